@@ -1,0 +1,3 @@
+module github.com/swrun/swrun
+
+go 1.26

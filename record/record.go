@@ -1,0 +1,102 @@
+// Package record defines the run record: all that a simulation found, and the
+// only input of every report. Times are simulated seconds.
+package record
+
+import "github.com/swrun/swrun/sim/finding"
+
+// Format is the version of the record that this release writes.
+const Format = 1
+
+// Record is one run, or with a baseline the two runs of an Amdahl report.
+type Record struct {
+	Format   int       `json:"format"`
+	Chip     string    `json:"chip"`
+	Target   string    `json:"target,omitempty"`
+	Settings *Settings `json:"settings,omitempty"`
+
+	Seconds         float64 `json:"seconds"`
+	BaselineSeconds float64 `json:"baseline_seconds,omitempty"`
+	Speedup         float64 `json:"speedup,omitempty"`
+	// Stopped says that the run ended before the program did.
+	Stopped bool `json:"stopped,omitempty"`
+	// Verified is absent when the program made no check of its result.
+	Verified *bool   `json:"verified,omitempty"`
+	Checks   []Check `json:"checks,omitempty"`
+
+	Kernels []Kernel `json:"kernels"`
+	// Serial lists the named parts that stay on the MPE.
+	Serial []Kernel `json:"serial,omitempty"`
+	Launch *Launch  `json:"launch,omitempty"`
+
+	Metrics  map[string]float64 `json:"metrics"`
+	Findings []finding.Finding  `json:"findings"`
+	// Warnings are remarks on how far to trust the figures.
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// Settings is how the chip and the workload were set up.
+type Settings struct {
+	Groups  int               `json:"groups"`
+	CPEs    int               `json:"cpes"`
+	CacheKB int               `json:"cache_kb"`
+	Stack   string            `json:"stack"`
+	Size    string            `json:"size,omitempty"`
+	Options map[string]string `json:"options,omitempty"`
+	// Parameters holds the chip's values that differ from the built-in chip's.
+	Parameters map[string]float64 `json:"parameters,omitempty"`
+}
+
+// Check is one test that a workload made of its own result.
+type Check struct {
+	Name   string `json:"name"`
+	Passed bool   `json:"passed"`
+	Detail string `json:"detail"`
+}
+
+// Bound names what limits a kernel.
+type Bound string
+
+// The limits.
+const (
+	Compute         Bound = "compute"
+	MemoryBandwidth Bound = "memory bandwidth"
+	MemoryLatency   Bound = "memory latency"
+	LaunchCost      Bound = "launch"
+	Imbalance       Bound = "imbalance"
+)
+
+// Kernel is a target region, a spawned function or a serial part, summed over its calls.
+type Kernel struct {
+	Name            string  `json:"name"`
+	File            string  `json:"file,omitempty"`
+	Line            int     `json:"line,omitempty"`
+	Calls           int     `json:"calls"`
+	Seconds         float64 `json:"seconds"`
+	BaselineSeconds float64 `json:"baseline_seconds,omitempty"`
+	Share           float64 `json:"share,omitempty"`
+	Speedup         float64 `json:"speedup,omitempty"`
+	Bound           Bound   `json:"bound"`
+	Flops           int64   `json:"flops"`
+	MemoryBytes     int64   `json:"memory_bytes"`
+	CacheMisses     int64   `json:"cache_misses"`
+	DMABytes        int64   `json:"dma_bytes"`
+	RMABytes        int64   `json:"rma_bytes"`
+	// MemoryBusy is the share of Seconds in which the busiest controller was serving.
+	MemoryBusy float64 `json:"memory_busy"`
+	Causes     Causes  `json:"causes"`
+}
+
+// Causes splits a kernel's seconds by what the average core was doing.
+type Causes struct {
+	Compute  float64 `json:"compute"`
+	Memory   float64 `json:"memory"`   // stalled on a miss, a flush or an uncached access
+	Transfer float64 `json:"transfer"` // issuing or waiting for DMA and RMA
+	Waiting  float64 `json:"waiting"`  // at a barrier or lock, or finished before the slowest
+	Launch   float64 `json:"launch"`
+}
+
+// Launch is the cost of an empty kernel, started in each of the two ways.
+type Launch struct {
+	ServerSeconds float64 `json:"server_seconds"`
+	SpawnSeconds  float64 `json:"spawn_seconds"`
+}

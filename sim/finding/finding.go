@@ -1,0 +1,62 @@
+// Package finding describes the mistakes that swrun catches in a program.
+package finding
+
+// Kind names a class of mistakes, as --allow and the run record spell it.
+type Kind string
+
+// The kinds of finding.
+const (
+	LDMOverflow  Kind = "ldm-overflow"
+	BadTransfer  Kind = "bad-transfer"
+	OutOfBounds  Kind = "out-of-bounds"
+	TransferRace Kind = "transfer-race"
+	DataRace     Kind = "data-race"
+	StaleCache   Kind = "stale-cache"
+	Deadlock     Kind = "deadlock"
+	HostOnlyCall Kind = "host-only-call"
+	Crash        Kind = "crash"
+	LDMLeak      Kind = "ldm-leak"
+)
+
+// Kinds lists every kind.
+func Kinds() []Kind {
+	return []Kind{LDMOverflow, BadTransfer, OutOfBounds, TransferRace, DataRace, StaleCache, Deadlock, HostOnlyCall, Crash, LDMLeak}
+}
+
+// Severity says whether a finding fails the run.
+type Severity string
+
+// The severities.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+)
+
+// MPE stands for the management core where a CPE's number is expected.
+const MPE = -1
+
+// Position is a place in the user's source.
+type Position struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+}
+
+// Note points at another party to a finding.
+type Note struct {
+	Message string `json:"message"`
+	Position
+}
+
+// Finding is one mistake, with its repeats folded in.
+type Finding struct {
+	Kind     Kind     `json:"kind"`
+	Severity Severity `json:"severity"`
+	Message  string   `json:"message"`
+	Position
+	CPE   int `json:"cpe"` // within its group, or MPE
+	Group int `json:"group"`
+	// Cores counts the cores that made this same mistake.
+	Cores int    `json:"cores"`
+	Notes []Note `json:"notes,omitempty"`
+	Fix   string `json:"fix,omitempty"`
+}
