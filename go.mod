@@ -1,3 +1,9 @@
 module github.com/swrun/swrun
 
-go 1.26
+go 1.26.0
+
+require (
+	github.com/agnivade/levenshtein v1.2.2
+	github.com/pelletier/go-toml/v2 v2.4.3
+	golang.org/x/text v0.44.0
+)

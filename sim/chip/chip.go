@@ -10,7 +10,9 @@ const (
 )
 
 // Chip is every number that the model uses. A field's key in a chip file is its
-// path of toml tags, such as cpe.clock_ghz.
+// path of toml tags, such as cpe.clock_ghz. Its limit tag bounds what the model
+// can take: no one delay overflows 32 bits of picoseconds, and no size exhausts
+// the host. Name is the built-in chip that the values started from.
 type Chip struct {
 	Name   string `toml:"-"`
 	Layout Layout `toml:"layout"`
@@ -24,98 +26,100 @@ type Chip struct {
 	DMA    DMA    `toml:"dma"`
 	RMA    RMA    `toml:"rma"`
 	Sync   Sync   `toml:"sync"`
+
+	origins *origins
 }
 
 // Layout is the size of the chip.
 type Layout struct {
-	Groups int `toml:"groups"`
+	Groups int `toml:"groups" limit:"1..16"`
 }
 
 // Core is a pipeline. Latencies are in that core's cycles.
 type Core struct {
-	ClockGHz     float64 `toml:"clock_ghz"`
-	IssueWidth   int     `toml:"issue_width"`
-	Window       int     `toml:"window"` // instructions in flight out of order; 1 means in order
-	FloatPipes   int     `toml:"float_pipes"`
-	MemoryPipes  int     `toml:"memory_pipes"`
-	VectorLanes  int     `toml:"vector_lanes"`
-	IntCycles    int     `toml:"int_cycles"`
-	IntMulCycles int     `toml:"int_mul_cycles"`
-	IntDivCycles int     `toml:"int_div_cycles"`
-	FloatCycles  int     `toml:"float_cycles"`
-	SelectCycles int     `toml:"select_cycles"`
-	DivCycles    int     `toml:"div_cycles"`
-	SqrtCycles   int     `toml:"sqrt_cycles"`
-	LoadCycles   int     `toml:"load_cycles"`
-	CallCycles   int     `toml:"call_cycles"`
+	ClockGHz     float64 `toml:"clock_ghz" limit:"0.05..20"`
+	IssueWidth   int     `toml:"issue_width" limit:"1..16"`
+	Window       int     `toml:"window" limit:"1..512"` // instructions in flight out of order; 1 means in order
+	FloatPipes   int     `toml:"float_pipes" limit:"1..8"`
+	MemoryPipes  int     `toml:"memory_pipes" limit:"1..8"`
+	VectorLanes  int     `toml:"vector_lanes" limit:"1..64"`
+	IntCycles    int     `toml:"int_cycles" limit:"1..100"`
+	IntMulCycles int     `toml:"int_mul_cycles" limit:"1..100"`
+	IntDivCycles int     `toml:"int_div_cycles" limit:"1..1000"`
+	FloatCycles  int     `toml:"float_cycles" limit:"1..100"`
+	SelectCycles int     `toml:"select_cycles" limit:"1..100"`
+	DivCycles    int     `toml:"div_cycles" limit:"1..1000"`
+	SqrtCycles   int     `toml:"sqrt_cycles" limit:"1..1000"`
+	LoadCycles   int     `toml:"load_cycles" limit:"1..100"`
+	CallCycles   int     `toml:"call_cycles" limit:"0..1000"`
 }
 
 // Libm gives each routine's length as a chain of dependent floating-point operations.
 type Libm struct {
-	ExpChain  int `toml:"exp_chain"`
-	LogChain  int `toml:"log_chain"`
-	PowChain  int `toml:"pow_chain"`
-	TrigChain int `toml:"trig_chain"`
+	ExpChain  int `toml:"exp_chain" limit:"1..200"`
+	LogChain  int `toml:"log_chain" limit:"1..200"`
+	PowChain  int `toml:"pow_chain" limit:"1..200"`
+	TrigChain int `toml:"trig_chain" limit:"1..200"`
 }
 
 // LDM is a CPE's scratchpad.
 type LDM struct {
-	KB int `toml:"kb"`
+	KB int `toml:"kb" limit:"16..4096"`
 }
 
 // Cache is the part of LDM that can serve as a data cache.
 type Cache struct {
-	SmallKB   int     `toml:"small_kb"` // the default; 0 on a chip with no cache
-	LargeKB   int     `toml:"large_kb"`
-	LineBytes int     `toml:"line_bytes"`
-	Ways      int     `toml:"ways"`
-	MissNS    float64 `toml:"miss_ns"`
-	FlushNS   float64 `toml:"flush_ns"` // of a flush with nothing to write back
+	SmallKB   int     `toml:"small_kb" limit:"0..2048"` // the default; 0 on a chip with no cache
+	LargeKB   int     `toml:"large_kb" limit:"0..2048"`
+	LineBytes int     `toml:"line_bytes" limit:"64..256"`
+	Ways      int     `toml:"ways" limit:"1..16"`
+	MissNS    float64 `toml:"miss_ns" limit:"1..100000"`
+	FlushNS   float64 `toml:"flush_ns" limit:"0..100000"` // of a flush with nothing to write back
 }
 
 // Host is the MPE's cache hierarchy.
 type Host struct {
-	L1KB           int     `toml:"l1_kb"`
-	L1Ways         int     `toml:"l1_ways"`
-	L2KB           int     `toml:"l2_kb"`
-	L2Ways         int     `toml:"l2_ways"`
-	LineBytes      int     `toml:"line_bytes"`
-	L2Cycles       int     `toml:"l2_cycles"`
-	MissNS         float64 `toml:"miss_ns"`
-	MissesInFlight float64 `toml:"misses_in_flight"`
+	L1KB           int     `toml:"l1_kb" limit:"1..1024"`
+	L1Ways         int     `toml:"l1_ways" limit:"1..16"`
+	L2KB           int     `toml:"l2_kb" limit:"1..65536"`
+	L2Ways         int     `toml:"l2_ways" limit:"1..16"`
+	LineBytes      int     `toml:"line_bytes" limit:"64..256"`
+	L2Cycles       int     `toml:"l2_cycles" limit:"1..1000"`
+	MissNS         float64 `toml:"miss_ns" limit:"1..100000"`
+	MissesInFlight float64 `toml:"misses_in_flight" limit:"1..64"`
 }
 
 // Memory is a core group's controller and its main memory.
 type Memory struct {
-	GB         int     `toml:"gb"`
-	ReadNS     float64 `toml:"read_ns"`    // service of a 128 B block
-	WriteNS    float64 `toml:"write_ns"`   // service of a whole 128 B block
-	PartialNS  float64 `toml:"partial_ns"` // read-modify-write of each 64 B half touched in a partly written block
-	UncachedNS float64 `toml:"uncached_ns"`
-	RemoteNS   float64 `toml:"remote_ns"` // added when the home is another group
+	GB         int     `toml:"gb" limit:"1..256"`
+	ReadNS     float64 `toml:"read_ns" limit:"0.01..1000"`    // service of a 128 B block
+	WriteNS    float64 `toml:"write_ns" limit:"0.01..1000"`   // service of a whole 128 B block
+	PartialNS  float64 `toml:"partial_ns" limit:"0.01..1000"` // read-modify-write of each 64 B half touched in a partly written block
+	UncachedNS float64 `toml:"uncached_ns" limit:"1..100000"`
+	RemoteNS   float64 `toml:"remote_ns" limit:"0..100000"` // added when the home is another group
 }
 
 // DMA is a cluster's engine between main memory and LDM.
 type DMA struct {
-	IssueCycles float64 `toml:"issue_cycles"`
-	GetNS       float64 `toml:"get_ns"`
-	PutNS       float64 `toml:"put_ns"`
-	GetBlockNS  float64 `toml:"get_block_ns"`
-	PutBlockNS  float64 `toml:"put_block_ns"`
+	IssueCycles float64 `toml:"issue_cycles" limit:"0..10000"`
+	GetNS       float64 `toml:"get_ns" limit:"1..100000"`
+	PutNS       float64 `toml:"put_ns" limit:"1..100000"`
+	GetBlockNS  float64 `toml:"get_block_ns" limit:"0.01..1000"`
+	PutBlockNS  float64 `toml:"put_block_ns" limit:"0.01..1000"`
 }
 
 // RMA is a cluster's engine between LDMs. Times are in CPE cycles.
 type RMA struct {
 	Present       bool    `toml:"present"`
-	IssueCycles   float64 `toml:"issue_cycles"`
-	LatencyCycles float64 `toml:"latency_cycles"`
-	HopCycles     float64 `toml:"hop_cycles"`
-	BlockCycles   float64 `toml:"block_cycles"`
+	IssueCycles   float64 `toml:"issue_cycles" limit:"0..10000"`
+	LatencyCycles float64 `toml:"latency_cycles" limit:"1..10000"`
+	HopCycles     float64 `toml:"hop_cycles" limit:"0..1000"`
+	BlockCycles   float64 `toml:"block_cycles" limit:"0.01..1000"`
 }
 
 // Sync is the cost of starting CPEs and of making them meet.
 type Sync struct {
-	SpawnNS       float64 `toml:"spawn_ns"`       // an empty spawn and join
-	BarrierCycles float64 `toml:"barrier_cycles"` // a row sync plus a column sync
-	MailboxNS     float64 `toml:"mailbox_ns"`     // the MPE reads or writes a word of a CPE's LDM
+	SpawnNS       float64 `toml:"spawn_ns" limit:"1..1000000"`     // an empty spawn and join
+	BarrierCycles float64 `toml:"barrier_cycles" limit:"1..10000"` // a row sync plus a column sync
+	MailboxNS     float64 `toml:"mailbox_ns" limit:"1..100000"`    // the MPE reads or writes a word of a CPE's LDM
 }
