@@ -29,12 +29,12 @@ func nearest(name string, known []string) string {
 		return ""
 	}
 	name = strings.ToLower(name)
-	best, least := "", max(2, len(name)/3)+1
+	best, least := "", max(1, len(name)/3)+1
 	for _, candidate := range known {
 		lower := strings.ToLower(candidate)
 		distance := levenshtein.ComputeDistance(name, lower)
 		if len(name) > 2 && strings.Contains(lower, name) {
-			distance = min(distance, 2) // a part left out, such as a section or a unit
+			distance = min(distance, 1) // a part left out, such as a section or a unit
 		}
 		if distance < least && distance < len(lower) {
 			best, least = candidate, distance

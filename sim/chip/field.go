@@ -60,6 +60,15 @@ func Keys() []string {
 	return keys
 }
 
+func sections() []string {
+	var names []string
+	for _, key := range Keys() {
+		name, _, _ := strings.Cut(key, ".")
+		names = append(names, name)
+	}
+	return slices.Compact(names)
+}
+
 func fieldOf(key string) (field, error) {
 	for _, f := range fields() {
 		if f.key == key {

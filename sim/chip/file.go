@@ -63,7 +63,7 @@ func flatten(tree map[string]any) map[string]any {
 	values := map[string]any{}
 	for name, value := range tree {
 		section, ok := value.(map[string]any)
-		if !ok {
+		if !ok || len(section) == 0 && !slices.Contains(sections(), name) {
 			values[keyPart(name)] = value
 		}
 		for key, value := range section {
@@ -78,12 +78,15 @@ func (f *file) parameter(key string, entry any) (Parameter, error) {
 	if _, name, _ := strings.Cut(key, "."); name == "base" || name == "format" {
 		return Parameter{}, refuse(name+" must stand at the top, before the first [section]", key)
 	}
+	table, isTable := entry.(map[string]any)
+	if isTable && !strings.Contains(key, ".") {
+		return Parameter{}, refuse("unknown section "+strconv.Quote(key)+spell.Hint(key, sections()), key)
+	}
 	place, err := fieldOf(key)
 	if err != nil {
 		return Parameter{}, err
 	}
-	table, ok := entry.(map[string]any)
-	if !ok {
+	if !isTable {
 		table = map[string]any{"value": entry}
 	}
 	p := Parameter{Key: key, Confidence: Given, Source: filepath.Base(f.path)}
