@@ -7,3 +7,5 @@ require (
 	github.com/pelletier/go-toml/v2 v2.4.3
 	golang.org/x/text v0.44.0
 )
+
+require github.com/rivo/uniseg v0.4.7

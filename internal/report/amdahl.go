@@ -1,0 +1,104 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/swrun/swrun/record"
+)
+
+// Amdahl reports what offloading gained. A record with no speedup, as when a
+// fault ended the run, is shown as Run shows it.
+func Amdahl(r *record.Record) string {
+	if r.Speedup == 0 {
+		return Run(r)
+	}
+	var p page
+	p.title(r)
+	p.headline(r, r.Speedup, fmt.Sprintf("%s on the MPE alone, %s offloaded", duration(r.BaselineSeconds), duration(r.Seconds)))
+	p.gap()
+	p.table(speedups(r))
+	p.gap()
+	p.printf("Amdahl's formula, 1 / (1 - sum p + sum p/s), gives %s; simulated, %s.", times(r.Formula()), times(r.Speedup))
+	p.closing(r)
+	return p.String()
+}
+
+// Formula reports on kernels that have only a share and a speedup.
+func Formula(r *record.Record) string {
+	var p page
+	p.headline(r, r.Formula(), "by Amdahl's formula, 1 / (1 - sum p + sum p/s)")
+	t := table{}
+	t.add("Kernel", "Share before", "Speedup", "Share after")
+	for _, k := range r.Kernels {
+		t.add(k.Name, percent(k.Share), times(k.Speedup), percent(k.Share/k.Speedup*r.Formula()))
+	}
+	left := 1 - r.Offloaded()
+	t.add("Left on the MPE", percent(left), "", percent(left*r.Formula()))
+	p.gap()
+	p.table(t)
+	return p.String()
+}
+
+func (p *page) headline(r *record.Record, speedup float64, how string) {
+	ceiling := "if the kernels took no time at all"
+	if math.IsInf(r.Ceiling(), 1) {
+		ceiling = "nothing is left on the MPE"
+	}
+	t := table{words: true}
+	t.add("  Whole speedup", times(speedup), how)
+	t.add("  Share offloaded", percent(r.Offloaded()), "of the time on the MPE alone, in "+Count(len(r.Kernels), "kernel"))
+	t.add("  Ceiling", times(r.Ceiling()), ceiling)
+	p.gap()
+	p.table(t)
+}
+
+func speedups(r *record.Record) table {
+	baseline := func(k record.Kernel) float64 { return k.BaselineSeconds }
+	t := table{words: true}
+	if len(r.Kernels) > 0 {
+		t.add("Kernel", "Calls", "Share", "MPE time", "CPE time", "Speedup", "Bound by")
+	}
+	for _, k := range longestFirst(r.Kernels, baseline) {
+		t.add(k.Name, strconv.Itoa(k.Calls), percent(k.Share), duration(k.BaselineSeconds),
+			duration(k.Seconds), times(k.Speedup), string(k.Bound))
+	}
+	left := onMPE(r, r.BaselineSeconds, baseline)
+	if len(left) > 0 {
+		t.add()
+		t.add("Left on the MPE", "Calls", "Share", "MPE time")
+	}
+	for _, k := range left {
+		t.add(k.Name, calls(k), percent(k.BaselineSeconds/r.BaselineSeconds), duration(k.BaselineSeconds))
+	}
+	return t
+}
+
+// onMPE lists the named serial parts, then whatever else makes up the total.
+func onMPE(r *record.Record, total float64, seconds func(record.Kernel) float64) []record.Kernel {
+	rest := total
+	for _, k := range slices.Concat(r.Kernels, r.Serial) {
+		rest -= seconds(k)
+	}
+	parts := longestFirst(r.Serial, seconds)
+	if rest > total*1e-9 {
+		parts = append(parts, record.Kernel{Name: "(the rest)", Seconds: rest, BaselineSeconds: rest})
+	}
+	return parts
+}
+
+func longestFirst(kernels []record.Kernel, seconds func(record.Kernel) float64) []record.Kernel {
+	return slices.SortedStableFunc(slices.Values(kernels), func(a, b record.Kernel) int {
+		return cmp.Compare(seconds(b), seconds(a))
+	})
+}
+
+func calls(k record.Kernel) string {
+	if k.Calls == 0 {
+		return ""
+	}
+	return strconv.Itoa(k.Calls)
+}

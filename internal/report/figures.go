@@ -1,0 +1,75 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+)
+
+const absent = "-"
+
+// figure rounds to three significant digits, which is more than the model can vouch for.
+func figure(x float64) string {
+	switch size := math.Abs(x); {
+	case x == 0:
+		return "0"
+	case size >= 1e6 || size < 0.001:
+		return fmt.Sprintf("%.0e", x)
+	case size >= 99.95:
+		return fmt.Sprintf("%.0f", x)
+	case size >= 9.995:
+		return fmt.Sprintf("%.1f", x)
+	case size >= 0.9995:
+		return fmt.Sprintf("%.2f", x)
+	}
+	return fmt.Sprintf("%.3f", x)
+}
+
+func duration(seconds float64) string {
+	for _, unit := range []string{"s", "ms", "us"} {
+		if seconds >= 0.9995 || seconds == 0 {
+			return figure(seconds) + " " + unit
+		}
+		seconds *= 1000
+	}
+	return figure(seconds) + " ns"
+}
+
+func times(speedup float64) string {
+	if math.IsInf(speedup, 1) {
+		return "none"
+	}
+	if speedup > 0 {
+		return figure(speedup) + "x"
+	}
+	return absent
+}
+
+// percent never rounds a part to nothing or to the whole.
+func percent(share float64) string {
+	switch {
+	case math.IsNaN(share) || math.IsInf(share, 0):
+		return absent
+	case share > 0 && share < 0.0005:
+		return "<0.1%"
+	case share < 1-1e-9 && share >= 0.9995:
+		return ">99.9%"
+	}
+	return fmt.Sprintf("%.1f%%", 100*share)
+}
+
+// giga is a rate in billions a second.
+func giga(amount int64, seconds float64) string {
+	if amount == 0 || seconds == 0 {
+		return absent
+	}
+	return figure(float64(amount) / seconds / 1e9)
+}
+
+// Count spells a number of things, as in "1 kernel" and "2 kernels".
+func Count(n int, thing string) string {
+	if n != 1 {
+		thing += "s"
+	}
+	return strconv.Itoa(n) + " " + thing
+}

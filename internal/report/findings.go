@@ -1,0 +1,98 @@
+package report
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/rivo/uniseg"
+
+	"github.com/swrun/swrun/sim/finding"
+)
+
+// Source returns the text of a file that a finding names.
+type Source func(file string) ([]byte, error)
+
+// Findings lays findings out as a compiler would: place, message, source line,
+// the other parties, and the fix. A file that source cannot read is not quoted.
+func Findings(findings []finding.Finding, source Source) string {
+	var p page
+	for _, f := range findings {
+		p.gap()
+		p.message(f.Position, fmt.Sprintf("%s: %s [%s]", f.Severity, f.Message, f.Kind), source)
+		p.line(margin + culprits(f))
+		for _, note := range f.Notes {
+			p.message(note.Position, "note: "+note.Message, source)
+		}
+		if f.Fix != "" {
+			p.message(finding.Position{}, "fix: "+f.Fix, source)
+		}
+	}
+	return p.String()
+}
+
+const margin = "    "
+
+func (p *page) message(at finding.Position, text string, source Source) {
+	switch {
+	case at.Line > 0 && at.File != "":
+		text = fmt.Sprintf("%s:%d: %s", at.File, at.Line, text)
+	case at.File != "":
+		text = at.File + ": " + text
+	}
+	first := ""
+	for line := range strings.Lines(text) {
+		p.wrap(first, len(margin), line)
+		first = margin
+	}
+	if code := sourceLine(at, source); code != "" {
+		p.line(shorten(fmt.Sprintf("%s%d | %s", margin, at.Line, code)))
+	}
+}
+
+func culprits(f finding.Finding) string {
+	who := "on CPE " + strconv.Itoa(f.CPE)
+	if f.CPE == finding.MPE {
+		who = "on the MPE"
+	}
+	if f.Group > 0 {
+		who += " of group " + strconv.Itoa(f.Group)
+	}
+	if f.Cores > 1 {
+		who += " and " + Count(f.Cores-1, "other core")
+	}
+	return who
+}
+
+func sourceLine(at finding.Position, source Source) string {
+	if at.File == "" {
+		return ""
+	}
+	text, err := source(at.File)
+	if err != nil {
+		return ""
+	}
+	number := 0
+	for line := range strings.Lines(string(text)) {
+		if number++; number == at.Line {
+			return strings.ReplaceAll(strings.TrimSpace(line), "\t", " ")
+		}
+	}
+	return ""
+}
+
+func shorten(line string) string {
+	const more = "..."
+	line = Clean(line)
+	if width(line) <= columns {
+		return line
+	}
+	used, end := len(more), 0
+	for characters := uniseg.NewGraphemes(line); characters.Next(); {
+		if used += characters.Width(); used > columns {
+			break
+		}
+		_, end = characters.Positions()
+	}
+	return line[:end] + more
+}

@@ -1,0 +1,96 @@
+package report
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/swrun/swrun/record"
+)
+
+// title says what ran and how, and at once if its figures are not to be trusted.
+func (p *page) title(r *record.Record) {
+	if s := r.Settings; s == nil {
+		p.printf("%s on the %s", r.Target, r.Chip)
+	} else {
+		p.wrap("", len(gutter), fmt.Sprintf("%s on the %s: %s", workloadOf(r.Target, s), r.Chip, setUp(s)))
+	}
+	switch {
+	case r.Errors() > 0:
+		p.printf("FAILED with %s. Mend the program before you trust these figures.", Count(r.Errors(), "error"))
+	case r.Wrong():
+		p.printf("FAILED: the result is wrong. Mend the program before you trust these figures.")
+	}
+	if r.Stopped {
+		p.printf("The run stopped early, and the figures cover only what ran.")
+	}
+}
+
+func workloadOf(target string, s *record.Settings) string {
+	var details []string
+	if s.Size != "" {
+		details = append(details, s.Size)
+	}
+	details = append(details, assignments(s.Options)...)
+	if len(details) == 0 {
+		return target
+	}
+	return target + " (" + strings.Join(details, ", ") + ")"
+}
+
+func setUp(s *record.Settings) string {
+	details := []string{Count(s.CPEs, "CPE"), "no cache"}
+	if s.Groups > 1 {
+		details[0] = Count(s.Groups, "group") + " of " + details[0]
+	}
+	if s.CacheKB > 0 {
+		details[1] = strconv.Itoa(s.CacheKB) + " KB cache"
+	}
+	if s.Stack == "main" {
+		details = append(details, "stacks in main memory")
+	}
+	return strings.Join(append(details, assignments(s.Parameters)...), ", ")
+}
+
+func assignments[T any](values map[string]T) []string {
+	var all []string
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		all = append(all, fmt.Sprintf("%s=%v", key, values[key]))
+	}
+	return all
+}
+
+// closing is what follows the tables in every report.
+func (p *page) closing(r *record.Record) {
+	if l := r.Launch; l != nil {
+		p.printf("A launch takes %s through the task server, %s as a fresh spawn.", duration(l.ServerSeconds), duration(l.SpawnSeconds))
+	}
+	p.checks(r.Checks)
+	var metrics [][2]string
+	for _, name := range slices.Sorted(maps.Keys(r.Metrics)) {
+		metrics = append(metrics, [2]string{name, fmt.Sprintf("%.7g", r.Metrics[name])})
+	}
+	p.list("Metrics", metrics)
+	p.gap()
+	for _, warning := range r.Warnings {
+		p.hang("Warning: ", warning)
+	}
+}
+
+// checks gives a failed check with its detail, and only names those that passed.
+func (p *page) checks(checks []record.Check) {
+	var passed []string
+	p.gap()
+	for _, c := range checks {
+		if c.Passed {
+			passed = append(passed, c.Name)
+		} else {
+			p.wrap("", len(gutter), "Check FAILED: "+c.Name+": "+c.Detail)
+		}
+	}
+	if len(passed) > 0 {
+		p.wrap("", len(gutter), Count(len(passed), "check")+" passed: "+strings.Join(passed, "; ")+".")
+	}
+}
