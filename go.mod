@@ -9,3 +9,8 @@ require (
 )
 
 require github.com/rivo/uniseg v0.4.7
+
+require (
+	github.com/gofrs/flock v0.13.0 // indirect
+	golang.org/x/sys v0.50.0 // indirect
+)

@@ -1,0 +1,70 @@
+// Package layout fixes where a compiled program lives in the host's address
+// space. The addresses are the same in every run, so neither the program nor
+// the model can see address randomisation.
+package layout
+
+const (
+	kb = 1 << 10
+	mb = 1 << 20
+	gb = 1 << 30
+)
+
+// Main memory. A simulated address is a host address less MainBase.
+const (
+	MainBase  uint64 = 0x1100_0000_0000
+	MainBytes uint64 = 512 * gb
+)
+
+// Area is a range of host addresses.
+type Area struct{ Start, Bytes uint64 }
+
+// End is the first address past the area.
+func (a Area) End() uint64 { return a.Start + a.Bytes }
+
+// Holds reports whether addr lies in the area.
+func (a Area) Holds(addr uint64) bool { return addr-a.Start < a.Bytes }
+
+// Image holds the program's code and global variables.
+func Image() Area { return Area{MainBase, 32 * gb} }
+
+// MPEStack holds the MPE's stack and thread-local variables.
+func MPEStack() Area { return Area{MainBase + 32*gb, 32 * gb} }
+
+// CPEStacks holds each CPE's main-memory stack and thread-local variables.
+func CPEStacks() Area { return Area{MainBase + 64*gb, 192 * gb} }
+
+// ProgramHeap holds what the program's own code allocates.
+func ProgramHeap() Area { return Area{MainBase + 256*gb, 128 * gb} }
+
+// LibraryHeap holds what libraries allocate. It is kept apart because that
+// depends on paths and terminals, which must not move the program's arrays.
+func LibraryHeap() Area { return Area{MainBase + 384*gb, 128 * gb} }
+
+// LDM. Each CPE has a slot with two windows on its one LDM: static data and
+// heap in the first, the stack in the second. Beneath the second lies room for
+// the frames of host libraries, which the chip would not need. In both windows
+// an address's low 18 bits are the LDM offset, and bits 18 to 25 and 45 are
+// clear, as in the chip's own LDM addresses.
+const (
+	LDMBase  uint64 = 0x1000_0000_0000
+	LDMBytes uint64 = MaxCPEs << ldmSlotBits
+
+	// MaxCPEs is the most CPEs that one process can have.
+	MaxCPEs = 1024
+	// LDMWindow is the size of the largest LDM that a compiled program can use.
+	LDMWindow uint64 = 256 * kb
+
+	ldmSlotBits = 27
+)
+
+// LDMRank returns which CPE's LDM addr lies in, counted over all groups.
+func LDMRank(addr uint64) int { return int((addr - LDMBase) >> ldmSlotBits) }
+
+// LDMOffset returns where in its LDM addr lies.
+func LDMOffset(addr uint64) uint64 { return addr & (LDMWindow - 1) }
+
+// LDMData is the window for a CPE's static data and heap.
+func LDMData(rank int) Area { return Area{LDMBase + uint64(rank)<<ldmSlotBits, LDMWindow} }
+
+// LDMStack is the window for a CPE's stack.
+func LDMStack(rank int) Area { return Area{LDMData(rank).Start + 64*mb, LDMWindow} }
