@@ -1,0 +1,129 @@
+package driver
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/google/renameio/v2/maybe"
+)
+
+// buildVariables are the parts of the environment that change what GCC makes.
+var buildVariables = []string{"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"}
+
+// stamp says what a cached program was built from.
+type stamp struct {
+	Inputs []string // every file that the compiler read
+	Digest string
+}
+
+// Build builds source files with -O2 -fopenmp into the cache, unless they are
+// there already, and returns the program. It writes nothing beside the sources.
+func (d Driver) Build(ctx context.Context, sources []string) (string, error) {
+	d, err := d.withDefaults()
+	if err != nil {
+		return "", err
+	}
+	if sources, err = d.inModuleOrder(sources); err != nil {
+		return "", err
+	}
+	j, err := d.newJob(ctx, commandLine{options: []string{"-O2", "-g", "-fopenmp"}})
+	if err != nil {
+		return "", err
+	}
+	defer j.close()
+	home, err := d.cacheEntry("programs", digest(slices.Concat([]string{j.kit.dir, executableStamp(d.Self), d.Dir}, mapped(buildVariables, os.Getenv), sources)...))
+	if err != nil {
+		return "", err
+	}
+	program := home.path(stem(sources[len(sources)-1]))
+	return program, home.whileLocked(ctx, func() error {
+		if j.isFresh(program, sources) {
+			return nil
+		}
+		return j.rebuild(ctx, program, sources)
+	})
+}
+
+// executableStamp changes when swrun, and so perhaps a flag that it forces, does.
+func executableStamp(path string) string {
+	info, err := os.Stat(path)
+	if err != nil {
+		return path
+	}
+	return fmt.Sprint(path, info.Size(), info.ModTime().UnixNano())
+}
+
+func stampOf(program string) string { return program + ".stamp" }
+
+func (j *job) isFresh(program string, sources []string) bool {
+	var built stamp
+	text, err := os.ReadFile(stampOf(program))
+	return err == nil && json.Unmarshal(text, &built) == nil && IsProgram(program) && built.Digest == j.digestInputs(built.Inputs, sources)
+}
+
+func (j *job) rebuild(ctx context.Context, program string, sources []string) error {
+	before := j.digestInputs(nil, sources)
+	var objects []string
+	for i, source := range sources {
+		objects = append(objects, filepath.Join(j.scratch, fmt.Sprintf("%d-%s.o", i, stem(source))))
+		if err := j.compileAside(ctx, source, objects[i]); err != nil {
+			return err
+		}
+	}
+	j.line.output = program + ".new"
+	if err := j.link(ctx, objects); err != nil {
+		return err
+	}
+	_ = os.Remove(stampOf(program))
+	if err := os.Rename(j.line.output, program); err != nil {
+		return err
+	}
+	if j.digestInputs(nil, sources) != before {
+		return nil // edited meanwhile: with no stamp, the next run builds again
+	}
+	slices.Sort(j.read)
+	inputs := slices.Compact(j.read)
+	text, err := json.Marshal(stamp{inputs, j.digestInputs(inputs, sources)})
+	if err != nil {
+		return err
+	}
+	return maybe.WriteFile(stampOf(program), text, 0o666)
+}
+
+// compileAside compiles Fortran from the scratch folder. gfortran writes modules
+// to its working directory and looks there first, so in the user's it would
+// prefer an old module to the one that it has just made.
+func (j *job) compileAside(ctx context.Context, source, object string) error {
+	in := input{word: source, language: languageOf(source, "")}
+	if in.language != langFortran {
+		return j.compile(ctx, in, object)
+	}
+	home := j.Dir
+	defer func() { j.Dir = home }()
+	j.Dir = j.scratch
+	in.word = resolve(home, source)
+	return j.compile(ctx, in, object, "-I", home, "-fdebug-prefix-map="+j.scratch+"="+home, pluginArgument("relative-to="+home+"/"))
+}
+
+// digestInputs digests what a build depends on. The compiler does not say which
+// ready-made modules it read, so all that it could find count.
+func (j *job) digestInputs(inputs, sources []string) string {
+	paths := slices.Concat(sources, inputs)
+	for _, dir := range append(mapped(sources, filepath.Dir), ".") {
+		entries, _ := os.ReadDir(resolve(j.Dir, dir))
+		for _, entry := range entries {
+			if strings.HasSuffix(entry.Name(), ".mod") || strings.HasSuffix(entry.Name(), ".smod") {
+				paths = append(paths, filepath.Join(dir, entry.Name()))
+			}
+		}
+	}
+	return digest(mapped(paths, func(path string) string {
+		content, err := os.ReadFile(resolve(j.Dir, path))
+		return digest(path, string(content), fmt.Sprint(err))
+	})...)
+}

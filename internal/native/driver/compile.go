@@ -1,0 +1,120 @@
+package driver
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// compileOnly serves -c, -S and -E. Like GCC, it goes on after a file that fails.
+func (j *job) compileOnly(ctx context.Context) error {
+	var failure error
+	if len(j.line.sources()) == 0 {
+		// Let GCC say that the files are missing, or of no use here.
+		return j.run(ctx, j.kit.gcc.path, append(mapped(j.line.inputs, func(in input) string { return in.word }), j.line.options...)...)
+	}
+	for _, source := range j.line.sources() {
+		if err := j.compile(ctx, source, j.line.output); err != nil {
+			failure = err
+		}
+	}
+	return failure
+}
+
+func (j *job) compileAndLink(ctx context.Context) error {
+	var words []string
+	var failure error
+	for i, in := range j.line.inputs {
+		if in.language != linkerInput {
+			object := filepath.Join(j.scratch, fmt.Sprintf("%d-%s.o", i, stem(in.word)))
+			if err := j.compile(ctx, in, object, j.dependencyNames()...); err != nil {
+				failure = err
+			}
+			in.word = object
+		}
+		words = append(words, in.word)
+	}
+	if failure != nil {
+		return failure
+	}
+	return j.link(ctx, words)
+}
+
+// dependencyNames makes -MD speak of the program, not of our temporary object.
+func (j *job) dependencyNames() []string {
+	if !j.line.has("-MD") && !j.line.has("-MMD") {
+		return nil
+	}
+	var names []string
+	if output := j.linkOutput(); !j.line.hasPrefix("-MF") {
+		names = append(names, "-MF", strings.TrimSuffix(output, filepath.Ext(output))+".d")
+	}
+	if !j.line.hasPrefix("-MT") && !j.line.hasPrefix("-MQ") {
+		names = append(names, "-MQ", j.linkOutput())
+	}
+	return names
+}
+
+// compile takes one source file as far as the command line asks, or to an object.
+func (j *job) compile(ctx context.Context, source input, output string, extra ...string) error {
+	if source.language == langFortran {
+		if err := j.kit.gcc.require("gfortran"); err != nil {
+			return err
+		}
+	}
+	notes := filepath.Join(j.scratch, "notes")
+	_ = os.Remove(notes)
+	options := slices.Concat(j.line.options, j.line.host, []string{"-D__sw_host__", pluginArgument("notes=" + notes)}, extra)
+	if err := j.runCompiler(ctx, source, output, options); err != nil {
+		return err
+	}
+	noted, _ := os.ReadFile(notes) // absent where no compiler ran
+	for line := range strings.Lines(string(noted)) {
+		if path, ok := strings.CutPrefix(strings.TrimSuffix(line, "\n"), "read "); ok {
+			j.read = append(j.read, path)
+		}
+	}
+	return nil
+}
+
+func (j *job) runCompiler(ctx context.Context, source input, output string, options []string) error {
+	args := slices.Concat([]string{"-fplugin=" + j.kit.plugin(), "-g1"}, options, j.forcedFlags(source.language))
+	if j.line.stage == linking {
+		args = append(args, "-c")
+	}
+	if output != "" {
+		args = append(args, "-o", output)
+	}
+	if source.forced != "" {
+		args = append(args, "-x", source.forced)
+	}
+	tool := j.kit.gcc.path
+	if j.line.frontEnd == "g++" {
+		tool = j.kit.gcc.tool("g++") // which reads .c files as C++
+	}
+	return j.run(ctx, tool, append(args, source.word)...)
+}
+
+func (j *job) forcedFlags(lang language) []string {
+	flags := slices.Concat(meteringFlags, runtimeFlags, offloadFlags)
+	if j.line.spmd {
+		flags = append(flags, pluginArgument("spmd"))
+	}
+	if j.kit.gcc.major >= 15 {
+		flags = append(flags, deviceQueryFlags...)
+	}
+	if lang != langFortran {
+		return append(flags, "-isystem", j.kit.include())
+	}
+	if j.line.has("-fopenmp") {
+		flags = append(flags, "-fstack-arrays") // a CPE keeps automatic arrays in LDM
+	}
+	return slices.Concat(flags, fortranFlags, []string{"-I", j.kit.include()})
+}
+
+func pluginArgument(argument string) string { return "-fplugin-arg-swrun-" + argument }
+
+func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }

@@ -1,0 +1,53 @@
+package driver
+
+import (
+	"regexp"
+	"slices"
+)
+
+// These come after the user's options, and so override them.
+var (
+	// meteringFlags keep simulated time independent of the host's vector unit,
+	// and leave all code generation to the compile step, where the plugin sees it.
+	meteringFlags = []string{"-fno-tree-loop-vectorize", "-fno-tree-slp-vectorize", "-fno-lto", "-fno-finite-loops", "-fno-allow-store-data-races"}
+
+	// runtimeFlags make code that can be loaded into swrun and run on its fibers.
+	runtimeFlags = []string{"-fPIC", "-fno-semantic-interposition", "-fstack-clash-protection", "-fasynchronous-unwind-tables", "-fcf-protection=none"}
+
+	// offloadFlags leave target regions to us, and keep equal ones apart.
+	offloadFlags = []string{"-foffload=disable", "-fno-ipa-icf-functions"}
+
+	// deviceQueryFlags stop GCC 15 and later from answering as if there were no device.
+	deviceQueryFlags = []string{"-fno-builtin-omp_is_initial_device", "-fno-builtin-omp_get_initial_device", "-fno-builtin-omp_get_num_devices"}
+
+	// fortranFlags leave signals to swrun.
+	fortranFlags = []string{"-fno-backtrace"}
+
+	// linkFlags make a shared object with nothing undefined, which can also be started.
+	linkFlags = []string{"-shared", "-Wl,-Bsymbolic,-z,defs,-z,noexecstack,-e,swrun_launch,-u,main", "-Wl,-Ttext-segment=0x110000000000"}
+)
+
+var (
+	// hostOption matches options that choose the host's instructions or the form
+	// of its executables. Neither says anything about the simulated chip.
+	hostOption = regexp.MustCompile(`^-(m.*|static.*|s|(no-)?pie|f(no-)?(pic|PIC|pie|PIE)|flto.*|f(no-)?fat-lto-objects|fuse-linker-plugin|` +
+		`fwhole-program|foffload.*|ftree-parallelize-loops=.*|ftrampoline-impl=.*|ftls-model=.*|g0)$`)
+	layoutOption = regexp.MustCompile(`^-m(cmodel=|large-data-threshold=|ms-bitfields)`)
+
+	// compileOnlyOption matches options that at a link would add libgomp, or
+	// start-up code that changes the floating-point mode of swrun itself.
+	compileOnlyOption = regexp.MustCompile(`^-(fopenmp|fopenacc|Ofast|ffast-math|funsafe-math-optimizations)$`)
+
+	libgomp   = regexp.MustCompile(`^-lgomp$|(^|/|^-l:)libgomp\.(a|so[.0-9]*)$`)
+	sanitizer = regexp.MustCompile(`^-fsanitize=(.*,)?(address|hwaddress|thread|leak)(,|$)`)
+)
+
+func isHostOption(option string) bool {
+	return hostOption.MatchString(option) && !layoutOption.MatchString(option)
+}
+
+func withoutHostOptions(options []string) []string { return slices.DeleteFunc(options, isHostOption) }
+
+func isLibgomp(word string) bool { return libgomp.MatchString(word) }
+
+func needsOwnRuntime(option string) bool { return sanitizer.MatchString(option) }

@@ -1,0 +1,105 @@
+package driver
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/swrun/swrun/internal/native"
+)
+
+// kit is the plugin and the glue, built for one GCC.
+type kit struct {
+	gcc gcc
+	dir string
+
+	Linked  []string // glue symbols that every program gets
+	Wrapped []string // library functions that the glue stands in front of
+	Defined []string // every symbol of the glue, sorted
+}
+
+const kitManifest = "kit.json"
+
+func (k kit) plugin() string  { return filepath.Join(k.dir, "swrun.so") }
+func (k kit) glue() string    { return filepath.Join(k.dir, "libswrun.a") }
+func (k kit) include() string { return filepath.Join(k.dir, "glue", "include") }
+
+func (d Driver) openKit(ctx context.Context) (kit, error) {
+	gcc, err := d.findGCC(ctx)
+	if err != nil {
+		return kit{}, err
+	}
+	sources, err := digestTree(native.Sources, ".")
+	if err != nil {
+		return kit{}, err
+	}
+	recipe := slices.Concat([]string{sources, gcc.path, gcc.identity, fmt.Sprint(gcc.has("gfortran"))}, pluginBuildFlags, glueBuildFlags)
+	home, err := d.cacheEntry("kits", digest(recipe...))
+	if err != nil {
+		return kit{}, err
+	}
+	k := kit{gcc: gcc, dir: home.path("ready")}
+	if k.load() == nil {
+		return k, nil
+	}
+	err = home.whileLocked(ctx, func() error {
+		if k.load() == nil {
+			return nil // built while we waited
+		}
+		return d.installKit(ctx, gcc, home)
+	})
+	if err != nil {
+		return kit{}, err
+	}
+	return k, k.load()
+}
+
+func (k *kit) load() error {
+	for _, part := range []string{k.plugin(), k.glue()} {
+		if _, err := os.Stat(part); err != nil {
+			return err
+		}
+	}
+	manifest, err := os.ReadFile(filepath.Join(k.dir, kitManifest))
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(manifest, k)
+}
+
+// installKit builds aside and renames, so that nobody sees half a kit.
+func (d Driver) installKit(ctx context.Context, gcc gcc, home entry) error {
+	ready, building := home.path("ready"), home.path("building")
+	for _, leftover := range []string{ready, building} {
+		if err := os.RemoveAll(leftover); err != nil {
+			return unusableCache(err)
+		}
+	}
+	if err := d.buildKit(ctx, kit{gcc: gcc, dir: building}); err != nil {
+		return err
+	}
+	return os.Rename(building, ready)
+}
+
+// digestTree digests the names and contents of the files under some roots.
+func digestTree(files fs.FS, roots ...string) (string, error) {
+	var parts []string
+	for _, root := range roots {
+		err := fs.WalkDir(files, root, func(path string, entry fs.DirEntry, err error) error {
+			if err != nil || entry.IsDir() {
+				return err
+			}
+			content, err := fs.ReadFile(files, path)
+			parts = append(parts, path, string(content))
+			return err
+		})
+		if err != nil {
+			return "", err
+		}
+	}
+	return digest(parts...), nil
+}

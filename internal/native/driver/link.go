@@ -1,0 +1,104 @@
+package driver
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"debug/elf"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// launcherSection holds the path of the swrun that a program starts; see glue/launcher.c.
+const launcherSection = ".swrun.launcher"
+
+func (j *job) linkOutput() string { return cmp.Or(j.line.output, "a.out") }
+
+// link links files, libraries and linker options, in their order.
+func (j *job) link(ctx context.Context, words []string) error {
+	if j.line.has("-r") {
+		return j.runLinker(ctx, j.linkOutput(), words)
+	}
+	return j.linkProgram(ctx, words)
+}
+
+func (j *job) linkProgram(ctx context.Context, words []string) error {
+	if err := j.runLinker(ctx, j.linkOutput(), slices.Concat(linkFlags, words, j.kit.runtime())); err != nil {
+		return err
+	}
+	program := resolve(j.Dir, j.linkOutput())
+	if info, err := os.Stat(program); err != nil || !info.Mode().IsRegular() {
+		return nil // -o /dev/null, -### or -Wl,--version
+	}
+	err := setLauncher(program, j.Self)
+	if err != nil {
+		_ = os.Remove(program) // or make would take it for done
+	}
+	return err
+}
+
+// runtime is the end of a program's link line. Each language's library is
+// offered, and the linker keeps the ones that the objects use.
+func (k kit) runtime() []string {
+	words := []string{"-Wl,-u,swrun_self"}
+	for _, symbol := range k.Linked {
+		words = append(words, "-Wl,-u,"+symbol)
+	}
+	for _, symbol := range k.Wrapped {
+		words = append(words, "-Wl,--wrap="+symbol)
+	}
+	words = append(words, k.glue(), "-Wl,-Bdynamic,--as-needed")
+	if k.gcc.has("gfortran") {
+		words = append(words, "-lgfortran", "-lquadmath")
+	}
+	return append(words, "-lstdc++", "-latomic", "-lm")
+}
+
+var undefinedOpenMP = regexp.MustCompile("undefined (?:reference to|symbol:) .?((?:GOMP|GOACC|omp|acc)_\\w+)")
+
+func (j *job) runLinker(ctx context.Context, output string, words []string) error {
+	options := slices.DeleteFunc(slices.Clone(j.line.options), compileOnlyOption.MatchString)
+	var said bytes.Buffer
+	linker := j.Driver
+	linker.Stderr = io.MultiWriter(j.Stderr, &said)
+	err := linker.run(ctx, j.kit.gcc.path, slices.Concat(options, words, []string{"-o", output})...)
+
+	unserved := firstGroups(undefinedOpenMP, said.String())
+	if len(unserved) > 0 {
+		slices.Sort(unserved)
+		fmt.Fprintf(j.Stderr, "swrun: the simulated chip's OpenMP runtime does not serve %s\n", strings.Join(slices.Compact(unserved), ", "))
+	}
+	return err
+}
+
+func setLauncher(program, swrun string) error {
+	file, err := os.OpenFile(program, os.O_RDWR, 0)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	image, err := elf.NewFile(file)
+	if err != nil {
+		return fmt.Errorf("%s: %w", program, err)
+	}
+	section := image.Section(launcherSection)
+	if section == nil || uint64(len(swrun)) >= section.Size {
+		return fmt.Errorf("%s has no room for the path of swrun", program)
+	}
+	_, err = file.WriteAt([]byte(swrun), int64(section.Offset))
+	return err
+}
+
+// IsProgram reports whether path is a program that this driver linked.
+func IsProgram(path string) bool {
+	image, err := elf.Open(path)
+	if err != nil {
+		return false
+	}
+	defer image.Close()
+	return image.Section(launcherSection) != nil
+}
