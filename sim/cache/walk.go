@@ -1,0 +1,137 @@
+package cache
+
+import "github.com/swrun/swrun/sim/memory"
+
+// A Walker is the core on whose behalf a loop is walked.
+type Walker interface {
+	Below
+	// Trips says that the loop has made that many more trips.
+	Trips(n int)
+}
+
+// cursor is a stream's progress. A descending stream is walked in complemented
+// addresses, where it ascends.
+type cursor struct {
+	at      int64 // first byte of the coming trip
+	stride  int64
+	size    int64
+	flip    int64 // 0, or all ones for a descending stream
+	entered int64 // the latest line that it has reached
+	write   bool
+	touches memory.Footprint
+}
+
+// Walk runs the streams of a loop through the cache together.
+//
+// While the streams' lines fit their sets, only the first touch of each line
+// matters, so the walk goes a line's worth of trips at a time. Once a stream
+// loses a line that it is still using, the rest of the loop goes trip by trip,
+// which is how five aliased arrays come to thrash four ways.
+func (c *Cache) Walk(streams []memory.Stream, trips int, w Walker) {
+	step := c.begin(streams, trips)
+	for trips > 0 {
+		n := min(step, trips)
+		fits := c.enterLines(n, w)
+		w.Trips(n)
+		trips -= n
+		if !fits {
+			break
+		}
+	}
+	for ; trips > 0; trips-- {
+		c.touchLines(w)
+		w.Trips(1)
+	}
+}
+
+// begin sets up the cursors, and returns the trips in which the fastest moves a line.
+func (c *Cache) begin(streams []memory.Stream, trips int) int {
+	c.cursors = c.cursors[:0]
+	fastest := int64(0)
+	for i := range streams {
+		s := &streams[i]
+		if s.Addr.InLDM() {
+			continue
+		}
+		c.cursors = append(c.cursors, cursor{at: int64(s.Addr), stride: s.Stride, size: s.Size, write: s.Write})
+		cur := &c.cursors[len(c.cursors)-1]
+		if s.Stride < 0 {
+			cur.at, cur.stride, cur.flip = ^(cur.at + s.Size - 1), -s.Stride, -1
+		}
+		if s.Write {
+			cur.touches = s.Footprint(trips)
+		}
+		cur.entered = cur.at>>(c.shift&63) - 1
+		fastest = max(fastest, cur.stride)
+	}
+	if fastest == 0 {
+		return trips
+	}
+	return int(max(1, uint32(c.LineBytes())/uint32(min(fastest, c.LineBytes()))))
+}
+
+// enterLines touches the lines that the streams reach in the next n trips. It
+// reports whether every stream kept the line that it is in.
+func (c *Cache) enterLines(n int, w Walker) (fits bool) {
+	c.pass++
+	fits = true
+	shift := c.shift & 63
+	for i := range c.cursors {
+		cur := &c.cursors[i]
+		line := max(cur.entered+1, cur.at>>shift)
+		cur.at += int64(n) * cur.stride
+		for last := (cur.at - cur.stride + cur.size - 1) >> shift; line <= last; line++ {
+			cur.entered = line
+			number := uint32(line ^ cur.flip)
+			victim, hit := c.use(number, c.dirtied(cur, number))
+			if hit {
+				continue
+			}
+			w.Miss(c.addr(number), c.addr(victim.number), victim.Dirty)
+			if fits && victim.number != 0 && (c.pass-victim.pass <= 1 || n == 1) {
+				fits = !c.inUse(victim.number)
+			}
+		}
+	}
+	return fits
+}
+
+func (c *Cache) dirtied(cur *cursor, number uint32) uint64 {
+	if !cur.write {
+		return 0
+	}
+	return cur.touches.Words(c.addr(number), c.addr(number+1))
+}
+
+// inUse reports whether a stream that comes back to its lines is in this one.
+func (c *Cache) inUse(number uint32) bool {
+	for i := range c.cursors {
+		cur := &c.cursors[i]
+		if uint32(cur.entered^cur.flip) == number && cur.stride > 0 && cur.stride < c.LineBytes() {
+			return true
+		}
+	}
+	return false
+}
+
+// touchLines makes one trip, in which every moving stream touches its line again.
+func (c *Cache) touchLines(w Walker) {
+	shift := c.shift & 63
+	for i := range c.cursors {
+		cur := &c.cursors[i]
+		if cur.stride == 0 {
+			continue
+		}
+		// Bytes that earlier trips covered are in registers by now.
+		end := cur.at + cur.size
+		start := end - min(cur.size, cur.stride)
+		if cur.flip != 0 {
+			start, end = ^(end - 1), ^start+1
+		}
+		cur.at += cur.stride
+		if first := uint32(start >> shift); !cur.write && first == uint32((end-1)>>shift) && c.set(first)[0].number == first {
+			continue
+		}
+		c.Access(memory.Addr(start), end-start, cur.write, w)
+	}
+}

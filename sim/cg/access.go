@@ -1,0 +1,189 @@
+package cg
+
+import (
+	"github.com/swrun/swrun/sim/engine"
+	"github.com/swrun/swrun/sim/memory"
+	"github.com/swrun/swrun/sim/race"
+)
+
+// registerBytes is the most that one uncached load or store moves.
+const registerBytes = 8
+
+// Loop charges a loop: its cycles when every access hits, spread over its
+// trips, and whatever its streams miss on the way. The streams are also
+// checked, for races in main memory and against transfers in LDM.
+func (c *Core) Loop(cycles float64, flops int64, trips int, streams []memory.Stream) {
+	if trips <= 0 {
+		return
+	}
+	inMain := false
+	for i := range streams {
+		s := &streams[i]
+		if s.Addr.InLDM() {
+			c.touchLDM(s.Site, s.Footprint(trips), s.Write)
+			continue
+		}
+		inMain = true
+		if c.machine.launch.open {
+			c.check(s.Site, s.Footprint(trips), c.route(), s.Write)
+		}
+	}
+	total := c.Clock.Cycles(cycles)
+	c.Usage.Flops += flops
+	if inMain {
+		c.perTrip = total / engine.Time(trips)
+		c.Usage.Compute += c.perTrip * engine.Time(trips)
+		total -= c.perTrip * engine.Time(trips)
+		if c.cache != nil {
+			c.cache.Walk(streams, trips, (*walker)(c))
+		} else {
+			c.walkUncached(streams, trips)
+		}
+	}
+	c.spend(&c.Usage.Compute, total)
+}
+
+// Access is a single load or store. Its issue slot belongs to a block that is charged separately.
+func (c *Core) Access(site memory.Site, addr memory.Addr, size int64, write bool) {
+	switch {
+	case addr.InLDM():
+		c.touchLDM(site, memory.Range(addr, size), write)
+	case c.cache == nil:
+		c.Uncached(site, addr, size, write)
+	default:
+		c.check(site, memory.Range(addr, size), c.route(), write)
+		c.cache.Access(addr, size, write, (*walker)(c))
+	}
+}
+
+// Uncached is a load or store that goes straight to main memory. With no site
+// it is not checked: the runtime's own words need no race check.
+func (c *Core) Uncached(site memory.Site, addr memory.Addr, size int64, write bool) {
+	c.check(site, memory.Range(addr, size), race.Direct, write)
+	for at := int64(0); at < size; at += registerBytes {
+		c.requestUncached(addr+memory.Addr(at), write)
+	}
+}
+
+// Flush writes back and empties a CPE's cache. The MPE's caches need none.
+func (c *Core) Flush() {
+	if c.IsMPE() {
+		return
+	}
+	c.order.Flush()
+	if c.cache == nil {
+		return
+	}
+	c.spend(&c.Usage.Memory, c.machine.costs.flush)
+	var last engine.Time
+	c.cache.Flush(func(addr memory.Addr, dirty uint64) {
+		// Write-backs follow one another without waiting; only the last is waited for.
+		service, remote := c.bookWriteBack(addr, dirty)
+		c.Request(service, service)
+		last = c.machine.costs.uncached + remote
+	})
+	c.spend(&c.Usage.Memory, last)
+}
+
+// Forget tells the race check that a range is being freed or reused.
+func (c *Core) Forget(addr memory.Addr, size int64) {
+	if c.machine.launch.open {
+		c.group.shadow.Forget(addr, size)
+	}
+}
+
+func (c *Core) route() race.Route {
+	if c.cache == nil || c.IsMPE() {
+		return race.Direct
+	}
+	return race.Cached
+}
+
+func (c *Core) check(site memory.Site, f memory.Footprint, route race.Route, write bool) {
+	if c.machine.launch.open && site != 0 {
+		c.group.shadow.Touch(race.Access{Clock: &c.order, Site: site, Route: route, Write: write}, f)
+	}
+}
+
+// requestUncached stalls for a load, but for a store only until the controller takes it.
+func (c *Core) requestUncached(addr memory.Addr, write bool) {
+	if write {
+		c.controller.Book(addr, 1, c.controller.Partial)
+		c.Request(c.controller.Partial, 0)
+		return
+	}
+	c.Request(c.controller.Read, c.machine.costs.uncached+c.controller.Book(addr, 1, c.controller.Read))
+}
+
+// walkUncached sends every element of every stream to memory by itself.
+func (c *Core) walkUncached(streams []memory.Stream, trips int) {
+	for trip := range int64(trips) {
+		for i := range streams {
+			s := &streams[i]
+			if s.Addr.InLDM() {
+				continue
+			}
+			fresh := s.Size
+			if trip > 0 {
+				fresh = min(fresh, max(s.Stride, -s.Stride))
+			}
+			for ; fresh > 0; fresh -= registerBytes {
+				c.requestUncached(s.Addr+memory.Addr(trip*s.Stride), s.Write)
+			}
+		}
+		c.ahead += c.perTrip
+	}
+}
+
+// walker is a Core as its cache sees it.
+type walker Core
+
+func (w *walker) Trips(n int) { w.ahead += w.perTrip * engine.Time(n) }
+
+func (w *walker) Miss(addr, victim memory.Addr, dirty uint64) {
+	c := (*Core)(w)
+	latency, service := c.machine.costs.miss, engine.Time(0)
+	if c.l2 != nil {
+		var hit bool
+		if hit, victim, dirty = c.useL2(addr, victim, dirty); hit {
+			return
+		}
+		latency = c.machine.costs.mpeMiss
+	}
+	if dirty != 0 {
+		service, _ = c.bookWriteBack(victim, dirty)
+	}
+	blocks := (c.cache.LineBytes() + memory.BlockBytes - 1) / memory.BlockBytes
+	fill := engine.Time(blocks) * c.controller.Read
+	c.Usage.Misses++
+	c.Request(service+fill, latency+c.controller.Book(addr, blocks, fill))
+}
+
+// useL2 takes an L1 miss of the MPE, and the dirty line that it pushed out, to L2.
+func (c *Core) useL2(addr, fromL1 memory.Addr, dirtyInL1 uint64) (hit bool, victim memory.Addr, dirty uint64) {
+	if dirtyInL1 != 0 {
+		// The MPE has no dirty masks: it writes whole lines.
+		whole := memory.Range(fromL1, c.l2.LineBytes()).Words(fromL1, fromL1+memory.Addr(c.l2.LineBytes()))
+		if _, victim, dirty := c.l2.Use(fromL1, whole); dirty != 0 {
+			service, _ := c.bookWriteBack(victim, dirty)
+			c.Request(service, 0)
+		}
+	}
+	if hit, victim, dirty = c.l2.Use(addr, 0); hit {
+		c.Usage.Memory += c.machine.costs.l2Hit
+		c.ahead += c.machine.costs.l2Hit
+	}
+	return hit, victim, dirty
+}
+
+// bookWriteBack returns the service of writing a line's dirty words, and what a remote home adds.
+func (c *Core) bookWriteBack(addr memory.Addr, dirty uint64) (service, remote engine.Time) {
+	var blocks int64
+	for ; dirty != 0; dirty >>= 32 {
+		if words := uint32(dirty); words != 0 {
+			service += c.controller.WriteService(words)
+			blocks++
+		}
+	}
+	return service, c.controller.Book(addr, blocks, service)
+}

@@ -1,0 +1,64 @@
+package cg
+
+import (
+	"github.com/swrun/swrun/sim/memory"
+	"github.com/swrun/swrun/sim/race"
+)
+
+// Ordering is what an atomic operation tells the race check. None of them flushes a cache.
+type Ordering uint8
+
+// The orderings.
+const (
+	Relaxed        Ordering = 0
+	Acquires       Ordering = 1
+	Releases       Ordering = 2
+	AcquireRelease          = Acquires | Releases
+)
+
+// word is a word of main memory that cores synchronise through.
+type word struct {
+	Signal
+	released race.Stamp
+}
+
+// Atomic performs op on a word of main memory at the moment when the request
+// reaches the controller, and wakes whoever awaits the word. Op reports
+// whether it wrote. With no site the word is not checked for races.
+func (c *Core) Atomic(site memory.Site, addr memory.Addr, size int64, order Ordering, op func() (wrote bool)) {
+	c.Couple()
+	wrote := op()
+	word := c.machine.words[addr]
+	if word != nil && order&Acquires != 0 {
+		c.order.Acquire(word.released)
+	}
+	c.check(site, memory.Range(addr, size), race.Atomic, wrote)
+	service := c.controller.Read
+	if wrote {
+		service = c.controller.Partial
+		if order&Releases != 0 {
+			word = c.machine.word(addr)
+			word.released = c.order.ReleaseInto(word.released)
+		}
+		if word != nil {
+			word.Notify(c.now)
+		}
+	}
+	c.Request(service, c.machine.costs.uncached+c.controller.Book(addr, 1, service))
+}
+
+// AwaitWord sleeps until an Atomic on addr has made ready hold. It stands for
+// the failed polls only: the caller still has to load the word.
+func (c *Core) AwaitWord(addr memory.Addr, reason Reason, ready func() bool) {
+	c.Couple()
+	c.Await(&c.machine.word(addr).Signal, reason, ready)
+}
+
+func (m *Machine) word(addr memory.Addr) *word {
+	w := m.words[addr]
+	if w == nil {
+		w = &word{}
+		m.words[addr] = w
+	}
+	return w
+}

@@ -1,0 +1,87 @@
+package cg
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/swrun/swrun/sim/finding"
+	"github.com/swrun/swrun/sim/memory"
+	"github.com/swrun/swrun/sim/race"
+)
+
+// history is a CPE's latest access to LDM from each source line and kilobyte,
+// as far as they fit. A CPE runs ahead, so it may have touched a buffer before
+// the simulator gets to the transfer that another CPE aims at it.
+type history [64]struct {
+	touched memory.Footprint
+	site    memory.Site
+	when    race.Moment
+	write   bool
+}
+
+// touchLDM checks the CPE's own access against the transfers that claim its LDM.
+func (c *Core) touchLDM(site memory.Site, f memory.Footprint, write bool) {
+	if len(c.claims) > 0 {
+		c.checkClaims(c, site, f, write)
+	}
+	if c.history == nil {
+		c.history = new(history)
+	}
+	h := &c.history[(uint64(site)+uint64(f.Addr>>10))*0x9e3779b97f4a7c15>>58]
+	h.touched, h.site, h.when, h.write = f, site, c.order.Now(), write
+}
+
+// checkClaims reports the claims on c's LDM that an access by user collides with.
+func (c *Core) checkClaims(user *Core, site memory.Site, f memory.Footprint, write bool) {
+	for _, cl := range c.claims {
+		if (write || cl.write) && f.Overlaps(cl.from, cl.to) && !user.order.Follows(cl.seen) {
+			c.reportClaim(user, site, write, cl)
+		}
+	}
+}
+
+// stake adds a claim to c's LDM, after checking it as an access by its issuer.
+func (c *Core) stake(cl *claim) {
+	f := memory.Range(cl.from, int64(cl.to-cl.from))
+	c.checkClaims(cl.issuer, cl.site, f, cl.write)
+	// An RMA's source that is sent again and again without a wait must not pile up.
+	c.claims = slices.DeleteFunc(c.claims, func(old *claim) bool {
+		return old.landed && old.access.Ticket == 0 && old.issuer == cl.issuer &&
+			old.from == cl.from && old.to == cl.to && old.reply == cl.reply && old.write == cl.write
+	})
+	c.claims = append(c.claims, cl)
+	if cl.issuer == c || c.history == nil {
+		return
+	}
+	for i := range c.history {
+		h := &c.history[i]
+		if h.site != 0 && (h.write || cl.write) && h.touched.Overlaps(cl.from, cl.to) && !cl.issuer.order.Follows(h.when) {
+			c.reportClaim(c, h.site, h.write, cl)
+		}
+	}
+}
+
+func (c *Core) reportClaim(user *Core, site memory.Site, write bool, cl *claim) {
+	if user.group.repeats(user, finding.TransferRace, site, cl.site) {
+		return
+	}
+	buffer := "a buffer"
+	if block := c.LDM.Find(cl.from); block != nil {
+		buffer = fmt.Sprintf("%q", block.Name)
+	}
+	if user != c {
+		buffer += " of " + c.String()
+	}
+	use, fix := "reads from", "wait on the transfer's reply word before you touch the buffer; a barrier does not wait for transfers"
+	if cl.write {
+		use = "fills"
+	}
+	if cl.issuer != c {
+		fix += ". The sender in turn must know that the buffer is free"
+	}
+	user.Report(Problem{
+		Kind: finding.TransferRace, Site: site, Fix: fix,
+		Message: fmt.Sprintf("%v %s %s in LDM, but has not waited for the %s that %s it", user, verb(write), buffer, cl.kind, use),
+		Notes:   []Note{{cl.site, fmt.Sprintf("%v issued the %s here", cl.issuer, cl.kind)}},
+	})
+}

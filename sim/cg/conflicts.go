@@ -1,0 +1,88 @@
+package cg
+
+import (
+	"fmt"
+
+	"github.com/swrun/swrun/sim/chip"
+	"github.com/swrun/swrun/sim/finding"
+	"github.com/swrun/swrun/sim/memory"
+	"github.com/swrun/swrun/sim/race"
+)
+
+// explanation words a race.Problem. Its message takes the later core, its
+// action, the variable, the earlier core and its action.
+type explanation struct {
+	kind         finding.Kind
+	message, fix string
+}
+
+func explain(p race.Problem) explanation {
+	return [...]explanation{
+		race.Unordered: {
+			finding.DataRace, "%v %s %s, which %v also %s, and nothing orders the two",
+			"make the variable private, give each core a part of its own, or order them with a barrier or a critical section",
+		},
+		race.SplitWord: {
+			finding.DataRace, "%v %s part of a 4-byte word of %s, and %v %s another part; caches write back whole words, so one is lost",
+			"split the array among the cores at multiples of 4 bytes",
+		},
+		race.InFlight: {
+			finding.TransferRace, "%v %s %s while %v still %s it",
+			"wait on the transfer's reply word first",
+		},
+		race.Unflushed: {
+			finding.StaleCache, "%v %s %s after %v %s it, but that write may still be in the writer's cache",
+			"flush the writer's cache after the write, and before the barrier or transfer",
+		},
+		race.OldCopy: {
+			finding.StaleCache, "%v %s %s after %v %s it, but the reader's cache may still hold the line from before",
+			"flush the reader's cache before it reads again",
+		},
+	}[p]
+}
+
+func (m *Machine) reportConflict(c race.Conflict) {
+	later, earlier, e := m.core(c.Later.Core), m.core(c.Earlier.Core), explain(c.Problem)
+	if later.group.repeats(later, e.kind, c.Later.Site, c.Earlier.Site) {
+		return
+	}
+	name := m.variable(c.Later.Site, c.Addr)
+	later.Report(Problem{
+		Kind:    e.kind,
+		Site:    c.Later.Site,
+		Message: fmt.Sprintf(e.message, party(later, c.Later), verb(c.Later.Write), name, party(earlier, c.Earlier), verb(c.Earlier.Write)),
+		Fix:     e.fix,
+		Notes:   []Note{{c.Earlier.Site, fmt.Sprintf("%s %s it here", party(earlier, c.Earlier), verb(c.Earlier.Write))}},
+	})
+}
+
+func (m *Machine) core(place int) *Core {
+	if place%coresPerGroup == chip.CPEs {
+		return m.MPE
+	}
+	return m.Groups[place/coresPerGroup].CPEs[place%coresPerGroup]
+}
+
+func (m *Machine) variable(site memory.Site, addr memory.Addr) string {
+	if name := m.Config.Source.Name(site, addr); name != "" {
+		return name
+	}
+	if a := m.Memory.Find(addr); a != nil {
+		return fmt.Sprintf("%q at byte %d", a.Name, addr-a.Addr)
+	}
+	return "shared memory"
+}
+
+func party(c *Core, side race.Side) string {
+	if side.Route == race.DMA {
+		return "a DMA of " + c.String()
+	}
+	return c.String()
+}
+
+func verb(write bool) string {
+	if write {
+		return "writes"
+	}
+	return "reads"
+}

@@ -1,0 +1,94 @@
+package cg
+
+import (
+	"fmt"
+	"iter"
+
+	"github.com/swrun/swrun/sim/engine"
+	"github.com/swrun/swrun/sim/finding"
+	"github.com/swrun/swrun/sim/memory"
+)
+
+// coroutine is the goroutine of a core. Only one of a group's runs at a time.
+type coroutine struct {
+	body  func() // nil when the core is not running anything
+	next  func() (struct{}, bool)
+	stop  func()
+	yield func(struct{}) bool
+
+	waitingFor fmt.Stringer
+	ready      func() bool
+	stoppedAt  memory.Site
+	halting    bool
+}
+
+// halted unwinds a core's goroutine when the machine stops under it.
+type halted struct{}
+
+// Start has an idle core run body from the given time. Another core may call it after Couple.
+func (c *Core) Start(at engine.Time, body func()) {
+	c.body = body
+	c.timeline.Schedule(c.slot, max(at, c.now, c.timeline.Now()))
+	c.machine.reached(c.group)
+}
+
+// Running reports whether the core has been started and has not returned.
+func (c *Core) Running() bool { return c.body != nil }
+
+// StoppedAt is where a running core was when the machine stopped. It is for after Run.
+func (c *Core) StoppedAt() finding.Position { return c.machine.Config.Source.Locate(c.stoppedAt) }
+
+func (c *Core) resume() {
+	if c.machine.interrupted.Load() {
+		c.timeline.Pause()
+		return
+	}
+	if c.next == nil {
+		c.next, c.stop = iter.Pull(c.live)
+	}
+	c.next()
+}
+
+// live runs one body after another, so that a goroutine serves every spawn.
+func (c *Core) live(yield func(struct{}) bool) {
+	c.yield = yield
+	defer func() {
+		if r := recover(); r != nil && r != (halted{}) {
+			c.group.fail(c, Problem{Kind: finding.Crash, Message: fmt.Sprintf("%v panicked: %v", c, r)})
+		}
+	}()
+	for {
+		c.body()
+		c.body = nil
+		c.timeline.Schedule(c.slot, engine.Never)
+		if !yield(struct{}{}) {
+			return
+		}
+	}
+}
+
+// suspend returns to the timeline until it resumes the core.
+func (c *Core) suspend() {
+	if c.halting {
+		panic(halted{}) // a deferred call of the program's, made while it unwinds
+	}
+	if !c.yield(struct{}{}) {
+		c.stoppedAt = c.machine.Config.Source.Here(c)
+		panic(halted{})
+	}
+}
+
+func (c *Core) halt() {
+	c.halting = true
+	if c.stop != nil {
+		c.stop()
+	}
+}
+
+// Exit ends the run from the MPE, as if its main had returned.
+func (c *Core) Exit() {
+	c.Sync()
+	c.machine.over = true
+	c.timeline.Pause()
+	c.suspend()
+}

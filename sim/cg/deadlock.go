@@ -1,0 +1,104 @@
+package cg
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/swrun/swrun/sim/chip"
+	"github.com/swrun/swrun/sim/finding"
+	"github.com/swrun/swrun/sim/memory"
+)
+
+// Parked is the reason of a core that waits for work rather than for its peers.
+const Parked Reason = "has no work"
+
+// stall is the cores that are at one place for one reason.
+type stall struct {
+	reason string
+	site   memory.Site
+	cores  []*Core
+}
+
+// stalls groups the cores by what they were doing when the machine stopped, CPEs first.
+func (m *Machine) stalls() []*stall {
+	var stalls []*stall
+	for _, c := range append(slices.Collect(m.Cores)[1:], m.MPE) {
+		reason, site := "is running", c.stoppedAt
+		switch {
+		case c.waitingFor == hasLeft || c.waitingFor == Parked:
+			reason, site = c.waitingFor.String(), 0
+		case c.waitingFor != nil:
+			reason = c.waitingFor.String()
+		case !c.Running() && m.launch.open:
+			reason = string(hasLeft)
+		case !c.Running():
+			reason = string(Parked)
+		}
+		i := slices.IndexFunc(stalls, func(s *stall) bool {
+			return s.reason == reason && m.locate(s.site) == m.locate(site) && !c.IsMPE()
+		})
+		if i < 0 {
+			i, stalls = len(stalls), append(stalls, &stall{reason: reason, site: site})
+		}
+		stalls[i].cores = append(stalls[i].cores, c)
+	}
+	return stalls
+}
+
+func (s *stall) String() string {
+	if len(s.cores) == 1 {
+		return fmt.Sprintf("%v %s", s.cores[0], s.reason)
+	}
+	return fmt.Sprintf("each of CPEs %s %s", ranges(s.cores), s.reason)
+}
+
+// Whereabouts says where each core was when the machine stopped. It is for after Run.
+func (m *Machine) Whereabouts() []finding.Note {
+	var notes []finding.Note
+	for _, s := range m.stalls() {
+		notes = append(notes, finding.Note{Message: s.String(), Position: m.locate(s.site)})
+	}
+	return notes
+}
+
+func (m *Machine) reportDeadlock() {
+	stalls := m.stalls()
+	first := stalls[max(0, slices.IndexFunc(stalls, func(s *stall) bool { return s.site != 0 }))]
+	p := Problem{
+		Kind:    finding.Deadlock,
+		Site:    first.site,
+		Message: "nothing can advance: " + first.String(),
+		Fix:     "let every CPE reach each barrier, release every lock, and wait only for counts that transfers will reach",
+	}
+	for _, s := range stalls {
+		if s != first {
+			p.Notes = append(p.Notes, Note{s.site, s.String()})
+		}
+	}
+	if started := m.Config.CPEs; started < chip.CPEs {
+		p.Notes = append(p.Notes, Note{Message: fmt.Sprintf("only %d of a group's %d CPEs were started", started, chip.CPEs)})
+	}
+	g := first.cores[0].group
+	g.reports, g.failed = append(g.reports, &report{Problem: p, cores: first.cores}), true
+}
+
+// ranges lists CPEs as "0-7, 12", naming their groups if there are several.
+func ranges(cores []*Core) string {
+	var parts []string
+	for len(cores) > 0 {
+		first, n := cores[0], 1
+		for n < len(cores) && cores[n].group == first.group && cores[n].ID == first.ID+n {
+			n++
+		}
+		part := fmt.Sprint(first.ID)
+		if n > 1 {
+			part += fmt.Sprintf("-%d", first.ID+n-1)
+		}
+		if cores = cores[n:]; len(first.machine.Groups) > 1 && (len(cores) == 0 || cores[0].group != first.group) {
+			part += fmt.Sprintf(" of group %d", first.group.ID)
+		}
+		parts = append(parts, part)
+	}
+	return strings.Join(parts, ", ")
+}

@@ -1,0 +1,96 @@
+package cg
+
+import (
+	"math/bits"
+
+	"github.com/swrun/swrun/sim/dma"
+	"github.com/swrun/swrun/sim/engine"
+	"github.com/swrun/swrun/sim/memory"
+	"github.com/swrun/swrun/sim/race"
+)
+
+// DMA is a transfer between main memory and LDM.
+type DMA struct {
+	Site        memory.Site
+	Put         bool
+	Local, Main dma.Span
+	Reply       memory.Addr
+	// Others has a bit for each further CPE that a get is broadcast to. Each
+	// receives at the same LDM address, and its own reply word goes up.
+	Others uint64
+}
+
+// StartDMA hands a transfer to the cluster's engine and returns. The bytes move
+// when it completes.
+func (c *Core) StartDMA(d DMA) {
+	c.checkDMA(d)
+	c.spend(&c.Usage.Transfer, c.machine.costs.dmaIssue)
+	c.Sync()
+	c.Usage.DMAs++
+	c.Usage.DMABytes += d.Main.Size
+
+	c.tickets = max(1, c.tickets+1)
+	t := &transfer{kind: "get", issuer: c, site: d.Site}
+	if d.Put {
+		t.kind = "put"
+	}
+	t.access = race.Access{Clock: &c.order, Site: d.Site, Route: race.DMA, Write: d.Put, Ticket: c.tickets}
+	t.whole, t.rest = d.Main.Footprints()
+	c.eachFootprint(t, c.group.shadow.Touch)
+
+	own := c.claimOf(t, d.Local, !d.Put, d.Reply)
+	receivers, claims := c.claimOthers(t, d)
+	c.flying++
+	c.group.engines[dma.Cluster(c.ID)].Submit(c.now, d.Main, d.Put, func(now engine.Time) {
+		packed := c.LDM.Bytes(d.Local.Addr(), d.Local.Size)
+		if d.Put {
+			d.Main.Scatter(packed)
+		} else {
+			d.Main.Gather(packed)
+		}
+		for i, cpe := range receivers {
+			copy(cpe.LDM.Bytes(d.Local.Addr(), d.Local.Size), packed)
+			cpe.land(claims[i], now)
+		}
+		c.flying--
+		c.land(own, now)
+	})
+}
+
+func (c *Core) claimOthers(t *transfer, d DMA) (receivers []*Core, claims []*claim) {
+	if receivers = c.group.members(d.Others &^ (1 << c.ID)); len(receivers) == 0 {
+		return nil, nil
+	}
+	for _, cpe := range receivers {
+		claims = append(claims, cpe.claimOf(t, d.Local, true, d.Reply))
+	}
+	t.issued = c.order.Release()
+	return receivers, claims
+}
+
+func (c *Core) claimOf(t *transfer, span dma.Span, write bool, reply memory.Addr) *claim {
+	cl := &claim{transfer: t, from: span.Addr(), to: span.Addr() + memory.Addr(span.Size), write: write, reply: reply}
+	c.stake(cl)
+	return cl
+}
+
+func (c *Core) eachFootprint(t *transfer, visit func(race.Access, memory.Footprint)) {
+	if !c.machine.launch.open {
+		return
+	}
+	visit(t.access, t.whole)
+	if t.rest.Size > 0 {
+		visit(t.access, t.rest)
+	}
+}
+
+// members lists the CPEs of a set that are in use.
+func (g *Group) members(set uint64) []*Core {
+	var cpes []*Core
+	for ; set != 0; set &= set - 1 {
+		if id := bits.TrailingZeros64(set); id < len(g.CPEs) {
+			cpes = append(cpes, g.CPEs[id])
+		}
+	}
+	return cpes
+}

@@ -1,0 +1,75 @@
+package cg
+
+import (
+	"github.com/swrun/swrun/sim/chip"
+	"github.com/swrun/swrun/sim/dma"
+	"github.com/swrun/swrun/sim/engine"
+	"github.com/swrun/swrun/sim/memory"
+	"github.com/swrun/swrun/sim/race"
+)
+
+// coresPerGroup numbers the cores for the race check; the MPE comes last.
+const coresPerGroup = chip.CPEs + 1
+
+// Group is one core group.
+type Group struct {
+	ID   int
+	CPEs []*Core // those in use
+
+	machine    *Machine
+	timeline   *engine.Timeline
+	controller *memory.Controller
+	engines    [chip.Clusters]*dma.Engine
+	mesh       *dma.Mesh
+	barriers   map[Meeting]*barrier
+
+	// shadow is ownShadow while the groups run apart, and otherwise the first group's.
+	shadow, ownShadow *race.Shadow
+	reports           []*report
+	failed            bool
+}
+
+func newGroup(m *Machine, id int) *Group {
+	c := m.Config.Chip
+	g := &Group{
+		ID:         id,
+		machine:    m,
+		timeline:   engine.NewTimeline(),
+		controller: memory.NewController(c.Memory, m.Memory, id),
+		mesh:       dma.NewMesh(c.RMA, engine.Gigahertz(c.CPE.ClockGHz)),
+		barriers:   map[Meeting]*barrier{},
+		ownShadow:  race.NewShadow(m.reportConflict),
+	}
+	g.shadow = g.ownShadow
+	for cpe := range m.Config.CPEs {
+		g.CPEs = append(g.CPEs, newCPE(g, cpe))
+	}
+	for cluster := range g.engines {
+		g.engines[cluster] = dma.NewEngine(c.DMA, g.timeline, g.controller)
+	}
+	return g
+}
+
+// costs is the chip's fixed latencies, converted once.
+type costs struct {
+	miss, flush, uncached engine.Time
+	l2Hit, mpeMiss        engine.Time
+	dmaIssue, rmaIssue    engine.Time
+	lineSync, mailbox     engine.Time
+}
+
+func newCosts(c chip.Chip) costs {
+	cpe, mpe := engine.Gigahertz(c.CPE.ClockGHz), engine.Gigahertz(c.MPE.ClockGHz)
+	return costs{
+		miss:     engine.Nanoseconds(c.Cache.MissNS),
+		flush:    engine.Nanoseconds(c.Cache.FlushNS),
+		uncached: engine.Nanoseconds(c.Memory.UncachedNS),
+		// The MPE runs out of order, so its misses overlap.
+		l2Hit:    mpe.Cycles(float64(max(0, c.Host.L2Cycles-c.MPE.LoadCycles)) / c.Host.MissesInFlight),
+		mpeMiss:  engine.Nanoseconds(c.Host.MissNS / c.Host.MissesInFlight),
+		dmaIssue: cpe.Cycles(c.DMA.IssueCycles),
+		rmaIssue: cpe.Cycles(c.RMA.IssueCycles),
+		lineSync: cpe.Cycles(c.Sync.BarrierCycles / 2),
+		mailbox:  engine.Nanoseconds(c.Sync.MailboxNS),
+	}
+}

@@ -1,0 +1,159 @@
+// Package cg models the chip's core groups: in each an MPE, 64 CPEs, and the
+// memory controller that they contend for.
+//
+// A core is a goroutine. Whether its accesses hit does not depend on timing, so
+// it runs ahead and logs its misses, and the group's timeline replays the logs
+// of all cores in time order. See docs/architecture.md.
+package cg
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+
+	"github.com/swrun/swrun/sim/engine"
+	"github.com/swrun/swrun/sim/memory"
+)
+
+// Machine is one process on the chip: an MPE and the core groups that it uses.
+type Machine struct {
+	// Config has every default filled in.
+	Config Config
+	Memory *memory.Space
+	Groups []*Group
+	// MPE is the first group's, which runs the program.
+	MPE *Core
+
+	costs costs
+	words map[memory.Addr]*word
+	// all is the barrier at which the groups meet.
+	all barrier
+
+	// apart says that the groups run independently of each other, and running
+	// which one is taking its turn when they do not.
+	apart   bool
+	running *Group
+	launch  launch
+
+	over        bool // the MPE has returned
+	interrupted atomic.Bool
+}
+
+// New builds a machine, or says why the chip cannot be set up that way.
+func New(config Config) (*Machine, error) {
+	config, err := config.resolved()
+	if err != nil {
+		return nil, err
+	}
+	m := &Machine{Config: config, Memory: memory.NewSpace(config.Groups), costs: newCosts(config.Chip), words: map[memory.Addr]*word{}}
+	for id := range config.Groups {
+		m.Groups = append(m.Groups, newGroup(m, id))
+	}
+	m.MPE = newMPE(m.Groups[0])
+	return m, nil
+}
+
+// Run runs main on the MPE until it returns, a finding stops the machine, or
+// ctx ends, which is the only error. A machine runs once.
+func (m *Machine) Run(ctx context.Context, main func(mpe *Core)) error {
+	defer context.AfterFunc(ctx, func() { m.interrupted.Store(true) })()
+	m.MPE.Start(0, func() {
+		main(m.MPE)
+		m.MPE.Sync()
+		m.over = true
+		m.MPE.group.timeline.Pause()
+	})
+	stuck := false
+	for !m.over && !m.Failed() && !m.interrupted.Load() && !stuck {
+		if m.apart {
+			m.runApart()
+			m.gather()
+		} else {
+			stuck = !m.takeTurn()
+		}
+	}
+	for core := range m.Cores {
+		core.halt()
+	}
+	if stuck {
+		m.reportDeadlock()
+	}
+	if m.over || m.Failed() {
+		return nil
+	}
+	return ctx.Err()
+}
+
+// Cores yields the MPE, then the CPEs in use, group by group.
+func (m *Machine) Cores(yield func(*Core) bool) {
+	if !yield(m.MPE) {
+		return
+	}
+	for _, g := range m.Groups {
+		for _, cpe := range g.CPEs {
+			if !yield(cpe) {
+				return
+			}
+		}
+	}
+}
+
+// Failed reports whether a finding has stopped the machine.
+func (m *Machine) Failed() bool {
+	for _, g := range m.Groups {
+		if g.failed {
+			return true
+		}
+	}
+	return false
+}
+
+// runApart runs each group until it is idle or needs the others. What a group
+// does meanwhile depends on no other, so the number of threads changes nothing.
+func (m *Machine) runApart() {
+	var next atomic.Int64
+	work := func() {
+		for i := int(next.Add(1)) - 1; i < len(m.Groups); i = int(next.Add(1)) - 1 {
+			m.Groups[i].timeline.Run(engine.Never)
+		}
+	}
+	var helpers sync.WaitGroup
+	for range min(m.Config.Threads, len(m.Groups)) - 1 {
+		helpers.Go(work)
+	}
+	work()
+	helpers.Wait()
+}
+
+// takeTurn runs the group with the earliest event until another's is earlier.
+// It reports whether there was any.
+func (m *Machine) takeTurn() bool {
+	first := m.Groups[0]
+	for _, g := range m.Groups[1:] {
+		if g.timeline.Next() < first.timeline.Next() {
+			first = g
+		}
+	}
+	until := engine.Never
+	for _, g := range m.Groups {
+		if g.ID < first.ID {
+			until = min(until, g.timeline.Next())
+		} else if g.ID > first.ID {
+			until = min(until, g.timeline.Next()+1)
+		}
+	}
+	if first.timeline.Next() >= until {
+		return false
+	}
+	m.running = first
+	first.timeline.Run(until)
+	return true
+}
+
+// reached is called after scheduling an event in g, perhaps from another group,
+// whose turn may then be over sooner than it was told.
+func (m *Machine) reached(g *Group) {
+	if !m.apart && m.running != nil && m.running != g {
+		m.running.timeline.Pause()
+	}
+}

@@ -1,0 +1,83 @@
+package cg
+
+import (
+	"github.com/swrun/swrun/sim/engine"
+	"github.com/swrun/swrun/sim/finding"
+)
+
+// patience is how long a core computes before it lets the others catch up, so
+// that one which spins on a cached word cannot starve the core that will set it.
+const patience = 100_000 * engine.Time(1000)
+
+// request is an entry of a core's log: compute this long, then go to memory.
+type request struct {
+	after   engine.Time
+	service int32 // how long it holds the controller
+	latency int32 // from the start of its service until the core goes on
+}
+
+// Request stalls the core on its group's controller. It is what a miss comes
+// to, and like a miss it is only logged.
+func (c *Core) Request(service, latency engine.Time) {
+	c.log = append(c.log, request{c.ahead, int32(service), int32(latency)})
+	c.ahead = 0
+	if len(c.log) == cap(c.log) {
+		c.Sync()
+	}
+}
+
+// Compute spends cycles on arithmetic.
+func (c *Core) Compute(cycles float64, flops int64) {
+	c.Usage.Flops += flops
+	c.spend(&c.Usage.Compute, c.Clock.Cycles(cycles))
+}
+
+// Idle lets time pass, as a sleep does.
+func (c *Core) Idle(t engine.Time) { c.spend(&c.Usage.Waiting, min(t, engine.Never)) }
+
+func (c *Core) spend(cause *engine.Time, t engine.Time) {
+	*cause += t
+	if c.ahead += t; c.ahead > patience {
+		c.Sync()
+	}
+}
+
+// Sync stops running ahead: it returns when the log has been replayed and the
+// core's own time is the timeline's. Whatever depends on time or on other
+// cores of the group must come straight after it.
+func (c *Core) Sync() {
+	if c.now+c.ahead > engine.Never/2 {
+		c.ahead = 0
+		c.Fail(Problem{Kind: finding.Crash, Message: "the run has passed the limit of 10 simulated hours"})
+	}
+	if len(c.log) > 0 {
+		c.timeline.Schedule(c.slot, c.now+c.log[0].after)
+	} else {
+		c.now, c.ahead = c.now+c.ahead, 0
+		c.timeline.Schedule(c.slot, c.now)
+		if c.timeline.Take(c.slot) && !c.machine.interrupted.Load() {
+			return
+		}
+	}
+	c.suspend()
+}
+
+// actor is a Core as its timeline sees it.
+type actor Core
+
+// Step replays one request of the log or, when none is left, resumes the core.
+func (c *actor) Step(now engine.Time) {
+	if c.replayed == len(c.log) {
+		c.now, c.ahead, c.log, c.replayed = now, 0, c.log[:0], 0
+		(*Core)(c).resume()
+		return
+	}
+	r := &c.log[c.replayed]
+	done := c.controller.Serve(now, engine.Time(r.service)) + engine.Time(r.latency)
+	c.Usage.Memory += done - now
+	after := c.ahead
+	if c.replayed++; c.replayed < len(c.log) {
+		after = c.log[c.replayed].after
+	}
+	c.timeline.Schedule(c.slot, done+after)
+}

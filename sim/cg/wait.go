@@ -1,0 +1,74 @@
+package cg
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/swrun/swrun/sim/engine"
+	"github.com/swrun/swrun/sim/race"
+)
+
+// Signal is the one way to wait: cores sleep on it until a condition holds, and
+// whoever changes what the condition reads notifies it. Polling thus costs no
+// host time, and a deadlock is simply a timeline with nothing on it.
+type Signal struct {
+	sleepers []*Core
+	notified engine.Time
+}
+
+// Reason is what a core waits for, completing "CPE 3 ...".
+type Reason string
+
+func (r Reason) String() string { return string(r) }
+
+// Await sleeps until ready holds, and counts the time as waiting. If other
+// groups notify the signal, Couple must come first.
+func (c *Core) Await(s *Signal, reason fmt.Stringer, ready func() bool) {
+	c.await(s, reason, &c.Usage.Waiting, ready)
+}
+
+func (c *Core) await(s *Signal, reason fmt.Stringer, cause *engine.Time, ready func() bool) {
+	c.Sync()
+	for !ready() {
+		c.ready = ready
+		s.sleepers = append(s.sleepers, c)
+		c.sleep(reason, cause)
+	}
+	// A group that ran apart may have got there at a time that is still to come here.
+	if s.notified > c.now {
+		c.spend(cause, s.notified-c.now)
+		c.Sync()
+	}
+}
+
+// Notify wakes the sleepers whose condition now holds.
+func (s *Signal) Notify(now engine.Time) {
+	s.notified = max(s.notified, now)
+	s.sleepers = slices.DeleteFunc(s.sleepers, func(c *Core) bool {
+		ready := c.ready()
+		if ready {
+			c.wake(now)
+		}
+		return ready
+	})
+}
+
+func (c *Core) sleep(reason fmt.Stringer, cause *engine.Time) {
+	since := c.now
+	c.waitingFor = reason
+	c.timeline.Schedule(c.slot, engine.Never)
+	c.suspend()
+	c.waitingFor = nil
+	*cause += c.now - since
+}
+
+func (c *Core) wake(at engine.Time) {
+	c.timeline.Schedule(c.slot, max(at, c.now, c.timeline.Now()))
+	c.machine.reached(c.group)
+}
+
+// Release marks all that the core has done so far, for another to Acquire.
+func (c *Core) Release() race.Stamp { return c.order.Release() }
+
+// Acquire orders the core after a Release, as far as the race check is concerned.
+func (c *Core) Acquire(s race.Stamp) { c.order.Acquire(s) }

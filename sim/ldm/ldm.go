@@ -1,0 +1,155 @@
+// Package ldm models a CPE's scratchpad and its allocator.
+package ldm
+
+import (
+	"encoding/binary"
+	"fmt"
+	"slices"
+	"unsafe"
+
+	"github.com/swrun/swrun/sim/memory"
+)
+
+// Alignment is that of every block: the width of a vector.
+const Alignment = 64
+
+// Pad is one CPE's LDM. The heap grows up from the bottom, the stack grows down
+// from below the part that serves as cache.
+type Pad struct {
+	size, cache int
+	bytes       []byte
+	heap        []*memory.Allocation // by address
+	stack       []*memory.Allocation // in order of pushing
+}
+
+// New returns a scratchpad of size bytes, of which cache bytes cannot be allocated.
+func New(size, cache int) *Pad { return &Pad{size: size, cache: cache} }
+
+// Bytes returns size bytes of the scratchpad itself.
+func (p *Pad) Bytes(addr memory.Addr, size int64) []byte {
+	if p.bytes == nil {
+		words := make([]uint64, (p.size-p.cache)/8)
+		p.bytes = unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), 8*len(words))
+	}
+	at := int64(addr - memory.LDM)
+	return p.bytes[at : at+size : at+size]
+}
+
+// Holds reports whether [from, to) lies in the part that programs may use.
+func (p *Pad) Holds(from, to memory.Addr) bool {
+	return memory.LDM <= from && to <= p.ceiling()
+}
+
+// Word reads a reply word.
+func (p *Pad) Word(addr memory.Addr) int32 {
+	return int32(binary.NativeEndian.Uint32(p.Bytes(addr, memory.WordBytes)))
+}
+
+// SetWord writes a reply word.
+func (p *Pad) SetWord(addr memory.Addr, value int32) {
+	binary.NativeEndian.PutUint32(p.Bytes(addr, memory.WordBytes), uint32(value))
+}
+
+// Alloc takes a block from the heap, at the lowest address that has room. It
+// returns nil if there is none.
+func (p *Pad) Alloc(name string, size int64, site memory.Site) *memory.Allocation {
+	for i := range len(p.heap) + 1 {
+		if from, to := p.gap(i); size <= int64(to-from) && padded(size) <= to-from {
+			block := p.block(name, from, size, site)
+			p.heap = slices.Insert(p.heap, i, block)
+			return block
+		}
+	}
+	return nil
+}
+
+// Free returns a block to the heap. It reports whether the block was allocated there.
+func (p *Pad) Free(block *memory.Allocation) bool {
+	i := slices.Index(p.heap, block)
+	if i >= 0 {
+		p.heap = slices.Delete(p.heap, i, i+1)
+	}
+	return i >= 0
+}
+
+// Push takes a block from the stack. It returns nil if the stack would meet the heap.
+func (p *Pad) Push(name string, size int64, site memory.Site) *memory.Allocation {
+	from, to := p.gap(len(p.heap))
+	if size > int64(to-from) || padded(size) > to-from {
+		return nil
+	}
+	block := p.block(name, to-padded(size), size, site)
+	p.stack = append(p.stack, block)
+	return block
+}
+
+// Depth is the number of blocks on the stack.
+func (p *Pad) Depth() int { return len(p.stack) }
+
+// Unwind pops the stack back to an earlier Depth.
+func (p *Pad) Unwind(depth int) { p.stack = p.stack[:depth] }
+
+// Available is the size of the largest block that Alloc can give.
+func (p *Pad) Available() int64 {
+	var largest memory.Addr
+	for i := range len(p.heap) + 1 {
+		from, to := p.gap(i)
+		largest = max(largest, to-from)
+	}
+	return int64(largest)
+}
+
+// Heap lists the blocks that have not been freed.
+func (p *Pad) Heap() []*memory.Allocation { return p.heap }
+
+// Find returns the block that holds addr, or nil.
+func (p *Pad) Find(addr memory.Addr) *memory.Allocation {
+	for _, blocks := range [][]*memory.Allocation{p.heap, p.stack} {
+		for _, block := range blocks {
+			if block.Addr <= addr && addr < block.End() {
+				return block
+			}
+		}
+	}
+	return nil
+}
+
+// Budget says where the scratchpad has gone.
+func (p *Pad) Budget() string {
+	var heap memory.Addr
+	for _, block := range p.heap {
+		heap += padded(int64(len(block.Bytes)))
+	}
+	return fmt.Sprintf("of %d bytes, the cache takes %d, the heap %d and the stack %d",
+		p.size, p.cache, heap, p.ceiling()-p.stackTop())
+}
+
+// gap is the free space below the i-th block of the heap, or above the last.
+func (p *Pad) gap(i int) (from, to memory.Addr) {
+	from, to = memory.LDM, p.stackTop()
+	if i > 0 {
+		from = p.heap[i-1].Addr + padded(int64(len(p.heap[i-1].Bytes)))
+	}
+	if i < len(p.heap) {
+		to = p.heap[i].Addr
+	}
+	return from, to
+}
+
+func (p *Pad) ceiling() memory.Addr { return memory.LDM + memory.Addr(p.size-p.cache) }
+
+func (p *Pad) stackTop() memory.Addr {
+	if len(p.stack) == 0 {
+		return p.ceiling()
+	}
+	return p.stack[len(p.stack)-1].Addr
+}
+
+func (p *Pad) block(name string, addr memory.Addr, size int64, site memory.Site) *memory.Allocation {
+	return &memory.Allocation{Name: name, Addr: addr, Bytes: p.Bytes(addr, size), Site: site}
+}
+
+// padded gives an empty block an address of its own too.
+func padded(size int64) memory.Addr {
+	return memory.Addr((max(size, 1) + Alignment - 1) / Alignment * Alignment)
+}

@@ -1,0 +1,72 @@
+package memory
+
+import (
+	"github.com/swrun/swrun/sim/chip"
+	"github.com/swrun/swrun/sim/engine"
+)
+
+// Controller serves one core group's requests, one at a time, in order of arrival.
+//
+// A request for another group's memory queues here too, as its way onto the
+// ring, and is booked to its home. The homes settle at the next join, which
+// lets groups run on separate host threads in between.
+type Controller struct {
+	Read    engine.Time // service of a block
+	Write   engine.Time // service of a whole block
+	Partial engine.Time // service of each half touched in a partly written block
+	Remote  engine.Time // added to the latency when the home is another group
+
+	// Served is the service asked of each home group so far.
+	Served []engine.Time
+	// Bytes is all traffic so far, in whole blocks.
+	Bytes int64
+
+	space *Space
+	group int
+	free  engine.Time
+}
+
+// NewController returns the controller of one group of a space.
+func NewController(p chip.Memory, space *Space, group int) *Controller {
+	return &Controller{
+		Read:    engine.Nanoseconds(p.ReadNS),
+		Write:   engine.Nanoseconds(p.WriteNS),
+		Partial: engine.Nanoseconds(p.PartialNS),
+		Served:  make([]engine.Time, space.groups, space.groups+8), // padded: no two host threads on one line
+		space:   space,
+		group:   group,
+		Remote:  engine.Nanoseconds(p.RemoteNS),
+	}
+}
+
+// Book accounts for a request, and returns what its home adds to its latency.
+// Unlike Serve it may be called ahead of time.
+func (c *Controller) Book(addr Addr, blocks int64, service engine.Time) engine.Time {
+	home := c.space.Home(addr, c.group)
+	c.Served[home] += service
+	c.Bytes += blocks * BlockBytes
+	if home != c.group {
+		return c.Remote
+	}
+	return 0
+}
+
+// Serve queues a request that arrives now, and returns when its service starts.
+func (c *Controller) Serve(now, service engine.Time) engine.Time {
+	start := max(now, c.free)
+	c.free = start + service
+	return start
+}
+
+// WriteService is the service of a write to the given words of one block.
+func (c *Controller) WriteService(words uint32) engine.Time {
+	switch {
+	case words == ^uint32(0):
+		return c.Write
+	case words == 0:
+		return 0
+	case uint16(words) == 0 || words>>16 == 0:
+		return c.Partial
+	}
+	return 2 * c.Partial
+}

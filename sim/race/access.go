@@ -1,0 +1,165 @@
+package race
+
+import "github.com/swrun/swrun/sim/memory"
+
+// Route is how an access reaches main memory.
+type Route uint8
+
+// The routes.
+const (
+	Cached Route = iota // through a CPE's private cache
+	Direct              // uncached, or from the MPE, whose caches are coherent
+	DMA
+	Atomic
+)
+
+// Ticket names a transfer that its core has not yet waited for. Zero is none.
+type Ticket uint32
+
+// Access says who touches memory, and how.
+type Access struct {
+	Clock  *Clock
+	Site   memory.Site
+	Route  Route
+	Write  bool
+	Ticket Ticket
+}
+
+const wholeWord = 1<<memory.WordBytes - 1
+
+// Touch checks an access against the earlier ones, and remembers it.
+func (s *Shadow) Touch(a Access, f memory.Footprint) {
+	key := recordKey{site: a.Site, epoch: a.Clock.epoch, ticket: a.Ticket, route: a.Route, write: a.Write, bytes: wholeWord}
+	if (int64(f.Addr)|f.Size|f.Pitch)%memory.WordBytes == 0 {
+		s.touchWords(a.Clock, key, f)
+		return
+	}
+	for i := range f.Count {
+		for from, to := f.Piece(i); from < to; {
+			end := to &^ (memory.WordBytes - 1)
+			key.bytes = wholeWord
+			if word := from &^ (memory.WordBytes - 1); word != from || end == from {
+				end = min(to, word+memory.WordBytes)
+				key.bytes = 1<<(end-word) - 1<<(from-word)
+			}
+			s.touchWords(a.Clock, key, memory.Range(from, int64(end-from)))
+			from = end
+		}
+	}
+}
+
+func (s *Shadow) touchWords(c *Clock, key recordKey, f memory.Footprint) {
+	s.eachPage(f, func(base memory.Addr) {
+		p := s.page(base)
+		own := p.party(c)
+		r := own.find(key)
+		if r != nil && s.mask.within(&r.words) && !own.mixesRoutes(key) {
+			return // checked already, and whoever came since checked against it
+		}
+		if _, written := s.mask.common(&p.written, s.mask.rows); written || key.write && p.readRows&s.mask.rows != 0 {
+			s.check(p, own, key)
+		}
+		s.remember(p, own, key)
+	})
+}
+
+func (p *party) find(key recordKey) *record {
+	for r := p.records; r != nil && r.epoch == key.epoch; r = r.next {
+		if r.recordKey == key {
+			return r
+		}
+	}
+	return nil
+}
+
+// mixesRoutes reports whether the core could conflict with itself in this epoch.
+func (p *party) mixesRoutes(key recordKey) bool {
+	for r := p.records; r != nil && r.epoch == key.epoch; r = r.next {
+		if r.route != key.route {
+			return true
+		}
+	}
+	return false
+}
+
+// remember adds s.mask to the core's record. The core's older records from the
+// same line lose those words: whatever races with them races with this one.
+func (s *Shadow) remember(p *page, own *party, key recordKey) {
+	m := &s.mask
+	var r *record
+	var cached uint16
+	for link := &own.records; *link != nil; {
+		old := *link
+		if old.epoch > own.clock.flushed {
+			cached |= old.cachedRows
+		}
+		if old.recordKey == key {
+			r = old
+		} else if old.ticket == 0 && key.ticket == 0 && old.site == key.site && old.write == key.write && old.route == key.route && old.bytes == key.bytes {
+			m.removeFrom(old)
+		}
+		if old != r && old.spent(own.clock) {
+			*link, old.next, s.spare = old.next, s.spare, old
+		} else {
+			link = &old.next
+		}
+	}
+	if r == nil {
+		r = s.newRecord(own, key)
+	}
+	m.addTo(&r.words)
+	r.rows |= m.rows
+	if fresh := m.rows &^ cached; key.route == Cached && fresh != 0 {
+		r.cachedRows |= fresh
+		r.knew = own.clock.view
+	}
+	if key.write {
+		m.addTo(&p.written)
+		own.wroteRows |= m.rows
+	} else {
+		p.readRows |= m.rows
+		own.readRows |= m.rows
+	}
+}
+
+// spent reports whether a record has nothing left to tell.
+func (r *record) spent(owner *Clock) bool {
+	return r.rows == 0 && (r.cachedRows == 0 || r.epoch <= owner.flushed)
+}
+
+// Complete notes that the core has waited for a transfer. From here on it
+// counts as an ordinary access of the core's present epoch.
+func (s *Shadow) Complete(a Access, f memory.Footprint) {
+	c := a.Clock
+	s.eachPage(f, func(base memory.Addr) {
+		p := s.find(base)
+		if p == nil {
+			return
+		}
+		own := p.party(c)
+		for r := own.records; r != nil; r = r.next {
+			if r.ticket == a.Ticket {
+				s.mask.removeFrom(r)
+			}
+			if a.Write && r.epoch == c.epoch && r.cachedRows&s.mask.rows != 0 {
+				c.epoch++ // so that the cached copy is older than the transfer
+			}
+		}
+		s.remember(p, own, recordKey{site: a.Site, epoch: c.epoch, route: DMA, write: a.Write, bytes: wholeWord})
+	})
+}
+
+// Forget clears a range that is freed or reused, such as a stack frame.
+func (s *Shadow) Forget(addr memory.Addr, size int64) {
+	s.eachPage(memory.Range(addr, size), func(base memory.Addr) {
+		p := s.find(base)
+		if p == nil {
+			return
+		}
+		for _, party := range p.parties {
+			for r := party.records; r != nil; r = r.next {
+				s.mask.removeFrom(r)
+			}
+		}
+	})
+}
