@@ -12,7 +12,7 @@ const (
 // Main memory. A simulated address is a host address less MainBase.
 const (
 	MainBase  uint64 = 0x1100_0000_0000
-	MainBytes uint64 = 512 * gb
+	MainBytes uint64 = 256 * gb
 )
 
 // Area is a range of host addresses.
@@ -25,20 +25,23 @@ func (a Area) End() uint64 { return a.Start + a.Bytes }
 func (a Area) Holds(addr uint64) bool { return addr-a.Start < a.Bytes }
 
 // Image holds the program's code and global variables.
-func Image() Area { return Area{MainBase, 32 * gb} }
+func Image() Area { return Area{MainBase, 16 * gb} }
 
 // MPEStack holds the MPE's stack and thread-local variables.
-func MPEStack() Area { return Area{MainBase + 32*gb, 32 * gb} }
+func MPEStack() Area { return Area{MainBase + 16*gb, 32 * gb} }
 
 // CPEStacks holds each CPE's main-memory stack and thread-local variables.
-func CPEStacks() Area { return Area{MainBase + 64*gb, 192 * gb} }
+func CPEStacks() Area { return Area{MainBase + 48*gb, 64 * gb} }
 
 // ProgramHeap holds what the program's own code allocates.
-func ProgramHeap() Area { return Area{MainBase + 256*gb, 128 * gb} }
+func ProgramHeap() Area { return Area{MainBase + 112*gb, 112 * gb} }
 
 // LibraryHeap holds what libraries allocate. It is kept apart because that
 // depends on paths and terminals, which must not move the program's arrays.
-func LibraryHeap() Area { return Area{MainBase + 384*gb, 128 * gb} }
+func LibraryHeap() Area { return Area{MainBase + 224*gb, 32 * gb} }
+
+// Slabs is the part of a heap that holds its small blocks.
+func Slabs(heap Area) Area { return Area{heap.Start, heap.Bytes / 8} }
 
 // LDM. Each CPE has a slot with two windows on its one LDM: static data and
 // heap in the first, the stack in the second. Beneath the second lies room for

@@ -1,0 +1,28 @@
+// Package private runs a command so that it sees the user's files and cannot
+// change them. Whatever it or its children write, append to, rename or remove
+// happens to private copies, made one file at a time and only when needed.
+//
+// It works on system calls, with seccomp and ptrace, so it needs no privileges
+// and holds for any library or helper program. It guards against accidents and
+// is no defence against a hostile program.
+package private
+
+import "os"
+
+// Command is a program to run in private. It must call Confine before it touches any file.
+type Command struct {
+	Path string
+	Args []string
+	Env  []string
+	// Files are its standard input, output and error. Of the further
+	// descriptors that it would inherit, it gets only the files open for reading.
+	Files [3]*os.File
+	// Store is an empty folder for the private copies.
+	Store string
+	// Shared is a folder that it may really change.
+	Shared string
+	// WantsInput is called each time that it is about to use its standard input.
+	WantsInput func()
+	// Started is given the process once there is one.
+	Started func(*os.Process)
+}
