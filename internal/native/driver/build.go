@@ -107,7 +107,8 @@ func (j *job) compileAside(ctx context.Context, source, object string) error {
 	defer func() { j.Dir = home }()
 	j.Dir = j.scratch
 	in.word = resolve(home, source)
-	return j.compile(ctx, in, object, "-I", home, "-fdebug-prefix-map="+j.scratch+"="+home, pluginArgument("relative-to="+home+"/"))
+	return j.compile(ctx, in, object, "-I", home, pluginArgument("relative-to="+home+"/"),
+		"-fdebug-prefix-map="+home+"/=", "-fdebug-prefix-map="+j.scratch+"="+home)
 }
 
 // digestInputs digests what a build depends on. The compiler does not say which

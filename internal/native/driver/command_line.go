@@ -101,12 +101,12 @@ func (c *commandLine) add(words []string) error {
 		if !isLibgomp(joined) {
 			c.inputs = append(c.inputs, input{word: joined})
 		}
-	case strings.HasPrefix(word, "-Wl,"), word == "-Xlinker":
-		for _, w := range words {
-			c.inputs = append(c.inputs, input{word: w})
-		}
-	case word == "-L":
-		c.options = append(c.options, joined)
+	case strings.HasPrefix(word, "-Wl,"):
+		c.inputs = append(c.inputs, input{word: word})
+	case word == "-Xlinker":
+		c.inputs = append(c.inputs, input{word: "--for-linker=" + words[1]})
+	case slices.Contains([]string{"-L", "-J", "-MF", "-MT", "-MQ"}, word):
+		c.options = append(c.options, joined) // one word, for those who look for them
 	case needsOwnRuntime(word):
 		return fmt.Errorf("%s cannot run inside the simulator; remove it (swrun checks for races and bad accesses itself)", word)
 	case !isHostOption(word):

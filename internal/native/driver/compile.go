@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -50,10 +51,10 @@ func (j *job) dependencyNames() []string {
 	}
 	var names []string
 	if output := j.linkOutput(); !j.line.hasPrefix("-MF") {
-		names = append(names, "-MF", strings.TrimSuffix(output, filepath.Ext(output))+".d")
+		names = append(names, "-MF"+strings.TrimSuffix(output, filepath.Ext(output))+".d")
 	}
 	if !j.line.hasPrefix("-MT") && !j.line.hasPrefix("-MQ") {
-		names = append(names, "-MQ", j.linkOutput())
+		names = append(names, "-MQ"+j.linkOutput())
 	}
 	return names
 }
@@ -65,23 +66,18 @@ func (j *job) compile(ctx context.Context, source input, output string, extra ..
 			return err
 		}
 	}
-	notes := filepath.Join(j.scratch, "notes")
-	_ = os.Remove(notes)
-	options := slices.Concat(j.line.options, j.line.host, []string{"-D__sw_host__", pluginArgument("notes=" + notes)}, extra)
-	if err := j.runCompiler(ctx, source, output, options); err != nil {
+	if j.line.stage > assembling || source.language == langOther {
+		_, err := j.runCompiler(ctx, source, output, j.hostOptions(extra))
 		return err
 	}
-	noted, _ := os.ReadFile(notes) // absent where no compiler ran
-	for line := range strings.Lines(string(noted)) {
-		if path, ok := strings.CutPrefix(strings.TrimSuffix(line, "\n"), "read "); ok {
-			j.read = append(j.read, path)
-		}
-	}
-	return nil
+	return j.compileSides(ctx, source, cmp.Or(output, stem(source.word)+".o"), extra)
 }
 
-func (j *job) runCompiler(ctx context.Context, source input, output string, options []string) error {
-	args := slices.Concat([]string{"-fplugin=" + j.kit.plugin(), "-g1"}, options, j.forcedFlags(source.language))
+// runCompiler runs GCC once, and returns what the plugin noted.
+func (j *job) runCompiler(ctx context.Context, source input, output string, options []string) (notes, error) {
+	noted := filepath.Join(j.scratch, "notes")
+	_ = os.Remove(noted)
+	args := slices.Concat([]string{"-fplugin=" + j.kit.plugin(), pluginArgument("notes=" + noted), "-g1"}, options, j.forcedFlags(source.language))
 	if j.line.stage == linking {
 		args = append(args, "-c")
 	}
@@ -95,7 +91,25 @@ func (j *job) runCompiler(ctx context.Context, source input, output string, opti
 	if j.line.frontEnd == "g++" {
 		tool = j.kit.gcc.tool("g++") // which reads .c files as C++
 	}
-	return j.run(ctx, tool, append(args, source.word)...)
+	if err := j.run(ctx, tool, append(args, source.word)...); err != nil {
+		return nil, err
+	}
+	text, _ := os.ReadFile(noted) // absent if no code was made
+	n := parseNotes(string(text))
+	j.read = append(j.read, n["read"]...)
+	return n, nil
+}
+
+// notes are the plugin's answers, by the first word of their lines.
+type notes map[string][]string
+
+func parseNotes(text string) notes {
+	n := notes{}
+	for line := range strings.Lines(text) {
+		kind, value, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
+		n[kind] = append(n[kind], value)
+	}
+	return n
 }
 
 func (j *job) forcedFlags(lang language) []string {

@@ -14,8 +14,9 @@ var (
 	// runtimeFlags make code that can be loaded into swrun and run on its fibers.
 	runtimeFlags = []string{"-fPIC", "-fno-semantic-interposition", "-fstack-clash-protection", "-fasynchronous-unwind-tables", "-fcf-protection=none"}
 
-	// offloadFlags leave target regions to us, and keep equal ones apart.
-	offloadFlags = []string{"-foffload=disable", "-fno-ipa-icf-functions"}
+	// offloadFlags leave target regions to us, keep equal ones apart, and
+	// let a function hand over to its twin for CPEs.
+	offloadFlags = []string{"-foffload=disable", "-fno-ipa-icf-functions", "-fno-ipa-ra"}
 
 	// deviceQueryFlags stop GCC 15 and later from answering as if there were no device.
 	deviceQueryFlags = []string{"-fno-builtin-omp_is_initial_device", "-fno-builtin-omp_get_initial_device", "-fno-builtin-omp_get_num_devices"}

@@ -23,6 +23,13 @@ func (j *job) link(ctx context.Context, words []string) error {
 	if j.line.has("-r") {
 		return j.runLinker(ctx, j.linkOutput(), words)
 	}
+	if j.line.has("-shared") {
+		return j.linkLibrary(ctx, words)
+	}
+	words, err := j.unpackLibraries(words)
+	if err != nil {
+		return err
+	}
 	return j.linkProgram(ctx, words)
 }
 
@@ -34,7 +41,10 @@ func (j *job) linkProgram(ctx context.Context, words []string) error {
 	if info, err := os.Stat(program); err != nil || !info.Mode().IsRegular() {
 		return nil // -o /dev/null, -### or -Wl,--version
 	}
-	err := setLauncher(program, j.Self)
+	err := j.kit.checkCalls(program)
+	if err == nil {
+		err = setLauncher(program, j.Self)
+	}
 	if err != nil {
 		_ = os.Remove(program) // or make would take it for done
 	}
@@ -95,10 +105,5 @@ func setLauncher(program, swrun string) error {
 
 // IsProgram reports whether path is a program that this driver linked.
 func IsProgram(path string) bool {
-	image, err := elf.Open(path)
-	if err != nil {
-		return false
-	}
-	defer image.Close()
-	return image.Section(launcherSection) != nil
+	return inspect(path, func(file *elf.File) bool { return file.Section(launcherSection) != nil })
 }

@@ -9,6 +9,7 @@
 #include <set>
 #include <sstream>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "gcc-plugin.h"
@@ -33,3 +34,4 @@
 #include "tree-cfg.h"
 #include "cfgloop.h"
 #include "varasm.h"
+#include "bversion.h"

@@ -1,17 +1,99 @@
 // The GCC plugin: it finds CPE code, and meters everything for the cost model.
 #include "plugin.h"
 
+#include "omp-offload.h"
 #include "plugin-version.h"
 
 int plugin_is_GPL_compatible;
 
+namespace swrun {
+
+Options options;
+
+std::string assembler_string(const std::string &text) {
+  std::string quoted = "\"";
+  for (unsigned char c : text) {
+    char escape[5];
+    snprintf(escape, sizeof escape, ISPRINT(c) && c != '"' && c != '\\' ? "%c" : "\\%03o", c);
+    quoted += escape;
+  }
+  return quoted + '"';
+}
+
+static void read_options(const plugin_name_args &plugin) {
+  std::map<std::string, std::string> given;
+  for (int i = 0; i < plugin.argc; i++)
+    given[plugin.argv[i].key] = plugin.argv[i].value ? plugin.argv[i].value : "";
+  options.spmd = given.count("spmd");
+  options.cpe_side = given.count("cpe-side");
+  options.two_sided = given.count("two-sided") || options.cpe_side;
+  options.unit = given["unit"];
+  options.notes = given["notes"];
+  options.relative_to = given["relative-to"];
+}
+
+// A GCC that was configured for GPUs would write each region out again for them.
+static void cancel_gpu_offload() {
+  g->have_offload = false;
+  vec_safe_truncate(offload_funcs, 0);
+  vec_safe_truncate(offload_vars, 0);
+#if GCCPLUGIN_VERSION_MAJOR >= 14
+  vec_safe_truncate(offload_ind_funcs, 0);
+#endif
+  symtab_node *symbol;
+  FOR_EACH_SYMBOL(symbol) symbol->offloadable = false;
+}
+
+// Runs when regions have become functions and nothing has been inlined, so
+// that what counts as CPE code does not depend on the optimisation level.
+static void examine_file(void *, void *) {
+  cancel_gpu_offload();
+  examine_inputs();
+  CpeCode code = find_cpe_code();
+  describe_regions();
+  if (options.cpe_side || !options.two_sided)
+    write_link_records(code.certain);
+  if (options.cpe_side)
+    keep_only_twins(code.possible);
+  else
+    plan_guards(code.possible);
+  if (options.two_sided)
+    share_variables();
+}
+
+static void (*target_prologue)(FILE *);
+
+static void write_prologue(FILE *out) {
+  if (!options.cpe_side) {
+    write_region(out, current_function_decl);
+    write_guard(out, current_function_decl);
+  }
+  target_prologue(out);
+}
+
+// The host's vector unit must stay out, even where a pragma or attribute asks for it.
+static void forbid_vector_passes(void *gate, void *) {
+  for (const char *name : {"vect", "slp", "simdclone"})
+    if (current_pass && current_pass->name && strcmp(current_pass->name, name) == 0)
+      *static_cast<bool *>(gate) = false;
+}
+
+} // namespace swrun
+
 int plugin_init(plugin_name_args *plugin, plugin_gcc_version *running) {
+  using namespace swrun;
   // Only the release is compared: conda-forge's headers describe another build of it.
   if (strcmp(running->basever, gcc_version.basever) != 0) {
     error("the swrun plugin was built for GCC %s, not %s", gcc_version.basever, running->basever);
     return 1;
   }
-  if (swrun::register_metering)
-    swrun::register_metering(plugin->base_name);
+  read_options(*plugin);
+  register_callback(plugin->base_name, PLUGIN_ALL_IPA_PASSES_START, examine_file, nullptr);
+  register_callback(plugin->base_name, PLUGIN_OVERRIDE_GATE, forbid_vector_passes, nullptr);
+  target_prologue = std::exchange(targetm.asm_out.function_prologue, write_prologue);
+  register_trampolines(plugin->base_name);
+  register_firstprivate(plugin->base_name);
+  if (register_metering)
+    register_metering(plugin->base_name);
   return 0;
 }

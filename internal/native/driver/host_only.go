@@ -1,0 +1,123 @@
+package driver
+
+import (
+	"cmp"
+	"debug/elf"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/swrun/swrun/sim/finding"
+)
+
+// linkRecord is what plugin/link_records.cc says of a function or a call.
+type linkRecord struct {
+	symbol, name string
+	finding.Position
+}
+
+// linkRecords are a program's public functions, and the calls that its CPE code makes to other files.
+type linkRecords struct {
+	cpe, host map[string]linkRecord
+	calls     []linkRecord
+}
+
+func readLinkRecords(image *elf.File) (linkRecords, error) {
+	records := linkRecords{cpe: map[string]linkRecord{}, host: map[string]linkRecord{}}
+	section := image.Section(".swrun.calls")
+	if section == nil {
+		return records, nil
+	}
+	data, err := section.Data()
+	const width = 5
+	for fields := strings.Split(string(data), "\x00"); len(fields) > width; fields = fields[width:] {
+		line, _ := strconv.Atoi(fields[4])
+		record := linkRecord{fields[1], fields[2], finding.Position{File: fields[3], Line: line}}
+		switch fields[0] {
+		case "cpe":
+			records.cpe[record.symbol] = record
+		case "host":
+			records.host[record.symbol] = record
+		case "call":
+			records.calls = append(records.calls, record)
+		}
+	}
+	return records, err
+}
+
+// checkCalls reports each function that CPE code calls, but that was not built for CPEs.
+func (k kit) checkCalls(program string) error {
+	image, err := elf.Open(program)
+	if err != nil {
+		return err
+	}
+	defer image.Close()
+	records, err := readLinkRecords(image)
+	if err != nil || len(records.calls) == 0 {
+		return err
+	}
+	foreign := k.foreignSymbols(image)
+	slices.SortStableFunc(records.calls, func(a, b linkRecord) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+	})
+
+	var findings []finding.Finding
+	reported := map[string]bool{}
+	for _, call := range records.calls {
+		definition, ours := records.host[call.symbol]
+		if _, fine := records.cpe[call.symbol]; fine || reported[call.symbol] || !ours && !foreign[call.symbol] {
+			continue
+		}
+		reported[call.symbol] = true
+		findings = append(findings, hostOnlyCall(call, definition))
+	}
+	if findings == nil {
+		return nil
+	}
+	return &FindingsError{findings}
+}
+
+var (
+	// languageLibrary matches the libraries that the chip's toolchain has for CPEs too.
+	languageLibrary = regexp.MustCompile(`^(lib(c|m|gfortran|quadmath|stdc\+\+|gcc_s|atomic)\.so|ld-linux)`)
+	// compilerHelper matches what their static parts add to a program.
+	compilerHelper = regexp.MustCompile(`^(__[a-z0-9_]+|atexit)$`)
+)
+
+// foreignSymbols lists the program's symbols that belong neither to the glue nor to a language's own library.
+func (k kit) foreignSymbols(image *elf.File) map[string]bool {
+	foreign := map[string]bool{}
+	defined, _ := image.Symbols() // none, if the program was stripped
+	for _, symbol := range defined {
+		if symbol.Section != elf.SHN_UNDEF && !compilerHelper.MatchString(symbol.Name) {
+			foreign[symbol.Name] = true
+		}
+	}
+	imported, _ := image.ImportedSymbols()
+	for _, symbol := range imported {
+		foreign[symbol.Name] = !languageLibrary.MatchString(symbol.Library)
+	}
+	for _, symbol := range k.Defined {
+		delete(foreign, symbol)
+	}
+	return foreign
+}
+
+func hostOnlyCall(call, definition linkRecord) finding.Finding {
+	f := finding.Finding{
+		Kind: finding.HostOnlyCall, Severity: finding.Error, Position: call.Position, CPE: finding.MPE,
+		Message: fmt.Sprintf("CPE code calls %s, which was not built for CPEs", call.name),
+		Fix:     fmt.Sprintf("call %s outside the target region, or compile it with swrun cc -fopenmp and declare target", call.name),
+	}
+	if definition.File == "" {
+		return f
+	}
+	f.Notes = []finding.Note{{Message: call.name + " is defined here, in another file, without declare target", Position: definition.Position}}
+	f.Fix = fmt.Sprintf("put `#pragma omp declare target` and `#pragma omp end declare target` around %s, and compile it with -fopenmp", call.name)
+	if languageOf(definition.File, "") == langFortran {
+		f.Fix = fmt.Sprintf("put `!$omp declare target` among the declarations of %s, and compile it with -fopenmp", call.name)
+	}
+	return f
+}

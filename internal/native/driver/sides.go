@@ -1,0 +1,108 @@
+package driver
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// compileSides makes an object for both the MPE and CPEs. One compilation serves
+// both, unless the file tests which side it is on or a side has its own options.
+func (j *job) compileSides(ctx context.Context, source input, object string, extra []string) error {
+	// Standard input cannot be read twice.
+	if source.word != "-" {
+		extra = append(extra, pluginArgument("unit="+j.unitName(source, object)))
+	}
+	if len(j.line.host)+len(j.line.slave) > 0 || slices.ContainsFunc(j.line.options, mentionsSide) {
+		extra = append(extra, pluginArgument("two-sided"))
+	}
+	host, err := j.runCompiler(ctx, source, object, j.hostOptions(extra))
+	if err != nil || host["two-sided"] == nil || object == os.DevNull {
+		return err
+	}
+	if err := j.addCPESide(ctx, source, object, extra, host); err != nil {
+		_ = os.Remove(resolve(j.Dir, object))
+		return err
+	}
+	return nil
+}
+
+func mentionsSide(option string) bool {
+	return strings.Contains(option, "__sw_host__") || strings.Contains(option, "__sw_slave__")
+}
+
+// unitName tells this compilation from the program's others, and is the same
+// in every build, although temporary folders are not.
+func (j *job) unitName(source input, object string) string {
+	parts := append([]string{j.Dir, source.word, object}, j.line.options...)
+	return digest(mapped(parts, func(part string) string { return strings.TrimPrefix(part, j.scratch) })...)
+}
+
+func (j *job) hostOptions(extra []string) []string {
+	return slices.Concat(j.line.options, j.line.host, []string{"-D__sw_host__"}, extra)
+}
+
+func (j *job) addCPESide(ctx context.Context, source input, object string, extra []string, host notes) error {
+	options := slices.Concat(j.line.options, j.line.slave, extra)
+	options = slices.Concat(j.withoutSideFiles(options, source), []string{"-D__sw_slave__", "-w", pluginArgument("cpe-side")})
+	twins, joined := filepath.Join(j.scratch, "cpe.o"), filepath.Join(j.scratch, "joined.o")
+	slave, err := j.runCompiler(ctx, source, twins, options)
+	if err != nil {
+		fmt.Fprintf(j.Stderr, "swrun: while compiling %s for CPEs, with __sw_slave__ defined\n", source.word)
+		return err
+	}
+	if err := sameRegions(host["region"], slave["region"]); err != nil {
+		return err
+	}
+	if err := j.run(ctx, j.kit.gcc.path, "-r", "-nostdlib", "-o", joined, object, twins); err != nil {
+		return err
+	}
+	content, err := os.ReadFile(joined)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(resolve(j.Dir, object), content, 0o666)
+}
+
+// withoutSideFiles keeps the second compilation from overwriting the modules
+// and dependency lists of the first.
+func (j *job) withoutSideFiles(options []string, source input) []string {
+	var kept []string
+	for _, option := range options {
+		switch {
+		case strings.HasPrefix(option, "-J"):
+			kept = append(kept, "-I"+option[2:])
+		case !strings.HasPrefix(option, "-M") && !strings.HasPrefix(option, "-Wp,-M"):
+			kept = append(kept, option)
+		}
+	}
+	if source.language == langFortran {
+		kept = append(kept, "-J"+j.scratch)
+	}
+	return kept
+}
+
+// sameRegions checks that each region is handed the variables that its twin expects.
+func sameRegions(host, slave []string) error {
+	for _, region := range slices.Concat(host, slave) {
+		if slices.Contains(host, region) && slices.Contains(slave, region) {
+			continue
+		}
+		place, _, _ := strings.Cut(region, "\t")
+		return fmt.Errorf("%s: this target region must use the same variables on both sides, but with __sw_host__ it %s, and with __sw_slave__ it %s; "+
+			"move the difference into a routine that the region calls", place, variablesAt(place, host), variablesAt(place, slave))
+	}
+	return nil
+}
+
+func variablesAt(place string, regions []string) string {
+	for _, region := range regions {
+		if variables, ok := strings.CutPrefix(region, place+"\t"); ok {
+			return "uses (" + variables + ")"
+		}
+	}
+	return "is absent"
+}

@@ -1,0 +1,45 @@
+// The files that went into this compilation.
+#include "plugin.h"
+
+namespace swrun {
+
+void note(const std::string &line) {
+  if (!options.notes.empty())
+    std::ofstream(options.notes, std::ios::app) << line << '\n';
+}
+
+static bool tests_the_side(const std::string &path) {
+  struct stat status;
+  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode))
+    return false;
+  std::ostringstream content;
+  content << std::ifstream(path).rdbuf();
+  std::string text = content.str();
+  for (const char *macro : {"__sw_host__", "__sw_slave__"})
+    if (memmem(text.data(), text.size(), macro, strlen(macro)))
+      return true;
+  return false;
+}
+
+// Tells the driver which files were read, and whether CPEs need a compilation of their own.
+void examine_inputs() {
+  std::set<std::string> paths;
+  const std::string &prefix = options.relative_to;
+  for (unsigned i = 0; i < LINEMAPS_ORDINARY_USED(line_table); i++) {
+    const char *&path = LINEMAPS_ORDINARY_MAP_AT(line_table, i)->to_file;
+    if (!path || *path == '<')
+      continue;
+    paths.insert(path);
+    if (prefix.compare(0, prefix.size(), path, strnlen(path, prefix.size())) == 0)
+      path += prefix.size();
+  }
+  for (const std::string &path : paths)
+    note("read " + path);
+
+  bool can_compile_twice = flag_openmp && !options.unit.empty();
+  options.two_sided = can_compile_twice && (options.two_sided || std::any_of(paths.begin(), paths.end(), tests_the_side));
+  if (options.two_sided)
+    note("two-sided");
+}
+
+} // namespace swrun
