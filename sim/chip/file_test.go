@@ -51,6 +51,7 @@ func TestAFileAsWindowsSavesItReadsTheSame(t *testing.T) {
 func TestABadFileIsRefusedByNameAndLine(t *testing.T) {
 	for _, test := range [][2]string{
 		{"[cpe]\n\nclok_ghz = 2", `:3: unknown chip parameter "cpe.clok_ghz"; did you mean cpe.clock_ghz?`},
+		{"# nothing\n", "is empty"},
 		{"clock_ghz = 2", `:1: unknown chip parameter "clock_ghz"; did you mean cpe.clock_ghz?`},
 		{"\n[gpu]", `:2: unknown section "gpu"`},
 		{"\n'cpe.clock_ghz' = 2", `:2: unknown chip parameter "'cpe.clock_ghz'"; did you mean cpe.clock_ghz?`},

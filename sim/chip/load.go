@@ -75,6 +75,9 @@ func Read(path string, in io.Reader) (Chip, error) {
 	if err != nil {
 		return Chip{}, err
 	}
+	if len(f.tree) == 0 {
+		return Chip{}, fmt.Errorf("%s: the chip file is empty", path)
+	}
 	base, err := f.base()
 	if err != nil {
 		return Chip{}, f.locate(err)
