@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/renameio/v2/maybe"
+	"github.com/swrun/swrun/internal/atomicfile"
 )
 
 // buildVariables are the parts of the environment that change what GCC makes.
@@ -92,7 +92,7 @@ func (j *job) rebuild(ctx context.Context, program string, sources []string) err
 	if err != nil {
 		return err
 	}
-	return maybe.WriteFile(stampOf(program), text, 0o666)
+	return atomicfile.Write(stampOf(program), text)
 }
 
 // compileAside compiles Fortran from the scratch folder. gfortran writes modules

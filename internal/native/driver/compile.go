@@ -77,7 +77,7 @@ func (j *job) compile(ctx context.Context, source input, output string, extra ..
 func (j *job) runCompiler(ctx context.Context, source input, output string, options []string) (notes, error) {
 	noted := filepath.Join(j.scratch, "notes")
 	_ = os.Remove(noted)
-	args := slices.Concat([]string{"-fplugin=" + j.kit.plugin(), pluginArgument("notes=" + noted), "-g1"}, options, j.forcedFlags(source.language))
+	args := slices.Concat(j.defaultFlags(), []string{pluginArgument("notes=" + noted)}, options, j.forcedFlags(source.language))
 	if j.line.stage == linking {
 		args = append(args, "-c")
 	}
@@ -110,6 +110,15 @@ func parseNotes(text string) notes {
 		n[kind] = append(n[kind], value)
 	}
 	return n
+}
+
+// defaultFlags come before the user's options, which may override them.
+func (j *job) defaultFlags() []string {
+	flags := []string{"-fplugin=" + j.kit.plugin(), "-g1"} // findings need source lines
+	if j.kit.gcc.major >= 16 {
+		flags = append(flags, "-Wno-deprecated-openmp") // master is at home on this chip
+	}
+	return flags
 }
 
 func (j *job) forcedFlags(lang language) []string {

@@ -37,7 +37,7 @@ func (d Driver) openKit(ctx context.Context) (kit, error) {
 	if err != nil {
 		return kit{}, err
 	}
-	recipe := slices.Concat([]string{sources, gcc.path, gcc.identity, fmt.Sprint(gcc.has("gfortran"))}, pluginBuildFlags, glueBuildFlags)
+	recipe := slices.Concat([]string{sources, gcc.path, gcc.identity, fmt.Sprint(gcc.has("gfortran"))}, pluginBuildFlags, glueBuildFlags, extraKitFlags())
 	home, err := d.cacheEntry("kits", digest(recipe...))
 	if err != nil {
 		return kit{}, err

@@ -23,6 +23,8 @@ var (
 	glueBuildFlags   = strings.Fields("-std=gnu11 -O2 -fPIC -fvisibility=hidden -D_GNU_SOURCE -Iglue -Iglue/include")
 )
 
+func extraKitFlags() []string { return strings.Fields(os.Getenv("SWRUN_KIT_FLAGS")) }
+
 // unit is one run of the compiler in the kit's folder.
 type unit struct {
 	tool, source string
@@ -114,7 +116,7 @@ func (d Driver) compileUnits(ctx context.Context, units []unit) error {
 	group.SetLimit(runtime.NumCPU() + 1)
 	for _, u := range units {
 		group.Go(func() error {
-			_, err := d.output(ctx, u.tool, append([]string{"-c", u.source, "-o", u.object()}, u.flags...)...)
+			_, err := d.output(ctx, u.tool, slices.Concat([]string{"-c", u.source, "-o", u.object()}, u.flags, extraKitFlags())...)
 			return err
 		})
 	}

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/google/renameio/v2/maybe"
+	"github.com/swrun/swrun/internal/atomicfile"
 )
 
 // wrapper is a familiar command, and the arguments of swrun that it stands for.
@@ -43,8 +43,12 @@ func (d Driver) Toolchain(dir string) error {
 		return err
 	}
 	for _, w := range wrappers {
+		path := filepath.Join(dir, w.name)
 		script := fmt.Sprintf("%sexec %s %s \"$@\"\n", wrapperHeader, shellQuoted(d.Self), w.args)
-		if err := maybe.WriteFile(filepath.Join(dir, w.name), []byte(script), 0o777); err != nil {
+		if err := atomicfile.Write(path, []byte(script)); err != nil {
+			return err
+		}
+		if err := os.Chmod(path, 0o755); err != nil {
 			return err
 		}
 	}

@@ -32,9 +32,13 @@ static void read_options(const plugin_name_args &plugin) {
   options.relative_to = given["relative-to"];
 }
 
+static void (*finalize_early_debug)();
+
 // A GCC that was configured for GPUs would write each region out again for them.
+// It starts on that right after this hook.
 static void cancel_gpu_offload() {
-  g->have_offload = false;
+  finalize_early_debug();
+  flag_generate_offload = g->have_offload = false;
   vec_safe_truncate(offload_funcs, 0);
   vec_safe_truncate(offload_vars, 0);
 #if GCCPLUGIN_VERSION_MAJOR >= 14
@@ -47,7 +51,6 @@ static void cancel_gpu_offload() {
 // Runs when regions have become functions and nothing has been inlined, so
 // that what counts as CPE code does not depend on the optimisation level.
 static void examine_file(void *, void *) {
-  cancel_gpu_offload();
   examine_inputs();
   CpeCode code = find_cpe_code();
   describe_regions();
@@ -90,6 +93,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *running) {
   read_options(*plugin);
   register_callback(plugin->base_name, PLUGIN_ALL_IPA_PASSES_START, examine_file, nullptr);
   register_callback(plugin->base_name, PLUGIN_OVERRIDE_GATE, forbid_vector_passes, nullptr);
+  finalize_early_debug = std::exchange(lang_hooks.finalize_early_debug, cancel_gpu_offload);
   target_prologue = std::exchange(targetm.asm_out.function_prologue, write_prologue);
   register_trampolines(plugin->base_name);
   register_firstprivate(plugin->base_name);
