@@ -1,0 +1,14 @@
+// Package swrun carries the source of the packages that kernels are written
+// against, so that a workload can be type-checked and priced with no Go toolchain.
+package swrun
+
+import (
+	"embed"
+	"io/fs"
+)
+
+//go:embed */*.go
+var api embed.FS
+
+// API returns the source of the public packages, each in its own folder.
+func API() fs.FS { return api }
