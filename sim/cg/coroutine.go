@@ -53,7 +53,11 @@ func (c *Core) resume() {
 func (c *Core) live(yield func(struct{}) bool) {
 	c.yield = yield
 	defer func() {
-		if r := recover(); r != nil && r != (halted{}) {
+		switch r := recover().(type) {
+		case nil, halted:
+		case Problem:
+			c.group.fail(c, r)
+		default:
 			c.group.fail(c, Problem{Kind: finding.Crash, Message: fmt.Sprintf("%v panicked: %v", c, r)})
 		}
 	}()

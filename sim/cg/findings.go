@@ -7,7 +7,8 @@ import (
 	"github.com/swrun/swrun/sim/memory"
 )
 
-// Problem is a finding whose places are still sites.
+// Problem is a finding whose places are still sites. Code that does not know
+// which core it is on may panic with one, which amounts to Fail.
 type Problem struct {
 	Kind    finding.Kind
 	Site    memory.Site // where the core is now, if zero

@@ -28,14 +28,14 @@ func (c *Core) Publish(word memory.Addr) {
 	c.publishing.Notify(c.now)
 }
 
-// Watch has the MPE poll a word of each CPE's LDM until Publish has brought them all to want.
-func (c *Core) Watch(cpes []*Core, word memory.Addr, want int32) {
+// Watch has the MPE poll a word of each CPE's LDM until Publish has brought each to its count.
+func (c *Core) Watch(cpes []*Core, word memory.Addr, counts []int) {
 	var reading engine.Time
-	for _, cpe := range cpes {
+	for i, cpe := range cpes {
 		if cpe.group != c.group {
 			c.Couple()
 		}
-		c.Await(&cpe.publishing, Reason("waits for the CPEs"), func() bool { return cpe.LDM.Word(word) >= want })
+		c.Await(&cpe.publishing, Reason("waits for the CPEs"), func() bool { return int(cpe.LDM.Word(word)) >= counts[i] })
 		c.order.Acquire(cpe.published)
 		reading = max(reading, c.reach(cpe))
 	}

@@ -125,7 +125,9 @@ func (c *Core) EndKernel() {
 	c.Flush()
 }
 
-// DropClaims forgets the transfers that reach into a part of LDM which is being released.
-func (c *Core) DropClaims(from, to memory.Addr) {
-	c.claims = slices.DeleteFunc(c.claims, func(cl *claim) bool { return cl.from < to && from < cl.to })
+// ReleaseLDM forgets the transfers that reach into a part of LDM which is being freed.
+func (c *Core) ReleaseLDM(from, to memory.Addr) {
+	c.claims = slices.DeleteFunc(c.claims, func(cl *claim) bool {
+		return cl.from < to && from < cl.to
+	})
 }

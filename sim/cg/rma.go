@@ -37,14 +37,13 @@ func (c *Core) StartRMA(r RMA) {
 		remotes[i] = peer.claimOf(t, r.Remote, !r.Get && (peer != c || !inPlace), r.RemoteReply)
 	}
 	t.issued = c.order.Release()
+	c.flying++
 	if r.Get {
 		c.timeline.At(c.now+c.group.mesh.Distance(c.ID, peers[0].ID), func(now engine.Time) {
 			c.carry(now, peers[0], remotes[0], []*Core{c}, []*claim{local})
 		})
-		c.flying++
 		return
 	}
-	c.flying++
 	c.carry(c.now, c, local, peers, remotes)
 }
 

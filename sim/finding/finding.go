@@ -60,3 +60,8 @@ type Finding struct {
 	Notes []Note `json:"notes,omitempty"`
 	Fix   string `json:"fix,omitempty"`
 }
+
+// Stops reports whether a finding of this kind ends the run, as a fault or a hang does on the chip.
+func (k Kind) Stops() bool {
+	return k != TransferRace && k != DataRace && k != StaleCache && k != LDMLeak
+}

@@ -86,8 +86,12 @@ func (p *Pad) Push(name string, size int64, site memory.Site) *memory.Allocation
 // Depth is the number of blocks on the stack.
 func (p *Pad) Depth() int { return len(p.stack) }
 
-// Unwind pops the stack back to an earlier Depth.
-func (p *Pad) Unwind(depth int) { p.stack = p.stack[:depth] }
+// Unwind pops the stack back to an earlier Depth, and returns the range that it freed.
+func (p *Pad) Unwind(depth int) (from, to memory.Addr) {
+	from = p.stackTop()
+	p.stack = p.stack[:depth]
+	return from, p.stackTop()
+}
 
 // Available is the size of the largest block that Alloc can give.
 func (p *Pad) Available() int64 {

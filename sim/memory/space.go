@@ -29,6 +29,7 @@ func (a *Allocation) End() Addr { return a.Addr + Addr(len(a.Bytes)) }
 type Space struct {
 	groups int
 	top    Addr
+	used   int64
 	all    []*Allocation // by address
 	homes  []uint8       // by page: the group plus one, or 0 for whichever group asks
 }
@@ -36,8 +37,8 @@ type Space struct {
 // NewSpace returns an empty memory that is spread over that many core groups.
 func NewSpace(groups int) *Space { return &Space{groups: groups, top: base} }
 
-// Used is the number of bytes handed out so far.
-func (s *Space) Used() int64 { return int64(s.top - base) }
+// Used is the number of bytes in arrays.
+func (s *Space) Used() int64 { return s.used }
 
 // Reserve sets addresses aside for memory that is local to whoever uses it, such as a stack.
 func (s *Space) Reserve(size int64) Addr {
@@ -49,7 +50,7 @@ func (s *Space) Reserve(size int64) Addr {
 // Place gives data the next free addresses.
 func (s *Space) Place(name string, data []byte, site Site) *Allocation {
 	a := &Allocation{Name: name, Addr: s.Reserve(int64(len(data))), Bytes: data, Site: site}
-	s.all = append(s.all, a)
+	s.all, s.used = append(s.all, a), s.used+int64(len(data))
 	s.Deal(a.Addr, a.End())
 	return a
 }

@@ -1,0 +1,93 @@
+package athread
+
+import (
+	"fmt"
+
+	"github.com/swrun/swrun/mem"
+	"github.com/swrun/swrun/sim/cg"
+	"github.com/swrun/swrun/sim/finding"
+	"github.com/swrun/swrun/sim/memory"
+)
+
+// Atomics go straight to main memory. They order the cores that use a word,
+// but flush nothing: flush before one that hands data over.
+
+// FetchAdd adds delta to an element in one step, and returns its old value.
+func FetchAdd[T mem.Elem](c *CPE, a *mem.Array[T], i int, delta T) (old T) {
+	element := a.Atomic(i)
+	c.Sim().Atomic(c.Caller(), addressOf(a, i), mem.SizeOf[T](), cg.AcquireRelease, func() bool {
+		old = *element
+		*element += delta
+		return true
+	})
+	return old
+}
+
+// CompareAndSwap sets an element if it holds old, and reports whether it did.
+func CompareAndSwap[T mem.Elem](c *CPE, a *mem.Array[T], i int, old, value T) (swapped bool) {
+	element := a.Atomic(i)
+	c.Sim().Atomic(c.Caller(), addressOf(a, i), mem.SizeOf[T](), cg.AcquireRelease, func() bool {
+		if swapped = *element == old; swapped {
+			*element = value
+		}
+		return swapped
+	})
+	return swapped
+}
+
+// Await polls an element until another CPE's atomic has made it at least want.
+func Await[T mem.Elem](c *CPE, a *mem.Array[T], i int, want T) {
+	element, addr := a.Atomic(i), addressOf(a, i)
+	reason := cg.Reason(fmt.Sprintf("waits for element %d of %q to reach %v", i, a.Name(), want))
+	c.Sim().AwaitWord(addr, reason, func() bool { return *element >= want })
+	c.Sim().Atomic(c.Caller(), addr, mem.SizeOf[T](), cg.Acquires, func() bool { return false })
+}
+
+func addressOf[T mem.Elem](a *mem.Array[T], i int) memory.Addr { return a.Span(i, 1).Addr() }
+
+// Lock is a ticket lock in main memory, so CPEs get it in the order of asking.
+type Lock struct {
+	addr          memory.Addr
+	waiting       cg.Reason
+	next, serving int
+	holder        *CPE
+}
+
+// NewLock returns an open lock. The name appears in findings.
+func NewLock(owner mem.Owner, name string) *Lock {
+	return LockAt(mem.New[int64](owner, name, 1).Block().Addr, name)
+}
+
+// LockAt returns an open lock that is priced as the word at addr.
+func LockAt(addr memory.Addr, name string) *Lock {
+	return &Lock{addr: addr, waiting: cg.Reason(fmt.Sprintf("waits for the lock %q", name))}
+}
+
+// Lock waits for a lock and takes it.
+func (c *CPE) Lock(l *Lock) {
+	var ticket int
+	var free bool
+	sim := c.Sim()
+	sim.Atomic(0, l.addr, 8, cg.Acquires, func() bool {
+		ticket, free = l.next, l.next == l.serving
+		l.next++
+		return true
+	})
+	if !free {
+		sim.AwaitWord(l.addr, l.waiting, func() bool { return l.serving == ticket })
+		sim.Atomic(0, l.addr, 8, cg.Acquires, func() bool { return false })
+	}
+	l.holder = c
+}
+
+// Unlock opens a lock that the CPE holds.
+func (c *CPE) Unlock(l *Lock) {
+	c.Sim().Atomic(0, l.addr, 8, cg.Releases, func() bool {
+		if l.holder != c {
+			panic(cg.Problem{Kind: finding.Crash, Message: fmt.Sprintf("%v opens a lock that it does not hold", c.Sim())})
+		}
+		l.holder = nil
+		l.serving++
+		return true
+	})
+}

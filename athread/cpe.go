@@ -1,0 +1,84 @@
+package athread
+
+import (
+	"github.com/swrun/swrun/mem"
+	"github.com/swrun/swrun/sim/cg"
+	"github.com/swrun/swrun/sim/chip"
+	"github.com/swrun/swrun/sim/engine"
+	"github.com/swrun/swrun/sim/memory"
+)
+
+// CPE is a computing core, as the kernel that runs on it sees it.
+type CPE struct {
+	*mem.Core
+	mpe    *MPE
+	groups int // that the kernel runs on
+	spawns int
+
+	mainStack mainStack
+	counts    counts
+
+	// The latest kernel, for the MPE's Tally.
+	worked         bool
+	started, ended engine.Time
+	work           cg.Usage
+}
+
+// ID is the CPE's number in its group: 8 times its row, plus its column.
+func (c *CPE) ID() int { return c.Sim().ID }
+
+// Row is the CPE's row of the 8 x 8 array.
+func (c *CPE) Row() int { return c.ID() / chip.Columns }
+
+// Column is the CPE's column of the array.
+func (c *CPE) Column() int { return c.ID() % chip.Columns }
+
+// Group is the number of the CPE's core group.
+func (c *CPE) Group() int { return c.Sim().Group().ID }
+
+// Groups is the number of core groups that run this kernel.
+func (c *CPE) Groups() int { return c.groups }
+
+// Started is the number of CPEs that run this kernel in each group.
+func (c *CPE) Started() int { return c.mpe.CPEs() }
+
+// Rank numbers the CPEs of all groups, group by group.
+func (c *CPE) Rank() int { return c.Group()*c.Started() + c.ID() }
+
+// Ranks is the number of CPEs that run this kernel in all.
+func (c *CPE) Ranks() int { return c.groups * c.Started() }
+
+// Flush writes the CPE's data cache back and empties it. Nothing else makes its
+// stores visible before the kernel ends, or lets it see newer ones of others.
+func (c *CPE) Flush() { c.Sim().Flush() }
+
+// Scope is the CPEs that a broadcast reaches, the sender among them.
+type Scope uint8
+
+// The scopes.
+const (
+	Array  Scope = iota // the whole group
+	Row                 // the sender's row
+	Column              // the sender's column
+)
+
+const (
+	wholeRow    = 1<<chip.Columns - 1
+	wholeColumn = 0x0101010101010101
+)
+
+func (c *CPE) members(s Scope) uint64 {
+	switch s {
+	case Row:
+		return wholeRow << (c.Row() * chip.Columns)
+	case Column:
+		return wholeColumn << c.Column()
+	}
+	return ^uint64(0)
+}
+
+// Reply is a word of LDM that counts finished transfers. The zero Reply is none.
+type Reply struct{ addr memory.Addr }
+
+// ReplyAt is the reply word at an address of LDM, for a front end with its own.
+func ReplyAt(addr memory.Addr) Reply { return Reply{addr} }

@@ -1,0 +1,36 @@
+package athread
+
+import (
+	"github.com/swrun/swrun/mem"
+	"github.com/swrun/swrun/sim/cg"
+	"github.com/swrun/swrun/sim/chip"
+)
+
+// RMA calls return at once. The remote end and its reply word are named by the
+// caller's own arrays, since only their offsets are sent. Either reply may be
+// the zero Reply.
+
+// RMAPut copies src to dst on another CPE of the group. The local reply goes up
+// when src is free again, and the peer's remote reply when the data is there.
+func (c *CPE) RMAPut(peer int, dst, src mem.Span, local, remote Reply) {
+	c.Sim().StartRMA(cg.RMA{Site: c.Caller(), Local: src, Remote: dst, Peers: only(peer), LocalReply: local.addr, RemoteReply: remote.addr})
+}
+
+// RMAGet copies src on another CPE to dst. The local reply goes up when the
+// data is here, and the peer's remote reply when src has been read.
+func (c *CPE) RMAGet(peer int, dst, src mem.Span, local, remote Reply) {
+	c.Sim().StartRMA(cg.RMA{Site: c.Caller(), Get: true, Local: dst, Remote: src, Peers: only(peer), LocalReply: local.addr, RemoteReply: remote.addr})
+}
+
+// RMABroadcast is RMAPut to every CPE in a scope, the sender too. Dst may be src.
+func (c *CPE) RMABroadcast(scope Scope, dst, src mem.Span, local, remote Reply) {
+	c.Sim().StartRMA(cg.RMA{Site: c.Caller(), Local: src, Remote: dst, Peers: c.members(scope), LocalReply: local.addr, RemoteReply: remote.addr})
+}
+
+// only is the set of one CPE, or the empty set if there is no such CPE.
+func only(cpe int) uint64 {
+	if cpe < 0 || cpe >= chip.CPEs {
+		return 0
+	}
+	return 1 << cpe
+}

@@ -1,0 +1,77 @@
+package athread
+
+import (
+	"fmt"
+
+	"github.com/swrun/swrun/sim/cg"
+	"github.com/swrun/swrun/sim/chip"
+	"github.com/swrun/swrun/sim/finding"
+)
+
+// No sync flushes the cache or waits for a transfer.
+
+// SyncRow meets the CPEs of the caller's row whose columns are set in mask.
+func (c *CPE) SyncRow(mask uint8) { c.meet(uint64(mask)<<(c.Row()*chip.Columns), false) }
+
+// SyncColumn meets the CPEs of the caller's column whose rows are set in mask.
+func (c *CPE) SyncColumn(mask uint8) {
+	var rows uint64
+	for row := range chip.Rows {
+		rows |= uint64(mask>>row&1) * wholeRow << (row * chip.Columns)
+	}
+	c.meet(rows&c.members(Column), false)
+}
+
+// SyncPair meets one other CPE, which must name the caller.
+func (c *CPE) SyncPair(peer int) {
+	if only(peer) == 0 {
+		c.Sim().Fail(cg.Problem{Kind: finding.Crash, Message: fmt.Sprintf("%v syncs with CPE %d, which does not exist", c.Sim(), peer)})
+	}
+	c.meet(only(peer)|only(c.ID()), false)
+}
+
+// SyncArray meets all 64 CPEs of the group. As on the chip, it hangs if fewer were started.
+func (c *CPE) SyncArray() { c.syncSet(^uint64(0), false) }
+
+// SyncStarted meets the CPEs that run this kernel in the caller's group.
+func (c *CPE) SyncStarted() { c.SyncRange(0, c.Started()) }
+
+// SyncRange meets count CPEs from first on, which is the head of a row.
+func (c *CPE) SyncRange(first, count int) { c.syncSet((1<<count-1)<<first, false) }
+
+// SyncGroups meets the CPEs that run this kernel in every group.
+func (c *CPE) SyncGroups() {
+	c.SyncStarted()
+	if c.groups > 1 {
+		if c.ID() == 0 {
+			c.Sim().MeetGroups(c.groups)
+		}
+		c.SyncStarted()
+	}
+}
+
+// SyncClosing is the SyncStarted with which a runtime ends a kernel. It never
+// pairs with a sync of the kernel's own.
+func (c *CPE) SyncClosing() { c.syncSet(1<<c.Started()-1, true) }
+
+// syncSet is a row sync and a column sync. If the last row is short, the
+// columns beyond it hear of it only through a second row sync.
+func (c *CPE) syncSet(set uint64, closing bool) {
+	row, column := set&c.members(Row), set&c.members(Column)
+	c.meet(row, closing)
+	heads := set & wholeColumn
+	if heads&(heads-1) == 0 {
+		return
+	}
+	c.meet(column, closing)
+	if set != heads*wholeRow {
+		c.meet(row, closing)
+	}
+}
+
+func (c *CPE) meet(members uint64, closing bool) {
+	if members&only(c.ID()) == 0 {
+		c.Sim().Fail(cg.Problem{Kind: finding.Crash, Message: fmt.Sprintf("%v syncs with a mask that leaves it out", c.Sim())})
+	}
+	c.Sim().Meet(cg.Meeting{Members: members, Closing: closing})
+}

@@ -1,0 +1,132 @@
+package mem
+
+import (
+	"unsafe"
+
+	"github.com/swrun/swrun/sim/dma"
+	"github.com/swrun/swrun/sim/memory"
+)
+
+// Elem is what an array can hold.
+type Elem interface {
+	~float64 | ~float32 | ~int64 | ~int32 | ~int16 | ~int8 | ~uint64 | ~uint32 | ~uint16 | ~uint8 | ~int
+}
+
+// Array is a one-dimensional array in main memory or in a CPE's LDM.
+type Array[T Elem] struct {
+	data    []T
+	addr    memory.Addr
+	block   *memory.Allocation
+	process *Process
+}
+
+// New allocates n zeros in main memory. The name appears in findings.
+func New[T Elem](owner Owner, name string, n int) *Array[T] {
+	p := owner.Process()
+	p.HostOnly("allocates main memory", "allocate before the region, or take scratch from gomp.Private or athread.Local")
+	params := p.Machine.Config
+	free := min(int64(params.Groups*params.Chip.Memory.GB)<<30, int64(memory.Limit/2)) - p.Machine.Memory.Used()
+	if n < 0 || int64(n) > free/SizeOf[T]() {
+		panic(misuse("cannot allocate %d elements for %q: %d bytes of the chip's main memory are free", "", n, name, free))
+	}
+	data := make([]T, n)
+	bytes := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(data))), int64(n)*SizeOf[T]())
+	block := p.Machine.Memory.Place(name, bytes, memory.Site(caller(0)))
+	return &Array[T]{data: data, addr: block.Addr, block: block, process: p}
+}
+
+// Over views an allocation as an array. It is for runtimes that allocate LDM or stacks.
+func Over[T Elem](c Runner, block *memory.Allocation) *Array[T] {
+	data := unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(block.Bytes))), int64(len(block.Bytes))/SizeOf[T]())
+	return &Array[T]{data: data, addr: block.Addr, block: block, process: c.base().process}
+}
+
+// SizeOf is the number of bytes in a T.
+func SizeOf[T Elem]() int64 {
+	var element T
+	return int64(unsafe.Sizeof(element))
+}
+
+// Name is what the array was called when it was allocated.
+func (a *Array[T]) Name() string { return a.block.Name }
+
+// Len is the number of elements.
+func (a *Array[T]) Len() int { return len(a.data) }
+
+// Block is the array as the simulator knows it.
+func (a *Array[T]) Block() *memory.Allocation { return a.block }
+
+// Discard empties an array whose memory has been freed, so that using it is an error.
+func (a *Array[T]) Discard() { a.data, a.block.Bytes = nil, nil }
+
+// Host returns the elements free of charge, for setting a problem up and for
+// checking its result. A kernel may not call it.
+func (a *Array[T]) Host() []T {
+	a.process.HostOnly("calls Host to get at an array free of charge", "borrow the elements from a Loop, or use Get and Set")
+	return a.data
+}
+
+// Float is element i of Host as a float64, whatever the array holds.
+func (a *Array[T]) Float(i int) float64 { return float64(a.Host()[i]) }
+
+// Get loads one element.
+//
+//go:noinline
+func (a *Array[T]) Get(r Runner, i int) T {
+	if c := r.base(); !c.untimed {
+		a.access(c, c.priceAt(returnAddress(), "Get"), i, false)
+	}
+	return a.data[i]
+}
+
+// Set stores one element.
+//
+//go:noinline
+func (a *Array[T]) Set(r Runner, i int, value T) {
+	if c := r.base(); !c.untimed {
+		a.access(c, c.priceAt(returnAddress(), "Set"), i, true)
+	}
+	a.data[i] = value
+}
+
+func (a *Array[T]) access(c *Core, p *price, i int, write bool) {
+	if uint(i) >= uint(len(a.data)) {
+		a.outOfRange(i, 1)
+	}
+	c.sim.Access(p.site, a.address(i), SizeOf[T](), write)
+	c.sim.Compute(p.cycles, p.flops)
+}
+
+func (a *Array[T]) address(i int) memory.Addr { return a.addr + memory.Addr(int64(i)*SizeOf[T]()) }
+
+func (a *Array[T]) outOfRange(at, n int) {
+	panic(misuse("elements %d to %d are outside %q, which has %d", "", at, at+n-1, a.Name(), len(a.data)))
+}
+
+// Span is one end of a DMA or RMA.
+type Span = dma.Span
+
+// Span is n elements from at on, as an end of a transfer.
+func (a *Array[T]) Span(at, n int) Span {
+	size := SizeOf[T]()
+	return Span{Array: a.block, Offset: int64(at) * size, Size: int64(n) * size}
+}
+
+// Blocks is count blocks of width elements, pitch apart from start to start:
+// a tile of a matrix, as the main-memory end of a strided DMA.
+func (a *Array[T]) Blocks(at, count, width, pitch int) Span {
+	span, size := a.Span(at, count*width), SizeOf[T]()
+	span.Block, span.Gap = int64(width)*size, int64(pitch-width)*size
+	return span
+}
+
+// Atomic returns an element of main memory for a runtime to charge as an atomic operation.
+func (a *Array[T]) Atomic(i int) *T {
+	if uint(i) >= uint(len(a.data)) {
+		a.outOfRange(i, 1)
+	}
+	if a.addr.InLDM() {
+		panic(misuse("%q is in LDM, but atomics work on main memory", "", a.Name()))
+	}
+	return &a.data[i]
+}

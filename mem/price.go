@@ -1,0 +1,60 @@
+package mem
+
+import (
+	"github.com/swrun/swrun/sim/memory"
+	"github.com/swrun/swrun/sim/pipeline"
+)
+
+// price is what one call of Run, SIMD, Count, Get or Set pays for.
+type price struct {
+	site memory.Site
+	// Its share of the straight-line code around it.
+	cycles float64
+	flops  int64
+	body   pipeline.Cost
+}
+
+// priceTable holds the prices of one kind of core. A group's CPEs share one,
+// since they never run at the same time.
+type priceTable struct {
+	recent [1024]*price
+	all    map[uintptr]*price
+}
+
+// priceAt returns the price of the marker that calls it.
+func (c *Core) priceAt(hint uintptr, marker string) *price {
+	recent := &c.prices.recent[hint%uintptr(len(c.prices.recent))]
+	if p := *recent; p != nil && p.site == memory.Site(hint) {
+		return p
+	}
+	p := c.prices.all[hint]
+	if p == nil {
+		p = c.derive(caller(1), marker)
+	}
+	*recent = p
+	return p
+}
+
+func (c *Core) derive(pc uintptr, marker string) *price {
+	if p := c.prices.all[pc]; p != nil {
+		return p
+	}
+	frame := frameAt(pc)
+	site, err := c.process.program.Site(frame.File, frame.Line, marker)
+	if err != nil {
+		c.process.refuse(c, err)
+	}
+	model, shares := c.sim.Pipeline, max(site.Shares, 1)
+	once := model.Price(site.Once)
+	p := &price{site: memory.Site(pc), cycles: once.PerTrip / float64(shares), flops: (once.Flops + int64(shares/2)) / int64(shares)}
+	if marker == "SIMD" {
+		p.body = model.PriceSIMD(site.Body)
+	} else {
+		p.body = model.Price(site.Body)
+	}
+	if c.prices.all == nil {
+		c.prices.all = map[uintptr]*price{}
+	}
+	c.prices.all[pc] = p
+	return p
+}

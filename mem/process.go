@@ -1,0 +1,95 @@
+package mem
+
+import (
+	"context"
+	"io/fs"
+	"sync"
+
+	"github.com/swrun/swrun/internal/gocost"
+	"github.com/swrun/swrun/sim/cg"
+	"github.com/swrun/swrun/sim/finding"
+)
+
+// Process is a Go program on a simulated machine. Workloads get one from their
+// host; only a runtime, such as package athread, has to make it.
+type Process struct {
+	Machine *cg.Machine
+
+	program *gocost.Program
+	tables  map[*cg.Group]*priceTable
+	// metering counts the regions and launches under way, in which Host is out of bounds.
+	metering int
+
+	mutex   sync.Mutex
+	refusal error
+}
+
+// Owner is what main-memory arrays belong to: a workload's host, or an MPE.
+type Owner interface {
+	Process() *Process
+}
+
+// NewProcess builds a machine for the kernels in source. It refuses source
+// whose cost it cannot derive. Another front end may bring its own config.Source.
+func NewProcess(config cg.Config, source fs.FS) (*Process, error) {
+	program, err := gocost.Load(source)
+	if err != nil {
+		return nil, err
+	}
+	if config.Source == nil {
+		config.Source = goSource{program}
+	}
+	machine, err := cg.New(config)
+	if err != nil {
+		return nil, err
+	}
+	return &Process{Machine: machine, program: program, tables: map[*cg.Group]*priceTable{}}, nil
+}
+
+// Run runs main on the MPE. Mistakes of the program's are in Machine.Findings;
+// an error means that ctx ended, or that a kernel could not be priced.
+func (p *Process) Run(ctx context.Context, main func(*Core)) error {
+	if err := p.Machine.Run(ctx, func(mpe *cg.Core) { main(p.Attach(mpe)) }); err != nil {
+		return err
+	}
+	return p.refusal
+}
+
+// Attach returns the Go side of a core.
+func (p *Process) Attach(sim *cg.Core) *Core {
+	c := &Core{sim: sim, process: p, prices: p.tables[sim.Group()]}
+	if sim.IsMPE() {
+		c.prices = &priceTable{}
+	} else if c.prices == nil {
+		c.prices = &priceTable{}
+		p.tables[sim.Group()] = c.prices
+	}
+	c.loop.core = c
+	return c
+}
+
+// Enter notes that metered code has begun, and Leave that it is over. They belong to the MPE.
+func (p *Process) Enter() { p.metering++ }
+
+// Leave undoes an Enter.
+func (p *Process) Leave() { p.metering-- }
+
+// HostOnly stops the run if it is called from a kernel. What completes the message "a kernel ...".
+func (p *Process) HostOnly(what, fix string) {
+	if p.metering > 0 {
+		panic(cg.Problem{Kind: finding.HostOnlyCall, Message: "a kernel " + what + ", which only the host may do", Fix: fix})
+	}
+}
+
+// refuse ends the run because of a mistake in how it was set up, not in the kernel.
+func (p *Process) refuse(c *Core, err error) {
+	p.mutex.Lock()
+	if p.refusal == nil || err.Error() < p.refusal.Error() {
+		p.refusal = err
+	}
+	p.mutex.Unlock()
+	c.sim.Fail(cg.Problem{Kind: finding.Crash, Message: err.Error()})
+}
+
+// Close lets go of the machine, so that an array which outlives the run keeps nothing else alive.
+func (p *Process) Close() { p.Machine, p.program, p.tables, p.metering = nil, nil, nil, 0 }

@@ -1,0 +1,7 @@
+//go:build amd64 || arm64
+
+package mem
+
+// returnAddress is caller(0) read from the frame pointer, some fifty times
+// faster. It is only a hint, since the compiler may put a wrapper in between.
+func returnAddress() uintptr

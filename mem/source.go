@@ -1,0 +1,60 @@
+package mem
+
+import (
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/swrun/swrun/internal/gocost"
+	"github.com/swrun/swrun/sim/cg"
+	"github.com/swrun/swrun/sim/finding"
+	"github.com/swrun/swrun/sim/memory"
+)
+
+const module = "github.com/swrun/swrun/"
+
+// goSource places findings in Go code, where a site is a return address.
+type goSource struct{ program *gocost.Program }
+
+func frameAt(pc uintptr) runtime.Frame {
+	frame, _ := runtime.CallersFrames([]uintptr{pc}).Next()
+	return frame
+}
+
+func (s goSource) Locate(site memory.Site) finding.Position {
+	if site == 0 {
+		return finding.Position{}
+	}
+	frame := frameAt(uintptr(site))
+	return finding.Position{File: s.program.Name(frame.File), Line: frame.Line}
+}
+
+// Here is the innermost call that the user wrote.
+func (goSource) Here(*cg.Core) memory.Site {
+	var stack [64]uintptr
+	for _, pc := range stack[:runtime.Callers(2, stack[:])] {
+		if writtenByUser(frameAt(pc)) {
+			return memory.Site(pc)
+		}
+	}
+	return 0
+}
+
+func (goSource) Name(memory.Site, memory.Addr) string { return "" }
+
+func writtenByUser(frame runtime.Frame) bool {
+	ours := []string{
+		"runtime.", "iter.", "internal/", "slices.", "sort.", "math.", "math/", "fmt.",
+		module + "sim/", module + "mem.", module + "athread.", module + "server.",
+		module + "gomp.", module + "workload.", module + "internal/ledger.",
+	}
+	return strings.HasSuffix(frame.File, "_test.go") ||
+		!slices.ContainsFunc(ours, func(prefix string) bool { return strings.HasPrefix(frame.Function, prefix) })
+}
+
+// caller is the return address of the function that calls it, or with a skip, of that one's callers.
+func caller(skip int) uintptr {
+	var pc [1]uintptr
+	runtime.Callers(skip+3, pc[:])
+	return pc[0]
+}

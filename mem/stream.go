@@ -1,0 +1,61 @@
+package mem
+
+import "github.com/swrun/swrun/sim/memory"
+
+// Read lends the loop one element a trip, from at on.
+func (a *Array[T]) Read(l *Loop, at int) []T { return a.lend(l, at, l.trips, 1, 1, false) }
+
+// Write lends the loop one element a trip to write, from at on.
+func (a *Array[T]) Write(l *Loop, at int) []T { return a.lend(l, at, l.trips, 1, 1, true) }
+
+// Update lends the loop one element a trip to read and write, from at on.
+func (a *Array[T]) Update(l *Loop, at int) []T { return a.lend(l, at, l.trips, 1, 1, true) }
+
+// ReadN lends n elements that the loop works through evenly: a row with its
+// halo, say, or several points a trip.
+func (a *Array[T]) ReadN(l *Loop, at, n int) []T { return a.lendEvenly(l, at, n, false) }
+
+// WriteN is ReadN for writing.
+func (a *Array[T]) WriteN(l *Loop, at, n int) []T { return a.lendEvenly(l, at, n, true) }
+
+// UpdateN is ReadN for reading and writing.
+func (a *Array[T]) UpdateN(l *Loop, at, n int) []T { return a.lendEvenly(l, at, n, true) }
+
+// ReadEvery lends every stride-th element from at on. Trip k's is x[k*stride].
+func (a *Array[T]) ReadEvery(l *Loop, at, stride int) []T { return a.lendEvery(l, at, stride, false) }
+
+// WriteEvery is ReadEvery for writing.
+func (a *Array[T]) WriteEvery(l *Loop, at, stride int) []T { return a.lendEvery(l, at, stride, true) }
+
+// UpdateEvery is ReadEvery for reading and writing.
+func (a *Array[T]) UpdateEvery(l *Loop, at, stride int) []T { return a.lendEvery(l, at, stride, true) }
+
+func (a *Array[T]) lendEvenly(l *Loop, at, n int, write bool) []T {
+	stride := 1
+	if n < l.trips || n >= 2*l.trips {
+		stride = n / max(l.trips, 1)
+	}
+	return a.lend(l, at, n, stride, n-stride*(l.trips-1), write)
+}
+
+func (a *Array[T]) lendEvery(l *Loop, at, stride int, write bool) []T {
+	if stride < 0 {
+		panic(misuse("the stride through %q is %d", "lend from the lowest element with a positive stride, and index backwards", a.Name(), stride))
+	}
+	return a.lend(l, at, (l.trips-1)*stride+1, stride, 1, write)
+}
+
+// lend returns n elements, of which each trip uses width and moves on by stride.
+func (a *Array[T]) lend(l *Loop, at, n, stride, width int, write bool) []T {
+	if l.trips == 0 || n == 0 {
+		return nil
+	}
+	if at < 0 || n < 0 || n > len(a.data)-at {
+		a.outOfRange(at, n)
+	}
+	if !l.core.untimed {
+		size := SizeOf[T]()
+		l.streams = append(l.streams, memory.Stream{Addr: a.address(at), Stride: int64(stride) * size, Size: int64(width) * size, Write: write})
+	}
+	return a.data[at : at+n : at+n]
+}

@@ -1,0 +1,116 @@
+package workload
+
+import (
+	"fmt"
+	"iter"
+	"strconv"
+
+	"github.com/swrun/swrun/athread"
+	"github.com/swrun/swrun/gomp"
+	"github.com/swrun/swrun/internal/ledger"
+	"github.com/swrun/swrun/mem"
+	"github.com/swrun/swrun/record"
+	"github.com/swrun/swrun/server"
+	"github.com/swrun/swrun/sim/finding"
+)
+
+// Host is the MPE as a workload sees it. Only its regions take simulated time:
+// the code between them is set-up and checking, and is free.
+type Host struct {
+	config  Config
+	options map[string]string
+	offload bool
+
+	mpe    *athread.MPE
+	server *server.Server
+	omp    *gomp.Runtime
+	ledger *ledger.Ledger
+
+	stopped bool
+	checks  []record.Check
+	results []Field
+	metrics map[string]float64
+}
+
+// Process makes the host an owner of arrays, for mem.New.
+func (h *Host) Process() *mem.Process { return h.mpe.Process() }
+
+// Size is the problem size asked for.
+func (h *Host) Size() Size { return h.config.Size }
+
+// Option is the value of one of the workload's Options.
+func (h *Host) Option(name string) string {
+	value, declared := h.options[name]
+	if !declared {
+		panic(fmt.Sprintf("the option %q is not among the workload's Options", name))
+	}
+	return value
+}
+
+// IntOption is Option for a whole number.
+func (h *Host) IntOption(name string) (int, error) {
+	n, err := strconv.Atoi(h.Option(name))
+	if err != nil {
+		return 0, fmt.Errorf("the option %s must be a whole number, not %q", name, h.Option(name))
+	}
+	return n, nil
+}
+
+// Steps counts n time steps, and moves the progress bar along.
+func (h *Host) Steps(n int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for step := 0; step < n && yield(step); step++ {
+			h.mpe.Sim().Sync() // where an interrupt gets its chance, even with nothing timed
+			if h.config.Progress != nil {
+				h.config.Progress(float64(step+1) / float64(n))
+			}
+		}
+	}
+}
+
+// Target runs a kernel as an OpenMP target region: on every CPE, or in the
+// baseline as a team of one on the MPE. Calls with one name are summed.
+func (h *Host) Target(name string, body func(*gomp.Thread), clauses ...gomp.RegionClause) {
+	h.run(ledger.Part{Name: name}, body, func() { h.omp.Target(body, clauses...) })
+}
+
+// Spawn runs a hand-written Athread kernel on every CPE. The baseline runs its
+// twin, which does the same work as plain serial loops.
+func (h *Host) Spawn(name string, kernel func(*athread.CPE), twin func(*gomp.Thread)) {
+	h.run(ledger.Part{Name: name}, twin, func() { h.server.Launch(h.mpe.Groups(), kernel) })
+}
+
+// Serial runs a part that has not been ported. It stays on the MPE, and is metered there.
+func (h *Host) Serial(name string, body func(*gomp.Thread)) {
+	h.run(ledger.Part{Name: name, Serial: true}, body, nil)
+}
+
+func (h *Host) run(part ledger.Part, plain func(*gomp.Thread), offloaded func()) {
+	h.Process().HostOnly("opens a region", "open it from the host, after this one")
+	if plain == nil {
+		panic(fmt.Sprintf("%q has no plain form to run on the MPE", part.Name))
+	}
+	call := func() { h.omp.Host(plain) }
+	switch {
+	case h.config.Kernel != "" && (part.Serial || part.Name != h.config.Kernel):
+		h.mpe.Untimed(call)
+		return
+	case h.config.Untimed:
+		call = func() { h.mpe.Untimed(func() { h.omp.Host(plain) }) }
+	case h.offload && offloaded != nil:
+		call = offloaded
+	}
+	if watch := h.config.Watch; watch != nil {
+		defer watch(part.Name, part.Serial)()
+	}
+	h.ledger.Measure(part, h.here, call)
+	if !part.Serial && h.ledger.Launches() == h.config.StopAfter {
+		h.stopped = true
+		h.mpe.Sim().Exit()
+	}
+}
+
+func (h *Host) here() finding.Position {
+	source := h.Process().Machine.Config.Source
+	return source.Locate(source.Here(h.mpe.Sim()))
+}

@@ -1,0 +1,138 @@
+package workload
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+
+	"github.com/swrun/swrun/athread"
+	"github.com/swrun/swrun/gomp"
+	"github.com/swrun/swrun/internal/ledger"
+	"github.com/swrun/swrun/mem"
+	"github.com/swrun/swrun/record"
+	"github.com/swrun/swrun/server"
+	"github.com/swrun/swrun/sim/cg"
+	"github.com/swrun/swrun/sim/chip"
+	"github.com/swrun/swrun/sim/engine"
+)
+
+// Run simulates a workload with its kernels offloaded. Mistakes in the kernels
+// are findings in the record. An error means that the config was bad, that the
+// source could not be priced, or that ctx ended.
+func Run(ctx context.Context, w Workload, config Config) (*record.Record, error) {
+	r, _, err := simulate(ctx, w, config, true)
+	return r, err
+}
+
+// Amdahl simulates a workload twice, offloaded and on the MPE alone, and
+// returns the first run's record with the shares and speedups filled in.
+func Amdahl(ctx context.Context, w Workload, config Config) (*record.Record, error) {
+	progress := config.Progress
+	half := func(from float64) Config {
+		if progress != nil {
+			config.Progress = func(done float64) { progress(from + done/2) }
+		}
+		return config
+	}
+	r, fields, err := simulate(ctx, w, half(0), true)
+	if err != nil || ledger.Faulted(r) {
+		return r, err
+	}
+	runtime.GC() // or the two runs' arrays would be in memory together
+	baseline, plainFields, err := simulate(ctx, w, half(0.5), false)
+	if err != nil {
+		return nil, err
+	}
+	ledger.AddBaseline(r, baseline)
+	for _, check := range baseline.Checks {
+		if !check.Passed {
+			check.Name += ", on the MPE"
+			r.Checks = append(r.Checks, check)
+		}
+	}
+	if len(fields)+len(plainFields) > 0 && !ledger.Faulted(baseline) {
+		r.Checks = append(r.Checks, agree(fields, plainFields))
+	}
+	r.Verified = verdict(r.Checks)
+	return r, nil
+}
+
+func simulate(ctx context.Context, w Workload, config Config, offload bool) (*record.Record, []Field, error) {
+	config.Size = cmp.Or(config.Size, Small)
+	options, err := w.options(config)
+	if err != nil {
+		return nil, nil, err
+	}
+	process, err := mem.NewProcess(w.machine(config), w.Source)
+	if err != nil {
+		return nil, nil, err
+	}
+	h := &Host{config: config, options: options, offload: offload, metrics: map[string]float64{}}
+	var refusal error
+	var end engine.Time
+	err = athread.Run(ctx, process, func(mpe *athread.MPE) {
+		h.mpe, h.server, h.ledger = mpe, server.New(mpe), ledger.New(mpe)
+		h.omp = gomp.New(mpe, h.server)
+		refusal = w.Run(h)
+		end = mpe.Sim().Now()
+		h.server.Stop()
+	})
+	if err = cmp.Or(err, refusal); err != nil {
+		return nil, nil, err
+	}
+	if h.ledger == nil { // the runtime itself did not fit
+		return nil, nil, fmt.Errorf("cannot start: %s", process.Machine.Findings()[0].Message)
+	}
+	if h.stopped || process.Machine.Failed() {
+		end = process.Machine.Now()
+	}
+	r := h.record(w, end)
+	if config.Kernel != "" && len(r.Kernels) == 0 && !r.Stopped {
+		return nil, nil, fmt.Errorf("%s never ran a kernel %q", w.Name, config.Kernel)
+	}
+	if offload && !config.Untimed {
+		r.Launch, err = ledger.LaunchLatency(ctx, process.Machine.Config)
+	}
+	return r, h.detach(), err
+}
+
+func (w Workload) machine(config Config) cg.Config {
+	c := cg.Config{
+		Chip: cmp.Or(config.Chip, chip.Default()), Groups: config.Groups, CPEs: config.CPEs, CacheKB: config.CacheKB,
+		StackInMain: config.StackInMain, Allow: config.Allow, Threads: config.Threads, RunAhead: config.RunAhead,
+	}
+	if offered := c.Chip.Cache; c.CacheKB == nil && w.CacheKB != 0 && (w.CacheKB == offered.SmallKB || w.CacheKB == offered.LargeKB) {
+		c.CacheKB = &w.CacheKB
+	}
+	return c
+}
+
+func (h *Host) record(w Workload, end engine.Time) *record.Record {
+	r := h.ledger.Record(end)
+	r.Target = w.Name
+	if h.config.Kernel != "" {
+		r.Target += "/" + h.config.Kernel
+	}
+	r.Settings.Size, r.Settings.Options = string(h.config.Size), h.options
+	r.Stopped = r.Stopped || h.stopped
+	r.Checks, r.Metrics = h.checks, h.metrics
+	if r.Verified = verdict(r.Checks); ledger.Faulted(r) {
+		r.Verified = new(false)
+	}
+	return r
+}
+
+// detach returns the results, and lets go of the machine and its other arrays.
+func (h *Host) detach() []Field {
+	h.Process().Close()
+	return h.results
+}
+
+func verdict(checks []record.Check) *bool {
+	if len(checks) == 0 {
+		return nil
+	}
+	return new(!slices.ContainsFunc(checks, func(c record.Check) bool { return !c.Passed }))
+}
