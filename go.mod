@@ -12,11 +12,12 @@ require github.com/rivo/uniseg v0.4.7
 
 require (
 	github.com/gofrs/flock v0.13.2
-	golang.org/x/sys v0.50.0 // indirect
+	golang.org/x/sys v0.50.0
 )
 
 require (
-	github.com/google/renameio/v2 v2.0.2
 	github.com/google/shlex v0.0.0-20191202100458-e7afc7fbc510
 	golang.org/x/sync v0.25.0
 )
+
+require gonum.org/v1/gonum v0.17.0
