@@ -28,6 +28,11 @@ type Record struct {
 	Serial []Kernel `json:"serial,omitempty"`
 	Launch *Launch  `json:"launch,omitempty"`
 
+	// Loops lists the innermost loops of a compiled program that compute longest.
+	Loops []Loop `json:"loops,omitempty"`
+	// Unpriced lists the library calls that took no simulated time.
+	Unpriced []Call `json:"unpriced_calls,omitempty"`
+
 	Metrics  map[string]float64 `json:"metrics"`
 	Findings []finding.Finding  `json:"findings"`
 	// Warnings are remarks on how far to trust the figures.
@@ -99,4 +104,21 @@ type Causes struct {
 type Launch struct {
 	ServerSeconds float64 `json:"server_seconds"`
 	SpawnSeconds  float64 `json:"spawn_seconds"`
+}
+
+// Loop is an innermost loop, summed over the cores of one kind that ran it.
+type Loop struct {
+	File     string `json:"file"`
+	Line     int    `json:"line"`
+	Function string `json:"function"`
+	Core     string `json:"core"`  // MPE or CPE
+	Lanes    int    `json:"lanes"` // 1 unless it was priced on vectors
+	Trips    int64  `json:"trips"`
+	Cycles   int64  `json:"cycles"` // with every access a hit
+}
+
+// Call is a library function, and how often it was called.
+type Call struct {
+	Name  string `json:"name"`
+	Calls int64  `json:"calls"`
 }

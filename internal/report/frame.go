@@ -64,6 +64,8 @@ func assignments[T any](values map[string]T) []string {
 
 // closing is what follows the tables in every report.
 func (p *page) closing(r *record.Record) {
+	p.table(hotLoops(r.Loops))
+	p.unpriced(r.Unpriced)
 	if l := r.Launch; l != nil {
 		p.printf("A launch takes %s through the task server, %s as a fresh spawn.", duration(l.ServerSeconds), duration(l.SpawnSeconds))
 	}

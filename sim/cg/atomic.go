@@ -1,6 +1,7 @@
 package cg
 
 import (
+	"github.com/swrun/swrun/sim/engine"
 	"github.com/swrun/swrun/sim/memory"
 	"github.com/swrun/swrun/sim/race"
 )
@@ -43,6 +44,11 @@ func (c *Core) Atomic(site memory.Site, addr memory.Addr, size int64, order Orde
 		if word != nil {
 			word.Notify(c.now)
 		}
+		c.machine.stir(c.now)
+	}
+	if c.IsMPE() && !c.machine.launch.open {
+		c.cache.Access(addr, size, wrote, (*walker)(c)) // no CPE is there to share the word
+		return
 	}
 	c.Request(service, c.machine.costs.uncached+c.controller.Book(addr, 1, service))
 }
@@ -52,6 +58,25 @@ func (c *Core) Atomic(site memory.Site, addr memory.Addr, size int64, order Orde
 func (c *Core) AwaitWord(addr memory.Addr, reason Reason, ready func() bool) {
 	c.Couple()
 	c.Await(&c.machine.word(addr).Signal, reason, ready)
+}
+
+// Poll is AwaitWord for a loop that may watch several words, in any memory.
+func (c *Core) Poll(reason Reason, ready func() bool) {
+	c.Couple()
+	c.Await(&c.machine.polls, reason, ready)
+}
+
+// Stir has the polling cores look again, after a write that was no Atomic.
+func (c *Core) Stir() {
+	c.Couple()
+	c.machine.stir(c.now)
+}
+
+// No core polls while the groups run apart, so their threads only read here.
+func (m *Machine) stir(now engine.Time) {
+	if len(m.polls.sleepers) > 0 {
+		m.polls.Notify(now)
+	}
 }
 
 func (m *Machine) word(addr memory.Addr) *word {

@@ -26,6 +26,8 @@ type Machine struct {
 
 	costs costs
 	words map[memory.Addr]*word
+	// polls is where cores sleep that may be watching any word.
+	polls Signal
 	// all is the barrier at which the groups meet.
 	all barrier
 

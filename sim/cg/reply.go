@@ -73,6 +73,7 @@ func (c *Core) land(cl *claim, now engine.Time) {
 		c.LDM.SetWord(cl.reply, cl.count)
 	}
 	c.landed.Notify(now)
+	c.machine.stir(now)
 }
 
 // WaitReply sleeps until a reply word of the CPE's LDM is at least want. The

@@ -1,0 +1,112 @@
+package meter
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/swrun/swrun/sim/finding"
+	"github.com/swrun/swrun/sim/pipeline"
+)
+
+// description is a site as the plugin writes it, in JSON. A record of the trace
+// is the description's address, followed by words that depend on its kind:
+//
+//	block    an address for each operand
+//	loop     first trip, trips, reach; each stream's base, and its stride if that
+//	         varies; each arm's mask of trips; for each trip, a row of the other operands
+//	routine  the result and the first six arguments
+//	ordered  the address
+//	poll     none
+type description struct {
+	Kind string
+	finding.Position
+
+	// Of blocks and loops.
+	Ops      []op
+	Operands []operand
+	Accesses []describedAccess
+
+	Callee    string   // what a block ends by calling in another file, or a routine's name
+	Defines   []string // the symbols of the function that a block opens
+	Variables []string // what a routine's arguments or an ordered access point to
+
+	// Of loops.
+	Function string
+	Arms     int  // the blocks that some trips skip
+	Vector   bool // the chip's compiler would vectorise it
+
+	// Of ordered accesses.
+	Action string // load, store, update or fence
+	Order  string // relaxed, acquire, release or both; empty if it is only volatile
+	Size   int64
+	Polled bool
+}
+
+type op struct {
+	Kind      opKind `json:"k"`
+	Needs     []int  `json:"n"`
+	Carried   []int  `json:"c"`
+	Lanes     int    `json:"l"`
+	Arm       int    `json:"a"` // counted from 1; 0 if it runs on every trip
+	Uniform   bool   `json:"u"`
+	Scattered bool   `json:"s"`
+}
+
+// operand is an address that accesses add constant offsets to.
+type operand struct {
+	Moves  string // "by stride", "by word" if the record gives the stride, or "" if unevenly
+	Stride int64
+}
+
+type describedAccess struct {
+	Op, Operand  int
+	Offset, Size int64
+	Write        bool
+	finding.Position
+	Variable string
+}
+
+type opKind pipeline.Kind
+
+func (k *opKind) UnmarshalText(name []byte) error {
+	names := []string{
+		pipeline.Int: "int", pipeline.IntMul: "intmul", pipeline.IntDiv: "intdiv", pipeline.Load: "load",
+		pipeline.Store: "store", pipeline.Branch: "branch", pipeline.Shuffle: "shuffle", pipeline.Select: "select",
+		pipeline.Convert: "convert", pipeline.Add: "add", pipeline.Mul: "mul", pipeline.FMA: "fma", pipeline.Div: "div",
+		pipeline.Sqrt: "sqrt", pipeline.Call: "call", pipeline.Exp: "exp", pipeline.Log: "log", pipeline.Pow: "pow",
+		pipeline.Trig: "trig",
+	}
+	i := slices.Index(names, string(name))
+	if i < 0 {
+		return fmt.Errorf("unknown instruction %q", name)
+	}
+	*k = opKind(i)
+	return nil
+}
+
+// block is the ops that keep selects, with the dependences among them.
+func (d *description) block(keep func(index int, o op) bool) pipeline.Block {
+	moved := map[int]int{}
+	var kept []op
+	for i, o := range d.Ops {
+		if keep(i, o) {
+			moved[i], kept = len(kept), append(kept, o)
+		}
+	}
+	renumber := func(indexes []int) (out []int) {
+		for _, i := range indexes {
+			if to, ok := moved[i]; ok {
+				out = append(out, to)
+			}
+		}
+		return out
+	}
+	var b pipeline.Block
+	for _, o := range kept {
+		b.Ops = append(b.Ops, pipeline.Op{
+			Kind: pipeline.Kind(o.Kind), Needs: renumber(o.Needs), Carried: renumber(o.Carried),
+			Lanes: o.Lanes, Uniform: o.Uniform, Scattered: o.Scattered,
+		})
+	}
+	return b
+}

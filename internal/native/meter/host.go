@@ -1,0 +1,66 @@
+package meter
+
+import (
+	"runtime/debug"
+	"unsafe"
+
+	"github.com/swrun/swrun/internal/native/layout"
+	"github.com/swrun/swrun/sim/memory"
+)
+
+// at points into the program's memory, which Go does not manage.
+func at[T any](host uint64) *T { return (*T)(unsafe.Add(nil, host)) }
+
+func bytesAt(host uint64, n int64) []byte { return unsafe.Slice(at[byte](host), n) }
+
+func cString(host uint64) []byte { return bytesAt(host, lengthOf(host, noLimit)) }
+
+const noLimit = 1 << 62
+
+// lengthOf is strnlen.
+func lengthOf(host uint64, limit int64) (n int64) {
+	for n < limit && *at[byte](host + uint64(n)) != 0 {
+		n++
+	}
+	return n
+}
+
+// translate gives the simulated address of main memory or of the core's own
+// LDM. Anything else, such as a library's data, is taken to hit in the cache.
+func (t *trace) translate(host uint64) (addr memory.Addr, modelled bool) {
+	if offset := host - layout.MainBase; offset < layout.MainBytes {
+		return memory.Addr(offset), true
+	}
+	return memory.LDM + memory.Addr(layout.LDMOffset(host)), t.ldm.Holds(host)
+}
+
+func (t *trace) touch(id memory.Site, host uint64, size int64, write bool) {
+	if addr, ok := t.translate(host); ok {
+		t.core.Access(id, addr, size, write)
+	}
+}
+
+// stream adds to the streams of the loop that is being put together.
+func (t *trace) stream(id memory.Site, host uint64, stride, size int64, write bool) {
+	if addr, ok := t.translate(host); ok {
+		t.streams = append(t.streams, memory.Stream{Addr: addr, Stride: stride, Size: size, Site: id, Write: write})
+	}
+}
+
+// runStreams charges the loop that stream has put together.
+func (t *trace) runStreams(p price, trips int) {
+	if trips == 0 {
+		t.core.Compute(p.cycles, p.flops)
+	}
+	t.core.Loop(p.cycles, p.flops, trips, t.streams)
+	t.streams = t.streams[:0]
+}
+
+// peek copies the start of an object that the program is about to access. If
+// that would fault, the fault is left to the program, where it is a finding.
+func peek(host uint64, size int64) (value [16]byte) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() { _ = recover() }()
+	copy(value[:], bytesAt(host, min(size, int64(len(value)))))
+	return value
+}

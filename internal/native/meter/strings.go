@@ -1,0 +1,123 @@
+package meter
+
+import (
+	"strings"
+	"unicode"
+)
+
+// stringRoutine prices the mem* and str* functions by the bytes that they had to touch.
+func stringRoutine(name string) routine {
+	switch name {
+	case "memcpy", "mempcpy", "memmove":
+		return func(c call) { c.copyBytes(0, 1, c.length(2)) }
+	case "bcopy":
+		return func(c call) { c.copyBytes(1, 0, c.length(2)) }
+	case "memset":
+		return func(c call) { c.fill(c.args[0], c.length(2)) }
+	case "bzero":
+		return func(c call) { c.fill(c.args[0], c.length(1)) }
+	case "memcmp", "bcmp":
+		return func(c call) { c.compare(c.length(2), func(a, b byte) bool { return a == b }) }
+	case "strcmp", "strncmp", "strcasecmp", "strncasecmp":
+		return compareStrings(strings.HasPrefix(name, "strn"), strings.Contains(name, "case"))
+	case "memchr":
+		return func(c call) { c.scan(0, c.upToResult(func() int64 { return c.length(2) })) }
+	case "strchr", "strstr", "strpbrk":
+		return func(c call) { c.scan(0, c.upToResult(func() int64 { return c.stringBytes(0, noLimit) })) }
+	case "strspn", "strcspn":
+		return func(c call) { c.scan(0, int64(c.result)+1) }
+	case "strlen", "strrchr", "strdup":
+		return func(c call) { c.scan(0, c.stringBytes(0, noLimit)) }
+	case "strnlen", "strndup":
+		return func(c call) { c.scan(0, c.stringBytes(0, c.length(1))) }
+	case "strcpy", "stpcpy":
+		return func(c call) { c.copyString(c.args[0], c.stringBytes(1, noLimit)) }
+	case "strncpy":
+		return func(c call) {
+			n := c.stringBytes(1, c.length(2))
+			c.copyString(c.args[0], n)
+			c.fill(c.args[0]+uint64(n), c.length(2)-n)
+		}
+	case "strcat":
+		return func(c call) { c.appended(lengthOf(c.args[1], noLimit)) }
+	case "strncat":
+		return func(c call) { c.appended(lengthOf(c.args[1], c.length(2))) }
+	}
+	return nil
+}
+
+func compareStrings(bounded, fold bool) routine {
+	same := func(a, b byte) bool {
+		return a != 0 && (a == b || fold && unicode.ToLower(rune(a)) == unicode.ToLower(rune(b)))
+	}
+	if bounded {
+		return func(c call) { c.compare(c.length(2), same) }
+	}
+	return func(c call) { c.compare(noLimit, same) }
+}
+
+func (c call) length(arg int) int64 { return int64(min(c.args[arg], noLimit)) }
+
+// stringBytes counts a string with its terminator.
+func (c call) stringBytes(arg int, limit int64) int64 {
+	return min(lengthOf(c.args[arg], limit)+1, limit)
+}
+
+// upToResult counts the bytes that a search read.
+func (c call) upToResult(all func() int64) int64 {
+	if c.result == 0 {
+		return all()
+	}
+	return int64(c.result-c.args[0]) + 1
+}
+
+func (c call) copyBytes(to, from int, n int64) {
+	words := n / wordBytes
+	c.stream(c.id(from), c.args[from], wordBytes, wordBytes, false)
+	c.stream(c.id(to), c.args[to], wordBytes, wordBytes, true)
+	c.run(copyWords, words)
+	if done := uint64(words * wordBytes); n%wordBytes != 0 {
+		c.stream(c.id(from), c.args[from]+done, 1, 1, false)
+		c.stream(c.id(to), c.args[to]+done, 1, 1, true)
+		c.run(copyElements, n%wordBytes)
+	}
+}
+
+func (c call) fill(to uint64, n int64) {
+	words := n / wordBytes
+	c.stream(c.id(0), to, wordBytes, wordBytes, true)
+	c.run(fillWords, words)
+	if n%wordBytes != 0 {
+		c.stream(c.id(0), to+uint64(words*wordBytes), 1, 1, true)
+		c.run(storeElements, n%wordBytes)
+	}
+}
+
+func (c call) scan(arg int, n int64) {
+	c.stream(c.id(arg), c.args[arg], 1, 1, false)
+	c.run(scanElements, n)
+}
+
+func (c call) compare(limit int64, same func(a, b byte) bool) {
+	var n uint64
+	for more := true; more && int64(n) < limit; n++ {
+		more = same(*at[byte](c.args[0] + n), *at[byte](c.args[1] + n))
+	}
+	c.stream(c.id(0), c.args[0], 1, 1, false)
+	c.stream(c.id(1), c.args[1], 1, 1, false)
+	c.run(compareElements, int64(n))
+}
+
+func (c call) copyString(to uint64, n int64) {
+	c.stream(c.id(1), c.args[1], 1, 1, false)
+	c.stream(c.id(0), to, 1, 1, true)
+	c.run(copyElements, n)
+}
+
+// appended charges for finding the end of a string, and adding n characters there.
+func (c call) appended(n int64) {
+	before := lengthOf(c.args[0], noLimit) - n
+	c.scan(0, before)
+	c.copyString(c.args[0]+uint64(before), n)
+	c.touch(c.id(0), c.args[0]+uint64(before+n), 1, true)
+}

@@ -1,0 +1,127 @@
+package meter
+
+import (
+	"fmt"
+	"unsafe"
+
+	"github.com/swrun/swrun/internal/native/layout"
+	"github.com/swrun/swrun/sim/cg"
+	"github.com/swrun/swrun/sim/chip"
+	"github.com/swrun/swrun/sim/finding"
+	"github.com/swrun/swrun/sim/memory"
+)
+
+const (
+	wordBytes = 8
+	// traceWords is small enough for a trace to stay in the host's cache.
+	traceWords = 2 << 10
+	// spareWords holds what a function may write before it next looks at the
+	// limit. The bounds are in the plugin's blocks.cc and loops.cc.
+	spareWords = 14 << 10
+)
+
+// The kinds of core.
+const (
+	cpeSide = iota
+	mpeSide
+)
+
+// trace is the record of what one core's code has done since it was last resumed.
+type trace struct {
+	program *Program
+	core    *cg.Core
+	side    int
+	cached  bool
+	ldm     layout.Area
+	words   []uint64
+
+	streams []memory.Stream
+	uneven  []unevenAccess
+	ordering
+}
+
+func (p *Program) traceOf(core *cg.Core) *trace {
+	rank := core.Group().ID*chip.CPEs + core.ID // -1 on the MPE
+	if t := p.traces[rank+1]; t != nil {
+		return t
+	}
+	t := &trace{program: p, core: core, side: mpeSide, cached: true, words: make([]uint64, traceWords+spareWords)}
+	if !core.IsMPE() {
+		data := layout.LDMData(rank)
+		t.side, t.cached = cpeSide, *core.Machine().Config.CacheKB > 0
+		t.ldm = layout.Area{Start: data.Start, Bytes: layout.LDMStack(rank).End() - data.Start}
+	}
+	p.traces[rank+1] = t
+	return t
+}
+
+func (t *trace) start() uint64 { return uint64(uintptr(unsafe.Pointer(&t.words[0]))) }
+
+// Attach has the program write the core's trace, from its start. It must come
+// right before the core's code is resumed.
+func (p *Program) Attach(core *cg.Core) {
+	start := p.traceOf(core).start()
+	*p.cursor = cursor{next: start, limit: start + traceWords*wordBytes}
+}
+
+// Discard drops the core's trace.
+func (p *Program) Discard(core *cg.Core) { p.Attach(core) }
+
+// Drain replays the core's trace. It must come right after the core's code has
+// switched back. Other cores may run before it returns.
+func (p *Program) Drain(core *cg.Core) {
+	t := p.traceOf(core)
+	words := t.words[:(p.cursor.next-t.start())/wordBytes]
+	t.finishOrdered()
+	for len(words) > 0 {
+		s := *p.slot(words[0])
+		if s.key != words[0] {
+			s = t.find(words[0])
+		}
+		s.runs++
+		words = words[1:]
+		used := s.words
+		switch s.kind {
+		case blockSite:
+			t.replayBlock(s, words)
+		case loopSite:
+			used += t.replayLoop(s, words)
+		case routineSite:
+			t.replayRoutine(s, words)
+		case orderedSite:
+			t.beginOrdered(s, words[0])
+		case pollSite:
+			t.poll(s)
+		}
+		words = words[used:]
+	}
+}
+
+func (t *trace) find(description uint64) *site {
+	s, err := t.program.find(description)
+	if err != nil {
+		t.core.Fail(cg.Problem{
+			Kind:    finding.Crash,
+			Message: fmt.Sprintf("the program's description of its own code is unreadable: %v", err),
+			Fix:     "rebuild every object of the program with this swrun",
+		})
+	}
+	return s
+}
+
+func (t *trace) tariff(s *site) *tariff {
+	if f := s.tariffs[t.side]; f != nil {
+		return f
+	}
+	return t.newTariff(s)
+}
+
+// replayBlock charges a block its steady rate, for its neighbours overlap its latencies.
+func (t *trace) replayBlock(s *site, words []uint64) {
+	f := t.tariff(s)
+	for i := range f.accesses {
+		a := &f.accesses[i]
+		t.touch(a.id, words[a.word]+a.offset, a.size, a.write)
+	}
+	t.core.Compute(f.cost.PerTrip, f.cost.Flops)
+}

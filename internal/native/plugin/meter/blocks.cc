@@ -1,0 +1,135 @@
+// Meters code that is not in a streamed loop: one record for each stretch of a
+// basic block between calls, holding the addresses that the stretch used.
+#include "meter.h"
+
+namespace swrun::meter {
+namespace {
+
+// These two, with a loop's limits, bound how far a trace can pass its limit.
+constexpr int most_unchecked_words = 2048;
+constexpr size_t longest_stretch = 1024; // in ops
+
+bool can_repeat(basic_block bb) {
+  for (edge e : bb->preds)
+    if (e->flags & (EDGE_DFS_BACK | EDGE_EH | EDGE_ABNORMAL))
+      return true;
+  return false;
+}
+
+std::vector<std::string> own_symbols() {
+  std::vector<std::string> symbols;
+  auto collect = [](cgraph_node *node, void *symbols) {
+    if (TREE_PUBLIC(node->decl))
+      static_cast<std::vector<std::string> *>(symbols)->push_back(symbol_of(node->decl));
+    return false;
+  };
+  cgraph_node::get(current_function_decl)->call_for_symbol_thunks_and_aliases(collect, &symbols, true);
+  return symbols;
+}
+
+class Stretch {
+public:
+  Stretch(Plan &plan, basic_block bb) : plan(plan), bb(bb) {
+    entry = bb == single_succ(ENTRY_BLOCK_PTR_FOR_FN(cfun));
+    check = entry || can_repeat(bb) || find_edge(bb, EXIT_BLOCK_PTR_FOR_FN(cfun));
+  }
+
+  void add(gimple *stmt, bool traced = true) {
+    if (body.ops.size() >= longest_stretch)
+      end_before(stmt);
+    if (!where)
+      where = location_of(stmt);
+    body.add(stmt, traced);
+  }
+
+  // Ends the stretch before a statement, or with none at the end of the block.
+  void end_before(gimple *stmt, const std::string &callee = "") {
+    bool last = !stmt || stmt_ends_bb_p(stmt);
+    bool checks = check && (entry || last || !body.ops.empty());
+    if (body.ops.empty() && !checks)
+      return;
+    checks = checks || must_check(plan, 1 + body.operands.size());
+    Json site = body.describe("block", where).text("callee", callee);
+    if (entry)
+      site.list("defines", own_symbols());
+    plan.edits.push_back([=, bb = bb, operands = body.operands, site = site.str()](Tracer &tracer) {
+      std::vector<tree> words;
+      for (const Operand &operand : operands) {
+        words.push_back(tracer.word(operand.base));
+        tracer.place_before(operand.first_use);
+      }
+      tracer.record(site, words, checks);
+      stmt ? tracer.place_before(stmt) : tracer.place_at_end(bb);
+    });
+    body = Body();
+    where = UNKNOWN_LOCATION;
+    entry = false;
+    check = find_edge(bb, EXIT_BLOCK_PTR_FOR_FN(cfun));
+  }
+
+private:
+  Plan &plan;
+  basic_block bb;
+  Body body;
+  location_t where = UNKNOWN_LOCATION;
+  bool entry, check;
+};
+
+// The symbol of a callee that another file may or may not have metered.
+std::string outside_callee(gcall *call) {
+  tree callee = gimple_call_fndecl(call);
+  return callee && DECL_EXTERNAL(callee) ? callee_of(call) : "";
+}
+
+bool is_polled(gimple *stmt) { return gimple_assign_load_p(stmt) && !is_private(gimple_assign_rhs1(stmt)); }
+
+} // namespace
+
+// The trace is checked for room on entering and leaving a function and in each
+// cycle. Other records go unchecked, up to an allowance for each function.
+bool must_check(Plan &plan, size_t words) {
+  plan.unchecked_words += words;
+  return plan.unchecked_words > most_unchecked_words;
+}
+
+std::vector<gimple *> statements_of(basic_block bb) {
+  std::vector<gimple *> statements;
+  for (gimple_stmt_iterator at = gsi_start_bb(bb); !gsi_end_p(at); gsi_next(&at)) {
+    enum gimple_code code = gimple_code(gsi_stmt(at));
+    if (code != GIMPLE_DEBUG && code != GIMPLE_LABEL && code != GIMPLE_PREDICT && code != GIMPLE_NOP)
+      statements.push_back(gsi_stmt(at));
+  }
+  return statements;
+}
+
+void plan_block(Plan &plan, basic_block bb) {
+  bool polling = plan.polls.count(bb->loop_father);
+  Stretch stretch(plan, bb);
+  for (gimple *stmt : statements_of(bb)) {
+    switch (polling && is_polled(stmt) ? Role::ordered : role_of(stmt)) {
+    case Role::plain:
+      stretch.add(stmt);
+      break;
+    case Role::ordered:
+      stretch.end_before(stmt);
+      plan_ordered(plan, stmt, polling);
+      stretch.add(stmt, false);
+      break;
+    case Role::routine:
+      if (is_gimple_call(stmt))
+        stretch.add(stmt);
+      stretch.end_before(stmt);
+      plan_routine(plan, stmt);
+      break;
+    case Role::call:
+      // Nothing may come between setjmp and the start of its block.
+      if (gimple_call_flags(stmt) & ECF_RETURNS_TWICE)
+        break;
+      stretch.add(stmt);
+      stretch.end_before(stmt, outside_callee(as_a<gcall *>(stmt)));
+    }
+  }
+  stretch.end_before(nullptr);
+}
+
+} // namespace swrun::meter

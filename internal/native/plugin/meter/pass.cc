@@ -1,0 +1,94 @@
+// Registers the metering pass. It runs once the code is as any target would
+// have it, and before the loop optimisations that fit it to the host.
+#include "meter.h"
+
+namespace swrun::meter {
+namespace {
+
+Plan plan_function(function *fn) {
+  Plan plan;
+  std::set<class loop *> streamed;
+  mark_dfs_back_edges();
+  for (class loop *loop : loops_list(fn, LI_ONLY_INNERMOST))
+    if (!plan_poll(plan, loop) && plan_loop(plan, loop))
+      streamed.insert(loop);
+  basic_block bb;
+  FOR_EACH_BB_FN(bb, fn)
+    if (!streamed.count(bb->loop_father))
+      plan_block(plan, bb);
+  return plan;
+}
+
+void meter_function(function *fn) {
+  // A block of its own for the entry's record, even if the function opens with a loop.
+  if (!single_pred_p(single_succ(ENTRY_BLOCK_PTR_FOR_FN(fn))))
+    split_edge(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(fn)));
+  loop_optimizer_init(LOOPS_NORMAL | LOOPS_HAVE_RECORDED_EXITS);
+  scev_initialize();
+  Plan plan = plan_function(fn);
+  for (class loop *loop : loops_list(fn, 0))
+    loop->safelen = 0; // no longer true of a loop that writes the trace
+  scev_finalize();
+  loop_optimizer_finalize();
+  free_dominance_info(CDI_DOMINATORS);
+
+  Tracer tracer;
+  for (Edit &edit : plan.edits)
+    edit(tracer);
+  tracer.finish();
+  loops_state_set(LOOPS_NEED_FIXUP);
+  mark_virtual_operands_for_renaming(fn);
+}
+
+// A program's own exp or sqrt is priced by its callers, as the library's would be.
+bool is_metered(function *fn) {
+  bool replaces_libm = fndecl_built_in_p(fn->decl) && math_kind(symbol_of(fn->decl));
+  return !replaces_libm && !lookup_attribute("naked", DECL_ATTRIBUTES(fn->decl));
+}
+
+const pass_data metering_data = {GIMPLE_PASS, "swrun_meter", OPTGROUP_NONE, TV_PLUGIN_RUN, PROP_cfg | PROP_ssa, 0, 0, 0, 0};
+
+// GCC has three pipelines, for -O0, -Og and the rest, and each gets a copy of the pass.
+class MeteringPass : public gimple_opt_pass {
+public:
+  explicit MeteringPass(bool (*in_pipeline)()) : gimple_opt_pass(metering_data, g), in_pipeline(in_pipeline) {}
+  opt_pass *clone() override { return new MeteringPass(in_pipeline); }
+  bool gate(function *fn) override { return in_pipeline() && is_metered(fn); }
+  unsigned execute(function *fn) override {
+    meter_function(fn);
+    return TODO_update_ssa | TODO_cleanup_cfg | TODO_rebuild_cgraph_edges;
+  }
+
+private:
+  bool (*in_pipeline)();
+};
+
+const pass_data simd_data = {GIMPLE_PASS, "swrun_simd", OPTGROUP_NONE, TV_PLUGIN_RUN, PROP_gimple_any, 0, 0, 0, 0};
+
+class SimdPass : public gimple_opt_pass {
+public:
+  SimdPass() : gimple_opt_pass(simd_data, g) {}
+  opt_pass *clone() override { return new SimdPass(); }
+  bool gate(function *) override { return flag_openmp || flag_openmp_simd; }
+  unsigned execute(function *fn) override {
+    mark_simd_loops(gimple_body(fn->decl));
+    return 0;
+  }
+};
+
+void insert_pass(const char *plugin_name, opt_pass *pass, pass_positioning_ops position, const char *beside) {
+  register_pass_info info = {pass, beside, 0, position};
+  register_callback(plugin_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &info);
+}
+
+} // namespace
+} // namespace swrun::meter
+
+void swrun::register_metering(const char *plugin_name) {
+  using namespace meter;
+  Tracer::register_roots(plugin_name);
+  insert_pass(plugin_name, new SimdPass(), PASS_POS_INSERT_AFTER, "omplower");
+  insert_pass(plugin_name, new MeteringPass([] { return true; }), PASS_POS_INSERT_AFTER, "fix_loops");
+  insert_pass(plugin_name, new MeteringPass([] { return bool(optimize_debug); }), PASS_POS_INSERT_BEFORE, "veclower2");
+  insert_pass(plugin_name, new MeteringPass([] { return !optimize; }), PASS_POS_INSERT_BEFORE, "veclower");
+}
