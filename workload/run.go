@@ -65,7 +65,11 @@ func simulate(ctx context.Context, w Workload, config Config, offload bool) (*re
 	if err != nil {
 		return nil, nil, err
 	}
-	process, err := mem.NewProcess(w.machine(config), w.Source)
+	machine := w.machine(config)
+	if !offload {
+		machine = ledger.BaselineMachine(machine)
+	}
+	process, err := mem.NewProcess(machine, w.Source)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -4,8 +4,16 @@ import (
 	"slices"
 
 	"github.com/swrun/swrun/record"
+	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/finding"
 )
+
+// BaselineMachine is the machine to run the baseline on: one group that holds all
+// the memory, since a serial program has no reason to spread its arrays over the ring.
+func BaselineMachine(offloaded cg.Config) cg.Config {
+	offloaded.Groups = 1
+	return offloaded
+}
 
 // AddBaseline completes an offloaded run's record with the times of the same
 // work on the MPE. If a fault stopped either run, there is no speedup to give.

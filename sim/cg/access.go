@@ -142,13 +142,12 @@ func (w *walker) Trips(n int) { w.ahead += w.perTrip * engine.Time(n) }
 
 func (w *walker) Miss(addr, victim memory.Addr, dirty uint64) {
 	c := (*Core)(w)
-	latency, service := c.machine.costs.miss, engine.Time(0)
+	var service engine.Time
 	if c.l2 != nil {
 		var hit bool
 		if hit, victim, dirty = c.useL2(addr, victim, dirty); hit {
 			return
 		}
-		latency = c.machine.costs.mpeMiss
 	}
 	if dirty != 0 {
 		service, _ = c.bookWriteBack(victim, dirty)
@@ -156,7 +155,12 @@ func (w *walker) Miss(addr, victim memory.Addr, dirty uint64) {
 	blocks := (c.cache.LineBytes() + memory.BlockBytes - 1) / memory.BlockBytes
 	fill := engine.Time(blocks) * c.controller.Read
 	c.Usage.Misses++
-	c.Request(service+fill, latency+c.controller.Book(addr, blocks, fill))
+	remote := c.controller.Book(addr, blocks, fill)
+	if c.l2 != nil {
+		c.Request(service+fill, c.machine.costs.mpeMiss+engine.Time(float64(remote)*c.machine.costs.mpeOverlap))
+		return
+	}
+	c.Request(service+fill, c.machine.costs.miss+remote)
 }
 
 // useL2 takes an L1 miss of the MPE, and the dirty line that it pushed out, to L2.

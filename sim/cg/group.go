@@ -54,6 +54,7 @@ func newGroup(m *Machine, id int) *Group {
 type costs struct {
 	miss, flush, uncached engine.Time
 	l2Hit, mpeMiss        engine.Time
+	mpeOverlap            float64 // the share of a latency that stalls the MPE
 	dmaIssue, rmaIssue    engine.Time
 	lineSync, mailbox     engine.Time
 }
@@ -65,11 +66,12 @@ func newCosts(c chip.Chip) costs {
 		flush:    engine.Nanoseconds(c.Cache.FlushNS),
 		uncached: engine.Nanoseconds(c.Memory.UncachedNS),
 		// The MPE runs out of order, so its misses overlap.
-		l2Hit:    mpe.Cycles(float64(max(0, c.Host.L2Cycles-c.MPE.LoadCycles)) / c.Host.MissesInFlight),
-		mpeMiss:  engine.Nanoseconds(c.Host.MissNS / c.Host.MissesInFlight),
-		dmaIssue: cpe.Cycles(c.DMA.IssueCycles),
-		rmaIssue: cpe.Cycles(c.RMA.IssueCycles),
-		lineSync: cpe.Cycles(c.Sync.BarrierCycles / 2),
-		mailbox:  engine.Nanoseconds(c.Sync.MailboxNS),
+		l2Hit:      mpe.Cycles(float64(max(0, c.Host.L2Cycles-c.MPE.LoadCycles)) / c.Host.MissesInFlight),
+		mpeMiss:    engine.Nanoseconds(c.Host.MissNS / c.Host.MissesInFlight),
+		mpeOverlap: 1 / c.Host.MissesInFlight,
+		dmaIssue:   cpe.Cycles(c.DMA.IssueCycles),
+		rmaIssue:   cpe.Cycles(c.RMA.IssueCycles),
+		lineSync:   cpe.Cycles(c.Sync.BarrierCycles / 2),
+		mailbox:    engine.Nanoseconds(c.Sync.MailboxNS),
 	}
 }
