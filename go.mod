@@ -21,3 +21,11 @@ require (
 )
 
 require gonum.org/v1/gonum v0.17.0
+
+require (
+	github.com/inconshreveable/mousetrap v1.1.0 // indirect
+	github.com/spf13/cobra v1.10.2 // indirect
+	github.com/spf13/pflag v1.0.10 // indirect
+	github.com/yuin/goldmark v1.8.7 // indirect
+	golang.org/x/term v0.48.0 // indirect
+)

@@ -1,0 +1,107 @@
+// Package cli gives workloads the swrun command line: its flags, reports, run
+// record and exit statuses. A program of one's own needs a single call:
+//
+//	func main() { cli.Main(heat) }
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/swrun/swrun/internal/report"
+	"github.com/swrun/swrun/workload"
+)
+
+// Main runs the command line on the workloads, and exits. With a single
+// workload TARGET may be left out, and with no command it gives the Amdahl report.
+func Main(workloads ...workload.Workload) {
+	App{Name: strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe"), Workloads: workloads}.Main()
+}
+
+// App is a command line. Its streams default to those of the process.
+type App struct {
+	Name      string // "swrun" if empty
+	Workloads []workload.Workload
+	FrontEnds []FrontEnd
+	Commands  []*cobra.Command // beside list, run, amdahl and chip
+
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+}
+
+// Main runs the process's own command line, and exits.
+func (a App) Main() { os.Exit(a.Run(untilSignal(), os.Args[1:])) }
+
+// Run carries out one command line in this process, and returns its exit status.
+func (a App) Run(ctx context.Context, args []string) int {
+	a.Name = cmp.Or(a.Name, "swrun")
+	root := a.root()
+	root.SetArgs(append([]string{}, a.withDefaultCommand(root, args)...)) // cobra takes nil for os.Args
+	err := root.ExecuteContext(ctx)
+	if err == nil {
+		return 0
+	}
+	if status, ok := errors.AsType[Status](err); ok {
+		return int(status)
+	}
+	status := statusUsage
+	if ctx.Err() != nil {
+		status = signalStatus(ctx)
+		err = errors.New(strings.ReplaceAll(err.Error(), context.Canceled.Error(), "interrupted"))
+	}
+	fmt.Fprintln(root.ErrOrStderr(), report.CleanLines(a.Name+": "+strings.TrimSpace(err.Error())))
+	return int(status)
+}
+
+func (a App) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:           a.Name,
+		Short:         "Simulate programs on a Sunway many-core chip, and see what offloading gains",
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetIn(a.Stdin)
+	root.SetOut(a.Stdout)
+	root.SetErr(a.Stderr)
+	root.SetFlagErrorFunc(explainFlag)
+	root.AddCommand(a.listCommand(), a.runCommand(), a.amdahlCommand(), chipCommand())
+	root.AddCommand(a.Commands...)
+	return root
+}
+
+// withDefaultCommand makes a line of nothing but flags an amdahl of the only workload.
+func (a App) withDefaultCommand(root *cobra.Command, args []string) []string {
+	if len(a.Workloads) != 1 {
+		return args
+	}
+	if len(args) > 0 {
+		forRoot := slices.Contains([]string{"-h", "--help", "-v", "--version"}, args[0])
+		if cmd, _, _ := root.Find(args); cmd != root || forRoot || !strings.HasPrefix(args[0], "-") {
+			return args
+		}
+	}
+	return append([]string{"amdahl"}, args...)
+}
+
+func version() string {
+	const module = "github.com/swrun/swrun"
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, m := range append(info.Deps, &info.Main) {
+			if m.Path == module && m.Version != "" {
+				return m.Version
+			}
+		}
+	}
+	return "(devel)"
+}

@@ -1,0 +1,153 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/google/shlex"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/swrun/swrun/internal/spell"
+	"github.com/swrun/swrun/sim/chip"
+	"github.com/swrun/swrun/sim/finding"
+	"github.com/swrun/swrun/workload"
+)
+
+const flagsVariable = "SWRUN_FLAGS"
+
+// flags are those of every command that simulates.
+type flags struct {
+	cmd *cobra.Command
+
+	chip, json                     string
+	sets, options, allowed         []string
+	groups, cpes, cache, stopAfter count
+	stack, size                    choice
+
+	foreign      []string // the names of the front ends' flags
+	inherited    []string // the names of the flags that SWRUN_FLAGS gave
+	inheritedErr error
+}
+
+func (a App) addFlags(cmd *cobra.Command) *flags {
+	f := &flags{
+		cmd:       cmd,
+		groups:    count{value: 1, least: 1},
+		cpes:      count{value: chip.CPEs, least: 1},
+		stopAfter: count{least: 1},
+		stack:     choice{"ldm", []string{"ldm", "main"}},
+		size:      choice{"small", []string{"small", "medium", "large"}},
+	}
+	set := cmd.Flags()
+	set.SortFlags = false
+	for _, frontEnd := range a.FrontEnds {
+		frontEnd.AddFlags(cmd)
+	}
+	set.VisitAll(func(flag *pflag.Flag) { f.foreign = append(f.foreign, flag.Name) })
+
+	set.StringVar(&f.chip, "chip", chip.DefaultName, "the chip, by `NAME` or file")
+	addSetFlag(cmd, &f.sets)
+	set.Var(&f.groups, "groups", "use `N` core groups")
+	set.Var(&f.cpes, "cpes", "use `N` CPEs in each group")
+	set.Var(&f.cache, "cache", "`KB` of LDM as data cache: 0, 32 (the usual) or 128")
+	set.Var(&f.stack, "stack", "`WHERE` CPE stacks live: ldm or main")
+	set.Var(&f.stopAfter, "stop-after", "end the run after `N` kernel launches")
+	set.Var(&f.size, "size", "a workload's `SIZE`: small, medium or large")
+	set.StringArrayVar(&f.options, "opt", nil, "set a workload's own option, as `KEY=VALUE`")
+	set.StringSliceVar(&f.allowed, "allow", nil, "report findings of this `KIND` as warnings")
+	set.StringVar(&f.json, "json", "", "save the run record in `FILE`; - is standard output")
+	a.completeFlags(f)
+	return f
+}
+
+func addSetFlag(cmd *cobra.Command, sets *[]string) {
+	cmd.Flags().StringArrayVar(sets, "set", nil, "change one chip parameter, as `KEY=VALUE`")
+	complete(cmd, "set", completeParameter)
+}
+
+// inherit parses SWRUN_FLAGS ahead of the command line, which therefore wins.
+// A fault in it waits until the command runs, so that --help still works.
+func (f *flags) inherit() {
+	set := f.cmd.Flags()
+	words, err := shlex.Split(os.Getenv(flagsVariable))
+	if err == nil {
+		err = set.Parse(words)
+	}
+	if err == nil && set.NArg() > 0 {
+		err = fmt.Errorf("%q is not a flag", set.Arg(0))
+	}
+	if err != nil {
+		f.inheritedErr = fmt.Errorf("%s: %w", flagsVariable, explainFlag(f.cmd, err))
+	}
+	set.Visit(func(flag *pflag.Flag) { f.inherited = append(f.inherited, flag.Name) })
+}
+
+// refuse objects to flags that would do nothing. SWRUN_FLAGS serves many
+// commands at once, so it may hold such flags.
+func (f *flags) refuse(what string, names ...string) error {
+	for _, name := range names {
+		if f.cmd.Flags().Changed(name) && !slices.Contains(f.inherited, name) {
+			return fmt.Errorf("--%s does not apply to %s", name, what)
+		}
+	}
+	return nil
+}
+
+// given spells the flags that were set, for another program with this command line.
+func (f *flags) given() []string {
+	var words []string
+	f.cmd.Flags().Visit(func(flag *pflag.Flag) {
+		if slices.Contains(f.foreign, flag.Name) {
+			return
+		}
+		values := []string{flag.Value.String()}
+		if list, ok := flag.Value.(pflag.SliceValue); ok {
+			values = list.GetSlice()
+		}
+		for _, value := range values {
+			words = append(words, "--"+flag.Name+"="+value)
+		}
+	})
+	return words
+}
+
+func (f *flags) config() (workload.Config, error) {
+	cfg := workload.Config{
+		Groups:      f.groups.value,
+		CPEs:        f.cpes.value,
+		StackInMain: f.stack.value == "main",
+		Size:        workload.Size(f.size.value),
+		StopAfter:   f.stopAfter.value,
+		Options:     map[string]string{},
+	}
+	if f.cmd.Flags().Changed("cache") {
+		cfg.CacheKB = &f.cache.value
+	}
+	for _, option := range f.options {
+		key, value, err := assignment("opt", option)
+		if err != nil {
+			return cfg, err
+		}
+		cfg.Options[key] = value
+	}
+	for _, kind := range f.allowed {
+		if kind = strings.TrimSpace(kind); !slices.Contains(kinds(), kind) {
+			return cfg, fmt.Errorf("--allow: unknown kind of finding %q%s", kind, spell.Hint(kind, kinds()))
+		}
+		cfg.Allow = append(cfg.Allow, finding.Kind(kind))
+	}
+	var err error
+	cfg.Chip, err = loadChip(f.chip, f.sets)
+	return cfg, err
+}
+
+func kinds() []string {
+	var names []string
+	for _, kind := range finding.Kinds() {
+		names = append(names, string(kind))
+	}
+	return names
+}

@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/swrun/swrun/record"
+	"github.com/swrun/swrun/workload"
+)
+
+// FrontEnd simulates targets that are not Go workloads, such as Fortran source.
+type FrontEnd interface {
+	// AddFlags gives run or amdahl the flags that only such targets take.
+	AddFlags(cmd *cobra.Command)
+	// Claims says whether a file is such a target.
+	Claims(path string) bool
+	// Simulate returns the run's record, and the program's own exit status.
+	Simulate(ctx context.Context, job Job) (rec *record.Record, status int, err error)
+}
+
+// Job is what a command line asks to have simulated.
+type Job struct {
+	Amdahl   bool
+	Operands []string // TARGET, which may be several files
+	Args     []string // what follows --
+	Config   workload.Config
+	Command  *cobra.Command // for its streams and the front end's flags
+}
+
+// program is a front end's target. It keeps its standard output and its exit status.
+type program struct{ FrontEnd }
+
+func (t program) simulate(f *flags, job Job) (err error) {
+	if job.Config, err = f.config(); err != nil {
+		return err
+	}
+	for _, operand := range job.Operands {
+		if same(f.json, operand) {
+			return fmt.Errorf("--json %s would overwrite the program", f.json)
+		}
+	}
+	if err := cmp.Or(f.refuse("a compiled program", "size", "opt"), f.checkRecordFile()); err != nil {
+		return err
+	}
+	rec, status, err := t.Simulate(f.cmd.Context(), job)
+	if err != nil {
+		return err
+	}
+	return cmp.Or[error](f.conclude(rec, job, f.cmd.ErrOrStderr(), os.ReadFile), Status(status))
+}

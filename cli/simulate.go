@@ -1,0 +1,113 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/swrun/swrun/record"
+	"github.com/swrun/swrun/workload"
+)
+
+func (a App) runCommand() *cobra.Command {
+	cmd := a.simulating("run", "Simulate once, and show where the time goes")
+	f := a.addFlags(cmd)
+	f.inherit()
+	cmd.RunE = func(_ *cobra.Command, args []string) error { return a.simulate(f, args, false) }
+	return cmd
+}
+
+func (a App) amdahlCommand() *cobra.Command {
+	cmd := a.simulating("amdahl", "Simulate on the MPE alone and offloaded, and show the speedup")
+	cmd.Long += "\n\nWith --kernel in place of TARGET, apply Amdahl's formula and simulate nothing."
+	f := a.addFlags(cmd)
+	f.inherit()
+	kernels := cmd.Flags().StringArray("kernel", nil, "a kernel's `SHARE:SPEEDUP`, as 0.4:12 or 40%:12")
+	complete(cmd, "kernel", cobra.NoFileCompletions)
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		if len(*kernels) > 0 {
+			return formula(f, append(*kernels, args...))
+		}
+		return a.simulate(f, args, true)
+	}
+	return cmd
+}
+
+func (a App) simulating(name, summary string) *cobra.Command {
+	operands := " TARGET [-- ARGS]"
+	if len(a.Workloads) == 1 {
+		operands = " [TARGET]"
+	}
+	return &cobra.Command{
+		Use:               name + operands,
+		Short:             summary,
+		Long:              summary + ".\n\n" + a.targetHelp(),
+		ValidArgsFunction: a.completeTarget,
+	}
+}
+
+func (a App) simulate(f *flags, args []string, amdahl bool) error {
+	if f.inheritedErr != nil {
+		return f.inheritedErr
+	}
+	job := Job{Amdahl: amdahl, Operands: args, Command: f.cmd}
+	if dash := f.cmd.ArgsLenAtDash(); dash >= 0 {
+		job.Operands, job.Args = args[:dash], args[dash:]
+	}
+	t, err := a.resolve(job.Operands)
+	if err != nil {
+		return err
+	}
+	return t.simulate(f, job)
+}
+
+func (t builtIn) simulate(f *flags, job Job) (err error) {
+	if len(job.Args) > 0 {
+		return fmt.Errorf("%s takes no arguments after --; give its options as --opt KEY=VALUE", t.Name)
+	}
+	if job.Config, err = f.config(); err != nil {
+		return err
+	}
+	if err := cmp.Or(f.refuse("a Go workload", f.foreign...), f.checkRecordFile()); err != nil {
+		return err
+	}
+	bar := newProgress(f.cmd.ErrOrStderr(), t.Name)
+	job.Config.Kernel, job.Config.Progress = t.kernel, bar.show
+	rec, err := t.record(f.cmd.Context(), job)
+	bar.close()
+	if err != nil {
+		return err
+	}
+	return f.conclude(rec, job, f.cmd.OutOrStdout(), t.source)
+}
+
+// patience is how long a workload has to notice Ctrl-C. Its own Go code may never look.
+const patience = time.Second
+
+func (t builtIn) record(ctx context.Context, job Job) (*record.Record, error) {
+	simulate := workload.Run
+	if job.Amdahl {
+		simulate = workload.Amdahl
+	}
+	var rec *record.Record
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		rec, err = simulate(ctx, t.Workload, job.Config)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return rec, cmp.Or(err, ctx.Err())
+	case <-ctx.Done():
+	}
+	select {
+	case err := <-done:
+		return nil, cmp.Or(err, ctx.Err())
+	case <-time.After(patience):
+		return nil, ctx.Err()
+	}
+}

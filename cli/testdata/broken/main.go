@@ -1,0 +1,5 @@
+package main
+
+import "github.com/swrun/swrun/cli"
+
+func main() { cli.Main(missing) }

@@ -1,0 +1,3 @@
+package main
+
+func main() { panic("a program that is no workload must not be started") }

@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/swrun/swrun/internal/spell"
+)
+
+// count is a flag that holds a decimal number, no smaller than least.
+type count struct{ value, least int }
+
+func (c *count) String() string { return strconv.Itoa(c.value) }
+func (c *count) Type() string   { return "int" }
+
+func (c *count) Set(text string) error {
+	value, err := strconv.Atoi(text)
+	if err != nil || value < c.least {
+		return fmt.Errorf("give a whole number, %d or more", c.least)
+	}
+	c.value = value
+	return nil
+}
+
+// choice is a flag that holds one of a few words.
+type choice struct {
+	value string
+	words []string
+}
+
+func (c *choice) String() string { return c.value }
+func (c *choice) Type() string   { return strings.Join(c.words, "|") }
+
+func (c *choice) Set(text string) error {
+	if !slices.Contains(c.words, text) {
+		return errors.New("no such choice" + spell.Hint(text, c.words))
+	}
+	c.value = text
+	return nil
+}
+
+func assignment(flag, text string) (key, value string, err error) {
+	key, value, ok := strings.Cut(text, "=")
+	if !ok {
+		return "", "", fmt.Errorf("--%s takes KEY=VALUE, not %q", flag, text)
+	}
+	return strings.TrimSpace(key), strings.TrimSpace(value), nil
+}
+
+// explainFlag adds a way forward to the refusal of a flag.
+func explainFlag(cmd *cobra.Command, err error) error {
+	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	if !ok {
+		return err
+	}
+	var names []string
+	cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, "--"+f.Name) })
+	name := "--" + cmp.Or(unknown.GetSpecifiedShortnames(), unknown.GetSpecifiedName())
+	return fmt.Errorf("%w%s", err, cmp.Or(spell.Hint(name, names), "; see "+cmd.CommandPath()+" --help"))
+}
