@@ -1,0 +1,82 @@
+//go:build unix
+
+package docs
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+var (
+	// setUp matches the lines that get, install and test the project, which has happened by now.
+	setUp = regexp.MustCompile(`(?m)^(git clone |cd swrun\s*$|go install |go test |(sudo )?apt(-get)? |(bash )?\.ci/run).*$`)
+	// compiles matches a script that needs GCC and its plugin headers.
+	compiles = regexp.MustCompile(`swrun (cc|toolchain)\b|\w\.(c|cc|cpp|[fF](90)?)\b`)
+)
+
+// Each page starts from a fresh copy of the checkout. Its sh blocks run there in
+// order, each in a shell of its own, and must succeed.
+func TestCommandsRun(t *testing.T) {
+	bin, checkout := t.TempDir(), filepath.Join(t.TempDir(), "swrun")
+	if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", bin, root+"/cmd/swrun").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	t.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
+	t.Setenv("SWRUN_FLAGS", "")
+	for _, path := range pagePaths() {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			copyCheckout(t, checkout)
+			for _, script := range readPage(t, path).scripts {
+				script = setUp.ReplaceAllString(script, "")
+				if compiles.MatchString(script) {
+					needCompilers(t)
+				}
+				runScript(t, checkout, script)
+			}
+		})
+	}
+}
+
+func runScript(t *testing.T, dir, script string) {
+	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
+	defer cancel()
+	shell := exec.CommandContext(ctx, "bash", "-e", "-o", "pipefail", "-c", script)
+	shell.Dir, shell.WaitDelay = dir, time.Second
+	if out, err := shell.CombinedOutput(); err != nil {
+		t.Fatalf("%v from\n%s\n%s", err, script, out)
+	}
+}
+
+func needCompilers(t *testing.T) {
+	plugin, _ := exec.Command("gcc", "-print-file-name=plugin").Output()
+	_, noHeaders := os.Stat(filepath.Join(strings.TrimSpace(string(plugin)), "include", "gcc-plugin.h"))
+	_, noFortran := exec.LookPath("gfortran")
+	if (noHeaders != nil || noFortran != nil) && os.Getenv("CI") != "true" {
+		t.Skip("the rest of this page needs gfortran and GCC's plugin headers")
+	}
+}
+
+// copyCheckout always fills the same folder, so that Go's build cache serves every page.
+func copyCheckout(t *testing.T, to string) {
+	if err := os.RemoveAll(to); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.CopyFS(to, withoutGit{os.DirFS(root)}); err != nil {
+		t.Fatal(err)
+	}
+}
+
+type withoutGit struct{ fs.FS }
+
+func (w withoutGit) ReadDir(name string) ([]fs.DirEntry, error) {
+	entries, err := fs.ReadDir(w.FS, name)
+	return slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".git" }), err
+}
