@@ -71,7 +71,8 @@ func (j *job) rebuild(ctx context.Context, program string, sources []string) err
 	var objects []string
 	for i, source := range sources {
 		objects = append(objects, filepath.Join(j.scratch, fmt.Sprintf("%d-%s.o", i, stem(source))))
-		if err := j.compileAside(ctx, source, objects[i]); err != nil {
+		compile := func(source input, options []string) error { return j.compile(ctx, source, objects[i], options...) }
+		if err := j.withModulesIn(j.scratch, input{word: source, language: languageOf(source, "")}, nil, compile); err != nil {
 			return err
 		}
 	}
@@ -93,22 +94,6 @@ func (j *job) rebuild(ctx context.Context, program string, sources []string) err
 		return err
 	}
 	return atomicfile.Write(stampOf(program), text)
-}
-
-// compileAside compiles Fortran from the scratch folder. gfortran writes modules
-// to its working directory and looks there first, so in the user's it would
-// prefer an old module to the one that it has just made.
-func (j *job) compileAside(ctx context.Context, source, object string) error {
-	in := input{word: source, language: languageOf(source, "")}
-	if in.language != langFortran {
-		return j.compile(ctx, in, object)
-	}
-	home := j.Dir
-	defer func() { j.Dir = home }()
-	j.Dir = j.scratch
-	in.word = resolve(home, source)
-	return j.compile(ctx, in, object, "-I", home, pluginArgument("relative-to="+home+"/"),
-		"-fdebug-prefix-map="+home+"/=", "-fdebug-prefix-map="+j.scratch+"="+home)
 }
 
 // digestInputs digests what a build depends on. The compiler does not say which

@@ -105,7 +105,7 @@ func (c *commandLine) add(words []string) error {
 		c.inputs = append(c.inputs, input{word: word})
 	case word == "-Xlinker":
 		c.inputs = append(c.inputs, input{word: "--for-linker=" + words[1]})
-	case slices.Contains([]string{"-L", "-J", "-MF", "-MT", "-MQ"}, word):
+	case slices.Contains([]string{"-I", "-L", "-J", "-MF", "-MT", "-MQ"}, word):
 		c.options = append(c.options, joined) // one word, for those who look for them
 	case needsOwnRuntime(word):
 		return fmt.Errorf("%s cannot run inside the simulator; remove it (swrun checks for races and bad accesses itself)", word)

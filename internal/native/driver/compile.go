@@ -28,6 +28,11 @@ func (j *job) compileOnly(ctx context.Context) error {
 func (j *job) compileAndLink(ctx context.Context) error {
 	var words []string
 	var failure error
+	for _, source := range j.line.sources() {
+		if sameFile(resolve(j.Dir, source.word), resolve(j.Dir, j.linkOutput())) {
+			return fmt.Errorf("-o %s would overwrite the source file", j.linkOutput())
+		}
+	}
 	for i, in := range j.line.inputs {
 		if in.language != linkerInput {
 			object := filepath.Join(j.scratch, fmt.Sprintf("%d-%s.o", i, stem(in.word)))
@@ -114,7 +119,7 @@ func parseNotes(text string) notes {
 
 // defaultFlags come before the user's options, which may override them.
 func (j *job) defaultFlags() []string {
-	flags := []string{"-fplugin=" + j.kit.plugin(), "-g1"} // findings need source lines
+	flags := []string{"-fplugin=" + j.kit.plugin(), pluginArgument("version=" + j.kit.version), "-g1"} // findings need lines
 	if j.kit.gcc.major >= 16 {
 		flags = append(flags, "-Wno-deprecated-openmp") // master is at home on this chip
 	}
@@ -141,3 +146,12 @@ func (j *job) forcedFlags(lang language) []string {
 func pluginArgument(argument string) string { return "-fplugin-arg-swrun-" + argument }
 
 func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
+
+func sameFile(a, b string) bool {
+	first, err := os.Stat(a)
+	if err != nil {
+		return false
+	}
+	second, err := os.Stat(b)
+	return err == nil && os.SameFile(first, second)
+}

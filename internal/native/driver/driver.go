@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/swrun/swrun/sim/finding"
 )
@@ -127,6 +128,9 @@ func resolve(dir, path string) string {
 func (d Driver) command(ctx context.Context, tool string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, tool, args...)
 	cmd.Dir = d.Dir
+	// Interrupted, and not killed, GCC removes its temporary files and half-written output.
+	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
+	cmd.WaitDelay = 5 * time.Second
 	cmd.Env = append(cmd.Environ(), nestedVariable+"="+tool)
 	return cmd
 }

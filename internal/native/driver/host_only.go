@@ -22,6 +22,7 @@ type linkRecord struct {
 type linkRecords struct {
 	cpe, host map[string]linkRecord
 	calls     []linkRecord
+	versions  []linkRecord // of the plugin, for each source file
 }
 
 func readLinkRecords(image *elf.File) (linkRecords, error) {
@@ -40,6 +41,8 @@ func readLinkRecords(image *elf.File) (linkRecords, error) {
 			records.cpe[record.symbol] = record
 		case "host":
 			records.host[record.symbol] = record
+		case "version":
+			records.versions = append(records.versions, record)
 		case "call":
 			records.calls = append(records.calls, record)
 		}
@@ -47,18 +50,27 @@ func readLinkRecords(image *elf.File) (linkRecords, error) {
 	return records, err
 }
 
-// checkCalls reports each function that CPE code calls, but that was not built for CPEs.
-func (k kit) checkCalls(program string) error {
+// checkProgram refuses a linked program that could not run.
+func (k kit) checkProgram(program string) error {
 	image, err := elf.Open(program)
 	if err != nil {
 		return err
 	}
 	defer image.Close()
 	records, err := readLinkRecords(image)
-	if err != nil || len(records.calls) == 0 {
+	if err != nil {
 		return err
 	}
-	foreign := k.foreignSymbols(image)
+	for _, compiled := range records.versions {
+		if compiled.name != k.version {
+			return fmt.Errorf("%s was compiled by another version of swrun; build again from clean", compiled.File)
+		}
+	}
+	return records.checkCalls(k.foreignSymbols(image))
+}
+
+// checkCalls reports each function that CPE code calls, but that was not built for CPEs.
+func (records linkRecords) checkCalls(foreign map[string]bool) error {
 	slices.SortStableFunc(records.calls, func(a, b linkRecord) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
 	})

@@ -14,8 +14,9 @@ import (
 
 // kit is the plugin and the glue, built for one GCC.
 type kit struct {
-	gcc gcc
-	dir string
+	gcc     gcc
+	dir     string
+	version string
 
 	Linked  []string // glue symbols that every program gets
 	Wrapped []string // library functions that the glue stands in front of
@@ -33,16 +34,13 @@ func (d Driver) openKit(ctx context.Context) (kit, error) {
 	if err != nil {
 		return kit{}, err
 	}
-	sources, err := digestTree(native.Sources, ".")
-	if err != nil {
-		return kit{}, err
-	}
-	recipe := slices.Concat([]string{sources, gcc.path, gcc.identity, fmt.Sprint(gcc.has("gfortran"))}, pluginBuildFlags, glueBuildFlags, extraKitFlags())
+	k := kit{gcc: gcc, version: version()}
+	recipe := slices.Concat([]string{k.version, gcc.path, gcc.identity, fmt.Sprint(gcc.has("gfortran"))}, pluginBuildFlags, glueBuildFlags, extraKitFlags())
 	home, err := d.cacheEntry("kits", digest(recipe...))
 	if err != nil {
 		return kit{}, err
 	}
-	k := kit{gcc: gcc, dir: home.path("ready")}
+	k.dir = home.path("ready")
 	if k.load() == nil {
 		return k, nil
 	}
@@ -85,21 +83,15 @@ func (d Driver) installKit(ctx context.Context, gcc gcc, home entry) error {
 	return os.Rename(building, ready)
 }
 
-// digestTree digests the names and contents of the files under some roots.
-func digestTree(files fs.FS, roots ...string) (string, error) {
+// version names the plugin and glue of this swrun. Objects and programs made
+// with others may speak differently to the simulator.
+func version() string {
 	var parts []string
-	for _, root := range roots {
-		err := fs.WalkDir(files, root, func(path string, entry fs.DirEntry, err error) error {
-			if err != nil || entry.IsDir() {
-				return err
-			}
-			content, err := fs.ReadFile(files, path)
-			parts = append(parts, path, string(content))
-			return err
-		})
-		if err != nil {
-			return "", err
-		}
-	}
-	return digest(parts...), nil
+	// Reading embedded files cannot fail.
+	_ = fs.WalkDir(native.Sources, ".", func(path string, _ fs.DirEntry, _ error) error {
+		content, _ := native.Sources.ReadFile(path)
+		parts = append(parts, path, string(content))
+		return nil
+	})
+	return digest(parts...)
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"debug/elf"
 	"fmt"
 	"io"
 	"os"
@@ -12,9 +11,6 @@ import (
 	"slices"
 	"strings"
 )
-
-// launcherSection holds the path of the swrun that a program starts; see glue/launcher.c.
-const launcherSection = ".swrun.launcher"
 
 func (j *job) linkOutput() string { return cmp.Or(j.line.output, "a.out") }
 
@@ -41,9 +37,9 @@ func (j *job) linkProgram(ctx context.Context, words []string) error {
 	if info, err := os.Stat(program); err != nil || !info.Mode().IsRegular() {
 		return nil // -o /dev/null, -### or -Wl,--version
 	}
-	err := j.kit.checkCalls(program)
+	err := j.kit.checkProgram(program)
 	if err == nil {
-		err = setLauncher(program, j.Self)
+		err = setLauncher(program, j.Self+"\x00"+j.kit.version)
 	}
 	if err != nil {
 		_ = os.Remove(program) // or make would take it for done
@@ -68,7 +64,7 @@ func (k kit) runtime() []string {
 	return append(words, "-lstdc++", "-latomic", "-lm")
 }
 
-var undefinedOpenMP = regexp.MustCompile("undefined (?:reference to|symbol:) .?((?:GOMP|GOACC|omp|acc)_\\w+)")
+var undefinedOpenMP = regexp.MustCompile(`undefined (?:reference to|symbol:) .?((?:GOMP|GOACC|omp|acc)_\w+)`)
 
 func (j *job) runLinker(ctx context.Context, output string, words []string) error {
 	options := slices.DeleteFunc(slices.Clone(j.line.options), compileOnlyOption.MatchString)
@@ -83,27 +79,4 @@ func (j *job) runLinker(ctx context.Context, output string, words []string) erro
 		fmt.Fprintf(j.Stderr, "swrun: the simulated chip's OpenMP runtime does not serve %s\n", strings.Join(slices.Compact(unserved), ", "))
 	}
 	return err
-}
-
-func setLauncher(program, swrun string) error {
-	file, err := os.OpenFile(program, os.O_RDWR, 0)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	image, err := elf.NewFile(file)
-	if err != nil {
-		return fmt.Errorf("%s: %w", program, err)
-	}
-	section := image.Section(launcherSection)
-	if section == nil || uint64(len(swrun)) >= section.Size {
-		return fmt.Errorf("%s has no room for the path of swrun", program)
-	}
-	_, err = file.WriteAt([]byte(swrun), int64(section.Offset))
-	return err
-}
-
-// IsProgram reports whether path is a program that this driver linked.
-func IsProgram(path string) bool {
-	return inspect(path, func(file *elf.File) bool { return file.Section(launcherSection) != nil })
 }

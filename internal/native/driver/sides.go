@@ -1,8 +1,10 @@
 package driver
 
 import (
+	"bytes"
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,17 +14,23 @@ import (
 // compileSides makes an object for both the MPE and CPEs. One compilation serves
 // both, unless the file tests which side it is on or a side has its own options.
 func (j *job) compileSides(ctx context.Context, source input, object string, extra []string) error {
-	// Standard input cannot be read twice.
-	if source.word != "-" {
-		extra = append(extra, pluginArgument("unit="+j.unitName(source, object)))
+	var piped []byte
+	if source.word == "-" && j.Stdin != nil {
+		var err error
+		if piped, err = io.ReadAll(j.Stdin); err != nil {
+			return err
+		}
+		j.Stdin = bytes.NewReader(piped)
 	}
-	if len(j.line.host)+len(j.line.slave) > 0 || slices.ContainsFunc(j.line.options, mentionsSide) {
+	extra = append(extra, pluginArgument("unit="+j.unitName(source, object)))
+	if len(j.line.host)+len(j.line.slave) > 0 || slices.ContainsFunc(j.line.options, mentionsSide) || mentionsSide(string(piped)) {
 		extra = append(extra, pluginArgument("two-sided"))
 	}
 	host, err := j.runCompiler(ctx, source, object, j.hostOptions(extra))
 	if err != nil || host["two-sided"] == nil || object == os.DevNull {
 		return err
 	}
+	j.Stdin = bytes.NewReader(piped)
 	if err := j.addCPESide(ctx, source, object, extra, host); err != nil {
 		_ = os.Remove(resolve(j.Dir, object))
 		return err
@@ -30,8 +38,8 @@ func (j *job) compileSides(ctx context.Context, source input, object string, ext
 	return nil
 }
 
-func mentionsSide(option string) bool {
-	return strings.Contains(option, "__sw_host__") || strings.Contains(option, "__sw_slave__")
+func mentionsSide(text string) bool {
+	return strings.Contains(text, "__sw_host__") || strings.Contains(text, "__sw_slave__")
 }
 
 // unitName tells this compilation from the program's others, and is the same
@@ -46,10 +54,14 @@ func (j *job) hostOptions(extra []string) []string {
 }
 
 func (j *job) addCPESide(ctx context.Context, source input, object string, extra []string, host notes) error {
-	options := slices.Concat(j.line.options, j.line.slave, extra)
-	options = slices.Concat(j.withoutSideFiles(options, source), []string{"-D__sw_slave__", "-w", pluginArgument("cpe-side")})
+	// Warnings, modules and dependency lists are the first compilation's business.
+	options := slices.Concat(j.line.options, j.line.slave, extra, []string{"-D__sw_slave__", "-w", pluginArgument("cpe-side")})
 	twins, joined := filepath.Join(j.scratch, "cpe.o"), filepath.Join(j.scratch, "joined.o")
-	slave, err := j.runCompiler(ctx, source, twins, options)
+	var slave notes
+	err := j.withModulesIn(filepath.Join(j.scratch, "cpe"), source, slices.DeleteFunc(options, listsDependencies), func(source input, options []string) (err error) {
+		slave, err = j.runCompiler(ctx, source, twins, options)
+		return err
+	})
 	if err != nil {
 		fmt.Fprintf(j.Stderr, "swrun: while compiling %s for CPEs, with __sw_slave__ defined\n", source.word)
 		return err
@@ -67,22 +79,8 @@ func (j *job) addCPESide(ctx context.Context, source input, object string, extra
 	return os.WriteFile(resolve(j.Dir, object), content, 0o666)
 }
 
-// withoutSideFiles keeps the second compilation from overwriting the modules
-// and dependency lists of the first.
-func (j *job) withoutSideFiles(options []string, source input) []string {
-	var kept []string
-	for _, option := range options {
-		switch {
-		case strings.HasPrefix(option, "-J"):
-			kept = append(kept, "-I"+option[2:])
-		case !strings.HasPrefix(option, "-M") && !strings.HasPrefix(option, "-Wp,-M"):
-			kept = append(kept, option)
-		}
-	}
-	if source.language == langFortran {
-		kept = append(kept, "-J"+j.scratch)
-	}
-	return kept
+func listsDependencies(option string) bool {
+	return strings.HasPrefix(option, "-M") || strings.HasPrefix(option, "-Wp,-M")
 }
 
 // sameRegions checks that each region is handed the variables that its twin expects.

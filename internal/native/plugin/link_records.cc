@@ -4,10 +4,14 @@
 
 namespace swrun {
 
+static void write_strings(std::initializer_list<std::string> fields) {
+  for (const std::string &field : fields)
+    fprintf(asm_out_file, "\t.string %s\n", assembler_string(field).c_str());
+}
+
 static void write_record(const char *kind, cgraph_node *function, location_t where) {
   expanded_location place = expand_location(where);
-  fprintf(asm_out_file, "\t.string \"%s\", %s, %s, %s, \"%d\"\n", kind, assembler_string(symbol_of(function)).c_str(),
-          assembler_string(source_name(function)).c_str(), assembler_string(place.file ? place.file : "").c_str(), place.line);
+  write_strings({kind, symbol_of(function), source_name(function), place.file ? place.file : "", std::to_string(place.line)});
 }
 
 static void write_calls_to_other_files(cgraph_node *caller) {
@@ -21,6 +25,7 @@ static void write_calls_to_other_files(cgraph_node *caller) {
 
 void write_link_records(const Symbols &cpe_code) {
   fputs("\t.pushsection .swrun.calls, \"\", @progbits\n", asm_out_file);
+  write_strings({"version", "", options.version, main_input_filename, "0"});
   for (cgraph_node *function : defined_functions()) {
     bool for_cpes = cpe_code.count(function);
     if (TREE_PUBLIC(function->decl) && (for_cpes || !DECL_COMDAT(function->decl)))

@@ -27,6 +27,7 @@ static void read_options(const plugin_name_args &plugin) {
   options.spmd = given.count("spmd");
   options.cpe_side = given.count("cpe-side");
   options.two_sided = given.count("two-sided") || options.cpe_side;
+  options.version = given["version"];
   options.unit = given["unit"];
   options.notes = given["notes"];
   options.relative_to = given["relative-to"];

@@ -10,6 +10,7 @@ struct Options {
   bool spmd = false;       // every bare region is in the paper's dialect
   bool two_sided = false;  // the file is compiled once for the MPE and once for CPEs
   bool cpe_side = false;   // and this is the second time
+  std::string version;     // of the plugin and the glue
   std::string unit;        // tells this object's private symbols from all others
   std::string notes;       // the file in which we answer the driver
   std::string relative_to; // a prefix to take off file names
