@@ -19,13 +19,17 @@ func Findings(findings []finding.Finding, source Source) string {
 	var p page
 	for _, f := range findings {
 		p.gap()
-		p.message(f.Position, fmt.Sprintf("%s: %s [%s]", f.Severity, f.Message, f.Kind), source)
-		p.line(margin + culprits(f))
+		p.message(f.Position, fmt.Sprintf("%s: %s [%s]", f.Severity, f.Message, f.Kind))
+		p.quote(f.Position, source)
+		p.culprits(f)
 		for _, note := range f.Notes {
-			p.message(note.Position, "note: "+note.Message, source)
+			p.message(note.Position, "note: "+note.Message)
+			if note.Position != f.Position {
+				p.quote(note.Position, source)
+			}
 		}
 		if f.Fix != "" {
-			p.message(finding.Position{}, "fix: "+f.Fix, source)
+			p.message(finding.Position{}, "fix: "+f.Fix)
 		}
 	}
 	return p.String()
@@ -33,7 +37,7 @@ func Findings(findings []finding.Finding, source Source) string {
 
 const margin = "    "
 
-func (p *page) message(at finding.Position, text string, source Source) {
+func (p *page) message(at finding.Position, text string) {
 	switch {
 	case at.Line > 0 && at.File != "":
 		text = fmt.Sprintf("%s:%d: %s", at.File, at.Line, text)
@@ -45,15 +49,19 @@ func (p *page) message(at finding.Position, text string, source Source) {
 		p.wrap(first, len(margin), line)
 		first = margin
 	}
+}
+
+func (p *page) quote(at finding.Position, source Source) {
 	if code := sourceLine(at, source); code != "" {
 		p.line(shorten(fmt.Sprintf("%s%d | %s", margin, at.Line, code)))
 	}
 }
 
-func culprits(f finding.Finding) string {
-	who := "on CPE " + strconv.Itoa(f.CPE)
+// culprits names the cores at fault, unless the message opens with the only one.
+func (p *page) culprits(f finding.Finding) {
+	who := "CPE " + strconv.Itoa(f.CPE)
 	if f.CPE == finding.MPE {
-		who = "on the MPE"
+		who = "the MPE"
 	}
 	if f.Group > 0 {
 		who += " of group " + strconv.Itoa(f.Group)
@@ -61,7 +69,9 @@ func culprits(f finding.Finding) string {
 	if f.Cores > 1 {
 		who += " and " + Count(f.Cores-1, "other core")
 	}
-	return who
+	if !strings.HasPrefix(f.Message, who+" ") {
+		p.line(margin + "on " + who)
+	}
 }
 
 func sourceLine(at finding.Position, source Source) string {

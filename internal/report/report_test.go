@@ -108,6 +108,10 @@ func TestFindings(t *testing.T) {
 	}, {
 		Kind: finding.LDMLeak, Severity: finding.Warning, Position: finding.Position{File: "gone.go", Line: 9}, Cores: 2,
 		Message: "tile is never freed",
+	}, {
+		Kind: finding.Crash, Severity: finding.Error, Position: finding.Position{File: "heat.go", Line: 2}, CPE: 7, Cores: 1,
+		Message: "CPE 7 panicked",
+		Notes:   []finding.Note{{Message: "called from the same line", Position: finding.Position{File: "heat.go", Line: 2}}},
 	}}, func(file string) ([]byte, error) { return fs.ReadFile(files, file) }))
 }
 
