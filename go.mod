@@ -20,12 +20,13 @@ require (
 	golang.org/x/sync v0.25.0
 )
 
-require gonum.org/v1/gonum v0.17.0
-
 require (
-	github.com/inconshreveable/mousetrap v1.1.0 // indirect
-	github.com/spf13/cobra v1.10.2 // indirect
-	github.com/spf13/pflag v1.0.10 // indirect
-	github.com/yuin/goldmark v1.8.7 // indirect
-	golang.org/x/term v0.48.0 // indirect
+	github.com/google/btree v1.1.3
+	github.com/spf13/cobra v1.10.2
+	github.com/spf13/pflag v1.0.10
+	github.com/yuin/goldmark v1.8.7
+	golang.org/x/term v0.48.0
+	gonum.org/v1/gonum v0.17.0
 )
+
+require github.com/inconshreveable/mousetrap v1.1.0 // indirect

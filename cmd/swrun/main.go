@@ -5,10 +5,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/swrun/swrun/cli"
+	"github.com/swrun/swrun/internal/native/command"
+	"github.com/swrun/swrun/internal/native/worker"
 )
 
 func main() {
+	worker.Main()
 	cli.App{
-		Commands: []*cobra.Command{ccCommand(), toolchainCommand()},
+		FrontEnds: []cli.FrontEnd{command.FrontEnd{}},
+		Commands:  []*cobra.Command{ccCommand(), toolchainCommand()},
 	}.Main()
 }

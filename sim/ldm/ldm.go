@@ -103,6 +103,9 @@ func (p *Pad) Available() int64 {
 	return int64(largest)
 }
 
+// Room is the free space between the heap and the stack.
+func (p *Pad) Room() (from, to memory.Addr) { return p.gap(len(p.heap)) }
+
 // Heap lists the blocks that have not been freed.
 func (p *Pad) Heap() []*memory.Allocation { return p.heap }
 

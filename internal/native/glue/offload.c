@@ -1,7 +1,6 @@
 #include "offload.h"
 
-#include <stdio.h>
-#include <stdlib.h>
+#include <stddef.h>
 
 int swrun_on_cpe;
 
@@ -14,9 +13,4 @@ const struct swrun_region *swrun_find_region(void (*body)(void *)) {
     if (region->body == body)
       return region;
   return NULL;
-}
-
-__attribute__((weak)) void swrun_host_only_call(const char *name, const void *return_address) {
-  fprintf(stderr, "host-only-call: %s, from %p\n", name, return_address);
-  abort();
 }

@@ -6,5 +6,3 @@
 __attribute__((visibility("default"))) struct {
   uint64_t *next, *limit;
 } swrun_trace;
-
-__attribute__((weak)) void swrun_drain(void) {}

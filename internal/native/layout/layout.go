@@ -27,8 +27,11 @@ func (a Area) Holds(addr uint64) bool { return addr-a.Start < a.Bytes }
 // Image holds the program's code and global variables.
 func Image() Area { return Area{MainBase, 16 * gb} }
 
+// Runtime is where the model keeps the words of its own locks and counters. The host has nothing there.
+func Runtime() Area { return Area{MainBase + 16*gb, 8 * gb} }
+
 // MPEStack holds the MPE's stack and thread-local variables.
-func MPEStack() Area { return Area{MainBase + 16*gb, 32 * gb} }
+func MPEStack() Area { return Area{MainBase + 24*gb, 24 * gb} }
 
 // CPEStacks holds each CPE's main-memory stack and thread-local variables.
 func CPEStacks() Area { return Area{MainBase + 48*gb, 64 * gb} }

@@ -1,0 +1,127 @@
+// Package command lets swrun run and swrun amdahl take C, C++ and Fortran
+// sources, and programs that the driver has linked.
+package command
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/swrun/swrun/cli"
+	"github.com/swrun/swrun/internal/native/driver"
+	"github.com/swrun/swrun/internal/native/launch"
+	"github.com/swrun/swrun/internal/native/loader"
+	"github.com/swrun/swrun/internal/native/process"
+	"github.com/swrun/swrun/internal/native/worker"
+	"github.com/swrun/swrun/internal/report"
+	"github.com/swrun/swrun/record"
+	"github.com/swrun/swrun/sim/cg"
+)
+
+// argv0Variable is how a program that was started directly passes on the name that it was started by.
+const argv0Variable = "SWRUN_ARGV0"
+
+// FrontEnd is the cli.FrontEnd for compiled programs.
+type FrontEnd struct{}
+
+// AddFlags adds --baseline.
+func (FrontEnd) AddFlags(cmd *cobra.Command) {
+	cmd.Flags().String("baseline", "", "compare with this serial `PROGRAM` or source file, and not with TARGET on the MPE")
+	cmd.Flags().Lookup("baseline").Hidden = cmd.Name() != "amdahl" // though SWRUN_FLAGS may hold it
+}
+
+// Claims takes sources and linked programs.
+func (FrontEnd) Claims(path string) bool { return driver.IsSource(path) || driver.IsProgram(path) }
+
+// Simulate builds the target if need be, and runs it.
+func (FrontEnd) Simulate(ctx context.Context, job cli.Job) (*record.Record, int, error) {
+	result, err := simulate(ctx, job)
+	if refused, ok := errors.AsType[*driver.FindingsError](err); ok {
+		result, err = worker.Result{Record: &record.Record{Chip: job.Config.Chip.Name, Stopped: true, Findings: refused.Findings}}, nil
+	}
+	if err != nil {
+		return nil, 0, err
+	}
+	result.Record.Target = strings.Join(job.Operands, " ")
+	if result.Signal != 0 && result.Signal != syscall.SIGPIPE {
+		showWhereabouts(job.Command.ErrOrStderr(), result)
+	}
+	return result.Record, result.Status, nil
+}
+
+func simulate(ctx context.Context, job cli.Job) (worker.Result, error) {
+	cmd := job.Command
+	stdin, isFile := cmd.InOrStdin().(*os.File)
+	if !isFile {
+		return worker.Result{}, errors.New("a compiled program needs a file or a pipe as its standard input")
+	}
+	streams := launch.Streams{In: stdin, Out: cmd.OutOrStdout(), Err: cmd.ErrOrStderr()}
+	main, err := newJob(ctx, job)
+	if err != nil {
+		return worker.Result{}, err
+	}
+	if !job.Amdahl {
+		return launch.Run(ctx, main, streams)
+	}
+	baseline := main
+	if other, _ := cmd.Flags().GetString("baseline"); other != "" {
+		if baseline.Program, err = build(ctx, []string{other}, streams.Err); err != nil {
+			return worker.Result{}, fmt.Errorf("--baseline: %w", err)
+		}
+	}
+	baseline.Baseline = true
+	return launch.Amdahl(ctx, baseline, main, streams)
+}
+
+func newJob(ctx context.Context, job cli.Job) (worker.Job, error) {
+	name := cmp.Or(os.Getenv(argv0Variable), job.Operands[0])
+	if err := errors.Join(loader.Supported(), os.Unsetenv(argv0Variable)); err != nil {
+		return worker.Job{}, err
+	}
+	program, err := build(ctx, job.Operands, job.Command.ErrOrStderr())
+	c := job.Config
+	return worker.Job{
+		Args: append([]string{name}, job.Args...),
+		Options: process.Options{
+			Program: program, StopAfter: c.StopAfter,
+			Config: cg.Config{Chip: c.Chip, Groups: c.Groups, CPEs: c.CPEs, CacheKB: c.CacheKB, StackInMain: c.StackInMain, Allow: c.Allow},
+		},
+	}, err
+}
+
+// build returns the absolute path of the program that the operands stand for.
+func build(ctx context.Context, operands []string, diagnostics io.Writer) (string, error) {
+	if len(operands) == 1 && driver.IsProgram(operands[0]) {
+		return filepath.Abs(operands[0])
+	}
+	if i := slices.IndexFunc(operands, func(path string) bool { return !driver.IsSource(path) }); i >= 0 {
+		if len(operands) > 1 {
+			return "", fmt.Errorf("%s is not a source file; a program's own arguments go after --", operands[max(i, 1)])
+		}
+		if _, err := os.Stat(operands[0]); err != nil {
+			return "", err
+		}
+		return "", fmt.Errorf("%s is neither a source file nor a program that swrun cc has linked", operands[0])
+	}
+	return driver.Driver{Stdout: diagnostics, Stderr: diagnostics}.Build(ctx, operands)
+}
+
+func showWhereabouts(w io.Writer, result worker.Result) {
+	fmt.Fprintf(w, "\nswrun: stopped by a signal (%v)\n", result.Signal)
+	for _, note := range result.Whereabouts {
+		place := ""
+		if note.Line > 0 {
+			place = fmt.Sprintf("%s:%d: ", note.File, note.Line)
+		}
+		fmt.Fprintf(w, "  %s\n", report.Clean(place+note.Message))
+	}
+}

@@ -1,0 +1,126 @@
+// Package launch starts the runs of a compiled program, each in a worker process of its own.
+package launch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"syscall"
+	"time"
+
+	"github.com/swrun/swrun/internal/native/loader"
+	"github.com/swrun/swrun/internal/native/private"
+	"github.com/swrun/swrun/internal/native/worker"
+)
+
+// self is this very swrun, even if its file has been replaced since it started.
+const self = "/proc/self/exe"
+
+// grace is how long an interrupted worker has to say where each core was.
+const grace = 10 * time.Second
+
+// Streams is a run's standard input, output and error. Files are handed over as they are.
+type Streams struct {
+	In       *os.File
+	Out, Err io.Writer
+}
+
+// Run is the main run of a program: the one that may change the user's files.
+func Run(ctx context.Context, job worker.Job, streams Streams) (worker.Result, error) {
+	return inFolder(ctx, job, func(_ string, environment []string) (status syscall.WaitStatus, err error) {
+		runtime.LockOSThread() // the worker is tied to the thread that starts it
+		defer runtime.UnlockOSThread()
+		cmd := exec.Command(self)
+		cmd.Args, cmd.Env, cmd.SysProcAttr = job.Args, environment, diesWithParent()
+		cmd.Stdin, cmd.Stdout, cmd.Stderr = streams.In, streams.Out, streams.Err
+		cmd.WaitDelay = time.Second // for any child that it leaves holding a pipe of ours
+		if err := cmd.Start(); err != nil {
+			return status, err
+		}
+		defer interruptWith(ctx, cmd.Process)()
+		if err := cmd.Wait(); cmd.ProcessState == nil {
+			return status, err
+		}
+		return cmd.ProcessState.Sys().(syscall.WaitStatus), nil
+	})
+}
+
+// Extra is any other run of a program. It reads the same input and sees the
+// same files as a main run that comes later, and changes none of them. Several
+// can go on at once. Its standard output goes to out, and its errors to errs.
+func Extra(ctx context.Context, job worker.Job, input *Input, out, errs io.Writer) (worker.Result, error) {
+	job.Private = true
+	return inFolder(ctx, job, func(folder string, environment []string) (status syscall.WaitStatus, err error) {
+		cmd := private.Command{Path: self, Args: job.Args, Env: environment, Shared: folder, Store: filepath.Join(folder, "files")}
+		var pipes pipes
+		defer pipes.close()
+		cmd.Files[0], cmd.WantsInput = input.lend(&pipes)
+		cmd.Files[1] = pipes.to(out)
+		if cmd.Files[2] = cmd.Files[1]; errs != out {
+			cmd.Files[2] = pipes.to(errs)
+		}
+		if err := errors.Join(pipes.err, os.Mkdir(cmd.Store, 0o700)); err != nil {
+			return status, err
+		}
+		stop := func() bool { return false }
+		cmd.Started = func(p *os.Process) { stop = interruptWith(ctx, p) }
+		defer func() { stop() }()
+		return cmd.Run()
+	})
+}
+
+// interruptWith passes Ctrl-C on, since it may have come to this process alone.
+func interruptWith(ctx context.Context, p *os.Process) (stop func() bool) {
+	return context.AfterFunc(ctx, func() {
+		_ = p.Signal(os.Interrupt) // it may have ended already
+		time.AfterFunc(grace, func() { _ = p.Kill() })
+	})
+}
+
+// inFolder has start run a worker to its end, and collects the result.
+func inFolder(ctx context.Context, job worker.Job, start func(folder string, environment []string) (syscall.WaitStatus, error)) (result worker.Result, err error) {
+	if err := errors.Join(loader.Supported(), ctx.Err()); err != nil {
+		return result, err
+	}
+	folder, err := os.MkdirTemp("", "swrun-run-")
+	if err != nil {
+		return result, err
+	}
+	defer os.RemoveAll(folder)
+	if folder, err = filepath.Abs(folder); err != nil { // the program may change its working folder
+		return result, err
+	}
+	environment, err := job.Prepare(folder)
+	if err != nil {
+		return result, err
+	}
+	status, err := start(folder, environment)
+	if err != nil {
+		return result, err
+	}
+	switch result, err = worker.Collect(folder); {
+	case err != nil && ctx.Err() != nil:
+		return result, ctx.Err()
+	case err != nil:
+		return result, lost(status)
+	case result.Refusal != "":
+		return result, errors.New(result.Refusal)
+	}
+	return result, nil
+}
+
+// lost explains a worker that left no result.
+func lost(status syscall.WaitStatus) error {
+	switch {
+	case !status.Signaled():
+		return fmt.Errorf("the simulation ended with status %d before the program did; a call of exec does that", status.ExitStatus())
+	case status.Signal() == syscall.SIGKILL:
+		return errors.New("the simulation was killed, perhaps because the host ran out of memory")
+	}
+	return fmt.Errorf("the simulation was ended by a signal: %v", status.Signal())
+}

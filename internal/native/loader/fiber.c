@@ -1,0 +1,85 @@
+//go:build linux && amd64
+
+// Fibers: Go resumes one, and it runs until it has a request.
+#include <errno.h>
+#include <execinfo.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "loader.h"
+
+__thread struct swrun_context *swrun_running;
+uint64_t swrun_host_sp;
+int swrun_cpes_at_work;
+
+// The program's own copies of what describes the running fiber.
+static struct swrun_self *program_self;
+static int *program_on_cpe;
+
+static uint64_t *exceptions; // libstdc++'s list of those being handled
+static uint64_t mpe_sp;      // where the MPE's main context is suspended
+
+void swrun_link_fibers(uint64_t self, uint64_t on_cpe, void *(*find_exceptions)(void)) {
+  program_self = (struct swrun_self *)self;
+  program_on_cpe = (int *)on_cpe;
+  if (find_exceptions) exceptions = find_exceptions();
+}
+
+void swrun_prepare(struct swrun_context *context, uint64_t top, uint64_t function, const uint64_t args[6]) {
+  context->sp = swrun_first_frame(top, function, args, mpe_sp);
+}
+
+void swrun_resume(struct swrun_context *context, struct swrun_self *self, bool on_cpe) {
+  if (!context->wants_frames && swrun_take_interrupt(context)) return;
+  if (program_self) {
+    *program_self = *self;
+    *program_on_cpe = on_cpe;
+  }
+  if (exceptions) memcpy(exceptions, context->exceptions, sizeof context->exceptions);
+  errno = context->error_number;
+
+  swrun_running = context;
+  swrun_switch(&swrun_host_sp, context->sp);
+  swrun_running = NULL;
+
+  context->error_number = errno;
+  if (exceptions) memcpy(context->exceptions, exceptions, sizeof context->exceptions);
+  if (program_self) memcpy(self->words, program_self->words, sizeof self->words);
+  if (self->rank < 0) mpe_sp = context->event == SWRUN_CALLED ? context->sp : 0;
+}
+
+void swrun_suspend(enum swrun_event event) {
+  swrun_running->event = event;
+  swrun_switch(&swrun_running->sp, swrun_host_sp);
+}
+
+void swrun_returned(uint64_t result) {
+  swrun_running->result = result;
+  swrun_suspend(SWRUN_RETURNED);
+}
+
+void swrun_record_frames(struct swrun_context *context) {
+  memset(context->frames, 0, sizeof context->frames);
+  backtrace((void **)context->frames, SWRUN_FRAMES);
+}
+
+uint64_t swrun_request(const char *name, const uint64_t args[8]) {
+  if (!swrun_running) {
+    fputs("swrun: a thread that a library started has run the program's own code, "
+          "which only the simulated cores can do\n", stderr);
+    _exit(2);
+  }
+  swrun_running->name = (uint64_t)name;
+  swrun_running->args = (uint64_t)args;
+  swrun_running->caller = CALLER;
+  swrun_running->caller_sp = (uint64_t)__builtin_dwarf_cfa();
+  swrun_suspend(SWRUN_CALLED);
+  while (swrun_running->wants_frames) {
+    swrun_record_frames(swrun_running);
+    swrun_suspend(SWRUN_CALLED);
+  }
+  uint64_t result = swrun_running->result;
+  swrun_deliver_signals();
+  return result;
+}

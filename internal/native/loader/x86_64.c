@@ -1,0 +1,64 @@
+//go:build linux && amd64
+
+// All that is particular to x86-64: switching stacks, and a signal's registers.
+#include "loader.h"
+
+// A suspended context, as swrun_switch leaves it on its stack.
+struct frame {
+  uint32_t mxcsr, x87_control;
+  uint64_t saved[6];
+  uint64_t pc;
+};
+
+// A new one continues at swrun_enter, which finds these next.
+struct first_frame {
+  struct frame frame;
+  uint64_t args[6], function, padding[2];
+};
+
+__asm__(".text\n"
+        ".globl swrun_switch\n.hidden swrun_switch\n"
+        "swrun_switch:\n"
+        "  push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15\n"
+        "  sub $8, %rsp; stmxcsr (%rsp); fnstcw 4(%rsp)\n"
+        "  mov %rsp, (%rdi)\n"
+        "  mov %rsi, %rsp\n"
+        "swrun_restore:\n"
+        "  ldmxcsr (%rsp); fnclex; fldcw 4(%rsp); add $8, %rsp\n"
+        "  pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp\n"
+        "  ret\n"
+        "swrun_enter:\n"
+        "  .cfi_startproc\n"
+        "  .cfi_undefined rip\n" // unwinding ends here
+        "  pop %rdi; pop %rsi; pop %rdx; pop %rcx; pop %r8; pop %r9; pop %r11\n"
+        "  call *%r11\n"
+        "  mov %rax, %rdi\n"
+        "  call swrun_returned\n"
+        "  .cfi_endproc\n");
+
+__attribute__((visibility("hidden"))) void swrun_enter(void), swrun_restore(void);
+
+// The new context takes its rounding and traps from the one suspended at like.
+uint64_t swrun_first_frame(uint64_t top, uint64_t function, const uint64_t args[6], uint64_t like) {
+  struct first_frame *first = (struct first_frame *)(top & ~15ul) - 1;
+  *first = (struct first_frame){
+      .frame = {.mxcsr = 0x1f80, .x87_control = 0x37f, .pc = (uint64_t)swrun_enter},
+      .function = function,
+  };
+  for (int i = 0; i < 6; i++) first->args[i] = args[i];
+  if (like) {
+    first->frame.mxcsr = ((struct frame *)like)->mxcsr;
+    first->frame.x87_control = ((struct frame *)like)->x87_control;
+  }
+  return (uint64_t)first;
+}
+
+uint64_t swrun_signal_pc(const ucontext_t *state) { return state->uc_mcontext.gregs[REG_RIP]; }
+
+uint64_t swrun_signal_sp(const ucontext_t *state) { return state->uc_mcontext.gregs[REG_RSP]; }
+
+// The signal handler will return into the context that is suspended at sp.
+void swrun_divert(ucontext_t *state, uint64_t sp) {
+  state->uc_mcontext.gregs[REG_RSP] = sp;
+  state->uc_mcontext.gregs[REG_RIP] = (uint64_t)swrun_restore;
+}

@@ -1,0 +1,94 @@
+package process
+
+import (
+	"context"
+
+	"github.com/swrun/swrun/athread"
+	"github.com/swrun/swrun/internal/ledger"
+	"github.com/swrun/swrun/record"
+	"github.com/swrun/swrun/sim/engine"
+	"github.com/swrun/swrun/sim/finding"
+)
+
+// accounts is what has been measured: the whole run, or the stretches from swrun_start to swrun_stop.
+type accounts struct {
+	ledger   *ledger.Ledger
+	launches int
+	inKernel bool
+
+	paused bool
+	since  engine.Time // when the present stretch began
+	before engine.Time // the sum of the earlier ones
+	end    engine.Time // of the run, unless a finding stopped it
+}
+
+func newAccounts(mpe *athread.MPE) accounts { return accounts{ledger: ledger.New(mpe)} }
+
+// Kernel books run as one call of a kernel, offloaded or not. It belongs to the
+// MPE's fiber, and does not return from the launch that --stop-after names.
+// Calls with one name are summed, and paired with the baseline's.
+func (f *Fiber) Kernel(name string, at finding.Position, run func()) {
+	p, a := f.Process, &f.Process.accounts
+	a.inKernel = true
+	if a.paused {
+		run()
+		p.Host.Tally()
+	} else {
+		a.ledger.Measure(ledger.Part{Name: name}, func() finding.Position { return at }, run)
+	}
+	a.inKernel = false
+	if a.launches++; a.launches == p.StopAfter {
+		f.Stop()
+	}
+}
+
+func (f *Fiber) window() *accounts {
+	a := &f.Process.accounts
+	if a.inKernel || !f.Core.IsMPE() {
+		f.Refuse("swrun_start and swrun_stop belong outside target regions")
+	}
+	return a
+}
+
+func startMeasuring(f *Fiber, _ *Args) uint64 {
+	p, a := f.Process, f.window()
+	if !p.outcome.Windowed { // all before the first start is left out
+		a.ledger, a.paused = ledger.New(p.Host), true
+	}
+	if a.paused {
+		a.since = f.Core.Now()
+	}
+	a.paused, p.outcome.Windowed = false, true
+	return 0
+}
+
+func stopMeasuring(f *Fiber, _ *Args) uint64 {
+	a := f.window()
+	a.before = a.measured(f.Core.Now())
+	a.paused, f.Process.outcome.Windowed = true, true
+	return 0
+}
+
+func (a *accounts) measured(now engine.Time) engine.Time {
+	if a.paused {
+		return a.before
+	}
+	return a.before + now - a.since
+}
+
+// Record is the run's record. It is for after Run.
+func (p *Process) Record() (r *record.Record, err error) {
+	a := &p.accounts
+	if p.Machine.Failed() {
+		a.end = p.Machine.Now()
+	}
+	r = a.ledger.Record(a.measured(a.end))
+	r.Stopped, r.Warnings = !p.outcome.Exited, p.warnings
+	if p.Meter != nil {
+		p.Meter.Describe(r)
+	}
+	if a.launches > 0 && !p.Baseline {
+		r.Launch, err = ledger.LaunchLatency(context.Background(), p.Config)
+	}
+	return r, err
+}

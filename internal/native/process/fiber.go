@@ -1,0 +1,144 @@
+package process
+
+import (
+	"github.com/swrun/swrun/internal/native/layout"
+	"github.com/swrun/swrun/internal/native/loader"
+	"github.com/swrun/swrun/sim/cg"
+	"github.com/swrun/swrun/sim/chip"
+	"github.com/swrun/swrun/sim/finding"
+)
+
+// Fiber is a thread of the program: the MPE's or one CPE's stacks and
+// thread-local variables. Any core can be charged for what it runs.
+type Fiber struct {
+	Process *Process
+	// Rank is finding.MPE, or 64 * group + CPE.
+	Rank int
+	// Core is that of the innermost Call.
+	Core *cg.Core
+	// Data is for the service that runs the fiber.
+	Data any
+
+	self    loader.Self
+	stacks  [2]*stack
+	context *loader.Context // of the innermost Call
+}
+
+func (p *Process) ranks() int { return p.Config.Groups * chip.CPEs }
+
+// MPE returns the fiber that runs main.
+func (p *Process) MPE() *Fiber {
+	if p.mpe == nil {
+		p.mpe = &Fiber{Process: p, Rank: finding.MPE}
+	}
+	return p.mpe
+}
+
+// CPE returns the fiber of a CPE, counted over all groups.
+func (p *Process) CPE(rank int) *Fiber {
+	if p.cpes[rank] == nil {
+		p.cpes[rank] = &Fiber{Process: p, Rank: rank}
+	}
+	return p.cpes[rank]
+}
+
+// Words is what the fiber's C code sees as swrun_self.words.
+func (f *Fiber) Words() *[8]uint64 { return &f.self.Words }
+
+// Call runs one of the program's functions, with up to six integer arguments, to
+// its return. It must be called on the goroutine of core, which is charged for it.
+func (f *Fiber) Call(core *cg.Core, where Stack, function uint64, args ...uint64) uint64 {
+	p, c := f.Process, new(loader.Context)
+	outerCore, outerContext, outerFiber := f.Core, f.context, p.running[core]
+	f.Core, p.running[core] = core, f
+	s := f.stack(where)
+	outerUser := s.enter(f, c, function, args)
+	f.context = c
+	p.countWork(core, 1)
+
+	f.serve(c, s)
+
+	p.countWork(core, -1)
+	s.leave(f, outerUser)
+	f.Core, f.context, p.running[core] = outerCore, outerContext, outerFiber
+	return c.Result
+}
+
+func (p *Process) countWork(core *cg.Core, change int) {
+	if !core.IsMPE() {
+		p.atWork += change
+		loader.SetCPEsAtWork(p.atWork)
+	}
+}
+
+// serve resumes c and answers its requests until it returns.
+func (f *Fiber) serve(c *loader.Context, s *stack) {
+	p, core := f.Process, f.Core
+	for {
+		if p.Meter != nil {
+			p.Meter.Attach(core)
+		}
+		c.Resume(&f.self, !core.IsMPE())
+		if c.Event == loader.Signalled || c.Event == loader.Interrupted {
+			f.signalled(s)
+		}
+		s.check(f)
+		if p.Meter != nil {
+			p.Meter.Drain(core)
+		}
+		if c.Event == loader.Returned {
+			return
+		}
+		c.Result = f.handler(c.Name)(f, At[Args](c.Args))
+		if core.IsMPE() {
+			p.running[core] = f // a baseline's threads take turns on it
+		}
+	}
+}
+
+func (f *Fiber) handler(name uint64) Handler {
+	p := f.Process
+	h := p.byName[name]
+	if h == nil {
+		if h = p.handlers[String(name)]; h == nil {
+			f.Refuse("this swrun does not know the call %q; build the program again", String(name))
+		}
+		p.byName[name] = h
+	}
+	return h
+}
+
+// Where is the user's line at which the fiber stands. It unwinds the stack, which takes microseconds.
+func (f *Fiber) Where() finding.Position {
+	c, image := f.context, f.Process.Image
+	if c == nil {
+		return finding.Position{}
+	}
+	if c.Event == loader.Signalled {
+		if at := image.Position(c.Caller); at.Line > 0 {
+			return at
+		}
+	}
+	return image.Caller(c.Frames(&f.self)...)
+}
+
+// initTLS gives the fiber its own copy of each thread-local variable.
+func (f *Fiber) initTLS() {
+	tls := f.Process.Image.TLS
+	copy(Bytes(f.self.TLS, tls.Bytes), Bytes(tls.Initial.Start, tls.Initial.Bytes))
+	f.self.Rank, f.self.TLSModule = int64(f.Rank), f.Process.tlsModule
+	if f.Rank == finding.MPE || tls.InLDM.Bytes == 0 || f.Core.IsMPE() {
+		return
+	}
+	f.reserveStaticLDM()
+	ldm := layout.LDMData(f.Rank)
+	f.open(ldm)
+	copy(Bytes(ldm.Start, tls.InLDM.Bytes), Bytes(f.self.TLS+tls.InLDM.Start, tls.InLDM.Bytes))
+	f.self.LDMTLS, f.self.LDMTLSStart, f.self.LDMTLSBytes = ldm.Start, tls.InLDM.Start, tls.InLDM.Bytes
+}
+
+func (f *Fiber) open(a layout.Area) {
+	if err := loader.Open(a); err != nil {
+		f.Refuse("%v", err)
+	}
+}

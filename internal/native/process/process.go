@@ -1,0 +1,213 @@
+// Package process is a compiled program's life inside the simulator: its
+// fibers, stacks, heap and clocks, and the calls with which it reaches Go.
+//
+// The MPE and each CPE run the program's code as fibers, all on one host
+// thread. A fiber never calls Go. It names a request and switches back, and the
+// goroutine of its core replays what it has metered and serves the request.
+package process
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+	"syscall"
+
+	"github.com/swrun/swrun/athread"
+	"github.com/swrun/swrun/internal/native/image"
+	"github.com/swrun/swrun/internal/native/layout"
+	"github.com/swrun/swrun/internal/native/loader"
+	"github.com/swrun/swrun/mem"
+	"github.com/swrun/swrun/record"
+	"github.com/swrun/swrun/server"
+	"github.com/swrun/swrun/sim/cg"
+	"github.com/swrun/swrun/sim/finding"
+	"github.com/swrun/swrun/sim/memory"
+)
+
+// Args is the arguments of a request.
+type Args [8]uint64
+
+// Handler serves a request on the goroutine of the fiber's core. It may wait in
+// simulated time, and may call back into the program.
+type Handler func(f *Fiber, a *Args) uint64
+
+// Meter turns what the program's code has done into work on a core.
+type Meter interface {
+	// Attach is called just before code runs on the core, and Drain or Discard just after.
+	Attach(*cg.Core)
+	Drain(*cg.Core)
+	Discard(*cg.Core)
+	// Describe adds what the meter knows to the run's record.
+	Describe(*record.Record)
+	// Locate and Name are those of cg.Source, for the meter's own sites.
+	Locate(memory.Site) finding.Position
+	Name(memory.Site, memory.Addr) string
+}
+
+// Options says what to run, and how.
+type Options struct {
+	Program string // an absolute path
+	Config  cg.Config
+	// Baseline keeps the target regions on the MPE.
+	Baseline  bool
+	StopAfter int
+}
+
+// Process is the one program that this host process runs.
+type Process struct {
+	Options
+	Machine *cg.Machine
+	Image   *image.Image
+	// Host and Server set the CPEs to work.
+	Host   *athread.MPE
+	Server *server.Server
+	// Meter must be set by a service.
+	Meter Meter
+
+	runtime  *mem.Process
+	handlers map[string]Handler
+	byName   map[uint64]Handler // by the address of the name, which is a literal
+	services []Service
+
+	mpe       *Fiber
+	cpes      []*Fiber
+	running   map[*cg.Core]*Fiber
+	atWork    int // calls under way on CPEs
+	tlsModule uint64
+
+	heaps  [2]*heap
+	io     lock
+	guards map[uint64]*lock
+	sites  sites
+
+	accounts accounts
+	warnings []string
+	outcome  Outcome
+	refusal  error
+	owesExit bool // the program's exit handlers have still to run
+}
+
+// Service adds its handlers to a process. It is called once the program is in
+// memory, before the program's constructors.
+type Service func(*Process) error
+
+// Outcome is how a run ended.
+type Outcome struct {
+	Status int
+	// Exited is false if the run was stopped first.
+	Exited bool
+	// Windowed says that the program chose what to measure, with swrun_start or swrun_stop.
+	Windowed bool
+	// Signal is the one that interrupted it, if any.
+	Signal syscall.Signal
+}
+
+// New prepares to run the program. A host process can do so only once.
+func New(options Options, services ...Service) (*Process, error) {
+	p := &Process{
+		Options: options, services: services, byName: map[uint64]Handler{},
+		running: map[*cg.Core]*Fiber{}, guards: map[uint64]*lock{},
+		sites: sites{known: map[finding.Position]memory.Site{}, callers: map[uint64]finding.Position{}},
+		heaps: [2]*heap{newHeap(layout.ProgramHeap()), newHeap(layout.LibraryHeap())},
+	}
+	p.handlers = builtIn()
+	var err error
+	if p.Image, err = image.Open(p.Program); err != nil {
+		return nil, err
+	}
+	p.Config.Source, p.Config.Threads = (*source)(p), 1
+	if p.runtime, err = mem.NewProcess(p.Config, nil); err != nil {
+		return nil, err
+	}
+	p.Machine, p.Config = p.runtime.Machine, p.runtime.Machine.Config
+	p.Machine.Memory.Reserve(int64(Simulated(layout.Runtime().Start))) // so that the model's own words come after the image
+	if uint64(p.Config.Chip.LDM.KB)<<10 > layout.LDMWindow || p.ranks() > layout.MaxCPEs {
+		return nil, fmt.Errorf("a compiled program can use at most %d KB of LDM and %d CPEs", layout.LDMWindow>>10, layout.MaxCPEs)
+	}
+	p.cpes = make([]*Fiber, p.ranks())
+	return p, nil
+}
+
+// builtIn is the table of the requests that this package serves.
+func builtIn() map[string]Handler {
+	return map[string]Handler{
+		"drain":          func(*Fiber, *Args) uint64 { return 0 },
+		"start":          start,
+		"not-loaded":     notLoaded,
+		"exiting":        exiting,
+		"exit":           exit,
+		"exit-at-once":   exit,
+		"thread":         refuseThread,
+		"fork":           refuseFork,
+		"host-only-call": hostOnlyCall,
+		"clock":          clock,
+		"sleep":          sleep,
+		"heap.slab":      newSlab,
+		"heap.allocate":  allocate,
+		"heap.free":      free,
+		"heap.size":      blockSize,
+		"heap.resize":    resize,
+		"heap.forget":    forgetBlock,
+		"heap.invalid":   invalidBlock,
+		"heap.damaged":   damagedHeap,
+		"measure.start":  startMeasuring,
+		"measure.stop":   stopMeasuring,
+		"io.begin":       beginIO,
+		"io.end":         endIO,
+		"guard.acquire":  acquireGuard,
+		"guard.release":  releaseGuard,
+	}
+}
+
+// Serve has h answer swrun_call(name, ...).
+func (p *Process) Serve(name string, h Handler) { p.handlers[name] = h }
+
+// Warn adds a remark to the record, once.
+func (p *Process) Warn(text string) {
+	if !slices.Contains(p.warnings, text) {
+		p.warnings = append(p.warnings, text)
+	}
+}
+
+// Run runs the program to its end. An error means that swrun cannot run it.
+func (p *Process) Run(args []string) (Outcome, error) {
+	runtime.LockOSThread() // for good: libc's locks and errno belong to this thread
+	if err := loader.Begin(); err != nil {
+		return Outcome{}, err
+	}
+	main, arguments := loader.Main(p.Program, args)
+	err := athread.Run(context.Background(), p.runtime, func(mpe *athread.MPE) {
+		p.Host, p.Server, p.accounts = mpe, server.New(mpe), newAccounts(mpe)
+		p.MPE().Call(mpe.Sim(), MainStack, main, arguments...)
+	})
+	if p.Host == nil { // the runtime itself did not fit
+		return Outcome{}, fmt.Errorf("cannot start: %s", p.Machine.Findings()[0].Message)
+	}
+	return p.outcome, cmp.Or(err, p.refusal)
+}
+
+func start(f *Fiber, a *Args) uint64 {
+	p := f.Process
+	self, onCPE, main := a[0], a[1], a[2]
+	if !layout.Image().Holds(self) {
+		f.Refuse("cannot load the program at its own addresses; link it again with this swrun")
+	}
+	p.tlsModule = loader.Introduce(self, onCPE, main)
+	f.initTLS()
+	for _, v := range p.Image.Variables {
+		p.Machine.Memory.Deal(Simulated(v.Start), Simulated(v.End()))
+	}
+	for _, service := range p.services {
+		if err := service(p); err != nil {
+			f.Refuse("%v", err)
+		}
+	}
+	return 0
+}
+
+func notLoaded(f *Fiber, a *Args) uint64 {
+	f.Refuse("cannot load the program: %s", String(a[0]))
+	return 0
+}

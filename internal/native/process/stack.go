@@ -1,0 +1,148 @@
+package process
+
+import (
+	"fmt"
+
+	"github.com/swrun/swrun/internal/native/layout"
+	"github.com/swrun/swrun/internal/native/loader"
+	"github.com/swrun/swrun/sim/cg"
+	"github.com/swrun/swrun/sim/finding"
+	"github.com/swrun/swrun/sim/memory"
+)
+
+// Stack says where a call's frames go.
+type Stack int
+
+const (
+	// MainStack is in main memory.
+	MainStack Stack = iota
+	// LDMStack is in LDM, except under --stack main and on the MPE.
+	LDMStack
+)
+
+const (
+	// slackBytes lies beneath every stack, for the frames of the host's libraries.
+	slackBytes = 4 << 20
+	// headroom is what a suspended call may use below its stack pointer, and a new one above.
+	headroom = 128
+)
+
+type stack struct {
+	layout.Area
+	inLDM  bool
+	user   *loader.Context // the innermost call on it
+	lowest uint64          // the deepest that it has been seen in that call
+}
+
+func (f *Fiber) stack(where Stack) *stack {
+	if f.stacks[MainStack] == nil {
+		f.stacks[MainStack] = f.newMainStack()
+		if f.Rank != finding.MPE {
+			f.initTLS()
+		}
+	}
+	if where == MainStack || f.Core.IsMPE() || f.Process.Config.StackInMain {
+		return f.stacks[MainStack]
+	}
+	from, to := f.Core.LDM.Room()
+	window := layout.LDMStack(f.Rank)
+	room := between(window.Start+uint64(from-memory.LDM), window.Start+uint64(to-memory.LDM))
+	if s := f.stacks[LDMStack]; s == nil || s.user == nil && s.Area != room {
+		loader.Close(window)
+		f.stacks[LDMStack] = f.newStack(room, true)
+	}
+	return f.stacks[LDMStack]
+}
+
+// newMainStack lays out the fiber's slot: from the top, its thread-local variables, stack and slack.
+func (f *Fiber) newMainStack() *stack {
+	slot, size := layout.MPEStack(), mpeStackBytes()
+	if f.Rank != finding.MPE {
+		all := layout.CPEStacks()
+		share := roundDown(all.Bytes/uint64(f.Process.ranks()), pageBytes)
+		slot, size = layout.Area{Start: all.Start + uint64(f.Rank)*share, Bytes: share}, f.cpeStackBytes()
+	}
+	tls := roundUp(f.Process.Image.TLS.Bytes, pageBytes)
+	if tls > slot.Bytes/2 {
+		f.Refuse("the program has %d MB of thread-local variables, and a core has room for %d", tls>>20, slot.Bytes/2>>20)
+	}
+	f.self.TLS = slot.End() - tls
+	f.open(layout.Area{Start: f.self.TLS, Bytes: tls})
+	return f.newStack(between(f.self.TLS-min(size, slot.Bytes-tls-2*slackBytes), f.self.TLS), false)
+}
+
+func (f *Fiber) newStack(a layout.Area, inLDM bool) *stack {
+	s := &stack{Area: a, inLDM: inLDM}
+	f.open(between(s.slack().End(), roundUp(a.End(), pageBytes)))
+	return s
+}
+
+func (s *stack) slack() layout.Area {
+	return layout.Area{Start: roundDown(s.Start, pageBytes) - slackBytes, Bytes: slackBytes}
+}
+
+// enter starts c beneath the calls that are already on the stack, and returns the innermost of those.
+func (s *stack) enter(f *Fiber, c *loader.Context, function uint64, args []uint64) *loader.Context {
+	top, outer := s.End(), s.user
+	if outer != nil {
+		top = outer.SP - headroom
+	} else {
+		s.lowest = top
+	}
+	if top < s.Start+2*headroom {
+		f.Core.Fail(s.overflow(f))
+	}
+	var registers [6]uint64
+	copy(registers[:], args)
+	c.SlackStart, c.SlackEnd = s.slack().Start, s.slack().End()
+	c.Prepare(top, function, registers)
+	s.user = c
+	return outer
+}
+
+func (s *stack) leave(f *Fiber, outer *loader.Context) {
+	if s.user = outer; outer == nil && !s.inLDM {
+		f.Core.Forget(Simulated(s.lowest), int64(s.End()-s.lowest))
+	}
+}
+
+// check looks at the stack whenever its fiber stops. The closed slack catches an
+// overflow in between, but only to the page.
+func (s *stack) check(f *Fiber) {
+	c := s.user
+	if c.Event == loader.Called && c.CallerSP < s.Start && layout.Image().Holds(c.Caller) {
+		f.Core.Fail(s.overflow(f))
+	}
+	s.lowest = min(s.lowest, c.SP)
+	if c.SlackOpen && c.SP >= c.SlackEnd+headroom {
+		loader.Close(s.slack())
+		c.SlackOpen = false
+	}
+}
+
+// overflowedAt reports whether a fault at addr means that the stack is full.
+func (s *stack) overflowedAt(addr, sp uint64) bool {
+	return between(s.slack().Start-slackBytes, s.Start).Holds(addr) && sp < s.Start+pageBytes
+}
+
+func (s *stack) overflow(f *Fiber) cg.Problem {
+	switch {
+	case s.inLDM:
+		return cg.Problem{
+			Kind:    finding.LDMOverflow,
+			Message: fmt.Sprintf("the stack of %v does not fit in the %d bytes that are left of its LDM: %s", f.Core, s.Bytes, f.Process.ldmBudget()),
+			Fix:     "add device(1) to the target directive, or run with --stack main, to keep stacks in main memory; or make the local arrays smaller",
+		}
+	case f.Rank == finding.MPE:
+		return cg.Problem{
+			Kind:    finding.Crash,
+			Message: fmt.Sprintf("the MPE's stack of %d MB has overflowed", s.Bytes>>20),
+			Fix:     "look for a recursion that never ends; for large local arrays, allocate them or raise ulimit -s",
+		}
+	}
+	return cg.Problem{
+		Kind:    finding.Crash,
+		Message: fmt.Sprintf("the stack of %v, %d KB in main memory, has overflowed", f.Core, s.Bytes>>10),
+		Fix:     "raise OMP_STACKSIZE, or look for a recursion that never ends",
+	}
+}

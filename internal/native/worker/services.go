@@ -1,0 +1,18 @@
+package worker
+
+import (
+	"github.com/swrun/swrun/internal/native/meter"
+	"github.com/swrun/swrun/internal/native/process"
+)
+
+// services lists all that serves the program's calls, beyond package process itself.
+func services() []process.Service {
+	return []process.Service{
+		startMeter,
+	}
+}
+
+func startMeter(p *process.Process) error {
+	p.Meter = meter.NewProgram(p.Image.Symbol("swrun_trace"))
+	return nil
+}
