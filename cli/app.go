@@ -22,6 +22,8 @@ import (
 	"github.com/swrun/swrun/workload"
 )
 
+const module = "github.com/swrun/swrun"
+
 // Main runs the command line on the workloads, and exits. With a single
 // workload TARGET may be left out, and with no command it gives the Amdahl report.
 func Main(workloads ...workload.Workload) {
@@ -95,7 +97,6 @@ func (a App) withDefaultCommand(root *cobra.Command, args []string) []string {
 }
 
 func version() string {
-	const module = "github.com/swrun/swrun"
 	if info, ok := debug.ReadBuildInfo(); ok {
 		for _, m := range append(info.Deps, &info.Main) {
 			if m.Path == module && m.Version != "" {

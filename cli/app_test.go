@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/swrun/swrun/cli/testdata/ramp/ramp"
+	"github.com/swrun/swrun/gomp"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/workload"
 )
@@ -95,6 +96,17 @@ func TestAFailedRunStillWritesItsRecord(t *testing.T) {
 		}
 	}
 	invoke(t, several(), "run ramp --opt fault=race --allow ldm-leak,data-race").expect(0, "Simulated time", "warning:")
+}
+
+func TestAWorkloadThatDoesNothingStillHasARecord(t *testing.T) {
+	idle := ramp.Workload()
+	idle.Run = func(h *workload.Host) error {
+		h.Target("empty", func(*gomp.Thread) {})
+		h.Serial("also empty", func(*gomp.Thread) {})
+		return nil
+	}
+	o, _ := recorded(t, App{Workloads: []workload.Workload{idle}}, "amdahl")
+	o.expect(0, "no work was timed", "")
 }
 
 func TestTheRecordCanHaveStandardOutputToItself(t *testing.T) {

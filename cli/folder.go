@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"reflect"
 	"runtime"
 	"slices"
 	"strings"
@@ -68,14 +67,23 @@ func (dir folder) build(ctx context.Context, binary string) error {
 	}
 	listing, err := dir.goTool(ctx, "list", "-buildvcs=false", "-f", `{{.Name}} {{join .Deps " "}}`, ".")
 	if err != nil {
-		return err
+		return explainModule(err)
 	}
 	// Any other program would take our flags for its own, so it must not be started.
 	words := strings.Fields(listing)
-	if !strings.HasPrefix(listing, "main ") || !slices.Contains(words, reflect.TypeFor[App]().PkgPath()) {
+	if !strings.HasPrefix(listing, "main ") || !slices.Contains(words, module+"/cli") {
 		return fmt.Errorf("the folder %s is no workload: it needs a main package that calls cli.Main", dir)
 	}
 	_, err = dir.goTool(ctx, "build", "-buildvcs=false", "-o", binary, ".")
+	return err
+}
+
+// explainModule corrects the go command's advice, since swrun is not published.
+func explainModule(err error) error {
+	if text := err.Error(); strings.Contains(text, "go.mod file not found") || strings.Contains(text, "provides package "+module) {
+		return fmt.Errorf("%wTo use your clone of swrun from that folder:\n\tgo mod init NAME  (if it has no go.mod)\n"+
+			"\tgo mod edit -replace %s=PATH/TO/CLONE\n\tgo mod tidy", err, module)
+	}
 	return err
 }
 

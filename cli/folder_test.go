@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"io"
+	"os"
 	"reflect"
 	"runtime"
 	"strings"
@@ -29,6 +30,11 @@ func TestAFolderThatIsNoWorkloadIsNotRun(t *testing.T) {
 	} {
 		invoke(t, several(), "run "+dir).expect(2, "", want)
 	}
+	outside := t.TempDir()
+	if err := os.CopyFS(outside, os.DirFS("testdata/broken")); err != nil {
+		t.Fatal(err)
+	}
+	invoke(t, several(), "run", outside).expect(2, "", "go mod edit -replace")
 	t.Setenv("PATH", "")
 	invoke(t, several(), "list testdata/ramp").expect(2, "", "needs the go command")
 }

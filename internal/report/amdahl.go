@@ -14,7 +14,7 @@ import (
 // fault ended the run, is shown as Run shows it.
 func Amdahl(r *record.Record) string {
 	if r.Speedup == 0 {
-		return Run(r)
+		return Run(r) + "\n" + Paragraph("There is no speedup to give: "+whyNoSpeedup(r)+".")
 	}
 	var p page
 	p.title(r)
@@ -25,6 +25,13 @@ func Amdahl(r *record.Record) string {
 	p.printf("Amdahl's formula, 1 / (1 - sum p + sum p/s), gives %s; simulated, %s.", times(r.Formula()), times(r.Speedup))
 	p.closing(r)
 	return p.String()
+}
+
+func whyNoSpeedup(r *record.Record) string {
+	if r.Stopped && r.Failed() {
+		return "a fault ended the run"
+	}
+	return "no work was timed"
 }
 
 // Formula reports on kernels that have only a share and a speedup.
