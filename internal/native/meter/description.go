@@ -50,6 +50,13 @@ type op struct {
 	Arm       int    `json:"a"` // counted from 1; 0 if it runs on every trip
 	Uniform   bool   `json:"u"`
 	Scattered bool   `json:"s"`
+	// Inner is the short loop that the op stands for, if it has one element.
+	Inner []shortLoop
+}
+
+type shortLoop struct {
+	Trips int
+	Ops   []op
 }
 
 // operand is an address that accesses add constant offsets to.
@@ -62,6 +69,7 @@ type describedAccess struct {
 	Op, Operand  int
 	Offset, Size int64
 	Write        bool
+	Repeats      int // how often a short loop comes back to the same bytes
 	finding.Position
 	Variable string
 }
@@ -77,36 +85,9 @@ func (k *opKind) UnmarshalText(name []byte) error {
 		pipeline.Trig: "trig",
 	}
 	i := slices.Index(names, string(name))
-	if i < 0 {
+	if i < 0 && string(name) != "loop" {
 		return fmt.Errorf("unknown instruction %q", name)
 	}
-	*k = opKind(i)
+	*k = opKind(max(i, 0))
 	return nil
-}
-
-// block is the ops that keep selects, with the dependences among them.
-func (d *description) block(keep func(index int, o op) bool) pipeline.Block {
-	moved := map[int]int{}
-	var kept []op
-	for i, o := range d.Ops {
-		if keep(i, o) {
-			moved[i], kept = len(kept), append(kept, o)
-		}
-	}
-	renumber := func(indexes []int) (out []int) {
-		for _, i := range indexes {
-			if to, ok := moved[i]; ok {
-				out = append(out, to)
-			}
-		}
-		return out
-	}
-	var b pipeline.Block
-	for _, o := range kept {
-		b.Ops = append(b.Ops, pipeline.Op{
-			Kind: pipeline.Kind(o.Kind), Needs: renumber(o.Needs), Carried: renumber(o.Carried),
-			Lanes: o.Lanes, Uniform: o.Uniform, Scattered: o.Scattered,
-		})
-	}
-	return b
 }

@@ -107,10 +107,10 @@ func (s *site) layOut() (operands []access, words, columns int) {
 	return operands, words + s.Arms, columns
 }
 
-func (p *Program) accessesOf(s *site) []access {
+// accessesOf lists the accesses of a site, with or without those that come back to the same bytes.
+func (p *Program) accessesOf(s *site, repeats bool) (accesses []access) {
 	operands, words, _ := s.layOut()
-	accesses := make([]access, len(s.Accesses))
-	for i, d := range s.Accesses {
+	for _, d := range s.Accesses {
 		a := operands[d.Operand]
 		a.offset, a.size, a.write, a.stage = uint64(d.Offset), d.Size, d.Write, s.nextExit(d.Op)
 		d.File = cmp.Or(d.File, s.File)
@@ -118,7 +118,10 @@ func (p *Program) accessesOf(s *site) []access {
 		if arm := s.Ops[d.Op].Arm; arm != 0 {
 			a.maskWord = words - s.Arms + arm - 1
 		}
-		accesses[i] = a
+		accesses = append(accesses, a)
+		if repeats {
+			accesses = append(accesses, slices.Repeat([]access{a}, d.Repeats)...)
+		}
 	}
 	return accesses
 }

@@ -25,14 +25,14 @@ type price struct {
 func (t *trace) newTariff(s *site) *tariff {
 	model := t.core.Pipeline
 	f := &tariff{
-		cost:     model.Price(s.block(func(_ int, o op) bool { return o.Arm == 0 })),
-		accesses: t.program.accessesOf(s),
+		cost:     priceOps(model, s.Ops, func(_ int, o op) bool { return o.Arm == 0 }),
+		accesses: t.program.accessesOf(s, !t.cached),
 	}
 	if t.cached {
 		f.accesses = joined(f.accesses)
 	}
 	for arm := 1; arm <= s.Arms; arm++ {
-		with := model.Price(s.block(func(_ int, o op) bool { return o.Arm == 0 || o.Arm == arm }))
+		with := priceOps(model, s.Ops, func(_ int, o op) bool { return o.Arm == 0 || o.Arm == arm })
 		f.arms = append(f.arms, price{max(0, with.PerTrip-f.cost.PerTrip), with.Flops - f.cost.Flops})
 	}
 	if s.Vector {
@@ -45,7 +45,7 @@ func (t *trace) newTariff(s *site) *tariff {
 // vectorise prices every arm on every trip, with a select for each test. Only
 // the arms that a trip needed count towards its flops.
 func (f *tariff) vectorise(s *site, model pipeline.Model) {
-	body := s.block(func(int, op) bool { return true })
+	body := blockOf(s.Ops, everyOp)
 	for i, o := range body.Ops {
 		if o.Kind == pipeline.Branch && !o.Uniform {
 			body.Ops[i].Kind = pipeline.Select
@@ -62,11 +62,57 @@ func (f *tariff) vectorise(s *site, model pipeline.Model) {
 func (f *tariff) partOfTrip(s *site, reach int, model pipeline.Model) price {
 	part, ok := f.partial[reach]
 	if !ok {
-		cost := model.Price(s.block(func(i int, o op) bool { return i < reach && o.Arm == 0 }))
+		cost := priceOps(model, s.Ops, func(i int, o op) bool { return i < reach && o.Arm == 0 })
 		if part = (price{cost.PerTrip, cost.Flops}); f.partial == nil {
 			f.partial = map[int]price{}
 		}
 		f.partial[reach] = part
 	}
 	return part
+}
+
+// A choice selects some of a site's ops.
+type choice func(index int, o op) bool
+
+func everyOp(int, op) bool { return true }
+
+// priceOps returns the cost of the chosen ops, short loops included.
+func priceOps(model pipeline.Model, ops []op, keep choice) pipeline.Cost {
+	cost := model.Price(blockOf(ops, keep))
+	for i, o := range ops {
+		if len(o.Inner) > 0 && keep(i, o) {
+			inner, trips := priceOps(model, o.Inner[0].Ops, everyOp), o.Inner[0].Trips
+			cost.First += inner.Cycles(trips)
+			cost.PerTrip += inner.Cycles(trips)
+			cost.Flops += inner.Flops * int64(trips)
+		}
+	}
+	return cost
+}
+
+// blockOf is the chosen instructions, with the dependences among them.
+func blockOf(ops []op, keep choice) pipeline.Block {
+	moved := map[int]int{}
+	var kept []op
+	for i, o := range ops {
+		if len(o.Inner) == 0 && keep(i, o) {
+			moved[i], kept = len(kept), append(kept, o)
+		}
+	}
+	renumber := func(indexes []int) (out []int) {
+		for _, i := range indexes {
+			if to, ok := moved[i]; ok {
+				out = append(out, to)
+			}
+		}
+		return out
+	}
+	var b pipeline.Block
+	for _, o := range kept {
+		b.Ops = append(b.Ops, pipeline.Op{
+			Kind: pipeline.Kind(o.Kind), Needs: renumber(o.Needs), Carried: renumber(o.Carried),
+			Lanes: o.Lanes, Uniform: o.Uniform, Scattered: o.Scattered,
+		})
+	}
+	return b
 }

@@ -89,6 +89,17 @@ Address address_of(tree ref, class loop *within) {
   return address_of(ref, nullptr);
 }
 
+// Where an inner loop's first trip finds an address, as the loop around it sees that.
+Address start_of(const Address &inner, class loop *within) {
+  Address address = inner;
+  address.base = address.step = size_zero_node;
+  if (add_term(address, inner.base, within))
+    return address;
+  address = inner;
+  address.step = NULL_TREE;
+  return address;
+}
+
 // If `from` is a known number of trips short of `to`, in a loop where both move
 // alike, gives that number; 0 if they coincide in every trip, or in none.
 bool trips_apart(const Address &from, const Address &to, HOST_WIDE_INT *trips) {

@@ -38,7 +38,7 @@ const char *select_for(tree value) { return FLOAT_TYPE_P(TREE_TYPE(value)) ? "se
 } // namespace
 
 Body::Sources Body::emit(const char *kind, const Sources &needs, int lanes) {
-  ops.push_back({kind, needs, {}, lanes, arm, uniform, false});
+  ops.push_back({kind, needs, {}, lanes, arm, uniform, false, {}});
   return {int(ops.size()) - 1};
 }
 
@@ -199,7 +199,7 @@ void Body::close_loop() {
 void Body::link_through_memory() {
   for (const Access &store : accesses)
     for (const Access &load : accesses) {
-      if (!store.write || load.write)
+      if (!store.write || load.write || !ops[store.op].inner.empty() || !ops[load.op].inner.empty())
         continue;
       HOST_WIDE_INT trips;
       bool still = load.address.step && integer_zerop(load.address.step);

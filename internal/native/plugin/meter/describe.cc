@@ -7,7 +7,7 @@ namespace {
 // Ops are most of a description, hence their short keys.
 Json describe_op(const Op &op) {
   return Json().text("k", op.kind).list("n", op.needs).list("c", op.carried).number("l", op.lanes).number("a", op.arm)
-      .flag("u", op.uniform).flag("s", op.scattered);
+      .flag("u", op.uniform).flag("s", op.scattered).list("inner", op.inner);
 }
 
 Json describe_operand(const Operand &operand) {
@@ -22,22 +22,27 @@ Json describe_access(const Access &access, const char *site_file) {
   expanded_location line = users_line(location_of(access.stmt));
   bool elsewhere = line.file && site_file && strcmp(line.file, site_file);
   return Json().number("op", access.op).number("operand", access.operand).number("offset", access.address.offset)
-      .number("size", access.address.size).flag("write", access.write)
+      .number("size", access.address.size).flag("write", access.write).number("repeats", access.repeats)
       .text("file", elsewhere ? line.file : "").number("line", line.line).text("variable", variable_name(access.ref));
 }
 
 } // namespace
 
-Json Body::describe(const char *kind, location_t where) const {
-  std::vector<Json> op_list, operand_list, access_list;
+std::vector<Json> Body::describe_ops() const {
+  std::vector<Json> described;
   for (const Op &op : ops)
-    op_list.push_back(describe_op(op));
+    described.push_back(describe_op(op));
+  return described;
+}
+
+Json Body::describe(const char *kind, location_t where) const {
+  std::vector<Json> operand_list, access_list;
   for (const Operand &operand : operands)
     operand_list.push_back(describe_operand(operand));
   for (const Access &access : accesses)
     if (access.operand >= 0)
       access_list.push_back(describe_access(access, users_line(where).file));
-  return site_at(kind, where).list("ops", op_list).list("operands", operand_list).list("accesses", access_list);
+  return site_at(kind, where).list("ops", describe_ops()).list("operands", operand_list).list("accesses", access_list);
 }
 
 } // namespace swrun::meter

@@ -1,5 +1,5 @@
-// Meters an innermost loop without calls as a whole. An address that moves
-// evenly is a stream, and costs the running program nothing until the loop ends.
+// Meters a loop as a whole, if it has no calls and only short loops in it. An
+// address that moves evenly is a stream, and costs the running program nothing until the loop ends.
 // A block that some trips skip (an arm) sets the trip's bit in a mask, and any
 // other address is stored in a column with a row for each trip; a loop with
 // either writes a record every 64 trips.
@@ -17,11 +17,11 @@ constexpr size_t most_exits = 16, most_arms = 63, most_columns = 96, most_operan
 
 bool can_stream(class loop *loop, const std::vector<basic_block> &blocks) {
   auto_vec<edge> exits = get_loop_exit_edges(loop);
-  if (loop->inner || exits.is_empty() || exits.length() > most_exits)
+  if (exits.is_empty() || exits.length() > most_exits)
     return false;
   for (basic_block bb : blocks) {
     for (edge e : bb->succs)
-      if ((e->flags & EDGE_COMPLEX) || ((e->flags & EDGE_DFS_BACK) && e->dest != loop->header && flow_bb_inside_loop_p(loop, e->dest)))
+      if ((e->flags & EDGE_COMPLEX) || ((e->flags & EDGE_DFS_BACK) && e->dest != e->dest->loop_father->header && flow_bb_inside_loop_p(loop, e->dest)))
         return false;
     for (gimple *stmt : statements_of(bb))
       if (role_of(stmt) != Role::plain)
@@ -113,15 +113,19 @@ void StreamedLoop::operator()(Tracer &tracer) {
 }
 
 // Describes the loop's blocks, and notes its arms and how far each exit is into a trip.
-void read_blocks(Body &body, const std::vector<basic_block> &blocks, StreamedLoop &streamed) {
+bool read_blocks(Body &body, const std::vector<basic_block> &blocks, StreamedLoop &streamed) {
   class loop *loop = body.loop;
   for (basic_block bb : blocks) {
+    if (bb->loop_father != loop)
+      continue;
     bool always = dominated_by_p(CDI_DOMINATORS, loop->latch, bb);
     size_t before = body.ops.size();
     body.arm = always ? 0 : streamed.arms.size() + 1;
     body.add_phis(bb);
     for (gimple *stmt : statements_of(bb))
       body.add(stmt);
+    if (class loop *inner = loop_entered_from(bb); inner && !body.add_short_loop(inner))
+      return false;
     if (!always && body.ops.size() > before)
       streamed.arms.push_back(bb);
     for (edge e : bb->succs)
@@ -132,6 +136,7 @@ void read_blocks(Body &body, const std::vector<basic_block> &blocks, StreamedLoo
     if (exit.reach == body.ops.size())
       exit = {exit.way, 0, true};
   body.close_loop();
+  return true;
 }
 
 } // namespace
@@ -151,12 +156,16 @@ std::vector<basic_block> blocks_of(class loop *loop) {
 }
 
 bool plan_loop(Plan &plan, class loop *loop) {
+  for (class loop *inner = loop->inner; inner; inner = inner->next)
+    if (!short_trips(inner))
+      return false;
   std::vector<basic_block> blocks = blocks_of(loop);
   if (!can_stream(loop, blocks))
     return false;
   Body body(loop);
   StreamedLoop streamed{};
-  read_blocks(body, blocks, streamed);
+  if (!read_blocks(body, blocks, streamed))
+    return false;
   for (const Operand &operand : body.operands) {
     if (!operand.step) {
       streamed.columns.push_back(operand);

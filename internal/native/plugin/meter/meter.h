@@ -78,6 +78,7 @@ struct Reference {
 };
 std::vector<Reference> references_of(gimple *stmt);
 Address address_of(tree ref, class loop *within);
+Address start_of(const Address &inner, class loop *within);
 bool is_private(tree ref);
 bool trips_apart(const Address &from, const Address &to, HOST_WIDE_INT *trips);
 
@@ -91,6 +92,7 @@ struct Op {
   std::vector<int> needs, carried;
   int lanes, arm;
   bool uniform, scattered;
+  std::vector<Json> inner; // the one short loop that an op of kind "loop" stands for
 };
 struct Operand {
   tree base, step;
@@ -101,6 +103,7 @@ struct Access : Reference {
   gimple *stmt;
   Address address;
   int op, operand; // operand is -1 if the access is not traced
+  HOST_WIDE_INT repeats = 0; // how often a short loop comes back to the same bytes
 };
 
 class Body {
@@ -109,8 +112,10 @@ public:
   explicit Body(class loop *whole = nullptr) : loop(whole) {}
   void add(gimple *stmt, bool traced = true);
   void add_phis(basic_block bb);
+  bool add_short_loop(class loop *inner);
   void close_loop();
   Json describe(const char *kind, location_t where) const;
+  std::vector<Json> describe_ops() const;
 
   class loop *loop;
   int arm = 0; // of the code being added; 0 if it runs on every trip
@@ -127,6 +132,7 @@ private:
   Sources add_access(gimple *stmt, Reference reference, Sources needs, bool traced);
   Sources add_assignment(gassign *stmt, Sources needs);
   int operand_for(gimple *stmt, const Address &address, Sources &needs);
+  void add_sweep(Access access, HOST_WIDE_INT trips);
   bool fuses(gassign *multiply);
   void link_through_memory();
 
@@ -191,6 +197,8 @@ void plan_ordered(Plan &plan, gimple *stmt, bool polled);
 void plan_routine(Plan &plan, gimple *stmt);
 bool is_atomic(gimple *stmt);
 bool must_check(Plan &plan, size_t words);
+HOST_WIDE_INT short_trips(class loop *loop);
+class loop *loop_entered_from(basic_block bb);
 std::vector<basic_block> blocks_of(class loop *loop);
 std::vector<gimple *> statements_of(basic_block bb);
 location_t location_of(class loop *loop);

@@ -9,8 +9,8 @@ Plan plan_function(function *fn) {
   Plan plan;
   std::set<class loop *> streamed;
   mark_dfs_back_edges();
-  for (class loop *loop : loops_list(fn, LI_ONLY_INNERMOST))
-    if (!plan_poll(plan, loop) && plan_loop(plan, loop))
+  for (class loop *loop : loops_list(fn, 0)) // outer loops first
+    if (streamed.count(loop_outer(loop)) || (!plan_poll(plan, loop) && plan_loop(plan, loop)))
       streamed.insert(loop);
   basic_block bb;
   FOR_EACH_BB_FN(bb, fn)

@@ -36,7 +36,7 @@ bool vectoriser_is_on() {
 }
 
 bool has_vector_form(const Op &op) {
-  for (const char *scalar_only : {"call", "exp", "log", "pow", "trig", "intdiv"})
+  for (const char *scalar_only : {"loop", "call", "exp", "log", "pow", "trig", "intdiv"})
     if (!strcmp(op.kind, scalar_only))
       return false;
   return op.lanes == 0;
