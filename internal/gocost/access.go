@@ -15,7 +15,7 @@ func (l *lowering) access(in *instruction, n *node) {
 	affine, varying := l.split(address, n.region)
 	in.need(l.anchor(affine, n.region))
 	if len(varying) > 0 {
-		in.need(l.integerOp(pipeline.Int, "address", l.evaluate(varying, 0, n.region), nil, 0, n.region))
+		in.need(l.integerOp(pipeline.Int, "address", l.evaluate(varying, 0, n.region), nil, int64(n.object.id), n.region))
 	}
 	stride := l.stride(affine, loop)
 	step, steady := stride.constant()

@@ -2,7 +2,6 @@ package gocost
 
 import (
 	"fmt"
-	"go/ast"
 	"go/token"
 	"io/fs"
 	"slices"
@@ -43,60 +42,6 @@ func analyse(source fs.FS, names []string) analysis {
 	return a
 }
 
-// walkKernels walks the functions that take a core, the metered functions that
-// they call, and then any function with a marker that those did not reach.
-func (s *survey) walkKernels() []*walker {
-	var kernels []*walker
-	walked, reached := map[ast.Node]bool{}, map[token.Pos]bool{}
-	var visit func(ast.Node)
-	visit = func(function ast.Node) {
-		if walked[function] {
-			return
-		}
-		walked[function] = true
-		w := walk(s, function)
-		kernels = append(kernels, w)
-		for _, pos := range s.markersIn(function) {
-			reached[pos] = len(w.refusals) > 0 || reached[pos]
-		}
-		for _, m := range w.markers {
-			reached[m.call.Lparen] = true
-		}
-		for _, callee := range w.callees {
-			visit(callee)
-		}
-	}
-	var outer ast.Node
-	for _, function := range s.functions {
-		if takesCore(s.signature(function)) && (outer == nil || !encloses(outer, function.Pos())) {
-			outer = function
-			if s.holdsMarker(function) || s.launched[function] || s.serial[function] || !s.called[function] {
-				visit(function)
-			}
-		}
-	}
-	for _, pos := range s.markerAt {
-		if !reached[pos] {
-			if function := s.functionAt(pos); function != nil {
-				visit(function)
-			}
-		}
-	}
-	return kernels
-}
-
-func encloses(n ast.Node, pos token.Pos) bool { return n.Pos() <= pos && pos < n.End() }
-
-// functionAt returns the innermost function around pos.
-func (s *survey) functionAt(pos token.Pos) ast.Node {
-	for _, function := range slices.Backward(s.functions) {
-		if encloses(function, pos) {
-			return function
-		}
-	}
-	return nil
-}
-
 // where spells a position as file:line.
 func (s *survey) where(pos token.Pos) string {
 	at := s.files.PositionFor(pos, false)
@@ -115,7 +60,11 @@ func (a *analysis) record(w *walker) {
 		blocks = l.blocks()
 	}
 	if err := explain(w.files, w.refusals); err != nil {
-		for _, pos := range w.markersIn(w.kernel) {
+		held := slices.Clone(w.markersIn(w.kernel))
+		for _, m := range w.markers {
+			held = append(held, m.call.Lparen)
+		}
+		for _, pos := range held {
 			at := w.files.PositionFor(pos, false)
 			a.refused[siteKey{file: at.Filename, line: at.Line}] = err
 		}

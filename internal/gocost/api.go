@@ -60,7 +60,7 @@ func (w *walker) callAPI(e *ast.CallExpr, f *function, signature *types.Signatur
 		return w.mark(e, marker, f.receiver, signature, args)
 	}
 	switch name {
-	case "ID", "Threads", "Team", "Teams", "Row", "Column", "Group", "Rank", "Ranks", "Started", "Len":
+	case "ID", "Threads", "Team", "Teams", "Row", "Column", "Group", "Groups", "Rank", "Ranks", "Lanes", "Started", "Len":
 		if len(args) == 0 && w.class(w.typeOf(e)) == wholeLeaf {
 			return []value{w.derive(name, false, w.scalar(f.receiver))}
 		}
@@ -83,6 +83,9 @@ func (w *walker) callAPI(e *ast.CallExpr, f *function, signature *types.Signatur
 		w.handOver(arg, signature.Params().At(i).Type(), as)
 	}
 	w.forget()
+	if isFunction(w.typeOf(e)) {
+		return []value{w.anyCallback()}
+	}
 	return w.results(e)
 }
 

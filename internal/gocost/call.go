@@ -61,6 +61,9 @@ func (w *walker) apply(e *ast.CallExpr, callee value, signature *types.Signature
 	if n, _ := callee.(*node); takesCore(signature) || w.callbacks[n] && !w.region.streams() {
 		return w.callMetered(e, variablesOf(signature.Params()), args)
 	}
+	if methods := w.implementations(f); len(methods) > 0 && !w.region.streams() {
+		return w.callAny(e, methods, f.receiver, args)
+	}
 	w.refuse(e.Pos(), opaqueCall(types.ExprString(e.Fun)))
 	return w.results(e)
 }
@@ -105,8 +108,8 @@ func (w *walker) callSource(e *ast.CallExpr, f *function, args []value) []value 
 	}
 	recursive := slices.Contains(w.active, definition)
 	switch marked := w.holdsMarker(definition); {
-	case marked && f.captured != nil && !recursive:
-		return w.callClosure(f, args)
+	case marked && !recursive && (f.captured != nil || w.paysForHead(definition)):
+		return w.callInPlace(f, args)
 	case marked:
 		if f.captured == nil {
 			w.callees = append(w.callees, definition)
@@ -119,6 +122,20 @@ func (w *walker) callSource(e *ast.CallExpr, f *function, args []value) []value 
 	results := w.inline(definition, w.frameFor(f), args)
 	w.pos = e.Pos()
 	return results
+}
+
+// callAny prices a call through an interface as an if among the methods that it may reach.
+func (w *walker) callAny(e *ast.CallExpr, methods []*types.Func, receiver value, args []value) []value {
+	of := w.pointer(receiver).object
+	w.expose(receiver, nil)
+	for _, method := range methods {
+		self := w.foreign(method.Signature().Recv().Type(), func(int) owner { return of.owner })
+		w.fork(w.unknown(false), course{pos: e.Pos(), walk: func() {
+			w.keep(tuple(w.callSource(e, &function{declared: method, receiver: self}, slices.Clone(args))), used)
+		}}, w.block(nil))
+	}
+	w.payCall(nil)
+	return w.results(e)
 }
 
 func (w *walker) frameFor(f *function) *frame {
@@ -156,6 +173,9 @@ func (w *walker) inline(definition ast.Node, callee *frame, args []value) []valu
 	var results []value
 	for _, v := range callee.results {
 		results = append(results, w.read(callee.variables[v], v.Type()))
+		if v.Name() == "" { // nothing else can reach it
+			delete(w.state.registers, callee.variables[v].object)
+		}
 	}
 	w.frame, w.active = caller, w.active[:len(w.active)-1]
 	return results

@@ -30,7 +30,8 @@
 //   - Local arrays and structs are registers while every index is a constant, and
 //     otherwise on the stack. Registers never run out.
 //   - Functions, methods and closures of the source are inlined. One that holds
-//     markers is metered by itself, and its caller pays for a call.
+//     markers is metered by itself, and its caller pays for a call. If those
+//     markers are all in arms and plain loops, the caller pays for the rest too.
 //   - A cheap if, switch, continue or early return costs both arms and a select.
 //     An arm that holds a marker is left out, and that marker pays for it.
 //   - panic and the calls of fmt, log and testing are ignored.
@@ -51,8 +52,10 @@
 //   - A store through a slice that was lent by Read, ReadN or ReadEvery.
 //   - Recursion with no marker; other packages than math and math/bits; maps and
 //     complex numbers; goroutines and channels.
-//   - Interfaces and function values that cannot be traced to their source, unless
-//     they take a core. A function that is a parameter may be called outside Run loops.
+//   - Calls of interfaces and of function values that cannot be traced, unless they
+//     take a core. Outside the body of a Run loop, a kernel may also call a function
+//     that is its parameter, and an interface, which costs as an if among all the
+//     methods of the source that implement it.
 //   - An assignment to a variable of the host, except in a Host.Serial region.
 //   - Memory that the model cannot see: a local of more than 1024 numbers, a slice
 //     of numbers made with a variable length, and a slice from the host that is

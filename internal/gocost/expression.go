@@ -55,7 +55,7 @@ func (w *walker) eval(e ast.Expr) value {
 	case *ast.UnaryExpr:
 		return w.unary(e, t)
 	}
-	if invalid(t) {
+	if invalid(t) && !w.isVariable(e) {
 		w.refuse(e.Pos(), unknownType(types.ExprString(e)))
 		return w.unknown(false)
 	}
@@ -77,6 +77,16 @@ func (w *walker) eval(e ast.Expr) value {
 	v := w.read(w.locate(e), t)
 	w.noteBulk(e, v)
 	return v
+}
+
+// isVariable reports whether e names a variable or a field. One of an unknown
+// type may be passed on, which costs nothing, but not computed with.
+func (w *walker) isVariable(e ast.Expr) bool {
+	if element, ok := e.(*ast.IndexExpr); ok {
+		return !invalid(w.typeOf(element.X))
+	}
+	_, ok := w.info.Uses[nameOf(e)].(*types.Var)
+	return ok
 }
 
 func (w *walker) constantOf(c constant.Value, t types.Type) *node {
@@ -109,6 +119,8 @@ func (w *walker) binary(e *ast.BinaryExpr) value {
 func (w *walker) operate(op token.Token, t types.Type, a, b value) value {
 	comparison := op.Precedence() == token.EQL.Precedence()
 	switch {
+	case invalid(t):
+		w.refuse(w.pos, unknownType("an operand"))
 	case w.has(t, types.IsComplex):
 		w.refuse(w.pos, complexNumbers)
 	case w.aggregate(t):
@@ -141,6 +153,9 @@ func (w *walker) address(v value) *node {
 }
 
 func (w *walker) unary(e *ast.UnaryExpr, t types.Type) value {
+	if e.Op != token.AND && e.Op != token.ARROW && invalid(w.typeOf(e.X)) {
+		w.refuse(e.Pos(), unknownType(types.ExprString(e.X)))
+	}
 	switch e.Op {
 	case token.AND:
 		return w.locate(e.X)
@@ -159,6 +174,9 @@ func (w *walker) unary(e *ast.UnaryExpr, t types.Type) value {
 
 func (w *walker) conversion(e ast.Expr, to types.Type) value {
 	v, from := w.eval(e), w.typeOf(e)
+	if invalid(from) {
+		w.refuse(e.Pos(), unknownType(types.ExprString(e)))
+	}
 	if slice, ok := w.underlying(from).(*types.Slice); ok && w.aggregate(to) {
 		return w.read(w.item(w.pointer(v), slice.Elem(), w.integer(0)), to)
 	}

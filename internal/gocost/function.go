@@ -49,6 +49,26 @@ func (s *survey) definition(f *function) ast.Node {
 	return s.declarations[f.declared]
 }
 
+// implementations lists the methods of the source that f may be, if it belongs to an interface.
+func (s *survey) implementations(f *function) []*types.Func {
+	if f == nil || f.receiver == nil {
+		return nil
+	}
+	wanted, _ := f.declared.Signature().Recv().Type().Underlying().(*types.Interface)
+	var methods []*types.Func
+	for _, definition := range s.functions {
+		declaration, ok := definition.(*ast.FuncDecl)
+		if !ok || wanted == nil || declaration.Recv == nil || declaration.Name.Name != f.declared.Name() {
+			continue
+		}
+		method := s.info.Defs[declaration.Name].(*types.Func)
+		if named := namedOf(method.Signature().Recv().Type()); named != nil && types.Implements(types.NewPointer(named), wanted) {
+			methods = append(methods, method)
+		}
+	}
+	return methods
+}
+
 // nameOf returns the identifier in x, p.x, x[T] and the like.
 func nameOf(e ast.Expr) *ast.Ident {
 	switch e := e.(type) {

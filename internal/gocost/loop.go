@@ -72,6 +72,9 @@ func (w *walker) rangeStatement(s *ast.RangeStmt, label types.Object) {
 // sequence returns the length of what a range statement visits, and a way to read its items.
 func (w *walker) sequence(s *ast.RangeStmt) (count *node, item func(index *node) value) {
 	t := w.typeOf(s.X)
+	if invalid(t) {
+		w.refuse(s.Pos(), unknownType(types.ExprString(s.X)))
+	}
 	switch over := w.underlying(t).(type) {
 	case *types.Slice, *types.Array, *types.Pointer:
 		items, of := w.items(s.X)
@@ -112,13 +115,12 @@ func (w *walker) counter() *node {
 
 // mayUnroll reports whether a loop's trips can be priced as part of the current block.
 func (w *walker) mayUnroll(body *ast.BlockStmt) bool {
-	if slices.ContainsFunc(w.ownMarkers(body), func(name string) bool {
+	if slices.ContainsFunc(w.ownMarkers(body, true), func(name string) bool {
 		return !w.region.streams() || name != "Get" && name != "Set"
 	}) {
 		return false
 	}
-	paid := w.region.streams() || slices.ContainsFunc(w.markers, func(m marker) bool { return m.region == w.region })
-	return paid || !w.leadsToMarker(body)
+	return w.paying() || !w.leadsToMarker(body)
 }
 
 // isShort runs a loop's control by itself, to see whether it soon ends.

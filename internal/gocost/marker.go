@@ -26,6 +26,10 @@ func (s *survey) markersIn(n ast.Node) []token.Pos {
 
 func (s *survey) holdsMarker(n ast.Node) bool { return len(s.markersIn(n)) > 0 }
 
+func (s *survey) holdsRunLoop(n ast.Node) bool {
+	return slices.ContainsFunc(s.markersIn(n), func(pos token.Pos) bool { return s.runAt[pos] })
+}
+
 // leadsToMarker reports whether n holds a marker or calls a function that does.
 func (s *survey) leadsToMarker(n ast.Node) bool {
 	for inner := range ast.Preorder(n) {
@@ -36,8 +40,8 @@ func (s *survey) leadsToMarker(n ast.Node) bool {
 	return s.holdsMarker(n)
 }
 
-// ownMarkers names the markers that every trip of a loop's body runs.
-func (s *survey) ownMarkers(body *ast.BlockStmt) []string {
+// ownMarkers names the markers that every run of a loop's or a function's body meets.
+func (s *survey) ownMarkers(body *ast.BlockStmt, inLoop bool) []string {
 	if !s.holdsMarker(body) {
 		return nil
 	}
@@ -54,22 +58,24 @@ func (s *survey) ownMarkers(body *ast.BlockStmt) []string {
 			}
 			return true
 		})
-		if continues(statement) {
+		if skips(statement, inLoop) {
 			break
 		}
 	}
 	return names
 }
 
-// continues reports whether a statement may skip the rest of the trip around it.
-func continues(statement ast.Stmt) bool {
+// skips reports whether a statement may skip the rest of the body around it.
+func skips(statement ast.Stmt, inLoop bool) bool {
 	found := false
 	ast.Inspect(statement, func(n ast.Node) bool {
 		switch n := n.(type) {
-		case *ast.ForStmt, *ast.RangeStmt:
+		case *ast.ForStmt, *ast.RangeStmt, *ast.FuncLit:
 			return false
 		case *ast.BranchStmt:
-			found = found || n.Tok == token.CONTINUE
+			found = found || inLoop && n.Tok == token.CONTINUE
+		case *ast.ReturnStmt:
+			found = found || !inLoop
 		}
 		return true
 	})

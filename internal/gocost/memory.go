@@ -31,15 +31,14 @@ func (w *walker) allocate(pos token.Pos, leaves []value) ref {
 		place.object.initial = append([]value{}, leaves...)
 		return place
 	}
-	place.element = true
 	for i, v := range leaves {
-		// Zeros and constant tables cost a compiled program no stores.
-		if n, isNode := v.(*node); isNode && !n.known() {
-			class := otherLeaf
-			if n.real {
-				class = realLeaf
-			}
-			w.store(w.offset(place, i), class, v)
+		switch n, isNode := v.(*node); {
+		case isNode && n.known() || v == value(ref{}):
+			// Zeros and constant tables cost a compiled program no stores.
+		case isNode && n.real:
+			w.store(w.offset(place, i), realLeaf, v)
+		default:
+			w.store(w.offset(place, i), otherLeaf, v)
 		}
 	}
 	return place
@@ -118,6 +117,9 @@ func (w *walker) recall(s *state, place ref, class leaf) value {
 func (w *walker) store(place ref, class leaf, v value) {
 	w.prepare(place)
 	place.object.written = true
+	if target, ok := v.(ref); ok {
+		w.spill(target.object)
+	}
 	stored := cell{place, class, v, true, w.pos}
 	if i := w.state.find(place); i >= 0 {
 		w.state.cells[i] = stored

@@ -71,20 +71,43 @@ func (w *walker) blur(v value) value {
 	return v
 }
 
-// callClosure calls a local function that holds markers. It is walked in place,
-// for the sake of what it captures, but its price must suit any arguments.
-func (w *walker) callClosure(f *function, args []value) (results []value) {
-	for i, v := range parameters(w.signature(f.literal)) {
+// paysForHead reports whether the current block pays for the straight-line code of
+// a callee, which has markers only in its arms and its plain loops.
+func (w *walker) paysForHead(callee ast.Node) bool {
+	return w.paying() && !w.holdsRunLoop(callee) && len(w.ownMarkers(bodyOf(callee), false)) == 0
+}
+
+// paying reports whether the current block is known by now to be paid for.
+func (w *walker) paying() bool {
+	return w.region.streams() || slices.ContainsFunc(w.markers, func(m marker) bool { return m.region == w.region })
+}
+
+// callInPlace walks a function that holds markers at its call, for the sake of what it
+// captures or of its head. The price of those markers must suit any arguments.
+func (w *walker) callInPlace(f *function, args []value) (results []value) {
+	definition := w.definition(f)
+	for i, v := range parameters(w.signature(definition)) {
 		if isFunction(v.Type()) {
 			w.handOver(args[i], v.Type(), plainLoop)
-			args[i] = w.unknown(false)
-			w.callbacks[args[i].(*node)] = true
+			args[i] = w.anyCallback()
 		}
 		args[i] = w.blur(args[i])
 	}
 	w.payCall(nil)
-	w.inside(&region{pos: f.literal.Pos()}, func() { results = w.inline(f.literal, w.frameFor(f), args) })
+	call := func() { results = w.inline(definition, w.frameFor(f), args) }
+	if w.paysForHead(definition) {
+		call()
+	} else {
+		w.inside(&region{pos: definition.Pos()}, call)
+	}
 	return results
+}
+
+// anyCallback is an unknown function that may be called, since its maker has priced it.
+func (w *walker) anyCallback() *node {
+	n := w.unknown(false)
+	w.callbacks[n] = true
+	return n
 }
 
 // handOver walks a function that is passed to code which may call it any number of times.
@@ -117,6 +140,14 @@ func (w *walker) handOver(v value, t types.Type, as shape) {
 	})
 }
 
+// argument is an unknown value that the API, or a caller that prices it, provides.
+func (w *walker) argument(t types.Type) value {
+	if isFunction(t) {
+		return w.anyCallback()
+	}
+	return w.anything(t)
+}
+
 // callbackArguments are unknown, but a lone integer is taken for a loop's index.
 func (w *walker) callbackArguments(f *function, signature *types.Signature) []value {
 	var args []value
@@ -127,11 +158,7 @@ func (w *walker) callbackArguments(f *function, signature *types.Signature) []va
 		if signature.Params().Len() == 1 && w.class(v.Type()) == wholeLeaf {
 			return append(args, w.counter())
 		}
-		arg := w.anything(v.Type())
-		if isFunction(v.Type()) {
-			w.callbacks[arg.(*node)] = true
-		}
-		args = append(args, arg)
+		args = append(args, w.argument(v.Type()))
 	}
 	return args
 }

@@ -64,7 +64,9 @@ func (w *walker) items(e ast.Expr) (items ref, of types.Type) {
 	case *types.Pointer:
 		return w.arrayItems(e, w.pointer(w.eval(e)), w.underlying(t.Elem()).(*types.Array))
 	}
-	if w.eval(e); !invalid(w.typeOf(e)) {
+	if invalid(w.typeOf(e)) {
+		w.refuse(e.Pos(), unknownType(types.ExprString(e)))
+	} else {
 		w.refuse(e.Pos(), unpriced("an element of a map or a string"))
 	}
 	return w.pointer(nil), types.Typ[types.Int]

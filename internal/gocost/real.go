@@ -44,6 +44,8 @@ func (g *graph) difference(a, b *node) *node {
 		return a
 	case b.is("neg"):
 		return g.sum(a, b.args[0])
+	case a.known():
+		return g.compute(pipeline.Add, "subtract from", true, b, a)
 	}
 	return g.compute(pipeline.Add, "-", true, a, b)
 }

@@ -14,7 +14,8 @@ type survey struct {
 	declarations map[*types.Func]ast.Node
 	// assigned lists what each variable or field is set to; nil stands for anything else.
 	assigned map[types.Object][]ast.Expr
-	markerAt []token.Pos // in order
+	markerAt []token.Pos        // in order
+	runAt    map[token.Pos]bool // which of those are Run or SIMD
 
 	functions []ast.Node        // every declaration and literal, outer ones first
 	called    map[ast.Node]bool // declarations that are called by name
@@ -25,7 +26,7 @@ type survey struct {
 func newSurvey(files *token.FileSet, parsed []*ast.File, info *types.Info) *survey {
 	s := &survey{
 		files: files, info: info, declarations: map[*types.Func]ast.Node{}, assigned: map[types.Object][]ast.Expr{},
-		called: map[ast.Node]bool{}, launched: map[ast.Node]bool{}, serial: map[ast.Node]bool{},
+		runAt: map[token.Pos]bool{}, called: map[ast.Node]bool{}, launched: map[ast.Node]bool{}, serial: map[ast.Node]bool{},
 	}
 	var calls []*ast.CallExpr
 	for _, file := range parsed {
@@ -80,7 +81,8 @@ func (s *survey) noteAssignments(n ast.Node) {
 }
 
 func (s *survey) noteCall(call *ast.CallExpr) {
-	if s.markerName(call) != "" {
+	if name := s.markerName(call); name != "" {
+		s.runAt[call.Lparen] = isLoopMarker(name)
 		s.markerAt = append(s.markerAt, call.Lparen)
 	}
 	s.called[s.resolve(call.Fun)] = true

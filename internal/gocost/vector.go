@@ -27,11 +27,8 @@ func (l *lowering) reduces(total *instruction, loop *region) bool {
 			continue
 		}
 		partial[in] = true
-		if in.free && in.name == "!" || in.free && !in.carries && in.name == "" {
-			continue
-		}
-		if in.name == "select" && first > 0 {
-			continue
+		if in.free && !in.carries || in.name == "select" && first > 0 {
+			continue // it passes the total on
 		}
 		kind := reduction(in, first)
 		if kind == "" || gathering != "" && kind != gathering || slices.ContainsFunc(in.args[first+1:], isPartial) {
