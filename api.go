@@ -7,8 +7,10 @@ import (
 	"io/fs"
 )
 
-//go:embed */*.go
+//go:embed mem/*.go athread/*.go server/*.go gomp/*.go workload/*.go
+//go:embed sim/chip/chip.go sim/dma/span.go
 var api embed.FS
 
-// API returns the source of the public packages, each in its own folder.
+// API returns the source of the public packages, and of the types and constants
+// that they hand on, each in its own folder.
 func API() fs.FS { return api }
