@@ -166,7 +166,7 @@ func TestTheFirstRaceIsTheOneThatTheDefinitionGives(t *testing.T) {
 		step := 0
 		for races := false; !races && step < 300; step++ {
 			core, other := random.IntN(cores), random.IntN(cores)
-			if random.IntN(3) > 0 {
+			if random.IntN(5) > 0 {
 				b.clocks[other].Acquire(b.clocks[core].Release())
 				o.order(core, other)
 				continue
