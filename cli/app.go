@@ -42,7 +42,14 @@ type App struct {
 }
 
 // Main runs the process's own command line, and exits.
-func (a App) Main() { os.Exit(a.Run(untilSignal(), os.Args[1:])) }
+func (a App) Main() {
+	// The heap is mostly fields, which hold no pointers: collecting it often costs
+	// little, and keeps the process near the size of its data.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(25)
+	}
+	os.Exit(a.Run(untilSignal(), os.Args[1:]))
+}
 
 // Run carries out one command line in this process, and returns its exit status.
 func (a App) Run(ctx context.Context, args []string) int {
