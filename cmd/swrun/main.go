@@ -7,11 +7,14 @@ import (
 	"github.com/swrun/swrun/cli"
 	"github.com/swrun/swrun/internal/native/command"
 	"github.com/swrun/swrun/internal/native/worker"
+	"github.com/swrun/swrun/kernels/roms"
+	"github.com/swrun/swrun/workload"
 )
 
 func main() {
 	worker.Main()
 	cli.App{
+		Workloads: []workload.Workload{roms.Workload()},
 		FrontEnds: []cli.FrontEnd{command.FrontEnd{}},
 		Commands:  []*cobra.Command{ccCommand(), toolchainCommand()},
 	}.Main()
