@@ -38,6 +38,9 @@ func (h *Host) Process() *mem.Process { return h.mpe.Process() }
 // Size is the problem size asked for.
 func (h *Host) Size() Size { return h.config.Size }
 
+// Groups is the number of core groups, for an array with an entry for each.
+func (h *Host) Groups() int { return h.mpe.Groups() }
+
 // Option is the value of one of the workload's Options.
 func (h *Host) Option(name string) string {
 	value, declared := h.options[name]
