@@ -73,7 +73,7 @@ func TestEverySetting(t *testing.T) {
 	for name, config := range map[string]workload.Config{
 		"defaults":                 {},
 		"one CPE":                  {CPEs: 1},
-		"3 CPEs, large cache":      {CPEs: 3, CacheKB: new(128)},
+		"2 CPEs, large cache":      {CPEs: 2, CacheKB: new(128)},
 		"no cache":                 {CPEs: 8, CacheKB: new(0)},
 		"2 groups of 2, far stack": {Groups: 2, CPEs: 2, StackInMain: true},
 		"6 groups":                 {Groups: 6},
@@ -84,7 +84,8 @@ func TestEverySetting(t *testing.T) {
 				r, err := workload.Run(t.Context(), workloadOf(forecast(byHand, &got)), config)
 				wantClean(t, r, err)
 				for i := range want {
-					if !floats.EqualApprox(got[i], want[i], 1e-13) {
+					// Only the ocean's flow, in the last three, depends on the order of a sum.
+					if exact := i < len(want)-3; exact && !slices.Equal(got[i], want[i]) || !floats.EqualApprox(got[i], want[i], 1e-13) {
 						t.Errorf("field %d differs", i)
 					}
 				}

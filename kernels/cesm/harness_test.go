@@ -12,8 +12,8 @@ import (
 	"github.com/swrun/swrun/workload"
 )
 
-// tiny is the smallest model that has every kind of element, and coasts.
-var tiny = resolution{ne: 2, nx: 64, ny: 11}
+// tiny has coasts, and on two CPEs it has tiles of several rows, the last one short.
+var tiny = resolution{ne: 2, nx: 64, ny: 17}
 
 func workloadOf(run func(*workload.Host)) workload.Workload {
 	w := Workload()

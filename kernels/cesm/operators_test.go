@@ -8,7 +8,8 @@ import (
 func TestDerivativeIsExactForCubics(t *testing.T) {
 	var f plane
 	for p := range points {
-		f[p] = math.Pow(lobattoNodes[p%np]+2, 3) * math.Pow(lobattoNodes[p/np]-3, 3)
+		xy := (lobattoNodes[p%np] + 2) * (lobattoNodes[p/np] - 3)
+		f[p] = xy * xy * xy
 	}
 	for p := range points {
 		i, j := p%np, p/np

@@ -52,7 +52,7 @@ func TestRemapConservesEachColumnAndMakesNoExtrema(t *testing.T) {
 }
 
 func TestRemapIsExactForAParabolaAwayFromTheEnds(t *testing.T) {
-	parabola := func(p float64) float64 { return math.Pow(1+p/1e5, 2) }
+	parabola := func(p float64) float64 { return 1 + p/1e5*(2+p/1e5) }
 	withJets(t, 1, func(a *atmosphere) {
 		meanIn := func(state fields, s spot) float64 {
 			top, dp := 0.0, *s.in(state, thickness)

@@ -88,7 +88,9 @@ func TestSolverAgreesWithCholesky(t *testing.T) {
 		var want mat.VecDense
 		if !factors.Factorize(o.denseOperator()) {
 			t.Error("the operator is not positive definite")
-		} else if err := factors.SolveVecTo(&want, mat.NewVecDense(o.nx*o.ny, s.cells(s.inflow))); err != nil {
+			return
+		}
+		if err := factors.SolveVecTo(&want, mat.NewVecDense(o.nx*o.ny, s.cells(s.inflow))); err != nil {
 			t.Error(err)
 		}
 		wantNear(t, "the difference", floats.Distance(s.cells(s.rise), want.RawVector().Data, math.Inf(1)), 0, 1e-9)
