@@ -7,6 +7,7 @@ import (
 	"github.com/swrun/swrun/cli"
 	"github.com/swrun/swrun/internal/native/command"
 	"github.com/swrun/swrun/internal/native/worker"
+	"github.com/swrun/swrun/kernels/cesm"
 	"github.com/swrun/swrun/kernels/roms"
 	"github.com/swrun/swrun/workload"
 )
@@ -14,7 +15,7 @@ import (
 func main() {
 	worker.Main()
 	cli.App{
-		Workloads: []workload.Workload{roms.Workload()},
+		Workloads: []workload.Workload{cesm.Workload(), roms.Workload()},
 		FrontEnds: []cli.FrontEnd{command.FrontEnd{}},
 		Commands:  []*cobra.Command{ccCommand(), toolchainCommand()},
 	}.Main()
