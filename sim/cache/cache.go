@@ -78,6 +78,21 @@ func (c *Cache) Use(addr memory.Addr, dirty uint64) (hit bool, victim memory.Add
 	return hit, c.addr(line.number), line.Dirty
 }
 
+// Hit does an Access that changes no line's place, and reports whether this was one.
+func (c *Cache) Hit(addr memory.Addr, size int64, write bool) bool {
+	number := uint32(addr >> (c.shift & 63))
+	line := &c.lines[int(number&c.setMask)*c.ways]
+	offset := uint64(addr) & (1<<(c.shift&63) - 1)
+	end := offset + uint64(size) - 1
+	if line.number != number || end>>(c.shift&63) != 0 {
+		return false
+	}
+	if line.pass = c.pass; write {
+		line.Dirty |= 2<<(end/memory.WordBytes&63) - 1<<(offset/memory.WordBytes&63)
+	}
+	return true
+}
+
 // Access is a single load or store.
 func (c *Cache) Access(addr memory.Addr, size int64, write bool, below Below) {
 	f := memory.Range(addr, size)

@@ -25,7 +25,11 @@ func (c *Core) Loop(cycles float64, flops int64, trips int, streams []memory.Str
 		}
 		inMain = true
 		if c.machine.launch.open {
-			c.check(s.Site, s.Footprint(trips), c.route(), s.Write)
+			if f := s.Footprint(trips); f.Count == 1 {
+				c.checkRange(s.Site, f.Addr, f.Size, s.Write)
+			} else {
+				c.check(s.Site, f, c.route(), s.Write)
+			}
 		}
 	}
 	total := c.Clock.Cycles(cycles)
@@ -51,8 +55,12 @@ func (c *Core) Access(site memory.Site, addr memory.Addr, size int64, write bool
 	case c.cache == nil:
 		c.Uncached(site, addr, size, write)
 	default:
-		c.check(site, memory.Range(addr, size), c.route(), write)
-		c.cache.Access(addr, size, write, (*walker)(c))
+		if c.machine.launch.open {
+			c.checkRange(site, addr, size, write)
+		}
+		if !c.cache.Hit(addr, size, write) {
+			c.cache.Access(addr, size, write, (*walker)(c))
+		}
 	}
 }
 
@@ -102,6 +110,14 @@ func (c *Core) route() race.Route {
 func (c *Core) check(site memory.Site, f memory.Footprint, route race.Route, write bool) {
 	if c.machine.launch.open && site != 0 {
 		c.group.shadow.Touch(race.Access{Clock: &c.order, Site: site, Route: route, Write: write}, f)
+	}
+}
+
+func (c *Core) checkRange(site memory.Site, addr memory.Addr, size int64, write bool) {
+	if route := c.route(); route == race.Cached && site != 0 {
+		c.group.shadow.TouchCached(&c.order, site, addr, size, write)
+	} else {
+		c.check(site, memory.Range(addr, size), route, write)
 	}
 }
 

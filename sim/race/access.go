@@ -49,17 +49,22 @@ func (s *Shadow) Touch(a Access, f memory.Footprint) {
 }
 
 func (s *Shadow) touchWords(c *Clock, key recordKey, f memory.Footprint) {
+	s.follow(c, key)
+	small := key.route == Cached && f.Count == 1 && f.Size <= rowBytes*2
 	s.eachPage(f, func(base memory.Addr) {
 		p := s.page(base)
 		own := p.party(c)
 		r := own.find(key)
-		if r != nil && s.mask.within(&r.words) && !own.mixesRoutes(key) {
-			return // checked already, and whoever came since checked against it
+		// If the record has the words, they were checked, and whoever came since checked against them.
+		if r == nil || !s.mask.within(&r.words) || own.mixesRoutes(key) {
+			if _, written := s.mask.common(&p.written, s.mask.rows); written || key.write && p.readRows&s.mask.rows != 0 {
+				s.check(p, own, key)
+			}
+			r = s.remember(p, own, key)
 		}
-		if _, written := s.mask.common(&p.written, s.mask.rows); written || key.write && p.readRows&s.mask.rows != 0 {
-			s.check(p, own, key)
+		if small {
+			s.open(p, own, r)
 		}
-		s.remember(p, own, key)
 	})
 }
 
@@ -84,10 +89,11 @@ func (p *party) mixesRoutes(key recordKey) bool {
 
 // remember adds s.mask to the core's record. The core's older records from the
 // same line lose those words: whatever races with them races with this one.
-func (s *Shadow) remember(p *page, own *party, key recordKey) {
+func (s *Shadow) remember(p *page, own *party, key recordKey) *record {
 	m := &s.mask
 	var r *record
 	var cached uint16
+	older := 0
 	for link := &own.records; *link != nil; {
 		old := *link
 		if old.epoch > own.clock.flushed {
@@ -95,8 +101,9 @@ func (s *Shadow) remember(p *page, own *party, key recordKey) {
 		}
 		if old.recordKey == key {
 			r = old
-		} else if old.ticket == 0 && key.ticket == 0 && old.site == key.site && old.write == key.write && old.route == key.route && old.bytes == key.bytes {
+		} else if old.supersededBy(key) {
 			m.removeFrom(old)
+			older++
 		}
 		if old != r && old.spent(own.clock) {
 			*link, old.next, s.spare = old.next, s.spare, old
@@ -105,6 +112,9 @@ func (s *Shadow) remember(p *page, own *party, key recordKey) {
 		}
 	}
 	if r == nil {
+		if older > 1 {
+			own.compact(key)
+		}
 		r = s.newRecord(own, key)
 	}
 	m.addTo(&r.words)
@@ -120,6 +130,11 @@ func (s *Shadow) remember(p *page, own *party, key recordKey) {
 		p.readRows |= m.rows
 		own.readRows |= m.rows
 	}
+	return r
+}
+
+func (k recordKey) supersededBy(later recordKey) bool {
+	return k.ticket == 0 && later.ticket == 0 && k.site == later.site && k.write == later.write && k.route == later.route && k.bytes == later.bytes
 }
 
 // spent reports whether a record has nothing left to tell.
@@ -131,6 +146,7 @@ func (r *record) spent(owner *Clock) bool {
 // counts as an ordinary access of the core's present epoch.
 func (s *Shadow) Complete(a Access, f memory.Footprint) {
 	c := a.Clock
+	s.end()
 	s.eachPage(f, func(base memory.Addr) {
 		p := s.find(base)
 		if p == nil {

@@ -133,6 +133,7 @@ func (s *Shadow) oldCopy(reader *party, writer *Clock, write *record) (offset me
 // ordering them against these, and reports where the two collide. The other
 // shadow is left empty, but must not be Reset before this one is.
 func (s *Shadow) Absorb(other *Shadow) {
+	s.end()
 	for _, theirs := range other.used {
 		entry := s.entry(theirs.addr)
 		ours := *entry

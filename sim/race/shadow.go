@@ -24,6 +24,7 @@ type Shadow struct {
 	records   pool[record]
 	spare     *record
 	mask      mask
+	shortcuts
 }
 
 type page struct {
@@ -136,6 +137,7 @@ func (s *Shadow) Reset() {
 }
 
 func (s *Shadow) unlist() {
+	s.end()
 	for _, p := range s.used {
 		*s.entry(p.addr) = nil
 	}
