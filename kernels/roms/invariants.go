@@ -1,15 +1,17 @@
 package roms
 
-import "math"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
 
 // integrate takes the steps and checks the invariants. It stops early if the flow runs away.
 func (m *model) integrate(steps int, step func()) {
 	const speedLimit = 5 // m/s: twice the fastest ocean current
 	const rounding = 1e-11
 	h := m.host
-	m.diag()
-	start := m.totals.Host()
-	water, heat, salt := start[volume], start[heatHeld]-start[heatGiven], start[saltHeld]-start[saltGiven]
+	water, heat, salt := m.contents()
 	var speed float64
 	for range h.Steps(steps) {
 		step()
@@ -28,6 +30,18 @@ func (m *model) integrate(steps int, step func()) {
 	m.requireWithin("salinity", m.salt.value, m.nz, 25, 45)
 	h.Metric("kinetic_energy_per_mass", end[energy]/end[volume])
 	h.Metric("max_speed", speed)
+}
+
+// contents returns the basin's volume, heat and salt, in the units of diag.
+func (m *model) contents() (water, heat, salt float64) {
+	for row := range m.ny * m.nz {
+		at := m.at(0, row%m.ny, row/m.ny)
+		hz := m.hz.Host()[at:][:m.nx]
+		water += floats.Sum(hz)
+		heat += floats.Dot(hz, m.temp.value.Host()[at:][:m.nx])
+		salt += floats.Dot(hz, m.salt.value.Host()[at:][:m.nx])
+	}
+	return water, heat, salt
 }
 
 // requireWithin also fails on a value that is not finite.

@@ -89,7 +89,7 @@ func TestMemoryDoesNotGrowWithSteps(t *testing.T) {
 	for _, style := range []string{"o2ath", "athread"} {
 		simulate(t, scenario(channel(16, 4, 3), func(m *model) {
 			m.start(frontalWater)
-			m.integrate(3, m.step)
+			m.step()
 			before := live()
 			m.integrate(30, m.step)
 			near(t, "the heap's growth in bytes, "+style, max(live()-before, 0), 0, 100e3)

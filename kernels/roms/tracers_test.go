@@ -11,11 +11,7 @@ func TestUniformSaltStaysUniformAndHeatIsConserved(t *testing.T) {
 			temp, _ := frontalWater(east, north, z)
 			return temp, 35
 		})
-		heat := func() (sum float64) {
-			m.everyCell(m.nz, func(at int) { sum += m.hz.Host()[at] * m.temp.value.Host()[at] })
-			return sum
-		}
-		before := heat()
+		_, before, _ := m.contents()
 		m.rhoEOS()
 		m.lmdVmix()
 		m.exchange(mirrored(m.rho, m.nz, 1), periodic(m.mixUV, m.nz))
@@ -26,7 +22,8 @@ func TestUniformSaltStaysUniformAndHeatIsConserved(t *testing.T) {
 		if m.largest(m.omega, m.nz) < 1e-5 {
 			t.Error("the water hardly moved")
 		}
-		near(t, "heat", heat(), before, 1e-13*before)
+		_, after, _ := m.contents()
+		near(t, "heat", after, before, 1e-13*before)
 		near(t, "salinity's departure", m.worst(m.nz, func(at int) float64 { return m.salt.value.Host()[at] - 35 }), 0, 1e-11)
 	})
 }
