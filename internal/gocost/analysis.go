@@ -48,16 +48,22 @@ func (s *survey) where(pos token.Pos) string {
 	return fmt.Sprintf("%s:%d", at.Filename, at.Line)
 }
 
-// record prices a kernel that has been walked.
+// price turns a kernel's graph into the code of its regions, and checks that code.
+func price(w *walker) map[*region]pipeline.Block {
+	defer func() { w.giveUp(recover()) }()
+	l := lower(w)
+	l.checkVectors()
+	l.fuse()
+	l.checkPaid()
+	l.checkArms()
+	return l.blocks()
+}
+
+// record notes the sites of a kernel that has been walked.
 func (a *analysis) record(w *walker) {
 	var blocks map[*region]pipeline.Block
 	if w.finished {
-		l := lower(w)
-		l.checkVectors()
-		l.fuse()
-		l.checkPaid()
-		l.checkArms()
-		blocks = l.blocks()
+		blocks = price(w)
 	}
 	if err := explain(w.files, w.refusals); err != nil {
 		held := slices.Clone(w.markersIn(w.kernel))

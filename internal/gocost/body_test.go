@@ -127,6 +127,7 @@ func TestDependencesFromTripToTrip(t *testing.T) {
 		{"second counter", "n += 2; w[n] = w[n-2] + a", "Add"},
 		{"moving slice", "w[1] = w[0] * a; w = w[1:]", "Mul"},
 		{"chasing pointers", "n = int(ids[n])", "Int>Load"},
+		{"step that depends on itself", "k := n >> 1; w[i] = float64(k ^ 1); n += k", "Int>Int"},
 		{"generator", "n = n*1664525 + 1013904223", "IntMul>Int"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

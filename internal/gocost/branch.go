@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/swrun/swrun/sim/pipeline"
 )
@@ -119,7 +120,8 @@ func (w *walker) switchStatement(s *ast.SwitchStmt, label types.Object) {
 		if clause.List == nil {
 			continue
 		}
-		chain = course{pos: clause.Pos(), walk: func() {
+		marked := slices.ContainsFunc(clause.List, func(e ast.Expr) bool { return w.holdsMarker(e) })
+		chain = course{pos: clause.Pos(), marked: marked, walk: func() {
 			condition := w.truth(false)
 			for _, e := range clause.List {
 				condition = w.or(condition, matches(e))

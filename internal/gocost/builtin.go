@@ -97,7 +97,7 @@ func (w *walker) makeSlice(e *ast.CallExpr) value {
 // checkAllocation lets a kernel build lists of Arrays and slices, but not of numbers.
 func (w *walker) checkAllocation(e *ast.CallExpr) {
 	slice, ok := w.underlying(w.typeOf(e)).(*types.Slice)
-	if ok && !w.serial[w.kernel] && !slices.Contains(w.leaves(slice.Elem()), otherLeaf) {
+	if ok && !w.alone() && !slices.Contains(w.leaves(slice.Elem()), otherLeaf) {
 		w.refuse(e.Pos(), allocation)
 	}
 }

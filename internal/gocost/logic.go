@@ -54,7 +54,7 @@ func (g *graph) compare(op token.Token, a, b *node) *node {
 		return g.compare(token.LSS, b, a)
 	}
 	decide := func(x, y float64) *node { return g.truth(op == token.LSS && x < y || op == token.EQL && x == y) }
-	if !a.real {
+	if !a.real && !b.real {
 		if gap, ok := g.plus(a, -1, b).constant(); ok {
 			return decide(float64(gap), 0)
 		}

@@ -145,14 +145,37 @@ func (l *lowering) carry(in *instruction, n *node) {
 	if n.next == nil {
 		return
 	}
-	if !n.real {
-		step := l.plus(n.next, -1, n)
-		if affine, varying := l.split(step, n.region); len(varying) == 0 && l.stride(affine, n.region) == l.integer(0) {
-			in.step = step
-			return
-		}
+	if step := l.inductionStep(n); step != nil {
+		in.step = step
+	} else {
+		l.passOn(in, n.next)
 	}
-	l.passOn(in, n.next)
+}
+
+// inductionStep returns what each trip adds to a carried integer, if that never changes.
+func (l *lowering) inductionStep(n *node) *node {
+	if n.real {
+		return nil
+	}
+	step := l.plus(n.next, -1, n)
+	// Lowering a step that needs a carried value might meet a node that is half lowered.
+	if needsCarried(step, n.region, map[*node]bool{}) {
+		return nil
+	}
+	if _, varying := l.split(step, n.region); len(varying) > 0 {
+		return nil
+	}
+	return step
+}
+
+func needsCarried(n *node, loop *region, seen map[*node]bool) bool {
+	if seen[n] || n.form != summed && !loop.contains(n.region) {
+		return false
+	}
+	seen[n] = true
+	needs := func(operand *node) bool { return needsCarried(operand, loop, seen) }
+	return n.form == carried || slices.ContainsFunc(n.args, needs) ||
+		slices.ContainsFunc(n.terms, func(t term) bool { return slices.ContainsFunc(t.factors, needs) })
 }
 
 // passOn makes in the value that next had in the previous trip.

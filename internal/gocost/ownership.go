@@ -15,12 +15,15 @@ type pass struct {
 	forbidden *refusal  // if the callee must not write to it
 }
 
+// alone reports whether the kernel only ever runs on one thread, as a serial region.
+func (w *walker) alone() bool { return w.serial[w.kernel] && !w.launched[w.kernel] }
+
 // writeProblem returns the refusal of a write to place, if there is one.
 func (w *walker) writeProblem(place ref) *refusal {
 	switch host := place.object.owner.host; {
 	case place.readOnly:
 		return &refusal{w.pos, readOnly}
-	case host != nil && !w.serial[w.kernel]:
+	case host != nil && !w.alone():
 		return &refusal{w.pos, hostWrite(host.Name())}
 	}
 	return nil

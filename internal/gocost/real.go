@@ -9,7 +9,7 @@ import (
 
 // arithmetic applies an operator to numbers, with the rewrites that change no result.
 func (g *graph) arithmetic(op token.Token, a, b *node) *node {
-	if !a.real {
+	if !a.real && !b.real {
 		return g.whole(op, a, b)
 	}
 	switch op {

@@ -61,6 +61,10 @@ func TestTheRuntimeFindsEverySite(t *testing.T) {
 	if len(record.Findings) > 0 {
 		t.Fatal(record.Findings)
 	}
+	// Ten trips of a multiply-add, and a divide and an add whose shares round to at most one each.
+	if flops := record.Serial[0].Flops; flops < 20 || flops > 25 {
+		t.Errorf("%d flops, want about 22", flops)
+	}
 }
 
 func BenchmarkLoadROMS(b *testing.B) {

@@ -58,6 +58,9 @@ func differences(a, b *state) []slot {
 	var slots []slot
 	scan := func(o *object) {
 		left, right := a.contents(o), b.contents(o)
+		if len(left) == 0 || &left[0] == &right[0] {
+			return
+		}
 		for i := range left {
 			if !same(left[i], right[i]) {
 				slots = append(slots, slot{o, i})

@@ -42,16 +42,9 @@ type frame struct {
 	returns       *scope
 }
 
-// abandoned is the panic that ends a walk which cannot go on.
-type abandoned struct{}
-
 // walk walks a function until it is settled which of its objects need an address.
 func walk(s *survey, kernel ast.Node) (w *walker) {
-	defer func() {
-		if cause := recover(); cause != nil && cause != (abandoned{}) {
-			w.refuse(w.pos, problem{fmt.Sprintf("this code cannot be analysed (%v)", cause), "write it more plainly"})
-		}
-	}()
+	defer func() { w.giveUp(recover()) }()
 	spilled := map[token.Pos]bool{}
 	for before := -1; before != len(spilled); {
 		before = len(spilled)
@@ -61,6 +54,13 @@ func walk(s *survey, kernel ast.Node) (w *walker) {
 	w.tally()
 	w.finished = true
 	return w
+}
+
+// giveUp turns a panic of the analysis into a refusal, unless an earlier one explains it.
+func (w *walker) giveUp(cause any) {
+	if cause != nil && len(w.refusals) == 0 {
+		w.refuse(w.pos, problem{fmt.Sprintf("this code cannot be analysed (%v)", cause), "write it more plainly"})
+	}
 }
 
 func newWalker(s *survey, kernel ast.Node, spilled map[token.Pos]bool) *walker {
@@ -140,7 +140,8 @@ func (w *walker) refuse(pos token.Pos, p problem) {
 	w.refusals = append(w.refusals, refusal{pos, p})
 }
 
+// abandon refuses code past which the walk cannot go on.
 func (w *walker) abandon(pos token.Pos, p problem) {
 	w.refuse(pos, p)
-	panic(abandoned{})
+	panic(p)
 }
