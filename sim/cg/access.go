@@ -124,8 +124,8 @@ func (c *Core) checkRange(site memory.Site, addr memory.Addr, size int64, write 
 // requestUncached stalls for a load, but for a store only until the controller takes it.
 func (c *Core) requestUncached(addr memory.Addr, write bool) {
 	if write {
-		c.controller.Book(addr, 1, c.controller.Partial)
-		c.Request(c.controller.Partial, 0)
+		c.controller.Book(addr, 1, c.wholeWrite)
+		c.Request(c.wholeWrite, 0)
 		return
 	}
 	c.Request(c.controller.Read, c.machine.costs.uncached+c.controller.Book(addr, 1, c.controller.Read))
@@ -169,7 +169,7 @@ func (w *walker) Miss(addr, victim memory.Addr, dirty uint64) {
 		service, _ = c.bookWriteBack(victim, dirty)
 	}
 	blocks := (c.cache.LineBytes() + memory.BlockBytes - 1) / memory.BlockBytes
-	fill := engine.Time(blocks) * c.controller.Read
+	fill := engine.Time(blocks)*c.controller.Read + c.fillSetup
 	c.Usage.Misses++
 	remote := c.controller.Book(addr, blocks, fill)
 	if c.l2 != nil {
@@ -201,7 +201,7 @@ func (c *Core) bookWriteBack(addr memory.Addr, dirty uint64) (service, remote en
 	var blocks int64
 	for ; dirty != 0; dirty >>= 32 {
 		if words := uint32(dirty); words != 0 {
-			service += c.controller.WriteService(words)
+			service += c.controller.WriteService(words, c.wholeWrite)
 			blocks++
 		}
 	}

@@ -42,13 +42,12 @@ func (c *Core) checkClaims(user *Core, site memory.Site, f memory.Footprint, wri
 
 // stake adds a claim to c's LDM, after checking it as an access by its issuer.
 func (c *Core) stake(cl *claim) {
-	f := memory.Range(cl.from, int64(cl.to-cl.from))
-	c.checkClaims(cl.issuer, cl.site, f, cl.write)
-	// An RMA's source that is sent again and again without a wait must not pile up.
+	// RMAs from one CPE to another keep their order, so a repeat stands for the earlier one.
 	c.claims = slices.DeleteFunc(c.claims, func(old *claim) bool {
-		return old.landed && old.access.Ticket == 0 && old.issuer == cl.issuer &&
+		return old.access.Ticket == 0 && old.issuer == cl.issuer && (cl.issuer != c || old.landed && !cl.write) &&
 			old.from == cl.from && old.to == cl.to && old.reply == cl.reply && old.write == cl.write
 	})
+	c.checkClaims(cl.issuer, cl.site, memory.Range(cl.from, int64(cl.to-cl.from)), cl.write)
 	c.claims = append(c.claims, cl)
 	if cl.issuer == c || c.history == nil {
 		return

@@ -5,6 +5,7 @@ import (
 
 	"github.com/swrun/swrun/sim/cache"
 	"github.com/swrun/swrun/sim/chip"
+	"github.com/swrun/swrun/sim/dma"
 	"github.com/swrun/swrun/sim/engine"
 	"github.com/swrun/swrun/sim/finding"
 	"github.com/swrun/swrun/sim/ldm"
@@ -39,6 +40,8 @@ type Core struct {
 	l2      *cache.Cache
 	order   race.Clock
 	perTrip engine.Time // of the loop being walked
+	// The service of a block written back, and of a miss beyond its blocks.
+	wholeWrite, fillSetup engine.Time
 	coroutine
 	transfers
 }
@@ -90,6 +93,8 @@ func newCPE(g *Group, id int) *Core {
 	params, cacheBytes := g.machine.Config.Chip, *g.machine.Config.CacheKB<<10
 	c := newCore(g, id, id, params.CPE)
 	c.LDM = ldm.New(params.LDM.KB<<10, cacheBytes)
+	c.wholeWrite = g.controller.WholeWrite(dma.ClustersOf(g.machine.Config.CPEs))
+	c.fillSetup = engine.Nanoseconds(params.Cache.FillSetupNS)
 	if cacheBytes > 0 {
 		c.cache = cache.New(cacheBytes, params.Cache.LineBytes, params.Cache.Ways)
 	}
@@ -100,6 +105,7 @@ func newMPE(g *Group) *Core {
 	params := g.machine.Config.Chip
 	c := newCore(g, finding.MPE, chip.CPEs, params.MPE)
 	c.cache = cache.New(params.Host.L1KB<<10, params.Host.LineBytes, params.Host.L1Ways)
+	c.wholeWrite = g.controller.WholeWrite(1)
 	c.l2 = cache.New(params.Host.L2KB<<10, params.Host.LineBytes, params.Host.L2Ways)
 	return c
 }

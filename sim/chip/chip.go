@@ -69,12 +69,13 @@ type LDM struct {
 
 // Cache is the part of LDM that can serve as a data cache.
 type Cache struct {
-	SmallKB   int     `toml:"small_kb" limit:"0..2048"` // the default; 0 on a chip with no cache
-	LargeKB   int     `toml:"large_kb" limit:"0..2048"`
-	LineBytes int     `toml:"line_bytes" limit:"64..256"`
-	Ways      int     `toml:"ways" limit:"1..16"`
-	MissNS    float64 `toml:"miss_ns" limit:"1..100000"`
-	FlushNS   float64 `toml:"flush_ns" limit:"0..100000"` // of a flush with nothing to write back
+	SmallKB     int     `toml:"small_kb" limit:"0..2048"` // the default; 0 on a chip with no cache
+	LargeKB     int     `toml:"large_kb" limit:"0..2048"`
+	LineBytes   int     `toml:"line_bytes" limit:"64..256"`
+	Ways        int     `toml:"ways" limit:"1..16"`
+	MissNS      float64 `toml:"miss_ns" limit:"1..100000"`
+	FillSetupNS float64 `toml:"fill_setup_ns" limit:"0..1000"` // service that a miss needs beyond its blocks
+	FlushNS     float64 `toml:"flush_ns" limit:"0..100000"`    // of a flush with nothing to write back
 }
 
 // Host is the MPE's cache hierarchy.
@@ -91,21 +92,27 @@ type Host struct {
 
 // Memory is a core group's controller and its main memory.
 type Memory struct {
-	GB         int     `toml:"gb" limit:"1..256"`
-	ReadNS     float64 `toml:"read_ns" limit:"0.01..1000"`    // service of a 128 B block
-	WriteNS    float64 `toml:"write_ns" limit:"0.01..1000"`   // service of a whole 128 B block
-	PartialNS  float64 `toml:"partial_ns" limit:"0.01..1000"` // read-modify-write of each 64 B half touched in a partly written block
-	UncachedNS float64 `toml:"uncached_ns" limit:"1..100000"`
-	RemoteNS   float64 `toml:"remote_ns" limit:"0..100000"` // added when the home is another group
+	GB           int     `toml:"gb" limit:"1..256"`
+	ReadNS       float64 `toml:"read_ns" limit:"0.01..1000"`    // service of a 128 B block
+	RowNS        float64 `toml:"row_ns" limit:"0..1000"`        // added for each contiguous piece that a DMA reads
+	WriteNS      float64 `toml:"write_ns" limit:"0.01..1000"`   // service of a whole 128 B block
+	WriteStreams int     `toml:"write_streams" limit:"1..64"`   // clusters that can write at once without closing each other's rows
+	ReopenNS     float64 `toml:"reopen_ns" limit:"0..1000"`     // added to a write whose row has been closed
+	GrainBytes   int     `toml:"grain_bytes" limit:"64..128"`   // the least that can be written without reading it first
+	PartialNS    float64 `toml:"partial_ns" limit:"0.01..1000"` // read-modify-write of each 64 B half touched in a partly written grain
+	UncachedNS   float64 `toml:"uncached_ns" limit:"1..100000"`
+	RemoteNS     float64 `toml:"remote_ns" limit:"0..100000"` // added when the home is another group
 }
 
 // DMA is a cluster's engine between main memory and LDM.
 type DMA struct {
-	IssueCycles float64 `toml:"issue_cycles" limit:"0..10000"`
-	GetNS       float64 `toml:"get_ns" limit:"1..100000"`
-	PutNS       float64 `toml:"put_ns" limit:"1..100000"`
-	GetBlockNS  float64 `toml:"get_block_ns" limit:"0.01..1000"`
-	PutBlockNS  float64 `toml:"put_block_ns" limit:"0.01..1000"`
+	IssueCycles   float64 `toml:"issue_cycles" limit:"0..10000"`
+	GetNS         float64 `toml:"get_ns" limit:"1..100000"`
+	PutNS         float64 `toml:"put_ns" limit:"1..100000"`
+	GetIntervalNS float64 `toml:"get_interval_ns" limit:"0..100000"` // between two gets that one engine takes on
+	RealignNS     float64 `toml:"realign_ns" limit:"0..100000"`      // added to a put that starts off a 64 B boundary
+	GetBlockNS    float64 `toml:"get_block_ns" limit:"0.01..1000"`
+	PutBlockNS    float64 `toml:"put_block_ns" limit:"0.01..1000"`
 }
 
 // RMA is a cluster's engine between LDMs. Times are in CPE cycles.
@@ -113,6 +120,7 @@ type RMA struct {
 	Present       bool    `toml:"present"`
 	IssueCycles   float64 `toml:"issue_cycles" limit:"0..10000"`
 	LatencyCycles float64 `toml:"latency_cycles" limit:"1..10000"`
+	ReplyCycles   float64 `toml:"reply_cycles" limit:"1..10000"` // until the sender's own reply word goes up
 	HopCycles     float64 `toml:"hop_cycles" limit:"0..1000"`
 	BlockCycles   float64 `toml:"block_cycles" limit:"0.01..1000"`
 }

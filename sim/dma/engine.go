@@ -10,28 +10,30 @@ import (
 const burst = 8
 
 // Engine is a cluster's DMA engine. It works through its CPEs' transfers in
-// order, splitting each into aligned 128 B requests.
+// order, at its own pace, and no further ahead of the controller than one burst.
 type Engine struct {
-	timeline   *engine.Timeline
-	slot       engine.Slot
-	controller *memory.Controller
-	get, put   direction
+	timeline          *engine.Timeline
+	slot              engine.Slot
+	controller        *memory.Controller
+	get, put          direction
+	interval, realign engine.Time
 
-	queue []job
-	free  engine.Time
+	queue   []job
+	first   int         // the job in hand
+	free    engine.Time // when the next burst can go
+	nextGet engine.Time // when another get can be taken on
 }
 
 type direction struct {
 	latency  engine.Time // of a one-block transfer on an idle chip
-	perBlock engine.Time // the engine's own pace
+	perBlock engine.Time
 }
 
 type job struct {
-	span  Span
-	write bool
+	requests
 	done  func(engine.Time)
-	sent  int64       // bytes requested so far
-	ends  engine.Time // when those will have arrived
+	ready engine.Time
+	ends  engine.Time // when the bursts so far will be complete
 }
 
 // NewEngine puts a DMA engine on a group's timeline.
@@ -41,63 +43,72 @@ func NewEngine(p chip.DMA, timeline *engine.Timeline, controller *memory.Control
 		controller: controller,
 		get:        direction{engine.Nanoseconds(p.GetNS), engine.Nanoseconds(p.GetBlockNS)},
 		put:        direction{engine.Nanoseconds(p.PutNS), engine.Nanoseconds(p.PutBlockNS)},
+		interval:   engine.Nanoseconds(p.GetIntervalNS),
+		realign:    engine.Nanoseconds(p.RealignNS),
 	}
 	e.slot = timeline.Add(e)
 	return e
 }
 
 // Submit queues a transfer to or from span, and calls done when it is complete.
+// A put is complete when the controller has taken its last byte.
 func (e *Engine) Submit(now engine.Time, span Span, write bool, done func(engine.Time)) {
-	e.queue = append(e.queue, job{span: span, write: write, done: done})
-	if len(e.queue) == 1 {
-		e.timeline.Schedule(e.slot, max(now, e.free))
+	j := job{requests: newRequests(span, write), done: done, ready: now}
+	if !write {
+		j.ready = max(now, e.nextGet)
+		e.nextGet = j.ready + e.interval
+	}
+	e.queue = append(e.queue, j)
+	if len(e.queue) == e.first+1 {
+		e.takeOn()
 	}
 }
 
-// Step sends the next burst of the oldest transfer.
+// takeOn schedules the first burst of the next job.
+func (e *Engine) takeOn() {
+	if e.first > len(e.queue)/2 {
+		e.queue, e.first = e.queue[:copy(e.queue, e.queue[e.first:])], 0
+	}
+	if e.first == len(e.queue) {
+		e.timeline.Schedule(e.slot, engine.Never)
+		return
+	}
+	j := &e.queue[e.first]
+	if j.write {
+		e.controller.Putting++
+	}
+	e.timeline.Schedule(e.slot, max(j.ready, e.free))
+}
+
+// Step sends the next burst of the job in hand.
 func (e *Engine) Step(now engine.Time) {
-	j := &e.queue[0]
+	j := &e.queue[e.first]
+	addr := j.at
+	blocks, service := j.take(burst, e.controller)
+	remote := e.controller.Book(addr, blocks, service)
+	start := e.controller.Serve(now, service)
+
 	way := e.get
 	if j.write {
 		way = e.put
 	}
-	first, blocks, service := e.nextBurst(j)
-	remote := e.controller.Book(first, blocks, service)
-	start := e.controller.Serve(now, service)
-	paced := engine.Time(blocks) * way.perBlock
-	e.free = max(now+paced, start)
-	j.ends = max(j.ends, start+max(paced, service)-way.perBlock+way.latency+remote)
-
-	if j.sent == j.span.Size {
-		e.timeline.At(j.ends, j.done)
-		e.queue = append(e.queue[:0], e.queue[1:]...)
+	flow := engine.Time(blocks) * way.perBlock
+	e.free = max(now+flow, start)
+	if !j.write {
+		flow = max(flow, service)
 	}
-	next := engine.Never
-	if len(e.queue) > 0 {
-		next = e.free
+	j.ends = max(j.ends, start+flow-way.perBlock+way.latency+remote)
+	if j.left > 0 {
+		e.timeline.Schedule(e.slot, e.free)
+		return
 	}
-	e.timeline.Schedule(e.slot, next)
-}
-
-// nextBurst splits off up to a burst of requests and sums their service.
-func (e *Engine) nextBurst(j *job) (first memory.Addr, blocks int64, service engine.Time) {
-	for ; blocks < burst && j.sent < j.span.Size; blocks++ {
-		addr, left := j.span.Addr()+memory.Addr(j.sent), j.span.Size-j.sent
-		if j.span.Strided() {
-			addr += memory.Addr(j.sent / j.span.Block * j.span.Gap)
-			left = min(left, j.span.Block-j.sent%j.span.Block)
-		}
-		if blocks == 0 {
-			first = addr
-		}
-		block := addr &^ (memory.BlockBytes - 1)
-		size := min(left, int64(block+memory.BlockBytes-addr))
-		j.sent += size
-		if j.write {
-			service += e.controller.WriteService(uint32(memory.Range(addr, size).Words(block, block+memory.BlockBytes)))
-		} else {
-			service += e.controller.Read
+	if j.write {
+		e.controller.Putting--
+		if j.span.Addr()%halfBytes != 0 {
+			j.ends += e.realign
 		}
 	}
-	return first, blocks, service
+	e.timeline.At(j.ends, j.done)
+	e.first++
+	e.takeOn()
 }

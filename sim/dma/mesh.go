@@ -9,6 +9,12 @@ import (
 // Cluster is the number of the 2x2 cluster that a CPE belongs to.
 func Cluster(cpe int) int { return cpe/chip.Columns/2*(chip.Columns/2) + cpe%chip.Columns/2 }
 
+// ClustersOf is the number of clusters that the first n CPEs lie in.
+func ClustersOf(n int) int {
+	const band = 2 * chip.Columns
+	return n/band*(chip.Columns/2) + (min(n%band, chip.Columns)+1)/2
+}
+
 // Hops is the distance between two CPEs' clusters on the mesh.
 func Hops(from, to int) int {
 	rows := from/chip.Columns/2 - to/chip.Columns/2
@@ -19,13 +25,16 @@ func Hops(from, to int) int {
 // Mesh times RMA in one core group. Each cluster's engine sends one transfer
 // at a time, and receives one at a time; the links between them never fill.
 type Mesh struct {
-	latency, hop, block engine.Time
-	sending, receiving  [chip.Clusters]engine.Time // when each is next free
+	latency, reply, hop, block engine.Time
+	sending, receiving         [chip.Clusters]engine.Time // when each is next free
 }
 
 // NewMesh returns an idle mesh.
 func NewMesh(p chip.RMA, clock engine.Clock) *Mesh {
-	return &Mesh{latency: clock.Cycles(p.LatencyCycles), hop: clock.Cycles(p.HopCycles), block: clock.Cycles(p.BlockCycles)}
+	return &Mesh{
+		latency: clock.Cycles(p.LatencyCycles), reply: clock.Cycles(p.ReplyCycles),
+		hop: clock.Cycles(p.HopCycles), block: clock.Cycles(p.BlockCycles),
+	}
 }
 
 // Message is data that has begun to leave a cluster.
@@ -34,12 +43,12 @@ type Message struct {
 	start, length engine.Time
 }
 
-// Send queues size bytes at a CPE's engine, and says when they will have left its LDM.
+// Send queues size bytes at a CPE's engine, and says when its reply word will go up.
 func (m *Mesh) Send(now engine.Time, from int, size int64) (msg Message, left engine.Time) {
-	length := engine.Time((size+memory.BlockBytes-1)/memory.BlockBytes) * m.block
+	length := engine.Time(size) * m.block / memory.BlockBytes
 	start := max(now, m.sending[Cluster(from)])
 	m.sending[Cluster(from)] = start + length
-	return Message{from, start, length}, start + length + m.latency
+	return Message{from, start, length}, start + length + m.reply
 }
 
 // Deliver says when a message will have reached a CPE. A broadcast is delivered

@@ -1,0 +1,72 @@
+package dma
+
+import (
+	"github.com/swrun/swrun/sim/engine"
+	"github.com/swrun/swrun/sim/memory"
+)
+
+const halfBytes = memory.BlockBytes / 2
+
+// requests splits a span into aligned 128 B requests, so that its time follows
+// the blocks that it touches rather than its bytes.
+type requests struct {
+	span       Span
+	write      bool
+	at         memory.Addr
+	left       int64 // of the span
+	inPiece    int64 // left of the contiguous piece; 0 before it has begun
+	pieceBytes int64
+}
+
+func newRequests(span Span, write bool) requests {
+	r := requests{span: span, write: write, at: span.Addr(), left: span.Size, pieceBytes: span.Size}
+	if span.Strided() {
+		r.pieceBytes = span.Block
+	}
+	return r
+}
+
+// take splits off up to limit requests, and sums their service.
+func (r *requests) take(limit int64, c *memory.Controller) (blocks int64, service engine.Time) {
+	whole := c.Read
+	if r.write {
+		whole = c.WholeWrite(c.Putting)
+	}
+	for blocks < limit && r.left > 0 {
+		begins := r.inPiece == 0
+		if begins {
+			r.inPiece = min(r.pieceBytes, r.left)
+		}
+		if begins && !r.write {
+			service += c.Row
+		}
+		block := r.at &^ (memory.BlockBytes - 1)
+		n, size := int64(1), min(r.inPiece, int64(block+memory.BlockBytes-r.at))
+		switch {
+		case size == memory.BlockBytes:
+			n = min(limit-blocks, r.inPiece/memory.BlockBytes)
+			size, service = n*memory.BlockBytes, service+engine.Time(n)*whole
+		case r.write:
+			service += c.WriteService(r.words(block, size, begins), whole)
+		default:
+			service += whole
+		}
+		blocks, r.left, r.inPiece, r.at = blocks+n, r.left-size, r.inPiece-size, r.at+memory.Addr(size)
+		if r.inPiece == 0 {
+			r.at += memory.Addr(r.span.Gap)
+		}
+	}
+	return blocks, service
+}
+
+// words is what the controller must write of a block. Where a piece begins in
+// the half in which the last one ended, and runs on to its end, the controller
+// has just read that half, and both go back in one write.
+func (r *requests) words(block memory.Addr, size int64, begins bool) uint32 {
+	from, to := r.at, r.at+memory.Addr(size)
+	half := from &^ (halfBytes - 1)
+	if begins && r.left < r.span.Size && from-memory.Addr(r.span.Gap) > half && to >= half+halfBytes {
+		from = half + halfBytes
+	}
+	return uint32(memory.Range(from, int64(to-from)).Words(block, block+memory.BlockBytes))
+}

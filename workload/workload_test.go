@@ -1,0 +1,201 @@
+package workload_test
+
+import (
+	"bytes"
+	"embed"
+	"errors"
+	"math"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/swrun/swrun/athread"
+	"github.com/swrun/swrun/gomp"
+	"github.com/swrun/swrun/internal/simtest"
+	"github.com/swrun/swrun/mem"
+	"github.com/swrun/swrun/record"
+	"github.com/swrun/swrun/sim/finding"
+	"github.com/swrun/swrun/workload"
+)
+
+//go:embed *_test.go
+var source embed.FS
+
+const rows, width, steps = 128, 1024, 3
+
+func of(run func(*workload.Host) error) workload.Workload {
+	return workload.Workload{Name: "test", Source: source, Run: run, Options: []workload.Option{{Name: "style", Default: "a", Choices: []string{"a", "b"}}}}
+}
+
+func must(t *testing.T) func(*record.Record, error) *record.Record {
+	return func(r *record.Record, err error) *record.Record {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return r
+	}
+}
+
+func addOne(th *gomp.Thread, a *mem.Array[float64], at, n int) {
+	loop := th.Loop(n)
+	x := a.Update(loop, at)
+	for i := range loop.Run() {
+		x[i]++
+	}
+}
+
+// limits has one kernel for each thing that can bound one, and a serial part.
+func limits(h *workload.Host) error {
+	field := mem.New[float64](h, "field", rows*width)
+	h.Result(field)
+	for range h.Steps(steps) {
+		h.Target("memory bandwidth", func(th *gomp.Thread) {
+			th.For(0, rows, func(j int) { addOne(th, field, j*width, width) })
+		})
+		h.Target("compute", func(th *gomp.Thread) {
+			th.For(0, rows, func(j int) {
+				loop := th.Loop(width)
+				x := field.Update(loop, j*width)
+				for i := range loop.Run() {
+					x[i] = math.Pow(x[i], 0.3)
+				}
+			})
+		})
+		h.Target("imbalance", func(th *gomp.Thread) { th.Master(func() { addOne(th, field, 0, 8*width) }) })
+		h.Target("launch", func(*gomp.Thread) {})
+		h.Serial("edge", func(th *gomp.Thread) { addOne(th, field, 0, width) })
+	}
+	h.Require("positive", field.Host()[0] > 0, "it is")
+	return nil
+}
+
+func TestAmdahlAddsUp(t *testing.T) {
+	r := must(t)(workload.Amdahl(t.Context(), of(limits), workload.Config{}))
+	if r.Failed() || len(r.Checks) != 2 || len(r.Kernels) != 4 || len(r.Serial) != 1 {
+		t.Fatalf("record: %+v", r)
+	}
+	shares, seconds := r.Serial[0].Share, r.Serial[0].Seconds
+	for _, k := range r.Kernels {
+		shares, seconds = shares+k.Share, seconds+k.Seconds
+		c := k.Causes
+		simtest.Near(t, k.Name+" by cause", c.Compute+c.Memory+c.Transfer+c.Waiting+c.Launch, k.Seconds, 1e-6)
+		if string(k.Bound) != k.Name || k.Calls != steps || !strings.Contains(simtest.Line(source, finding.Position{File: k.File, Line: k.Line}), k.Name) {
+			t.Errorf("kernel: %+v", k)
+		}
+	}
+	simtest.Near(t, "the shares", shares, 1, 1e-9)
+	simtest.Near(t, "the times", seconds, r.Seconds, 1e-9)
+	simtest.Near(t, "flops", float64(r.Kernels[0].Flops), steps*rows*width, 0)
+	simtest.Near(t, "traffic", float64(r.Kernels[0].MemoryBytes), steps*rows*width*8*2, 0)
+
+	few := must(t)(workload.Amdahl(t.Context(), of(limits), workload.Config{CPEs: 4, Groups: 2}))
+	if few.BaselineSeconds != r.BaselineSeconds || few.Kernels[0].Bound != record.MemoryLatency {
+		t.Errorf("on 8 CPEs: a baseline of %v after %v, and %+v", few.BaselineSeconds, r.BaselineSeconds, few.Kernels[0])
+	}
+}
+
+func TestSimulationsSideBySideGiveTheSameBytes(t *testing.T) {
+	var records [3][]byte
+	var all sync.WaitGroup
+	for i := range records {
+		all.Go(func() {
+			if r, err := workload.Run(t.Context(), of(limits), workload.Config{Groups: 3, Threads: i + 1}); err == nil {
+				records[i], _ = r.JSON()
+			}
+		})
+	}
+	all.Wait()
+	if records[0] == nil || !bytes.Equal(records[0], records[1]) || !bytes.Equal(records[0], records[2]) {
+		t.Error("the records differ")
+	}
+}
+
+func TestOneKernelAndAnEarlyStop(t *testing.T) {
+	one := must(t)(workload.Amdahl(t.Context(), of(limits), workload.Config{Kernel: "compute"}))
+	if len(one.Kernels) != 1 || one.Kernels[0].Share != 1 || one.Target != "test/compute" || one.Failed() {
+		t.Errorf("one kernel: %+v", one)
+	}
+	early := must(t)(workload.Amdahl(t.Context(), of(limits), workload.Config{StopAfter: 5}))
+	if !early.Stopped || early.Kernels[0].Calls != 2 || early.Kernels[1].Calls != 1 || early.Speedup == 0 || early.Failed() {
+		t.Errorf("five launches: %+v", early)
+	}
+}
+
+func TestWrongResultsAreNotVerified(t *testing.T) {
+	for name, run := range map[string]func(*workload.Host) error{
+		"a failed check that later passes": func(h *workload.Host) error {
+			h.Check("mass", 1.1, 1, 0.01)
+			h.Check("mass", 1, 1, 0.01)
+			return nil
+		},
+		"NaN": func(h *workload.Host) error {
+			h.Check("mass", math.NaN(), 1, 0.01)
+			return nil
+		},
+		"a twin that differs": func(h *workload.Host) error {
+			out := mem.New[float64](h, "out", 64)
+			h.Result(out)
+			h.Spawn("fill", func(c *athread.CPE) { out.Set(c, c.ID(), 1) }, func(th *gomp.Thread) { addOne(th, out, 0, 63) })
+			return nil
+		},
+		"scratch that was never set": func(h *workload.Host) error {
+			out := mem.New[float64](h, "out", 1)
+			h.Result(out)
+			h.Target("copy", func(th *gomp.Thread) {
+				th.Master(func() { out.Set(th, 0, gomp.Private[float64](th, "scratch", 1).Get(th, 0)) })
+			})
+			return nil
+		},
+	} {
+		if r := must(t)(workload.Amdahl(t.Context(), of(run), workload.Config{})); r.Verified == nil || *r.Verified {
+			t.Errorf("%s: %+v", name, r.Checks)
+		}
+	}
+}
+
+func TestAFaultStopsTheRunAndARaceDoesNot(t *testing.T) {
+	program := func(index int) workload.Workload {
+		return of(func(h *workload.Host) error {
+			out := mem.New[float64](h, "out", 1)
+			h.Target("store", func(th *gomp.Thread) { out.Set(th, index, 1) })
+			h.Metric("finished", 1)
+			return nil
+		})
+	}
+	fault := must(t)(workload.Amdahl(t.Context(), program(1), workload.Config{}))
+	if !fault.Failed() || !fault.Stopped || fault.Speedup != 0 || len(fault.Metrics) != 0 {
+		t.Errorf("a fault: %+v", fault)
+	}
+	race := must(t)(workload.Run(t.Context(), program(0), workload.Config{}))
+	if !race.Failed() || race.Metrics["finished"] != 1 || race.Findings[0].Cores < 63 {
+		t.Errorf("a race: %+v", race)
+	}
+	allowed := must(t)(workload.Run(t.Context(), program(0), workload.Config{Allow: []finding.Kind{finding.DataRace}}))
+	if allowed.Failed() || len(allowed.Findings) != 1 {
+		t.Errorf("an allowed race: %+v", allowed)
+	}
+}
+
+func TestBadUsageIsAnError(t *testing.T) {
+	unembedded := of(limits)
+	unembedded.Source = nil
+	for want, c := range map[string]struct {
+		w      workload.Workload
+		config workload.Config
+	}{
+		`no size "huge"`:        {of(limits), workload.Config{Size: "huge"}},
+		"did you mean style":    {of(limits), workload.Config{Options: map[string]string{"stlye": "a"}}},
+		"choose a or b":         {of(limits), workload.Config{Options: map[string]string{"style": "c"}}},
+		`never ran a kernel`:    {of(limits), workload.Config{Kernel: "none"}},
+		"7 core groups":         {of(limits), workload.Config{Groups: 7}},
+		"65 CPEs":               {of(limits), workload.Config{CPEs: 65}},
+		"a cache of 64 KB":      {of(limits), workload.Config{CacheKB: new(64)}},
+		"the workload's reason": {of(func(*workload.Host) error { return errors.New("the workload's reason") }), workload.Config{}},
+		"embed":                 {unembedded, workload.Config{}},
+	} {
+		if _, err := workload.Run(t.Context(), c.w, c.config); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("want an error that says %q: %v", want, err)
+		}
+	}
+}
