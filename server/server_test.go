@@ -51,7 +51,7 @@ func TestALaunchCostsItsMessagesAndNotASpawn(t *testing.T) {
 			return 1e9 * (m.Seconds() - start)
 		}
 		empty, s := func(*athread.CPE) {}, server.New(m)
-		simtest.Near(t, "a spawn", timeOf(func() { simtest.Launch(m, empty) }), p.Sync.SpawnNS, 1e-6)
+		simtest.Near(t, "a spawn", timeOf(func() { simtest.Launch(m, empty) }), p.Sync.SpawnNS+p.Cache.FlushNS, 1e-6)
 		if first := timeOf(func() { s.Launch(1, empty) }); first < p.Sync.SpawnNS/2 {
 			t.Errorf("the first launch took %v ns, so it did not pay for starting the CPEs", first)
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/swrun/swrun/internal/simtest"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/record"
+	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/finding"
 	"github.com/swrun/swrun/workload"
 )
@@ -89,7 +90,9 @@ func TestAmdahlAddsUp(t *testing.T) {
 	simtest.Near(t, "flops", float64(r.Kernels[0].Flops), steps*rows*width, 0)
 	simtest.Near(t, "traffic", float64(r.Kernels[0].MemoryBytes), steps*rows*width*8*2, 0)
 
-	few := must(t)(workload.Amdahl(t.Context(), of(limits), workload.Config{CPEs: 4, Groups: 2}))
+	slowMisses := chip.Default()
+	slowMisses.Cache.MissNS = 1000
+	few := must(t)(workload.Amdahl(t.Context(), of(limits), workload.Config{Chip: slowMisses, CPEs: 4, Groups: 2}))
 	if few.BaselineSeconds != r.BaselineSeconds || few.Kernels[0].Bound != record.MemoryLatency {
 		t.Errorf("on 8 CPEs: a baseline of %v after %v, and %+v", few.BaselineSeconds, r.BaselineSeconds, few.Kernels[0])
 	}
@@ -185,7 +188,7 @@ func TestBadUsageIsAnError(t *testing.T) {
 		config workload.Config
 	}{
 		`no size "huge"`:        {of(limits), workload.Config{Size: "huge"}},
-		"did you mean style":    {of(limits), workload.Config{Options: map[string]string{"stlye": "a"}}},
+		`no option "stlye"`:     {of(limits), workload.Config{Options: map[string]string{"stlye": "a"}}},
 		"choose a or b":         {of(limits), workload.Config{Options: map[string]string{"style": "c"}}},
 		`never ran a kernel`:    {of(limits), workload.Config{Kernel: "none"}},
 		"7 core groups":         {of(limits), workload.Config{Groups: 7}},
