@@ -1,7 +1,6 @@
 package gocost
 
 import (
-	"fmt"
 	"go/token"
 	"io/fs"
 	"slices"
@@ -38,14 +37,8 @@ func analyse(source fs.FS, names []string) analysis {
 		a.record(w)
 		refusals = append(refusals, w.refusals...)
 	}
-	a.err = explain(files, refusals)
+	a.err = s.explain(refusals)
 	return a
-}
-
-// where spells a position as file:line.
-func (s *survey) where(pos token.Pos) string {
-	at := s.files.PositionFor(pos, false)
-	return fmt.Sprintf("%s:%d", at.Filename, at.Line)
 }
 
 // price turns a kernel's graph into the code of its regions, and checks that code.
@@ -65,7 +58,7 @@ func (a *analysis) record(w *walker) {
 	if w.finished {
 		blocks = price(w)
 	}
-	if err := explain(w.files, w.refusals); err != nil {
+	if err := w.explain(w.refusals); err != nil {
 		held := slices.Clone(w.markersIn(w.kernel))
 		for _, m := range w.markers {
 			held = append(held, m.call.Lparen)

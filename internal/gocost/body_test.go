@@ -95,6 +95,7 @@ func TestOperationsOfATrip(t *testing.T) {
 		{"reslice", "for _, c := range u[2*i : 2*i+2] { s += c }", "2 Load, 2 Add"},
 		{"short copy", "copy(w[2*i:2*i+2], u[2*i:])", "2 Load, 2 Store"},
 		{"Get and Set", "z.Set(t, i, x.Get(t, int(ids[i]))+1)", "Int, 2 Load, Store, Add"},
+		{"two gathers", "w[i] = u[ids[i]] + v[ids[i]]", "2 Int, 3 Load, Store, Add"},
 		{"printing", "fmt.Println(u[i] / v[i]); w[i] = 0", "Store"},
 		{"panic", "if u[i] < 0 { panic(fmt.Sprint(i)) }; w[i] = math.Sqrt(u[i])", "Load, Store, Branch, Select, Sqrt"},
 	} {

@@ -38,11 +38,12 @@ func (w *walker) repeat(template region, label types.Object, trip func(end *scop
 }
 
 func (w *walker) carryIn(carries []carry) {
+	set := w.state.editor()
 	for _, c := range carries {
 		before := w.state.get(c.slot)
 		first := w.scalar(before)
 		current := w.add(node{form: carried, real: first.real, args: []*node{first}, owner: first.owner})
-		w.state.set(c.object, c.leaf, w.vary(c, before, current))
+		set(c.slot, w.vary(c, before, current))
 	}
 }
 
@@ -100,6 +101,7 @@ func (w *walker) describe(at slot, before, after value) carry {
 // leave sets the state after a loop, in which whatever any trip changed is unknown.
 func (w *walker) leave(loop *region, entry *state, ends []*state) {
 	w.state = entry.clone()
+	set := w.state.editor()
 	for _, end := range ends {
 		if end == nil {
 			continue
@@ -110,7 +112,7 @@ func (w *walker) leave(loop *region, entry *state, ends []*state) {
 			}
 			before, after := w.state.get(at), end.get(at)
 			last := w.scalar(after)
-			w.state.set(at.object, at.leaf, w.vary(w.describe(at, before, after), before, w.unknown(last.real, w.scalar(before), last)))
+			set(at, w.vary(w.describe(at, before, after), before, w.unknown(last.real, w.scalar(before), last)))
 		}
 	}
 	w.forget()

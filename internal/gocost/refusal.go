@@ -17,16 +17,21 @@ type refusal struct {
 	problem
 }
 
+// where spells a position as file:line.
+func (s *survey) where(pos token.Pos) string {
+	at := s.files.PositionFor(pos, false)
+	return fmt.Sprintf("%s:%d", at.Filename, at.Line)
+}
+
 // explain lists refusals in the order of the source, each once. It is nil if there are none.
-func explain(files *token.FileSet, refusals []refusal) error {
+func (s *survey) explain(refusals []refusal) error {
 	if len(refusals) == 0 {
 		return nil
 	}
 	slices.SortStableFunc(refusals, func(a, b refusal) int { return cmp.Compare(a.pos, b.pos) })
 	var lines []string
 	for _, r := range refusals {
-		at := files.PositionFor(r.pos, false)
-		line := fmt.Sprintf("%s:%d: %s\n\tfix: %s", at.Filename, at.Line, r.cause, r.fix)
+		line := fmt.Sprintf("%s: %s\n\tfix: %s", s.where(r.pos), r.cause, r.fix)
 		if !slices.Contains(lines, line) {
 			lines = append(lines, line)
 		}

@@ -68,6 +68,7 @@ func TestRefusalsAndTheirMendedTwins(t *testing.T) {
 		{"SIMD running sum", "SIMD loop", simd("s += u[i]; w[i] = s"), simd("s += u[i]; w[i] = u[i]")},
 		{"SIMD decay", "SIMD loop", simd("s = s*a + u[i]"), simd("s = u[i]*a + s; p.f *= v[i]; p.g = max(p.g, u[i])")},
 		{"SIMD alternating sum", "SIMD loop", simd("s = u[i] - s"), simd("s = s - u[i]; if v[i] > 0 { s += v[i] }")},
+		{"SIMD reflection", "SIMD loop", simd("s = 1 - s"), simd("s--")},
 		{"SIMD delay", "SIMD loop", simd("w[i] = s; s = u[i]"), simd("s = u[i]; w[i] = s")},
 		{"SIMD place of maximum", "SIMD loop", simd("if u[i] > s { s, n = u[i], i }; _ = n"), simd("if u[i] > s { s = u[i] }; if u[i] < 0 { n++ }")},
 		{"SIMD histogram", "SIMD loop", simd("w[ids[i]]++"), simd("w[i] += u[ids[i]]")},

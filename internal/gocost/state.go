@@ -53,6 +53,18 @@ type slot struct {
 
 func (s *state) get(at slot) value { return s.contents(at.object)[at.leaf] }
 
+// editor returns a function that sets many slots, and copies each object only once.
+func (s *state) editor() func(slot, value) {
+	var copied *object
+	return func(at slot, v value) {
+		if at.object != copied {
+			copied = at.object
+			s.set(copied, 0)
+		}
+		s.registers[copied][at.leaf] = v
+	}
+}
+
 // differences lists the slots in which two states differ, in a fixed order.
 func differences(a, b *state) []slot {
 	var slots []slot
@@ -94,8 +106,9 @@ func (w *walker) merge(a, b *state) *state {
 	}
 	onA, common := w.distinguish(a.guard, b.guard)
 	merged := &state{registers: maps.Clone(a.registers), epoch: max(a.epoch, b.epoch), guard: common}
+	set := merged.editor()
 	for _, at := range differences(a, b) {
-		merged.set(at.object, at.leaf, w.either(onA, a.get(at), b.get(at)))
+		set(at, w.either(onA, a.get(at), b.get(at)))
 	}
 	merged.cells = w.mergeCells(onA, a, b)
 	return merged
