@@ -50,7 +50,7 @@ type Lock struct {
 	addr          memory.Addr
 	waiting       cg.Reason
 	next, serving int
-	holder        *CPE
+	holder        *cg.Core
 }
 
 // NewLock returns an open lock. The name appears in findings.
@@ -64,10 +64,15 @@ func LockAt(addr memory.Addr, name string) *Lock {
 }
 
 // Lock waits for a lock and takes it.
-func (c *CPE) Lock(l *Lock) {
+func (c *CPE) Lock(l *Lock) { l.Take(c.Sim()) }
+
+// Unlock opens a lock that the CPE holds.
+func (c *CPE) Unlock(l *Lock) { l.Release(c.Sim()) }
+
+// Take is Lock for any core.
+func (l *Lock) Take(sim *cg.Core) {
 	var ticket int
 	var free bool
-	sim := c.Sim()
 	sim.Atomic(0, l.addr, 8, cg.Acquires, func() bool {
 		ticket, free = l.next, l.next == l.serving
 		l.next++
@@ -77,14 +82,25 @@ func (c *CPE) Lock(l *Lock) {
 		sim.AwaitWord(l.addr, l.waiting, func() bool { return l.serving == ticket })
 		sim.Atomic(0, l.addr, 8, cg.Acquires, func() bool { return false })
 	}
-	l.holder = c
+	l.holder = sim
 }
 
-// Unlock opens a lock that the CPE holds.
-func (c *CPE) Unlock(l *Lock) {
-	c.Sim().Atomic(0, l.addr, 8, cg.Releases, func() bool {
-		if l.holder != c {
-			panic(cg.Problem{Kind: finding.Crash, Message: fmt.Sprintf("%v opens a lock that it does not hold", c.Sim())})
+// Try takes the lock if nobody holds it or waits for it, and reports whether it did.
+func (l *Lock) Try(sim *cg.Core) (taken bool) {
+	sim.Atomic(0, l.addr, 8, cg.Acquires, func() bool {
+		if taken = l.next == l.serving; taken {
+			l.next, l.holder = l.next+1, sim
+		}
+		return taken
+	})
+	return taken
+}
+
+// Release is Unlock for any core.
+func (l *Lock) Release(sim *cg.Core) {
+	sim.Atomic(0, l.addr, 8, cg.Releases, func() bool {
+		if l.holder != sim {
+			panic(cg.Problem{Kind: finding.Crash, Message: fmt.Sprintf("%v opens a lock that it does not hold", sim)})
 		}
 		l.holder = nil
 		l.serving++

@@ -40,19 +40,26 @@ func (c *CPE) SyncStarted() { c.SyncRange(0, c.Started()) }
 func (c *CPE) SyncRange(first, count int) { c.syncSet((1<<count-1)<<first, false) }
 
 // SyncGroups meets the CPEs that run this kernel in every group.
-func (c *CPE) SyncGroups() {
-	c.SyncStarted()
-	if c.groups > 1 {
-		if c.ID() == 0 {
-			c.Sim().MeetGroups(c.groups)
-		}
-		c.SyncStarted()
+func (c *CPE) SyncGroups() { c.SyncRanks(0, c.Ranks()) }
+
+// SyncRanks meets count CPEs from the rank first on. They lie in one group, or begin at rank 0.
+func (c *CPE) SyncRanks(first, count int) {
+	cpes := c.Started()
+	if count <= cpes {
+		c.SyncRange(first%cpes, count)
+		return
 	}
+	inGroup := min(cpes, count-c.Group()*cpes)
+	c.SyncRange(0, inGroup)
+	if c.ID() == 0 {
+		c.Sim().MeetGroups((count + cpes - 1) / cpes)
+	}
+	c.SyncRange(0, inGroup)
 }
 
-// SyncClosing is the SyncStarted with which a runtime ends a kernel. It never
+// SyncClosing is the SyncRange with which a runtime ends a kernel. It never
 // pairs with a sync of the kernel's own.
-func (c *CPE) SyncClosing() { c.syncSet(1<<c.Started()-1, true) }
+func (c *CPE) SyncClosing(first, count int) { c.syncSet((1<<count-1)<<first, true) }
 
 // syncSet is a row sync and a column sync. If the last row is short, the
 // columns beyond it hear of it only through a second row sync.

@@ -26,31 +26,49 @@ const (
 // Each thread stores its value to main memory, thread 0 combines them, and all
 // load the result.
 func Reduce[T mem.Elem](t *Thread, op Op, value T) T {
-	if t.cpe == nil {
+	if t.aloneOnMPE() {
 		return value
 	}
-	t.shares++
-	number, sim := t.shares, t.Sim()
+	sim := t.Sim()
 	sim.Couple()
-	s := t.share(number)
+	s := t.nextShare()
 	if s.value == nil {
 		s.value = make([]T, t.team.size)
 	}
 	values := s.value.([]T)
 	values[t.id] = value
-	sim.Uncached(0, t.partial(), partialBytes, true)
+	sim.Uncached(0, t.partial(), wordBytes, true)
 	t.Barrier()
 	if t.id == 0 {
 		for _, other := range values[1:] {
 			values[0] = athread.Combine(op, values[0], other)
 		}
 		combinePartials(t.Core, t.partial(), len(values))
-		sim.Uncached(0, t.partial(), partialBytes, true)
+		sim.Uncached(0, t.partial(), wordBytes, true)
 	}
 	t.Barrier()
-	sim.Uncached(0, t.partial(), partialBytes, false)
-	t.leaveShare(number)
+	sim.Uncached(0, t.partial(), wordBytes, false)
 	return values[0]
+}
+
+// Broadcast gives the whole team the value of the one thread that is the
+// source, as copyprivate does. It is a barrier too.
+func Broadcast[T any](t *Thread, source bool, value T) T {
+	if t.aloneOnMPE() {
+		return value
+	}
+	sim := t.Sim()
+	sim.Couple()
+	s := t.nextShare()
+	if source {
+		s.value = value
+		sim.Uncached(0, t.team.counter(), wordBytes, true)
+	}
+	t.Barrier()
+	if !source {
+		sim.Uncached(0, t.team.counter(), wordBytes, false)
+	}
+	return s.value.(T)
 }
 
 // Reduction is the reduction clause of a region: it spans teams and groups,
@@ -106,28 +124,26 @@ func (r *Reduction[T]) Value() T {
 }
 
 func (t *Thread) partial() memory.Addr {
-	return t.team.runtime.words + partialsAt + memory.Addr(t.rank*partialBytes)
+	return t.team.runtime.words + partialsAt + memory.Addr(t.rank*wordBytes)
 }
 
 // storePartials ends a thread's region by handing its parts to the MPE.
 func (t *Thread) storePartials() {
 	for range t.reductions {
-		t.Sim().Uncached(t.team.runtime.site, t.partial(), partialBytes, true)
+		t.Sim().Uncached(t.team.runtime.site, t.partial(), wordBytes, true)
 	}
+	stored := &t.team.partials[t.rank]
+	*stored = max(*stored, len(t.reductions))
 }
 
 // loadPartials has the MPE combine them.
-func (rt *Runtime) loadPartials(threads []Thread) {
-	reductions := 0
-	for i := range threads {
-		reductions = max(reductions, len(threads[i].reductions))
-	}
-	for range reductions {
-		combinePartials(rt.mpe.Core, rt.words+partialsAt, len(threads))
+func (r *region) loadPartials() {
+	for range slices.Max(r.partials) {
+		combinePartials(r.runtime.mpe.Core, r.runtime.words+partialsAt, len(r.partials))
 	}
 }
 
 func combinePartials(c *mem.Core, addr memory.Addr, n int) {
 	sim := c.Sim()
-	sim.Loop(float64(n*sim.Pipeline.Core.FloatCycles), int64(n), n, []memory.Stream{{Addr: addr, Stride: partialBytes, Size: partialBytes}})
+	sim.Loop(float64(n*sim.Pipeline.Core.FloatCycles), int64(n), n, []memory.Stream{{Addr: addr, Stride: wordBytes, Size: wordBytes}})
 }

@@ -1,8 +1,9 @@
 // Package gomp is OpenMP offload on the task server: target regions, teams and
-// threads, loop schedules, barriers, critical sections and reductions.
+// threads, loop schedules, barriers, critical sections, locks and reductions.
 //
 // A region is written once. Offloaded, it runs on every CPE; on the host, as a
-// team of one on the MPE, which is the baseline of every speedup.
+// team of one on the MPE, which is the baseline of every speedup. A region in
+// the standard's form starts on one CPE instead, and forks the others.
 package gomp
 
 import (
@@ -17,7 +18,9 @@ type Runtime struct {
 	server *server.Server
 	// words is the main memory of the runtime's own counters, locks and partial results.
 	words     memory.Addr
-	criticals map[string]*athread.Lock
+	criticals map[string]*Lock
+	locks     int
+	mailboxes *mailboxes // nil until a region can fork
 	// site marks the stores of partial results, so that they leave the MPE's caches.
 	site memory.Site
 }
@@ -25,18 +28,30 @@ type Runtime struct {
 // New returns a runtime that launches through s.
 func New(mpe *athread.MPE, s *server.Server) *Runtime {
 	words := mpe.Process().Machine.Memory.Reserve(runtimeBytes)
-	return &Runtime{mpe: mpe, server: s, words: words, criticals: map[string]*athread.Lock{}, site: mpe.Caller()}
+	return &Runtime{mpe: mpe, server: s, words: words, criticals: map[string]*Lock{}, site: mpe.Caller()}
 }
 
 // The layout of Runtime.words.
 const (
-	partialBytes  = 8
-	partialsAt    = 0
-	countersAt    = 64 << 10 // one block for each team
-	criticalsAt   = 256 << 10
-	runtimeBytes  = 1 << 20
-	criticalSlots = (runtimeBytes - criticalsAt) / memory.BlockBytes
+	wordBytes    = 8
+	partialsAt   = 0
+	blocksAt     = 64 << 10 // a block for each rank, for the team and the crew that it heads
+	locksAt      = 256 << 10
+	runtimeBytes = 1 << 20
+	lockSlots    = (runtimeBytes - locksAt) / memory.BlockBytes
 )
+
+// The words of a rank's block.
+const (
+	counterWord = iota // dynamic loops and singles contend for it
+	turnWord           // how far an ordered loop has come
+	forkWord
+	joinWord
+)
+
+func (rt *Runtime) word(rank, which int) memory.Addr {
+	return rt.words + blocksAt + memory.Addr(rank*memory.BlockBytes+which*wordBytes)
+}
 
 // A RegionClause modifies a target region.
 type RegionClause func(*region)
@@ -53,26 +68,48 @@ func StackInMain() RegionClause { return func(r *region) { r.stackInMain = true 
 
 // Target runs body on every CPE, and waits for it.
 func (rt *Runtime) Target(body func(*Thread), clauses ...RegionClause) {
-	r := &region{runtime: rt, groups: rt.mpe.Groups(), stackInMain: rt.mpe.Process().Machine.Config.StackInMain}
-	for _, clause := range clauses {
-		clause(r)
+	r := rt.newRegion(clauses)
+	spans := r.deal(r.teamsPerGroup * r.groups)
+	teams := make([]*team, 0, len(r.partials)) // by rank
+	for number, s := range spans {
+		tm := (&Thread{team: r.initialTeam(s.first, number, len(spans))}).newTeam(s.size)
+		for range s.size {
+			teams = append(teams, tm)
+		}
 	}
-	threads := r.form(rt.mpe.CPEs())
-	rt.server.Launch(r.groups, func(c *athread.CPE) {
-		t := &threads[c.Rank()]
-		t.Core, t.cpe = c.Core, c
-		body(t)
-		t.storePartials()
-	})
-	rt.loadPartials(threads)
+	r.launch(func(c *athread.CPE) { teams[c.Rank()].run(c, body) })
+}
+
+// TargetSerial is the standard's target construct: it runs body on CPE 0 alone,
+// which can set the others to work with [Thread.Parallel] and [Thread.League].
+func (rt *Runtime) TargetSerial(body func(*Thread), clauses ...RegionClause) {
+	r := rt.newRegion(clauses)
+	if rt.mailboxes == nil {
+		rt.mailboxes = newMailboxes(rt.mpe)
+	}
+	all := r.newCrew(span{0, len(r.partials)}, 0, 1)
+	r.launch(func(c *athread.CPE) { all.work(c, body) })
+}
+
+// Initial returns the MPE's thread outside every region. All its teams are of one.
+func (rt *Runtime) Initial() *Thread {
+	return &Thread{Core: rt.mpe.Core, team: (&region{runtime: rt}).initialTeam(0, 0, 1)}
 }
 
 // Host runs body on the MPE, as a team of one, with no launch.
 func (rt *Runtime) Host(body func(*Thread)) {
 	process := rt.mpe.Process()
 	process.HostOnly("opens a region", "open it from the host, after this one")
-	r := &region{runtime: rt, teams: 1}
 	process.Enter()
-	rt.mpe.Scope(func() { body(&Thread{Core: rt.mpe.Core, team: &team{region: r, size: 1}}) })
+	rt.mpe.Scope(func() { body(rt.Initial()) })
 	process.Leave()
+}
+
+// HostThreads runs body as a team whose threads take turns on the MPE. It is
+// the baseline of a region that has its number of threads built in.
+func (rt *Runtime) HostThreads(threads int, body func(*Thread)) {
+	rt.Host(func(t *Thread) {
+		tm := t.newTeam(threads)
+		t.Sim().Share(threads, func(id int) { body(&Thread{Core: t.Core, team: tm, id: id, rank: id}) })
+	})
 }

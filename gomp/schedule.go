@@ -18,6 +18,7 @@ type Clause struct {
 	schedule schedule
 	tile     int
 	noWait   bool
+	ordered  bool
 }
 
 // Static deals tiles of that many trips to the threads in turn. With a tile of
@@ -33,98 +34,106 @@ func Guided(tile int) Clause { return Clause{schedule: guided, tile: tile} }
 // NoWait drops the barrier that ends a loop or a single.
 var NoWait = Clause{noWait: true}
 
+// InOrder is the ordered clause: it lets a loop's trips call [Thread.Ordered].
+var InOrder = Clause{ordered: true}
+
 func merge(clauses []Clause) Clause {
 	all := Static(0)
 	for _, c := range clauses {
 		if c.schedule != 0 {
 			all.schedule, all.tile = c.schedule, c.tile
 		}
-		all.noWait = all.noWait || c.noWait
+		all.noWait, all.ordered = all.noWait || c.noWait, all.ordered || c.ordered
 	}
 	return all
 }
 
-// share is what a team has in common in one loop or reduction.
-type share struct {
-	taken int // trips handed out
-	left  int // threads that are done with it
-	value any
+// Workshare is one thread's progress through a loop that its team shares.
+type Workshare struct {
+	thread   *Thread
+	clause   Clause
+	trips    int
+	share    *share // nil until it is needed
+	chunks   int    // that the thread has asked for
+	from, to int    // the latest of them
+	// sections counts the ordered sections that this chunk may still run.
+	sections int
 }
 
-// share returns the state of one of the team's constructs. The thread must
-// be in step with its team's other groups, as it is inside an atomic.
-func (t *Thread) share(number int) *share {
-	s := t.team.shares[number]
-	if s == nil {
-		if t.team.shares == nil {
-			t.team.shares = map[int]*share{}
+// Share begins a loop of n trips. Every thread of the team must, and then call Next until it has no more.
+func (t *Thread) Share(n int, clauses ...Clause) *Workshare {
+	w := &Workshare{thread: t, clause: merge(clauses), trips: n}
+	if w.clause.ordered && !t.aloneOnMPE() {
+		t.Sim().Couple()
+		w.share, t.ordered = t.nextShare(), w
+	}
+	return w
+}
+
+// Next returns the thread's next trips as a half-open range, which is empty
+// when there are no more. On the MPE the first is the whole loop.
+func (w *Workshare) Next() (from, to int) {
+	w.passTurn()
+	switch {
+	case w.trips <= 0 || w.chunks > 0 && w.from == w.to:
+	case w.thread.aloneOnMPE():
+		from, to = w.to, w.trips
+	case w.clause.schedule == static:
+		from, to = w.nextStatic()
+	default:
+		from, to = w.nextShared()
+	}
+	w.chunks++
+	w.from, w.to = from, to
+	if w == w.thread.ordered {
+		w.sections = to - from
+	}
+	return from, to
+}
+
+func (w *Workshare) nextStatic() (from, to int) {
+	t, tile := w.thread, min(w.clause.tile, w.trips)
+	if tile <= 0 {
+		if w.chunks > 0 {
+			return 0, 0
 		}
-		s = &share{}
-		t.team.shares[number] = s
+		t.Overhead(t.Sim().Pipeline.Core.IntDivCycles + chunkInstructions)
+		return evenShare(w.trips, t.team.size, t.id)
 	}
-	return s
+	if from = (w.chunks*t.team.size + t.id) * tile; from >= w.trips {
+		return 0, 0
+	}
+	t.Overhead(chunkInstructions)
+	return from, min(from+tile, w.trips)
 }
 
-func (t *Thread) leaveShare(number int) {
-	s := t.share(number)
-	if s.left++; s.left == t.team.size {
-		delete(t.team.shares, number)
-	}
+func (w *Workshare) nextShared() (from, to int) {
+	t := w.thread
+	t.Overhead(chunkInstructions)
+	t.atomically(func() bool {
+		if w.share == nil {
+			w.share = t.nextShare()
+		}
+		size, left := max(w.clause.tile, 1), w.trips-w.share.taken
+		if w.clause.schedule == guided {
+			size = max(size, (left+t.team.size-1)/t.team.size)
+		}
+		from, to = w.share.taken, w.share.taken+min(size, left)
+		w.share.taken = to
+		return true
+	})
+	return from, to
 }
 
 // Chunks yields the thread's part of the trips from 0 to n, as half-open
 // ranges. It ends with no barrier. On the MPE it is the whole range at once.
 func (t *Thread) Chunks(n int, clauses ...Clause) iter.Seq2[int, int] {
-	c := merge(clauses)
 	return func(yield func(from, to int) bool) {
-		switch {
-		case n <= 0:
-		case t.cpe == nil:
-			yield(0, n)
-		case c.schedule == static:
-			t.staticChunks(n, c.tile, yield)
-		default:
-			t.sharedChunks(n, c, yield)
-		}
-	}
-}
-
-func (t *Thread) staticChunks(n, tile int, yield func(from, to int) bool) {
-	if tile <= 0 {
-		t.Overhead(t.Sim().Pipeline.Core.IntDivCycles + chunkInstructions)
-		if from, to := evenShare(n, t.team.size, t.id); from < to {
-			yield(from, to)
-		}
-		return
-	}
-	tile = min(tile, n)
-	for from := t.id * tile; from < n; from += t.team.size * tile {
-		t.Overhead(chunkInstructions)
-		if !yield(from, min(from+tile, n)) {
-			return
-		}
-	}
-}
-
-func (t *Thread) sharedChunks(n int, c Clause, yield func(from, to int) bool) {
-	t.shares++
-	number := t.shares
-	for {
-		var from, to int
-		t.Overhead(chunkInstructions)
-		t.atomically(func() bool {
-			s, size := t.share(number), max(c.tile, 1)
-			if c.schedule == guided {
-				size = max(size, (n-s.taken+t.team.size-1)/t.team.size)
+		w := t.Share(n, clauses...)
+		for {
+			if from, to := w.Next(); from == to || !yield(from, to) {
+				return
 			}
-			from, to = s.taken, s.taken+min(size, n-s.taken)
-			if s.taken = to; from == to {
-				t.leaveShare(number)
-			}
-			return true
-		})
-		if from == to || !yield(from, to) {
-			return
 		}
 	}
 }

@@ -1,22 +1,22 @@
 package gomp
 
-import (
-	"github.com/swrun/swrun/athread"
-	"github.com/swrun/swrun/sim/cg"
-	"github.com/swrun/swrun/sim/memory"
-)
+import "github.com/swrun/swrun/sim/cg"
+
+// Flush writes back and empties the thread's cache. On the MPE it does nothing.
+func (t *Thread) Flush() { t.Sim().Flush() }
 
 // Barrier waits for the whole team. As OpenMP implies, it flushes the cache, so
 // what each thread wrote before it, all can read after it.
 func (t *Thread) Barrier() {
-	if t.cpe == nil {
-		return
-	}
-	t.cpe.Flush()
-	if t.team.teamsPerGroup == 0 {
-		t.cpe.SyncGroups()
-	} else {
-		t.cpe.SyncRange(t.team.firstCPE, t.team.size)
+	tm := t.team
+	switch {
+	case t.cpe != nil:
+		t.Flush()
+		t.cpe.SyncRanks(tm.first, tm.size)
+	case tm.size > 1:
+		all := (tm.arrivals/tm.size + 1) * tm.size
+		tm.arrivals++
+		t.Sim().Await(&tm.arrived, cg.Reason("waits at a barrier"), func() bool { return tm.arrivals >= all })
 	}
 }
 
@@ -47,49 +47,11 @@ func (t *Thread) WinsSingle() (won bool) {
 	return won
 }
 
-// Critical runs body on one thread of the region at a time.
-func (t *Thread) Critical(body func()) { t.CriticalNamed("", body) }
-
-// CriticalNamed is Critical among the sections of the same name.
-func (t *Thread) CriticalNamed(name string, body func()) {
-	t.EnterCritical(name)
-	body()
-	t.LeaveCritical(name)
-}
-
-// EnterCritical opens a critical section. It flushes, so that the thread sees the last holder's writes.
-func (t *Thread) EnterCritical(name string) {
-	if t.cpe != nil {
-		t.cpe.Lock(t.criticalLock(name))
-		t.cpe.Flush()
-	}
-}
-
-// LeaveCritical closes one. It flushes, so that the next holder sees the thread's writes.
-func (t *Thread) LeaveCritical(name string) {
-	if t.cpe != nil {
-		t.cpe.Flush()
-		t.cpe.Unlock(t.criticalLock(name))
-	}
-}
-
-func (t *Thread) criticalLock(name string) *athread.Lock {
-	t.Sim().Couple() // every group shares the table
-	rt := t.team.runtime
-	lock := rt.criticals[name]
-	if lock == nil {
-		slot := len(rt.criticals) % criticalSlots
-		lock = athread.LockAt(rt.words+criticalsAt+memory.Addr(slot*memory.BlockBytes), "critical("+name+")")
-		rt.criticals[name] = lock
-	}
-	return lock
-}
-
 // atomically runs op as one atomic on the team's counter. It orders nothing else.
 func (t *Thread) atomically(op func() (wrote bool)) {
 	if t.cpe == nil {
 		op()
 		return
 	}
-	t.Sim().Atomic(0, t.team.counter(), 8, cg.Relaxed, op)
+	t.Sim().Atomic(0, t.team.counter(), wordBytes, cg.Relaxed, op)
 }

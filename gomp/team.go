@@ -3,57 +3,68 @@ package gomp
 import (
 	"github.com/swrun/swrun/athread"
 	"github.com/swrun/swrun/mem"
-	"github.com/swrun/swrun/sim/chip"
+	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/memory"
 )
-
-// region is one execution of a target construct.
-type region struct {
-	runtime       *Runtime
-	groups        int
-	teamsPerGroup int // 0: one team over all groups
-	teams         int
-	stackInMain   bool
-}
 
 // team is the threads that barriers and loops bind to.
 type team struct {
 	*region
-	id, size int
-	firstCPE int
-	// shares holds the state of each loop, single and reduction that some of the threads have reached.
+	span
+	number, teams int     // its place in the league
+	parent        *Thread // that forked it; nil for an initial thread's team
+	// shares holds the state of each loop and reduction that only some of the threads have reached.
 	shares  map[int]*share
 	singles int
+
+	// The barrier of threads that take turns on the MPE.
+	arrivals int
+	arrived  cg.Signal
 }
 
-// form deals the CPEs into teams, and returns their threads by rank.
-func (r *region) form(cpes int) []Thread {
-	threads := make([]Thread, 0, r.groups*cpes)
-	add := func(firstCPE, size int) {
-		tm := &team{region: r, id: r.teams, size: size, firstCPE: firstCPE}
-		for id := range size {
-			threads = append(threads, Thread{team: tm, id: id, rank: len(threads)})
-		}
-		r.teams++
-	}
-	if r.teamsPerGroup == 0 {
-		add(0, r.groups*cpes)
-		return threads
-	}
-	rows := (cpes + chip.Columns - 1) / chip.Columns
-	teams := min(r.teamsPerGroup, rows)
-	for range r.groups {
-		for i := range teams {
-			from, to := evenShare(rows, teams, i)
-			add(from*chip.Columns, min(to*chip.Columns, cpes)-from*chip.Columns)
-		}
-	}
-	return threads
+func (r *region) initialTeam(rank, number, teams int) *team {
+	return &team{region: r, span: span{rank, 1}, number: number, teams: teams}
 }
 
-// counter is the word that the team's dynamic loops and singles contend for.
-func (tm *team) counter() memory.Addr {
-	return tm.runtime.words + countersAt + memory.Addr(tm.id*memory.BlockBytes)
+func (t *Thread) newTeam(size int) *team {
+	outer := t.team
+	return &team{region: outer.region, span: span{outer.first + t.id, size}, number: outer.number, teams: outer.teams, parent: t}
+}
+
+// run makes a CPE one of the team's threads.
+func (tm *team) run(c *athread.CPE, body func(*Thread)) {
+	t := &Thread{Core: c.Core, cpe: c, team: tm, id: c.Rank() - tm.first, rank: c.Rank()}
+	body(t)
+	t.storePartials()
+}
+
+func (tm *team) counter() memory.Addr { return tm.runtime.word(tm.first, counterWord) }
+
+// share is what a team has in common in one loop or reduction.
+type share struct {
+	reached int // by that many threads
+	taken   int // trips handed out
+	turn    int // the first trip whose ordered section is not over
+	value   any
+}
+
+// nextShare returns the state of the thread's next construct. The thread must
+// be in step with its team's other groups, as it is inside an atomic.
+func (t *Thread) nextShare() *share {
+	tm := t.team
+	t.shares++
+	s := tm.shares[t.shares]
+	if s == nil {
+		if tm.shares == nil {
+			tm.shares = map[int]*share{}
+		}
+		s = &share{}
+		tm.shares[t.shares] = s
+	}
+	if s.reached++; s.reached == tm.size {
+		delete(tm.shares, t.shares)
+	}
+	return s
 }
 
 // Thread is one CPE's, or the MPE's, part in a region.
@@ -61,10 +72,13 @@ type Thread struct {
 	*mem.Core
 	cpe      *athread.CPE // nil on the MPE
 	team     *team
+	crew     *crew // the CPEs that it can fork, if any
 	id, rank int
 	// How many of each the thread has been through.
 	shares, singles int
 	reductions      []any
+	ordered         *Workshare // the ordered loop that it is in
+	task            *task      // nil in its implicit task
 }
 
 // ID is the thread's number in its team.
@@ -74,13 +88,23 @@ func (t *Thread) ID() int { return t.id }
 func (t *Thread) Threads() int { return t.team.size }
 
 // Team is the number of the thread's team.
-func (t *Thread) Team() int { return t.team.id }
+func (t *Thread) Team() int { return t.team.number }
 
 // Teams is the number of teams in the region.
 func (t *Thread) Teams() int { return t.team.teams }
 
+// Parent is the thread that forked this one's team, or nil if this is an initial thread.
+func (t *Thread) Parent() *Thread { return t.team.parent }
+
 // CPE is the core under the thread, for Athread calls inside a region. It is nil on the MPE.
 func (t *Thread) CPE() *athread.CPE { return t.cpe }
+
+// StackInLDM reports where the thread's automatic arrays lie. The serial part
+// of a region has them in main memory, where the threads that it forks can reach them.
+func (t *Thread) StackInLDM() bool { return t.cpe != nil && t.Parent() != nil && !t.team.stackInMain }
+
+// aloneOnMPE reports whether there is nobody to share with or wait for, so that constructs are free.
+func (t *Thread) aloneOnMPE() bool { return t.cpe == nil && t.team.size == 1 }
 
 // Private returns an automatic array of n uncleared elements. It lies on the
 // thread's stack until the region ends, or the loop trip that asked for it.
@@ -89,17 +113,20 @@ func Private[T mem.Elem](t *Thread, name string, n int) *mem.Array[T] {
 	switch {
 	case t.cpe == nil:
 		return athread.HostAutomatic[T](t.team.runtime.mpe, name, n)
-	case t.team.stackInMain:
-		return athread.Automatic[T](t.cpe, name, n)
+	case t.StackInLDM():
+		return athread.Local[T](t.cpe, name, n)
 	}
-	return athread.Local[T](t.cpe, name, n)
+	return athread.Automatic[T](t.cpe, name, n)
 }
 
 // scope runs f, and releases the private arrays that it took.
 func (t *Thread) scope(f func()) {
-	if t.cpe == nil {
-		t.team.runtime.mpe.Scope(f)
-	} else {
+	switch {
+	case t.cpe != nil:
 		t.cpe.Scope(f)
+	case t.Sim().Shared(): // other threads' arrays may lie above them by then
+		f()
+	default:
+		t.team.runtime.mpe.Scope(f)
 	}
 }

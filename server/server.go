@@ -111,7 +111,7 @@ func (s *Server) awaitRound() {
 func (s *Server) serve(c *athread.CPE) {
 	site := c.Caller()
 	for requests := 0; ; {
-		c.SyncClosing()
+		c.SyncClosing(0, c.Started())
 		if c.ID() == 0 {
 			c.Publish(s.progress)
 		}

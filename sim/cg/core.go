@@ -42,6 +42,7 @@ type Core struct {
 	perTrip engine.Time // of the loop being walked
 	// The service of a block written back, and of a miss beyond its blocks.
 	wholeWrite, fillSetup engine.Time
+	sharing               *sharing // nil unless several threads take turns on the core
 	coroutine
 	transfers
 }

@@ -78,15 +78,19 @@ func (c *Core) land(cl *claim, now engine.Time) {
 
 // WaitReply sleeps until a reply word of the CPE's LDM is at least want. The
 // transfers that brought it that far are then complete.
-func (c *Core) WaitReply(reply memory.Addr, want int32) { c.waitReply(reply, want, &c.awaited) }
+func (c *Core) WaitReply(reply memory.Addr, want int32) {
+	c.waitReply(reply, want, &c.awaited, &c.Usage.Transfer)
+}
 
 // Park is WaitReply for a CPE that has nothing to do until the word changes.
-func (c *Core) Park(reply memory.Addr, want int32) { c.waitReply(reply, want, Parked) }
+func (c *Core) Park(reply memory.Addr, want int32) {
+	c.waitReply(reply, want, Parked, &c.Usage.Waiting)
+}
 
-func (c *Core) waitReply(reply memory.Addr, want int32, reason fmt.Stringer) {
+func (c *Core) waitReply(reply memory.Addr, want int32, reason fmt.Stringer, cause *engine.Time) {
 	c.checkReply(0, reply)
 	c.awaited = replyCount{c.LDM, reply, want}
-	c.await(&c.landed, reason, &c.Usage.Transfer, c.awaited.reached)
+	c.await(&c.landed, reason, cause, c.awaited.reached)
 	c.retire(func(cl *claim) bool { return cl.reply == reply && cl.landed && cl.count <= want })
 }
 

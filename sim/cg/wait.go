@@ -30,6 +30,10 @@ func (c *Core) Await(s *Signal, reason fmt.Stringer, ready func() bool) {
 func (c *Core) await(s *Signal, reason fmt.Stringer, cause *engine.Time, ready func() bool) {
 	c.Sync()
 	for !ready() {
+		if c.sharing != nil && c.sharing.giveWay(ready) {
+			c.Sync()
+			continue
+		}
 		c.ready = ready
 		s.sleepers = append(s.sleepers, c)
 		c.sleep(reason, cause)

@@ -1,0 +1,124 @@
+package gomp
+
+import (
+	"github.com/swrun/swrun/athread"
+	"github.com/swrun/swrun/sim/memory"
+)
+
+// Lock is an OpenMP lock: a ticket lock in main memory, with a flush after
+// taking it and before opening it, so that each holder sees the last one's writes.
+type Lock struct {
+	word *athread.Lock
+	// These are for a lock that nests.
+	holder holder
+	depth  int
+}
+
+type holder struct {
+	thread *Thread
+	task   *task
+}
+
+// NewLock returns an open lock. The name appears in findings.
+func (t *Thread) NewLock(name string) *Lock {
+	t.Sim().Couple() // every group shares the slots
+	rt := t.team.runtime
+	slot := rt.locks % lockSlots
+	rt.locks++
+	return &Lock{word: athread.LockAt(rt.words+locksAt+memory.Addr(slot*memory.BlockBytes), name)}
+}
+
+// Lock waits for a lock and takes it.
+func (t *Thread) Lock(l *Lock) {
+	l.word.Take(t.Sim())
+	t.Flush()
+}
+
+// TryLock takes a lock if it is open, and reports whether it did.
+func (t *Thread) TryLock(l *Lock) bool {
+	t.Sim().Pass()
+	taken := l.word.Try(t.Sim())
+	if taken {
+		t.Flush()
+	}
+	return taken
+}
+
+// Unlock opens a lock that the thread holds.
+func (t *Thread) Unlock(l *Lock) {
+	t.Flush()
+	l.word.Release(t.Sim())
+}
+
+// LockNested is Lock for a task that may hold the lock already.
+func (t *Thread) LockNested(l *Lock) {
+	if !t.holds(l) {
+		t.Lock(l)
+	}
+	t.deepen(l)
+}
+
+// TryLockNested is TryLock for such a task. It returns how often the task now holds the lock.
+func (t *Thread) TryLockNested(l *Lock) int {
+	if !t.holds(l) && !t.TryLock(l) {
+		return 0
+	}
+	return t.deepen(l)
+}
+
+// UnlockNested undoes one LockNested.
+func (t *Thread) UnlockNested(l *Lock) {
+	if t.holds(l) {
+		if l.depth--; l.depth > 0 {
+			return
+		}
+		l.holder = holder{}
+	}
+	t.Unlock(l)
+}
+
+func (t *Thread) holds(l *Lock) bool {
+	t.Sim().Couple()
+	return l.holder == holder{t, t.task}
+}
+
+func (t *Thread) deepen(l *Lock) int {
+	l.holder = holder{t, t.task}
+	l.depth++
+	return l.depth
+}
+
+// Critical runs body on one thread of the region at a time.
+func (t *Thread) Critical(body func()) { t.CriticalNamed("", body) }
+
+// CriticalNamed is Critical among the sections of the same name.
+func (t *Thread) CriticalNamed(name string, body func()) {
+	t.EnterCritical(name)
+	body()
+	t.LeaveCritical(name)
+}
+
+// EnterCritical opens a critical section.
+func (t *Thread) EnterCritical(name string) {
+	if t.hasRivals() {
+		t.Lock(t.criticalLock(name))
+	}
+}
+
+// LeaveCritical closes one.
+func (t *Thread) LeaveCritical(name string) {
+	if t.hasRivals() {
+		t.Unlock(t.criticalLock(name))
+	}
+}
+
+func (t *Thread) hasRivals() bool { return t.cpe != nil || t.Sim().Shared() }
+
+func (t *Thread) criticalLock(name string) *Lock {
+	t.Sim().Couple() // every group shares the table
+	criticals := t.team.runtime.criticals
+	if criticals[name] == nil {
+		criticals[name] = t.NewLock("critical(" + name + ")")
+	}
+	return criticals[name]
+}

@@ -1,0 +1,82 @@
+package cg
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/swrun/swrun/sim/engine"
+)
+
+// timeSlice is how long a thread may look at shared words before the next gets its turn.
+const timeSlice = 1_000_000 * engine.Time(1000)
+
+// sharing is the threads that take turns on one core, the running one first.
+type sharing struct {
+	turns []*turn
+	since engine.Time // when the first began its turn
+}
+
+type turn struct {
+	resume func() (struct{}, bool)
+	yield  func(struct{}) bool
+	ready  func() bool // nil if it waits for nothing
+}
+
+func (t *turn) canRun() bool { return t.ready == nil || t.ready() }
+
+// Share runs that many threads on the core, and returns when all have. A thread
+// keeps the core until it waits or passes, and switching costs nothing.
+func (c *Core) Share(threads int, body func(thread int)) {
+	s := &sharing{}
+	for i := range threads {
+		t := &turn{}
+		var stop func()
+		t.resume, stop = iter.Pull(func(yield func(struct{}) bool) {
+			t.yield = yield
+			body(i)
+		})
+		defer abandon(stop)
+		s.turns = append(s.turns, t)
+	}
+	outer := c.sharing
+	for c.sharing = s; len(s.turns) > 0; {
+		next := max(0, slices.IndexFunc(s.turns, (*turn).canRun))
+		s.turns, s.since = append(s.turns[next:], s.turns[:next]...), c.Now()
+		t := s.turns[0]
+		if _, more := t.resume(); more {
+			s.turns = append(s.turns, t)
+		}
+		s.turns = s.turns[1:]
+	}
+	c.sharing = outer
+}
+
+// abandon unwinds a thread that the machine has stopped under.
+func abandon(stop func()) {
+	defer func() { _ = recover() }()
+	stop()
+}
+
+// Shared reports whether threads are taking turns on the core.
+func (c *Core) Shared() bool { return c.sharing != nil }
+
+// Pass ends the turn of a thread that has had a shared core for long, since it
+// may be spinning on what another has yet to do.
+func (c *Core) Pass() {
+	if s := c.sharing; s != nil && c.Now()-s.since > timeSlice {
+		s.giveWay(nil)
+	}
+}
+
+// giveWay lets other threads run until ready holds. It reports whether any could.
+func (s *sharing) giveWay(ready func() bool) bool {
+	if !slices.ContainsFunc(s.turns[1:], (*turn).canRun) {
+		return false
+	}
+	t := s.turns[0]
+	if t.ready = ready; !t.yield(struct{}{}) {
+		panic(halted{})
+	}
+	t.ready = nil
+	return true
+}
