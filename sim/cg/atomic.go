@@ -15,6 +15,9 @@ const (
 	Acquires       Ordering = 1
 	Releases       Ordering = 2
 	AcquireRelease          = Acquires | Releases
+	// FlushesWord adds what OpenMP implies for the one variable: the core's own
+	// cached copy is written back before, and not used after.
+	FlushesWord Ordering = 4
 )
 
 // word is a word of main memory that cores synchronise through.
@@ -33,7 +36,11 @@ func (c *Core) Atomic(site memory.Site, addr memory.Addr, size int64, order Orde
 	if word != nil && order&Acquires != 0 {
 		c.order.Acquire(word.released)
 	}
-	c.check(site, memory.Range(addr, size), race.Atomic, wrote)
+	route := race.Atomic
+	if order&FlushesWord != 0 {
+		route = race.FlushingAtomic
+	}
+	c.check(site, memory.Range(addr, size), route, wrote)
 	service := c.controller.Read
 	if wrote {
 		service = c.controller.Partial

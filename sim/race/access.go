@@ -11,7 +11,13 @@ const (
 	Direct              // uncached, or from the MPE, whose caches are coherent
 	DMA
 	Atomic
+	FlushingAtomic // agrees with its own core's cache
 )
+
+func (r Route) atomic() bool { return r >= Atomic }
+
+// seesOwnCache reports whether an access and its core's cached ones need no flush between them.
+func (r Route) seesOwnCache() bool { return r == Cached || r == FlushingAtomic }
 
 // Ticket names a transfer that its core has not yet waited for. Zero is none.
 type Ticket uint32

@@ -33,7 +33,7 @@ func (k recordKey) side(c *Clock) Side { return Side{c.core, k.site, k.route, k.
 
 // clashes reports whether two accesses to one word need ordering.
 func (k recordKey) clashes(other recordKey) bool {
-	if k.route == Atomic && other.route == Atomic {
+	if k.route.atomic() && other.route.atomic() {
 		return false
 	}
 	return k.write && other.write || (k.write || other.write) && k.bytes&other.bytes != 0
@@ -71,14 +71,14 @@ func (s *Shadow) compare(p *page, own *party, key recordKey, other *party, r *re
 		return
 	}
 	problem, bad := judge(own.clock, key, other.clock, r)
-	if !bad && r.write && !key.write && key.route == Cached && (other != own || r.route != Cached) {
+	if !bad && r.write && !key.write && key.route == Cached && (other != own || !r.route.seesOwnCache()) {
 		offset, bad = s.oldCopy(own, other.clock, r)
 		problem = OldCopy
 	}
 	switch {
 	case bad:
 		s.report(Conflict{problem, p.addr + offset, key.side(own.clock), r.side(other.clock)})
-	case key.write && key.bytes == wholeWord && key.route != Atomic && key.ticket == 0:
+	case key.write && key.bytes == wholeWord && !key.route.atomic() && key.ticket == 0:
 		s.mask.removeFrom(r)
 	}
 }
@@ -93,7 +93,7 @@ func judge(c *Clock, key recordKey, owner *Clock, r *record) (problem Problem, b
 		return InFlight, true
 	case r.ticket != 0 || known.epoch() < r.epoch:
 		return unordered(key, r.recordKey), true
-	case r.write && r.route == Cached && known.flushed() < r.epoch && (owner != c || key.route != Cached):
+	case r.write && r.route == Cached && known.flushed() < r.epoch && (owner != c || !key.route.seesOwnCache()):
 		return Unflushed, true
 	}
 	return 0, false

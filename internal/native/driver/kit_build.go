@@ -20,7 +20,7 @@ import (
 
 var (
 	pluginBuildFlags = strings.Fields("-std=gnu++17 -O1 -fno-rtti -fPIC -Iplugin -Iglue")
-	glueBuildFlags   = strings.Fields("-std=gnu11 -O2 -fPIC -fvisibility=hidden -D_GNU_SOURCE -Iglue -Iglue/include")
+	glueBuildFlags   = strings.Fields("-std=gnu11 -O2 -fPIC -fstack-clash-protection -fvisibility=hidden -D_GNU_SOURCE -Iglue -Iglue/include")
 )
 
 func extraKitFlags() []string { return strings.Fields(os.Getenv("SWRUN_KIT_FLAGS")) }

@@ -74,7 +74,7 @@ func sourceName(symbol string) string {
 	if _, name, inModule := strings.Cut(symbol, "_MOD_"); inModule {
 		return name
 	}
-	name, _, _ := strings.Cut(symbol, ".")
+	name, _, _ := strings.Cut(strings.TrimPrefix(symbol, ".gomp_critical_user_"), ".")
 	return name
 }
 

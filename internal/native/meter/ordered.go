@@ -33,6 +33,7 @@ func (t *trace) beginOrdered(s *site, host uint64) {
 	if s.Order == "release" || s.Order == "both" || s.Action == "fence" {
 		t.core.Flush()
 	}
+	t.keepWatch(t.core.Pass)
 	t.core.Couple()
 	if s.Action == "fence" {
 		t.fenced = true
@@ -56,6 +57,9 @@ func (t *trace) finishOrdered() {
 	if wrote && (t.fenced || s.Order != "relaxed" && s.Order != "acquire") {
 		order, t.fenced = cg.AcquireRelease, false
 	}
+	if s.Order != "" {
+		order |= cg.FlushesWord
+	}
 	addr, modelled := t.translate(host)
 	if modelled && !addr.InLDM() {
 		t.core.Atomic(s.arguments[0], addr, s.Size, order, func() bool { return wrote })
@@ -77,8 +81,19 @@ func (t *trace) poll(s *site) {
 			Fix:     "if the loop waits for another core or a transfer, declare the word volatile or read it atomically: the compiler has moved its load out of the loop",
 		})
 	}
-	t.core.Poll(t.pollReason(t.watched[0].site.arguments[0]), func() bool { return slices.ContainsFunc(t.watched, sighting.changed) })
-	t.watched = t.watched[:0]
+	watched := t.watched
+	t.keepWatch(func() {
+		t.core.Poll(t.pollReason(watched[0].site.arguments[0]), func() bool { return slices.ContainsFunc(watched, sighting.changed) })
+	})
+	t.watched = watched[:0]
+}
+
+// keepWatch runs wait, during which other threads may have the core and its trace.
+func (t *trace) keepWatch(wait func()) {
+	own := t.ordering
+	t.ordering = ordering{}
+	wait()
+	t.ordering = own
 }
 
 func (t *trace) pollReason(word memory.Site) cg.Reason {

@@ -1,6 +1,7 @@
 package meter
 
 import (
+	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/memory"
 	"github.com/swrun/swrun/sim/pipeline"
 )
@@ -28,6 +29,11 @@ func (t *trace) replayRoutine(s *site, words []uint64) {
 	if s.routine != nil {
 		s.routine(call{t, s, words[0], words[1:routineWords]})
 	}
+}
+
+// Copy charges a core for a memcpy that is not in its trace.
+func (p *Program) Copy(core *cg.Core, at memory.Site, to, from uint64, bytes int64) {
+	call{trace: p.traceOf(core), site: &site{arguments: []memory.Site{at, at}}, args: []uint64{to, from}}.copyBytes(0, 1, bytes)
 }
 
 // id is the site of the accesses to what an argument points to.

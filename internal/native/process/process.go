@@ -39,6 +39,8 @@ type Meter interface {
 	Attach(*cg.Core)
 	Drain(*cg.Core)
 	Discard(*cg.Core)
+	// Copy charges for a memcpy that the runtime has made on the program's behalf.
+	Copy(core *cg.Core, at memory.Site, to, from uint64, bytes int64)
 	// Describe adds what the meter knows to the run's record.
 	Describe(*record.Record)
 	// Locate and Name are those of cg.Source, for the meter's own sites.

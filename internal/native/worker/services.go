@@ -2,6 +2,7 @@ package worker
 
 import (
 	"github.com/swrun/swrun/internal/native/meter"
+	"github.com/swrun/swrun/internal/native/omp"
 	"github.com/swrun/swrun/internal/native/process"
 )
 
@@ -9,6 +10,7 @@ import (
 func services() []process.Service {
 	return []process.Service{
 		startMeter,
+		omp.Attach,
 	}
 }
 

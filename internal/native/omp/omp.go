@@ -1,0 +1,146 @@
+// Package omp serves a compiled program's OpenMP calls from package gomp. The
+// glue in glue/omp folds GCC's many entry points into the requests named here.
+package omp
+
+import (
+	"github.com/swrun/swrun/gomp"
+	"github.com/swrun/swrun/internal/native/process"
+	"github.com/swrun/swrun/sim/finding"
+	"github.com/swrun/swrun/sim/memory"
+)
+
+// runtime is the OpenMP of one process.
+type runtime struct {
+	process *process.Process
+	gomp    *gomp.Runtime
+	// environment is read at the first call, so that a program without OpenMP is not held to it.
+	environment environment
+	// These two controls belong to the device, not to a task.
+	teams, teamsThreadLimit int
+
+	regions   map[uint64]*region // by the address of their descriptions
+	kernels   map[string]finding.Position
+	criticals map[uint64]string
+	locks     map[uint64]*gomp.Lock
+	sites     map[uint64]memory.Site // by return address
+}
+
+// task is the OpenMP task that a fiber is running. A new one starts as a copy of its creator.
+type task struct {
+	*runtime
+	controls
+	fiber  *process.Fiber
+	thread *gomp.Thread
+	launch *launch // nil outside target regions
+	loop   loop
+
+	// processors is how many threads a parallel region could have, were it not nested.
+	processors int
+	// core is the CPE's rank, or that of the CPE which the MPE stands in for.
+	core            int
+	explicit, final bool
+	inLeague        bool
+}
+
+// handler serves a request of the running task.
+type handler func(t *task, a *process.Args) uint64
+
+// Attach makes a process serve OpenMP.
+func Attach(p *process.Process) error {
+	rt := &runtime{
+		process: p, gomp: gomp.New(p.Host, p.Server),
+		regions: map[uint64]*region{}, kernels: map[string]finding.Position{},
+		criticals: map[uint64]string{}, locks: map[uint64]*gomp.Lock{}, sites: map[uint64]memory.Site{},
+	}
+	for _, table := range []map[string]handler{constructs(), lockRoutines(), queries(), setters()} {
+		for name, h := range table {
+			p.Serve("omp."+name, func(f *process.Fiber, a *process.Args) uint64 { return h(rt.running(f), a) })
+		}
+	}
+	return nil
+}
+
+func constructs() map[string]handler {
+	return map[string]handler{
+		"target":         target,
+		"teams":          teams,
+		"teams.next":     nextTeam,
+		"teams.host":     hostTeams,
+		"parallel":       parallel,
+		"task":           explicitTask,
+		"no-reduction":   noReduction,
+		"barrier":        action((*gomp.Thread).Barrier),
+		"flush":          action((*gomp.Thread).Flush),
+		"single":         func(t *task, _ *process.Args) uint64 { return truth(t.thread.WinsSingle()) },
+		"broadcast":      func(t *task, a *process.Args) uint64 { return gomp.Broadcast(t.thread, a[0] != 0, a[1]) },
+		"critical.enter": enterCritical,
+		"critical.leave": leaveCritical,
+		"loop":           beginLoop,
+		"loop.next":      nextChunk,
+		"section.next":   nextSection,
+		"ordered.enter":  action((*gomp.Thread).EnterOrdered),
+		"ordered.leave":  action((*gomp.Thread).LeaveOrdered),
+		"doacross":       beginDoacross,
+		"doacross.depth": doacrossDepth,
+		"doacross.post":  post,
+		"doacross.wait":  wait,
+		"coreid":         coreID,
+		"copied":         copied,
+		"omnicopy":       omnicopy,
+	}
+}
+
+func action(do func(*gomp.Thread)) handler {
+	return func(t *task, _ *process.Args) uint64 {
+		do(t.thread)
+		return 0
+	}
+}
+
+func (rt *runtime) running(f *process.Fiber) *task {
+	if t, ok := f.Data.(*task); ok {
+		return t
+	}
+	var err error
+	if rt.environment, err = readEnvironment(); err != nil {
+		f.Refuse("%v", err)
+	}
+	if rt.environment.cancellation {
+		rt.process.Warn("OMP_CANCELLATION is set, but cancellation stays off: cancel constructs do nothing.")
+	}
+	rt.teams, rt.teamsThreadLimit = rt.environment.teams, rt.environment.teamsThreadLimit
+	t := &task{runtime: rt, controls: rt.environment.controls, fiber: f, thread: rt.gomp.Initial(), processors: 1, core: finding.MPE}
+	f.Data = t
+	return t
+}
+
+// on returns a copy of the task for another thread, on that thread's own fiber if it has a CPE.
+func (t task) on(thread *gomp.Thread) *task {
+	t.thread, t.loop = thread, loop{}
+	if c := thread.CPE(); c != nil {
+		t.fiber, t.core = t.process.CPE(c.Group()*cpesPerGroup+c.ID()), c.Rank()
+	}
+	return &t
+}
+
+// run calls one of the program's functions as this task.
+func (t *task) run(function, argument uint64) {
+	stack := process.MainStack
+	if t.thread.StackInLDM() {
+		stack = process.LDMStack
+	}
+	outer := t.fiber.Data
+	t.fiber.Data = t
+	t.fiber.Call(t.thread.Sim(), stack, function, argument)
+	t.fiber.Data = outer
+}
+
+func truth(b bool) uint64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// integer reads a C int.
+func integer(word uint64) int { return int(int32(word)) }

@@ -1,0 +1,85 @@
+package omp
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/swrun/swrun/gomp"
+	"github.com/swrun/swrun/internal/native/process"
+)
+
+// parallel returns the size of the team that ran.
+func parallel(t *task, a *process.Args) uint64 {
+	function, argument := a[0], a[1]
+	threads := min(t.teamSize(integer(a[2])), t.thread.MaxThreads())
+	t.thread.Parallel(threads, func(thread *gomp.Thread) {
+		member := t.on(thread)
+		member.explicit, member.final = false, false
+		member.run(function, argument)
+	})
+	return uint64(threads)
+}
+
+// teamSize is what a parallel construct gets for its num_threads clause, or for 0, if it is not nested.
+func (t *task) teamSize(asked int) int {
+	if asked > 1 && (t.launch == nil || t.launch.onHost) {
+		t.process.Warn("A parallel region that is not offloaded asked for several threads. It ran as a team of one, on the one MPE.")
+	}
+	if set := t.environment.threads; asked == 0 && t.threads == set && set < t.thread.MaxThreads() {
+		t.process.Warn(fmt.Sprintf("OMP_NUM_THREADS is %d, so parallel regions left CPEs idle.", set))
+	}
+	if t.maxActiveLevels == 0 {
+		return 1
+	}
+	return max(1, min(cmp.Or(asked, t.threads), t.threadLimit))
+}
+
+// teams is the start of a teams construct in a target region. The first to come
+// is CPE 0, which has the heads of the other teams run the region's function too.
+func teams(t *task, a *process.Args) uint64 {
+	if t.inLeague {
+		return 1
+	}
+	count := t.openLeague(integer(a[0]), integer(a[1]))
+	if t.process.Baseline && !t.launch.onHost {
+		count = 1
+	}
+	template := *t
+	t.thread.ForkTeams(count, func(thread *gomp.Thread) {
+		head := template.on(thread)
+		head.processors = thread.MaxThreads()
+		head.run(head.launch.function, head.launch.argument)
+	})
+	t.processors = t.thread.MaxThreads()
+	return 1
+}
+
+func nextTeam(t *task, _ *process.Args) uint64 { return truth(t.thread.NextTeam()) }
+
+// hostTeams is a teams construct outside any target region.
+func hostTeams(t *task, a *process.Args) uint64 {
+	function, argument, league := a[0], a[1], t.on(t.thread)
+	t.thread.League(league.openLeague(integer(a[2]), integer(a[3])), func(thread *gomp.Thread) {
+		league.on(thread).run(function, argument)
+	})
+	return 0
+}
+
+// openLeague takes the construct's clauses, which are 0 if absent, and returns the number of teams.
+func (t *task) openLeague(teams, threadLimit int) int {
+	t.inLeague = true
+	t.limitThreads(cmp.Or(threadLimit, t.teamsThreadLimit))
+	return cmp.Or(teams, t.teams, 1)
+}
+
+func explicitTask(t *task, a *process.Args) uint64 {
+	child := t.on(t.thread)
+	child.explicit, child.final = true, t.final || a[2] != 0
+	t.thread.Task(func() { child.run(a[0], a[1]) })
+	return 0
+}
+
+func noReduction(t *task, _ *process.Args) uint64 {
+	t.fiber.Crash("has an in_reduction clause for a variable that no enclosing construct reduces", "list it in a task_reduction clause of the taskgroup")
+	return 0
+}
