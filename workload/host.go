@@ -11,6 +11,7 @@ import (
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/server"
+	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/finding"
 )
 
@@ -37,6 +38,9 @@ func (h *Host) Process() *mem.Process { return h.mpe.Process() }
 
 // Size is the problem size asked for.
 func (h *Host) Size() Size { return h.config.Size }
+
+// Chip is the chip being simulated, for a workload to refuse an option that it cannot run there.
+func (h *Host) Chip() chip.Chip { return h.Process().Machine.Config.Chip }
 
 // Groups is the number of core groups, for an array with an entry for each.
 func (h *Host) Groups() int { return h.mpe.Groups() }
