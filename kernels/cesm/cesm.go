@@ -74,8 +74,12 @@ func run(h *workload.Host) (err error) {
 		}
 	}
 	if steps < 1 {
-		return fmt.Errorf("option steps is %d, and must be at least 1", steps)
+		return fmt.Errorf("the option steps must be at least 1, not %d", steps)
 	}
-	newModel(h, r, h.Option("style") == "athread").forecast(steps)
+	byHand := h.Option("style") == "athread"
+	if byHand && !h.Chip().RMA.Present {
+		return fmt.Errorf("style=athread passes halos by RMA, which the %s lacks", h.Chip().Name)
+	}
+	newModel(h, r, byHand).forecast(steps)
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/swrun/swrun/record"
+	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/workload"
 )
 
@@ -44,6 +45,14 @@ func TestBadStepsAreRefused(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), "steps") {
 			t.Errorf("steps=%s gives the error %v", steps, err)
 		}
+	}
+}
+
+func TestAthreadStyleIsRefusedWithoutRMA(t *testing.T) {
+	config := workload.Config{Chip: chip.Default(), Options: map[string]string{"style": "athread"}}
+	config.Chip.RMA.Present = false
+	if _, err := workload.Run(t.Context(), Workload(), config); err == nil || !strings.Contains(err.Error(), "RMA") {
+		t.Errorf("the error is %v", err)
 	}
 }
 
