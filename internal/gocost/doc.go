@@ -61,4 +61,5 @@
 //     of numbers made with a variable length, and a slice from the host that is
 //     plainly a whole field (an Array's Host slice, or one made with more than 1024
 //     elements or a product of variables). Other tables are priced as loads.
+//   - A kernel of more than 200,000 statements, once it is unrolled and inlined.
 package gocost

@@ -36,12 +36,16 @@ func (w *walker) list(list []ast.Expr, count int) []value {
 }
 
 func (w *walker) eval(e ast.Expr) value {
-	t := w.typeOf(e)
+	checked := w.info.Types[e]
+	t := checked.Type
+	if t == nil {
+		t = w.typeOf(e)
+	}
 	if results, ok := t.(*types.Tuple); ok && results.Len() > 0 {
 		t = results.At(0).Type() // of v, ok
 	}
-	if known := w.info.Types[e].Value; known != nil {
-		return w.constantOf(known, t)
+	if checked.Value != nil {
+		return w.constantOf(checked.Value, t)
 	}
 	switch e := e.(type) {
 	case *ast.ParenExpr:
@@ -59,8 +63,10 @@ func (w *walker) eval(e ast.Expr) value {
 		w.refuse(e.Pos(), unknownType(types.ExprString(e)))
 		return w.unknown(false)
 	}
-	if f := w.functionNamed(e); f != nil {
-		return f
+	if isFunction(t) {
+		if f := w.functionNamed(e); f != nil {
+			return f
+		}
 	}
 	switch e := e.(type) {
 	case *ast.CompositeLit:
@@ -71,11 +77,13 @@ func (w *walker) eval(e ast.Expr) value {
 		w.keep(w.eval(e.X), used)
 		return w.anything(t)
 	}
-	if w.info.Types[e].IsNil() {
+	if checked.IsNil() {
 		return ref{}
 	}
 	v := w.read(w.locate(e), t)
-	w.noteBulk(e, v)
+	if _, ok := t.Underlying().(*types.Slice); ok {
+		w.noteBulk(e, v)
+	}
 	return v
 }
 

@@ -67,11 +67,8 @@ func checkPasses(kernels []*walker) {
 	}
 }
 
-// noteBulk remembers that v, the value of e, is a large plain slice from outside the kernel.
+// noteBulk remembers whether the slice v, the value of e, is a large plain one from outside the kernel.
 func (w *walker) noteBulk(e ast.Expr, v value) {
-	if _, ok := w.underlying(w.typeOf(e)).(*types.Slice); !ok {
-		return
-	}
 	n, _ := v.(*node)
 	variable, _ := w.info.Uses[nameOf(e)].(*types.Var)
 	if n == nil || variable == nil || n.owner == (owner{}) {
