@@ -2,7 +2,12 @@
 // dirty masks only: the data stays in the arrays.
 package cache
 
-import "github.com/swrun/swrun/sim/memory"
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/swrun/swrun/sim/memory"
+)
 
 // Line is what a cache knows of a line that it holds.
 type Line struct {
@@ -19,12 +24,12 @@ type Below interface {
 
 // Cache replaces the least recently used line of a set.
 type Cache struct {
-	lines   []Line // set by set, most recently used first
-	ways    int
+	sets    []set
+	ways    uint
 	setMask uint32
 	shift   uint
 	filled  []uint32 // the sets that are not empty, so that a flush costs what is in use
-	listed  []bool
+	fill    int      // how many of those there are
 	pass    uint32
 	cursors []cursor
 }
@@ -33,11 +38,11 @@ type Cache struct {
 func New(bytes, lineBytes, ways int) *Cache {
 	sets := bytes / lineBytes / ways
 	return &Cache{
-		lines:   make([]Line, sets*ways),
-		ways:    ways,
+		sets:    slices.Repeat([]set{{order: waysInTurn}}, sets),
+		ways:    uint(ways),
+		filled:  make([]uint32, sets),
 		setMask: uint32(sets - 1),
 		shift:   memory.Log2(lineBytes),
-		listed:  make([]bool, sets),
 	}
 }
 
@@ -46,29 +51,31 @@ func (c *Cache) LineBytes() int64 { return 1 << c.shift }
 
 func (c *Cache) addr(number uint32) memory.Addr { return memory.Addr(number) << (c.shift & 63) }
 
-func (c *Cache) set(number uint32) []Line {
-	first := int(number&c.setMask) * c.ways
-	return c.lines[first : first+c.ways]
-}
-
 // use makes a line the most recent of its set and marks words dirty. On a miss
 // it returns the line that made room.
 func (c *Cache) use(number uint32, dirty uint64) (victim Line, hit bool) {
-	set := c.set(number)
-	moving := set[0]
-	if moving.number == 0 && !c.listed[number&c.setMask] {
-		c.listed[number&c.setMask] = true
-		c.filled = append(c.filled, number&c.setMask)
+	s, print := &c.sets[number&c.setMask], printOf(number)
+	s.recent = number
+	for first := uint(0); first < c.ways; first += 8 {
+		for left := s.candidates(first, print); left != 0; left &= left - 1 {
+			if way := (first + uint(bits.TrailingZeros64(left))/8) % mostWays; s.lines[way].number == number {
+				s.promote(way)
+				s.lines[way].pass = c.pass
+				s.lines[way].Dirty |= dirty
+				return Line{}, true
+			}
+		}
 	}
-	for i := 1; i < len(set) && moving.number != number; i++ {
-		moving, set[i] = set[i], moving
+	if !s.listed {
+		s.listed, c.filled[c.fill] = true, number&c.setMask
+		c.fill++
 	}
-	if moving.number == number {
-		set[0] = Line{number, c.pass, moving.Dirty | dirty}
-		return Line{}, true
-	}
-	set[0] = Line{number, c.pass, dirty}
-	return moving, false
+	way := s.way(c.ways - 1)
+	s.order, s.prints[way] = s.order<<4|uint64(way), print
+	line := &s.lines[way]
+	victim = *line
+	line.number, line.pass, line.Dirty = number, c.pass, dirty
+	return victim, false
 }
 
 // Use touches the line that holds addr and marks words of it dirty. On a miss
@@ -78,61 +85,68 @@ func (c *Cache) Use(addr memory.Addr, dirty uint64) (hit bool, victim memory.Add
 	return hit, c.addr(line.number), line.Dirty
 }
 
-// Hit does an Access that changes no line's place, and reports whether this was one.
-func (c *Cache) Hit(addr memory.Addr, size int64, write bool) bool {
-	number := uint32(addr >> (c.shift & 63))
-	line := &c.lines[int(number&c.setMask)*c.ways]
-	offset := uint64(addr) & (1<<(c.shift&63) - 1)
-	end := offset + uint64(size) - 1
-	if line.number != number || end>>(c.shift&63) != 0 {
-		return false
-	}
-	if line.pass = c.pass; write {
-		line.Dirty |= 2<<(end/memory.WordBytes&63) - 1<<(offset/memory.WordBytes&63)
-	}
-	return true
-}
-
-// Access is a single load or store.
+// Access is a load or store of contiguous bytes.
 func (c *Cache) Access(addr memory.Addr, size int64, write bool, below Below) {
-	f := memory.Range(addr, size)
-	shift := c.shift & 63
-	for number := uint32(addr >> shift); number <= uint32((f.End()-1)>>shift); number++ {
+	shift, end := c.shift&63, addr+memory.Addr(size)-1
+	first, last := uint32(addr>>shift), uint32(end>>shift)
+	for number := first; number <= last; number++ {
 		var dirty uint64
 		if write {
-			dirty = f.Words(c.addr(number), c.addr(number+1))
+			dirty = c.words(number, addr, end)
 		}
-		if victim, hit := c.use(number, dirty); !hit {
+		if s := &c.sets[number&c.setMask]; s.recent == number {
+			if write {
+				s.lines[s.way(0)].Dirty |= dirty
+			}
+		} else if victim, hit := c.use(number, dirty); !hit {
 			below.Miss(c.addr(number), c.addr(victim.number), victim.Dirty)
 		}
 	}
 }
 
+// Fresh reports whether a load would hit, and change nothing.
+func (c *Cache) Fresh(addr memory.Addr, size int64) bool {
+	first, last := uint32(addr>>(c.shift&63)), uint32((addr+memory.Addr(size)-1)>>(c.shift&63))
+	return first == last && c.sets[first&c.setMask].recent == first
+}
+
+// words has a bit for each word of a line from the first byte to the last, which reach into it.
+func (c *Cache) words(number uint32, first, last memory.Addr) uint64 {
+	start := c.addr(number)
+	from, to := uint(max(first-start, 0)), uint(min(last-start, 1<<(c.shift&63)-1))
+	return 2<<(to/memory.WordBytes&63) - 1<<(from/memory.WordBytes&63)
+}
+
 // Flush empties the cache, and hands each dirty line to writeBack.
 func (c *Cache) Flush(writeBack func(addr memory.Addr, dirty uint64)) {
-	for _, index := range c.filled {
-		set := c.set(index)
-		for _, line := range set {
-			if line.Dirty != 0 {
+	for _, index := range c.filled[:c.fill] {
+		s := &c.sets[index]
+		for rank := range c.ways {
+			if line := s.lines[s.way(rank)]; line.Dirty != 0 {
 				writeBack(c.addr(line.number), line.Dirty)
 			}
 		}
-		clear(set)
-		c.listed[index] = false
+		clear(s.lines[:c.ways])
+		s.recent, s.listed, s.order, s.prints = 0, false, waysInTurn, [mostWays]uint8{}
 	}
-	c.filled = c.filled[:0]
+	c.fill = 0
 }
 
 // Drop removes the lines that leave selects, without writing them back.
 func (c *Cache) Drop(leave func(memory.Addr) bool) {
-	for _, index := range c.filled {
-		set, kept := c.set(index), 0
-		for _, line := range set {
-			if line.number != 0 && !leave(c.addr(line.number)) {
-				set[kept] = line
-				kept++
+	for _, index := range c.filled[:c.fill] {
+		s := &c.sets[index]
+		order := s.order
+		s.recent = 0
+		// The lines that stay are promoted from the oldest on, so the empty ways are next to go.
+		for rank := c.ways; rank > 0; rank-- {
+			way := uint(order>>(4*(rank-1))) % mostWays
+			if line := &s.lines[way]; line.number != 0 && !leave(c.addr(line.number)) {
+				s.promote(way)
+				s.recent = line.number
+			} else {
+				*line, s.prints[way] = Line{}, 0
 			}
 		}
-		clear(set[kept:])
 	}
 }

@@ -1,6 +1,10 @@
 package cache
 
-import "github.com/swrun/swrun/sim/memory"
+import (
+	"slices"
+
+	"github.com/swrun/swrun/sim/memory"
+)
 
 // A Walker is the core on whose behalf a loop is walked.
 type Walker interface {
@@ -46,15 +50,16 @@ func (c *Cache) Walk(streams []memory.Stream, trips int, w Walker) {
 
 // begin sets up the cursors, and returns the trips in which the fastest moves a line.
 func (c *Cache) begin(streams []memory.Stream, trips int) int {
-	c.cursors = c.cursors[:0]
-	fastest := int64(0)
+	c.cursors = slices.Grow(c.cursors[:0], len(streams))[:len(streams)]
+	n, fastest := 0, int64(0)
 	for i := range streams {
 		s := &streams[i]
 		if s.Addr.InLDM() {
 			continue
 		}
-		c.cursors = append(c.cursors, cursor{at: int64(s.Addr), stride: s.Stride, size: s.Size, write: s.Write})
-		cur := &c.cursors[len(c.cursors)-1]
+		cur := &c.cursors[n]
+		n++
+		cur.at, cur.stride, cur.size, cur.flip, cur.write = int64(s.Addr), s.Stride, s.Size, 0, s.Write
 		if s.Stride < 0 {
 			cur.at, cur.stride, cur.flip = ^(cur.at + s.Size - 1), -s.Stride, -1
 		}
@@ -64,7 +69,7 @@ func (c *Cache) begin(streams []memory.Stream, trips int) int {
 		cur.entered = cur.at>>(c.shift&63) - 1
 		fastest = max(fastest, cur.stride)
 	}
-	if fastest == 0 {
+	if c.cursors = c.cursors[:n]; fastest == 0 {
 		return trips
 	}
 	return int(max(1, uint32(c.LineBytes())/uint32(min(fastest, c.LineBytes()))))
@@ -83,7 +88,13 @@ func (c *Cache) enterLines(n int, w Walker) (fits bool) {
 		for last := (cur.at - cur.stride + cur.size - 1) >> shift; line <= last; line++ {
 			cur.entered = line
 			number := uint32(line ^ cur.flip)
-			victim, hit := c.use(number, c.dirtied(cur, number))
+			var dirty uint64
+			if f := &cur.touches; cur.write && f.Count == 1 {
+				dirty = c.words(number, f.Addr, f.Addr+memory.Addr(f.Size)-1)
+			} else if cur.write {
+				dirty = f.Words(c.addr(number), c.addr(number+1))
+			}
+			victim, hit := c.use(number, dirty)
 			if hit {
 				continue
 			}
@@ -94,13 +105,6 @@ func (c *Cache) enterLines(n int, w Walker) (fits bool) {
 		}
 	}
 	return fits
-}
-
-func (c *Cache) dirtied(cur *cursor, number uint32) uint64 {
-	if !cur.write {
-		return 0
-	}
-	return cur.touches.Words(c.addr(number), c.addr(number+1))
 }
 
 // inUse reports whether a stream that comes back to its lines is in this one.
@@ -116,7 +120,6 @@ func (c *Cache) inUse(number uint32) bool {
 
 // touchLines makes one trip, in which every moving stream touches its line again.
 func (c *Cache) touchLines(w Walker) {
-	shift := c.shift & 63
 	for i := range c.cursors {
 		cur := &c.cursors[i]
 		if cur.stride == 0 {
@@ -129,9 +132,8 @@ func (c *Cache) touchLines(w Walker) {
 			start, end = ^(end - 1), ^start+1
 		}
 		cur.at += cur.stride
-		if first := uint32(start >> shift); !cur.write && first == uint32((end-1)>>shift) && c.set(first)[0].number == first {
-			continue
+		if cur.write || !c.Fresh(memory.Addr(start), end-start) {
+			c.Access(memory.Addr(start), end-start, cur.write, w)
 		}
-		c.Access(memory.Addr(start), end-start, cur.write, w)
 	}
 }

@@ -16,6 +16,14 @@ func (c *Core) Loop(cycles float64, flops int64, trips int, streams []memory.Str
 	if trips <= 0 {
 		return
 	}
+	if c.cache != nil && withinALine(streams, int64(trips), c.cache.LineBytes()) {
+		for i := range streams {
+			s := &streams[i]
+			c.Access(s.Site, s.Addr, s.Size+s.Stride*int64(trips-1), s.Write)
+		}
+		c.Compute(cycles, flops)
+		return
+	}
 	inMain := false
 	for i := range streams {
 		s := &streams[i]
@@ -25,11 +33,7 @@ func (c *Core) Loop(cycles float64, flops int64, trips int, streams []memory.Str
 		}
 		inMain = true
 		if c.machine.launch.open {
-			if f := s.Footprint(trips); f.Count == 1 {
-				c.checkRange(s.Site, f.Addr, f.Size, s.Write)
-			} else {
-				c.check(s.Site, f, c.route(), s.Write)
-			}
+			c.check(s.Site, s.Footprint(trips), c.route(), s.Write)
 		}
 	}
 	total := c.Clock.Cycles(cycles)
@@ -47,6 +51,17 @@ func (c *Core) Loop(cycles float64, flops int64, trips int, streams []memory.Str
 	c.spend(&c.Usage.Compute, total)
 }
 
+// withinALine reports whether each stream is one range that moves up by a line
+// at most. A walk would touch such ranges one after another.
+func withinALine(streams []memory.Stream, trips, lineBytes int64) bool {
+	for i := range streams {
+		if s := &streams[i]; s.Stride < 0 || s.Stride > s.Size || s.Stride*trips > lineBytes {
+			return false
+		}
+	}
+	return true
+}
+
 // Access is a single load or store. Its issue slot belongs to a block that is charged separately.
 func (c *Core) Access(site memory.Site, addr memory.Addr, size int64, write bool) {
 	switch {
@@ -55,10 +70,12 @@ func (c *Core) Access(site memory.Site, addr memory.Addr, size int64, write bool
 	case c.cache == nil:
 		c.Uncached(site, addr, size, write)
 	default:
-		if c.machine.launch.open {
-			c.checkRange(site, addr, size, write)
+		if c.l2 == nil && c.machine.launch.open && site != 0 {
+			c.group.shadow.TouchCached(&c.order, site, addr, size, write)
+		} else if c.machine.launch.open {
+			c.check(site, memory.Range(addr, size), c.route(), write)
 		}
-		if !c.cache.Hit(addr, size, write) {
+		if write || !c.cache.Fresh(addr, size) {
 			c.cache.Access(addr, size, write, (*walker)(c))
 		}
 	}
@@ -110,14 +127,6 @@ func (c *Core) route() race.Route {
 func (c *Core) check(site memory.Site, f memory.Footprint, route race.Route, write bool) {
 	if c.machine.launch.open && site != 0 {
 		c.group.shadow.Touch(race.Access{Clock: &c.order, Site: site, Route: route, Write: write}, f)
-	}
-}
-
-func (c *Core) checkRange(site memory.Site, addr memory.Addr, size int64, write bool) {
-	if route := c.route(); route == race.Cached && site != 0 {
-		c.group.shadow.TouchCached(&c.order, site, addr, size, write)
-	} else {
-		c.check(site, memory.Range(addr, size), route, write)
 	}
 }
 
@@ -183,7 +192,7 @@ func (w *walker) Miss(addr, victim memory.Addr, dirty uint64) {
 func (c *Core) useL2(addr, fromL1 memory.Addr, dirtyInL1 uint64) (hit bool, victim memory.Addr, dirty uint64) {
 	if dirtyInL1 != 0 {
 		// The MPE has no dirty masks: it writes whole lines.
-		whole := memory.Range(fromL1, c.l2.LineBytes()).Words(fromL1, fromL1+memory.Addr(c.l2.LineBytes()))
+		whole := uint64(2)<<((c.l2.LineBytes()/memory.WordBytes-1)&63) - 1
 		if _, victim, dirty := c.l2.Use(fromL1, whole); dirty != 0 {
 			service, _ := c.bookWriteBack(victim, dirty)
 			c.Request(service, 0)

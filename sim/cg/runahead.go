@@ -19,6 +19,14 @@ type request struct {
 // Request stalls the core on its group's controller. It is what a miss comes
 // to, and like a miss it is only logged.
 func (c *Core) Request(service, latency engine.Time) {
+	if c.l2 != nil && !c.machine.launch.open && len(c.log) == 0 {
+		// The MPE has the controller to itself, so there is nothing to wait in order for.
+		asked := c.now + c.ahead
+		stall := c.controller.Serve(asked, service) + latency - asked
+		c.Usage.Memory += stall
+		c.ahead += stall
+		return
+	}
 	c.log = append(c.log, request{c.ahead, int32(service), int32(latency)})
 	c.ahead = 0
 	if len(c.log) == cap(c.log) {

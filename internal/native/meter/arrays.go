@@ -115,12 +115,12 @@ func (c call) walk(a array, work body, write bool) {
 
 // descriptor is the head of an array descriptor of gfortran 8 and later.
 type descriptor struct {
-	data, offset uint64
+	data         uint64
+	_            int64 // offset
 	elementBytes int64
-	version      int32
-	rank, kind   int8
-	attribute    int16
-	span         int64
+	_            int32 // version
+	rank         int8
+	_            int64 // span, after the type and attribute
 }
 
 // array is a Fortran array or section in the program's memory.

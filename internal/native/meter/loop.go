@@ -107,11 +107,19 @@ func (t *trace) touchRuns(a *access, host uint64, stride int64, trips uint64) {
 
 // touchRows makes the gathers and scatters, trip by trip.
 func (t *trace) touchRows(rows []uint64, width, trips int) {
+	if a := t.uneven[0]; len(t.uneven) == 1 {
+		for left := a.trips; left != 0; left &= left - 1 {
+			if addr, ok := t.translate(rows[bits.TrailingZeros64(left)*width+a.word] + a.offset); ok {
+				t.core.Access(a.id, addr, a.size, a.write)
+			}
+		}
+		trips = 0
+	}
 	for trip := range trips {
 		row := rows[trip*width:]
 		for _, a := range t.uneven {
-			if a.trips>>trip&1 != 0 {
-				t.touch(a.id, row[a.word]+a.offset, a.size, a.write)
+			if addr, ok := t.translate(row[a.word] + a.offset); ok && a.trips>>trip&1 != 0 {
+				t.core.Access(a.id, addr, a.size, a.write)
 			}
 		}
 	}

@@ -21,15 +21,15 @@ func stringRoutine(name string) routine {
 	case "strcmp", "strncmp", "strcasecmp", "strncasecmp":
 		return compareStrings(strings.HasPrefix(name, "strn"), strings.Contains(name, "case"))
 	case "memchr":
-		return func(c call) { c.scan(0, c.upToResult(func() int64 { return c.length(2) })) }
+		return func(c call) { c.scan(c.upToResult(func() int64 { return c.length(2) })) }
 	case "strchr", "strstr", "strpbrk":
-		return func(c call) { c.scan(0, c.upToResult(func() int64 { return c.stringBytes(0, noLimit) })) }
+		return func(c call) { c.scan(c.upToResult(func() int64 { return c.stringBytes(0, noLimit) })) }
 	case "strspn", "strcspn":
-		return func(c call) { c.scan(0, int64(c.result)+1) }
+		return func(c call) { c.scan(int64(c.result) + 1) }
 	case "strlen", "strrchr", "strdup":
-		return func(c call) { c.scan(0, c.stringBytes(0, noLimit)) }
+		return func(c call) { c.scan(c.stringBytes(0, noLimit)) }
 	case "strnlen", "strndup":
-		return func(c call) { c.scan(0, c.stringBytes(0, c.length(1))) }
+		return func(c call) { c.scan(c.stringBytes(0, c.length(1))) }
 	case "strcpy", "stpcpy":
 		return func(c call) { c.copyString(c.args[0], c.stringBytes(1, noLimit)) }
 	case "strncpy":
@@ -93,8 +93,8 @@ func (c call) fill(to uint64, n int64) {
 	}
 }
 
-func (c call) scan(arg int, n int64) {
-	c.stream(c.id(arg), c.args[arg], 1, 1, false)
+func (c call) scan(n int64) {
+	c.stream(c.id(0), c.args[0], 1, 1, false)
 	c.run(scanElements, n)
 }
 
@@ -117,7 +117,7 @@ func (c call) copyString(to uint64, n int64) {
 // appended charges for finding the end of a string, and adding n characters there.
 func (c call) appended(n int64) {
 	before := lengthOf(c.args[0], noLimit) - n
-	c.scan(0, before)
+	c.scan(before)
 	c.copyString(c.args[0]+uint64(before), n)
 	c.touch(c.id(0), c.args[0]+uint64(before+n), 1, true)
 }

@@ -121,7 +121,9 @@ func (t *trace) replayBlock(s *site, words []uint64) {
 	f := t.tariff(s)
 	for i := range f.accesses {
 		a := &f.accesses[i]
-		t.touch(a.id, words[a.word]+a.offset, a.size, a.write)
+		if addr, ok := t.translate(words[a.word] + a.offset); ok { // touch, which is too long to be inlined
+			t.core.Access(a.id, addr, a.size, a.write)
+		}
 	}
 	t.core.Compute(f.cost.PerTrip, f.cost.Flops)
 }
