@@ -44,36 +44,44 @@ func (FrontEnd) Claims(path string) bool { return driver.IsSource(path) || drive
 
 // Simulate builds the target if need be, and runs it.
 func (FrontEnd) Simulate(ctx context.Context, job cli.Job) (*record.Record, int, error) {
-	result, err := simulate(ctx, job)
+	name := cmp.Or(os.Getenv(argv0Variable), job.Operands[0])
+	if err := errors.Join(loader.Supported(), os.Unsetenv(argv0Variable)); err != nil {
+		return nil, 0, err
+	}
+	result, err := simulate(ctx, job, name)
+	if result.Signal != 0 && result.Signal != syscall.SIGPIPE {
+		showWhereabouts(job.Command.ErrOrStderr(), result)
+	}
 	if refused, ok := errors.AsType[*driver.FindingsError](err); ok {
 		result, err = worker.Result{Record: &record.Record{Chip: job.Config.Chip.Name, Stopped: true, Findings: refused.Findings}}, nil
 	}
 	if err != nil {
 		return nil, 0, err
 	}
-	result.Record.Target = strings.Join(job.Operands, " ")
-	if result.Signal != 0 && result.Signal != syscall.SIGPIPE {
-		showWhereabouts(job.Command.ErrOrStderr(), result)
-	}
+	result.Record.Target = strings.Join(append([]string{name}, job.Operands[1:]...), " ")
 	return result.Record, result.Status, nil
 }
 
-func simulate(ctx context.Context, job cli.Job) (worker.Result, error) {
+func simulate(ctx context.Context, job cli.Job, name string) (worker.Result, error) {
 	cmd := job.Command
 	stdin, isFile := cmd.InOrStdin().(*os.File)
 	if !isFile {
 		return worker.Result{}, errors.New("a compiled program needs a file or a pipe as its standard input")
 	}
 	streams := launch.Streams{In: stdin, Out: cmd.OutOrStdout(), Err: cmd.ErrOrStderr()}
-	main, err := newJob(ctx, job)
+	main, err := newJob(ctx, job, name)
 	if err != nil {
 		return worker.Result{}, err
 	}
+	other, _ := cmd.Flags().GetString("baseline")
 	if !job.Amdahl {
+		if other != "" && !strings.Contains(os.Getenv("SWRUN_FLAGS"), "--baseline") {
+			return worker.Result{}, errors.New("--baseline applies only to amdahl")
+		}
 		return launch.Run(ctx, main, streams)
 	}
 	baseline := main
-	if other, _ := cmd.Flags().GetString("baseline"); other != "" {
+	if other != "" {
 		if baseline.Program, err = build(ctx, []string{other}, streams.Err); err != nil {
 			return worker.Result{}, fmt.Errorf("--baseline: %w", err)
 		}
@@ -82,11 +90,7 @@ func simulate(ctx context.Context, job cli.Job) (worker.Result, error) {
 	return launch.Amdahl(ctx, baseline, main, streams)
 }
 
-func newJob(ctx context.Context, job cli.Job) (worker.Job, error) {
-	name := cmp.Or(os.Getenv(argv0Variable), job.Operands[0])
-	if err := errors.Join(loader.Supported(), os.Unsetenv(argv0Variable)); err != nil {
-		return worker.Job{}, err
-	}
+func newJob(ctx context.Context, job cli.Job, name string) (worker.Job, error) {
 	program, err := build(ctx, job.Operands, job.Command.ErrOrStderr())
 	c := job.Config
 	return worker.Job{
@@ -101,7 +105,8 @@ func newJob(ctx context.Context, job cli.Job) (worker.Job, error) {
 // build returns the absolute path of the program that the operands stand for.
 func build(ctx context.Context, operands []string, diagnostics io.Writer) (string, error) {
 	if len(operands) == 1 && driver.IsProgram(operands[0]) {
-		return filepath.Abs(operands[0])
+		path, err := filepath.Abs(operands[0])
+		return path, cmp.Or(err, driver.CheckVersion(operands[0]))
 	}
 	if i := slices.IndexFunc(operands, func(path string) bool { return !driver.IsSource(path) }); i >= 0 {
 		if len(operands) > 1 {

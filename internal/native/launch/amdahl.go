@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"syscall"
 
 	"golang.org/x/term"
 
@@ -40,7 +41,10 @@ func Amdahl(ctx context.Context, baseline, main worker.Job, streams Streams) (wo
 		teed.Err, baselineErrors = teed.Out, before
 	}
 	first, err := Extra(ctx, baseline, input, before, baselineErrors)
-	if err != nil || ctx.Err() != nil {
+	if err == nil && first.Signal == syscall.SIGINT {
+		err = errors.New("interrupted in the baseline run")
+	}
+	if err != nil {
 		return first, err
 	}
 	var pipes pipes

@@ -104,6 +104,8 @@ static void *allocate(size_t bytes, size_t alignment, bool zeroed, uint64_t site
 // For glue that allocates on behalf of the line that called it.
 void *swrun_allocate(size_t bytes, uint64_t site) { return allocate(bytes, 0, false, site); }
 
+void *swrun_allocate_aligned(size_t bytes, size_t alignment, uint64_t site) { return allocate(bytes, alignment, false, site); }
+
 void *malloc(size_t bytes) { return allocate(bytes, 0, false, CALLER); }
 
 static size_t product(size_t count, size_t size) {

@@ -77,6 +77,8 @@ static inline bool swrun_holds(struct swrun_area area, uint64_t address) {
 void swrun_link_fibers(uint64_t self, uint64_t on_cpe, void *(*find_exceptions)(void));
 bool swrun_on_fiber_stack(uint64_t sp);
 struct swrun_area swrun_find_library(const void *address);
+void *swrun_find_symbol(const char *name);
+void *swrun_allocate_aligned(size_t bytes, size_t alignment, uint64_t site);
 void swrun_find_libc(void);
 void swrun_catch_signals(void);
 bool swrun_take_interrupt(struct swrun_context *context);
@@ -90,6 +92,7 @@ void swrun_switch(uint64_t *save, uint64_t sp);
 uint64_t swrun_first_frame(uint64_t top, uint64_t function, const uint64_t args[6], uint64_t like);
 uint64_t swrun_signal_pc(const ucontext_t *state);
 uint64_t swrun_signal_sp(const ucontext_t *state);
+void swrun_undo_call(ucontext_t *state);
 void swrun_divert(ucontext_t *state, uint64_t sp);
 extern uint64_t swrun_host_sp;
 

@@ -3,12 +3,10 @@
 // A program's life, from loading to exit.
 #include <errno.h>
 #include <link.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <threads.h>
 #include <unistd.h>
 
 #include "loader.h"
@@ -45,6 +43,9 @@ int swrun_begin(const struct swrun_layout *layout) {
   if (reserve_error) return reserve_error;
   if (memcmp(&layout->main, &main_memory, sizeof ldm) || memcmp(&layout->ldm, &ldm, sizeof ldm)) return EINVAL;
   swrun_layout = *layout;
+  // A huge page for each of 384 stacks would be most of a small program's memory.
+  madvise((void *)layout->cpe_stacks.start, layout->cpe_stacks.bytes, MADV_NOHUGEPAGE);
+  madvise((void *)ldm.start, ldm.bytes, MADV_NOHUGEPAGE);
   swrun_find_libc();
   swrun_catch_signals();
   return 0;
@@ -58,12 +59,14 @@ struct swrun_area swrun_find_library(const void *address) {
   return (struct swrun_area){(uint64_t)info.dli_fbase, (uint64_t)map->l_ld - (uint64_t)info.dli_fbase};
 }
 
+void *swrun_find_symbol(const char *name) { return handle ? dlsym(handle, name) : NULL; }
+
 // Called while the program's first constructor is suspended. Returns the
 // program's number among the modules that have thread-local variables.
 uint64_t swrun_introduce(uint64_t self, uint64_t on_cpe, uint64_t main) {
   handle = dlopen(program_path, RTLD_NOW | RTLD_NOLOAD);
   program_main = (int (*)(int, char **, char **))main;
-  swrun_link_fibers(self, on_cpe, (void *(*)(void))dlsym(handle, "__cxa_get_globals"));
+  swrun_link_fibers(self, on_cpe, (void *(*)(void))swrun_find_symbol("__cxa_get_globals"));
   swrun_started = true;
   size_t module = 0;
   dlinfo(handle, RTLD_DI_TLS_MODID, &module);
@@ -74,14 +77,41 @@ void *__tls_get_addr(void *index);
 
 void *swrun_library_tls(void *index) { return __tls_get_addr(index); }
 
+// The destructors of the MPE's thread_local objects, latest first. A CPE never ends.
+static struct ending {
+  void (*destructor)(void *), *object;
+  struct ending *next;
+} *endings;
+
+int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object, void *library) {
+  if (!swrun_running) return LIBC(__cxa_thread_atexit_impl)(destructor, object, library);
+  if (swrun_holds(swrun_layout.cpe_stacks, (uint64_t)object) || swrun_holds(ldm, (uint64_t)object)) return 0;
+  struct ending *ending = LIBC(malloc)(sizeof *ending);
+  if (!ending) return -1;
+  *ending = (struct ending){destructor, object, endings};
+  endings = ending;
+  return 0;
+}
+
+static void end_thread_locals(void) {
+  while (endings) {
+    struct ending *ending = endings;
+    endings = ending->next;
+    ending->destructor(ending->object);
+  }
+}
+
 void __cxa_finalize(void *library);
 
 // Runs the atexit handlers and destructors that have not run yet.
-void swrun_finish(void) { __cxa_finalize(NULL); }
+void swrun_finish(void) {
+  end_thread_locals();
+  __cxa_finalize(NULL);
+}
 
 void swrun_flush(bool fortran) {
-  void (*flush_units)(int *) = handle && fortran ? (void (*)(int *))dlsym(handle, "_gfortran_flush_i4") : NULL;
-  if (flush_units) flush_units(NULL);
+  void (*flush_units)(int *) = (void (*)(int *))swrun_find_symbol("_gfortran_flush_i4");
+  if (fortran && flush_units) flush_units(NULL);
   fflush(NULL);
 }
 
@@ -105,8 +135,10 @@ void swrun_run(const char *path, int argc, char **argv) {
 }
 
 void exit(int status) {
-  // A CPE does not come back from this, since the handlers are the MPE's to run.
-  if (swrun_running) swrun_call("exiting", status);
+  if (swrun_running) {
+    swrun_call("exiting", status); // a CPE does not come back, since the handlers are the MPE's to run
+    end_thread_locals();
+  }
   LIBC(exit)(status);
   __builtin_unreachable();
 }
@@ -118,37 +150,3 @@ void _exit(int status) {
 }
 
 void _Exit(int status) { _exit(status); }
-
-int __cxa_atexit(void (*destructor)(void *), void *object, void *library);
-
-// C++ thread_local objects: the MPE's end with the program, and a CPE never ends.
-int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object, void *library) {
-  if (!swrun_running) return LIBC(__cxa_thread_atexit_impl)(destructor, object, library);
-  return swrun_holds(swrun_layout.cpe_stacks, (uint64_t)object) ? 0 : __cxa_atexit(destructor, object, NULL);
-}
-
-// Libraries may have threads of their own; these would run the program's code.
-static bool runs_program(const void *routine) {
-  return swrun_holds(swrun_layout.image, (uint64_t)routine) ||
-         swrun_holds(swrun_find_library(dlsym(handle, "_ZNSt6thread4joinEv")), (uint64_t)routine);
-}
-
-int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*routine)(void *), void *arg) {
-  if (swrun_running && runs_program(routine)) swrun_call("thread");
-  return LIBC(pthread_create)(thread, attributes, routine, arg);
-}
-
-int thrd_create(thrd_t *thread, thrd_start_t routine, void *arg) {
-  if (swrun_running && runs_program(routine)) swrun_call("thread");
-  return LIBC(thrd_create)(thread, routine, arg);
-}
-
-pid_t fork(void) {
-  if (!swrun_running) return LIBC(fork)();
-  if (swrun_holds(swrun_layout.image, CALLER)) swrun_call("fork");
-  struct swrun_context *parent = swrun_running;
-  swrun_running = NULL; // a library's child has no simulator to call
-  pid_t child = LIBC(fork)();
-  if (child) swrun_running = parent;
-  return child;
-}

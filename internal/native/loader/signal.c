@@ -33,6 +33,7 @@ static void end_fiber(int signal, const siginfo_t *info, ucontext_t *state) {
     context->caller = swrun_signal_pc(state);
     context->caller_sp = swrun_signal_sp(state);
     unwinding = true;
+    if (signal == SIGSEGV && context->fault == context->caller) swrun_undo_call(state);
     swrun_record_frames(context);
   }
   unwinding = false;

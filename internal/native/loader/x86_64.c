@@ -57,6 +57,12 @@ uint64_t swrun_signal_pc(const ucontext_t *state) { return state->uc_mcontext.gr
 
 uint64_t swrun_signal_sp(const ucontext_t *state) { return state->uc_mcontext.gregs[REG_RSP]; }
 
+// After a call to where there is no code, unwinding has to start from the caller.
+void swrun_undo_call(ucontext_t *state) {
+  state->uc_mcontext.gregs[REG_RIP] = *(uint64_t *)swrun_signal_sp(state);
+  state->uc_mcontext.gregs[REG_RSP] += 8;
+}
+
 // The signal handler will return into the context that is suspended at sp.
 void swrun_divert(ucontext_t *state, uint64_t sp) {
   state->uc_mcontext.gregs[REG_RSP] = sp;

@@ -52,13 +52,20 @@ func exit(f *Fiber, a *Args) uint64 {
 	return 0
 }
 
+func exitAtOnce(f *Fiber, a *Args) uint64 {
+	f.Process.abrupt = true
+	return exit(f, a)
+}
+
 // Finish does what the program still owes after Run: its exit handlers, which
 // are not timed, and its buffered output. A damaged program can hang in it.
 func (p *Process) Finish() {
 	if p.owesExit && p.runExitHandlers() {
 		p.io.owner = nil
 	}
-	loader.Flush(p.io.owner == nil)
+	if !p.abrupt {
+		loader.Flush(p.io.owner == nil)
+	}
 }
 
 // runExitHandlers runs them as the MPE with the machine stopped, so it gives up
@@ -84,7 +91,7 @@ func (p *Process) runExitHandlers() bool {
 
 func (f *Fiber) serveStopped(name string, a *Args) (result uint64, served bool) {
 	switch name {
-	case "drain", "sleep", "io.begin", "io.end", "heap.free", "heap.resize", "measure.start", "measure.stop":
+	case "drain", "sleep", "io.begin", "io.end", "heap.free", "heap.unmapped", "heap.resize", "measure.start", "measure.stop":
 		return 0, true
 	case "clock":
 		return nanoseconds(f.Process.accounts.end), true
@@ -101,7 +108,7 @@ func (f *Fiber) serveStopped(name string, a *Args) (result uint64, served bool) 
 func (f *Fiber) signalled(s *stack) {
 	p, c := f.Process, f.context
 	if c.Event == loader.Signalled && p.Meter != nil {
-		p.Meter.Discard(f.Core) // its last record may be half written
+		p.Meter.Discard(f.Core) // it may end with the access that faulted
 	}
 	if c.Signal() == syscall.SIGSEGV && s.overflowedAt(c.Fault, c.CallerSP) {
 		f.Core.Fail(s.overflow(f))

@@ -158,5 +158,5 @@ func zero(a layout.Area) {
 }
 
 func wholePages(a layout.Area) layout.Area {
-	return between(roundUp(a.Start, pageBytes), roundDown(a.End(), pageBytes))
+	return between(roundUp(a.Start, pageBytes), pageOf(a.End()))
 }

@@ -35,7 +35,7 @@ func (f *Fiber) cpeStackBytes() uint64 {
 }
 
 // mpeStackBytes is far more than a native run gets, since Fortran's automatic arrays go on the stack here.
-func mpeStackBytes() uint64 { return max(leastMPEStack, roundDown(loader.StackLimit(), pageBytes)) }
+func mpeStackBytes() uint64 { return max(leastMPEStack, pageOf(loader.StackLimit())) }
 
 func (p *Process) ldmBudget() string {
 	c := p.Config

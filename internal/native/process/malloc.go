@@ -54,8 +54,15 @@ func allocate(f *Fiber, a *Args) uint64 {
 		h.remove(b)
 		return 0
 	}
-	p.Machine.Memory.Deal(Simulated(b.Start), Simulated(b.Start+b.bytes))
+	p.deal(b.Start, b.bytes)
 	return b.Start
+}
+
+// deal spreads an array over the core groups. A serial program has no reason to, so a baseline's stays near.
+func (p *Process) deal(addr, bytes uint64) {
+	if !p.Baseline {
+		p.Machine.Memory.Deal(Simulated(addr), Simulated(addr+bytes))
+	}
 }
 
 func (p *Process) heapOf(addr uint64) *heap {
@@ -89,6 +96,14 @@ func free(f *Fiber, a *Args) uint64 {
 	return 0
 }
 
+// unmapped frees the block beneath a mapping, if all of that has gone at once.
+func unmapped(f *Fiber, a *Args) uint64 {
+	if b, ok := f.Process.blockAt(a[0]); ok && b.bytes == a[1] {
+		free(f, a)
+	}
+	return 0
+}
+
 func blockSize(f *Fiber, a *Args) uint64 { return f.liveBlock(a[0]).bytes }
 
 // resize returns 1 if the block could change its size without moving.
@@ -102,7 +117,7 @@ func resize(f *Fiber, a *Args) uint64 {
 	if !ok || h.back(b) != nil {
 		return 0
 	}
-	p.Machine.Memory.Deal(Simulated(b.Start), Simulated(b.Start+b.bytes))
+	p.deal(b.Start, b.bytes)
 	return 1
 }
 

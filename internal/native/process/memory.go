@@ -29,6 +29,6 @@ const pageBytes = 4 << 10
 
 func roundUp(n, unit uint64) uint64 { return (n + unit - 1) / unit * unit }
 
-func roundDown(n, unit uint64) uint64 { return n / unit * unit }
+func pageOf(addr uint64) uint64 { return addr &^ (pageBytes - 1) }
 
 func between(start, end uint64) layout.Area { return layout.Area{Start: start, Bytes: end - start} }

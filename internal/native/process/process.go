@@ -89,6 +89,7 @@ type Process struct {
 	outcome  Outcome
 	refusal  error
 	owesExit bool // the program's exit handlers have still to run
+	abrupt   bool // it has asked for its buffered output to be dropped
 }
 
 // Service adds its handlers to a process. It is called once the program is in
@@ -140,7 +141,7 @@ func builtIn() map[string]Handler {
 		"not-loaded":     notLoaded,
 		"exiting":        exiting,
 		"exit":           exit,
-		"exit-at-once":   exit,
+		"exit-at-once":   exitAtOnce,
 		"thread":         refuseThread,
 		"fork":           refuseFork,
 		"host-only-call": hostOnlyCall,
@@ -149,6 +150,7 @@ func builtIn() map[string]Handler {
 		"heap.slab":      newSlab,
 		"heap.allocate":  allocate,
 		"heap.free":      free,
+		"heap.unmapped":  unmapped,
 		"heap.size":      blockSize,
 		"heap.resize":    resize,
 		"heap.forget":    forgetBlock,
@@ -199,7 +201,7 @@ func start(f *Fiber, a *Args) uint64 {
 	p.tlsModule = loader.Introduce(self, onCPE, main)
 	f.initTLS()
 	for _, v := range p.Image.Variables {
-		p.Machine.Memory.Deal(Simulated(v.Start), Simulated(v.End()))
+		p.deal(v.Start, v.Bytes)
 	}
 	for _, service := range p.services {
 		if err := service(p); err != nil {

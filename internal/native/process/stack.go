@@ -59,7 +59,7 @@ func (f *Fiber) newMainStack() *stack {
 	slot, size := layout.MPEStack(), mpeStackBytes()
 	if f.Rank != finding.MPE {
 		all := layout.CPEStacks()
-		share := roundDown(all.Bytes/uint64(f.Process.ranks()), pageBytes)
+		share := pageOf(all.Bytes / uint64(f.Process.ranks()))
 		slot, size = layout.Area{Start: all.Start + uint64(f.Rank)*share, Bytes: share}, f.cpeStackBytes()
 	}
 	tls := roundUp(f.Process.Image.TLS.Bytes, pageBytes)
@@ -78,7 +78,7 @@ func (f *Fiber) newStack(a layout.Area, inLDM bool) *stack {
 }
 
 func (s *stack) slack() layout.Area {
-	return layout.Area{Start: roundDown(s.Start, pageBytes) - slackBytes, Bytes: slackBytes}
+	return layout.Area{Start: pageOf(s.Start) - slackBytes, Bytes: slackBytes}
 }
 
 // enter starts c beneath the calls that are already on the stack, and returns the innermost of those.
