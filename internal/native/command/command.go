@@ -55,7 +55,7 @@ func (FrontEnd) Simulate(ctx context.Context, job cli.Job) (*record.Record, int,
 	if refused, ok := errors.AsType[*driver.FindingsError](err); ok {
 		result, err = worker.Result{Record: &record.Record{Chip: job.Config.Chip.Name, Stopped: true, Findings: refused.Findings}}, nil
 	}
-	if err != nil {
+	if err := cmp.Or(ctx.Err(), err); err != nil {
 		return nil, 0, err
 	}
 	result.Record.Target = strings.Join(append([]string{name}, job.Operands[1:]...), " ")

@@ -5,13 +5,16 @@
 
 #define IS(mode) (strcmp(argv[1], mode) == 0)
 
-#pragma omp declare target
 static int mine = 5;
 #pragma omp threadprivate(mine)
 static __thread __attribute__((section(".swrun_ldm"))) int near[1024] = {7};
 
-__attribute__((noinline)) static void remember(int id) { mine += id, near[0] += id; }
-__attribute__((noinline)) static int recall(void) { return mine + near[0]; }
+static void add(int id) { mine += id, near[0] += id; }
+static int total(void) { return mine + near[0]; }
+
+/* GCC refuses a thread-local variable in any function that it sees a region call. */
+void (*remember)(int) = add;
+int (*recall)(void) = total;
 
 /* Uses this much stack, and then a library call that needs more. */
 __attribute__((noinline)) static int scratch(int kb) {
@@ -21,7 +24,6 @@ __attribute__((noinline)) static int scratch(int kb) {
   snprintf(text, sizeof text, "%.9000Lf", 1e4000L);
   return local[0];
 }
-#pragma omp end declare target
 
 static void goodbye(void) { printf("atexit %d\n", mine); }
 
