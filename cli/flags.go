@@ -26,6 +26,7 @@ type flags struct {
 	sets, options, allowed         []string
 	groups, cpes, cache, stopAfter count
 	stack, size                    choice
+	intervals                      bool // amdahl --range
 
 	foreign      []string // the names of the front ends' flags
 	inherited    []string // the names of the flags that SWRUN_FLAGS gave
@@ -58,9 +59,13 @@ func (a App) addFlags(cmd *cobra.Command) *flags {
 	set.Var(&f.size, "size", "a workload's `SIZE`: small, medium or large")
 	set.StringArrayVar(&f.options, "opt", nil, "set a workload's own option, as `KEY=VALUE`")
 	set.StringSliceVar(&f.allowed, "allow", nil, "report findings of this `KIND` as warnings")
-	set.StringVar(&f.json, "json", "", "save the run record in `FILE`; - is standard output")
+	addRecordFlag(cmd, &f.json)
 	a.completeFlags(f)
 	return f
+}
+
+func addRecordFlag(cmd *cobra.Command, file *string) {
+	cmd.Flags().StringVar(file, "json", "", "save the run record in `FILE`; - is standard output")
 }
 
 func addSetFlag(cmd *cobra.Command, sets *[]string) {

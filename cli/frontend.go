@@ -24,7 +24,10 @@ type FrontEnd interface {
 
 // Job is what a command line asks to have simulated.
 type Job struct {
-	Amdahl   bool
+	Amdahl bool
+	// Extra marks a run after the main one: it gets the same input, but must
+	// neither show its output nor change the user's files. Several may run at once.
+	Extra    bool
 	Operands []string // TARGET, which may be several files
 	Args     []string // what follows --
 	Config   workload.Config
@@ -47,6 +50,12 @@ func (t program) simulate(f *flags, job Job) (err error) {
 		return err
 	}
 	rec, status, err := t.Simulate(f.cmd.Context(), job)
+	if err == nil {
+		err = f.addRange(rec, job, func(ctx context.Context, extra Job) (*record.Record, error) {
+			rec, _, err := t.Simulate(ctx, extra)
+			return rec, err
+		})
+	}
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/swrun/swrun/internal/atomicfile"
 	"github.com/swrun/swrun/internal/report"
@@ -20,6 +21,23 @@ func (f *flags) checkRecordFile() error {
 		return fmt.Errorf("--json %s would overwrite the chip file", f.json)
 	}
 	return atomicfile.Check(f.json)
+}
+
+// checkOutputs is checkRecordFile for a command with inputs, and with outputs of its own.
+func (f *flags) checkOutputs(inputs []string, outputs ...string) error {
+	for _, output := range append(outputs, f.json) {
+		if slices.ContainsFunc(inputs, func(input string) bool { return same(input, output) }) {
+			return fmt.Errorf("writing %s would overwrite an input", output)
+		}
+	}
+	for _, output := range outputs {
+		if output != "" && output != "-" {
+			if err := atomicfile.Check(output); err != nil {
+				return err
+			}
+		}
+	}
+	return f.checkRecordFile()
 }
 
 func same(a, b string) bool {

@@ -24,6 +24,7 @@ func (a App) amdahlCommand() *cobra.Command {
 	cmd := a.simulating("amdahl", "Simulate on the MPE alone and offloaded, and show the speedup")
 	cmd.Long += "\n\nWith --kernel in place of TARGET, apply Amdahl's formula and simulate nothing."
 	f := a.addFlags(cmd)
+	cmd.Flags().BoolVar(&f.intervals, "range", false, "give each speedup as an interval over the assumed parameters")
 	f.inherit()
 	kernels := cmd.Flags().StringArray("kernel", nil, "a kernel's `SHARE:SPEEDUP`, as 0.4:12 or 40%:12")
 	complete(cmd, "kernel", cobra.NoFileCompletions)
@@ -78,6 +79,9 @@ func (t builtIn) simulate(f *flags, job Job) (err error) {
 	job.Config.Kernel, job.Config.Progress = t.kernel, bar.show
 	rec, err := t.record(f.cmd.Context(), job)
 	bar.close()
+	if err == nil {
+		err = f.addRange(rec, job, t.record)
+	}
 	if err != nil {
 		return err
 	}

@@ -33,6 +33,11 @@ type Record struct {
 	// Unpriced lists the library calls that took no simulated time.
 	Unpriced []Call `json:"unpriced_calls,omitempty"`
 
+	// Assumed names the kinds of time in this run that rest on assumed chip parameters.
+	Assumed []string `json:"assumed,omitempty"`
+	// Range is what amdahl --range found.
+	Range *Range `json:"range,omitempty"`
+
 	Metrics  map[string]float64 `json:"metrics"`
 	Findings []finding.Finding  `json:"findings"`
 	// Warnings are remarks on how far to trust the figures.
@@ -72,20 +77,21 @@ const (
 
 // Kernel is a target region, a spawned function or a serial part, summed over its calls.
 type Kernel struct {
-	Name            string  `json:"name"`
-	File            string  `json:"file,omitempty"`
-	Line            int     `json:"line,omitempty"`
-	Calls           int     `json:"calls"`
-	Seconds         float64 `json:"seconds"`
-	BaselineSeconds float64 `json:"baseline_seconds,omitempty"`
-	Share           float64 `json:"share,omitempty"`
-	Speedup         float64 `json:"speedup,omitempty"`
-	Bound           Bound   `json:"bound"`
-	Flops           int64   `json:"flops"`
-	MemoryBytes     int64   `json:"memory_bytes"`
-	CacheMisses     int64   `json:"cache_misses"`
-	DMABytes        int64   `json:"dma_bytes"`
-	RMABytes        int64   `json:"rma_bytes"`
+	Name            string    `json:"name"`
+	File            string    `json:"file,omitempty"`
+	Line            int       `json:"line,omitempty"`
+	Calls           int       `json:"calls"`
+	Seconds         float64   `json:"seconds"`
+	BaselineSeconds float64   `json:"baseline_seconds,omitempty"`
+	Share           float64   `json:"share,omitempty"`
+	Speedup         float64   `json:"speedup,omitempty"`
+	SpeedupRange    *Interval `json:"speedup_range,omitempty"`
+	Bound           Bound     `json:"bound"`
+	Flops           int64     `json:"flops"`
+	MemoryBytes     int64     `json:"memory_bytes"`
+	CacheMisses     int64     `json:"cache_misses"`
+	DMABytes        int64     `json:"dma_bytes"`
+	RMABytes        int64     `json:"rma_bytes"`
 	// MemoryBusy is the share of Seconds in which the busiest controller was serving.
 	MemoryBusy float64 `json:"memory_busy"`
 	Causes     Causes  `json:"causes"`
@@ -98,6 +104,26 @@ type Causes struct {
 	Transfer float64 `json:"transfer"` // issuing or waiting for DMA and RMA
 	Waiting  float64 `json:"waiting"`  // at a barrier or lock, or finished before the slowest
 	Launch   float64 `json:"launch"`
+}
+
+// Interval is the least and the most that a speedup may be.
+type Interval struct {
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
+}
+
+// Range is how the whole speedup depends on the chip's assumed parameters.
+type Range struct {
+	Speedup Interval `json:"speedup"`
+	// Parameters lists those that move it, the one that matters most first.
+	Parameters []Influence `json:"parameters"`
+}
+
+// Influence is the whole speedup as one parameter goes through its plausible values.
+type Influence struct {
+	Key     string   `json:"key"`
+	Values  Interval `json:"values"`
+	Speedup Interval `json:"speedup"`
 }
 
 // Launch is the cost of an empty kernel, started in each of the two ways.

@@ -111,6 +111,7 @@ func (l *Ledger) Record(elapsed engine.Time) *record.Record {
 			r.Kernels = append(r.Kernels, a.kernel())
 		}
 	}
+	r.Assumed = assumed(config, r.Kernels)
 	return r
 }
 

@@ -23,6 +23,7 @@ func Amdahl(r *record.Record) string {
 	p.table(speedups(r))
 	p.gap()
 	p.printf("Amdahl's formula, 1 / (1 - sum p + sum p/s), gives %s; simulated, %s.", times(r.Formula()), times(r.Speedup))
+	p.intervals(r)
 	p.closing(r)
 	return p.String()
 }

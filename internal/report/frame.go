@@ -69,6 +69,9 @@ func (p *page) closing(r *record.Record) {
 	if l := r.Launch; l != nil {
 		p.printf("A launch takes %s through the task server, %s as a fresh spawn.", duration(l.ServerSeconds), duration(l.SpawnSeconds))
 	}
+	if len(r.Assumed) > 0 && r.Range == nil {
+		p.printf("Assumed, not measured: times of %s.%s", strings.Join(r.Assumed, ", "), seeRange(r))
+	}
 	p.checks(r.Checks)
 	var metrics [][2]string
 	for _, name := range slices.Sorted(maps.Keys(r.Metrics)) {

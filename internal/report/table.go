@@ -85,3 +85,10 @@ func (p *page) list(title string, entries [][2]string) {
 	}
 	p.table(t)
 }
+
+// Table lays out a column of names and columns of figures. The first row is the header.
+func Table(rows [][]string) string {
+	var p page
+	p.table(table{rows: rows})
+	return p.String()
+}

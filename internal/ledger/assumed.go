@@ -1,0 +1,39 @@
+package ledger
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/swrun/swrun/record"
+	"github.com/swrun/swrun/sim/cg"
+	"github.com/swrun/swrun/sim/chip"
+)
+
+// assumed names the kinds of time that a run has, and that rest on assumed parameters.
+func assumed(config cg.Config, kernels []record.Kernel) (names []string) {
+	some := func(test func(record.Kernel) bool) bool { return slices.ContainsFunc(kernels, test) }
+	cached := *config.CacheKB > 0
+	stalls := some(func(k record.Kernel) bool { return k.Causes.Memory > 0 && k.MemoryBytes > k.DMABytes })
+	parameters := config.Chip.Parameters()
+	for _, kind := range []struct {
+		name     string
+		occurs   bool
+		prefixes []string
+	}{
+		{"MPE", true, []string{"mpe.", "mpe_cache."}},
+		{"compute", len(kernels) > 0, []string{"cpe.", "libm."}},
+		{"misses", stalls && cached, []string{"cache."}},
+		{"uncached", stalls && !cached, []string{"memory.uncached_ns"}},
+		// A DMA's issue is part of a measured whole.
+		{"DMA", some(func(k record.Kernel) bool { return k.DMABytes > 0 }), []string{"dma.get", "dma.put"}},
+		{"ring", config.Groups > 1, []string{"memory.remote_ns"}},
+		{"launch", len(kernels) > 0, []string{"sync."}},
+	} {
+		if kind.occurs && slices.ContainsFunc(parameters, func(p chip.Parameter) bool {
+			return p.Confidence == chip.Assumed && slices.ContainsFunc(kind.prefixes, func(prefix string) bool { return strings.HasPrefix(p.Key, prefix) })
+		}) {
+			names = append(names, kind.name)
+		}
+	}
+	return names
+}
