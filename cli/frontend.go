@@ -24,15 +24,18 @@ type FrontEnd interface {
 
 // Job is what a command line asks to have simulated.
 type Job struct {
-	Amdahl bool
-	// Extra marks a run after the main one: it gets the same input, but must
-	// neither show its output nor change the user's files. Several may run at once.
-	Extra    bool
+	Amdahl   bool
 	Operands []string // TARGET, which may be several files
 	Args     []string // what follows --
 	Config   workload.Config
 	Command  *cobra.Command // for its streams and the front end's flags
+	// Rehearse, if set, is to be called before the main run, which may change the files that other runs read.
+	Rehearse func(Rerun) error
 }
+
+// Rerun does a job again with another config, and with the same input. It
+// neither shows its output nor changes the user's files. Several may run at once.
+type Rerun func(context.Context, workload.Config) (*record.Record, error)
 
 // program is a front end's target. It keeps its standard output and its exit status.
 type program struct{ FrontEnd }
@@ -49,15 +52,11 @@ func (t program) simulate(f *flags, job Job) (err error) {
 	if err := cmp.Or(f.refuse("a compiled program", "size", "opt"), f.checkRecordFile()); err != nil {
 		return err
 	}
+	applyRange := f.rehearseRange(&job)
 	rec, status, err := t.Simulate(f.cmd.Context(), job)
-	if err == nil {
-		err = f.addRange(rec, job, func(ctx context.Context, extra Job) (*record.Record, error) {
-			rec, _, err := t.Simulate(ctx, extra)
-			return rec, err
-		})
-	}
 	if err != nil {
 		return err
 	}
+	applyRange(rec)
 	return cmp.Or[error](f.conclude(rec, job, f.cmd.ErrOrStderr(), os.ReadFile), Status(status))
 }

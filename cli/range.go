@@ -6,24 +6,46 @@ import (
 	"github.com/swrun/swrun/internal/sensitivity"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/sim/chip"
+	"github.com/swrun/swrun/workload"
 )
 
-// addRange gives an Amdahl record the intervals of --range, by extra runs of its job.
-func (f *flags) addRange(rec *record.Record, job Job, run func(context.Context, Job) (*record.Record, error)) error {
+// addRange gives an Amdahl record the intervals of --range.
+func (f *flags) addRange(rec *record.Record, config workload.Config, rerun Rerun) error {
 	if !f.intervals || rec.Speedup == 0 {
 		return nil
 	}
 	bar := newProgress(f.cmd.ErrOrStderr(), "--range")
 	defer bar.close()
 	return sensitivity.Study{
-		Chip: job.Config.Chip, Progress: bar.show,
+		Chip: config.Chip, Progress: bar.show,
 		Amdahl: func(ctx context.Context, c chip.Chip, stopAfter int) (*record.Record, error) {
-			extra := job
-			extra.Extra, extra.Config.Chip, extra.Config.Progress = true, c, nil
+			varied := config
+			varied.Chip, varied.Progress = c, nil
 			if stopAfter > 0 {
-				extra.Config.StopAfter = stopAfter
+				varied.StopAfter = stopAfter
 			}
-			return run(ctx, extra)
+			return rerun(ctx, varied)
 		},
 	}.Add(f.cmd.Context(), rec)
+}
+
+// rehearseRange does the work of --range on private runs of a program, ahead of
+// its main run. The function that it returns copies the intervals to that run's record.
+func (f *flags) rehearseRange(job *Job) (apply func(*record.Record)) {
+	if !f.intervals {
+		return func(*record.Record) {}
+	}
+	studied := &record.Record{}
+	job.Rehearse = func(rerun Rerun) (err error) {
+		if studied, err = rerun(f.cmd.Context(), job.Config); err != nil {
+			return err
+		}
+		return f.addRange(studied, job.Config, rerun)
+	}
+	return func(rec *record.Record) {
+		rec.Range = studied.Range
+		for i := range min(len(rec.Kernels), len(studied.Kernels)) {
+			rec.Kernels[i].SpeedupRange = studied.Kernels[i].SpeedupRange
+		}
+	}
 }

@@ -80,7 +80,9 @@ func (t builtIn) simulate(f *flags, job Job) (err error) {
 	rec, err := t.record(f.cmd.Context(), job)
 	bar.close()
 	if err == nil {
-		err = f.addRange(rec, job, t.record)
+		err = f.addRange(rec, job.Config, func(ctx context.Context, config workload.Config) (*record.Record, error) {
+			return t.record(ctx, Job{Amdahl: true, Config: config})
+		})
 	}
 	if err != nil {
 		return err

@@ -25,6 +25,7 @@ import (
 	"github.com/swrun/swrun/internal/report"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/sim/cg"
+	"github.com/swrun/swrun/workload"
 )
 
 // argv0Variable is how a program that was started directly passes on the name that it was started by.
@@ -87,19 +88,36 @@ func simulate(ctx context.Context, job cli.Job, name string) (worker.Result, err
 		}
 	}
 	baseline.Baseline = true
-	return launch.Amdahl(ctx, baseline, main, streams)
+	return amdahl(ctx, job, baseline, main, streams)
+}
+
+func amdahl(ctx context.Context, job cli.Job, baseline, main worker.Job, streams launch.Streams) (worker.Result, error) {
+	input, err := launch.NewInput(streams.In)
+	if err != nil {
+		return worker.Result{}, err
+	}
+	defer input.Close()
+	if job.Rehearse != nil {
+		err := job.Rehearse(func(ctx context.Context, c workload.Config) (*record.Record, error) {
+			result, err := launch.ExtraAmdahl(ctx, configured(baseline, c), configured(main, c), input)
+			return result.Record, err
+		})
+		if err != nil {
+			return worker.Result{}, err
+		}
+	}
+	return launch.Amdahl(ctx, baseline, main, input, streams)
 }
 
 func newJob(ctx context.Context, job cli.Job, name string) (worker.Job, error) {
 	program, err := build(ctx, job.Operands, job.Command.ErrOrStderr())
-	c := job.Config
-	return worker.Job{
-		Args: append([]string{name}, job.Args...),
-		Options: process.Options{
-			Program: program, StopAfter: c.StopAfter,
-			Config: cg.Config{Chip: c.Chip, Groups: c.Groups, CPEs: c.CPEs, CacheKB: c.CacheKB, StackInMain: c.StackInMain, Allow: c.Allow},
-		},
-	}, err
+	return configured(worker.Job{Args: append([]string{name}, job.Args...), Options: process.Options{Program: program}}, job.Config), err
+}
+
+func configured(job worker.Job, c workload.Config) worker.Job {
+	job.StopAfter = c.StopAfter
+	job.Config = cg.Config{Chip: c.Chip, Groups: c.Groups, CPEs: c.CPEs, CacheKB: c.CacheKB, StackInMain: c.StackInMain, Allow: c.Allow}
+	return job
 }
 
 // build returns the absolute path of the program that the operands stand for.

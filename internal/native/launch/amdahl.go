@@ -19,14 +19,13 @@ import (
 // Amdahl runs the baseline in private and then the main run, whose result it
 // returns with the comparison in its record. The baseline goes first because
 // the main run may change the files that both read.
-func Amdahl(ctx context.Context, baseline, main worker.Job, streams Streams) (worker.Result, error) {
-	input, inputErr := NewInput(streams.In)
+func Amdahl(ctx context.Context, baseline, main worker.Job, input *Input, streams Streams) (worker.Result, error) {
 	before, beforeErr := newTranscript()
 	after, afterErr := newTranscript()
-	if err := errors.Join(inputErr, beforeErr, afterErr); err != nil {
+	if err := errors.Join(beforeErr, afterErr); err != nil {
 		return worker.Result{}, err
 	}
-	defer func() { _ = errors.Join(input.Close(), before.Close(), after.Close()) }()
+	defer func() { _ = errors.Join(before.Close(), after.Close()) }()
 	if isTerminal(streams.In) {
 		input.Waiting = func() {
 			fmt.Fprintln(streams.Err, "swrun: the baseline run, whose output is hidden, is reading; what you type goes to both runs")
@@ -55,6 +54,19 @@ func Amdahl(ctx context.Context, baseline, main worker.Job, streams Streams) (wo
 	second, err := Run(ctx, main, teed)
 	if err == nil {
 		compare(first, second, differences(before, after))
+	}
+	return second, err
+}
+
+// ExtraAmdahl is Amdahl with both runs in private.
+func ExtraAmdahl(ctx context.Context, baseline, main worker.Job, input *Input) (worker.Result, error) {
+	first, err := Extra(ctx, baseline, input, io.Discard, io.Discard)
+	if err != nil {
+		return first, err
+	}
+	second, err := Extra(ctx, main, input, io.Discard, io.Discard)
+	if err == nil {
+		compare(first, second, "")
 	}
 	return second, err
 }
