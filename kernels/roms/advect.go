@@ -58,7 +58,8 @@ func (a *advector) upwindRow(dst, q field, along axis, stagger, at, n int) {
 	through, s := a.through(a.flow[along], int(along), stagger, at, n), a.stride(along)
 	l := a.t.Loop(n)
 	flow, flux := through.read(l), dst.Write(l, 0)
-	far, behind, here, ahead := q.Read(l, at-2*s), q.Read(l, at-s), q.Read(l, at), q.Read(l, at+s)
+	far, behind := lendSides(l, q, at-s, s, n)
+	here, ahead := lendSides(l, q, at+s, s, n)
 	for i := range l.Run() {
 		flux[i] = upwind(flow[i], far[i], behind[i], here[i], ahead[i])
 	}

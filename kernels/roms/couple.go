@@ -26,8 +26,8 @@ func (m *model) sumPush(t *gomp.Thread, depths, totals field, a axis, column, n 
 	clearRow(t, totals, 0, n)
 	for k := range m.nz {
 		l, at := t.Loop(n), column+k*m.plane
-		hz, hzBehind, push := m.hz.Read(l, at), m.hz.Read(l, at-m.stride(a)), m.push[a].Read(l, at)
-		depth, total := depths.Update(l, 0), totals.Update(l, 0)
+		hzBehind, hz := lendSides(l, m.hz, at, m.stride(a), n)
+		push, depth, total := m.push[a].Read(l, at), depths.Update(l, 0), totals.Update(l, 0)
 		for i := range l.Run() {
 			twice := hz[i] + hzBehind[i]
 			depth[i] += twice

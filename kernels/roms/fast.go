@@ -89,9 +89,9 @@ func (m *model) averageSurface(t *gomp.Thread, at, n int) {
 
 // averageLast adds the state after the last step, from which no predictor starts.
 func (m *model) averageLast(t *gomp.Thread, last barotropic, a axis, at, n int) {
-	l, back, weight := t.Loop(n), at-m.stride(a), 0.5*m.fast.state[fastSteps]
-	bottom, bottomBehind := m.bottom.Read(l, at), m.bottom.Read(l, back)
-	zeta, zetaBehind := last.zeta.Read(l, at), last.zeta.Read(l, back)
+	l, weight := t.Loop(n), 0.5*m.fast.state[fastSteps]
+	bottomBehind, bottom := lendSides(l, m.bottom, at, m.stride(a), n)
+	zetaBehind, zeta := lendSides(l, last.zeta, at, m.stride(a), n)
 	velocity, transport := last.velocity[a].Read(l, at), m.fast.transport[a].Update(l, at)
 	for i := range l.Run() {
 		transport[i] += weight * (bottom[i] + zeta[i] + bottomBehind[i] + zetaBehind[i]) * velocity[i]

@@ -33,7 +33,7 @@ func (f *fit) weigh(i, j, n int) {
 	for k := f.nz - 1; k >= 0; k-- {
 		at := f.at(i, j, k)
 		// The top and bottom cells have one neighbour, and take its difference twice.
-		f.slopes(slot(k), f.at(i, j, max(k-1, 0)), f.at(i, j, min(k, f.nz-2)), f.plane, n)
+		f.slopes(slot(k), f.at(i, j, max(k, 1)), f.at(i, j, min(k+1, f.nz-1)), f.plane, n)
 		if k == f.nz-1 {
 			f.weighTop(f.at(i, j, 0), at, slot(k), n)
 			continue
@@ -62,13 +62,13 @@ func (f *fit) accelerate(p tile) {
 	for k := range f.nz {
 		for j := p.south; j < p.north; j++ {
 			at := f.at(p.i, j, k)
-			f.slopes(0, at-2, at-1, 1, p.n+1)
+			f.slopes(0, at-1, at, 1, p.n+1)
 			f.force(x, at, 0, 1, p.n)
 		}
 		first := p.faces(y).south
 		for j := first - 1; j < p.north; j++ {
 			at := f.at(p.i, j, k)
-			f.slopes(slot(j), at-f.pitch, at, f.pitch, p.n)
+			f.slopes(slot(j), at, at+f.pitch, f.pitch, p.n)
 			if j >= first {
 				f.force(y, at, slot(j-1), slot(j), p.n)
 			}
@@ -78,20 +78,21 @@ func (f *fit) accelerate(p tile) {
 
 // force sets the acceleration on n faces, given where the slopes on their two sides are.
 func (f *fit) force(a axis, at, slopesBehind, slopesHere, n int) {
-	l, back, perMetre := f.t.Loop(n), at-f.stride(a), f.perMetre[a]
-	s := f.lend(l, back, slopesBehind, at, slopesHere)
-	behind, here, push := f.pressure.Read(l, back), f.pressure.Read(l, at), f.push[a].Write(l, at)
+	l, perMetre := f.t.Loop(n), f.perMetre[a]
+	s := f.lend(l, at-f.stride(a), slopesBehind, at, slopesHere)
+	behind, here := lendSides(l, f.pressure, at, f.stride(a), n)
+	push := f.push[a].Write(l, at)
 	for i := range l.Run() {
 		push[i] = perMetre * (behind[i] - here[i] - s.weight(i))
 	}
 }
 
-// slopes blends the differences that start at before and at after.
+// slopes blends the differences across the faces before and after n cells.
 func (f *fit) slopes(to, before, after, stride, n int) {
 	blend := func(dst, src field) {
 		l := f.t.Loop(n)
-		a0, a1 := src.Read(l, before), src.Read(l, before+stride)
-		b0, b1 := src.Read(l, after), src.Read(l, after+stride)
+		a0, a1 := lendSides(l, src, before, stride, n)
+		b0, b1 := lendSides(l, src, after, stride, n)
 		out := dst.Write(l, to)
 		for i := range l.Run() {
 			out[i] = harmonicMean(a1[i]-a0[i], b1[i]-b0[i])

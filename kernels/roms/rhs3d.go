@@ -30,9 +30,10 @@ func (m *model) rhs3d() {
 // accelerate turns a row's gain of momentum into an acceleration. The momentum
 // that came with the water that thickened a cell does not speed it up.
 func (a *advector) accelerate(along axis, j, at, n int) {
-	l, back, perSecond := a.t.Loop(n), at-a.stride(along), 1/a.dt
+	l, perSecond := a.t.Loop(n), 1/a.dt
 	s, past := a.lendStencil(l, a.velocity, along, j, at, n), a.past.lend(l, a.steps, along, at)
-	hz, hzBehind, old, oldBehind := a.hz.Read(l, at), a.hz.Read(l, back), a.hzOld.Read(l, at), a.hzOld.Read(l, back)
+	hzBehind, hz := lendSides(l, a.hz, at, a.stride(along), n)
+	oldBehind, old := lendSides(l, a.hzOld, at, a.stride(along), n)
 	gain, push := a.gain.Read(l, 0), a.push[along].Update(l, at)
 	for i := range l.Run() {
 		twice := hz[i] + hzBehind[i]
@@ -46,7 +47,8 @@ func (a *advector) accelerate(along axis, j, at, n int) {
 func (m *model) addDrag(t *gomp.Thread, a axis, j, at, n int) {
 	l, drag := t.Loop(n), m.drag
 	s := m.lendStencil(l, m.velocity, a, j, at, n)
-	hz, hzBehind, push := m.hz.Read(l, at), m.hz.Read(l, at-m.stride(a)), m.push[a].Update(l, at)
+	hzBehind, hz := lendSides(l, m.hz, at, m.stride(a), n)
+	push := m.push[a].Update(l, at)
 	for i := range l.Run() {
 		u, cross := s.here[i], s.cross(i)
 		push[i] -= 2 * drag * math.Sqrt(u*u+cross*cross) * u / (hz[i] + hzBehind[i])
@@ -55,9 +57,10 @@ func (m *model) addDrag(t *gomp.Thread, a axis, j, at, n int) {
 
 // addWind drives the top layer.
 func (m *model) addWind(t *gomp.Thread, a axis, column, at, n int) {
-	l, back := t.Loop(n), m.stride(a)
-	stress, stressBehind := m.stress[a].Read(l, column), m.stress[a].Read(l, column-back)
-	hz, hzBehind, push := m.hz.Read(l, at), m.hz.Read(l, at-back), m.push[a].Update(l, at)
+	l := t.Loop(n)
+	stressBehind, stress := lendSides(l, m.stress[a], column, m.stride(a), n)
+	hzBehind, hz := lendSides(l, m.hz, at, m.stride(a), n)
+	push := m.push[a].Update(l, at)
 	for i := range l.Run() {
 		push[i] += (stress[i] + stressBehind[i]) / (hz[i] + hzBehind[i])
 	}

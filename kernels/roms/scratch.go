@@ -1,6 +1,9 @@
 package roms
 
-import "github.com/swrun/swrun/gomp"
+import (
+	"github.com/swrun/swrun/gomp"
+	"github.com/swrun/swrun/mem"
+)
 
 // scratchPitch leaves room in a row of scratch for a cell beyond the tile.
 const scratchPitch = tileWidth + 1
@@ -28,10 +31,20 @@ func copyRow(t *gomp.Thread, dst field, to int, src field, from, n int) {
 	}
 }
 
+// lendSides lends the cells on both sides of n faces. Along a row they are one stream.
+func lendSides(l *mem.Loop, f field, at, stride, n int) (behind, here []float64) {
+	if stride == 1 {
+		both := f.ReadN(l, at-1, n+1)
+		return both, both[1:]
+	}
+	return f.Read(l, at-stride), f.Read(l, at)
+}
+
 // toFaces averages n cells of src with their neighbours one stride behind.
 func toFaces(t *gomp.Thread, dst field, to int, src field, from, stride, n int) {
 	l := t.Loop(n)
-	out, behind, here := dst.Write(l, to), src.Read(l, from-stride), src.Read(l, from)
+	behind, here := lendSides(l, src, from, stride, n)
+	out := dst.Write(l, to)
 	for i := range l.Run() {
 		out[i] = 0.5 * (behind[i] + here[i])
 	}

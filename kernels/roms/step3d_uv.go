@@ -45,12 +45,13 @@ type faceColumns struct {
 func (c *faceColumns) accelerate() {
 	clearRow(c.t, c.depth, 0, c.n)
 	clearRow(c.t, c.total, 0, c.n)
-	back, dt := c.stride(c.axis), c.dt
+	stride, dt := c.stride(c.axis), c.dt
 	for k := range c.nz {
 		at := c.column + k*c.plane
-		toFaces(c.t, c.mixing.of, c.mixing.level(k+1), c.mixUV, at+c.plane, back, c.n)
+		toFaces(c.t, c.mixing.of, c.mixing.level(k+1), c.mixUV, at+c.plane, stride, c.n)
 		l := c.t.Loop(c.n)
-		hz, hzBehind, thickness := c.hz.Read(l, at), c.hz.Read(l, at-back), c.thickness.of.Write(l, c.thickness.level(k))
+		hzBehind, hz := lendSides(l, c.hz, at, stride, c.n)
+		thickness := c.thickness.of.Write(l, c.thickness.level(k))
 		push, u := c.push[c.axis].Read(l, at), c.velocity[c.axis].Update(l, at)
 		depth, total := c.depth.Update(l, 0), c.total.Update(l, 0)
 		for i := range l.Run() {
