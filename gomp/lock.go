@@ -36,10 +36,11 @@ func (t *Thread) Lock(l *Lock) {
 
 // TryLock takes a lock if it is open, and reports whether it did.
 func (t *Thread) TryLock(l *Lock) bool {
-	t.Sim().Pass()
 	taken := l.word.Try(t.Sim())
 	if taken {
 		t.Flush()
+	} else {
+		t.Sim().Yield()
 	}
 	return taken
 }

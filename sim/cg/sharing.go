@@ -8,7 +8,7 @@ import (
 )
 
 // timeSlice is how long a thread may look at shared words before the next gets its turn.
-const timeSlice = 1_000_000 * engine.Time(1000)
+const timeSlice = 100_000 * engine.Time(1000)
 
 // sharing is the threads that take turns on one core, the running one first.
 type sharing struct {
@@ -60,11 +60,18 @@ func abandon(stop func()) {
 // Shared reports whether threads are taking turns on the core.
 func (c *Core) Shared() bool { return c.sharing != nil }
 
-// Pass ends the turn of a thread that has had a shared core for long, since it
-// may be spinning on what another has yet to do.
+// Yield ends the thread's turn, if the core is shared.
+func (c *Core) Yield() {
+	if c.sharing != nil {
+		c.sharing.giveWay(nil)
+	}
+}
+
+// Pass yields if the turn has been long, since the thread may be spinning on
+// what another has yet to do.
 func (c *Core) Pass() {
-	if s := c.sharing; s != nil && c.Now()-s.since > timeSlice {
-		s.giveWay(nil)
+	if c.sharing != nil && c.Now()-c.sharing.since > timeSlice {
+		c.Yield()
 	}
 }
 
