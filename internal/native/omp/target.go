@@ -11,11 +11,11 @@ import (
 
 const cpesPerGroup = chip.CPEs
 
-// The device numbers. Both devices are the same CPEs.
+// The device numbers. There is one device, but SWGOMP gives 1 a meaning, so the host cannot have it.
 const (
+	devices           = 1
 	deviceStackInMain = 1
-	devices           = 2
-	hostDevice        = devices
+	hostDevice        = 2
 
 	// GCC passes these for no device clause, and for if(false).
 	defaultDevice = -1

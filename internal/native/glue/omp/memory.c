@@ -118,5 +118,15 @@ void *omp_aligned_calloc(size_t alignment, size_t count, size_t size, uintptr_t 
 
 void *omp_alloc(size_t bytes, uintptr_t allocator) { return omp_aligned_alloc(1, bytes, allocator); }
 void *omp_calloc(size_t count, size_t size, uintptr_t allocator) { return omp_aligned_calloc(1, count, size, allocator); }
+
+void *omp_realloc(void *old, size_t bytes, uintptr_t allocator) {
+  void *memory = omp_alloc(bytes, allocator);
+  if (bytes && !memory) return NULL;
+  size_t kept = old ? malloc_usable_size(old) : 0;
+  if (memory && kept) swrun_copy(memory, old, kept < bytes ? kept : bytes, CALLER);
+  free(old);
+  return memory;
+}
+
 ALIAS(omp_free, omp_target_free)
 ALIAS(GOMP_free, omp_target_free)

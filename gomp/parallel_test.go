@@ -1,0 +1,170 @@
+package gomp_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/swrun/swrun/athread"
+	"github.com/swrun/swrun/gomp"
+	"github.com/swrun/swrun/mem"
+	"github.com/swrun/swrun/sim/cg"
+	"github.com/swrun/swrun/sim/engine"
+	"github.com/swrun/swrun/sim/finding"
+)
+
+func TestForksAndJoinsHandDataOver(t *testing.T) {
+	for _, shape := range shapes {
+		run(t, shape, func(m *athread.MPE, omp *gomp.Runtime) {
+			all := m.Groups() * m.CPEs()
+			counts := mem.New[int](m, "counts", all)
+			omp.TargetSerial(func(first *gomp.Thread) {
+				for _, threads := range []int{all, 1, all/2 + 1, 1000} {
+					increment(first, counts, all-1)
+					first.Parallel(threads, func(th *gomp.Thread) { increment(th, counts, th.Threads()-1-th.ID()) })
+				}
+			})
+			want := slices.Repeat([]int{2}, all)
+			for i := range all/2 + 1 {
+				want[i]++
+			}
+			want[0]++
+			want[all-1] += 4
+			if !slices.Equal(counts.Host(), want) {
+				t.Errorf("counts %v, want %v", counts.Host(), want)
+			}
+		})
+	}
+}
+
+func TestAForkCostsMoreThanABarrierAndLessThanASpawn(t *testing.T) {
+	run(t, cg.Config{}, func(m *athread.MPE, omp *gomp.Runtime) {
+		var fork, barrier engine.Time
+		omp.TargetSerial(func(first *gomp.Thread) {
+			start := first.Sim().Now()
+			first.Parallel(64, func(*gomp.Thread) {})
+			middle := first.Sim().Now()
+			first.Parallel(64, (*gomp.Thread).Barrier)
+			fork, barrier = middle-start, first.Sim().Now()-middle-(middle-start)
+		})
+		if spawn := engine.Nanoseconds(m.Process().Machine.Config.Chip.Sync.SpawnNS); barrier <= 0 || fork <= barrier || fork >= spawn/10 {
+			t.Errorf("a fork takes %v, a barrier %v and a spawn %v", fork, barrier, spawn)
+		}
+	})
+}
+
+func TestALeagueRunsEveryTeamOnceAndReducesAcrossThem(t *testing.T) {
+	for _, shape := range shapes {
+		run(t, shape, func(m *athread.MPE, omp *gomp.Runtime) {
+			for _, teams := range []int{1, 2, 5, 19} {
+				runs, sum := mem.New[int](m, "runs", teams), gomp.NewReduction[int](gomp.Sum)
+				body := func(first *gomp.Thread) {
+					first.League(teams, func(head *gomp.Thread) {
+						increment(head, runs, head.Team())
+						head.Parallel(head.MaxThreads(), func(th *gomp.Thread) {
+							th.Distribute(0, 10, func(k int) { th.For(0, 10, func(j int) { sum.Add(th, 10*k+j) }) })
+						})
+					})
+				}
+				omp.TargetSerial(body)
+				omp.Host(body)
+				if sum.Value() != 2*4950 || !slices.Equal(runs.Host(), slices.Repeat([]int{2}, teams)) {
+					t.Errorf("%d teams: sum %d, runs %v", teams, sum.Value(), runs.Host())
+				}
+			}
+		})
+	}
+}
+
+// everywhere runs a region on the CPEs, alone on the MPE, and as threads that share it.
+func everywhere(omp *gomp.Runtime, body func(*gomp.Thread)) {
+	omp.Target(body)
+	omp.Host(body)
+	omp.HostThreads(5, body)
+}
+
+func TestOrderedSectionsRunInTheOrderOfTheirTrips(t *testing.T) {
+	for _, shape := range shapes {
+		run(t, shape, func(m *athread.MPE, omp *gomp.Runtime) {
+			for _, schedule := range []gomp.Clause{gomp.Static(0), gomp.Static(1), gomp.Dynamic(3), gomp.Guided(1)} {
+				next := mem.New[int](m, "next", 1)
+				everywhere(omp, func(th *gomp.Thread) {
+					th.For(0, 100, func(i int) {
+						if i%2 == 0 {
+							th.Ordered(func() { advance(th, next, i/2, 50) })
+						}
+					}, schedule, gomp.InOrder)
+				})
+				if next.Host()[0] != 150 {
+					t.Errorf("%+v: %d of 150 sections came in their turn", schedule, next.Host()[0])
+				}
+			}
+		})
+	}
+}
+
+// advance counts up only if it is that turn of a round.
+func advance(th *gomp.Thread, count *mem.Array[int], turn, round int) {
+	if count.Get(th, 0)%round == turn {
+		increment(th, count, 0)
+	}
+}
+
+func TestDoacrossAndBroadcast(t *testing.T) {
+	for _, shape := range shapes {
+		run(t, shape, func(m *athread.MPE, omp *gomp.Runtime) {
+			next := mem.New[int](m, "next", 1)
+			everywhere(omp, func(th *gomp.Thread) {
+				trips := gomp.Broadcast(th, th.ID() == th.Threads()-1, 40+th.Threads()-1-th.ID())
+				loop := th.Share(trips, gomp.Static(1))
+				chain := loop.Doacross()
+				for from, to := loop.Next(); from < to; from, to = loop.Next() {
+					for i := from; i < to; i++ {
+						if i > 0 {
+							chain.Wait(i-1, 0)
+						}
+						advance(th, next, i, 40)
+						chain.Post(i, 0)
+					}
+				}
+			})
+			if next.Host()[0] != 120 {
+				t.Errorf("%d of 120 trips came in their turn", next.Host()[0])
+			}
+		})
+	}
+}
+
+func TestANestedLockBelongsToItsTask(t *testing.T) {
+	run(t, cg.Config{}, func(_ *athread.MPE, omp *gomp.Runtime) {
+		var depths []int
+		omp.TargetSerial(func(th *gomp.Thread) {
+			l := th.NewLock("l")
+			th.LockNested(l)
+			depths = append(depths, th.TryLockNested(l))
+			th.UnlockNested(l)
+			th.Task(func() { depths = append(depths, th.TryLockNested(l)) })
+			th.UnlockNested(l)
+			th.Task(func() { depths = append(depths, th.TryLockNested(l)) })
+		})
+		if !slices.Equal(depths, []int{2, 0, 1}) {
+			t.Errorf("depths %v", depths)
+		}
+	})
+}
+
+func TestASkippedBarrierIsADeadlockWhereverTheTeamRuns(t *testing.T) {
+	skip := func(th *gomp.Thread) {
+		if th.ID() != 2 {
+			th.Barrier()
+		}
+	}
+	for name, region := range map[string]func(*gomp.Runtime){
+		"forked": func(omp *gomp.Runtime) { omp.TargetSerial(func(th *gomp.Thread) { th.Parallel(100, skip) }) },
+		"shared": func(omp *gomp.Runtime) { omp.HostThreads(4, skip) },
+	} {
+		found := try(t, cg.Config{Groups: 2}, func(_ *athread.MPE, omp *gomp.Runtime) { region(omp) })
+		if len(found) != 1 || found[0].Kind != finding.Deadlock {
+			t.Errorf("%s: %+v", name, found)
+		}
+	}
+}
