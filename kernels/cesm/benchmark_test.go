@@ -17,8 +17,8 @@ func BenchmarkSlowdown(b *testing.B) {
 	}
 }
 
-// BenchmarkUntimedAgainstBareLoops shows that an untimed run is a fair stand-in
-// for plain Go, on a kernel with so little arithmetic that any overhead would show.
+// BenchmarkUntimedAgainstBareLoops measures how well an untimed run stands in for
+// plain Go, on a kernel whose short loops and light arithmetic show any overhead.
 func BenchmarkUntimedAgainstBareLoops(b *testing.B) {
 	r, _ := problem(workload.Small)
 	untimed, bare := time.Hour, time.Hour

@@ -2,11 +2,8 @@ package cesm
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
-
-	"github.com/swrun/swrun/mem"
 )
 
 // The checks in this file judge a run and are no part of it, so they are not metered.
@@ -42,16 +39,16 @@ func (m *model) checkInvariants(before inventory, steps int) {
 
 	least, most := floats.Min(m.air.tracers.Host()), floats.Max(m.air.tracers.Host())
 	h.Require("tracers stay within their bounds", least >= -rounding && most <= 1+rounding,
-		"they range from %g to %g, outside 0 to 1", least, most)
+		"from %g to %g, for 0 to 1", least, most)
 
-	h.Require("every solve converges", m.sea.solver.iterations < maxIterations, "one took %d iterations", maxIterations)
+	longest := m.sea.solver.iterations
+	h.Require("every solve converges", longest < maxIterations, "the longest took %d iterations of the %d allowed", longest, maxIterations)
 	h.Check("the solver's residual is small", m.sea.solver.trueResidual(), 0, 100*solverTolerance)
 	h.Check("the sea keeps its level", m.sea.meanHeight(), 0, 1e-9)
-	h.Require("all fields are finite", !slices.ContainsFunc(m.prognostic(), isBroken), "a field holds a NaN or an infinity")
-}
-
-func isBroken(field *mem.Array[float64]) bool {
-	return slices.ContainsFunc(field.Host(), func(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) })
+	for _, field := range m.prognostic() {
+		broken := floats.Count(func(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) }, field.Host())
+		h.Require("all fields are finite", broken == 0, "%d values of %q are not", broken, field.Name())
+	}
 }
 
 // trueResidual is that of the latest solve, relative to its right-hand side. It
