@@ -86,7 +86,7 @@ func TestTheMPEHasALargeStack(t *testing.T) {
 
 func TestOnlyTheWindowsAreMeasured(t *testing.T) {
 	t.Parallel()
-	if result, rec := run(t, "window.c"); math.Abs(rec.Seconds-3) > 1e-3 {
+	if result, rec := run(t, "window.c"); math.Abs(rec.Seconds-3) > 1e-3 || len(rec.Unpriced) != 1 || rec.Unpriced[0].Calls != 3 {
 		t.Errorf("%v s: %v", rec.Seconds, result)
 	}
 }

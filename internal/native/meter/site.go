@@ -36,6 +36,7 @@ type site struct {
 	kind  siteKind
 	words int // of its record, less a loop's rows
 	runs  int64
+	kept  counts
 	id    memory.Site
 	// tariffs holds its price and its accesses on a CPE and on the MPE, from its first run there.
 	tariffs [2]*tariff

@@ -58,7 +58,7 @@ func (p *Program) unpricedCalls() []record.Call {
 	counts := map[string]int64{}
 	for _, s := range p.met {
 		symbol, _, _ := strings.Cut(s.Callee, ".")
-		if symbol != "" && s.routine == nil && !metered[symbol] && !notLibraryWork.MatchString(symbol) {
+		if s.runs > 0 && symbol != "" && s.routine == nil && !metered[symbol] && !notLibraryWork.MatchString(symbol) {
 			counts[spelled(symbol)] += s.runs
 		}
 	}

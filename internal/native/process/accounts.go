@@ -57,6 +57,7 @@ func startMeasuring(f *Fiber, _ *Args) uint64 {
 	}
 	if a.paused {
 		a.since = f.Core.Now()
+		p.Meter.Rewind()
 	}
 	a.paused, p.outcome.Windowed = false, true
 	return 0
@@ -64,6 +65,9 @@ func startMeasuring(f *Fiber, _ *Args) uint64 {
 
 func stopMeasuring(f *Fiber, _ *Args) uint64 {
 	a := f.window()
+	if !a.paused {
+		f.Process.Meter.Keep()
+	}
 	a.before = a.measured(f.Core.Now())
 	a.paused, f.Process.outcome.Windowed = true, true
 	return 0
@@ -84,6 +88,9 @@ func (p *Process) Record() (r *record.Record, err error) {
 	}
 	r = a.ledger.Record(a.measured(a.end))
 	r.Stopped, r.Warnings = !p.outcome.Exited, p.warnings
+	if a.paused {
+		p.Meter.Rewind()
+	}
 	if p.Meter != nil {
 		p.Meter.Describe(r)
 	}

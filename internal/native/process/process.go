@@ -43,6 +43,9 @@ type Meter interface {
 	Copy(core *cg.Core, at memory.Site, to, from uint64, bytes int64)
 	// Describe adds what the meter knows to the run's record.
 	Describe(*record.Record)
+	// Rewind makes Describe forget all since Keep, or since the start.
+	Keep()
+	Rewind()
 	// Locate and Name are those of cg.Source, for the meter's own sites.
 	Locate(memory.Site) finding.Position
 	Name(memory.Site, memory.Addr) string

@@ -1,4 +1,5 @@
 #include <chrono>
+#include <cstdio>
 #include <fstream>
 #include <iostream>
 #include <map>
@@ -48,7 +49,12 @@ int main(int, char **argv) {
     std::cout << (std::chrono::steady_clock::now() - start) / std::chrono::milliseconds(1) << ' '
               << std::chrono::system_clock::now().time_since_epoch() / std::chrono::seconds(1) << '\n';
   }
-  if (mode == "random") std::cout << std::random_device()() << ' ' << new int << ' ' << &mode << ' ' << &global << '\n';
+  if (mode == "random") {
+    std::cout << std::random_device()() << ' ' << new int << ' ' << &mode << ' ' << &global << '\n';
+    std::ifstream device("/dev/urandom");
+    FILE *stream = std::fopen("/dev/urandom", "rb");
+    for (int i = 0; i < 4; i++) std::cout << device.get() << ' ' << std::getc(stream) << '\n';
+  }
   if (mode == "uncaught") std::vector<int>().at(3); // @uncaught
   if (mode == "thread") std::thread([] {}).join();  // @thread
 }
