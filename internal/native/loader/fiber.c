@@ -18,7 +18,7 @@ static struct swrun_self *program_self;
 static int *program_on_cpe;
 
 static uint64_t *exceptions; // libstdc++'s list of those being handled
-static uint64_t mpe_sp;      // where the MPE's main context is suspended
+static uint64_t float_mode;  // the MPE's, which every new context starts with
 
 void swrun_link_fibers(uint64_t self, uint64_t on_cpe, void *(*find_exceptions)(void)) {
   program_self = (struct swrun_self *)self;
@@ -27,7 +27,7 @@ void swrun_link_fibers(uint64_t self, uint64_t on_cpe, void *(*find_exceptions)(
 }
 
 void swrun_prepare(struct swrun_context *context, uint64_t top, uint64_t function, const uint64_t args[6]) {
-  context->sp = swrun_first_frame(top, function, args, mpe_sp);
+  context->sp = swrun_first_frame(top, function, args, float_mode);
 }
 
 void swrun_resume(struct swrun_context *context, struct swrun_self *self, bool on_cpe) {
@@ -46,7 +46,7 @@ void swrun_resume(struct swrun_context *context, struct swrun_self *self, bool o
   context->error_number = errno;
   if (exceptions) memcpy(context->exceptions, exceptions, sizeof context->exceptions);
   if (program_self) memcpy(self->words, program_self->words, sizeof self->words);
-  if (self->rank < 0) mpe_sp = context->event == SWRUN_CALLED ? context->sp : 0;
+  if (self->rank < 0 && context->event == SWRUN_CALLED) float_mode = swrun_float_mode(context->sp);
 }
 
 void swrun_suspend(enum swrun_event event) {

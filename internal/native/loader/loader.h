@@ -89,7 +89,8 @@ void swrun_returned(uint64_t result);
 
 // The processor's own, in x86_64.c.
 void swrun_switch(uint64_t *save, uint64_t sp);
-uint64_t swrun_first_frame(uint64_t top, uint64_t function, const uint64_t args[6], uint64_t like);
+uint64_t swrun_first_frame(uint64_t top, uint64_t function, const uint64_t args[6], uint64_t float_mode);
+uint64_t swrun_float_mode(uint64_t sp);
 uint64_t swrun_signal_pc(const ucontext_t *state);
 uint64_t swrun_signal_sp(const ucontext_t *state);
 void swrun_undo_call(ucontext_t *state);

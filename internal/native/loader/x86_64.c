@@ -5,7 +5,7 @@
 
 // A suspended context, as swrun_switch leaves it on its stack.
 struct frame {
-  uint32_t mxcsr, x87_control;
+  uint64_t float_mode; // MXCSR, then the x87 control word
   uint64_t saved[6];
   uint64_t pc;
 };
@@ -38,18 +38,17 @@ __asm__(".text\n"
 
 __attribute__((visibility("hidden"))) void swrun_enter(void), swrun_restore(void);
 
-// The new context takes its rounding and traps from the one suspended at like.
-uint64_t swrun_first_frame(uint64_t top, uint64_t function, const uint64_t args[6], uint64_t like) {
+// The rounding and traps of the context that is suspended at sp.
+uint64_t swrun_float_mode(uint64_t sp) { return ((struct frame *)sp)->float_mode; }
+
+// A float_mode of 0 means the usual one.
+uint64_t swrun_first_frame(uint64_t top, uint64_t function, const uint64_t args[6], uint64_t float_mode) {
   struct first_frame *first = (struct first_frame *)(top & ~15ul) - 1;
   *first = (struct first_frame){
-      .frame = {.mxcsr = 0x1f80, .x87_control = 0x37f, .pc = (uint64_t)swrun_enter},
+      .frame = {.float_mode = float_mode ?: 0x37ful << 32 | 0x1f80, .pc = (uint64_t)swrun_enter},
       .function = function,
   };
   for (int i = 0; i < 6; i++) first->args[i] = args[i];
-  if (like) {
-    first->frame.mxcsr = ((struct frame *)like)->mxcsr;
-    first->frame.x87_control = ((struct frame *)like)->x87_control;
-  }
   return (uint64_t)first;
 }
 

@@ -38,7 +38,7 @@ func (f *Fiber) Refuse(format string, args ...any) {
 // exiting lets the MPE go on into the exit handlers. In a kernel the run ends here, and they follow in Finish.
 func exiting(f *Fiber, a *Args) uint64 {
 	if p := f.Process; p.accounts.inKernel || p.atWork > 0 {
-		f.Core.Couple()
+		beginIO(f, nil) // or a core could be left inside libgfortran, with a unit locked
 		p.outcome.Status, p.outcome.Exited = int(uint8(a[0])), true
 		f.Stop()
 	}

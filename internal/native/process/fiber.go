@@ -1,6 +1,8 @@
 package process
 
 import (
+	"runtime/debug"
+
 	"github.com/swrun/swrun/internal/native/layout"
 	"github.com/swrun/swrun/internal/native/loader"
 	"github.com/swrun/swrun/sim/cg"
@@ -48,6 +50,7 @@ func (f *Fiber) Words() *[8]uint64 { return &f.self.Words }
 // Call runs one of the program's functions, with up to six integer arguments, to
 // its return. It must be called on the goroutine of core, which is charged for it.
 func (f *Fiber) Call(core *cg.Core, where Stack, function uint64, args ...uint64) uint64 {
+	debug.SetPanicOnFault(true) // a handler that follows the program's bad pointer makes a finding
 	p, c := f.Process, new(loader.Context)
 	outerCore, outerContext, outerFiber := f.Core, f.context, p.running[core]
 	f.Core, p.running[core] = core, f

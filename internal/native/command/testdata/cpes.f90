@@ -18,6 +18,10 @@ program cpes
   print '(3(i0, 1x))', omp_get_thread_num(), slow(omp_get_thread_num()), slow(omp_get_thread_num())
   flush (6)
   !$omp barrier
-  if (omp_get_thread_num() == 5) stop 4
+  if (omp_get_thread_num() == 5) then
+    call sleep(3)
+    stop 4
+  end if
+  print *, slow(1), slow(2)
   !$omp end target parallel
 end program
