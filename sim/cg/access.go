@@ -71,7 +71,7 @@ func (c *Core) Access(site memory.Site, addr memory.Addr, size int64, write bool
 		c.Uncached(site, addr, size, write)
 	default:
 		if c.l2 == nil && c.machine.launch.open && site != 0 {
-			c.group.shadow.TouchCached(&c.order, site, addr, size, write)
+			c.group.checker.TouchCached(&c.order, site, addr, size, write)
 		} else if c.machine.launch.open {
 			c.check(site, memory.Range(addr, size), c.route(), write)
 		}
@@ -113,7 +113,7 @@ func (c *Core) Flush() {
 // Forget tells the race check that a range is being freed or reused.
 func (c *Core) Forget(addr memory.Addr, size int64) {
 	if c.machine.launch.open {
-		c.group.shadow.Forget(addr, size)
+		c.group.checker.Forget(&c.order, addr, size)
 	}
 }
 
@@ -126,7 +126,7 @@ func (c *Core) route() race.Route {
 
 func (c *Core) check(site memory.Site, f memory.Footprint, route race.Route, write bool) {
 	if c.machine.launch.open && site != 0 {
-		c.group.shadow.Touch(race.Access{Clock: &c.order, Site: site, Route: route, Write: write}, f)
+		c.group.checker.Touch(race.Access{Clock: &c.order, Site: site, Route: route, Write: write}, f)
 	}
 }
 

@@ -36,7 +36,7 @@ func (c *Core) StartDMA(d DMA) {
 	}
 	t.access = race.Access{Clock: &c.order, Site: d.Site, Route: race.DMA, Write: d.Put, Ticket: c.tickets}
 	t.whole, t.rest = d.Main.Footprints()
-	c.eachFootprint(t, c.group.shadow.Touch)
+	c.eachFootprint(t, c.group.checker.Touch)
 
 	own := c.claimOf(t, d.Local, !d.Put, d.Reply)
 	receivers, claims := c.claimOthers(t, d)

@@ -23,10 +23,10 @@ type Group struct {
 	mesh       *dma.Mesh
 	barriers   map[Meeting]*barrier
 
-	// shadow is ownShadow while the groups run apart, and otherwise the first group's.
-	shadow, ownShadow *race.Shadow
-	reports           []*report
-	failed            bool
+	// checker is ownChecker while the groups run apart, and otherwise the first group's.
+	checker, ownChecker *race.Checker
+	reports             []*report
+	failed              bool
 }
 
 func newGroup(m *Machine, id int) *Group {
@@ -38,9 +38,9 @@ func newGroup(m *Machine, id int) *Group {
 		controller: memory.NewController(c.Memory, m.Memory, id),
 		mesh:       dma.NewMesh(c.RMA, engine.Gigahertz(c.CPE.ClockGHz)),
 		barriers:   map[Meeting]*barrier{},
-		ownShadow:  race.NewShadow(m.reportConflict),
+		ownChecker: race.NewChecker(m.reportConflict),
 	}
-	g.shadow = g.ownShadow
+	g.checker = g.ownChecker
 	for cpe := range m.Config.CPEs {
 		g.CPEs = append(g.CPEs, newCPE(g, cpe))
 	}

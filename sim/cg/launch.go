@@ -20,7 +20,7 @@ func (c *Core) Fork() {
 	m.launch = launch{open: true, start: c.now, served: m.Served()}
 	if len(m.Groups) > 1 {
 		for _, g := range m.Groups {
-			g.shadow = g.ownShadow
+			g.checker = g.ownChecker
 		}
 		m.apart = true
 		c.group.timeline.Pause()
@@ -41,10 +41,10 @@ func (c *Core) Couple() {
 // gather ends the groups' time apart. Nothing ordered them meanwhile, so any
 // word that two of them share is a race.
 func (m *Machine) gather() {
-	common := m.Groups[0].ownShadow
+	common := m.Groups[0].ownChecker
 	for _, g := range m.Groups[1:] {
-		common.Absorb(g.ownShadow)
-		g.shadow = common
+		common.Absorb(g.ownChecker)
+		g.checker = common
 	}
 	m.apart = false
 }
@@ -60,15 +60,23 @@ func (c *Core) Joined() (stretch engine.Time) {
 	}
 	c.spend(&c.Usage.Memory, stretch)
 
-	common, line := m.Groups[0].ownShadow, c.cache.LineBytes()
+	common, line := m.Groups[0].ownChecker, c.cache.LineBytes()
+	common.Settle()
 	written := func(addr memory.Addr) bool { return common.Wrote(addr, line) }
 	c.cache.Drop(written)
 	c.l2.Drop(written)
 	for _, g := range m.Groups {
-		g.ownShadow.Reset()
+		g.ownChecker.Reset()
 	}
 	m.launch.open = false
 	return stretch
+}
+
+// settle looks for the races of a launch that never reached its join.
+func (m *Machine) settle() {
+	if m.launch.open {
+		m.Groups[0].ownChecker.Settle()
+	}
 }
 
 // Served is the service that each group's controller has been asked for so far.

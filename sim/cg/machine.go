@@ -74,6 +74,10 @@ func (m *Machine) Run(ctx context.Context, main func(mpe *Core)) error {
 			stuck = !m.takeTurn()
 		}
 	}
+	if m.apart {
+		m.gather()
+	}
+	m.settle()
 	for core := range m.Cores {
 		core.halt()
 	}

@@ -106,7 +106,7 @@ func (c *Core) retire(done func(*claim) bool) {
 			cl.seen = c.order.Now()
 		}
 		if cl.access.Ticket != 0 && cl.issuer == c {
-			c.eachFootprint(cl.transfer, c.group.shadow.Complete)
+			c.eachFootprint(cl.transfer, c.group.checker.Complete)
 		}
 		return true
 	})

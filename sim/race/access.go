@@ -163,9 +163,6 @@ func (s *Shadow) Complete(a Access, f memory.Footprint) {
 			if r.ticket == a.Ticket {
 				s.mask.removeFrom(r)
 			}
-			if a.Write && r.epoch == c.epoch && r.cachedRows&s.mask.rows != 0 {
-				c.epoch++ // so that the cached copy is older than the transfer
-			}
 		}
 		s.remember(p, own, recordKey{site: a.Site, epoch: c.epoch, route: DMA, write: a.Write, bytes: wholeWord})
 	})

@@ -35,6 +35,7 @@ func (v view) is(other view) bool {
 type Clock struct {
 	core, cores    int
 	epoch, flushed uint32
+	cachedIn       uint32 // the latest epoch with a cached access
 	view           view
 }
 

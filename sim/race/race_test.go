@@ -11,14 +11,15 @@ import (
 const base = 1 << 20
 
 type bench struct {
-	shadow *Shadow
-	clocks []*Clock
-	found  []Conflict
+	checker *Checker
+	clocks  []*Clock
+	found   []Conflict
 }
 
 func newBench(cores int) *bench {
 	b := &bench{}
-	b.shadow = NewShadow(func(c Conflict) { b.found = append(b.found, c) })
+	b.checker = NewChecker(func(c Conflict) { b.found = append(b.found, c) })
+	b.checker.Exact()
 	for core := range cores {
 		b.clocks = append(b.clocks, new(NewClock(core, cores)))
 	}
@@ -26,7 +27,7 @@ func newBench(cores int) *bench {
 }
 
 func (b *bench) touch(core int, route Route, write bool, offset, size int64) {
-	b.shadow.Touch(Access{Clock: b.clocks[core], Site: 1, Route: route, Write: write}, memory.Range(base+memory.Addr(offset), size))
+	b.checker.Touch(Access{Clock: b.clocks[core], Site: 1, Route: route, Write: write}, memory.Range(base+memory.Addr(offset), size))
 }
 
 func (b *bench) read(core int, offset int64)  { b.touch(core, Cached, false, offset, 8) }
@@ -37,8 +38,8 @@ func (b *bench) barrier()                     { Meet(b.clocks) }
 // put starts a DMA to the first eight bytes, and returns the wait for it.
 func (b *bench) put(core int) (wait func()) {
 	a, f := Access{Clock: b.clocks[core], Site: 2, Route: DMA, Write: true, Ticket: 1}, memory.Range(base, 8)
-	b.shadow.Touch(a, f)
-	return func() { b.shadow.Complete(a, f) }
+	b.checker.Touch(a, f)
+	return func() { b.checker.Complete(a, f) }
 }
 
 func TestEachProblemAndItsMendedTwin(t *testing.T) {
@@ -103,7 +104,7 @@ func TestEachProblemAndItsMendedTwin(t *testing.T) {
 		}},
 		{"reuse of freed memory", Unordered, func(b *bench, mend bool) {
 			b.write(0, 0)
-			when(mend, func() { b.shadow.Forget(base, 8) })
+			when(mend, func() { b.checker.Forget(b.clocks[0], base, 8) })
 			b.write(1, 0)
 		}},
 	} {
@@ -173,7 +174,7 @@ func TestTheFirstRaceIsTheOneThatTheDefinitionGives(t *testing.T) {
 			}
 			s := memory.Stream{Addr: base + 4*memory.Addr(random.IntN(3000)), Size: 4 + 4*random.Int64N(3), Stride: 4 * random.Int64N(40)}
 			f, write := s.Footprint(1+random.IntN(80)), random.IntN(3) == 0
-			b.shadow.Touch(Access{Clock: b.clocks[core], Site: memory.Site(1 + random.IntN(3)), Route: Direct, Write: write}, f)
+			b.checker.Touch(Access{Clock: b.clocks[core], Site: memory.Site(1 + random.IntN(3)), Route: Direct, Write: write}, f)
 			if races = o.touch(core, write, f); races != (len(b.found) > 0) {
 				t.Fatalf("trial %d, step %d: found %+v, but the oracle says %v", trial, step, b.found, races)
 			}
@@ -189,11 +190,11 @@ func TestGroupsThatRanApartCollideWhenMerged(t *testing.T) {
 	for _, offset := range []int64{0, 8} {
 		b := newBench(2)
 		b.write(0, 0)
-		first := b.shadow
-		b.shadow = NewShadow(first.report)
+		first := b.checker
+		b.checker = NewChecker(first.shadow.report)
 		b.read(1, offset)
 		b.write(1, 1<<16)
-		first.Absorb(b.shadow)
+		first.Absorb(b.checker)
 		if (len(b.found) == 1) != (offset == 0) || !first.Wrote(base+1<<16, 8) || first.Wrote(base+8, 8) {
 			t.Errorf("offset %d: found %+v", offset, b.found)
 		}
@@ -210,7 +211,7 @@ func TestRecordsDoNotPileUpOverBarriers(t *testing.T) {
 		}
 		b.barrier()
 	}
-	if len(b.found) > 0 || b.shadow.records.taken > 50 {
-		t.Errorf("%d conflicts, %d records", len(b.found), b.shadow.records.taken)
+	if len(b.found) > 0 || b.checker.shadow.records.taken > 50 {
+		t.Errorf("%d conflicts, %d records", len(b.found), b.checker.shadow.records.taken)
 	}
 }
