@@ -12,6 +12,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -47,6 +48,8 @@ func (a App) Main() {
 	// little, and keeps the process near the size of its data.
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(25)
+		// Never touched, so it takes no memory, but it spares a small heap constant collecting.
+		defer runtime.KeepAlive(make([]byte, 128<<20))
 	}
 	os.Exit(a.Run(untilSignal(), os.Args[1:]))
 }

@@ -61,11 +61,29 @@ func (c *Core) Untimed(f func()) {
 }
 
 // Caller is the site that the calling function was called from, or the pinned one.
+//
+//go:noinline
 func (c *Core) Caller() memory.Site {
 	if c.pinned != 0 {
 		return c.pinned
 	}
-	return memory.Site(caller(1))
+	// Two return addresses settle the answer, whatever was inlined between them,
+	// unless the outer one lies in a wrapper, which is why it must be borne out.
+	from, outer := returnAddresses()
+	known := &c.prices.callers[(from^outer)%uintptr(len(c.prices.callers))]
+	if known.from == from && known.outer == outer && from != 0 {
+		return known.site
+	}
+	site := caller(1)
+	if site == outer || frameAt(site).Entry == frameAt(from).Entry {
+		*known = knownCaller{from, outer, memory.Site(site)}
+	}
+	return memory.Site(site)
+}
+
+type knownCaller struct {
+	from, outer uintptr
+	site        memory.Site
 }
 
 // Pin makes Caller answer with site, until it is called with 0. It returns the site that was pinned before.

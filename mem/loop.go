@@ -65,6 +65,16 @@ func (l *Loop) SIMD() int {
 // Lanes is the number of elements in one of the core's vectors.
 func (c *Core) Lanes() int { return c.sim.Pipeline.Core.VectorLanes }
 
+// nextStream is filled in place, which is several times quicker than appending a value.
+func (l *Loop) nextStream() *memory.Stream {
+	n := len(l.streams)
+	if n == cap(l.streams) {
+		l.streams = append(l.streams, memory.Stream{})
+	}
+	l.streams = l.streams[:n+1]
+	return &l.streams[n]
+}
+
 func (l *Loop) charge(p *price, cycles float64) {
 	if !l.open {
 		panic(misuse("this loop has been run already", "begin a new one with Loop"))

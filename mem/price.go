@@ -17,8 +17,9 @@ type price struct {
 // priceTable holds the prices of one kind of core. A group's CPEs share one,
 // since they never run at the same time.
 type priceTable struct {
-	recent [1024]*price
-	all    map[uintptr]*price
+	recent  [1024]*price
+	callers [256]knownCaller
+	all     map[uintptr]*price
 }
 
 // priceAt returns the price of the marker that calls it.

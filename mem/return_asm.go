@@ -5,3 +5,6 @@ package mem
 // returnAddress is caller(0) read from the frame pointer, some fifty times
 // faster. It is only a hint, since the compiler may put a wrapper in between.
 func returnAddress() uintptr
+
+// returnAddresses adds the return address of the frame beyond.
+func returnAddresses() (own, outer uintptr)

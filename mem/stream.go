@@ -1,7 +1,5 @@
 package mem
 
-import "github.com/swrun/swrun/sim/memory"
-
 // Read lends the loop one element a trip, from at on.
 func (a *Array[T]) Read(l *Loop, at int) []T { return a.lend(l, at, l.trips, 1, 1, false) }
 
@@ -54,8 +52,8 @@ func (a *Array[T]) lend(l *Loop, at, n, stride, width int, write bool) []T {
 		a.outOfRange(at, n)
 	}
 	if !l.core.untimed {
-		size := SizeOf[T]()
-		l.streams = append(l.streams, memory.Stream{Addr: a.address(at), Stride: int64(stride) * size, Size: int64(width) * size, Write: write})
+		s, size := l.nextStream(), SizeOf[T]()
+		s.Addr, s.Stride, s.Size, s.Write = a.address(at), int64(stride)*size, int64(width)*size, write
 	}
 	return a.data[at : at+n : at+n]
 }

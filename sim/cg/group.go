@@ -9,7 +9,7 @@ import (
 )
 
 // coresPerGroup numbers the cores for the race check; the MPE comes last.
-const coresPerGroup = chip.CPEs + 1
+const coresPerGroup = race.BlockCores
 
 // Group is one core group.
 type Group struct {

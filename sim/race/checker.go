@@ -145,7 +145,10 @@ func (k *Checker) note(a Access, f memory.Footprint, what action, weight int) bo
 	if p == nil || p.clock != a.Clock || p.then.epoch != a.Clock.epoch || p.route != a.Route || p.ticket != a.Ticket || len(p.entries) == cap(p.entries) {
 		p = k.beginPassage(a)
 	}
-	p.entries = append(p.entries, entry{f.Addr, a.Site, uint32(f.Size), uint32(f.Pitch), uint32(f.Count), a.Write, what})
+	p.entries = p.entries[:len(p.entries)+1]
+	e := &p.entries[len(p.entries)-1]
+	e.addr, e.site, e.write, e.action = f.Addr, a.Site, a.Write, what
+	e.size, e.pitch, e.count = uint32(f.Size), uint32(f.Pitch), uint32(f.Count)
 	return true
 }
 

@@ -10,25 +10,65 @@ type tick uint64
 func (t tick) epoch() uint32   { return uint32(t >> 32) }
 func (t tick) flushed() uint32 { return uint32(t) }
 
-// view is a vector clock. It never changes once made, so cores that leave a
-// barrier together share one, and a stamp costs no copy. Nil knows nothing.
-type view []tick
+// BlockCores is how many cores share a block of a view. A core group should fill one.
+const BlockCores = 65
+
+// view is a vector clock. Neither it nor its blocks change once made, so cores
+// that leave a barrier together share one, a stamp costs no copy, and a sync
+// within one group copies that group's block only. Nil knows nothing.
+type view []*block
+
+type block [BlockCores]tick
 
 func (v view) of(core int) tick {
-	if v == nil {
+	if v == nil || v[core/BlockCores] == nil {
 		return 0
 	}
-	return v[core]
-}
-
-func (v view) absorb(other view) {
-	for i, t := range other {
-		v[i] = max(v[i], t)
-	}
+	return v[core/BlockCores][core%BlockCores]
 }
 
 func (v view) is(other view) bool {
 	return len(v) == len(other) && (len(v) == 0 || &v[0] == &other[0])
+}
+
+// draft is a view that is being made. It copies a block before changing it.
+type draft struct {
+	view
+	own uint64 // a bit for each block that has been copied
+}
+
+func newDraft(cores int) draft { return draft{view: make(view, (cores+BlockCores-1)/BlockCores)} }
+
+func (d *draft) writable(i int) *block {
+	if d.own&(1<<i) == 0 {
+		fresh := new(block)
+		if d.view[i] != nil {
+			*fresh = *d.view[i]
+		}
+		d.view[i], d.own = fresh, d.own|1<<i
+	}
+	return d.view[i]
+}
+
+func (d *draft) absorb(other view) {
+	for i, theirs := range other {
+		switch {
+		case theirs == nil || theirs == d.view[i]:
+		case d.view[i] == nil:
+			d.view[i] = theirs
+		default:
+			ours := d.writable(i)
+			for core, t := range theirs {
+				ours[core] = max(ours[core], t)
+			}
+		}
+	}
+}
+
+func (d *draft) raise(core int, t tick) {
+	if d.of(core) < t {
+		d.writable(core / BlockCores)[core%BlockCores] = t
+	}
 }
 
 // Clock is one core's place in the happens-before order.
@@ -92,11 +132,11 @@ func (c *Clock) Acquire(s Stamp) {
 }
 
 func (c *Clock) with(s Stamp) view {
-	merged := make(view, c.cores)
-	copy(merged, c.view)
+	merged := newDraft(c.cores)
+	merged.absorb(c.view)
 	merged.absorb(s.view)
-	merged[s.core] = max(merged[s.core], s.tick)
-	return merged
+	merged.raise(s.core, s.tick)
+	return merged.view
 }
 
 // Flush notes that the core's cache has been written back and emptied.
@@ -107,17 +147,17 @@ func (c *Clock) Flush() {
 
 // Meet orders each of the cores after all the others, as a barrier does.
 func Meet(clocks []*Clock) {
-	merged := make(view, clocks[0].cores)
+	merged := newDraft(clocks[0].cores)
 	var last view
 	for _, c := range clocks {
 		if !c.view.is(last) {
 			merged.absorb(c.view)
 			last = c.view
 		}
-		merged[c.core] = c.tick()
+		merged.raise(c.core, c.tick())
 	}
 	for _, c := range clocks {
-		c.view = merged
+		c.view = merged.view
 		c.epoch++
 	}
 }
