@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -14,6 +15,7 @@ import (
 
 const (
 	unusedLifetime = 30 * 24 * time.Hour
+	digestBytes    = 12
 	lockRetry      = 50 * time.Millisecond
 )
 
@@ -56,7 +58,7 @@ func (e entry) whileLocked(ctx context.Context, fill func() error) error {
 }
 
 func (e entry) removeUnusedSiblings() {
-	locks, _ := filepath.Glob(filepath.Join(filepath.Dir(string(e)), "*", "lock"))
+	locks, _ := filepath.Glob(filepath.Join(filepath.Dir(string(e)), strings.Repeat("[0-9a-f]", 2*digestBytes), "lock"))
 	for _, lock := range locks {
 		dir := filepath.Dir(lock)
 		if info, err := os.Stat(dir); err == nil && time.Since(info.ModTime()) > unusedLifetime {
@@ -75,5 +77,5 @@ func digest(parts ...string) string {
 	for _, part := range parts {
 		fmt.Fprintf(hash, "%d:%s", len(part), part)
 	}
-	return fmt.Sprintf("%x", hash.Sum(nil)[:12])
+	return fmt.Sprintf("%x", hash.Sum(nil)[:digestBytes])
 }

@@ -4,12 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-
-	"github.com/swrun/swrun/internal/native"
 )
 
 // kit is the plugin and the glue, built for one GCC.
@@ -85,13 +82,4 @@ func (d Driver) installKit(ctx context.Context, gcc gcc, home entry) error {
 
 // version names the plugin and glue of this swrun. Objects and programs made
 // with others may speak differently to the simulator.
-func version() string {
-	var parts []string
-	// Reading embedded files cannot fail.
-	_ = fs.WalkDir(native.Sources, ".", func(path string, _ fs.DirEntry, _ error) error {
-		content, _ := native.Sources.ReadFile(path)
-		parts = append(parts, path, string(content))
-		return nil
-	})
-	return digest(parts...)
-}
+func version() string { return digestEmbedded(func(string) bool { return true }) }

@@ -72,11 +72,7 @@ func (j *job) addCPESide(ctx context.Context, source input, object string, extra
 	if err := j.run(ctx, j.kit.gcc.path, "-r", "-nostdlib", "-o", joined, object, twins); err != nil {
 		return err
 	}
-	content, err := os.ReadFile(joined)
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(resolve(j.Dir, object), content, 0o666)
+	return copyFile(resolve(j.Dir, object), joined)
 }
 
 func listsDependencies(option string) bool {

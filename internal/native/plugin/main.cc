@@ -98,7 +98,6 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *running) {
   target_prologue = std::exchange(targetm.asm_out.function_prologue, write_prologue);
   register_trampolines(plugin->base_name);
   register_firstprivate(plugin->base_name);
-  if (register_metering)
-    register_metering(plugin->base_name);
+  register_metering(plugin->base_name);
   return 0;
 }

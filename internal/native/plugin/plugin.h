@@ -54,7 +54,7 @@ void keep_only_twins(const Symbols &cpe_code);
 // Each of these registers passes.
 void register_trampolines(const char *plugin_name);
 void register_firstprivate(const char *plugin_name);
-__attribute__((weak)) void register_metering(const char *plugin_name);
+void register_metering(const char *plugin_name);
 
 // Returns text as a string for the assembler.
 std::string assembler_string(const std::string &text);
