@@ -18,6 +18,8 @@ type FrontEnd interface {
 	AddFlags(cmd *cobra.Command)
 	// Claims says whether a file is such a target.
 	Claims(path string) bool
+	// Chip names the chip that the target was built for, or is "".
+	Chip(path string) string
 	// Simulate returns the run's record, and the program's own exit status.
 	Simulate(ctx context.Context, job Job) (rec *record.Record, status int, err error)
 }
@@ -41,6 +43,9 @@ type Rerun func(context.Context, workload.Config) (*record.Record, error)
 type program struct{ FrontEnd }
 
 func (t program) simulate(f *flags, job Job) (err error) {
+	if !f.cmd.Flags().Changed("chip") {
+		f.chip = cmp.Or(t.Chip(job.Operands[0]), f.chip)
+	}
 	if job.Config, err = f.config(); err != nil {
 		return err
 	}

@@ -21,6 +21,7 @@ type scripted struct {
 }
 
 func (*scripted) AddFlags(cmd *cobra.Command) { cmd.Flags().String("slave", "", "") }
+func (*scripted) Chip(string) string          { return "" }
 func (*scripted) Claims(path string) bool     { return filepath.Ext(path) == ".c" }
 
 func (s *scripted) Simulate(_ context.Context, job Job) (*record.Record, int, error) {

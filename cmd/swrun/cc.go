@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -23,13 +22,15 @@ It takes GCC's arguments, and the suffix picks the language. Besides those:
   -Whost,A,B      flags for the MPE's code only
   -Wslave,A,B     flags for the CPEs' code only
   --as=COMMAND    act as gcc, g++ or gfortran
+  --chip=NAME     act as the vendor's compiler for that chip
+  -mhost, -mslave compile the whole file for the MPE, or for CPEs
 
 SWRUN_GCC names the gcc to use, and SWRUN_CACHE the folder for our plugin.`,
 		Example:               "  swrun cc -O2 -fopenmp heat.f90 -o heat && swrun amdahl ./heat",
 		DisableFlagParsing:    true,
 		DisableFlagsInUseLine: true,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if slices.Equal(args, []string{"--help"}) || slices.Equal(args, []string{"-h"}) {
+			if asksForHelp(args) {
 				return cmd.Help()
 			}
 			d := driver.Driver{Stdin: cmd.InOrStdin(), Stdout: cmd.OutOrStdout(), Stderr: cmd.ErrOrStderr()}
@@ -49,7 +50,7 @@ SWRUN_GCC names the gcc to use, and SWRUN_CACHE the folder for our plugin.`,
 func toolchainCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "toolchain DIR",
-		Short:   "Fill DIR with xfort.py and the other familiar commands, to put on PATH",
+		Short:   "Fill DIR with sw9gcc, bsub, xfort.py and the other familiar commands, to put on PATH",
 		Example: "  swrun toolchain ~/sunway && PATH=~/sunway:$PATH make FC=xfort.py",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {

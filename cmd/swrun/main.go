@@ -17,6 +17,6 @@ func main() {
 	cli.App{
 		Workloads: []workload.Workload{cesm.Workload(), roms.Workload()},
 		FrontEnds: []cli.FrontEnd{command.FrontEnd{}},
-		Commands:  []*cobra.Command{validateCommand(), calibrateCommand(), ccCommand(), toolchainCommand()},
+		Commands:  []*cobra.Command{validateCommand(), calibrateCommand(), ccCommand(), toolchainCommand(), bsubCommand()},
 	}.Main()
 }

@@ -19,6 +19,8 @@ type Config struct {
 	CPEs        int  // CPEs in use in each group; all by default
 	CacheKB     *int // the part of LDM that is data cache; the chip's smaller size by default
 	StackInMain bool // CPE stacks live in main memory, not in LDM
+	// SharedKB is what each CPE gives to shared LDM, and SharedMode the vendor's number for who shares it.
+	SharedKB, SharedMode int
 	// Allow lists the kinds of finding that are only warnings.
 	Allow []finding.Kind
 	// Source connects findings to the user's program.

@@ -14,8 +14,6 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/spf13/cobra"
-
 	"github.com/swrun/swrun/cli"
 	"github.com/swrun/swrun/internal/native/driver"
 	"github.com/swrun/swrun/internal/native/launch"
@@ -34,14 +32,13 @@ const argv0Variable = "SWRUN_ARGV0"
 // FrontEnd is the cli.FrontEnd for compiled programs.
 type FrontEnd struct{}
 
-// AddFlags adds --baseline.
-func (FrontEnd) AddFlags(cmd *cobra.Command) {
-	cmd.Flags().String("baseline", "", "compare with this serial `PROGRAM` or source file, and not with TARGET on the MPE")
-	cmd.Flags().Lookup("baseline").Hidden = cmd.Name() != "amdahl" // though SWRUN_FLAGS may hold it
+// Claims takes sources and linked programs, and the vendor's so as to say what to do about them.
+func (FrontEnd) Claims(path string) bool {
+	return driver.IsSource(path) || driver.IsProgram(path) || driver.IsSunwayBinary(path)
 }
 
-// Claims takes sources and linked programs.
-func (FrontEnd) Claims(path string) bool { return driver.IsSource(path) || driver.IsProgram(path) }
+// Chip is the one that a linked program was built for.
+func (FrontEnd) Chip(path string) string { return driver.ChipOf(path) }
 
 // Simulate builds the target if need be, and runs it.
 func (FrontEnd) Simulate(ctx context.Context, job cli.Job) (*record.Record, int, error) {
@@ -83,7 +80,7 @@ func simulate(ctx context.Context, job cli.Job, name string) (worker.Result, err
 	}
 	baseline := main
 	if other != "" {
-		if baseline.Program, err = build(ctx, []string{other}, streams.Err); err != nil {
+		if baseline.Program, err = build(ctx, driver.Sources{Host: []string{other}, Chip: job.Config.Chip.Name}, streams.Err); err != nil {
 			return worker.Result{}, fmt.Errorf("--baseline: %w", err)
 		}
 	}
@@ -110,19 +107,34 @@ func amdahl(ctx context.Context, job cli.Job, baseline, main worker.Job, streams
 }
 
 func newJob(ctx context.Context, job cli.Job, name string) (worker.Job, error) {
-	program, err := build(ctx, job.Operands, job.Command.ErrOrStderr())
-	return configured(worker.Job{Args: append([]string{name}, job.Args...), Options: process.Options{Program: program}}, job.Config), err
+	var options process.Options
+	err := readSizes(job.Command, &options)
+	if err == nil {
+		slave, _ := job.Command.Flags().GetStringArray("slave")
+		options.Program, err = build(ctx, driver.Sources{Host: job.Operands, Slave: slave, Chip: job.Config.Chip.Name}, job.Command.ErrOrStderr())
+	}
+	return configured(worker.Job{Args: append([]string{name}, job.Args...), Options: options}, job.Config), err
 }
 
 func configured(job worker.Job, c workload.Config) worker.Job {
 	job.StopAfter = c.StopAfter
-	job.Config = cg.Config{Chip: c.Chip, Groups: c.Groups, CPEs: c.CPEs, CacheKB: c.CacheKB, StackInMain: c.StackInMain, Allow: c.Allow}
+	job.Config = cg.Config{
+		Chip: c.Chip, Groups: c.Groups, CPEs: c.CPEs, CacheKB: c.CacheKB, StackInMain: c.StackInMain, Allow: c.Allow,
+		SharedKB: job.Config.SharedKB, SharedMode: job.Config.SharedMode,
+	}
 	return job
 }
 
-// build returns the absolute path of the program that the operands stand for.
-func build(ctx context.Context, operands []string, diagnostics io.Writer) (string, error) {
+// build returns the absolute path of the program that the files stand for.
+func build(ctx context.Context, files driver.Sources, diagnostics io.Writer) (string, error) {
+	operands := files.Host
+	if driver.IsSunwayBinary(operands[0]) {
+		return "", driver.StaleError{operands[0]}
+	}
 	if len(operands) == 1 && driver.IsProgram(operands[0]) {
+		if len(files.Slave) > 0 {
+			return "", fmt.Errorf("--slave goes with source files, and %s is linked already", operands[0])
+		}
 		path, err := filepath.Abs(operands[0])
 		return path, cmp.Or(err, driver.CheckVersion(operands[0]))
 	}
@@ -135,7 +147,7 @@ func build(ctx context.Context, operands []string, diagnostics io.Writer) (strin
 		}
 		return "", fmt.Errorf("%s is neither a source file nor a program that swrun cc has linked", operands[0])
 	}
-	return driver.Driver{Stdout: diagnostics, Stderr: diagnostics}.Build(ctx, operands)
+	return driver.Driver{Stdout: diagnostics, Stderr: diagnostics}.Build(ctx, files)
 }
 
 func showWhereabouts(w io.Writer, result worker.Result) {

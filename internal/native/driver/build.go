@@ -3,6 +3,7 @@ package driver
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -21,31 +22,44 @@ type stamp struct {
 	Digest string
 }
 
+// Sources are the files of a program.
+type Sources struct {
+	Host  []string
+	Slave []string // those for CPEs alone; with any, the vendor's rules apply
+	Chip  string
+}
+
 // Build builds source files with -O2 -fopenmp into the cache, unless they are
 // there already, and returns the program. It writes nothing beside the sources.
-func (d Driver) Build(ctx context.Context, sources []string) (string, error) {
+func (d Driver) Build(ctx context.Context, s Sources) (string, error) {
 	d, err := d.withDefaults()
 	if err != nil {
 		return "", err
 	}
-	if sources, err = d.inModuleOrder(sources); err != nil {
+	if len(s.Host) == 0 {
+		return "", errors.New("no source files")
+	}
+	if s.Host, err = d.inModuleOrder(s.Host); err != nil {
 		return "", err
 	}
-	j, err := d.newJob(ctx, commandLine{options: []string{"-O2", "-g", "-fopenmp"}})
+	if s.Slave, err = d.inModuleOrder(s.Slave); err != nil {
+		return "", err
+	}
+	j, err := d.newJob(ctx, commandLine{options: []string{"-O2", "-g", "-fopenmp"}, vendor: vendor{enabled: len(s.Slave) > 0, simd: true, chip: s.Chip}})
 	if err != nil {
 		return "", err
 	}
 	defer j.close()
-	home, err := d.cacheEntry("programs", digest(slices.Concat([]string{j.kit.dir, executableStamp(d.Self), d.Dir}, mapped(buildVariables, os.Getenv), sources)...))
+	home, err := d.cacheEntry("programs", digest(slices.Concat([]string{j.kit.dir, executableStamp(d.Self), d.Dir, s.Chip, digest(s.Slave...)}, mapped(buildVariables, os.Getenv), s.Host)...))
 	if err != nil {
 		return "", err
 	}
-	program := home.path(stem(sources[len(sources)-1]))
+	program := home.path(stem(s.Host[len(s.Host)-1]))
 	return program, home.whileLocked(ctx, func() error {
-		if j.isFresh(program, sources) {
+		if j.isFresh(program, slices.Concat(s.Host, s.Slave)) {
 			return nil
 		}
-		return j.rebuild(ctx, program, sources)
+		return j.rebuild(ctx, program, s)
 	})
 }
 
@@ -66,10 +80,12 @@ func (j *job) isFresh(program string, sources []string) bool {
 	return err == nil && json.Unmarshal(text, &built) == nil && IsProgram(program) && built.Digest == j.digestInputs(built.Inputs, sources)
 }
 
-func (j *job) rebuild(ctx context.Context, program string, sources []string) error {
+func (j *job) rebuild(ctx context.Context, program string, s Sources) error {
+	sources := slices.Concat(s.Host, s.Slave)
 	before := j.digestInputs(nil, sources)
 	var objects []string
 	for i, source := range sources {
+		j.line.vendor.slave = i >= len(s.Host)
 		objects = append(objects, filepath.Join(j.scratch, fmt.Sprintf("%d-%s.o", i, stem(source))))
 		compile := func(source input, options []string) error { return j.compile(ctx, source, objects[i], options...) }
 		if err := j.withModulesIn(j.scratch, input{word: source, language: languageOf(source, "")}, nil, compile); err != nil {

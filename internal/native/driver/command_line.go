@@ -44,6 +44,7 @@ type commandLine struct {
 	options     []string
 	host, slave []string // options for one side only
 	spmd        bool
+	vendor      vendor
 
 	forced string // the last -x
 }
@@ -75,6 +76,9 @@ func parseCommandLine(args []string, dir string) (commandLine, error) {
 // add takes one file or option, the latter with its value.
 func (c *commandLine) add(words []string) error {
 	word, joined := words[0], strings.Join(words, "")
+	if taken, err := c.vendor.add(word); taken {
+		return err
+	}
 	switch {
 	case word == "-" || !strings.HasPrefix(word, "-"):
 		if !isLibgomp(word) {

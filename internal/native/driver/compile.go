@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -71,18 +72,50 @@ func (j *job) compile(ctx context.Context, source input, output string, extra ..
 			return err
 		}
 	}
+	if j.line.stage <= assembling && isAssembly(source) {
+		if err := j.refuseInstructions(ctx, source); err != nil {
+			return err
+		}
+	}
 	if j.line.stage > assembling || source.language == langOther {
-		_, err := j.runCompiler(ctx, source, output, j.hostOptions(extra))
+		_, err := j.runCompiler(ctx, source, output, j.sideOptions(extra))
 		return err
 	}
-	return j.compileSides(ctx, source, cmp.Or(output, stem(source.word)+".o"), extra)
+	compile := func() error { return j.compileSides(ctx, source, cmp.Or(output, stem(source.word)+".o"), extra) }
+	if v := j.line.vendor; v.mpi && v.chip == "" && source.language == langC && source.word != "-" {
+		return j.forEitherChip(compile)
+	}
+	return compile()
+}
+
+// forEitherChip serves a command whose name tells no chip. Source that is wrong
+// for the second, as C++ that leaves slave_ to athread_spawn is, may be for the first.
+func (j *job) forEitherChip(compile func() error) error {
+	var second, first bytes.Buffer
+	stderr, said := j.Stderr, &second
+	defer func() {
+		j.Stderr, j.line.vendor.chip = stderr, ""
+		_, _ = said.WriteTo(stderr)
+	}()
+	j.Stderr = &second
+	err := compile()
+	if err == nil {
+		return nil
+	}
+	j.Stderr, j.line.vendor.chip = &first, firstChip
+	if compile() != nil {
+		return err
+	}
+	said = &first
+	return nil
 }
 
 // runCompiler runs GCC once, and returns what the plugin noted.
 func (j *job) runCompiler(ctx context.Context, source input, output string, options []string) (notes, error) {
 	noted := filepath.Join(j.scratch, "notes")
 	_ = os.Remove(noted)
-	args := slices.Concat(j.defaultFlags(), []string{pluginArgument("notes=" + noted)}, options, j.forcedFlags(source.language))
+	options = slices.DeleteFunc(slices.Clone(options), func(option string) bool { return j.isForAnotherLanguage(option, source) })
+	args := slices.Concat(j.defaultFlags(), j.vendorDefaults(source), []string{pluginArgument("notes=" + noted)}, options, j.forcedFlags(source.language))
 	if j.line.stage == linking {
 		args = append(args, "-c")
 	}
@@ -127,7 +160,7 @@ func (j *job) defaultFlags() []string {
 }
 
 func (j *job) forcedFlags(lang language) []string {
-	flags := slices.Concat(meteringFlags, runtimeFlags, offloadFlags)
+	flags := slices.Concat(meteringFlags, runtimeFlags, offloadFlags, j.line.vendor.pluginArguments())
 	if j.line.spmd {
 		flags = append(flags, pluginArgument("spmd"))
 	}

@@ -60,6 +60,9 @@ func (d Driver) CC(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	if tool, ok := binaryTool(args); ok {
+		return d.runBinaryTool(ctx, tool, args[1:])
+	}
 	line, err := parseCommandLine(args, d.Dir)
 	if err != nil {
 		return err
@@ -108,6 +111,9 @@ func (d Driver) withDefaults() (Driver, error) {
 		if d.Self, err = os.Executable(); err != nil {
 			return d, err
 		}
+	}
+	if d.Stdout == nil {
+		d.Stdout = io.Discard
 	}
 	if d.Stderr == nil {
 		d.Stderr = io.Discard

@@ -16,18 +16,24 @@ import (
 type linkRecord struct {
 	symbol, name string
 	finding.Position
+	inSlaveFile bool
 }
+
+const recordsSection = ".swrun.calls"
 
 // linkRecords are a program's public functions, and the calls that its CPE code makes to other files.
 type linkRecords struct {
 	cpe, host map[string]linkRecord
 	calls     []linkRecord
 	versions  []linkRecord // of the plugin, for each source file
+	chips     []linkRecord // of the source files that are bound to one
+	// The uses that host code makes of slave_ symbols.
+	entries, mpeCalls []linkRecord
 }
 
 func readLinkRecords(image *elf.File) (linkRecords, error) {
 	records := linkRecords{cpe: map[string]linkRecord{}, host: map[string]linkRecord{}}
-	section := image.Section(".swrun.calls")
+	section := image.Section(recordsSection)
 	if section == nil {
 		return records, nil
 	}
@@ -35,14 +41,20 @@ func readLinkRecords(image *elf.File) (linkRecords, error) {
 	const width = 5
 	for fields := strings.Split(string(data), "\x00"); len(fields) > width; fields = fields[width:] {
 		line, _ := strconv.Atoi(fields[4])
-		record := linkRecord{fields[1], fields[2], finding.Position{File: fields[3], Line: line}}
+		record := linkRecord{fields[1], fields[2], finding.Position{File: fields[3], Line: line}, fields[0] == "slave"}
 		switch fields[0] {
-		case "cpe":
+		case "cpe", "slave":
 			records.cpe[record.symbol] = record
 		case "host":
 			records.host[record.symbol] = record
 		case "version":
 			records.versions = append(records.versions, record)
+		case "chip":
+			records.chips = append(records.chips, record)
+		case "entry":
+			records.entries = append(records.entries, record)
+		case "mpe-call":
+			records.mpeCalls = append(records.mpeCalls, record)
 		case "call":
 			records.calls = append(records.calls, record)
 		}
@@ -50,27 +62,28 @@ func readLinkRecords(image *elf.File) (linkRecords, error) {
 	return records, err
 }
 
-// checkProgram refuses a linked program that could not run.
-func (k kit) checkProgram(program string) error {
+// checkProgram refuses a linked program that could not run, and returns the chip that its objects are for.
+func (k kit) checkProgram(program string, b bridges) (chip string, err error) {
 	image, err := elf.Open(program)
 	if err != nil {
-		return err
+		return "", err
 	}
 	defer image.Close()
 	records, err := readLinkRecords(image)
 	if err != nil {
-		return err
+		return "", err
 	}
 	for _, compiled := range records.versions {
 		if compiled.name != k.version {
-			return fmt.Errorf("%s was compiled by another version of swrun; build again from clean", compiled.File)
+			return "", fmt.Errorf("%s was compiled by another version of swrun; build again from clean", compiled.File)
 		}
 	}
-	return records.checkCalls(k.foreignSymbols(image))
+	chip, err = records.chip()
+	return chip, cmp.Or(err, records.checkMPECalls(b), records.checkCalls(k.foreignSymbols(image), b))
 }
 
 // checkCalls reports each function that CPE code calls, but that was not built for CPEs.
-func (records linkRecords) checkCalls(foreign map[string]bool) error {
+func (records linkRecords) checkCalls(foreign map[string]bool, b bridges) error {
 	slices.SortStableFunc(records.calls, func(a, b linkRecord) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
 	})
@@ -78,12 +91,22 @@ func (records linkRecords) checkCalls(foreign map[string]bool) error {
 	var findings []finding.Finding
 	reported := map[string]bool{}
 	for _, call := range records.calls {
-		definition, ours := records.host[call.symbol]
-		if _, fine := records.cpe[call.symbol]; fine || reported[call.symbol] || !ours && !foreign[call.symbol] {
+		symbol, describe := call.symbol, hostOnlyCall
+		if b[symbol] {
+			symbol, describe = otherSide(symbol), missingSlaveFunction
+		}
+		definition, ours := records.host[symbol]
+		if _, fine := records.cpe[symbol]; fine || reported[symbol] || !ours && !foreign[symbol] {
 			continue
 		}
-		reported[call.symbol] = true
-		findings = append(findings, hostOnlyCall(call, definition))
+		reported[symbol] = true
+		findings = append(findings, describe(call, definition))
+	}
+	for _, entry := range records.entries {
+		if plain := otherSide(entry.symbol); b[entry.symbol] && !reported[plain] {
+			reported[plain] = true
+			findings = append(findings, missingSlaveFunction(entry, records.host[plain]))
+		}
 	}
 	if findings == nil {
 		return nil

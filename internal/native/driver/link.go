@@ -16,6 +16,12 @@ func (j *job) linkOutput() string { return cmp.Or(j.line.output, "a.out") }
 
 // link links files, libraries and linker options, in their order.
 func (j *job) link(ctx context.Context, words []string) error {
+	words = j.withoutVendorLibraries(words)
+	if j.line.has("-r") || j.line.has("-shared") {
+		if err := j.refuseStale(words); err != nil {
+			return err
+		}
+	}
 	if j.line.has("-r") {
 		return j.runLinker(ctx, j.linkOutput(), words)
 	}
@@ -30,16 +36,17 @@ func (j *job) link(ctx context.Context, words []string) error {
 }
 
 func (j *job) linkProgram(ctx context.Context, words []string) error {
-	if err := j.runLinker(ctx, j.linkOutput(), slices.Concat(linkFlags, words, j.kit.runtime())); err != nil {
+	bridges, err := j.linkWithBridges(ctx, words)
+	if err != nil {
 		return err
 	}
 	program := resolve(j.Dir, j.linkOutput())
 	if info, err := os.Stat(program); err != nil || !info.Mode().IsRegular() {
 		return nil // -o /dev/null, -### or -Wl,--version
 	}
-	err := j.kit.checkProgram(program)
+	chip, err := j.kit.checkProgram(program, bridges)
 	if err == nil {
-		err = setLauncher(program, j.Self+"\x00"+j.kit.version)
+		err = setLauncher(program, launcher{j.Self, j.kit.version, cmp.Or(chip, j.line.vendor.chip)})
 	}
 	if err != nil {
 		_ = os.Remove(program) // or make would take it for done
@@ -66,12 +73,16 @@ func (k kit) runtime() []string {
 
 var undefinedOpenMP = regexp.MustCompile(`undefined (?:reference to|symbol:) .?((?:GOMP|GOACC|omp|acc)_\w+)`)
 
-func (j *job) runLinker(ctx context.Context, output string, words []string) error {
+func (j *job) linkerArguments(output string, words []string) []string {
 	options := slices.DeleteFunc(slices.Clone(j.line.options), compileOnlyOption.MatchString)
+	return slices.Concat(options, words, []string{"-o", output})
+}
+
+func (j *job) runLinker(ctx context.Context, output string, words []string) error {
 	var said bytes.Buffer
 	linker := j.Driver
 	linker.Stderr = io.MultiWriter(j.Stderr, &said)
-	err := linker.run(ctx, j.kit.gcc.path, slices.Concat(options, words, []string{"-o", output})...)
+	err := linker.run(ctx, j.kit.gcc.path, j.linkerArguments(output, words)...)
 
 	unserved := firstGroups(undefinedOpenMP, said.String())
 	if len(unserved) > 0 {

@@ -16,9 +16,6 @@ var (
 // inModuleOrder checks the sources of a program, and puts each Fortran file
 // after those whose modules it uses, so that *.f90 works.
 func (d Driver) inModuleOrder(sources []string) ([]string, error) {
-	if len(sources) == 0 {
-		return nil, errors.New("no source files")
-	}
 	definedIn, uses := map[string]string{}, map[string][]string{}
 	for _, source := range sources {
 		if !IsSource(source) {

@@ -1,17 +1,35 @@
 package driver
 
 import (
-	"bytes"
 	"debug/elf"
 	"fmt"
 	"os"
+	"strings"
 )
 
-// launcherSection holds the path of the swrun that a program starts, and then
-// its version; see glue/launcher.c.
+// launcherSection holds a launcher's strings; see glue/launcher.c.
 const launcherSection = ".swrun.launcher"
 
-func setLauncher(program, content string) error {
+// launcher is the swrun that a program starts, its version, and the program's chip if it has one.
+type launcher struct{ path, version, chip string }
+
+func launcherOf(program string) (l launcher) {
+	inspect(program, func(file *elf.File) bool {
+		if section := file.Section(launcherSection); section != nil {
+			content, _ := section.Data()
+			fields := strings.SplitN(string(content)+"\x00\x00\x00", "\x00", 4)
+			l = launcher{fields[0], fields[1], fields[2]}
+		}
+		return true
+	})
+	return l
+}
+
+// ChipOf returns the chip that a program was built for, or "" if it is fit for either.
+func ChipOf(program string) string { return launcherOf(program).chip }
+
+func setLauncher(program string, l launcher) error {
+	content := l.path + "\x00" + l.version + "\x00" + l.chip
 	file, err := os.OpenFile(program, os.O_RDWR, 0)
 	if err != nil {
 		return err
@@ -34,17 +52,12 @@ func IsProgram(path string) bool {
 	return inspect(path, func(file *elf.File) bool { return file.Section(launcherSection) != nil })
 }
 
+// IsScript reports whether path starts like a script.
+func IsScript(path string) bool { return startsWith(path, "#!") }
+
 // CheckVersion refuses a program that another version of swrun linked.
 func CheckVersion(program string) error {
-	current := inspect(program, func(file *elf.File) bool {
-		section := file.Section(launcherSection)
-		if section == nil {
-			return false
-		}
-		content, err := section.Data()
-		return err == nil && bytes.Contains(content, []byte("\x00"+version()))
-	})
-	if !current {
+	if launcherOf(program).version != version() {
 		return fmt.Errorf("%s was built by another version of swrun; build it again from clean", program)
 	}
 	return nil

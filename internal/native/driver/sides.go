@@ -26,7 +26,7 @@ func (j *job) compileSides(ctx context.Context, source input, object string, ext
 	if len(j.line.host)+len(j.line.slave) > 0 || slices.ContainsFunc(j.line.options, mentionsSide) || mentionsSide(string(piped)) {
 		extra = append(extra, pluginArgument("two-sided"))
 	}
-	host, err := j.runCompiler(ctx, source, object, j.hostOptions(extra))
+	host, err := j.runCompiler(ctx, source, object, j.sideOptions(extra))
 	if err != nil || host["two-sided"] == nil || object == os.DevNull {
 		return err
 	}
@@ -49,13 +49,18 @@ func (j *job) unitName(source input, object string) string {
 	return digest(mapped(parts, func(part string) string { return strings.TrimPrefix(part, j.scratch) })...)
 }
 
-func (j *job) hostOptions(extra []string) []string {
-	return slices.Concat(j.line.options, j.line.host, []string{"-D__sw_host__"}, extra)
+// sideOptions are those of a file's first, and usually only, compilation.
+func (j *job) sideOptions(extra []string) []string {
+	own, v := j.line.host, j.line.vendor
+	if v.slave {
+		own = j.line.slave
+	}
+	return slices.Concat(v.macros(v.slave), j.line.options, own, extra)
 }
 
 func (j *job) addCPESide(ctx context.Context, source input, object string, extra []string, host notes) error {
 	// Warnings, modules and dependency lists are the first compilation's business.
-	options := slices.Concat(j.line.options, j.line.slave, extra, []string{"-D__sw_slave__", "-w", pluginArgument("cpe-side")})
+	options := slices.Concat(j.line.vendor.macros(true), j.line.options, j.line.slave, extra, []string{"-w", pluginArgument("cpe-side")})
 	twins, joined := filepath.Join(j.scratch, "cpe.o"), filepath.Join(j.scratch, "joined.o")
 	var slave notes
 	err := j.withModulesIn(filepath.Join(j.scratch, "cpe"), source, slices.DeleteFunc(options, listsDependencies), func(source input, options []string) (err error) {

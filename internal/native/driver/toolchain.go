@@ -1,9 +1,12 @@
 package driver
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/swrun/swrun/internal/atomicfile"
@@ -19,6 +22,54 @@ var wrappers = []wrapper{
 	{"xcc.py", "cc -fopenmp"},
 	{"xcxx.py", "cc --as=g++ -fopenmp"},
 	{"xfort.py", "cc --as=gfortran -fopenmp"},
+
+	{"sw5cc", firstCC}, {"sw5cc.new", firstCC}, {"sw5cc.old", firstCC}, {"sw5gcc", firstCC + " -O0"},
+	{"sw5CC", firstCC + asCXX}, {"sw5g++", firstCC + asCXX + " -O0"},
+	{"sw5f90", firstCC + asFortran}, {"sw5gfortran", firstCC + asFortran + " -O0"},
+
+	{"sw9gcc", secondCC}, {"sw9g++", secondCC + asCXX}, {"sw9gfortran", secondCC + asFortran},
+	{"swgcc", secondCC}, {"swg++", secondCC + asCXX}, {"swgfortran", secondCC + asFortran},
+
+	{"mpicc", mpiCC}, {"mpicxx", mpiCC + asCXX}, {"mpiCC", mpiCC + asCXX}, {"mpic++", mpiCC + asCXX},
+	{"mpif90", mpiCC + asFortran}, {"mpif77", mpiCC + asFortran}, {"mpifort", mpiCC + asFortran},
+
+	{"sw5ar", "cc --as=ar"}, {"sw9ar", "cc --as=ar"}, {"swar", "cc --as=ar"},
+	{"sw5ranlib", "cc --as=ranlib"}, {"sw9ranlib", "cc --as=ranlib"}, {"swranlib", "cc --as=ranlib"},
+	{"sw5ld", "cc --as=ld"}, {"sw9ld", "cc --as=ld"}, {"swld", "cc --as=ld"},
+
+	{"bsub", "bsub"},
+}
+
+const (
+	firstCC   = "cc --chip=" + firstChip
+	secondCC  = "cc --chip=" + secondChip
+	mpiCC     = "cc --mpi"
+	asCXX     = " --as=g++"
+	asFortran = " --as=gfortran"
+)
+
+// binaryTool recognises a command line for the archiver or the linker that comes with GCC.
+func binaryTool(args []string) (string, bool) {
+	if len(args) == 0 {
+		return "", false
+	}
+	tool, ok := strings.CutPrefix(args[0], "--as=")
+	return tool, ok && slices.Contains([]string{"ar", "ranlib", "ld"}, tool)
+}
+
+func (d Driver) runBinaryTool(ctx context.Context, tool string, args []string) error {
+	gcc, err := d.findGCC(ctx)
+	if err != nil {
+		return err
+	}
+	path, err := d.output(ctx, gcc.path, "-print-prog-name="+tool)
+	if err != nil {
+		return err
+	}
+	if err = d.run(ctx, path, args...); err != nil {
+		return cmp.Or((&job{Driver: d}).refuseStale(args), err)
+	}
+	return nil
 }
 
 const wrapperHeader = "#!/bin/sh\n# Written by swrun toolchain.\n"

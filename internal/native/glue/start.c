@@ -25,6 +25,10 @@ struct tls_index {
 
 void *swrun_library_tls(struct tls_index *index) __attribute__((weak, visibility("default")));
 
+// GCC reaches a file's own thread-local variables by asking for offset 0, and
+// adding. This comes first, so that offset 0 never lies in LDM.
+__attribute__((used)) static __thread char first_thread_local = 1;
+
 // All fibers share one host thread, so the dynamic linker's version would give
 // them one copy of each thread-local variable.
 void *__tls_get_addr(struct tls_index *index) {

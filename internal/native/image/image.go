@@ -20,8 +20,9 @@ const ldmSection = ".swrun_ldm"
 // Image is a linked program.
 type Image struct {
 	// Variables lists the globals by address.
-	Variables []Variable
-	TLS       TLS
+	Variables   []Variable
+	TLS         TLS
+	LDMPointers []LDMPointer
 
 	file    *elf.File
 	symbols map[string]uint64
@@ -51,7 +52,7 @@ func Open(path string) (*Image, error) {
 	im := &Image{file: file, symbols: map[string]uint64{}}
 	im.readSymbols()
 	im.readTLS()
-	return im, nil
+	return im, im.readLDMPointers()
 }
 
 func (im *Image) readSymbols() {

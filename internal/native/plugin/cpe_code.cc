@@ -82,7 +82,7 @@ CpeCode find_cpe_code() {
   CpeCode code;
   std::vector<cgraph_node *> functions = defined_functions();
   for (cgraph_node *function : functions)
-    if (is_region(function) || is_declared_target(function))
+    if (options.slave || is_region(function) || is_declared_target(function))
       add_reachable(code.certain, function, Follow::code);
 
   // An override or a callback in the caller's own file needs no directive either.

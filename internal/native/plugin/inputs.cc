@@ -22,22 +22,24 @@ static bool tests_the_side(const std::string &path) {
 }
 
 // Tells the driver which files were read, and whether CPEs need a compilation of their own.
-void examine_inputs() {
-  std::set<std::string> paths;
+void examine_inputs(bool has_cpe_code) {
+  std::set<std::string> paths, deciding; // every host file of Athread includes headers that test the side
   const std::string &prefix = options.relative_to;
   for (unsigned i = 0; i < LINEMAPS_ORDINARY_USED(line_table); i++) {
     const char *&path = LINEMAPS_ORDINARY_MAP_AT(line_table, i)->to_file;
     if (!path || *path == '<')
       continue;
     paths.insert(path);
+    if (has_cpe_code || !LINEMAP_SYSP(LINEMAPS_ORDINARY_MAP_AT(line_table, i)))
+      deciding.insert(path);
     if (prefix.compare(0, prefix.size(), path, strnlen(path, prefix.size())) == 0)
       path += prefix.size();
   }
   for (const std::string &path : paths)
     note("read " + path);
 
-  bool can_compile_twice = flag_openmp && !options.unit.empty();
-  options.two_sided = can_compile_twice && (options.two_sided || std::any_of(paths.begin(), paths.end(), tests_the_side));
+  bool can_compile_twice = flag_openmp && !options.slave && !options.unit.empty();
+  options.two_sided = can_compile_twice && (options.two_sided || std::any_of(deciding.begin(), deciding.end(), tests_the_side));
   if (options.two_sided)
     note("two-sided");
 }

@@ -14,24 +14,38 @@ static void write_record(const char *kind, cgraph_node *function, location_t whe
   write_strings({kind, symbol_of(function), source_name(function), place.file ? place.file : "", std::to_string(place.line)});
 }
 
-static void write_calls_to_other_files(cgraph_node *caller) {
+static location_t place_of(gimple *statement, cgraph_node *within) {
+  return statement && gimple_has_location(statement) ? gimple_location(statement) : DECL_SOURCE_LOCATION(within->decl);
+}
+
+static void write_calls_to_other_files(cgraph_node *caller, bool on_cpe) {
   for (cgraph_edge *call = caller->callees; call; call = call->next_callee) {
-    if (definition_of(call->callee) || fndecl_built_in_p(call->callee->decl))
-      continue;
-    bool has_line = call->call_stmt && gimple_has_location(call->call_stmt);
-    write_record("call", call->callee, has_line ? gimple_location(call->call_stmt) : DECL_SOURCE_LOCATION(caller->decl));
+    bool matters = on_cpe ? !fndecl_built_in_p(call->callee->decl) : has_slave_prefix(symbol_of(call->callee));
+    if (matters && !definition_of(call->callee))
+      write_record(on_cpe ? "call" : "mpe-call", call->callee, place_of(call->call_stmt, caller));
   }
+}
+
+// The MPE takes the address of a slave function to spawn it.
+static void write_entry_points(cgraph_node *host) {
+  ipa_ref *reference;
+  for (unsigned i = 0; host->iterate_reference(i, reference); i++)
+    if (cgraph_node *entry = dyn_cast<cgraph_node *>(reference->referred); entry && has_slave_prefix(symbol_of(entry)) && !definition_of(entry))
+      write_record("entry", entry, place_of(reference->stmt, host));
 }
 
 void write_link_records(const Symbols &cpe_code) {
   fputs("\t.pushsection .swrun.calls, \"\", @progbits\n", asm_out_file);
   write_strings({"version", "", options.version, main_input_filename, "0"});
+  if (!options.chip.empty())
+    write_strings({"chip", "", options.chip, main_input_filename, "0"});
   for (cgraph_node *function : defined_functions()) {
     bool for_cpes = cpe_code.count(function);
     if (TREE_PUBLIC(function->decl) && (for_cpes || !DECL_COMDAT(function->decl)))
-      write_record(for_cpes ? "cpe" : "host", function, DECL_SOURCE_LOCATION(function->decl));
-    if (for_cpes)
-      write_calls_to_other_files(function);
+      write_record(options.slave ? "slave" : for_cpes ? "cpe" : "host", function, DECL_SOURCE_LOCATION(function->decl));
+    write_calls_to_other_files(function, for_cpes);
+    if (!for_cpes)
+      write_entry_points(function);
   }
   fputs("\t.popsection\n", asm_out_file);
 }

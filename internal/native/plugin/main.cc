@@ -27,6 +27,10 @@ static void read_options(const plugin_name_args &plugin) {
   options.spmd = given.count("spmd");
   options.cpe_side = given.count("cpe-side");
   options.two_sided = given.count("two-sided") || options.cpe_side;
+  options.vendor = given.count("vendor");
+  options.slave = given.count("slave");
+  options.address_align = atoi(given["address-align"].c_str());
+  options.chip = given["chip"];
   options.version = given["version"];
   options.unit = given["unit"];
   options.notes = given["notes"];
@@ -52,8 +56,11 @@ static void cancel_gpu_offload() {
 // Runs when regions have become functions and nothing has been inlined, so
 // that what counts as CPE code does not depend on the optimisation level.
 static void examine_file(void *, void *) {
-  examine_inputs();
   CpeCode code = find_cpe_code();
+  examine_inputs(!code.certain.empty());
+  admit_ldm_pointers();
+  if (options.slave)
+    apply_slave_rule();
   describe_regions();
   if (options.cpe_side || !options.two_sided)
     write_link_records(code.certain);
@@ -63,6 +70,8 @@ static void examine_file(void *, void *) {
     plan_guards(code.possible);
   if (options.two_sided)
     share_variables();
+  if (!options.cpe_side)
+    write_placements();
 }
 
 static void (*target_prologue)(FILE *);
@@ -96,6 +105,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *running) {
   register_callback(plugin->base_name, PLUGIN_OVERRIDE_GATE, forbid_vector_passes, nullptr);
   finalize_early_debug = std::exchange(lang_hooks.finalize_early_debug, cancel_gpu_offload);
   target_prologue = std::exchange(targetm.asm_out.function_prologue, write_prologue);
+  register_vendor_language(plugin->base_name);
   register_trampolines(plugin->base_name);
   register_firstprivate(plugin->base_name);
   register_metering(plugin->base_name);

@@ -10,6 +10,10 @@ struct Options {
   bool spmd = false;       // every bare region is in the paper's dialect
   bool two_sided = false;  // the file is compiled once for the MPE and once for CPEs
   bool cpe_side = false;   // and this is the second time
+  bool vendor = false;     // one of the vendor's commands is at work
+  bool slave = false;      // and the whole file is for CPEs
+  int address_align = 0;   // of -faddress_align
+  std::string chip;        // the one that the object is bound to, if any
   std::string version;     // of the plugin and the glue
   std::string unit;        // tells this object's private symbols from all others
   std::string notes;       // the file in which we answer the driver
@@ -19,7 +23,7 @@ extern Options options;
 
 // inputs.cc
 void note(const std::string &line);
-void examine_inputs();
+void examine_inputs(bool has_cpe_code);
 
 // cpe_code.cc
 using Symbols = std::set<symtab_node *>;
@@ -51,7 +55,32 @@ std::string twin_of(cgraph_node *function);
 void share_variables();
 void keep_only_twins(const Symbols &cpe_code);
 
+// slave.cc
+bool has_slave_prefix(const std::string &symbol);
+void apply_slave_rule();
+
+// qualifiers.cc
+std::vector<std::string> places_of(tree variable);
+void add_place(tree variable, const std::string &place);
+void add_attribute(tree decl, const char *name, const std::string &value);
+void register_qualifiers(const char *plugin_name);
+
+// storage.cc
+void align_address(tree variable);
+void move_to_ldm(tree variable, const std::string &section);
+void place_variables();
+void write_placements();
+
+// ldm_pointers.cc
+void admit_ldm_pointers();
+void register_ldm_pointers();
+
+// assembly.cc and assembly_text.cc
+void translate_assembly(gimple_stmt_iterator *at);
+void refuse_toplevel_assembly();
+
 // Each of these registers passes.
+void register_vendor_language(const char *plugin_name);
 void register_trampolines(const char *plugin_name);
 void register_firstprivate(const char *plugin_name);
 void register_metering(const char *plugin_name);

@@ -138,6 +138,7 @@ func (f *Fiber) initTLS() {
 	f.open(ldm)
 	copy(Bytes(ldm.Start, tls.InLDM.Bytes), Bytes(f.self.TLS+tls.InLDM.Start, tls.InLDM.Bytes))
 	f.self.LDMTLS, f.self.LDMTLSStart, f.self.LDMTLSBytes = ldm.Start, tls.InLDM.Start, tls.InLDM.Bytes
+	f.setLDMPointers()
 }
 
 func (f *Fiber) open(a layout.Area) {

@@ -1,6 +1,7 @@
 package process
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"regexp"
@@ -22,6 +23,9 @@ var stackSize = regexp.MustCompile(`^\s*\+?([0-9]{1,10})\s*([BKMG]?)\s*$`)
 // cpeStackBytes is the size of a CPE's stack in main memory.
 func (f *Fiber) cpeStackBytes() uint64 {
 	text := os.Getenv("OMP_STACKSIZE")
+	if mb := f.Process.Segments.PrivateMB; text == "" && mb > 0 {
+		return uint64(mb) << 20
+	}
 	if text == "" {
 		return defaultCPEStack
 	}
@@ -34,8 +38,10 @@ func (f *Fiber) cpeStackBytes() uint64 {
 	return roundUp(max(number<<shift, 1), pageBytes)
 }
 
-// mpeStackBytes is far more than a native run gets, since Fortran's automatic arrays go on the stack here.
-func mpeStackBytes() uint64 { return max(leastMPEStack, pageOf(loader.StackLimit())) }
+// mpeStackBytes is what the job asks for, or else far more than a native run gets, since Fortran's automatic arrays go on the stack here.
+func (p *Process) mpeStackBytes() uint64 {
+	return cmp.Or(uint64(p.Segments.HostStackMB)<<20, max(leastMPEStack, pageOf(loader.StackLimit())))
+}
 
 func (p *Process) ldmBudget() string {
 	c := p.Config

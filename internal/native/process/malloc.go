@@ -20,7 +20,7 @@ func (p *Process) hasRoom(bytes uint64) bool {
 		p.Warn(fmt.Sprintf("An allocation failed, because the core groups in use have only %d GB of memory.", gb))
 		return false
 	}
-	return true
+	return p.fitsShare(bytes)
 }
 
 func newSlab(f *Fiber, a *Args) uint64 {

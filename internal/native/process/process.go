@@ -58,6 +58,7 @@ type Options struct {
 	// Baseline keeps the target regions on the MPE.
 	Baseline  bool
 	StopAfter int
+	Segments  Segments
 }
 
 // Process is the one program that this host process runs.
@@ -82,10 +83,11 @@ type Process struct {
 	atWork    int // calls under way on CPEs
 	tlsModule uint64
 
-	heaps  [2]*heap
-	io     lock
-	guards map[uint64]*lock
-	sites  sites
+	globalBytes uint64
+	heaps       [2]*heap
+	io          lock
+	guards      map[uint64]*lock
+	sites       sites
 
 	accounts accounts
 	warnings []string
@@ -203,6 +205,7 @@ func start(f *Fiber, a *Args) uint64 {
 	}
 	p.tlsModule = loader.Introduce(self, onCPE, main)
 	f.initTLS()
+	f.checkGlobals()
 	for _, v := range p.Image.Variables {
 		p.deal(v.Start, v.Bytes)
 	}

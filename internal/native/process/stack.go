@@ -1,6 +1,7 @@
 package process
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/swrun/swrun/internal/native/layout"
@@ -56,7 +57,7 @@ func (f *Fiber) stack(where Stack) *stack {
 
 // newMainStack lays out the fiber's slot: from the top, its thread-local variables, stack and slack.
 func (f *Fiber) newMainStack() *stack {
-	slot, size := layout.MPEStack(), mpeStackBytes()
+	slot, size := layout.MPEStack(), f.Process.mpeStackBytes()
 	if f.Rank != finding.MPE {
 		all := layout.CPEStacks()
 		share := pageOf(all.Bytes / uint64(f.Process.ranks()))
@@ -137,12 +138,12 @@ func (s *stack) overflow(f *Fiber) cg.Problem {
 		return cg.Problem{
 			Kind:    finding.Crash,
 			Message: fmt.Sprintf("the MPE's stack of %d MB has overflowed", s.Bytes>>20),
-			Fix:     "look for a recursion that never ends; for large local arrays, allocate them or raise ulimit -s",
+			Fix:     "look for a recursion that never ends; for large local arrays, allocate them or raise " + cmp.Or(f.sizeOption(), "ulimit -s"),
 		}
 	}
 	return cg.Problem{
 		Kind:    finding.Crash,
 		Message: fmt.Sprintf("the stack of %v, %d KB in main memory, has overflowed", f.Core, s.Bytes>>10),
-		Fix:     "raise OMP_STACKSIZE, or look for a recursion that never ends",
+		Fix:     "raise " + cmp.Or(f.sizeOption(), "OMP_STACKSIZE") + ", or look for a recursion that never ends",
 	}
 }

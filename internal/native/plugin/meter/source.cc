@@ -110,8 +110,10 @@ Json site_at(const char *kind, location_t where) {
 
 std::string variable_name(tree ref) { return name_of(ref, 0); }
 
+// Without the slave_ of CPE code, since the libraries serve both sides.
 std::string symbol_of(tree decl) {
-  return targetm.strip_name_encoding(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(decl)));
+  const char *symbol = targetm.strip_name_encoding(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(decl)));
+  return TREE_CODE(decl) == FUNCTION_DECL && startswith(symbol, "slave_") ? symbol + strlen("slave_") : symbol;
 }
 
 } // namespace swrun::meter

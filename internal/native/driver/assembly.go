@@ -1,0 +1,70 @@
+package driver
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+var (
+	lineMarker   = regexp.MustCompile(`^# (\d+) "(.*)"`)
+	blockComment = regexp.MustCompile(`(?s)/\*.*?\*/`)
+	quotedOrRest = regexp.MustCompile(`"(\\.|[^"\\])*"|(#|//).*`)
+	// instruction matches a statement that is neither a directive nor an assignment.
+	instruction = regexp.MustCompile(`(?:^|;)\s*(?:[\w.$]+:\s*)*([A-Za-z][\w.]*(?:\s+[^=;\s][^;]*|\s*))(?:$|;)`)
+)
+
+func isAssembly(source input) bool {
+	if source.forced != "" {
+		return strings.HasPrefix(source.forced, "assembler")
+	}
+	return slices.Contains([]string{".s", ".S", ".sx"}, filepath.Ext(source.word))
+}
+
+// refuseInstructions lets an assembly file through only if it holds nothing but
+// data, or came from our own -S: no other code could be metered.
+func (j *job) refuseInstructions(ctx context.Context, source input) error {
+	text, err := j.assemblyText(ctx, source)
+	if err != nil || strings.Contains(text, recordsSection) {
+		return err
+	}
+	text = blockComment.ReplaceAllStringFunc(text, func(comment string) string { return strings.Repeat("\n", strings.Count(comment, "\n")) })
+	file, number := source.word, 0
+	for line := range strings.SplitSeq(text, "\n") {
+		number++
+		if marker := lineMarker.FindStringSubmatch(line); marker != nil {
+			next, _ := strconv.Atoi(marker[1])
+			file, number = marker[2], next-1
+		} else if found := instruction.FindStringSubmatch(quotedOrRest.ReplaceAllString(line, "")); found != nil {
+			return fmt.Errorf("%s:%d: cannot simulate the instruction %q, nor any in an assembly file; write the routine in C",
+				file, number, strings.Join(strings.Fields(found[1]), " "))
+		}
+	}
+	return nil
+}
+
+func (j *job) assemblyText(ctx context.Context, source input) (string, error) {
+	if source.word == "-" && j.Stdin != nil {
+		piped, err := io.ReadAll(j.Stdin)
+		j.Stdin = bytes.NewReader(piped)
+		return string(piped), err
+	}
+	path := resolve(j.Dir, source.word)
+	if source.forced == "assembler-with-cpp" || source.forced == "" && filepath.Ext(path) != ".s" {
+		preprocessed := filepath.Join(j.scratch, "assembly.s")
+		options := slices.DeleteFunc(j.sideOptions(nil), listsDependencies)
+		// A file that includes the vendor's headers does not get through, and is read as it is.
+		if _, err := j.output(ctx, j.kit.gcc.path, append(options, "-E", "-o", preprocessed, "-xassembler-with-cpp", source.word)...); err == nil {
+			path = preprocessed
+		}
+	}
+	text, err := os.ReadFile(path)
+	return string(text), err
+}

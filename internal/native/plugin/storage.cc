@@ -1,0 +1,114 @@
+// Puts variables where their qualifiers, or the names of their COMMON blocks,
+// say. LDM is thread-local storage in sections of its own.
+#include "plugin.h"
+
+namespace swrun {
+
+// The flags of an entry in the section swrun_placed.
+enum { PLACED_UNCACHED = 1, PLACED_CROSS = 2, PLACED_PER_CORE = 4 };
+
+void align_address(tree variable) {
+  tree type = TREE_TYPE(variable);
+  unsigned bits = options.address_align * BITS_PER_UNIT;
+  if ((AGGREGATE_TYPE_P(type) || VECTOR_TYPE_P(type)) && !DECL_EXTERNAL(variable) && DECL_ALIGN(variable) < bits) {
+    SET_DECL_ALIGN(variable, bits);
+    DECL_USER_ALIGN(variable) = true;
+  }
+}
+
+static void read_common_prefix(varpool_node *block) {
+  std::string name = symbol_of(block);
+  if (!TREE_PUBLIC(block->decl) || name.back() != '_')
+    return;
+  name.pop_back();
+  auto begins = [&](const char *prefix) { return startswith(name.c_str(), prefix); };
+  if (options.slave && (begins("local_") || begins("slocal_")))
+    add_place(block->decl, begins("local_") ? "ldm" : "shared");
+  if (begins("uncached_") || begins("ucross_") || begins("uprivate_"))
+    add_place(block->decl, "uncached");
+  if (begins("cross_") || begins("ucross_"))
+    add_place(block->decl, "cross");
+  // The vendor wants these named in threadprivate, although there is one of each.
+  if (begins("uncached_") || begins("cross_") || begins("ucross_"))
+    set_decl_tls_model(block->decl, TLS_MODEL_NONE);
+}
+
+// The section for a place in LDM, or "" for one in main memory.
+static std::string ldm_section(const std::string &place) {
+  if (place == "ldm" || place == "shared")
+    return place == "ldm" ? ".swrun_ldm" : ".swrun_shared_ldm";
+  if (!startswith(place.c_str(), "kernel "))
+    return "";
+  std::string section = ".swrun_kernel_";
+  for (char c : place.substr(strlen("kernel "), place.find(',') - strlen("kernel ")))
+    if (ISIDNUM(c))
+      section += c;
+  return section;
+}
+
+static std::string ldm_section(tree variable) {
+  for (const std::string &place : places_of(variable))
+    if (std::string section = ldm_section(place); !section.empty())
+      return section;
+  return "";
+}
+
+void move_to_ldm(tree variable, const std::string &section) {
+  // The other models add an offset to the block's address, behind the back of our __tls_get_addr.
+  add_attribute(variable, "tls_model", "global-dynamic");
+  set_decl_tls_model(variable, TLS_MODEL_GLOBAL_DYNAMIC);
+  if (lang_GNU_Fortran() && DECL_COMMON(variable))
+    DECL_EXTERNAL(variable) = true; // write_ldm_common defines it
+  else if (!DECL_EXTERNAL(variable))
+    set_decl_section_name(variable, section.c_str());
+  DECL_COMMON(variable) = false;
+}
+
+void place_variables() {
+  varpool_node *variable;
+  FOR_EACH_VARIABLE(variable) {
+    if (lang_GNU_Fortran() && options.vendor) {
+      read_common_prefix(variable);
+      align_address(variable->decl);
+    }
+    if (std::string section = ldm_section(variable->decl); !section.empty())
+      move_to_ldm(variable->decl, section);
+  }
+}
+
+// The linker would merge a common symbol into main memory, so each file has a
+// copy in a section group. Copies that differ in size clash over the second symbol.
+static void write_ldm_common(varpool_node *block, const std::string &section) {
+  std::string name = symbol_of(block), bytes = std::to_string(tree_to_uhwi(DECL_SIZE_UNIT(block->decl)));
+  std::ostringstream text;
+  text << "\t.pushsection " << section << ", \"awTG\", @progbits, " << name << '.' << bytes << ", comdat\n"
+       << "\t.balign " << DECL_ALIGN_UNIT(block->decl) << "\n\t.weak " << name << "\n\t.size " << name << ", " << bytes << '\n'
+       << "\t.globl " << name << ".must_have_one_size\n"
+       << name << ":\n" << name << ".must_have_one_size:\n"
+       << "\t.zero " << bytes << "\n\t.popsection\n";
+  fputs(text.str().c_str(), asm_out_file);
+}
+
+static void write_placement(varpool_node *variable) {
+  tree decl = variable->decl;
+  unsigned flags = DECL_THREAD_LOCAL_P(decl) ? PLACED_PER_CORE : 0;
+  for (const std::string &place : places_of(decl))
+    flags |= place == "cross" ? PLACED_CROSS : PLACED_UNCACHED;
+  variable->force_output = true;
+  fprintf(asm_out_file, "\t.pushsection swrun_placed, \"aw\", @progbits\n\t.balign 8\n\t.quad %s%s, %lu, %u\n\t.popsection\n",
+          symbol_of(variable).c_str(), flags & PLACED_PER_CORE ? "@dtpoff" : "", tree_to_uhwi(DECL_SIZE_UNIT(decl)), flags);
+}
+
+void write_placements() {
+  varpool_node *variable;
+  FOR_EACH_VARIABLE(variable) {
+    tree decl = variable->decl;
+    std::string section = ldm_section(decl);
+    if (!section.empty() && lang_GNU_Fortran() && DECL_EXTERNAL(decl))
+      write_ldm_common(variable, section);
+    else if (section.empty() && !places_of(decl).empty() && variable->definition && !DECL_EXTERNAL(decl))
+      write_placement(variable);
+  }
+}
+
+} // namespace swrun

@@ -1,0 +1,53 @@
+// Where the vendor's C and Fortran are brought into line with GCC's: once the
+// file is parsed, and before each function is lowered.
+#include "plugin.h"
+
+namespace swrun {
+
+static void (*front_end_parse)();
+
+// The front ends would reject variables that were thread-local any sooner.
+static void parse_and_place() {
+  front_end_parse();
+  place_variables();
+  refuse_toplevel_assembly();
+}
+
+// The vendor's C++ compilers return from a function that lacks its return
+// statement. GCC has since come to mark that end as never reached.
+static bool marks_missing_return(gimple *statement) {
+  return options.vendor && gimple_call_builtin_p(statement, BUILT_IN_UNREACHABLE) && LOCATION_LOCUS(gimple_location(statement)) == BUILTINS_LOCATION;
+}
+
+static tree lower_vendor_statement(gimple_stmt_iterator *at, bool *handled, walk_stmt_info *) {
+  *handled = !gimple_has_substatements(gsi_stmt(*at));
+  if (is_a<gasm *>(gsi_stmt(*at)))
+    translate_assembly(at);
+  else if (marks_missing_return(gsi_stmt(*at)))
+    gsi_replace(at, gimple_build_nop(), false);
+  return NULL_TREE;
+}
+
+static const pass_data vendor_language_data = {GIMPLE_PASS, "swrun-vendor", OPTGROUP_NONE, TV_NONE, PROP_gimple_any, 0, 0, 0, 0};
+
+struct VendorLanguage : gimple_opt_pass {
+  VendorLanguage() : gimple_opt_pass(vendor_language_data, g) {}
+
+  unsigned execute(function *function) override {
+    gimple_seq body = gimple_body(function->decl);
+    walk_stmt_info walk = {};
+    walk_gimple_seq_mod(&body, lower_vendor_statement, nullptr, &walk);
+    gimple_set_body(function->decl, body);
+    return 0;
+  }
+};
+
+void register_vendor_language(const char *plugin_name) {
+  front_end_parse = std::exchange(lang_hooks.parse_file, parse_and_place);
+  register_qualifiers(plugin_name);
+  register_ldm_pointers();
+  register_pass_info where = {new VendorLanguage, "omplower", 1, PASS_POS_INSERT_BEFORE};
+  register_callback(plugin_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &where);
+}
+
+} // namespace swrun

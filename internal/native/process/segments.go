@@ -1,0 +1,61 @@
+package process
+
+import (
+	"fmt"
+
+	"github.com/swrun/swrun/sim/cg"
+	"github.com/swrun/swrun/sim/finding"
+)
+
+// Segments is the memory that a job asks for. A zero or nil leaves it to us.
+type Segments struct {
+	ShareMB     int // each core group's heap and globals
+	CrossMB     *int
+	HostStackMB int
+	PrivateMB   int // each CPE's stack in main memory
+}
+
+// dataLimit is the most that heap and globals may take. It counts the cross
+// segment in, since we keep that in the same heap.
+func (p *Process) dataLimit() (bytes uint64, limited bool) {
+	mb := p.Segments.ShareMB * p.Config.Groups
+	if p.Segments.CrossMB != nil {
+		mb += *p.Segments.CrossMB
+	}
+	return uint64(mb) << 20, p.Segments.ShareMB > 0
+}
+
+// fitsShare reports whether the job has room for that many bytes more.
+func (p *Process) fitsShare(bytes uint64) bool {
+	limit, limited := p.dataLimit()
+	if limited && p.globalBytes+p.heaps[0].used+bytes > limit {
+		p.Warn(fmt.Sprintf("An allocation failed, because heap and globals would exceed the job's %d MB; raise bsub's -share_size.", limit>>20))
+		return false
+	}
+	return true
+}
+
+func (f *Fiber) checkGlobals() {
+	p := f.Process
+	for _, v := range p.Image.Variables {
+		p.globalBytes += v.Bytes
+	}
+	if limit, limited := p.dataLimit(); limited && p.globalBytes > limit {
+		f.Core.Fail(cg.Problem{
+			Kind:    finding.Crash,
+			Message: fmt.Sprintf("the program cannot start: its globals take %d MB, and the job has %d MB", roundUp(p.globalBytes, 1<<20)>>20, limit>>20),
+			Fix:     "raise bsub's -share_size",
+		})
+	}
+}
+
+// sizeOption names the option of bsub that has set the size of the fiber's stack, if one has.
+func (f *Fiber) sizeOption() string {
+	switch s := f.Process.Segments; {
+	case f.Rank == finding.MPE && s.HostStackMB > 0:
+		return "bsub's -host_stack"
+	case f.Rank != finding.MPE && s.PrivateMB > 0:
+		return "bsub's -priv_size"
+	}
+	return ""
+}
