@@ -33,6 +33,8 @@ type Record struct {
 	// Unpriced lists the library calls that took no simulated time.
 	Unpriced []Call `json:"unpriced_calls,omitempty"`
 
+	// ArrayBytes is the main memory that a Go workload allocated.
+	ArrayBytes int64 `json:"array_bytes,omitempty"`
 	// Assumed names the kinds of time in this run that rest on assumed chip parameters.
 	Assumed []string `json:"assumed,omitempty"`
 	// Range is what amdahl --range found.

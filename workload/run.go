@@ -121,6 +121,7 @@ func (h *Host) record(w Workload, end engine.Time) *record.Record {
 	}
 	r.Settings.Size, r.Settings.Options = string(h.config.Size), h.options
 	r.Stopped = r.Stopped || h.stopped
+	r.ArrayBytes = h.Process().Machine.Memory.Used()
 	r.Checks, r.Metrics = h.checks, h.metrics
 	if r.Verified = verdict(r.Checks); ledger.Faulted(r) {
 		r.Verified = new(false)

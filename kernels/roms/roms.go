@@ -57,8 +57,12 @@ func run(h *workload.Host) error {
 	if steps < 1 {
 		return fmt.Errorf("option steps is %d: it must be at least 1", steps)
 	}
+	handWritten := h.Option("style") == "athread"
+	if handWritten && !h.Chip().RMA.Present {
+		return fmt.Errorf("style=athread passes halos by RMA, which the %s lacks", h.Chip().Name)
+	}
 	m := newModel(h, channelOfSize(h.Size()))
-	m.handWritten = h.Option("style") == "athread"
+	m.handWritten = handWritten
 	m.start(frontalWater)
 	m.integrate(steps, m.step)
 	return nil
