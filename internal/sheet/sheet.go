@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	"golang.org/x/text/width"
 )
 
 // MaxBytes is the size of the largest file that is read.
@@ -75,7 +76,7 @@ func (s *Sheet) parse(text string, separator rune, layouts [][]string) error {
 		}
 		line, _ := reader.FieldPos(0)
 		for i, cell := range cells {
-			cells[i] = strings.ToLower(strings.TrimSpace(cell))
+			cells[i] = strings.ToLower(strings.TrimSpace(width.Fold.String(cell)))
 		}
 		for len(cells) > 0 && cells[len(cells)-1] == "" {
 			cells = cells[:len(cells)-1]

@@ -31,7 +31,7 @@ func TestSpreadsheetsGiveTheSameNumbers(t *testing.T) {
 	const clean = "bytes,mb_per_s\n8,465.8\n4096,18392.6\n"
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(clean, ",", "\t"))
 	for _, text := range []string{
-		clean, utf16,
+		clean, utf16, strings.ReplaceAll(clean, "4096", "４０９６"),
 		"\ufeffbytes,mb_per_s\r\n8,465.8\r\n4096,18392.6",
 		"bytes,mb_per_s\r8,465.8\r4096,18392.6\r",
 		"sep=;\nOur run;;\n;;\nMB per s;Note;Bytes\n465,8;first;8\n;;\n18.392,6;;4.096\n",

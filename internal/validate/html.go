@@ -61,7 +61,7 @@ func distinct(points []Point, key func(Point) string) (keys []string) {
 func (r Result) plot(panel string) (template.HTML, error) {
 	p := chart.New(cmp.Or(panel, r.Title), "bytes", r.Unit)
 	p.X.Scale, p.X.Tick.Marker = plot.LogScale{}, plot.TickerFunc(sizeTicks)
-	p.Legend.Top, p.Legend.Left = true, true
+	p.Legend.Top, p.Legend.Left, p.Legend.Padding = true, true, 2
 	inPanel := slices.DeleteFunc(slices.Clone(r.Points), func(p Point) bool { return p.Panel != panel })
 	for i, series := range distinct(inPanel, func(p Point) string { return p.Series }) {
 		var measured, simulated plotter.XYs
@@ -83,7 +83,7 @@ func (r Result) plot(panel string) (template.HTML, error) {
 	} else {
 		p.Y.Min, p.Y.Max = 0, p.Y.Max*1.6
 	}
-	return chart.SVG(p, 5*vg.Inch, 3.5*vg.Inch)
+	return chart.SVG(p, 4.9*vg.Inch, 3.5*vg.Inch)
 }
 
 func addSeries(p *plot.Plot, name string, colour color.Color, measured, simulated plotter.XYs) error {

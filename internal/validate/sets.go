@@ -58,7 +58,7 @@ func Published() ([]Set, error) {
 		return nil, err
 	}
 	var sets []Set
-	for _, file := range slices.Backward(files) { // the newer chip first
+	for _, file := range files {
 		in, err := published.Open(path.Join("measurements", file.Name()))
 		if err != nil {
 			return nil, err
