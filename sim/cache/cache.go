@@ -110,6 +110,12 @@ func (c *Cache) Fresh(addr memory.Addr, size int64) bool {
 	return first == last && c.sets[first&c.setMask].recent == first
 }
 
+// Dirty is a store to bytes that are Fresh.
+func (c *Cache) Dirty(addr memory.Addr, size int64) {
+	s, from := &c.sets[uint32(addr>>(c.shift&63))&c.setMask], uint(addr)&(1<<(c.shift&63)-1)
+	s.lines[s.order%mostWays].Dirty |= 2<<((from+uint(size)-1)/memory.WordBytes&63) - 1<<(from/memory.WordBytes&63)
+}
+
 // words has a bit for each word of a line from the first byte to the last, which reach into it.
 func (c *Cache) words(number uint32, first, last memory.Addr) uint64 {
 	start := c.addr(number)

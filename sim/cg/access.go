@@ -33,7 +33,11 @@ func (c *Core) Loop(cycles float64, flops int64, trips int, streams []memory.Str
 		}
 		inMain = true
 		if c.machine.launch.open {
-			c.check(s.Site, s.Footprint(trips), c.route(), s.Write)
+			if f := s.Footprint(trips); f.Count == 1 && s.Site != 0 && c.route() == race.Cached {
+				c.group.shadow.TouchCached(&c.order, s.Site, f.Addr, f.Size, s.Write)
+			} else {
+				c.check(s.Site, f, c.route(), s.Write)
+			}
 		}
 	}
 	total := c.Clock.Cycles(cycles)
@@ -71,14 +75,50 @@ func (c *Core) Access(site memory.Site, addr memory.Addr, size int64, write bool
 		c.Uncached(site, addr, size, write)
 	default:
 		if c.l2 == nil && c.machine.launch.open && site != 0 {
-			c.group.checker.TouchCached(&c.order, site, addr, size, write)
+			shadow := c.group.shadow
+			if words := race.Words(addr, size); words == 0 || !shadow.Lane(&c.order, site, write).Add(addr, words) {
+				shadow.TouchCached(&c.order, site, addr, size, write)
+			}
 		} else if c.machine.launch.open {
 			c.check(site, memory.Range(addr, size), c.route(), write)
 		}
-		if write || !c.cache.Fresh(addr, size) {
+		if !c.cache.Fresh(addr, size) {
 			c.cache.Access(addr, size, write, (*walker)(c))
+		} else if write {
+			c.cache.Dirty(addr, size)
 		}
 	}
+}
+
+// Gather is a load of size bytes from each of the addresses, which are in main memory.
+func (c *Core) Gather(site memory.Site, addrs []memory.Addr, size int64) {
+	for len(addrs) > 0 {
+		if addrs = addrs[c.gatherHits(site, addrs, size):]; len(addrs) > 0 {
+			c.Access(site, addrs[0], size, false)
+			addrs = addrs[1:]
+		}
+	}
+}
+
+// gatherHits makes the loads that take no more than a mark in the race check,
+// up to the first that does, and counts them. It calls nothing, for speed.
+func (c *Core) gatherHits(site memory.Site, addrs []memory.Addr, size int64) int {
+	cache, checked := c.cache, c.machine.launch.open
+	if cache == nil || checked && c.IsMPE() {
+		return 0
+	}
+	lane := c.group.shadow.Lane(&c.order, site, false)
+	for i, addr := range addrs {
+		if !cache.Fresh(addr, size) {
+			return i
+		}
+		if checked {
+			if words := race.Words(addr, size); words == 0 || !lane.Add(addr, words) {
+				return i
+			}
+		}
+	}
+	return len(addrs)
 }
 
 // Uncached is a load or store that goes straight to main memory. With no site

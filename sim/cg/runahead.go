@@ -40,6 +40,14 @@ func (c *Core) Compute(cycles float64, flops int64) {
 	c.spend(&c.Usage.Compute, c.Clock.Cycles(cycles))
 }
 
+// Work is Compute for a time that is already known. It is small enough to be
+// inlined, but never gives way to other cores: a Compute must follow before long.
+func (c *Core) Work(t engine.Time, flops int64) {
+	c.Usage.Flops += flops
+	c.Usage.Compute += t
+	c.ahead += t
+}
+
 // Idle lets time pass, as a sleep does.
 func (c *Core) Idle(t engine.Time) { c.spend(&c.Usage.Waiting, min(t, engine.Never)) }
 

@@ -42,28 +42,35 @@ func (s *Shadow) Touch(a Access, f memory.Footprint) {
 	}
 	for i := range f.Count {
 		for from, to := f.Piece(i); from < to; {
-			end := to &^ (memory.WordBytes - 1)
-			key.bytes = wholeWord
-			if word := from &^ (memory.WordBytes - 1); word != from || end == from {
-				end = min(to, word+memory.WordBytes)
-				key.bytes = 1<<(end-word) - 1<<(from-word)
-			}
+			var end memory.Addr
+			end, key.bytes = evenPart(from, to)
 			s.touchWords(a.Clock, key, memory.Range(from, int64(end-from)))
 			from = end
 		}
 	}
 }
 
+// evenPart cuts off the start of a range that has the same bytes of every word:
+// whole words, or a part of one.
+func evenPart(from, to memory.Addr) (end memory.Addr, bytes uint8) {
+	word, end := from&^(memory.WordBytes-1), to&^(memory.WordBytes-1)
+	if word == from && end != from {
+		return end, wholeWord
+	}
+	end = min(to, word+memory.WordBytes)
+	return end, 1<<(end-word) - 1<<(from-word)
+}
+
 func (s *Shadow) touchWords(c *Clock, key recordKey, f memory.Footprint) {
 	s.follow(c, key)
-	small := key.route == Cached && f.Count == 1 && f.Size <= rowBytes*2
+	small := key.route == Cached && f.Count == 1 && f.Size <= pageBytes/2
 	s.eachPage(f, func(base memory.Addr) {
 		p := s.page(base)
 		own := p.party(c)
 		r := own.find(key)
 		// If the record has the words, they were checked, and whoever came since checked against them.
 		if r == nil || !s.mask.within(&r.words) || own.mixesRoutes(key) {
-			if _, written := s.mask.common(&p.written, s.mask.rows); written || key.write && p.readRows&s.mask.rows != 0 {
+			if _, written := s.mask.common(&p.written, p.wroteRows); written || key.write && p.readRows&s.mask.rows != 0 {
 				s.check(p, own, key)
 			}
 			r = s.remember(p, own, key)
@@ -132,6 +139,7 @@ func (s *Shadow) remember(p *page, own *party, key recordKey) *record {
 	if key.write {
 		m.addTo(&p.written)
 		own.wroteRows |= m.rows
+		p.wroteRows |= m.rows
 	} else {
 		p.readRows |= m.rows
 		own.readRows |= m.rows
@@ -170,6 +178,7 @@ func (s *Shadow) Complete(a Access, f memory.Footprint) {
 
 // Forget clears a range that is freed or reused, such as a stack frame.
 func (s *Shadow) Forget(addr memory.Addr, size int64) {
+	s.end()
 	s.eachPage(memory.Range(addr, size), func(base memory.Addr) {
 		p := s.find(base)
 		if p == nil {

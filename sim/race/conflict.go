@@ -78,6 +78,7 @@ func (s *Shadow) compare(p *page, own *party, key recordKey, other *party, r *re
 	switch {
 	case bad:
 		s.report(Conflict{problem, p.addr + offset, key.side(own.clock), r.side(other.clock)})
+	case other == own && r.epoch == key.epoch: // an open row may still lead to this record
 	case key.write && key.bytes == wholeWord && !key.route.atomic() && key.ticket == 0:
 		s.mask.removeFrom(r)
 	}
@@ -147,6 +148,7 @@ func (s *Shadow) Absorb(other *Shadow) {
 		}
 		ours.parties = append(ours.parties, theirs.parties...)
 		ours.readRows |= theirs.readRows
+		ours.wroteRows |= theirs.wroteRows
 		for row, written := range theirs.written {
 			ours.written[row] |= written
 		}

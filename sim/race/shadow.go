@@ -1,6 +1,10 @@
 package race
 
-import "github.com/swrun/swrun/sim/memory"
+import (
+	"slices"
+
+	"github.com/swrun/swrun/sim/memory"
+)
 
 // The shadow's own grain, whatever the chip's line size: a row is 64 words.
 const (
@@ -28,10 +32,11 @@ type Shadow struct {
 }
 
 type page struct {
-	addr     memory.Addr
-	written  words
-	readRows uint16
-	parties  []party
+	addr                memory.Addr
+	readRows, wroteRows uint16
+	parties             []party
+	places              [64]uint8 // where in parties each core probably is
+	written             words
 }
 
 // party is one core's records in a page.
@@ -64,7 +69,7 @@ type recordKey struct {
 
 // NewShadow returns an empty shadow.
 func NewShadow(report func(Conflict)) *Shadow {
-	return &Shadow{report: report}
+	return &Shadow{report: report, shortcuts: shortcuts{turn: 1}}
 }
 
 func (s *Shadow) entry(addr memory.Addr) **page {
@@ -96,13 +101,15 @@ func (s *Shadow) page(addr memory.Addr) *page {
 }
 
 func (p *page) party(c *Clock) *party {
-	for i := len(p.parties) - 1; i >= 0; i-- {
-		if p.parties[i].clock == c {
-			return &p.parties[i]
+	place := &p.places[uint(c.core)%uint(len(p.places))]
+	i := int(*place)
+	if i >= len(p.parties) || p.parties[i].clock != c {
+		if i = slices.IndexFunc(p.parties, func(other party) bool { return other.clock == c }); i < 0 {
+			i, p.parties = len(p.parties), append(p.parties, party{clock: c})
 		}
+		*place = uint8(i)
 	}
-	p.parties = append(p.parties, party{clock: c})
-	return &p.parties[len(p.parties)-1]
+	return &p.parties[i]
 }
 
 func (s *Shadow) newRecord(owner *party, key recordKey) *record {

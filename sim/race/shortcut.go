@@ -2,7 +2,10 @@ package race
 
 import "github.com/swrun/swrun/sim/memory"
 
-const shortcutBits = 8
+const (
+	shortcutBits = 9
+	openRows     = 1 << 10
+)
 
 // shortcuts let small cached accesses go straight into their records. A core
 // cannot conflict with its own cached accesses, so while it alone is at work,
@@ -12,6 +15,56 @@ type shortcuts struct {
 	epoch uint32
 	turn  uint64 // counts the changes of core and epoch
 	table [1 << shortcutBits]shortcut
+	rows  [openRows]openRow
+	waste uint64 // takes the words that a read has not written
+}
+
+// openRow is the shortest way of all, to a row that a shortcut has been to.
+type openRow struct {
+	tag            uint64
+	site           memory.Site
+	words, written *uint64
+}
+
+// Lane is a source line's way to its open rows, for as long as its core goes on running in one epoch.
+type Lane struct {
+	rows *[openRows]openRow
+	site memory.Site
+	tag  uint64 // 0 matches no row
+}
+
+// Lane returns the lane of a line's cached reads or writes.
+func (s *Shadow) Lane(c *Clock, site memory.Site, write bool) Lane {
+	if s.clock != c || s.epoch != c.epoch {
+		return Lane{&s.rows, site, 0}
+	}
+	if write {
+		return Lane{&s.rows, site, s.turn<<33 | 1<<32}
+	}
+	return Lane{&s.rows, site, s.turn << 33}
+}
+
+func (l Lane) row(addr memory.Addr) *openRow {
+	return &l.rows[(uint64(addr)/rowBytes+uint64(l.site)*0x9e37)%openRows]
+}
+
+// Add records whole words, the first of them at addr, if their row is open. See Words.
+func (l Lane) Add(addr memory.Addr, words uint64) bool {
+	r := l.row(addr)
+	if r.tag != l.tag|uint64(addr)/rowBytes || r.site != l.site {
+		return false
+	}
+	*r.words |= words
+	*r.written |= words
+	return true
+}
+
+// Words returns the words of a row that an access touches, or 0 unless it is whole words of one row.
+func Words(addr memory.Addr, size int64) uint64 {
+	if (int64(addr)|size)%memory.WordBytes != 0 || uint64(addr)%rowBytes+uint64(size) > rowBytes {
+		return 0
+	}
+	return ^uint64(0) >> (-(uint64(size) / memory.WordBytes) % 64) << (uint64(addr) / memory.WordBytes % 64)
 }
 
 type shortcut struct {
@@ -40,59 +93,56 @@ func (s *shortcuts) slot(site memory.Site, tag memory.Addr) *shortcut {
 // end closes every shortcut.
 func (s *shortcuts) end() {
 	s.clock = nil
-	s.turn++
+	if s.turn++; s.turn == 1<<31 { // the most that a row's tag holds
+		*s = shortcuts{turn: 1}
+	}
 }
 
 // TouchCached is Touch for a range of bytes that a core reaches through its cache.
 func (s *Shadow) TouchCached(c *Clock, site memory.Site, addr memory.Addr, size int64, write bool) {
-	first, last := uint64(addr)/memory.WordBytes, (uint64(addr)+uint64(size)-1)/memory.WordBytes
-	bytes, even := uint8(wholeWord), (int64(addr)|size)%memory.WordBytes == 0
-	if !even && first == last {
-		bytes, even = (1<<(size&7)-1)<<(addr&(memory.WordBytes-1)), true
-	}
-	tag := tagOf(addr, write, bytes)
-	cut := s.slot(site, tag)
-	if even && cut.tag == tag && cut.site == site && cut.turn == s.turn && s.clock == c && s.epoch == c.epoch {
-		head, tail := ^uint64(0)<<(first%64), ^uint64(0)>>(63-last%64)
-		switch row := first / 64 % pageRows; {
-		case first/64 == last/64:
-			if cut.add(row, head&tail, write) {
-				return
-			}
-		case first/64+1 == last/64 && row+1 < pageRows:
-			if cut.add(row, head, write) && cut.add(row+1, tail, write) {
-				return
-			}
+	key := recordKey{site: site, epoch: c.epoch, route: Cached, write: write, bytes: wholeWord}
+	for end := addr + memory.Addr(size); addr < end; {
+		var to memory.Addr
+		to, key.bytes = evenPart(addr, min(end, addr&^(pageBytes-1)+pageBytes))
+		if !s.takeShortcut(c, &key, addr, to) {
+			s.touchWords(c, key, memory.Range(addr, int64(to-addr)))
 		}
+		addr = to
 	}
-	s.Touch(Access{Clock: c, Site: site, Route: Cached, Write: write}, memory.Range(addr, size))
 }
 
-// add records words of a row, unless they need checking.
-func (cut *shortcut) add(row, words uint64, write bool) bool {
-	r, bit := cut.record, uint16(1)<<(row%pageRows)
-	if cut.clear&bit == 0 {
+// takeShortcut records a range of one page, unless it needs checking.
+func (s *Shadow) takeShortcut(c *Clock, key *recordKey, from, to memory.Addr) bool {
+	tag := tagOf(from, key.write, key.bytes)
+	cut := s.slot(key.site, tag)
+	first, last := uint(from)%pageBytes/memory.WordBytes, uint(to-1)%pageBytes/memory.WordBytes
+	rows := uint16(2<<(last/64) - 1<<(first/64))
+	if cut.tag != tag || cut.site != key.site || cut.turn != s.turn || s.clock != c || s.epoch != c.epoch || rows&^cut.clear != 0 {
 		return false
 	}
-	r.words[row%pageRows] |= words
-	if write {
-		cut.page.written[row%pageRows] |= words
+	r, p, written := cut.record, cut.page, &s.waste
+	r.rows, r.cachedRows = r.rows|rows, r.cachedRows|rows
+	if key.write {
+		cut.own.wroteRows, p.wroteRows = cut.own.wroteRows|rows, p.wroteRows|rows
+	} else {
+		cut.own.readRows, p.readRows = cut.own.readRows|rows, p.readRows|rows
 	}
-	if r.rows&bit == 0 {
-		cut.addRow(bit, write)
+	for row, words := first/64, ^uint64(0)<<(first%64); row <= last/64; row, words = row+1, ^uint64(0) {
+		if row == last/64 {
+			words &= ^uint64(0) >> (63 - last%64)
+		}
+		if key.write {
+			written = &p.written[row]
+		}
+		r.words[row] |= words
+		*written |= words
+	}
+	if key.bytes == wholeWord {
+		lane := s.Lane(c, key.site, key.write)
+		open := lane.row(to - 1)
+		open.tag, open.site, open.words, open.written = lane.tag|uint64(to-1)/rowBytes, key.site, &r.words[last/64], written
 	}
 	return true
-}
-
-func (cut *shortcut) addRow(bit uint16, write bool) {
-	cut.record.rows |= bit
-	cut.record.cachedRows |= bit
-	if write {
-		cut.own.wroteRows |= bit
-	} else {
-		cut.own.readRows |= bit
-		cut.page.readRows |= bit
-	}
 }
 
 // follow keeps the shortcuts only if this access is of the same turn.
@@ -113,7 +163,7 @@ func (s *shortcuts) open(p *page, own *party, r *record) {
 		return
 	}
 	var busy uint16
-	for i := range p.parties {
+	for i := 0; i < len(p.parties) && (r.write || p.wroteRows != 0); i++ {
 		if other := &p.parties[i]; other != own {
 			if busy |= other.wroteRows; r.write {
 				busy |= other.readRows

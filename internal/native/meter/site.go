@@ -28,7 +28,10 @@ const (
 	loopHeaderWords
 )
 
-const routineWords = 7
+const (
+	routineWords   = 7
+	tripsPerRecord = 64 // at most, if the loop has arms or rows
+)
 
 // site is a description made ready for replay.
 type site struct {
@@ -60,6 +63,8 @@ type access struct {
 	inRow      bool
 	write      bool
 }
+
+func (a access) isPlain() bool { return !a.inRow && a.maskWord == 0 }
 
 func (p *Program) readSite(key uint64) (*site, error) {
 	s := &site{key: key}

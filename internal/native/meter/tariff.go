@@ -1,14 +1,20 @@
 package meter
 
 import (
+	"slices"
+
+	"github.com/swrun/swrun/sim/engine"
 	"github.com/swrun/swrun/sim/pipeline"
 )
 
 // tariff is what a site costs on one kind of core, and how much it was used there.
 type tariff struct {
 	// cost is a block's, or that of a loop's trip without its arms.
-	cost     pipeline.Cost
+	cost pipeline.Cost
+	// time is a block's steady rate, for its neighbours overlap its latencies.
+	time     engine.Time
 	accesses []access
+	plain    int           // how many of those, from the first, are streams that every trip follows
 	arms     []price       // what each arm adds to a trip
 	partial  map[int]price // of a trip that is left early, by its reach
 	lanes    int
@@ -30,6 +36,12 @@ func (t *trace) newTariff(s *site) *tariff {
 	}
 	if t.cached {
 		f.accesses = joined(f.accesses)
+	}
+	f.time = t.core.Clock.Cycles(f.cost.PerTrip)
+	if s.kind == loopSite {
+		others := slices.DeleteFunc(slices.Clone(f.accesses), access.isPlain)
+		f.accesses = slices.DeleteFunc(f.accesses, func(a access) bool { return !a.isPlain() })
+		f.plain, f.accesses = len(f.accesses), append(f.accesses, others...)
 	}
 	for arm := 1; arm <= s.Arms; arm++ {
 		with := priceOps(model, s.Ops, func(_ int, o op) bool { return o.Arm == 0 || o.Arm == arm })

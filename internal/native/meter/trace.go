@@ -35,8 +35,9 @@ type trace struct {
 	ldm     layout.Area
 	words   []uint64
 
-	streams []memory.Stream
-	uneven  []unevenAccess
+	streams  []memory.Stream
+	uneven   []unevenAccess
+	gathered [tripsPerRecord]memory.Addr
 	ordering
 }
 
@@ -73,6 +74,7 @@ func (p *Program) Drain(core *cg.Core) {
 	t := p.traceOf(core)
 	words := t.words[:(p.cursor.next-t.start())/wordBytes]
 	t.finishOrdered()
+	core.Compute(0, 0) // gives way, if earlier blocks have run far ahead
 	for len(words) > 0 {
 		s := *p.slot(words[0])
 		if s.key != words[0] {
@@ -83,7 +85,14 @@ func (p *Program) Drain(core *cg.Core) {
 		used := s.words
 		switch s.kind {
 		case blockSite:
-			t.replayBlock(s, words)
+			f := t.tariff(s)
+			for i := range f.accesses {
+				a := &f.accesses[i]
+				if addr, ok := t.translate(words[a.word] + a.offset); ok { // touch, which is too long to be inlined
+					core.Access(a.id, addr, a.size, a.write)
+				}
+			}
+			core.Work(f.time, f.cost.Flops)
 		case loopSite:
 			used += t.replayLoop(s, words)
 		case routineSite:
@@ -114,16 +123,4 @@ func (t *trace) tariff(s *site) *tariff {
 		return f
 	}
 	return t.newTariff(s)
-}
-
-// replayBlock charges a block its steady rate, for its neighbours overlap its latencies.
-func (t *trace) replayBlock(s *site, words []uint64) {
-	f := t.tariff(s)
-	for i := range f.accesses {
-		a := &f.accesses[i]
-		if addr, ok := t.translate(words[a.word] + a.offset); ok { // touch, which is too long to be inlined
-			t.core.Access(a.id, addr, a.size, a.write)
-		}
-	}
-	t.core.Compute(f.cost.PerTrip, f.cost.Flops)
 }
