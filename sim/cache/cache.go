@@ -25,6 +25,7 @@ type Below interface {
 // Cache replaces the least recently used line of a set.
 type Cache struct {
 	sets    []set
+	lines   []Line // set by set
 	ways    uint
 	setMask uint32
 	shift   uint
@@ -39,6 +40,7 @@ func New(bytes, lineBytes, ways int) *Cache {
 	sets := bytes / lineBytes / ways
 	return &Cache{
 		sets:    slices.Repeat([]set{{order: waysInTurn}}, sets),
+		lines:   make([]Line, sets*ways),
 		ways:    uint(ways),
 		filled:  make([]uint32, sets),
 		setMask: uint32(sets - 1),
@@ -51,6 +53,11 @@ func (c *Cache) LineBytes() int64 { return 1 << c.shift }
 
 func (c *Cache) addr(number uint32) memory.Addr { return memory.Addr(number) << (c.shift & 63) }
 
+// line is a way of the set that a line number, or a set's own, belongs to.
+func (c *Cache) line(number uint32, way uint) *Line {
+	return &c.lines[uint(number&c.setMask)*c.ways+way]
+}
+
 // use makes a line the most recent of its set and marks words dirty. On a miss
 // it returns the line that made room.
 func (c *Cache) use(number uint32, dirty uint64) (victim Line, hit bool) {
@@ -58,10 +65,10 @@ func (c *Cache) use(number uint32, dirty uint64) (victim Line, hit bool) {
 	s.recent = number
 	for first := uint(0); first < c.ways; first += 8 {
 		for left := s.candidates(first, print); left != 0; left &= left - 1 {
-			if way := (first + uint(bits.TrailingZeros64(left))/8) % mostWays; s.lines[way].number == number {
+			way := first + uint(bits.TrailingZeros64(left))/8
+			if line := c.line(number, way); line.number == number {
 				s.promote(way)
-				s.lines[way].pass = c.pass
-				s.lines[way].Dirty |= dirty
+				line.pass, line.Dirty = c.pass, line.Dirty|dirty
 				return Line{}, true
 			}
 		}
@@ -71,8 +78,9 @@ func (c *Cache) use(number uint32, dirty uint64) (victim Line, hit bool) {
 		c.fill++
 	}
 	way := s.way(c.ways - 1)
-	s.order, s.prints[way] = s.order<<4|uint64(way), print
-	line := &s.lines[way]
+	s.order = s.order<<4 | uint64(way)
+	s.hold(way, print)
+	line := c.line(number, way)
 	victim = *line
 	line.number, line.pass, line.Dirty = number, c.pass, dirty
 	return victim, false
@@ -96,7 +104,7 @@ func (c *Cache) Access(addr memory.Addr, size int64, write bool, below Below) {
 		}
 		if s := &c.sets[number&c.setMask]; s.recent == number {
 			if write {
-				s.lines[s.way(0)].Dirty |= dirty
+				c.line(number, s.way(0)).Dirty |= dirty
 			}
 		} else if victim, hit := c.use(number, dirty); !hit {
 			below.Miss(c.addr(number), c.addr(victim.number), victim.Dirty)
@@ -110,10 +118,25 @@ func (c *Cache) Fresh(addr memory.Addr, size int64) bool {
 	return first == last && c.sets[first&c.setMask].recent == first
 }
 
+// Front is the most recent line of each set. A loop keeps one in its registers.
+type Front struct {
+	sets  []set
+	shift uint
+}
+
+// Front returns the cache's front, which follows it as it changes.
+func (c *Cache) Front() Front { return Front{c.sets, c.shift} }
+
+// Holds is Fresh for one byte.
+func (f Front) Holds(addr memory.Addr) bool {
+	number := uint32(addr >> (f.shift & 63))
+	return len(f.sets) > 0 && f.sets[int(number)&(len(f.sets)-1)].recent == number
+}
+
 // Dirty is a store to bytes that are Fresh.
 func (c *Cache) Dirty(addr memory.Addr, size int64) {
-	s, from := &c.sets[uint32(addr>>(c.shift&63))&c.setMask], uint(addr)&(1<<(c.shift&63)-1)
-	s.lines[s.order%mostWays].Dirty |= 2<<((from+uint(size)-1)/memory.WordBytes&63) - 1<<(from/memory.WordBytes&63)
+	index, from := uint(addr>>(c.shift&63))&uint(c.setMask), uint(addr)&(1<<(c.shift&63)-1)
+	c.lines[index*c.ways+uint(c.sets[index].order%mostWays)].Dirty |= 2<<((from+uint(size)-1)/memory.WordBytes&63) - 1<<(from/memory.WordBytes&63)
 }
 
 // words has a bit for each word of a line from the first byte to the last, which reach into it.
@@ -128,12 +151,12 @@ func (c *Cache) Flush(writeBack func(addr memory.Addr, dirty uint64)) {
 	for _, index := range c.filled[:c.fill] {
 		s := &c.sets[index]
 		for rank := range c.ways {
-			if line := s.lines[s.way(rank)]; line.Dirty != 0 {
+			if line := c.line(index, s.way(rank)); line.Dirty != 0 {
 				writeBack(c.addr(line.number), line.Dirty)
 			}
 		}
-		clear(s.lines[:c.ways])
-		s.recent, s.listed, s.order, s.prints = 0, false, waysInTurn, [mostWays]uint8{}
+		clear(c.lines[uint(index)*c.ways:][:c.ways])
+		*s = set{order: waysInTurn}
 	}
 	c.fill = 0
 }
@@ -147,11 +170,12 @@ func (c *Cache) Drop(leave func(memory.Addr) bool) {
 		// The lines that stay are promoted from the oldest on, so the empty ways are next to go.
 		for rank := c.ways; rank > 0; rank-- {
 			way := uint(order>>(4*(rank-1))) % mostWays
-			if line := &s.lines[way]; line.number != 0 && !leave(c.addr(line.number)) {
+			if line := c.line(index, way); line.number != 0 && !leave(c.addr(line.number)) {
 				s.promote(way)
 				s.recent = line.number
 			} else {
-				*line, s.prints[way] = Line{}, 0
+				*line = Line{}
+				s.hold(way, 0)
 			}
 		}
 	}

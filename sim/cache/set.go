@@ -1,7 +1,5 @@
 package cache
 
-import "encoding/binary"
-
 const (
 	mostWays = 16
 
@@ -17,16 +15,15 @@ type set struct {
 	listed bool
 	order  uint64 // a nibble for each way, from the most recently used up
 	// prints has a byte of each way's line number, so that eight are compared at once.
-	prints [mostWays]uint8
-	lines  [mostWays]Line
+	prints [mostWays / 8]uint64
 }
 
 // printOf is never 0, which an empty way has.
-func printOf(number uint32) uint8 { return uint8(number*0x9e3779b1>>24) | 1 }
+func printOf(number uint32) uint64 { return uint64(number*0x9e3779b1>>24) | 1 }
 
 // candidates marks, in the top bit of a byte, each of eight ways that has the print, and perhaps others.
-func (s *set) candidates(firstWay uint, print uint8) uint64 {
-	same := binary.LittleEndian.Uint64(s.prints[firstWay&8:]) ^ uint64(print)*eachByte
+func (s *set) candidates(firstWay uint, print uint64) uint64 {
+	same := s.prints[firstWay/8%2] ^ print*eachByte
 	return (same - eachByte) &^ same & (eachByte << 7)
 }
 
@@ -39,4 +36,10 @@ func (s *set) promote(way uint) {
 	zeros := (same - eachNibble) &^ same & (eachNibble << 3)
 	newer := zeros ^ (zeros - 1) // its own nibble and those before it
 	s.order = s.order&^newer | s.order<<4&newer | uint64(way)
+}
+
+// hold notes the print of what a way holds now.
+func (s *set) hold(way uint, print uint64) {
+	eight, shift := &s.prints[way/8%2], way%8*8
+	*eight = *eight&^(0xff<<shift) | print<<shift
 }

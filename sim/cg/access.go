@@ -90,37 +90,6 @@ func (c *Core) Access(site memory.Site, addr memory.Addr, size int64, write bool
 	}
 }
 
-// Gather is a load of size bytes from each of the addresses, which are in main memory.
-func (c *Core) Gather(site memory.Site, addrs []memory.Addr, size int64) {
-	for len(addrs) > 0 {
-		if addrs = addrs[c.gatherHits(site, addrs, size):]; len(addrs) > 0 {
-			c.Access(site, addrs[0], size, false)
-			addrs = addrs[1:]
-		}
-	}
-}
-
-// gatherHits makes the loads that take no more than a mark in the race check,
-// up to the first that does, and counts them. It calls nothing, for speed.
-func (c *Core) gatherHits(site memory.Site, addrs []memory.Addr, size int64) int {
-	cache, checked := c.cache, c.machine.launch.open
-	if cache == nil || checked && c.IsMPE() {
-		return 0
-	}
-	lane := c.group.shadow.Lane(&c.order, site, false)
-	for i, addr := range addrs {
-		if !cache.Fresh(addr, size) {
-			return i
-		}
-		if checked {
-			if words := race.Words(addr, size); words == 0 || !lane.Add(addr, words) {
-				return i
-			}
-		}
-	}
-	return len(addrs)
-}
-
 // Uncached is a load or store that goes straight to main memory. With no site
 // it is not checked: the runtime's own words need no race check.
 func (c *Core) Uncached(site memory.Site, addr memory.Addr, size int64, write bool) {

@@ -83,7 +83,7 @@ func newCore(g *Group, id, place int, params chip.Core) *Core {
 		group:      g,
 		timeline:   g.timeline,
 		controller: g.controller,
-		log:        make([]request, 0, config.RunAhead),
+		log:        newLog(config.RunAhead, place),
 		order:      race.NewClock(g.ID*coresPerGroup+place, config.Groups*coresPerGroup),
 	}
 	c.slot = g.timeline.Add((*actor)(c))

@@ -16,6 +16,13 @@ type request struct {
 	latency int32 // from the start of its service until the core goes on
 }
 
+// newLog starts each core's log on a cache line of the host that the others do
+// not. They are replayed side by side, and would otherwise share one of its sets.
+func newLog(depth, place int) []request {
+	const perLine = 4
+	return make([]request, place*perLine+depth)[place*perLine:][:0]
+}
+
 // Request stalls the core on its group's controller. It is what a miss comes
 // to, and like a miss it is only logged.
 func (c *Core) Request(service, latency engine.Time) {

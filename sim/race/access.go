@@ -63,7 +63,7 @@ func evenPart(from, to memory.Addr) (end memory.Addr, bytes uint8) {
 
 func (s *Shadow) touchWords(c *Clock, key recordKey, f memory.Footprint) {
 	s.follow(c, key)
-	small := key.route == Cached && f.Count == 1 && f.Size <= pageBytes/2
+	small := key.route == Cached && f.Count == 1 && f.Size < pageBytes
 	s.eachPage(f, func(base memory.Addr) {
 		p := s.page(base)
 		own := p.party(c)

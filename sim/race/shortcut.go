@@ -16,14 +16,13 @@ type shortcuts struct {
 	turn  uint64 // counts the changes of core and epoch
 	table [1 << shortcutBits]shortcut
 	rows  [openRows]openRow
-	waste uint64 // takes the words that a read has not written
 }
 
 // openRow is the shortest way of all, to a row that a shortcut has been to.
 type openRow struct {
 	tag            uint64
 	site           memory.Site
-	words, written *uint64
+	words, written *uint64 // written is nil for a read
 }
 
 // Lane is a source line's way to its open rows, for as long as its core goes on running in one epoch.
@@ -55,7 +54,9 @@ func (l Lane) Add(addr memory.Addr, words uint64) bool {
 		return false
 	}
 	*r.words |= words
-	*r.written |= words
+	if r.written != nil {
+		*r.written |= words
+	}
 	return true
 }
 
@@ -100,49 +101,44 @@ func (s *shortcuts) end() {
 
 // TouchCached is Touch for a range of bytes that a core reaches through its cache.
 func (s *Shadow) TouchCached(c *Clock, site memory.Site, addr memory.Addr, size int64, write bool) {
-	key := recordKey{site: site, epoch: c.epoch, route: Cached, write: write, bytes: wholeWord}
 	for end := addr + memory.Addr(size); addr < end; {
-		var to memory.Addr
-		to, key.bytes = evenPart(addr, min(end, addr&^(pageBytes-1)+pageBytes))
-		if !s.takeShortcut(c, &key, addr, to) {
-			s.touchWords(c, key, memory.Range(addr, int64(to-addr)))
+		to, bytes := evenPart(addr, min(end, addr&^(pageBytes-1)+pageBytes))
+		tag := tagOf(addr, write, bytes)
+		cut := s.slot(site, tag)
+		first, last := uint(addr)%pageBytes/memory.WordBytes, uint(to-1)%pageBytes/memory.WordBytes
+		rows := uint16(2<<(last/64) - 1<<(first/64))
+		if cut.tag != tag || cut.site != site || cut.turn != s.turn || s.clock != c || s.epoch != c.epoch || rows&^cut.clear != 0 {
+			s.touchWords(c, recordKey{site: site, epoch: c.epoch, route: Cached, write: write, bytes: bytes}, memory.Range(addr, int64(to-addr)))
+			addr = to
+			continue
+		}
+		r, p := cut.record, cut.page
+		r.rows, r.cachedRows = r.rows|rows, r.cachedRows|rows
+		r.words.add(first, last)
+		var written *uint64
+		if write {
+			cut.own.wroteRows, p.wroteRows = cut.own.wroteRows|rows, p.wroteRows|rows
+			p.written.add(first, last)
+			written = &p.written[last/64]
+		} else {
+			cut.own.readRows, p.readRows = cut.own.readRows|rows, p.readRows|rows
+		}
+		if lane := s.Lane(c, site, write); bytes == wholeWord && size < rowBytes/2 {
+			open := lane.row(to - 1)
+			open.tag, open.site, open.words, open.written = lane.tag|uint64(to-1)/rowBytes, site, &r.words[last/64], written
 		}
 		addr = to
 	}
 }
 
-// takeShortcut records a range of one page, unless it needs checking.
-func (s *Shadow) takeShortcut(c *Clock, key *recordKey, from, to memory.Addr) bool {
-	tag := tagOf(from, key.write, key.bytes)
-	cut := s.slot(key.site, tag)
-	first, last := uint(from)%pageBytes/memory.WordBytes, uint(to-1)%pageBytes/memory.WordBytes
-	rows := uint16(2<<(last/64) - 1<<(first/64))
-	if cut.tag != tag || cut.site != key.site || cut.turn != s.turn || s.clock != c || s.epoch != c.epoch || rows&^cut.clear != 0 {
-		return false
+// add sets the bits from first to last.
+func (w *words) add(first, last uint) {
+	bits := ^uint64(0) << (first % 64)
+	for row := first / 64; row < last/64; row++ {
+		w[row%pageRows] |= bits
+		bits = ^uint64(0)
 	}
-	r, p, written := cut.record, cut.page, &s.waste
-	r.rows, r.cachedRows = r.rows|rows, r.cachedRows|rows
-	if key.write {
-		cut.own.wroteRows, p.wroteRows = cut.own.wroteRows|rows, p.wroteRows|rows
-	} else {
-		cut.own.readRows, p.readRows = cut.own.readRows|rows, p.readRows|rows
-	}
-	for row, words := first/64, ^uint64(0)<<(first%64); row <= last/64; row, words = row+1, ^uint64(0) {
-		if row == last/64 {
-			words &= ^uint64(0) >> (63 - last%64)
-		}
-		if key.write {
-			written = &p.written[row]
-		}
-		r.words[row] |= words
-		*written |= words
-	}
-	if key.bytes == wholeWord {
-		lane := s.Lane(c, key.site, key.write)
-		open := lane.row(to - 1)
-		open.tag, open.site, open.words, open.written = lane.tag|uint64(to-1)/rowBytes, key.site, &r.words[last/64], written
-	}
-	return true
+	w[last/64%pageRows] |= bits & (^uint64(0) >> (63 - last%64))
 }
 
 // follow keeps the shortcuts only if this access is of the same turn.

@@ -3,23 +3,15 @@ package meter
 import (
 	"math/bits"
 	"slices"
-
-	"github.com/swrun/swrun/internal/native/layout"
-	"github.com/swrun/swrun/sim/memory"
 )
 
-// unevenAccess is an access of a loop that cannot be a stream, with the trips that made it.
-type unevenAccess struct {
-	*access
-	trips uint64
-}
-
-// replayLoop charges one record of a loop, and returns the number of words in its rows.
+// replayLoop charges a record of a loop and any that continue it, and returns their words.
 //
 // An access that every trip made, at even steps, is a stream, whether or not the
 // compiler could tell. The others are made singly, and only for their own trips.
 func (t *trace) replayLoop(s *site, words []uint64) int {
 	f := t.tariff(s)
+	cost, used := t.coalesce(s, f, words)
 	first, trips := int64(words[firstWord]), int(words[tripsWord])
 	streams, n := slices.Grow(t.streams, len(f.accesses))[:f.plain], 0
 	for i := range streams {
@@ -36,15 +28,46 @@ func (t *trace) replayLoop(s *site, words []uint64) int {
 	for i := f.plain; i < len(f.accesses) && trips > 0; i++ {
 		t.sort(&f.accesses[i], words, rows, s.columns)
 	}
-	t.runStreams(t.priceLoop(s, f, words), trips)
+	t.runStreams(cost, trips)
 	if len(t.uneven) > 0 {
 		t.touchRows(rows, s.columns, trips)
 	}
 	if words[reachWord] != 0 {
 		t.touchLastTrip(f, words, rows[trips*s.columns:])
-		trips++
+		used += s.columns
 	}
-	return trips * s.columns
+	return used
+}
+
+// coalesce prices a record, and adds to it the following ones in which every
+// stream carries on where it stopped, as over the rows of a sparse matrix.
+func (t *trace) coalesce(s *site, f *tariff, words []uint64) (total price, used int) {
+	total = t.priceLoop(s, f, words)
+	trips := int(words[tripsWord])
+	used = s.words + trips*s.columns
+	for s.Arms == 0 && words[reachWord] == 0 && used < len(words) && words[used] == s.key {
+		next := words[used+1:]
+		more := int(next[tripsWord])
+		if s.columns > 0 && trips+more > tripsPerRecord || next[reachWord] != 0 || !s.continues(words, next) {
+			break
+		}
+		p := t.priceLoop(s, f, next)
+		total.cycles, total.flops = total.cycles+p.cycles, total.flops+p.flops
+		copy(words[s.words+trips*s.columns:], next[s.words:][:more*s.columns])
+		trips, used = trips+more, used+1+s.words+more*s.columns
+		words[tripsWord] = uint64(trips)
+	}
+	return total, used
+}
+
+func (s *site) continues(words, next []uint64) bool {
+	for i := range s.streams {
+		end, stride := s.streams[i].startIn(words, int64(words[firstWord]+words[tripsWord]))
+		if start, same := s.streams[i].startIn(next, int64(next[firstWord])); start != end || same != stride {
+			return false
+		}
+	}
+	return true
 }
 
 // startIn is where a stream is on a given trip, and its stride.
@@ -53,29 +76,6 @@ func (a *access) startIn(words []uint64, trip int64) (host uint64, stride int64)
 		stride = int64(words[a.strideWord])
 	}
 	return words[a.word] + a.offset + uint64(trip*stride), stride
-}
-
-// sort decides how to make an access that is in an arm, or in the rows.
-func (t *trace) sort(a *access, words, rows []uint64, width int) {
-	trips := int(words[tripsWord])
-	every := ^uint64(0) >> ((tripsPerRecord - trips) & 63)
-	made := every
-	if a.maskWord != 0 {
-		made &= words[a.maskWord]
-	}
-	switch {
-	case made == 0:
-	case !a.inRow:
-		if host, stride := a.startIn(words, int64(words[firstWord])); made == every {
-			t.stream(a.id, host, stride, a.size, a.write)
-		} else {
-			t.touchRuns(a, host, stride, made)
-		}
-	case made == every && isEven(rows[a.word:], width, trips):
-		t.stream(a.id, rows[a.word]+a.offset, int64(rows[a.word+width]-rows[a.word]), a.size, a.write)
-	default:
-		t.uneven = append(t.uneven, unevenAccess{a, made})
-	}
 }
 
 // touchLastTrip makes the accesses of a trip that left the loop early.
@@ -111,61 +111,4 @@ func (t *trace) priceLoop(s *site, f *tariff, words []uint64) price {
 	}
 	f.trips, f.cycles = f.trips+int64(trips), f.cycles+p.cycles
 	return p
-}
-
-// isEven reports whether a column of the rows steps evenly. Two addresses are
-// no evidence, for they may not even be in the same memory.
-func isEven(column []uint64, width, trips int) bool {
-	for at := 2 * width; at < trips*width; at += width {
-		if column[at]-column[at-width] != column[width]-column[0] {
-			return false
-		}
-	}
-	return trips > 2
-}
-
-// touchRuns makes the accesses of a stream that only some trips followed.
-func (t *trace) touchRuns(a *access, host uint64, stride int64, trips uint64) {
-	dense := t.cached && max(stride, -stride) <= a.size
-	for trips != 0 {
-		from, run := bits.TrailingZeros64(trips), 1
-		if dense {
-			run = bits.TrailingZeros64(^(trips >> from))
-		}
-		trips &^= (1<<run - 1) << from
-		span := stride * int64(run-1)
-		t.touch(a.id, host+uint64(int64(from)*stride+min(span, 0)), a.size+max(span, -span), a.write)
-	}
-}
-
-// touchRows makes the gathers and scatters, trip by trip.
-func (t *trace) touchRows(rows []uint64, width, trips int) {
-	uneven := t.uneven
-	t.uneven = t.uneven[:0]
-	if len(uneven) == 1 && t.gather(uneven[0], rows, width) {
-		return
-	}
-	for trip := range trips {
-		row := rows[trip*width:]
-		for _, a := range uneven {
-			if addr, ok := t.translate(row[a.word] + a.offset); ok && a.trips>>trip&1 != 0 {
-				t.core.Access(a.id, addr, a.size, a.write)
-			}
-		}
-	}
-}
-
-// gather is the quick way with loads that are all from main memory.
-func (t *trace) gather(a unevenAccess, rows []uint64, width int) bool {
-	column, offset, n := rows[a.word:], a.offset-layout.MainBase, 0
-	for left := a.trips; left != 0; left &= left - 1 {
-		addr := column[bits.TrailingZeros64(left)*width] + offset
-		if a.write || addr >= layout.MainBytes {
-			return false
-		}
-		t.gathered[n%tripsPerRecord] = memory.Addr(addr)
-		n++
-	}
-	t.core.Gather(a.id, t.gathered[:n], a.size)
-	return true
 }

@@ -44,7 +44,8 @@ type site struct {
 	// tariffs holds its price and its accesses on a CPE and on the MPE, from its first run there.
 	tariffs [2]*tariff
 
-	columns   int // the words in each of a loop's rows
+	columns   int      // the words in each of a loop's rows
+	streams   []access // a loop's other operands
 	routine   routine
 	arguments []memory.Site
 	description
@@ -80,7 +81,8 @@ func (p *Program) readSite(key uint64) (*site, error) {
 		s.kind, s.words = blockSite, len(s.Operands)
 	case "loop":
 		s.kind = loopSite
-		_, s.words, s.columns = s.layOut()
+		s.streams, s.words, s.columns = s.layOut()
+		s.streams = slices.DeleteFunc(s.streams, func(a access) bool { return a.inRow })
 	case "routine":
 		s.kind, s.words, s.routine = routineSite, routineWords, findRoutine(s.Callee)
 	case "ordered":

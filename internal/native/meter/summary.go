@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ianlancetaylor/demangle"
+
 	"github.com/swrun/swrun/record"
 )
 
@@ -81,5 +83,6 @@ var (
 
 // spelled is a symbol as the user wrote it.
 func spelled(symbol string) string {
+	symbol = demangle.Filter(symbol, demangle.NoParams, demangle.NoTemplateParams)
 	return decoration.ReplaceAllString(statement.ReplaceAllString(symbol, "Fortran $1"), "")
 }

@@ -94,7 +94,7 @@ func (p *Program) Drain(core *cg.Core) {
 			}
 			core.Work(f.time, f.cost.Flops)
 		case loopSite:
-			used += t.replayLoop(s, words)
+			used = t.replayLoop(s, words)
 		case routineSite:
 			t.replayRoutine(s, words)
 		case orderedSite:

@@ -1,18 +1,23 @@
-// Meters a loop as a whole, if it has no calls and only short loops in it. An
-// address that moves evenly is a stream, and costs the running program nothing until the loop ends.
-// A block that some trips skip (an arm) sets the trip's bit in a mask, and any
-// other address is stored in a column with a row for each trip; a loop with
-// either writes a record every 64 trips.
+// Meters a loop without calls as a whole. An address that moves evenly is a
+// stream, and costs the running program nothing until the loop ends. A block
+// that some trips skip (an arm) sets the trip's bit in a mask, and any other
+// address is stored in a column with a row for each trip; a loop with either
+// writes a record every 64 trips.
 //
 //   site, first trip, trips, reach, bases and steps..., masks..., rows...
 //
 // A loop may be left in mid-trip: reach counts the ops that such a trip passed.
+//
+// A loop around others that write records of their own has no rows, and is
+// replayed up to 64 trips late. So it takes in only those of its blocks whose
+// accesses creep so slowly that the cache would hardly notice.
 #include "meter.h"
 
 namespace swrun::meter {
 namespace {
 
 constexpr int trips_per_record = 64;
+constexpr unsigned slow_step = 16; // in bytes
 constexpr size_t most_exits = 16, most_arms = 63, most_columns = 96, most_operands = 1024;
 
 bool can_stream(class loop *loop, const std::vector<basic_block> &blocks) {
@@ -20,6 +25,8 @@ bool can_stream(class loop *loop, const std::vector<basic_block> &blocks) {
   if (exits.is_empty() || exits.length() > most_exits)
     return false;
   for (basic_block bb : blocks) {
+    if (bb == bb->loop_father->header && is_stateless(bb->loop_father))
+      return false;
     for (edge e : bb->succs)
       if ((e->flags & EDGE_COMPLEX) || ((e->flags & EDGE_DFS_BACK) && e->dest != e->dest->loop_father->header && flow_bb_inside_loop_p(loop, e->dest)))
         return false;
@@ -28,6 +35,16 @@ bool can_stream(class loop *loop, const std::vector<basic_block> &blocks) {
         return false;
   }
   return !(loop_preheader_edge(loop)->flags & EDGE_COMPLEX);
+}
+
+bool creeps(basic_block bb) {
+  for (gimple *stmt : statements_of(bb))
+    for (Reference reference : references_of(stmt)) {
+      Address address = address_of(reference.ref, bb->loop_father);
+      if (address.traced && !(address.step && TREE_CODE(address.step) == INTEGER_CST && absu_hwi(int_cst_value(address.step)) <= slow_step))
+        return false;
+    }
+  return true;
 }
 
 struct Exit {
@@ -40,7 +57,7 @@ struct StreamedLoop {
   void operator()(Tracer &tracer);
   void start_record(Tracer &tracer);
   void end_record(Tracer &tracer, tree done, size_t reach);
-  bool per_trip() const { return !arms.empty() || !columns.empty(); }
+  bool per_trip() const { return encloses || !arms.empty() || !columns.empty(); }
   size_t fixed_words() const { return 4 + streams.size() + arms.size(); }
 
   std::string site;
@@ -49,6 +66,8 @@ struct StreamedLoop {
   std::vector<tree> streams; // bases, each followed by its step if that is not constant
   std::vector<Operand> columns;
   std::vector<basic_block> arms;
+  std::vector<basic_block> blocks;
+  bool encloses; // loops with records of their own
   bool check;
   tree first, trips, row;
   std::vector<tree> masks;
@@ -104,6 +123,8 @@ void StreamedLoop::operator()(Tracer &tracer) {
       tracer.assign(first, plus(first, trips_per_record));
       start_record(tracer);
     });
+  if (encloses)
+    tracer.drain_if_full(tracer.cursor());
   tracer.place_on(back);
 
   for (const Exit &exit : exits) {
@@ -116,15 +137,21 @@ void StreamedLoop::operator()(Tracer &tracer) {
 bool read_blocks(Body &body, const std::vector<basic_block> &blocks, StreamedLoop &streamed) {
   class loop *loop = body.loop;
   for (basic_block bb : blocks) {
-    if (bb->loop_father != loop)
+    if (bb->loop_father != loop || (streamed.encloses && !creeps(bb))) {
+      if (loop_exits_from_bb_p(loop, bb))
+        return false;
+      if (!streamed.encloses)
+        streamed.blocks.push_back(bb);
       continue;
+    }
+    streamed.blocks.push_back(bb);
     bool always = dominated_by_p(CDI_DOMINATORS, loop->latch, bb);
     size_t before = body.ops.size();
     body.arm = always ? 0 : streamed.arms.size() + 1;
     body.add_phis(bb);
     for (gimple *stmt : statements_of(bb))
       body.add(stmt);
-    if (class loop *inner = loop_entered_from(bb); inner && !body.add_short_loop(inner))
+    if (class loop *inner = loop_entered_from(bb); inner && !streamed.encloses && !body.add_short_loop(inner))
       return false;
     if (!always && body.ops.size() > before)
       streamed.arms.push_back(bb);
@@ -136,6 +163,37 @@ bool read_blocks(Body &body, const std::vector<basic_block> &blocks, StreamedLoo
     if (exit.reach == body.ops.size())
       exit = {exit.way, 0, true};
   body.close_loop();
+  return true;
+}
+
+bool plan_streams(Plan &plan, class loop *loop, const std::vector<basic_block> &blocks, bool encloses) {
+  Body body(loop);
+  StreamedLoop streamed{};
+  streamed.encloses = encloses;
+  if (!read_blocks(body, blocks, streamed))
+    return false;
+  for (const Operand &operand : body.operands) {
+    if (!operand.step) {
+      streamed.columns.push_back(operand);
+      continue;
+    }
+    streamed.streams.push_back(operand.base);
+    if (TREE_CODE(operand.step) != INTEGER_CST)
+      streamed.streams.push_back(operand.step);
+  }
+  if (streamed.arms.size() > most_arms || streamed.columns.size() > most_columns || body.operands.size() > most_operands)
+    return false;
+
+  streamed.site = body.describe("loop", location_of(loop))
+                      .text("function", lang_hooks.decl_printable_name(current_function_decl, 0))
+                      .number("arms", streamed.arms.size())
+                      .flag("vector", !encloses && runs_on_vectors(body))
+                      .str();
+  streamed.entry = loop_preheader_edge(loop);
+  streamed.back = loop_latch_edge(loop);
+  streamed.check = streamed.per_trip() || must_check(plan, streamed.fixed_words());
+  plan.streamed.insert(streamed.blocks.begin(), streamed.blocks.end());
+  plan.edits.push_back(streamed);
   return true;
 }
 
@@ -155,39 +213,15 @@ std::vector<basic_block> blocks_of(class loop *loop) {
   return {order.rbegin(), order.rend()};
 }
 
-bool plan_loop(Plan &plan, class loop *loop) {
-  for (class loop *inner = loop->inner; inner; inner = inner->next)
-    if (!short_trips(inner))
-      return false;
+void plan_loop(Plan &plan, class loop *loop) {
   std::vector<basic_block> blocks = blocks_of(loop);
   if (!can_stream(loop, blocks))
-    return false;
-  Body body(loop);
-  StreamedLoop streamed{};
-  if (!read_blocks(body, blocks, streamed))
-    return false;
-  for (const Operand &operand : body.operands) {
-    if (!operand.step) {
-      streamed.columns.push_back(operand);
-      continue;
-    }
-    streamed.streams.push_back(operand.base);
-    if (TREE_CODE(operand.step) != INTEGER_CST)
-      streamed.streams.push_back(operand.step);
-  }
-  if (streamed.arms.size() > most_arms || streamed.columns.size() > most_columns || body.operands.size() > most_operands)
-    return false;
-
-  streamed.site = body.describe("loop", location_of(loop))
-                      .text("function", lang_hooks.decl_printable_name(current_function_decl, 0))
-                      .number("arms", streamed.arms.size())
-                      .flag("vector", runs_on_vectors(body))
-                      .str();
-  streamed.entry = loop_preheader_edge(loop);
-  streamed.back = loop_latch_edge(loop);
-  streamed.check = streamed.per_trip() || must_check(plan, streamed.fixed_words());
-  plan.edits.push_back(streamed);
-  return true;
+    return;
+  bool folds = true;
+  for (class loop *inner = loop->inner; inner; inner = inner->next)
+    folds = folds && short_trips(inner);
+  if (!(folds && plan_streams(plan, loop, blocks, false)) && loop->inner)
+    plan_streams(plan, loop, blocks, true);
 }
 
 } // namespace swrun::meter

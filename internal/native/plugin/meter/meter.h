@@ -164,6 +164,7 @@ public:
   void write(tree at, const std::string &site, const std::vector<tree> &words);
   void advance(tree end, bool check);
   void record(const std::string &site, const std::vector<tree> &words, bool check);
+  void drain_if_full(tree end);
   void drain();
   void when(tree_code comparison, tree left, tree right, const std::function<void()> &then);
 
@@ -188,13 +189,15 @@ using Edit = std::function<void(Tracer &)>;
 struct Plan {
   std::vector<Edit> edits;
   std::set<class loop *> polls;
+  std::set<basic_block> streamed; // the blocks that some loop's record accounts for
   int unchecked_words = 0;
 };
-bool plan_loop(Plan &plan, class loop *loop);
+void plan_loop(Plan &plan, class loop *loop);
 bool plan_poll(Plan &plan, class loop *loop);
 void plan_block(Plan &plan, basic_block bb);
 void plan_ordered(Plan &plan, gimple *stmt, bool polled);
 void plan_routine(Plan &plan, gimple *stmt);
+bool is_stateless(class loop *loop);
 bool is_atomic(gimple *stmt);
 bool must_check(Plan &plan, size_t words);
 HOST_WIDE_INT short_trips(class loop *loop);

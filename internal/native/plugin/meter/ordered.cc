@@ -54,8 +54,12 @@ void plan_access(Plan &plan, gimple *stmt, Json site, tree address) {
   });
 }
 
+} // namespace
+
 // Whether the next trip must be like the last, unless memory changes.
 bool is_stateless(class loop *loop) {
+  if (loop->inner)
+    return false;
   for (gphi_iterator at = gsi_start_phis(loop->header); !gsi_end_p(at); gsi_next(&at))
     if (!virtual_operand_p(gimple_phi_result(at.phi())))
       return false;
@@ -70,8 +74,6 @@ bool is_stateless(class loop *loop) {
     }
   return true;
 }
-
-} // namespace
 
 bool is_atomic(gimple *stmt) {
   if (gimple_call_internal_p(stmt, IFN_ATOMIC_COMPARE_EXCHANGE))
@@ -102,7 +104,7 @@ void plan_ordered(Plan &plan, gimple *stmt, bool polled) {
 // simulator lets it sleep until a word that it read has changed.
 bool plan_poll(Plan &plan, class loop *loop) {
   edge back = loop_latch_edge(loop);
-  if (loop->inner || (back->flags & EDGE_COMPLEX) || !is_stateless(loop))
+  if ((back->flags & EDGE_COMPLEX) || !is_stateless(loop))
     return false;
   plan.polls.insert(loop);
   plan.edits.push_back([=, site = site_at("poll", location_of(loop)).str()](Tracer &tracer) {

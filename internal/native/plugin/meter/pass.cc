@@ -7,14 +7,13 @@ namespace {
 
 Plan plan_function(function *fn) {
   Plan plan;
-  std::set<class loop *> streamed;
   mark_dfs_back_edges();
   for (class loop *loop : loops_list(fn, 0)) // outer loops first
-    if (streamed.count(loop_outer(loop)) || (!plan_poll(plan, loop) && plan_loop(plan, loop)))
-      streamed.insert(loop);
+    if (!plan.streamed.count(loop->header) && !plan_poll(plan, loop))
+      plan_loop(plan, loop);
   basic_block bb;
   FOR_EACH_BB_FN(bb, fn)
-    if (!streamed.count(bb->loop_father))
+    if (!plan.streamed.count(bb))
       plan_block(plan, bb);
   return plan;
 }

@@ -106,8 +106,11 @@ void Tracer::write(tree at, const std::string &site, const std::vector<tree> &wo
 void Tracer::advance(tree end, bool check) {
   end = value(ptr_type_node, end);
   add(gimple_build_assign(cursor_word(next_word), end));
-  if (!check)
-    return;
+  if (check)
+    drain_if_full(end);
+}
+
+void Tracer::drain_if_full(tree end) {
   tree limit = make_ssa_name(ptr_type_node);
   add(gimple_build_assign(limit, cursor_word(limit_word)));
   when(GE_EXPR, end, limit, [&] { drain(); });
