@@ -18,8 +18,8 @@ type set struct {
 	prints [mostWays / 8]uint64
 }
 
-// printOf is never 0, which an empty way has.
-func printOf(number uint32) uint64 { return uint64(number*0x9e3779b1>>24) | 1 }
+// printOf is never 0, which an absent way has, nor 1, which candidates could take for that.
+func printOf(number uint32) uint64 { return uint64(number*0x9e3779b1>>24) | 2 }
 
 // candidates marks, in the top bit of a byte, each of eight ways that has the print, and perhaps others.
 func (s *set) candidates(firstWay uint, print uint64) uint64 {

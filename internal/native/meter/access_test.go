@@ -59,7 +59,7 @@ func (p program) wantRaces(variables map[string]string) {
 		if !slices.ContainsFunc(p.Findings, func(f finding.Finding) bool {
 			return f.Kind == finding.DataRace && f.Line == line && strings.Contains(f.Message, fmt.Sprintf("%q", variable))
 		}) {
-			p.t.Errorf("no data-race on %q at line %d:\n%s", variable, line, p.Stderr)
+			p.t.Errorf("no data-race on %q at line %d: %+v", variable, line, p.Findings)
 		}
 	}
 	for _, f := range p.Findings {

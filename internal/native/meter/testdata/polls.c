@@ -4,6 +4,7 @@
 
 volatile int go, never;
 int plain, lock, count, arrived;
+#pragma omp declare target(go, never, plain, lock, count, arrived)
 
 int main(int argc, char **argv) {
   int mode = argc < 2 ? 0 : strcmp(argv[1], "unset") == 0 ? 1 : 2;

@@ -124,7 +124,7 @@ void plan_routine(Plan &plan, gimple *stmt) {
     words = {as_word(gimple_call_lhs(call))};
     for (unsigned i = 0; i < std::min(gimple_call_num_args(call), routine_arguments); i++) {
       words.push_back(as_word(gimple_call_arg(call, i)));
-      variables.push_back(variable_name(gimple_call_arg(call, i)));
+      variables.push_back(argument_name(call, gimple_call_arg(call, i)));
     }
   } else {
     tree to = gimple_assign_lhs(stmt), from = gimple_assign_rhs1(stmt);

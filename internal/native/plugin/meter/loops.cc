@@ -61,6 +61,7 @@ struct StreamedLoop {
   size_t fixed_words() const { return 4 + streams.size() + arms.size(); }
 
   std::string site;
+  location_t where;
   edge entry, back;
   std::vector<Exit> exits;
   std::vector<tree> streams; // bases, each followed by its step if that is not constant
@@ -112,7 +113,7 @@ void StreamedLoop::operator()(Tracer &tracer) {
 
   tracer.assign(first, size_zero_node);
   start_record(tracer);
-  tracer.place_on(entry);
+  tracer.place_on(entry, where);
 
   tracer.assign(trips, plus(trips, 1));
   if (!columns.empty())
@@ -125,11 +126,11 @@ void StreamedLoop::operator()(Tracer &tracer) {
     });
   if (encloses)
     tracer.drain_if_full(tracer.cursor());
-  tracer.place_on(back);
+  tracer.place_on(back, where);
 
   for (const Exit &exit : exits) {
     end_record(tracer, plus(trips, exit.whole), exit.reach);
-    tracer.place_on(exit.way);
+    tracer.place_on(exit.way, where);
   }
 }
 
@@ -184,7 +185,8 @@ bool plan_streams(Plan &plan, class loop *loop, const std::vector<basic_block> &
   if (streamed.arms.size() > most_arms || streamed.columns.size() > most_columns || body.operands.size() > most_operands)
     return false;
 
-  streamed.site = body.describe("loop", location_of(loop))
+  streamed.where = location_of(loop);
+  streamed.site = body.describe("loop", streamed.where)
                       .text("function", lang_hooks.decl_printable_name(current_function_decl, 0))
                       .number("arms", streamed.arms.size())
                       .flag("vector", !encloses && runs_on_vectors(body))

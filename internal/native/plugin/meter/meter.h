@@ -50,6 +50,7 @@ Json site_at(const char *kind, location_t where);
 expanded_location users_line(location_t where);
 location_t location_of(gimple *stmt);
 std::string variable_name(tree ref);
+std::string argument_name(gcall *call, tree argument);
 std::string symbol_of(tree decl);
 
 // calls.cc: how each statement is metered.
@@ -172,7 +173,7 @@ public:
   void place_before(gimple *stmt);
   void place_after(gimple *stmt);
   void place_at_end(basic_block bb);
-  void place_on(edge e);
+  void place_on(edge e, location_t where);
   void finish();
 
 private:

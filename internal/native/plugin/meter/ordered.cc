@@ -107,10 +107,11 @@ bool plan_poll(Plan &plan, class loop *loop) {
   if ((back->flags & EDGE_COMPLEX) || !is_stateless(loop))
     return false;
   plan.polls.insert(loop);
-  plan.edits.push_back([=, site = site_at("poll", location_of(loop)).str()](Tracer &tracer) {
+  location_t where = location_of(loop);
+  plan.edits.push_back([=, site = site_at("poll", where).str()](Tracer &tracer) {
     tracer.record(site, {}, false);
     tracer.drain();
-    tracer.place_on(back);
+    tracer.place_on(back, where);
   });
   return true;
 }

@@ -44,7 +44,7 @@ std::string name_of(tree ref, int depth) {
   if (depth > search_depth)
     return "";
   if (DECL_P(ref))
-    return declared_name(ref);
+    return VAR_P(ref) && DECL_ARTIFICIAL(ref) ? "" : declared_name(ref);
   if (TREE_CODE(ref) == COMPONENT_REF) {
     std::string whole = name_of(TREE_OPERAND(ref, 0), depth + 1), field = declared_name(TREE_OPERAND(ref, 1));
     if (is_plumbing(field))
@@ -109,6 +109,21 @@ Json site_at(const char *kind, location_t where) {
 }
 
 std::string variable_name(tree ref) { return name_of(ref, 0); }
+
+// An array descriptor that was made for a call is named after the data that was put in it.
+std::string argument_name(gcall *call, tree argument) {
+  std::string name = variable_name(argument);
+  if (!name.empty() || TREE_CODE(argument) != ADDR_EXPR)
+    return name;
+  gimple *store = call;
+  for (int steps = 0; steps < 8 * search_depth && gimple_vuse(store); steps++) {
+    store = SSA_NAME_DEF_STMT(gimple_vuse(store));
+    if (gimple_assign_single_p(store) && get_base_address(gimple_assign_lhs(store)) == TREE_OPERAND(argument, 0) &&
+        POINTER_TYPE_P(TREE_TYPE(gimple_assign_lhs(store))))
+      return variable_name(gimple_assign_rhs1(store));
+  }
+  return "";
+}
 
 // Without the slave_ of CPE code, since the libraries serve both sides.
 std::string symbol_of(tree decl) {

@@ -145,7 +145,7 @@ void Tracer::place_after(gimple *stmt) {
   if (!stmt_ends_bb_p(stmt))
     gsi_insert_seq_after(&at, take(), GSI_SAME_STMT);
   else if (edge onward = find_fallthru_edge(gimple_bb(stmt)->succs))
-    place_on(onward);
+    place_on(onward, gimple_location(stmt));
 }
 
 void Tracer::place_at_end(basic_block bb) {
@@ -156,7 +156,10 @@ void Tracer::place_at_end(basic_block bb) {
     gsi_insert_seq_after(&last, take(), GSI_NEW_STMT);
 }
 
-void Tracer::place_on(edge e) { gsi_insert_seq_on_edge(e, take()); }
+void Tracer::place_on(edge e, location_t where) {
+  gimple_seq_set_location(code, where);
+  gsi_insert_seq_on_edge(e, take());
+}
 
 void Tracer::finish() {
   gsi_commit_edge_inserts();
