@@ -33,11 +33,7 @@ func (c *Core) Loop(cycles float64, flops int64, trips int, streams []memory.Str
 		}
 		inMain = true
 		if c.machine.launch.open {
-			if f := s.Footprint(trips); f.Count == 1 && s.Site != 0 && c.route() == race.Cached {
-				c.group.shadow.TouchCached(&c.order, s.Site, f.Addr, f.Size, s.Write)
-			} else {
-				c.check(s.Site, f, c.route(), s.Write)
-			}
+			c.check(s.Site, s.Footprint(trips), c.route(), s.Write)
 		}
 	}
 	total := c.Clock.Cycles(cycles)
@@ -75,9 +71,9 @@ func (c *Core) Access(site memory.Site, addr memory.Addr, size int64, write bool
 		c.Uncached(site, addr, size, write)
 	default:
 		if c.l2 == nil && c.machine.launch.open && site != 0 {
-			shadow := c.group.shadow
-			if words := race.Words(addr, size); words == 0 || !shadow.Lane(&c.order, site, write).Add(addr, words) {
-				shadow.TouchCached(&c.order, site, addr, size, write)
+			checker := c.group.checker
+			if words := race.Words(addr, size); words == 0 || !checker.Lane(&c.order, site, write).Add(addr, words) {
+				checker.TouchCached(&c.order, site, addr, size, write)
 			}
 		} else if c.machine.launch.open {
 			c.check(site, memory.Range(addr, size), c.route(), write)

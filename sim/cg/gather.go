@@ -30,7 +30,7 @@ func (c *Core) gatherHits(site memory.Site, addrs []memory.Addr, size int64) int
 		}
 		return len(addrs)
 	}
-	lane, words := c.group.shadow.Lane(&c.order, site, false), race.Words(0, size)
+	lane, words := c.group.checker.Lane(&c.order, site, false), race.Words(0, size)
 	for i, addr := range addrs {
 		if addr&askew != 0 || !front.Holds(addr) || !lane.Add(addr, words<<(uint(addr)/memory.WordBytes%64)) {
 			return i

@@ -83,9 +83,18 @@ func (k *Checker) Touch(a Access, f memory.Footprint) {
 	if a.Ticket != 0 && !k.exact && !k.takeOff(a, f) {
 		k.Exact()
 	}
-	if !k.note(a, f, touch, 1) {
+	switch {
+	case k.note(a, f, touch, 1):
+	case a.Route == Cached && f.Count == 1:
+		k.shadow.TouchCached(a.Clock, a.Site, f.Addr, f.Size, a.Write)
+	default:
 		k.shadow.Touch(a, f)
 	}
+}
+
+// Lane is [Shadow.Lane]. No row is open while the journal is kept.
+func (k *Checker) Lane(c *Clock, site memory.Site, write bool) Lane {
+	return k.shadow.Lane(c, site, write)
 }
 
 // TouchCached is [Shadow.TouchCached].

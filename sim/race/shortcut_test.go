@@ -9,8 +9,8 @@ import (
 
 // touchQuickly takes the shortest way that is open, as a core does.
 func (b *bench) touchQuickly(core int, site memory.Site, addr memory.Addr, size int64, write bool) {
-	if words := Words(addr, size); words == 0 || !b.shadow.Lane(b.clocks[core], site, write).Add(addr, words) {
-		b.shadow.TouchCached(b.clocks[core], site, addr, size, write)
+	if words := Words(addr, size); words == 0 || !b.checker.Lane(b.clocks[core], site, write).Add(addr, words) {
+		b.checker.TouchCached(b.clocks[core], site, addr, size, write)
 	}
 }
 
@@ -62,7 +62,7 @@ func TestShortcutsDoNotPileRecordsUp(t *testing.T) {
 		b.flush(0)
 		b.barrier()
 	}
-	if len(b.found) > 0 || b.shadow.records.taken > 20 {
-		t.Errorf("%d conflicts, %d records", len(b.found), b.shadow.records.taken)
+	if len(b.found) > 0 || b.checker.shadow.records.taken > 20 {
+		t.Errorf("%d conflicts, %d records", len(b.found), b.checker.shadow.records.taken)
 	}
 }
