@@ -116,6 +116,10 @@ func (j *job) runCompiler(ctx context.Context, source input, output string, opti
 	_ = os.Remove(noted)
 	options = slices.DeleteFunc(slices.Clone(options), func(option string) bool { return j.isForAnotherLanguage(option, source) })
 	args := slices.Concat(j.defaultFlags(), j.vendorDefaults(source), []string{pluginArgument("notes=" + noted)}, options, j.forcedFlags(source.language))
+	source, err := j.withConversions(ctx, source, output, args)
+	if err != nil {
+		return nil, err
+	}
 	if j.line.stage == linking {
 		args = append(args, "-c")
 	}

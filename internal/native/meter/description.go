@@ -68,6 +68,7 @@ type operand struct {
 type describedAccess struct {
 	Op, Operand  int
 	Offset, Size int64
+	Align        int64 // what a vector's address must be a multiple of, or 0
 	Write        bool
 	Repeats      int // how often a short loop comes back to the same bytes
 	finding.Position

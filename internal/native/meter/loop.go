@@ -12,6 +12,9 @@ import (
 func (t *trace) replayLoop(s *site, words []uint64) int {
 	f := t.tariff(s)
 	cost, used := t.coalesce(s, f, words)
+	for i := range f.aligned {
+		t.checkLoopAlignment(s, &f.aligned[i], words)
+	}
 	first, trips := int64(words[firstWord]), int(words[tripsWord])
 	streams, n := slices.Grow(t.streams, len(f.accesses))[:f.plain], 0
 	for i := range streams {

@@ -58,6 +58,7 @@ type access struct {
 	stride     int64
 	offset     uint64
 	size       int64
+	align      int64
 	id         memory.Site
 	maskWord   int // where the record says which trips made it, or 0 if all did
 	stage      int // a trip that is left early makes it if its reach is greater
@@ -121,6 +122,7 @@ func (p *Program) accessesOf(s *site, repeats bool) (accesses []access) {
 	for _, d := range s.Accesses {
 		a := operands[d.Operand]
 		a.offset, a.size, a.write, a.stage = uint64(d.Offset), d.Size, d.Write, s.nextExit(d.Op)
+		a.align = d.Align
 		d.File = cmp.Or(d.File, s.File)
 		a.id = p.intern(place{d.Position, d.Variable})
 		if arm := s.Ops[d.Op].Arm; arm != 0 {
@@ -158,7 +160,7 @@ func joined(accesses []access) []access {
 func (a *access) absorb(b access) bool {
 	from, size := int64(b.offset-a.offset), b.size
 	b.offset, b.size = a.offset, a.size
-	if b != *a || from > a.size || from+size < 0 {
+	if b != *a || from > a.size || from+size < 0 || a.align != 0 && from%a.align != 0 {
 		return false
 	}
 	start := min(from, 0)

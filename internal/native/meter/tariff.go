@@ -18,6 +18,7 @@ type tariff struct {
 	arms     []price       // what each arm adds to a trip
 	partial  map[int]price // of a trip that is left early, by its reach
 	lanes    int
+	aligned  []access // those that fault unless they are aligned
 
 	trips  int64
 	cycles float64
@@ -42,6 +43,9 @@ func (t *trace) newTariff(s *site) *tariff {
 		others := slices.DeleteFunc(slices.Clone(f.accesses), access.isPlain)
 		f.accesses = slices.DeleteFunc(f.accesses, func(a access) bool { return !a.isPlain() })
 		f.plain, f.accesses = len(f.accesses), append(f.accesses, others...)
+	}
+	if t.side == cpeSide {
+		f.aligned = slices.DeleteFunc(slices.Clone(f.accesses), func(a access) bool { return a.align == 0 })
 	}
 	for arm := 1; arm <= s.Arms; arm++ {
 		with := priceOps(model, s.Ops, func(_ int, o op) bool { return o.Arm == 0 || o.Arm == arm })

@@ -86,6 +86,9 @@ func (p *Program) Drain(core *cg.Core) {
 		switch s.kind {
 		case blockSite:
 			f := t.tariff(s)
+			for i := range f.aligned {
+				t.checkAlignment(&f.aligned[i], words[f.aligned[i].word]+f.aligned[i].offset)
+			}
 			for i := range f.accesses {
 				a := &f.accesses[i]
 				if addr, ok := t.translate(words[a.word] + a.offset); ok { // touch, which is too long to be inlined

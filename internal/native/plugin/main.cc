@@ -109,5 +109,6 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *running) {
   register_trampolines(plugin->base_name);
   register_firstprivate(plugin->base_name);
   register_metering(plugin->base_name);
+  register_vectors(plugin->base_name);
   return 0;
 }

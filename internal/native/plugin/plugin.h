@@ -45,6 +45,10 @@ void write_link_records(const Symbols &cpe_code);
 void describe_regions();
 void write_region(FILE *out, tree function);
 
+// vectors.cc
+const char *instruction_chain(tree function); // null unless it is an operation of simd.h
+void register_vectors(const char *plugin_name);
+
 // guards.cc
 void plan_guards(const Symbols &cpe_code);
 void write_guard(FILE *out, tree function);

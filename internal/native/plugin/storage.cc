@@ -7,9 +7,18 @@ namespace swrun {
 // The flags of an entry in the section swrun_placed.
 enum { PLACED_UNCACHED = 1, PLACED_CROSS = 2, PLACED_PER_CORE = 4 };
 
+// Where a CPE's array lands is the compiler's choice, and ours should not be
+// the one that makes a vector load fault.
+static int room_for_vectors(tree type) {
+  HOST_WIDE_INT bytes = int_size_in_bytes(type), widest = options.chip == "sw26010" ? 32 : 64;
+  if (!options.slave || lang_GNU_Fortran() || TREE_CODE(type) != ARRAY_TYPE)
+    return 0;
+  return bytes <= 0 ? widest : std::min(widest, HOST_WIDE_INT_1 << floor_log2(bytes));
+}
+
 void align_address(tree variable) {
   tree type = TREE_TYPE(variable);
-  unsigned bits = options.address_align * BITS_PER_UNIT;
+  unsigned bits = std::max(options.address_align, room_for_vectors(type)) * BITS_PER_UNIT;
   if ((AGGREGATE_TYPE_P(type) || VECTOR_TYPE_P(type)) && !DECL_EXTERNAL(variable) && DECL_ALIGN(variable) < bits) {
     SET_DECL_ALIGN(variable, bits);
     DECL_USER_ALIGN(variable) = true;

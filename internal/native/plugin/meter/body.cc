@@ -16,10 +16,12 @@ void merge(std::vector<int> &into, const std::vector<int> &more) {
 // Unoptimised code keeps the user's variables in its stack frame.
 bool lives_on_stack(tree value) {
   return !optimize && TREE_CODE(value) == SSA_NAME && SSA_NAME_VAR(value) && !DECL_ARTIFICIAL(SSA_NAME_VAR(value)) &&
-         !DECL_REGISTER(SSA_NAME_VAR(value));
+         !DECL_REGISTER(SSA_NAME_VAR(value)) && !DECL_IN_SYSTEM_HEADER(SSA_NAME_VAR(value));
 }
 
 std::vector<const char *> instructions_of(gcall *call) {
+  if (has_vector_instructions(call))
+    return vector_instructions(call);
   const char *math = math_kind(call);
   if (math && !strcmp(math, "powi"))
     return {"call", "mul", "mul", "mul"};
@@ -31,6 +33,13 @@ std::vector<const char *> instructions_of(gcall *call) {
   if (!gimple_call_lhs(call) || is_simple_builtin(gimple_call_fndecl(call)))
     return {};
   return {"int"};
+}
+
+// The loads or stores that it takes. A vector that may be misaligned takes one for each end.
+HOST_WIDE_INT moves_for(tree ref, HOST_WIDE_INT size) {
+  if (vector_in(TREE_TYPE(ref)))
+    return alignment_needed(ref) ? 1 : 2;
+  return AGGREGATE_TYPE_P(TREE_TYPE(ref)) ? std::clamp<HOST_WIDE_INT>(CEIL(size, 8), 1, longest_copy) : 1;
 }
 
 const char *select_for(tree value) { return FLOAT_TYPE_P(TREE_TYPE(value)) ? "select" : "int"; }
@@ -124,9 +133,8 @@ Body::Sources Body::add_access(gimple *stmt, Reference reference, Sources needs,
   Address address = address_of(reference.ref, loop);
   int operand = traced && address.traced ? operand_for(stmt, address, needs) : -1;
   tree type = TREE_TYPE(reference.ref);
-  HOST_WIDE_INT instructions = AGGREGATE_TYPE_P(type) ? std::clamp<HOST_WIDE_INT>(CEIL(address.size, 8), 1, longest_copy) : 1;
   Sources last;
-  for (HOST_WIDE_INT i = 0; i < instructions; i++)
+  for (HOST_WIDE_INT i = 0; i < moves_for(reference.ref, address.size); i++)
     last = emit(reference.write ? "store" : "load", needs, lanes_of(type));
   bool still = address.step && integer_zerop(address.step);
   bool dense = address.step && TREE_CODE(address.step) == INTEGER_CST && absu_hwi(int_cst_value(address.step)) == absu_hwi(address.size);

@@ -23,7 +23,7 @@ Json describe_access(const Access &access, const char *site_file) {
   bool elsewhere = line.file && site_file && strcmp(line.file, site_file);
   return Json().number("op", access.op).number("operand", access.operand).number("offset", access.address.offset)
       .number("size", access.address.size).flag("write", access.write).number("repeats", access.repeats)
-      .text("file", elsewhere ? line.file : "").number("line", line.line).text("variable", variable_name(access.ref));
+      .number("align", alignment_needed(access.ref)).text("file", elsewhere ? line.file : "").number("line", line.line).text("variable", variable_name(access.ref));
 }
 
 } // namespace

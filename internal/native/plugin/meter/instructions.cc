@@ -29,6 +29,8 @@ Chain float_instructions(gassign *stmt) {
 
 Chain integer_instructions(gassign *stmt) {
   tree by = gimple_assign_rhs2(stmt);
+  if (by && TREE_CODE(by) == VECTOR_CST)
+    by = uniform_vector_p(by);
   bool constant = by && TREE_CODE(by) == INTEGER_CST, shift = constant && integer_pow2p(by);
   switch (gimple_assign_rhs_code(stmt)) {
   CASE_CONVERT:
@@ -54,6 +56,8 @@ Chain integer_instructions(gassign *stmt) {
 
 Chain instructions_of(gassign *stmt) {
   tree result = gimple_assign_lhs(stmt), operand = gimple_assign_rhs1(stmt);
+  if (has_vector_instructions(stmt))
+    return vector_instructions(stmt);
   switch (gimple_assign_rhs_code(stmt)) {
   case CONSTRUCTOR:
   case BIT_FIELD_REF:
@@ -69,7 +73,5 @@ Chain instructions_of(gassign *stmt) {
     return is_float(result) || is_float(operand) ? float_instructions(stmt) : integer_instructions(stmt);
   }
 }
-
-int lanes_of(tree type) { return VECTOR_TYPE_P(type) ? TYPE_VECTOR_SUBPARTS(type).to_constant() : 0; }
 
 } // namespace swrun::meter

@@ -85,7 +85,14 @@ bool trips_apart(const Address &from, const Address &to, HOST_WIDE_INT *trips);
 
 // instructions.cc: the chip's instructions for an assignment, as a dependent chain.
 std::vector<const char *> instructions_of(gassign *stmt);
+
+// simd.cc: the vectors that the source itself uses.
+tree vector_in(tree type);
 int lanes_of(tree type);
+HOST_WIDE_INT alignment_needed(tree ref);
+std::vector<const char *> vector_instructions(gimple *stmt);
+bool has_vector_instructions(gimple *stmt);
+void tolerate_misalignment(function *fn);
 
 // body.cc: code as instructions with dependences, and the addresses that it uses.
 struct Op {

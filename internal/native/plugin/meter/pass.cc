@@ -35,6 +35,7 @@ void meter_function(function *fn) {
   for (Edit &edit : plan.edits)
     edit(tracer);
   tracer.finish();
+  tolerate_misalignment(fn);
   loops_state_set(LOOPS_NEED_FIXUP);
   mark_virtual_operands_for_renaming(fn);
 }
@@ -42,7 +43,7 @@ void meter_function(function *fn) {
 // A program's own exp or sqrt is priced by its callers, as the library's would be.
 bool is_metered(function *fn) {
   bool replaces_libm = fndecl_built_in_p(fn->decl) && math_kind(symbol_of(fn->decl));
-  return !replaces_libm && !lookup_attribute("naked", DECL_ATTRIBUTES(fn->decl));
+  return !replaces_libm && !instruction_chain(fn->decl) && !lookup_attribute("naked", DECL_ATTRIBUTES(fn->decl));
 }
 
 const pass_data metering_data = {GIMPLE_PASS, "swrun_meter", OPTGROUP_NONE, TV_PLUGIN_RUN, PROP_cfg | PROP_ssa, 0, 0, 0, 0};

@@ -1,0 +1,92 @@
+// Vectors that the source itself uses. The pass sees them whole, before GCC
+// cuts them down to what the host has.
+#include "meter.h"
+
+namespace swrun::meter {
+namespace {
+
+using Instructions = std::vector<const char *>;
+
+Instructions split_chain(const char *chain) {
+  Instructions kinds;
+  std::istringstream words(chain);
+  for (std::string word; words >> word;)
+    kinds.push_back(IDENTIFIER_POINTER(get_identifier(word.c_str())));
+  return kinds;
+}
+
+// One instruction fills all lanes with a register, or with a load. Other lanes are put in one by one.
+Instructions build_vector(tree lanes) {
+  if (tree all = uniform_vector_p(lanes)) {
+    bool loaded = TREE_CODE(all) == SSA_NAME && gimple_assign_load_p(SSA_NAME_DEF_STMT(all));
+    return loaded ? Instructions{} : Instructions{"shuffle"};
+  }
+  return Instructions(std::max<size_t>(CONSTRUCTOR_NELTS(lanes), 2) - 1, "shuffle");
+}
+
+// A register holds floats as doubles, so a change of precision is no instruction.
+bool changes_precision(gimple *stmt) {
+  tree result = gimple_get_lhs(stmt);
+  return result && VECTOR_FLOAT_TYPE_P(TREE_TYPE(result)) && VECTOR_FLOAT_TYPE_P(TREE_TYPE(gimple_call_arg(stmt, 0)));
+}
+
+bool builds_vector(gimple *stmt) {
+  return is_gimple_assign(stmt) && gimple_assign_rhs_code(stmt) == CONSTRUCTOR && !gimple_vuse(stmt);
+}
+
+tree base_of(tree ref) {
+  while (handled_component_p(ref))
+    ref = TREE_OPERAND(ref, 0);
+  return ref;
+}
+
+} // namespace
+
+// The type itself if it is a vector, or the vector that a class of simd.h wraps.
+tree vector_in(tree type) {
+  if (TREE_CODE(type) != RECORD_TYPE)
+    return VECTOR_TYPE_P(type) ? type : NULL_TREE;
+  tree field = first_field(type);
+  bool fills = field && TYPE_SIZE(type) && VECTOR_TYPE_P(TREE_TYPE(field)) && tree_int_cst_equal(DECL_SIZE(field), TYPE_SIZE(type));
+  return fills ? TREE_TYPE(field) : NULL_TREE;
+}
+
+// A lane is 64 bits of a register: it holds a double, a float, two ints or four halves.
+int lanes_of(tree type) {
+  tree vector = vector_in(type);
+  if (!vector)
+    return 0;
+  bool has_floats = TYPE_MODE(TREE_TYPE(vector)) == SFmode;
+  return CEIL(int_size_in_bytes(vector), has_floats ? 4 : 8);
+}
+
+// What the address of a vector load or store must be a multiple of; 0 for any other access.
+HOST_WIDE_INT alignment_needed(tree ref) {
+  tree type = TREE_TYPE(ref);
+  return vector_in(type) && TYPE_ALIGN_UNIT(type) == int_size_in_bytes(type) ? TYPE_ALIGN_UNIT(type) : 0;
+}
+
+bool has_vector_instructions(gimple *stmt) {
+  return builds_vector(stmt) || gimple_call_internal_p(stmt, IFN_VEC_CONVERT) ||
+         (is_gimple_call(stmt) && instruction_chain(gimple_call_fndecl(stmt)));
+}
+
+Instructions vector_instructions(gimple *stmt) {
+  if (builds_vector(stmt))
+    return build_vector(gimple_assign_rhs1(stmt));
+  if (gimple_call_internal_p(stmt))
+    return changes_precision(stmt) ? Instructions{} : Instructions{"convert"};
+  return split_chain(instruction_chain(gimple_call_fndecl(stmt)));
+}
+
+// Whether a misaligned vector faults is for the simulated core to say, not the host.
+void tolerate_misalignment(function *fn) {
+  basic_block bb;
+  FOR_EACH_BB_FN(bb, fn)
+    for (gimple *stmt : statements_of(bb))
+      for (Reference reference : references_of(stmt))
+        if (tree base = base_of(reference.ref); TREE_CODE(base) == MEM_REF && vector_in(TREE_TYPE(reference.ref)))
+          TREE_TYPE(base) = build_aligned_type(TREE_TYPE(base), BITS_PER_UNIT);
+}
+
+} // namespace swrun::meter
