@@ -90,6 +90,7 @@ func TestCoreIDInAnotherFileNeedsSPMD(t *testing.T) {
 }
 
 func TestPaperDialectThatCountsRunsOnAnyNumber(t *testing.T) {
+	nativetest.Need(t, "gfortran")
 	t.Parallel()
 	dir := nativetest.Dir(t, map[string]string{"a.c": `
 		#include <omp.h>
@@ -103,9 +104,21 @@ func TestPaperDialectThatCountsRunsOnAnyNumber(t *testing.T) {
 		    for (int i = id; i < 500; i += omp_get_num_threads()) visits[i]++;
 		  }
 		  for (int i = 0; i < 500; i++) if (visits[i] != 1) return 1;
-		}`})
-	if r := nativetest.Swrun(t, dir, "run", "--groups", "3", "--cpes", "10", "a.c"); r.Status != 0 {
-		t.Error(r)
+		}`,
+		"a.f90": `
+		use omp_lib
+		integer :: visits(0:499), id
+		visits = 0
+		!$omp target
+		call get_coreid(id)
+		visits(id::omp_get_num_threads()) = 1
+		!$omp end target
+		if (any(visits /= 1)) stop 1
+		end`})
+	for _, file := range []string{"a.c", "a.f90"} {
+		if r := nativetest.Swrun(t, dir, "run", "--groups", "3", "--cpes", "10", file); r.Status != 0 {
+			t.Error(r)
+		}
 	}
 }
 

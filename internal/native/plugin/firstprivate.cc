@@ -1,9 +1,12 @@
-// gfortran 12 gives a target region its own descriptor of a firstprivate
-// allocatable, but the original data. This pass lends the region a copy.
+// Mends the two cases in which GCC gives a target region the wrong copy of a
+// firstprivate variable. The region borrows the variable, which is put back after.
 #include "plugin.h"
+
+#include "gomp-constants.h"
 
 namespace swrun {
 
+// gfortran 12 gives a region its own descriptor of an allocatable, but the original data.
 static void lend_copy(tree clause, gimple_seq *before, gimple_seq *after) {
   auto &hooks = lang_hooks.decls;
   tree decl = OMP_CLAUSE_DECL(clause);
@@ -24,6 +27,38 @@ static void lend_copy(tree clause, gimple_seq *before, gimple_seq *after) {
   add(build2(MODIFY_EXPR, type, variable(), original), after);
 }
 
+static tree find_teams(gimple_stmt_iterator *at, bool *handled, walk_stmt_info *) {
+  gomp_teams *teams = dyn_cast<gomp_teams *>(gsi_stmt(*at));
+  *handled = teams;
+  return teams ? gimple_omp_teams_clauses(teams) : NULL_TREE;
+}
+
+static bool teams_share(gimple *target, tree decl) {
+  walk_stmt_info walk = {};
+  walk_gimple_seq(gimple_omp_body(target), find_teams, nullptr, &walk);
+  for (tree clause = walk.callback_result; clause; clause = OMP_CLAUSE_CHAIN(clause))
+    if (OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_SHARED && OMP_CLAUSE_DECL(clause) == decl)
+      return true;
+  return false;
+}
+
+// Every team runs the region's function, which copies a scalar to its own stack.
+// One that they share and whose address is taken, as an atomic's is, must stay one.
+static void lend_to_teams(gimple *target, tree *clause, gimple_seq *before, gimple_seq *after) {
+  tree decl = OMP_CLAUSE_DECL(*clause), type = TREE_TYPE(decl);
+  if (!TREE_ADDRESSABLE(decl) || TREE_READONLY(decl) || !is_gimple_reg_type(type) || DECL_HAS_VALUE_EXPR_P(decl) ||
+      lang_hooks.decls.omp_privatize_by_reference(decl) || !teams_share(target, decl))
+    return;
+  tree original = create_tmp_var(type), map = build_omp_clause(OMP_CLAUSE_LOCATION(*clause), OMP_CLAUSE_MAP);
+  gimple_seq_add_stmt(before, gimple_build_assign(original, decl));
+  gimple_seq_add_stmt(after, gimple_build_assign(decl, original));
+  OMP_CLAUSE_SET_MAP_KIND(map, GOMP_MAP_TOFROM);
+  OMP_CLAUSE_DECL(map) = decl;
+  OMP_CLAUSE_SIZE(map) = DECL_SIZE_UNIT(decl);
+  OMP_CLAUSE_CHAIN(map) = OMP_CLAUSE_CHAIN(*clause);
+  *clause = map;
+}
+
 static tree lend_copies(gimple_stmt_iterator *at, bool *handled, walk_stmt_info *) {
   gimple *target = gsi_stmt(*at);
   if (gimple_code(target) != GIMPLE_OMP_TARGET || gimple_omp_target_kind(target) != GF_OMP_TARGET_KIND_REGION)
@@ -33,9 +68,13 @@ static tree lend_copies(gimple_stmt_iterator *at, bool *handled, walk_stmt_info 
   gimple_seq before = nullptr, after = nullptr;
   input_location = gimple_location(target);
   push_gimplify_context();
-  for (tree clause = gimple_omp_target_clauses(target); clause; clause = OMP_CLAUSE_CHAIN(clause))
-    if (OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_FIRSTPRIVATE)
-      lend_copy(clause, &before, &after);
+  for (tree *clause = gimple_omp_target_clauses_ptr(target); *clause; clause = &OMP_CLAUSE_CHAIN(*clause)) {
+    if (OMP_CLAUSE_CODE(*clause) != OMP_CLAUSE_FIRSTPRIVATE)
+      continue;
+    if (BUILDING_GCC_MAJOR == 12 && lang_GNU_Fortran())
+      lend_copy(*clause, &before, &after);
+    lend_to_teams(target, clause, &before, &after);
+  }
   gbind *scope = gimple_build_bind(NULL_TREE, nullptr, NULL_TREE);
   pop_gimplify_context(scope);
   if (before) {
@@ -52,7 +91,7 @@ static const pass_data firstprivate_data = {GIMPLE_PASS, "swrun-firstprivate", O
 struct Firstprivate : gimple_opt_pass {
   Firstprivate() : gimple_opt_pass(firstprivate_data, g) {}
 
-  bool gate(function *) override { return BUILDING_GCC_MAJOR == 12 && flag_openmp && lang_GNU_Fortran(); }
+  bool gate(function *) override { return flag_openmp; }
 
   unsigned execute(function *function) override {
     location_t location = input_location;

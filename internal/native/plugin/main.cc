@@ -107,6 +107,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *running) {
   target_prologue = std::exchange(targetm.asm_out.function_prologue, write_prologue);
   register_vendor_language(plugin->base_name);
   register_trampolines(plugin->base_name);
+  register_countings(plugin->base_name);
   register_firstprivate(plugin->base_name);
   register_metering(plugin->base_name);
   register_vectors(plugin->base_name);

@@ -41,6 +41,9 @@ std::string source_name(cgraph_node *function);
 // link_records.cc
 void write_link_records(const Symbols &cpe_code);
 
+// countings.cc
+bool is_counting(cgraph_edge *call);
+
 // regions.cc
 void describe_regions();
 void write_region(FILE *out, tree function);
@@ -86,6 +89,7 @@ void refuse_toplevel_assembly();
 // Each of these registers passes.
 void register_vendor_language(const char *plugin_name);
 void register_trampolines(const char *plugin_name);
+void register_countings(const char *plugin_name);
 void register_firstprivate(const char *plugin_name);
 void register_metering(const char *plugin_name);
 

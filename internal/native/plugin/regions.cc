@@ -23,20 +23,20 @@ static Names direct_callees(cgraph_node *function) {
 }
 
 // The body of a parallel construct is passed, not called, and so is left out.
-static Names callees_within_file(cgraph_node *region) {
-  Names names;
+static std::vector<cgraph_edge *> calls_within_file(cgraph_node *region) {
+  std::vector<cgraph_edge *> calls;
   Symbols seen{region};
   for (std::vector<cgraph_node *> pending{region}; !pending.empty();) {
     cgraph_node *function = pending.back()->ultimate_alias_target();
     pending.pop_back();
     for (cgraph_edge *call = function->callees; call; call = call->next_callee) {
-      names.insert(symbol_of(call->callee));
+      calls.push_back(call);
       cgraph_node *callee = definition_of(call->callee);
       if (callee && seen.insert(callee).second)
         pending.push_back(callee);
     }
   }
-  return names;
+  return calls;
 }
 
 static bool any_starts_with(const Names &names, const char *prefix) {
@@ -44,17 +44,23 @@ static bool any_starts_with(const Names &names, const char *prefix) {
   return next != names.end() && startswith(next->c_str(), prefix);
 }
 
+static bool is_get_coreid(cgraph_edge *call) {
+  std::string symbol = symbol_of(call->callee);
+  return symbol == "get_coreid" || symbol == "get_coreid_";
+}
+
 static unsigned flags_of(cgraph_node *region) {
-  Names direct = direct_callees(region), reached = callees_within_file(region);
-  auto reaches = [&](const std::string &routine) { return reached.count(routine) || reached.count(routine + '_'); };
+  Names direct = direct_callees(region);
+  std::vector<cgraph_edge *> calls = calls_within_file(region);
+  auto reaches = [&](bool (*wanted)(cgraph_edge *)) { return std::any_of(calls.begin(), calls.end(), wanted); };
   unsigned flags = 0;
   if (any_starts_with(direct, "GOMP_parallel"))
     flags |= SWRUN_REGION_PARALLEL;
   if (any_starts_with(direct, "GOMP_teams"))
     flags |= SWRUN_REGION_TEAMS;
-  if (!flags && (options.spmd || reaches("get_coreid")))
+  if (!flags && (options.spmd || reaches(is_get_coreid)))
     flags |= SWRUN_REGION_SPMD;
-  if (reaches("omp_get_num_threads") || reaches("omp_get_max_threads") || reaches("omp_get_num_procs"))
+  if (reaches(is_counting))
     flags |= SWRUN_REGION_COUNTS_CPES;
   return flags;
 }

@@ -7,6 +7,8 @@ static int order[64], turn, next, polls;
 static omp_lock_t lock;
 
 static void append(int id) {
+#pragma omp for /* GCC asks for the number of threads here, but the program never does */
+  for (int i = 0; i < 64; i++) order[i] = -1;
 #pragma omp for ordered schedule(static, 1)
   for (int i = 0; i < 64; i++) {
 #pragma omp ordered

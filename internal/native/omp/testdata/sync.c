@@ -41,6 +41,18 @@ static void atomics(void) {
   CHECK(own == 6);
 }
 
+static void queue_across_teams(void) {
+  int next = 0, taken[N] = {0};
+#pragma omp target teams num_teams(4)
+#pragma omp parallel num_threads(2)
+  for (int mine = 0; mine < N;) {
+#pragma omp atomic capture
+    mine = next++;
+    if (mine < N) taken[mine]++;
+  }
+  CHECK(taken[0] == 1 && taken[N - 1] == 1 && next == 0);
+}
+
 static void handing_over(void) {
   int data = 0, flag = 0, seen = 0;
 #pragma omp target parallel map(data, flag, seen)
@@ -156,6 +168,7 @@ static void tasks(void) {
 int main(void) {
   reductions();
   atomics();
+  queue_across_teams();
   handing_over();
   locks();
   tasks();
