@@ -41,6 +41,13 @@ func (t *Thread) Parallel(threads int, body func(*Thread)) {
 	}
 }
 
+// TakeTurns is Parallel for a thread that has the MPE to itself and needs
+// exactly that many threads. They share the MPE, so they gain no time.
+func (t *Thread) TakeTurns(threads int, body func(*Thread)) {
+	tm := t.newTeam(threads)
+	t.Sim().Share(threads, func(id int) { body(&Thread{Core: t.Core, team: tm, id: id, rank: id}) })
+}
+
 // League is the teams construct, and must be the last thing in its region. It
 // runs body on the initial thread of each of that many teams. Teams take whole
 // rows; if there are more teams than rows, they take turns.

@@ -24,7 +24,7 @@ func (rt *Runtime) newRegion(clauses []RegionClause) *region {
 }
 
 func (r *region) launch(kernel func(*athread.CPE)) {
-	r.runtime.server.Launch(r.groups, kernel)
+	r.runtime.mpe.Sim().Keep(func() { r.runtime.server.Launch(r.groups, kernel) })
 	r.loadPartials()
 }
 

@@ -91,7 +91,7 @@ func (rt *Runtime) TargetSerial(body func(*Thread), clauses ...RegionClause) {
 	r.launch(func(c *athread.CPE) { all.work(c, body) })
 }
 
-// Initial returns the MPE's thread outside every region. All its teams are of one.
+// Initial returns the MPE's thread outside every region.
 func (rt *Runtime) Initial() *Thread {
 	return &Thread{Core: rt.mpe.Core, team: (&region{runtime: rt}).initialTeam(0, 0, 1)}
 }
@@ -101,15 +101,12 @@ func (rt *Runtime) Host(body func(*Thread)) {
 	process := rt.mpe.Process()
 	process.HostOnly("opens a region", "open it from the host, after this one")
 	process.Enter()
-	rt.mpe.Scope(func() { body(rt.Initial()) })
+	rt.mpe.Sim().Keep(func() { rt.mpe.Scope(func() { body(rt.Initial()) }) })
 	process.Leave()
 }
 
 // HostThreads runs body as a team whose threads take turns on the MPE. It is
 // the baseline of a region that has its number of threads built in.
 func (rt *Runtime) HostThreads(threads int, body func(*Thread)) {
-	rt.Host(func(t *Thread) {
-		tm := t.newTeam(threads)
-		t.Sim().Share(threads, func(id int) { body(&Thread{Core: t.Core, team: tm, id: id, rank: id}) })
-	})
+	rt.Host(func(t *Thread) { t.TakeTurns(threads, body) })
 }

@@ -25,7 +25,8 @@ type turn struct {
 func (t *turn) canRun() bool { return t.ready == nil || t.ready() }
 
 // Share runs that many threads on the core, and returns when all have. A thread
-// keeps the core until it waits or passes, and switching costs nothing.
+// keeps the core until it waits or passes, and switching costs nothing. One of
+// them can share it further only inside Keep.
 func (c *Core) Share(threads int, body func(thread int)) {
 	s := &sharing{}
 	for i := range threads {
@@ -38,7 +39,6 @@ func (c *Core) Share(threads int, body func(thread int)) {
 		defer abandon(stop)
 		s.turns = append(s.turns, t)
 	}
-	outer := c.sharing
 	for c.sharing = s; len(s.turns) > 0; {
 		next := max(0, slices.IndexFunc(s.turns, (*turn).canRun))
 		s.turns, s.since = append(s.turns[next:], s.turns[:next]...), c.Now()
@@ -48,7 +48,15 @@ func (c *Core) Share(threads int, body func(thread int)) {
 		}
 		s.turns = s.turns[1:]
 	}
-	c.sharing = outer
+	c.sharing = nil
+}
+
+// Keep runs f with the core unshared: the thread's turn goes on, even while it waits.
+func (c *Core) Keep(f func()) {
+	s := c.sharing
+	c.sharing = nil
+	f()
+	c.sharing = s
 }
 
 // abandon unwinds a thread that the machine has stopped under.

@@ -86,7 +86,7 @@ func TestTeamsTakeWholeRows(t *testing.T) {
 		{"OMP_THREAD_LIMIT=30 OMP_NUM_TEAMS=2", "", []string{"num_threads(70): 30@0", "teams(): 30@0 30@32"}},
 		{"OMP_TEAMS_THREAD_LIMIT=7", "", []string{"parallel: 64@0", "teams(): 7@0"}},
 		{"OMP_MAX_ACTIVE_LEVELS=0", "", []string{"parallel: 1@0"}},
-		{"OMP_TARGET_OFFLOAD=DISABLED", "", []string{"parallel: 1@0", "teams(num_teams(3)): 1@0 1@0 1@0"}},
+		{"OMP_TARGET_OFFLOAD=DISABLED", "", []string{"parallel: 1@0", "num_threads(70): 70@0", "teams(num_teams(3)): 1@0 1@0 1@0"}},
 	} {
 		r := run(t, c.variables, "run shapes.c "+c.flags)
 		for _, line := range c.lines {

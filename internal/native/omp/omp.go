@@ -17,6 +17,8 @@ type runtime struct {
 	environment environment
 	// These two controls belong to the device, not to a task.
 	teams, teamsThreadLimit int
+	// mpeIsShared says that a team is using the fibers of the MPE's threads.
+	mpeIsShared bool
 
 	regions   map[uint64]*region // by the address of their descriptions
 	kernels   map[string]finding.Position
@@ -109,8 +111,19 @@ func (rt *runtime) running(f *process.Fiber) *task {
 		rt.process.Warn("OMP_CANCELLATION is set, but cancellation stays off: cancel constructs do nothing.")
 	}
 	rt.teams, rt.teamsThreadLimit = rt.environment.teams, rt.environment.teamsThreadLimit
-	t := &task{runtime: rt, controls: rt.environment.controls, fiber: f, thread: rt.gomp.Initial(), processors: 1, core: finding.MPE}
+	t := rt.newTask(f, nil)
+	t.thread, t.core = rt.gomp.Initial(), finding.MPE
 	f.Data = t
+	return t
+}
+
+// newTask starts the program, or a target region. On the host a team has
+// one thread, as the MPE has one core, unless the program itself asks for more.
+func (rt *runtime) newTask(f *process.Fiber, l *launch) *task {
+	t := &task{runtime: rt, controls: rt.environment.controls, fiber: f, launch: l, processors: 1}
+	if t.device() == hostDevice {
+		t.threads, t.processors = 1, process.MostMPEThreads
+	}
 	return t
 }
 

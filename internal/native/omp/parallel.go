@@ -10,25 +10,32 @@ import (
 
 // parallel returns the size of the team that ran.
 func parallel(t *task, a *process.Args) uint64 {
-	function, argument := a[0], a[1]
-	threads := min(t.teamSize(integer(a[2])), t.thread.MaxThreads())
-	t.thread.Parallel(threads, func(thread *gomp.Thread) {
-		member := t.on(thread)
+	function, argument, threads := a[0], a[1], t.teamSize(integer(a[2]))
+	join := func(member *task) {
 		member.explicit, member.final = false, false
 		member.run(function, argument)
-	})
+	}
+	if threads > 1 && t.device() == hostDevice && !t.dynamic && !t.mpeIsShared {
+		threads, t.mpeIsShared = min(threads, t.processors), true
+		t.thread.TakeTurns(threads, func(thread *gomp.Thread) {
+			member := t.on(thread)
+			member.fiber = t.process.MPEThread(thread.ID())
+			join(member)
+		})
+		t.mpeIsShared = false
+		return uint64(threads)
+	}
+	threads = min(threads, t.thread.MaxThreads())
+	t.thread.Parallel(threads, func(thread *gomp.Thread) { join(t.on(thread)) })
 	return uint64(threads)
 }
 
-// teamSize is what a parallel construct gets for its num_threads clause, or for 0, if it is not nested.
+// teamSize is the most that a parallel construct may have, given its num_threads clause or 0.
 func (t *task) teamSize(asked int) int {
-	if asked > 1 && (t.launch == nil || t.launch.onHost) {
-		t.process.Warn("A parallel region that is not offloaded asked for several threads. It ran as a team of one, on the one MPE.")
-	}
 	if set := t.environment.threads; asked == 0 && t.threads == set && set < t.thread.MaxThreads() {
 		t.process.Warn(fmt.Sprintf("OMP_NUM_THREADS is %d, so parallel regions left CPEs idle.", set))
 	}
-	if t.maxActiveLevels == 0 {
+	if t.activeLevel(0) >= t.maxActiveLevels {
 		return 1
 	}
 	return max(1, min(cmp.Or(asked, t.threads), t.threadLimit))
@@ -50,7 +57,9 @@ func teams(t *task, a *process.Args) uint64 {
 		head.processors = thread.MaxThreads()
 		head.run(head.launch.function, head.launch.argument)
 	})
-	t.processors = t.thread.MaxThreads()
+	if t.thread.CPE() != nil {
+		t.processors = t.thread.MaxThreads()
+	}
 	return 1
 }
 

@@ -98,10 +98,13 @@ func (t *task) activeLevel(int) int {
 }
 
 func (t *task) processorsOfDevice(int) int {
-	if t.thread.CPE() == nil {
-		return t.processors
+	switch {
+	case t.thread.CPE() != nil:
+		return t.allCPEs()
+	case t.launch != nil && t.launch.flags&onEveryCPE != 0:
+		return cpesPerGroup
 	}
-	return t.allCPEs()
+	return 1
 }
 
 func (t *task) device() int {

@@ -79,7 +79,7 @@ func target(t *task, a *process.Args) uint64 {
 		t.fiber.Refuse("a target region is opened inside the one at %s:%d; only the MPE can open one", t.launch.at.File, t.launch.at.Line)
 	}
 	l := &launch{region: t.region(described), function: a[1], argument: a[2], device: device, onHost: device == hostDevice}
-	initial := task{runtime: t.runtime, controls: t.environment.controls, fiber: t.fiber, launch: l, processors: 1}
+	initial := t.newTask(t.fiber, l)
 	initial.limitThreads(threadLimit)
 	run := initial.runStandard
 	if l.flags&onEveryCPE != 0 {
@@ -115,7 +115,7 @@ func (t *task) runStandard() {
 	l := t.launch
 	body := func(thread *gomp.Thread) {
 		initial := t.on(thread)
-		initial.processors = thread.MaxThreads()
+		initial.processors = max(t.processors, thread.MaxThreads())
 		initial.run(l.function, l.argument)
 	}
 	switch {

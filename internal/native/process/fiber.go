@@ -21,6 +21,7 @@ type Fiber struct {
 	// Data is for the service that runs the fiber.
 	Data any
 
+	thread  int // of an MPE's fiber; 0 runs main
 	self    loader.Self
 	stacks  [2]*stack
 	context *loader.Context // of the innermost Call
@@ -34,6 +35,20 @@ func (p *Process) MPE() *Fiber {
 		p.mpe = &Fiber{Process: p, Rank: finding.MPE}
 	}
 	return p.mpe
+}
+
+// MostMPEThreads is how many threads can take turns on the MPE.
+const MostMPEThreads = 256
+
+// MPEThread returns the fiber of one of them. Number 0 runs main.
+func (p *Process) MPEThread(number int) *Fiber {
+	if number == 0 {
+		return p.MPE()
+	}
+	if p.mpeThreads[number] == nil {
+		p.mpeThreads[number] = &Fiber{Process: p, Rank: finding.MPE, thread: number}
+	}
+	return p.mpeThreads[number]
 }
 
 // CPE returns the fiber of a CPE, counted over all groups.

@@ -77,11 +77,12 @@ type Process struct {
 	byName   map[uint64]Handler // by the address of the name, which is a literal
 	services []Service
 
-	mpe       *Fiber
-	cpes      []*Fiber
-	running   map[*cg.Core]*Fiber
-	atWork    int // calls under way on CPEs
-	tlsModule uint64
+	mpe        *Fiber
+	mpeThreads [MostMPEThreads]*Fiber
+	cpes       []*Fiber
+	running    map[*cg.Core]*Fiber
+	atWork     int // calls under way on CPEs
+	tlsModule  uint64
 
 	globalBytes uint64
 	heaps       [2]*heap

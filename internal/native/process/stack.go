@@ -38,7 +38,7 @@ type stack struct {
 func (f *Fiber) stack(where Stack) *stack {
 	if f.stacks[MainStack] == nil {
 		f.stacks[MainStack] = f.newMainStack()
-		if f.Rank != finding.MPE {
+		if f != f.Process.mpe {
 			f.initTLS()
 		}
 	}
@@ -57,12 +57,7 @@ func (f *Fiber) stack(where Stack) *stack {
 
 // newMainStack lays out the fiber's slot: from the top, its thread-local variables, stack and slack.
 func (f *Fiber) newMainStack() *stack {
-	slot, size := layout.MPEStack(), f.Process.mpeStackBytes()
-	if f.Rank != finding.MPE {
-		all := layout.CPEStacks()
-		share := pageOf(all.Bytes / uint64(f.Process.ranks()))
-		slot, size = layout.Area{Start: all.Start + uint64(f.Rank)*share, Bytes: share}, f.cpeStackBytes()
-	}
+	slot, size := f.slot()
 	tls := roundUp(f.Process.Image.TLS.Bytes, pageBytes)
 	if tls > slot.Bytes/2 {
 		f.Refuse("the program has %d MB of thread-local variables, and a core has room for %d", tls>>20, slot.Bytes/2>>20)
@@ -70,6 +65,22 @@ func (f *Fiber) newMainStack() *stack {
 	f.self.TLS = slot.End() - tls
 	f.open(layout.Area{Start: f.self.TLS, Bytes: tls})
 	return f.newStack(between(f.self.TLS-min(size, slot.Bytes-tls-2*slackBytes), f.self.TLS), false)
+}
+
+// slot is the fiber's addresses, and the size that its stack is to have if they allow.
+func (f *Fiber) slot() (layout.Area, uint64) {
+	part := func(all layout.Area, parts, i int) layout.Area {
+		share := pageOf(all.Bytes / uint64(parts))
+		return layout.Area{Start: all.Start + uint64(i)*share, Bytes: share}
+	}
+	threads := part(layout.MPEStack(), 3, 0)
+	switch {
+	case f.Rank != finding.MPE:
+		return part(layout.CPEStacks(), f.Process.ranks(), f.Rank), f.cpeStackBytes()
+	case f.thread > 0:
+		return part(threads, MostMPEThreads, f.thread), f.cpeStackBytes()
+	}
+	return between(threads.End(), layout.MPEStack().End()), f.Process.mpeStackBytes()
 }
 
 func (f *Fiber) newStack(a layout.Area, inLDM bool) *stack {
@@ -134,7 +145,7 @@ func (s *stack) overflow(f *Fiber) cg.Problem {
 			Message: fmt.Sprintf("the stack of %v does not fit in the %d bytes that are left of its LDM: %s", f.Core, s.Bytes, f.Process.ldmBudget()),
 			Fix:     "add device(1) to the target directive, or run with --stack main, to keep stacks in main memory; or make the local arrays smaller",
 		}
-	case f.Rank == finding.MPE:
+	case f == f.Process.mpe:
 		return cg.Problem{
 			Kind:    finding.Crash,
 			Message: fmt.Sprintf("the MPE's stack of %d MB has overflowed", s.Bytes>>20),

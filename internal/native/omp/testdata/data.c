@@ -103,6 +103,25 @@ static void outside_regions(void) {
   CHECK(threads == 3 && teams == 12 && omp_get_num_teams() == 1 && omp_get_max_threads() == 1 && !omp_in_parallel());
 }
 
+static void threads_on_the_mpe(void) {
+  int seen[4] = {0}, sums[4] = {0}, wrong = 0;
+  omp_set_num_threads(4);
+  mine = 7;
+#pragma omp parallel copyin(mine) reduction(+ : wrong)
+  {
+    int id = omp_get_thread_num(), sum = 0;
+    seen[id] = mine += id;
+#pragma omp target parallel for reduction(+ : sum)
+    for (int i = 0; i < 10; i++) sum += id;
+    sums[id] = sum;
+#pragma omp barrier
+#pragma omp parallel
+    wrong += omp_get_num_threads() != 1;
+    wrong += seen[3 - id] != 10 - id || sums[3 - id] != 10 * (3 - id) || mine != 7 + id;
+  }
+  CHECK(!wrong && seen[3] == 10 && omp_get_max_threads() == 4 && omp_get_num_procs() == 1);
+}
+
 int main(void) {
   private_copies();
   program_order();
@@ -110,5 +129,6 @@ int main(void) {
   tiles();
   thread_private();
   outside_regions();
+  threads_on_the_mpe();
   puts("done");
 }
