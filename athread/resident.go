@@ -74,12 +74,14 @@ func (c *CPE) Call(groups int, kernel func(*CPE)) {
 	c.groups = groups
 	start := sim.Now()
 	before := sim.Usage
+	sim.Announce(cg.Event{Kind: cg.Begins, At: start})
 	c.Scope(func() {
 		kernel(c)
 		sim.EndKernel()
 	})
 	c.worked, c.started, c.ended = true, start, sim.Now()
 	c.work.Add(sim.Usage, before)
+	sim.Announce(cg.Event{Kind: cg.Ends, At: c.ended})
 }
 
 // Tally is what the CPEs did inside the latest kernel.

@@ -93,6 +93,7 @@ func (a *Array[T]) access(c *Core, p *price, i int, write bool) {
 	if uint(i) >= uint(len(a.data)) {
 		a.outOfRange(i, 1)
 	}
+	c.bill(p, 1)
 	c.sim.Access(p.site, a.address(i), SizeOf[T](), write)
 	c.sim.Compute(p.cycles, p.flops)
 }

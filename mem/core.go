@@ -1,6 +1,7 @@
 package mem
 
 import (
+	"github.com/swrun/swrun/internal/profile"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/memory"
 )
@@ -14,6 +15,8 @@ type Core struct {
 	untimed bool
 	pinned  memory.Site
 	loop    Loop
+	view    *profile.View
+	bills   []bill // by the index of a price
 }
 
 // Runner is a Core, or anything that embeds one.
@@ -30,6 +33,7 @@ func (c *Core) base() *Core { return c }
 func (c *Core) Count() {
 	if !c.untimed {
 		p := c.priceAt(returnAddress(), "Count")
+		c.bill(p, 1)
 		c.sim.Compute(p.cycles, p.flops)
 	}
 }

@@ -82,6 +82,9 @@ func (l *Loop) charge(p *price, cycles float64) {
 	for i := range l.streams {
 		l.streams[i].Site = p.site
 	}
+	l.core.bill(p, l.trips)
+	l.core.sim.Tab.Loops++
+	l.core.sim.Tab.Trips += int64(l.trips)
 	if l.trips == 0 {
 		l.core.sim.Compute(p.cycles, p.flops)
 	}

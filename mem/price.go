@@ -7,7 +7,8 @@ import (
 
 // price is what one call of Run, SIMD, Count, Get or Set pays for.
 type price struct {
-	site memory.Site
+	site  memory.Site
+	index int // in order of first use
 	// Its share of the straight-line code around it.
 	cycles float64
 	flops  int64
@@ -20,6 +21,7 @@ type priceTable struct {
 	recent  [1024]*price
 	callers [256]knownCaller
 	all     map[uintptr]*price
+	stacks  stacks
 }
 
 // priceAt returns the price of the marker that calls it.
@@ -47,7 +49,7 @@ func (c *Core) derive(pc uintptr, marker string) *price {
 	}
 	model, shares := c.sim.Pipeline, max(site.Shares, 1)
 	once := model.Price(site.Once)
-	p := &price{site: memory.Site(pc), cycles: once.PerTrip / float64(shares), flops: (once.Flops + int64(shares/2)) / int64(shares)}
+	p := &price{site: memory.Site(pc), index: len(c.prices.all), cycles: once.PerTrip / float64(shares), flops: (once.Flops + int64(shares/2)) / int64(shares)}
 	if marker == "SIMD" {
 		p.body = model.PriceSIMD(site.Body)
 	} else {

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/swrun/swrun/internal/gocost"
+	"github.com/swrun/swrun/internal/profile"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/finding"
 )
@@ -14,6 +15,8 @@ import (
 // host; only a runtime, such as package athread, has to make it.
 type Process struct {
 	Machine *cg.Machine
+	// Profile learns which lines the cores spend their time on.
+	Profile *profile.Profile
 
 	program *gocost.Program
 	tables  map[*cg.Group]*priceTable
@@ -43,7 +46,7 @@ func NewProcess(config cg.Config, source fs.FS) (*Process, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Process{Machine: machine, program: program, tables: map[*cg.Group]*priceTable{}}, nil
+	return &Process{Machine: machine, Profile: profile.Watch(machine), program: program, tables: map[*cg.Group]*priceTable{}}, nil
 }
 
 // Run runs main on the MPE. Mistakes of the program's are in Machine.Findings;
@@ -64,7 +67,10 @@ func (p *Process) Attach(sim *cg.Core) *Core {
 		c.prices = &priceTable{}
 		p.tables[sim.Group()] = c.prices
 	}
-	c.loop.core = c
+	c.loop.core, c.view = c, p.Profile.View(sim)
+	if _, inGo := p.Machine.Config.Source.(goSource); inGo {
+		sim.Locate = c.locate
+	}
 	return c
 }
 
@@ -92,4 +98,6 @@ func (p *Process) refuse(c *Core, err error) {
 }
 
 // Close lets go of the machine, so that an array which outlives the run keeps nothing else alive.
-func (p *Process) Close() { p.Machine, p.program, p.tables, p.metering = nil, nil, nil, 0 }
+func (p *Process) Close() {
+	p.Machine, p.Profile, p.program, p.tables, p.metering = nil, nil, nil, nil, 0
+}

@@ -14,3 +14,18 @@ TEXT ·returnAddresses(SB), NOSPLIT|NOFRAME, $0-16
 	MOVQ 8(AX), AX
 	MOVQ AX, outer+8(FP)
 	RET
+
+// func stackHash() uint64
+TEXT ·stackHash(SB), NOSPLIT|NOFRAME, $0-8
+	XORL AX, AX
+	MOVQ BP, CX
+
+frame:
+	ROLQ  $19, AX
+	LEAQ  (AX)(AX*4), AX
+	ADDQ  8(CX), AX
+	MOVQ  (CX), CX
+	TESTQ CX, CX
+	JNZ   frame
+	MOVQ  AX, ret+0(FP)
+	RET

@@ -8,3 +8,6 @@ func returnAddress() uintptr
 
 // returnAddresses adds the return address of the frame beyond.
 func returnAddresses() (own, outer uintptr)
+
+// stackHash tells call stacks apart, by the return addresses of all the goroutine's frames.
+func stackHash() uint64

@@ -2,7 +2,20 @@
 
 package mem
 
+import (
+	"math/bits"
+	"runtime"
+)
+
 // returnAddress has no quick way here, so every marker unwinds the stack.
 func returnAddress() uintptr { return 0 }
 
 func returnAddresses() (own, outer uintptr) { return 0, 0 }
+
+func stackHash() (hash uint64) {
+	var stack [deepestStack]uintptr
+	for _, pc := range stack[:runtime.Callers(2, stack[:])] {
+		hash = bits.RotateLeft64(hash, 19)*5 + uint64(pc)
+	}
+	return hash
+}

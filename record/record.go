@@ -35,6 +35,9 @@ type Record struct {
 
 	// ArrayBytes is the main memory that a Go workload allocated.
 	ArrayBytes int64 `json:"array_bytes,omitempty"`
+	// Peaks is what the cores in use can do at best.
+	Peaks *Peaks `json:"peaks,omitempty"`
+
 	// Assumed names the kinds of time in this run that rest on assumed chip parameters.
 	Assumed []string `json:"assumed,omitempty"`
 	// Range is what amdahl --range found.
@@ -44,6 +47,10 @@ type Record struct {
 	Findings []finding.Finding  `json:"findings"`
 	// Warnings are remarks on how far to trust the figures.
 	Warnings []string `json:"warnings,omitempty"`
+
+	Profile *Profile `json:"profile,omitempty"`
+	// Sources holds the text of the files that the profile and the findings name.
+	Sources map[string]string `json:"sources,omitempty"`
 }
 
 // Settings is how the chip and the workload were set up.
@@ -97,6 +104,10 @@ type Kernel struct {
 	// MemoryBusy is the share of Seconds in which the busiest controller was serving.
 	MemoryBusy float64 `json:"memory_busy"`
 	Causes     Causes  `json:"causes"`
+	// Load is the seconds that each CPE was not waiting for another, group by group.
+	Load []float64 `json:"load,omitempty"`
+	// LDM is what the fullest CPE held at its peak, the largest use first.
+	LDM []LDMUse `json:"ldm,omitempty"`
 }
 
 // Causes splits a kernel's seconds by what the average core was doing.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io/fs"
 	"runtime"
 	"slices"
 
@@ -123,6 +124,9 @@ func (h *Host) record(w Workload, end engine.Time) *record.Record {
 	r.Stopped = r.Stopped || h.stopped
 	r.ArrayBytes = h.Process().Machine.Memory.Used()
 	r.Checks, r.Metrics = h.checks, h.metrics
+	if w.Source != nil {
+		r.AddSources(func(file string) ([]byte, error) { return fs.ReadFile(w.Source, file) })
+	}
 	if r.Verified = verdict(r.Checks); ledger.Faulted(r) {
 		r.Verified = new(false)
 	}

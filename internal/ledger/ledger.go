@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/swrun/swrun/athread"
+	"github.com/swrun/swrun/internal/profile"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/engine"
@@ -19,6 +20,7 @@ type Ledger struct {
 	accounts []*account // in order of first use
 	byPart   map[Part]*account
 	launches int
+	profile  *profile.Profile
 }
 
 // Part names a kernel or a serial part.
@@ -31,6 +33,7 @@ type account struct {
 	Part
 	at          finding.Position
 	calls       int
+	profile     *profile.Part
 	elapsed     engine.Time
 	busiest     engine.Time // service of the busiest controller
 	memoryBytes int64
@@ -41,7 +44,7 @@ type account struct {
 
 // New returns an empty ledger.
 func New(mpe *athread.MPE) *Ledger {
-	return &Ledger{mpe: mpe, machine: mpe.Process().Machine, byPart: map[Part]*account{}}
+	return &Ledger{mpe: mpe, machine: mpe.Process().Machine, byPart: map[Part]*account{}, profile: mpe.Process().Profile}
 }
 
 // Launches counts the calls of kernels so far, whether or not they were offloaded.
@@ -53,6 +56,7 @@ func (l *Ledger) Measure(part Part, where func() finding.Position, call func()) 
 	a := l.byPart[part]
 	if a == nil {
 		a = &account{Part: part, at: where()}
+		a.profile = l.profile.NewPart(part.Name, a.at)
 		l.accounts, l.byPart[part] = append(l.accounts, a), a
 	}
 	if a.calls++; !part.Serial {
@@ -61,8 +65,12 @@ func (l *Ledger) Measure(part Part, where func() finding.Position, call func()) 
 	sim := l.mpe.Sim()
 	start := sim.Now()
 	before, served, bytes := sim.Usage, l.machine.Served(), l.machine.MemoryBytes()
+	l.profile.Enter(a.profile)
+	sim.Announce(cg.Event{Kind: cg.Begins, At: start, Name: part.Name})
 	call()
 	end := sim.Now()
+	sim.Announce(cg.Event{Kind: cg.Ends, At: end})
+	l.profile.Leave()
 
 	a.elapsed += end - start
 	a.memoryBytes += l.machine.MemoryBytes() - bytes
@@ -104,13 +112,16 @@ func (l *Ledger) Record(elapsed engine.Time) *record.Record {
 	if config.StackInMain {
 		r.Settings.Stack = "main"
 	}
+	var parts []*profile.Part
 	for _, a := range l.accounts {
+		parts = append(parts, a.profile)
 		if a.Serial {
 			r.Serial = append(r.Serial, a.kernel())
 		} else {
 			r.Kernels = append(r.Kernels, a.kernel())
 		}
 	}
+	r.Profile, r.Peaks = l.profile.Record(parts), peaks(config)
 	r.Assumed = assumed(config, r.Kernels)
 	return r
 }
@@ -121,7 +132,7 @@ func (a *account) kernel() record.Kernel {
 		Name: a.Name, File: a.at.File, Line: a.at.Line, Calls: a.calls, Seconds: a.elapsed.Seconds(),
 		Flops: a.usage.Flops, MemoryBytes: a.memoryBytes, CacheMisses: a.usage.Misses,
 		DMABytes: a.usage.DMABytes, RMABytes: a.usage.RMABytes,
-		Bound: a.bound(waiting),
+		Bound: a.bound(waiting), Load: a.profile.Load(), LDM: a.profile.LDM(),
 		Causes: record.Causes{
 			Compute: a.compute.Seconds(), Memory: a.memory.Seconds(), Transfer: a.transfer.Seconds(),
 			Waiting: waiting.Seconds(), Launch: a.launch.Seconds(),

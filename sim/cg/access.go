@@ -37,10 +37,9 @@ func (c *Core) Loop(cycles float64, flops int64, trips int, streams []memory.Str
 		}
 	}
 	total := c.Clock.Cycles(cycles)
-	c.Usage.Flops += flops
+	c.bookWork(total, flops)
 	if inMain {
 		c.perTrip = total / engine.Time(trips)
-		c.Usage.Compute += c.perTrip * engine.Time(trips)
 		total -= c.perTrip * engine.Time(trips)
 		if c.cache != nil {
 			c.cache.Walk(streams, trips, (*walker)(c))
@@ -48,7 +47,7 @@ func (c *Core) Loop(cycles float64, flops int64, trips int, streams []memory.Str
 			c.walkUncached(streams, trips)
 		}
 	}
-	c.spend(&c.Usage.Compute, total)
+	c.advance(total)
 }
 
 // withinALine reports whether each stream is one range that moves up by a line
@@ -185,6 +184,7 @@ func (w *walker) Miss(addr, victim memory.Addr, dirty uint64) {
 	blocks := (c.cache.LineBytes() + memory.BlockBytes - 1) / memory.BlockBytes
 	fill := engine.Time(blocks)*c.controller.Read + c.fillSetup
 	c.Usage.Misses++
+	c.Tab.Misses++
 	remote := c.controller.Book(addr, blocks, fill)
 	if c.l2 != nil {
 		c.Request(service+fill, c.machine.costs.mpeMiss+engine.Time(float64(remote)*c.machine.costs.mpeOverlap))
@@ -205,6 +205,7 @@ func (c *Core) useL2(addr, fromL1 memory.Addr, dirtyInL1 uint64) (hit bool, vict
 	}
 	if hit, victim, dirty = c.l2.Use(addr, 0); hit {
 		c.Usage.Memory += c.machine.costs.l2Hit
+		c.Tab.Memory += c.machine.costs.l2Hit
 		c.ahead += c.machine.costs.l2Hit
 	}
 	return hit, victim, dirty

@@ -31,6 +31,7 @@ type word struct {
 // whether it wrote. With no site the word is not checked for races.
 func (c *Core) Atomic(site memory.Site, addr memory.Addr, size int64, order Ordering, op func() (wrote bool)) {
 	c.Couple()
+	c.locate()
 	wrote := op()
 	word := c.machine.words[addr]
 	if word != nil && order&Acquires != 0 {

@@ -26,6 +26,10 @@ type Core struct {
 	now        engine.Time // when the log began
 	ahead      engine.Time // spent since the last request of the log
 	Usage      Usage
+	// Tab is charged along with Usage. A front end moves it as the program goes on.
+	Tab *Tab
+	// Locate, if set, is called to move Tab before the core waits or stalls outside a loop.
+	Locate func()
 
 	// ID is the CPE's number in its group, or finding.MPE.
 	ID       int
@@ -77,6 +81,7 @@ func newCore(g *Group, id, place int, params chip.Core) *Core {
 	config := g.machine.Config
 	c := &Core{
 		ID:         id,
+		Tab:        &Tab{},
 		Clock:      engine.Gigahertz(params.ClockGHz),
 		Pipeline:   pipeline.Model{Core: params, Libm: config.Chip.Libm},
 		machine:    g.machine,

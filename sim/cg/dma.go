@@ -28,6 +28,8 @@ func (c *Core) StartDMA(d DMA) {
 	c.Sync()
 	c.Usage.DMAs++
 	c.Usage.DMABytes += d.Main.Size
+	c.Tab.DMAs++
+	c.Tab.DMABytes += d.Main.Size
 
 	c.tickets = max(1, c.tickets+1)
 	t := &transfer{kind: "get", issuer: c, site: d.Site}
@@ -41,9 +43,12 @@ func (c *Core) StartDMA(d DMA) {
 	own := c.claimOf(t, d.Local, !d.Put, d.Reply)
 	receivers, claims := c.claimOthers(t, d)
 	c.flying++
+	issued := c.now
 	c.group.engines[dma.Cluster(c.ID)].Submit(c.now, d.Main, d.Put, func(now engine.Time) {
 		packed := c.LDM.Bytes(d.Local.Addr(), d.Local.Size)
+		done := Event{Kind: Got, At: now, Issued: issued, Bytes: d.Main.Size}
 		if d.Put {
+			done.Kind = Put
 			d.Main.Scatter(packed)
 		} else {
 			d.Main.Gather(packed)
@@ -52,6 +57,7 @@ func (c *Core) StartDMA(d DMA) {
 			copy(cpe.LDM.Bytes(d.Local.Addr(), d.Local.Size), packed)
 			cpe.land(claims[i], now)
 		}
+		c.Announce(done)
 		c.flying--
 		c.land(own, now)
 	})

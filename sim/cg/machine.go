@@ -23,6 +23,8 @@ type Machine struct {
 	Groups []*Group
 	// MPE is the first group's, which runs the program.
 	MPE *Core
+	// Observers may be added to before Run.
+	Observers []Observer
 
 	costs costs
 	words map[memory.Addr]*word

@@ -27,6 +27,7 @@ func (c *Core) StartRMA(r RMA) {
 	peers := c.group.members(r.Peers)
 	c.checkRMA(r, peers)
 	c.Usage.RMABytes += r.Local.Size
+	c.Tab.RMABytes += r.Local.Size
 
 	t := &transfer{kind: "RMA", issuer: c, site: r.Site, oneReceiver: len(peers) == 1}
 	inPlace := r.Local.Addr() == r.Remote.Addr()

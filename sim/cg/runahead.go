@@ -14,6 +14,7 @@ type request struct {
 	after   engine.Time
 	service int32 // how long it holds the controller
 	latency int32 // from the start of its service until the core goes on
+	tab     *Tab
 }
 
 // newLog starts each core's log on a cache line of the host that the others do
@@ -31,10 +32,11 @@ func (c *Core) Request(service, latency engine.Time) {
 		asked := c.now + c.ahead
 		stall := c.controller.Serve(asked, service) + latency - asked
 		c.Usage.Memory += stall
+		c.Tab.Memory += stall
 		c.ahead += stall
 		return
 	}
-	c.log = append(c.log, request{c.ahead, int32(service), int32(latency)})
+	c.log = append(c.log, request{c.ahead, int32(service), int32(latency), c.Tab})
 	c.ahead = 0
 	if len(c.log) == cap(c.log) {
 		c.Sync()
@@ -43,15 +45,22 @@ func (c *Core) Request(service, latency engine.Time) {
 
 // Compute spends cycles on arithmetic.
 func (c *Core) Compute(cycles float64, flops int64) {
+	t := c.Clock.Cycles(cycles)
+	c.bookWork(t, flops)
+	c.advance(t)
+}
+
+func (c *Core) bookWork(t engine.Time, flops int64) {
+	c.Usage.Compute += t
 	c.Usage.Flops += flops
-	c.spend(&c.Usage.Compute, c.Clock.Cycles(cycles))
+	c.Tab.Compute += t
+	c.Tab.Flops += flops
 }
 
 // Work is Compute for a time that is already known. It is small enough to be
 // inlined, but never gives way to other cores: a Compute must follow before long.
 func (c *Core) Work(t engine.Time, flops int64) {
-	c.Usage.Flops += flops
-	c.Usage.Compute += t
+	c.bookWork(t, flops)
 	c.ahead += t
 }
 
@@ -59,7 +68,11 @@ func (c *Core) Work(t engine.Time, flops int64) {
 func (c *Core) Idle(t engine.Time) { c.spend(&c.Usage.Waiting, min(t, engine.Never)) }
 
 func (c *Core) spend(cause *engine.Time, t engine.Time) {
-	*cause += t
+	c.book(cause, t)
+	c.advance(t)
+}
+
+func (c *Core) advance(t engine.Time) {
 	if c.ahead += t; c.ahead > patience {
 		c.Sync()
 	}
@@ -98,6 +111,7 @@ func (c *actor) Step(now engine.Time) {
 	r := &c.log[c.replayed]
 	done := c.controller.Serve(now, engine.Time(r.service)) + engine.Time(r.latency)
 	c.Usage.Memory += done - now
+	r.tab.Memory += done - now
 	after := c.ahead
 	if c.replayed++; c.replayed < len(c.log) {
 		after = c.log[c.replayed].after

@@ -60,10 +60,23 @@ func (s *Signal) Notify(now engine.Time) {
 func (c *Core) sleep(reason fmt.Stringer, cause *engine.Time) {
 	since := c.now
 	c.waitingFor = reason
+	c.Announce(Event{Kind: Sleeps, At: since, Name: brief(reason)})
 	c.timeline.Schedule(c.slot, engine.Never)
 	c.suspend()
 	c.waitingFor = nil
-	*cause += c.now - since
+	c.Announce(Event{Kind: Wakes, At: c.now})
+	c.book(cause, c.now-since)
+}
+
+// brief words a reason without the figures that a finding would give, which are slow to format.
+func brief(reason fmt.Stringer) string {
+	switch r := reason.(type) {
+	case Reason:
+		return string(r)
+	case *replyCount:
+		return "waits for a transfer"
+	}
+	return "waits"
 }
 
 func (c *Core) wake(at engine.Time) {

@@ -16,10 +16,14 @@ const Alignment = 64
 // Pad is one CPE's LDM. The heap grows up from the bottom, the stack grows down
 // from below the part that serves as cache.
 type Pad struct {
+	// Grew, if set, is called whenever more of the pad has been taken.
+	Grew func()
+
 	size, cache int
 	bytes       []byte
 	heap        []*memory.Allocation // by address
 	stack       []*memory.Allocation // in order of pushing
+	frames      int64
 }
 
 // New returns a scratchpad of size bytes, of which cache bytes cannot be allocated.
@@ -57,6 +61,7 @@ func (p *Pad) Alloc(name string, size int64, site memory.Site) *memory.Allocatio
 		if from, to := p.gap(i); size <= int64(to-from) && padded(size) <= to-from {
 			block := p.block(name, from, size, site)
 			p.heap = slices.Insert(p.heap, i, block)
+			p.grew()
 			return block
 		}
 	}
@@ -80,6 +85,7 @@ func (p *Pad) Push(name string, size int64, site memory.Site) *memory.Allocation
 	}
 	block := p.block(name, to-padded(size), size, site)
 	p.stack = append(p.stack, block)
+	p.grew()
 	return block
 }
 

@@ -1,0 +1,110 @@
+package mem
+
+import (
+	"path"
+	"runtime"
+	"slices"
+
+	"github.com/swrun/swrun/internal/profile"
+	"github.com/swrun/swrun/record"
+	"github.com/swrun/swrun/sim/cg"
+)
+
+const (
+	deepestStack = 128
+	// mostStacks bounds the cache of stacks, which starts afresh when it is full.
+	mostStacks = 1 << 16
+	// mostCredit is the most trips that a marker is charged for on one look at its callers.
+	mostCredit = 512
+)
+
+// bill is where a core books one marker. Its line is always right. Its callers
+// cost too much to look up on each use, so they are sampled at uneven gaps.
+type bill struct {
+	root   *profile.Node
+	tab    *cg.Tab
+	credit int
+	looks  uint32
+}
+
+// stacks remembers where the call stacks that a group has met are booked.
+type stacks struct {
+	recent [1024]knownStack
+	all    map[stackKey]*cg.Tab
+	frames map[uintptr]record.Frame // with no line, if it is not the user's
+}
+
+type stackKey struct {
+	root *profile.Node
+	hash uint64
+}
+
+type knownStack struct {
+	stackKey
+	tab *cg.Tab
+}
+
+// bill points the core's tab at the marker that is about to be charged.
+func (c *Core) bill(p *price, trips int) {
+	if p.index < len(c.bills) {
+		b := &c.bills[p.index]
+		if b.credit -= trips; b.credit > 0 && b.root == c.view.Root {
+			c.sim.Tab = b.tab
+			return
+		}
+	}
+	c.rebill(p)
+}
+
+func (c *Core) rebill(p *price) {
+	if missing := p.index + 1 - len(c.bills); missing > 0 {
+		c.bills = append(c.bills, make([]bill, missing)...)
+	}
+	c.locate()
+	b := &c.bills[p.index]
+	b.looks++
+	scattered := (b.looks + uint32(c.sim.ID)<<16) * 0x9e3779b1 >> 16
+	b.root, b.tab, b.credit = c.view.Root, c.sim.Tab, int(scattered)%min(int(b.looks)+1, mostCredit/8)*8
+}
+
+// locate points the core's tab at the call stack that it is on.
+func (c *Core) locate() {
+	if c.view.Root == nil {
+		return
+	}
+	s, key := &c.prices.stacks, stackKey{c.view.Root, stackHash()}
+	known := &s.recent[key.hash*0x9e3779b97f4a7c15>>54]
+	if known.stackKey != key {
+		*known = knownStack{key, c.tabOf(key)}
+	}
+	c.sim.Tab = known.tab
+}
+
+func (c *Core) tabOf(key stackKey) *cg.Tab {
+	s := &c.prices.stacks
+	if s.all == nil || len(s.all) > mostStacks {
+		s.all, s.frames = map[stackKey]*cg.Tab{}, map[uintptr]record.Frame{}
+	}
+	if s.all[key] == nil {
+		s.all[key] = &key.root.Below(c.usersFrames()).Tab
+	}
+	return s.all[key]
+}
+
+// usersFrames is the calls that the user wrote, the outermost first.
+func (c *Core) usersFrames() (frames []record.Frame) {
+	var stack [deepestStack]uintptr
+	for _, pc := range slices.Backward(stack[:runtime.Callers(2, stack[:])]) {
+		frame, known := c.prices.stacks.frames[pc]
+		if !known {
+			if f := frameAt(pc); writtenByUser(f) {
+				frame = record.Frame{Function: path.Base(f.Function), File: c.process.program.Name(f.File), Line: f.Line}
+			}
+			c.prices.stacks.frames[pc] = frame
+		}
+		if frame.Line > 0 {
+			frames = append(frames, frame)
+		}
+	}
+	return frames
+}

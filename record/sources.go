@@ -1,0 +1,80 @@
+package record
+
+import (
+	"io/fs"
+	"strings"
+)
+
+const (
+	// sourceBytes is the most text that a record holds of whole files.
+	sourceBytes = 2 << 20
+	// excerptBytes is the most that it holds of a line of any other file.
+	excerptBytes = 200
+)
+
+// AddSources copies in the files that the findings and the profile name, so that
+// the record stands alone. Once they fill their allowance, the hottest first, a
+// file keeps only the lines that are named. One that cannot be read is left out.
+func (r *Record) AddSources(read func(file string) ([]byte, error)) {
+	files, named := r.namedLines()
+	r.Sources = map[string]string{}
+	room := sourceBytes
+	for _, file := range files {
+		text, err := read(file)
+		switch {
+		case err != nil:
+		case len(text) <= room:
+			r.Sources[file], room = string(text), room-len(text)
+		default:
+			r.Sources[file] = excerpts(string(text), named[file])
+		}
+	}
+}
+
+// Source returns the text of a file that the record holds.
+func (r *Record) Source(file string) ([]byte, error) {
+	text, held := r.Sources[file]
+	if !held {
+		return nil, fs.ErrNotExist
+	}
+	return []byte(text), nil
+}
+
+func (r *Record) namedLines() (files []string, lines map[string]map[int]bool) {
+	lines = map[string]map[int]bool{}
+	name := func(file string, line int) {
+		if file == "" {
+			return
+		}
+		if lines[file] == nil {
+			files, lines[file] = append(files, file), map[int]bool{}
+		}
+		lines[file][line] = true
+	}
+	for _, f := range r.Findings {
+		name(f.File, f.Line)
+		for _, note := range f.Notes {
+			name(note.File, note.Line)
+		}
+	}
+	if r.Profile != nil {
+		for _, f := range r.Profile.Frames {
+			name(f.File, f.Line)
+		}
+	}
+	return files, lines
+}
+
+// excerpts empties all lines but the wanted ones.
+func excerpts(text string, wanted map[int]bool) string {
+	var out strings.Builder
+	number, written := 0, 1
+	for line := range strings.Lines(text) {
+		if number++; wanted[number] {
+			out.WriteString(strings.Repeat("\n", number-written))
+			out.WriteString(strings.TrimSuffix(line[:min(len(line), excerptBytes)], "\n"))
+			written = number
+		}
+	}
+	return out.String()
+}

@@ -1,0 +1,38 @@
+package ldm
+
+import "slices"
+
+// Frames tells the pad how far a compiled program's stack frames reach into its free space.
+func (p *Pad) Frames(bytes int64) {
+	deeper := bytes > p.frames
+	if p.frames = bytes; deeper {
+		p.grew()
+	}
+}
+
+func (p *Pad) grew() {
+	if p.Grew != nil {
+		p.Grew()
+	}
+}
+
+// Used is the number of bytes that are taken.
+func (p *Pad) Used() int64 {
+	used := int64(p.cache) + int64(p.ceiling()-p.stackTop()) + p.frames
+	for _, block := range p.heap {
+		used += int64(padded(int64(len(block.Bytes))))
+	}
+	return used
+}
+
+// Uses yields what those bytes are taken for.
+func (p *Pad) Uses(yield func(name string, bytes int64) bool) {
+	if !yield("data cache", int64(p.cache)) || !yield("stack frames", p.frames) {
+		return
+	}
+	for _, block := range slices.Concat(p.heap, p.stack) {
+		if !yield(block.Name, int64(padded(int64(len(block.Bytes))))) {
+			return
+		}
+	}
+}
