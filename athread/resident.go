@@ -58,6 +58,9 @@ func (m *MPE) heads(groups int) []*cg.Core {
 	return heads
 }
 
+// Reside tells observers that the spawned function is no kernel, though it will Call some.
+func (c *CPE) Reside() { c.Sim().Announce(cg.Event{Kind: cg.Ends, At: c.Sim().Now()}) }
+
 // Publish counts up a word that the MPE watches.
 func (c *CPE) Publish(word Reply) { c.Sim().Publish(word.addr) }
 

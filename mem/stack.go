@@ -4,6 +4,7 @@ import (
 	"path"
 	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/swrun/swrun/internal/profile"
 	"github.com/swrun/swrun/record"
@@ -97,7 +98,7 @@ func (c *Core) usersFrames() (frames []record.Frame) {
 	for _, pc := range slices.Backward(stack[:runtime.Callers(2, stack[:])]) {
 		frame, known := c.prices.stacks.frames[pc]
 		if !known {
-			if f := frameAt(pc); writtenByUser(f) {
+			if f := frameAt(pc); writtenByUser(f) && !inlinedFromUs(f) {
 				frame = record.Frame{Function: path.Base(f.Function), File: c.process.program.Name(f.File), Line: f.Line}
 			}
 			c.prices.stacks.frames[pc] = frame
@@ -107,4 +108,11 @@ func (c *Core) usersFrames() (frames []record.Frame) {
 		}
 	}
 	return frames
+}
+
+// inlinedFromUs spots a closure of ours that is named after the user's function that it was inlined into.
+func inlinedFromUs(frame runtime.Frame) bool {
+	_, here, _, _ := runtime.Caller(0)
+	folder, found := strings.CutPrefix(path.Dir(frame.File), path.Dir(path.Dir(here))+"/")
+	return found && !strings.HasSuffix(frame.File, "_test.go") && slices.Contains([]string{"mem", "athread", "server", "gomp", "workload"}, folder)
 }

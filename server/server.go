@@ -110,6 +110,7 @@ func (s *Server) awaitRound() {
 // serve is the loop on every CPE.
 func (s *Server) serve(c *athread.CPE) {
 	site := c.Caller()
+	c.Reside()
 	for requests := 0; ; {
 		c.SyncClosing(0, c.Started())
 		if c.ID() == 0 {

@@ -60,11 +60,11 @@ func (p *Part) cpes() (n int) {
 }
 
 func (g *group) finished(cpe int, work cg.Usage) {
+	g.ran = g.ran || work != (cg.Usage{})
 	g.load[cpe] += work.Compute + work.Memory + work.Transfer
 }
 
 func (g *group) weigh(pad *ldm.Pad) {
-	g.ran = true
 	if used := pad.Used(); used > g.peak {
 		g.peak, g.uses = used, g.uses[:0]
 		for name, bytes := range pad.Uses {

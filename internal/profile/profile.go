@@ -71,6 +71,9 @@ func (p *Profile) Observe(core *cg.Core, e cg.Event) {
 		v.weigh(core)
 		return
 	}
+	if v.part == nil { // the end of a resident loop
+		return
+	}
 	var work cg.Usage
 	work.Add(core.Usage, v.before)
 	v.part.group(core).finished(core.ID, work)

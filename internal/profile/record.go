@@ -73,7 +73,7 @@ func (p *Part) samples(m *cg.Machine) (samples []sample) {
 	for _, g := range p.groups {
 		all.absorb(g.root)
 	}
-	all.each(func(n *Node) { add(n, n.Tab, record.CPE, m.Groups[0].CPEs[0].Clock, p.cpes()) })
+	all.each(func(n *Node) { add(n, n.Tab, record.CPE, m.Groups[0].CPEs[0].Clock, cmp.Or(p.cpes(), m.Config.CPEs)) })
 	return samples
 }
 

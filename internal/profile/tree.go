@@ -20,6 +20,7 @@ type Node struct {
 	parent   *Node
 	depth    int
 	children map[record.Frame]*Node
+	callees  map[*Function]*activation
 	tree     *tree
 	kept     cg.Tab
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/swrun/swrun/internal/profile"
 	"github.com/swrun/swrun/sim/finding"
 	"github.com/swrun/swrun/sim/pipeline"
 )
@@ -20,6 +21,8 @@ import (
 type description struct {
 	Kind string
 	finding.Position
+	Owner string // its function
+	profile.Code
 
 	// Of blocks and loops.
 	Ops      []op

@@ -113,5 +113,8 @@ func (t *trace) priceLoop(s *site, f *tariff, words []uint64) price {
 		p.cycles, p.flops = p.cycles+part.cycles, p.flops+part.flops
 	}
 	f.trips, f.cycles = f.trips+int64(trips), f.cycles+p.cycles
+	if t.core.Tab.Trips += int64(trips); first == 0 {
+		t.core.Tab.Loops++
+	}
 	return p
 }

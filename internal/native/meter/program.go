@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/swrun/swrun/internal/native/layout"
+	"github.com/swrun/swrun/internal/profile"
 	"github.com/swrun/swrun/sim/finding"
 	"github.com/swrun/swrun/sim/memory"
 	"github.com/swrun/swrun/sim/pipeline"
@@ -19,6 +20,8 @@ type Program struct {
 	sites  map[uint64]*site // by the address of their descriptions
 	met    []*site          // in the order of their first runs
 	recent [1 << recentBits]*site
+
+	functions map[string]*profile.Function
 
 	bodies [2][bodies]pipeline.Cost // on a CPE and on the MPE
 
@@ -40,6 +43,7 @@ type place struct {
 // NewProgram starts metering the program whose swrun_trace is at that address.
 func NewProgram(trace uint64) *Program {
 	p := &Program{cursor: at[cursor](trace), sites: map[uint64]*site{}, places: []place{{}}, placeIDs: map[place]memory.Site{{}: 0}}
+	p.functions = map[string]*profile.Function{}
 	nowhere := &site{}
 	for i := range p.recent {
 		p.recent[i] = nowhere

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/swrun/swrun/internal/profile"
 	"github.com/swrun/swrun/sim/memory"
 	"github.com/swrun/swrun/sim/pipeline"
 )
@@ -39,6 +40,7 @@ type site struct {
 	kind  siteKind
 	words int // of its record, less a loop's rows
 	runs  int64
+	trail profile.Site
 	kept  counts
 	id    memory.Site
 	// tariffs holds its price and its accesses on a CPE and on the MPE, from its first run there.
@@ -73,6 +75,10 @@ func (p *Program) readSite(key uint64) (*site, error) {
 	if err := json.Unmarshal(cString(key), &s.description); err != nil {
 		return nil, err
 	}
+	if p.functions[s.Owner] == nil {
+		p.functions[s.Owner] = &profile.Function{}
+	}
+	s.trail = p.functions[s.Owner].Site(s.Code)
 	s.id = p.intern(place{Position: s.Position})
 	for _, variable := range s.Variables {
 		s.arguments = append(s.arguments, p.intern(place{s.Position, variable}))

@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/swrun/swrun/internal/native/layout"
+	"github.com/swrun/swrun/internal/profile"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/finding"
@@ -70,7 +71,7 @@ func (p *Program) Discard(core *cg.Core) { p.Attach(core) }
 
 // Drain replays the core's trace. It must come right after the core's code has
 // switched back. Other cores may run before it returns.
-func (p *Program) Drain(core *cg.Core) {
+func (p *Program) Drain(core *cg.Core, calls *profile.Calls) {
 	t := p.traceOf(core)
 	words := t.words[:(p.cursor.next-t.start())/wordBytes]
 	t.finishOrdered()
@@ -81,6 +82,7 @@ func (p *Program) Drain(core *cg.Core) {
 			s = t.find(words[0])
 		}
 		s.runs++
+		core.Tab = calls.Reach(&s.trail)
 		words = words[1:]
 		used := s.words
 		switch s.kind {
@@ -107,6 +109,7 @@ func (p *Program) Drain(core *cg.Core) {
 		}
 		words = words[used:]
 	}
+	core.Tab = calls.Pause()
 }
 
 func (t *trace) find(description uint64) *site {

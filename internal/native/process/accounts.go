@@ -58,6 +58,7 @@ func startMeasuring(f *Fiber, _ *Args) uint64 {
 	if a.paused {
 		a.since = f.Core.Now()
 		p.Meter.Rewind()
+		p.runtime.Profile.Rewind()
 	}
 	a.paused, p.outcome.Windowed = false, true
 	return 0
@@ -65,10 +66,11 @@ func startMeasuring(f *Fiber, _ *Args) uint64 {
 
 func stopMeasuring(f *Fiber, _ *Args) uint64 {
 	a := f.window()
+	a.before = a.measured(f.Core.Now())
 	if !a.paused {
 		f.Process.Meter.Keep()
+		f.Process.runtime.Profile.Keep()
 	}
-	a.before = a.measured(f.Core.Now())
 	a.paused, f.Process.outcome.Windowed = true, true
 	return 0
 }
@@ -86,11 +88,13 @@ func (p *Process) Record() (r *record.Record, err error) {
 	if p.Machine.Failed() {
 		a.end = p.Machine.Now()
 	}
-	r = a.ledger.Record(a.measured(a.end))
-	r.Stopped, r.Warnings = !p.outcome.Exited, p.warnings
 	if a.paused {
 		p.Meter.Rewind()
+		p.runtime.Profile.Rewind()
 	}
+	r = a.ledger.Record(a.measured(a.end))
+	r.Stopped, r.Warnings = !p.outcome.Exited, p.warnings
+	r.AddSources(p.Image.Source)
 	if p.Meter != nil {
 		p.Meter.Describe(r)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/swrun/swrun/internal/native/layout"
 	"github.com/swrun/swrun/internal/native/loader"
+	"github.com/swrun/swrun/internal/profile"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/finding"
@@ -25,6 +26,7 @@ type Fiber struct {
 	self    loader.Self
 	stacks  [2]*stack
 	context *loader.Context // of the innermost Call
+	calls   profile.Calls
 }
 
 func (p *Process) ranks() int { return p.Config.Groups * chip.CPEs }
@@ -74,7 +76,9 @@ func (f *Fiber) Call(core *cg.Core, where Stack, function uint64, args ...uint64
 	f.context = c
 	p.countWork(core, 1)
 
+	outerCalls, outerTab := f.calls, core.Tab
 	f.serve(c, s)
+	f.calls, core.Tab = outerCalls, outerTab
 
 	p.countWork(core, -1)
 	s.leave(f, outerUser)
@@ -92,6 +96,7 @@ func (p *Process) countWork(core *cg.Core, change int) {
 // serve resumes c and answers its requests until it returns.
 func (f *Fiber) serve(c *loader.Context, s *stack) {
 	p, core := f.Process, f.Core
+	view := p.runtime.Profile.View(core)
 	for {
 		if p.Meter != nil {
 			p.Meter.Attach(core)
@@ -102,7 +107,8 @@ func (f *Fiber) serve(c *loader.Context, s *stack) {
 		}
 		s.check(f)
 		if p.Meter != nil {
-			p.Meter.Drain(core)
+			f.calls.Resume(view)
+			p.Meter.Drain(core, &f.calls)
 		}
 		if c.Event == loader.Returned {
 			return

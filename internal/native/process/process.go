@@ -18,6 +18,7 @@ import (
 	"github.com/swrun/swrun/internal/native/image"
 	"github.com/swrun/swrun/internal/native/layout"
 	"github.com/swrun/swrun/internal/native/loader"
+	"github.com/swrun/swrun/internal/profile"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/server"
@@ -37,7 +38,7 @@ type Handler func(f *Fiber, a *Args) uint64
 type Meter interface {
 	// Attach is called just before code runs on the core, and Drain or Discard just after.
 	Attach(*cg.Core)
-	Drain(*cg.Core)
+	Drain(*cg.Core, *profile.Calls)
 	Discard(*cg.Core)
 	// Copy charges for a memcpy that the runtime has made on the program's behalf.
 	Copy(core *cg.Core, at memory.Site, to, from uint64, bytes int64)

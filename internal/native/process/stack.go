@@ -112,7 +112,17 @@ func (s *stack) enter(f *Fiber, c *loader.Context, function uint64, args []uint6
 	return outer
 }
 
+// weigh tells the pad how much of it the stack takes.
+func (s *stack) weigh(f *Fiber, bytes uint64) {
+	if s.inLDM {
+		f.Core.LDM.Frames(int64(bytes))
+	}
+}
+
 func (s *stack) leave(f *Fiber, outer *loader.Context) {
+	if outer == nil {
+		s.weigh(f, 0)
+	}
 	if s.user = outer; outer == nil && !s.inLDM {
 		f.Core.Forget(Simulated(s.lowest), int64(s.End()-s.lowest))
 	}
@@ -125,7 +135,10 @@ func (s *stack) check(f *Fiber) {
 	if c.Event == loader.Called && c.CallerSP < s.Start && layout.Image().Holds(c.Caller) {
 		f.Core.Fail(s.overflow(f))
 	}
-	s.lowest = min(s.lowest, c.SP)
+	if c.SP < s.lowest {
+		s.lowest = c.SP
+		s.weigh(f, s.End()-max(s.lowest, s.Start))
+	}
 	if c.SlackOpen && c.SP >= c.SlackEnd+headroom {
 		loader.Close(s.slack())
 		c.SlackOpen = false

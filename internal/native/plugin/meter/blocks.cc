@@ -51,7 +51,9 @@ public:
     checks = checks || must_check(plan, 1 + body.operands.size());
     Json site = body.describe("block", where).text("callee", callee);
     if (entry)
-      site.list("defines", own_symbols());
+      site.flag("entry", true).list("defines", own_symbols());
+    if (stmt && role_of(stmt) == Role::call)
+      site.flag("calls", true).list("callFrames", frames_at(location_of(stmt)));
     plan.edits.push_back([=, bb = bb, operands = body.operands, site = site.str()](Tracer &tracer) {
       std::vector<tree> words;
       for (const Operand &operand : operands) {

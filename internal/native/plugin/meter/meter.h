@@ -53,6 +53,10 @@ std::string variable_name(tree ref);
 std::string argument_name(gcall *call, tree argument);
 std::string symbol_of(tree decl);
 
+// frames.cc
+std::vector<Json> frames_at(location_t where);
+std::string owner_of_sites();
+
 // calls.cc: how each statement is metered.
 enum class Role {
   plain,   // a few instructions

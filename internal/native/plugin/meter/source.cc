@@ -105,7 +105,8 @@ location_t location_of(class loop *loop) {
 
 Json site_at(const char *kind, location_t where) {
   expanded_location line = users_line(where);
-  return Json().text("kind", kind).text("file", line.file ? line.file : "").number("line", line.line);
+  return Json().text("kind", kind).text("file", line.file ? line.file : "").number("line", line.line)
+      .text("owner", owner_of_sites()).list("frames", frames_at(where));
 }
 
 std::string variable_name(tree ref) { return name_of(ref, 0); }
