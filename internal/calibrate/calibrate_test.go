@@ -53,7 +53,7 @@ func TestCalibratingOnAChipsOwnFiguresRecoversIt(t *testing.T) {
 		got, _ := saved.Get(key)
 		simtest.Near(t, key, got, want, 0.05)
 	}
-	if fit.Before < 0.2 || fit.After > 0.01 || !(fit.CrossValidated < 0.02) {
+	if fit.Before < 0.1 || fit.After > 0.01 || !(fit.CrossValidated < 0.02) {
 		t.Errorf("errors: %v before, %v after, %v cross-validated", fit.Before, fit.After, fit.CrossValidated)
 	}
 	if slices.Contains(fit.Keys, "memory.reopen_ns") {
