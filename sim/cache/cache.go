@@ -33,6 +33,7 @@ type Cache struct {
 	fill    int      // how many of those there are
 	pass    uint32
 	cursors []cursor
+	walking int
 }
 
 // New returns an empty cache. The line size and the number of sets are powers of two.

@@ -22,6 +22,7 @@ type cursor struct {
 	flip    int64 // 0, or all ones for a descending stream
 	entered int64 // the latest line that it has reached
 	write   bool
+	stream  int
 	touches memory.Footprint
 }
 
@@ -48,6 +49,9 @@ func (c *Cache) Walk(streams []memory.Stream, trips int, w Walker) {
 	}
 }
 
+// Walking tells a Walker which of the streams has just missed.
+func (c *Cache) Walking() int { return c.walking }
+
 // begin sets up the cursors, and returns the trips in which the fastest moves a line.
 func (c *Cache) begin(streams []memory.Stream, trips int) int {
 	c.cursors = slices.Grow(c.cursors[:0], len(streams))[:len(streams)]
@@ -59,6 +63,7 @@ func (c *Cache) begin(streams []memory.Stream, trips int) int {
 		}
 		cur := &c.cursors[n]
 		n++
+		cur.stream = i
 		cur.at, cur.stride, cur.size, cur.flip, cur.write = int64(s.Addr), s.Stride, s.Size, 0, s.Write
 		if s.Stride < 0 {
 			cur.at, cur.stride, cur.flip = ^(cur.at + s.Size - 1), -s.Stride, -1
@@ -98,6 +103,7 @@ func (c *Cache) enterLines(n int, w Walker) (fits bool) {
 			if hit {
 				continue
 			}
+			c.walking = cur.stream
 			w.Miss(c.addr(number), c.addr(victim.number), victim.Dirty)
 			if fits && victim.number != 0 && (c.pass-victim.pass <= 1 || n == 1) {
 				fits = !c.inUse(victim.number)
@@ -133,6 +139,7 @@ func (c *Cache) touchLines(w Walker) {
 		}
 		cur.at += cur.stride
 		if cur.write || !c.Fresh(memory.Addr(start), end-start) {
+			c.walking = cur.stream
 			c.Access(memory.Addr(start), end-start, cur.write, w)
 		}
 	}

@@ -16,10 +16,14 @@ func (c *Core) Loop(cycles float64, flops int64, trips int, streams []memory.Str
 	if trips <= 0 {
 		return
 	}
-	if c.cache != nil && withinALine(streams, int64(trips), c.cache.LineBytes()) {
+	if c.cache != nil && c.tabs == nil && withinALine(streams, int64(trips), c.cache.LineBytes()) {
 		for i := range streams {
 			s := &streams[i]
-			c.Access(s.Site, s.Addr, s.Size+s.Stride*int64(trips-1), s.Write)
+			if size := s.Size + s.Stride*int64(trips-1); s.Addr.InLDM() {
+				c.touchLDM(s.Site, memory.Range(s.Addr, size), s.Write)
+			} else {
+				c.Access(s.Site, s.Addr, size, s.Write)
+			}
 		}
 		c.Compute(cycles, flops)
 		return
@@ -48,6 +52,14 @@ func (c *Core) Loop(cycles float64, flops int64, trips int, streams []memory.Str
 		}
 	}
 	c.advance(total)
+}
+
+// LoopOverLines is Loop for a body of several source lines, on a core with a
+// cache. What a stream misses is booked to its own tab.
+func (c *Core) LoopOverLines(cycles float64, flops int64, trips int, streams []memory.Stream, tabs []*Tab) {
+	c.tabs = tabs
+	c.Loop(cycles, flops, trips, streams)
+	c.tabs = nil
 }
 
 // withinALine reports whether each stream is one range that moves up by a line
@@ -171,6 +183,9 @@ func (w *walker) Trips(n int) { w.ahead += w.perTrip * engine.Time(n) }
 
 func (w *walker) Miss(addr, victim memory.Addr, dirty uint64) {
 	c := (*Core)(w)
+	if c.tabs != nil {
+		c.Tab = c.tabs[c.cache.Walking()]
+	}
 	var service engine.Time
 	if c.l2 != nil {
 		var hit bool

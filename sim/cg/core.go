@@ -43,6 +43,7 @@ type Core struct {
 	cache   *cache.Cache // nil on a CPE that has none; L1 on the MPE
 	l2      *cache.Cache
 	order   race.Clock
+	tabs    []*Tab      // of the streams being walked, if they have their own
 	perTrip engine.Time // of the loop being walked
 	// The service of a block written back, and of a miss beyond its blocks.
 	wholeWrite, fillSetup engine.Time

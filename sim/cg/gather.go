@@ -5,36 +5,29 @@ import (
 	"github.com/swrun/swrun/sim/race"
 )
 
-// Gather is a load of size bytes from each of the addresses, which are in main memory.
-func (c *Core) Gather(site memory.Site, addrs []memory.Addr, size int64) {
-	quick := c.cache != nil && (size == 4 || size == 8) && (!c.IsMPE() || !c.machine.launch.open)
-	for ; len(addrs) > 0; addrs = addrs[1:] {
-		if quick {
-			if addrs = addrs[c.gatherHits(site, addrs, size):]; len(addrs) == 0 {
-				return
-			}
-		}
-		c.Access(site, addrs[0], size, false)
+// GatherHits is the quick way with a series of loads, each of size bytes at
+// base plus one of the offsets. It makes those that take no more than a mark in
+// the race check, up to the first that needs Access, and counts them.
+func (c *Core) GatherHits(site memory.Site, base uint64, offsets []uint64, size int64) int {
+	checked := c.machine.launch.open
+	if c.cache == nil || size != 4 && size != 8 || checked && c.IsMPE() {
+		return 0
 	}
-}
-
-// gatherHits makes the loads that take no more than a mark in the race check,
-// up to the first that does, and counts them. It calls nothing, for speed.
-func (c *Core) gatherHits(site memory.Site, addrs []memory.Addr, size int64) int {
-	front, askew := c.cache.Front(), memory.Addr(size-1)
-	if !c.machine.launch.open {
-		for i, addr := range addrs {
-			if addr&askew != 0 || !front.Holds(addr) {
+	front, stray := c.cache.Front(), memory.Addr(size-1)|-memory.Limit // unaligned, or not in main memory
+	if !checked {
+		for i, offset := range offsets {
+			if addr := memory.Addr(base + offset); addr&stray != 0 || !front.Holds(addr) {
 				return i
 			}
 		}
-		return len(addrs)
+		return len(offsets)
 	}
 	lane, words := c.group.checker.Lane(&c.order, site, false), race.Words(0, size)
-	for i, addr := range addrs {
-		if addr&askew != 0 || !front.Holds(addr) || !lane.Add(addr, words<<(uint(addr)/memory.WordBytes%64)) {
+	for i, offset := range offsets {
+		addr := memory.Addr(base + offset)
+		if addr&stray != 0 || !front.Holds(addr) || !lane.Add(addr, words<<(uint(addr)/memory.WordBytes%64)) {
 			return i
 		}
 	}
-	return len(addrs)
+	return len(offsets)
 }

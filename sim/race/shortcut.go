@@ -123,7 +123,7 @@ func (s *Shadow) TouchCached(c *Clock, site memory.Site, addr memory.Addr, size 
 		} else {
 			cut.own.readRows, p.readRows = cut.own.readRows|rows, p.readRows|rows
 		}
-		if lane := s.Lane(c, site, write); bytes == wholeWord && size < rowBytes/2 {
+		if lane := s.Lane(c, site, write); bytes == wholeWord && size <= rowBytes/2 {
 			open := lane.row(to - 1)
 			open.tag, open.site, open.words, open.written = lane.tag|uint64(to-1)/rowBytes, site, &r.words[last/64], written
 		}

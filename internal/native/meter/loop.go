@@ -51,14 +51,18 @@ func (t *trace) coalesce(s *site, f *tariff, words []uint64) (total price, used 
 	for s.Arms == 0 && words[reachWord] == 0 && used < len(words) && words[used] == s.key {
 		next := words[used+1:]
 		more := int(next[tripsWord])
-		if s.columns > 0 && trips+more > tripsPerRecord || next[reachWord] != 0 || !s.continues(words, next) {
+		if s.columns > 0 && trips+more > tripsPerRecord || next[reachWord]|next[firstWord] != 0 || !s.continues(words, next) {
 			break
 		}
-		p := t.priceLoop(s, f, next)
-		total.cycles, total.flops = total.cycles+p.cycles, total.flops+p.flops
 		copy(words[s.words+trips*s.columns:], next[s.words:][:more*s.columns])
+		total.cycles, total.flops = total.cycles+f.cost.Cycles(more), total.flops+f.cost.Flops*int64(more)
 		trips, used = trips+more, used+1+s.words+more*s.columns
 		words[tripsWord] = uint64(trips)
+		t.core.Tab.Loops++
+	}
+	f.trips, f.cycles = f.trips+int64(trips), f.cycles+total.cycles
+	if t.core.Tab.Trips += int64(trips); words[firstWord] == 0 {
+		t.core.Tab.Loops++
 	}
 	return total, used
 }
@@ -66,7 +70,7 @@ func (t *trace) coalesce(s *site, f *tariff, words []uint64) (total price, used 
 func (s *site) continues(words, next []uint64) bool {
 	for i := range s.streams {
 		end, stride := s.streams[i].startIn(words, int64(words[firstWord]+words[tripsWord]))
-		if start, same := s.streams[i].startIn(next, int64(next[firstWord])); start != end || same != stride {
+		if start, same := s.streams[i].startIn(next, 0); start != end || same != stride {
 			return false
 		}
 	}
@@ -111,10 +115,6 @@ func (t *trace) priceLoop(s *site, f *tariff, words []uint64) price {
 	if reach := int(words[reachWord]); reach != 0 {
 		part := f.partOfTrip(s, reach, t.core.Pipeline)
 		p.cycles, p.flops = p.cycles+part.cycles, p.flops+part.flops
-	}
-	f.trips, f.cycles = f.trips+int64(trips), f.cycles+p.cycles
-	if t.core.Tab.Trips += int64(trips); first == 0 {
-		t.core.Tab.Loops++
 	}
 	return p
 }

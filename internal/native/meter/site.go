@@ -42,7 +42,9 @@ type site struct {
 	runs  int64
 	trail profile.Site
 	kept  counts
-	id    memory.Site
+	// nextSearch is the run from which it is worth looking for rounds that begin here.
+	nextSearch, patience int64
+	id                   memory.Site
 	// tariffs holds its price and its accesses on a CPE and on the MPE, from its first run there.
 	tariffs [2]*tariff
 

@@ -38,7 +38,9 @@ type trace struct {
 
 	streams  []memory.Stream
 	uneven   []unevenAccess
-	gathered [tripsPerRecord]memory.Addr
+	round    []roundRecord
+	tabs     []*cg.Tab // of each stream of a round
+	unbooked cg.Tab
 	ordering
 }
 
@@ -81,23 +83,19 @@ func (p *Program) Drain(core *cg.Core, calls *profile.Calls) {
 		if s.key != words[0] {
 			s = t.find(words[0])
 		}
+		if s.runs >= s.nextSearch && t.cached {
+			if used := t.replayRounds(s, words, calls); used > 0 {
+				words = words[used:]
+				continue
+			}
+		}
 		s.runs++
 		core.Tab = calls.Reach(&s.trail)
 		words = words[1:]
 		used := s.words
 		switch s.kind {
 		case blockSite:
-			f := t.tariff(s)
-			for i := range f.aligned {
-				t.checkAlignment(&f.aligned[i], words[f.aligned[i].word]+f.aligned[i].offset)
-			}
-			for i := range f.accesses {
-				a := &f.accesses[i]
-				if addr, ok := t.translate(words[a.word] + a.offset); ok { // touch, which is too long to be inlined
-					core.Access(a.id, addr, a.size, a.write)
-				}
-			}
-			core.Work(f.time, f.cost.Flops)
+			t.replayBlock(t.tariff(s), words)
 		case loopSite:
 			used = t.replayLoop(s, words)
 		case routineSite:
@@ -129,4 +127,17 @@ func (t *trace) tariff(s *site) *tariff {
 		return f
 	}
 	return t.newTariff(s)
+}
+
+func (t *trace) replayBlock(f *tariff, words []uint64) {
+	for i := range f.aligned {
+		t.checkAlignment(&f.aligned[i], words[f.aligned[i].word]+f.aligned[i].offset)
+	}
+	for i := range f.accesses {
+		a := &f.accesses[i]
+		if addr, ok := t.translate(words[a.word] + a.offset); ok { // touch, which is too long to be inlined
+			t.core.Access(a.id, addr, a.size, a.write)
+		}
+	}
+	t.core.Work(f.time, f.cost.Flops)
 }

@@ -4,7 +4,6 @@ import (
 	"math/bits"
 
 	"github.com/swrun/swrun/internal/native/layout"
-	"github.com/swrun/swrun/sim/memory"
 )
 
 // unevenAccess is an access of a loop that cannot be a stream, with the trips that made it.
@@ -65,7 +64,8 @@ func (t *trace) touchRuns(a *access, host uint64, stride int64, trips uint64) {
 func (t *trace) touchRows(rows []uint64, width, trips int) {
 	uneven := t.uneven
 	t.uneven = t.uneven[:0]
-	if a := uneven[0]; len(uneven) == 1 && !a.write && bits.OnesCount64(a.trips) == trips && t.gather(a.access, rows, width, trips) {
+	if a := uneven[0]; len(uneven)*width == 1 && !a.write && bits.OnesCount64(a.trips) == trips {
+		t.gather(a.access, rows[:trips])
 		return
 	}
 	for trip := range trips {
@@ -78,16 +78,11 @@ func (t *trace) touchRows(rows []uint64, width, trips int) {
 	}
 }
 
-// gather is the quick way with a load in every trip, if all are from main memory.
-func (t *trace) gather(a *access, rows []uint64, width, trips int) bool {
-	addrs, offset, all := t.gathered[:trips], a.offset-layout.MainBase, uint64(0)
-	for i := range addrs {
-		addr := rows[i*width+a.word] + offset
-		addrs[i], all = memory.Addr(addr), all|addr
+// gather is the quick way with a loop's only uneven access, if every trip loads it.
+func (t *trace) gather(a *access, hosts []uint64) {
+	for at := 0; at < len(hosts); at++ {
+		if at += t.core.GatherHits(a.id, a.offset-layout.MainBase, hosts[at:], a.size); at < len(hosts) {
+			t.touch(a.id, hosts[at]+a.offset, a.size, false)
+		}
 	}
-	if all >= layout.MainBytes {
-		return false
-	}
-	t.core.Gather(a.id, addrs, a.size)
-	return true
 }

@@ -18,3 +18,6 @@ SHAPE(for (int j = 0; j < 70; j++) { sum += A(2 * j); for (int i = 0; i < pick[j
 SHAPE(for (int j = 0, at = 0; j < 20; j++) for (int end = at + pick[j] % 7; at < end; at++) sum += A(pick[at]) + A(at))
 SHAPE(for (int i = 0; i < 30; i++) sum += half(A(3 * i)))
 SHAPE(for (int i = 0; i < n; i++) switch (pick[i] % 8) { case 1: sum += A(i); break; case 4: sum -= A(i / 2); break; case 6: sum *= 2; })
+SHAPE(for (int j = 9; j > 0; j--) { for (int i = 0; i < step; i++) sum += A(15 * j + i); sum = half(sum); })
+SHAPE(for (int j = 0; j < 9; j++) { for (int i = 0; i < j; i++) sum += A(15 * j + i); sum = half(sum); })
+SHAPE(for (int i = 0; i < 40; i++) sum += half(A(i < 25 ? 2 * i : 3 * i)))
