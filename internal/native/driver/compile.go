@@ -172,7 +172,7 @@ func (j *job) forcedFlags(lang language) []string {
 		flags = append(flags, deviceQueryFlags...)
 	}
 	if lang != langFortran {
-		return append(flags, "-isystem", j.kit.include())
+		return append(flags, "-isystem", j.kit.include(), "-Wno-psabi") // the chip's vectors are wider than the host's
 	}
 	if j.line.has("-fopenmp") {
 		flags = append(flags, "-fstack-arrays") // a CPE keeps automatic arrays in LDM

@@ -12,7 +12,7 @@ var (
 	meteringFlags = []string{"-fno-tree-loop-vectorize", "-fno-tree-slp-vectorize", "-fno-lto", "-fno-finite-loops", "-fno-allow-store-data-races"}
 
 	// runtimeFlags make code that can be loaded into swrun and run on its fibers.
-	runtimeFlags = []string{"-fPIC", "-fno-semantic-interposition", "-fstack-clash-protection", "-fasynchronous-unwind-tables", "-fcf-protection=none", "-Wno-psabi"}
+	runtimeFlags = []string{"-fPIC", "-fno-semantic-interposition", "-fstack-clash-protection", "-fasynchronous-unwind-tables", "-fcf-protection=none"}
 
 	// offloadFlags leave target regions to us, keep equal ones apart, and
 	// let a function hand over to its twin for CPEs.

@@ -26,7 +26,8 @@ std::string source_name(cgraph_node *function) {
   if (is_outlined(function) && function->iterate_referring(0, use))
     if (cgraph_node *parent = dyn_cast<cgraph_node *>(use->referring))
       return source_name(parent);
-  return lang_hooks.decl_printable_name(function->decl, 1);
+  std::string name = lang_hooks.decl_printable_name(function->decl, 1);
+  return name == "MAIN__" ? "main" : name; // a Fortran program that has no name
 }
 
 // In the order of their declarations, which does not depend on host addresses.

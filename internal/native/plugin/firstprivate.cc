@@ -6,7 +6,7 @@
 
 namespace swrun {
 
-// gfortran 12 gives a region its own descriptor of an allocatable, but the original data.
+// gfortran gives a region its own descriptor of an allocatable, but the original data.
 static void lend_copy(tree clause, gimple_seq *before, gimple_seq *after) {
   auto &hooks = lang_hooks.decls;
   tree decl = OMP_CLAUSE_DECL(clause);
@@ -71,7 +71,7 @@ static tree lend_copies(gimple_stmt_iterator *at, bool *handled, walk_stmt_info 
   for (tree *clause = gimple_omp_target_clauses_ptr(target); *clause; clause = &OMP_CLAUSE_CHAIN(*clause)) {
     if (OMP_CLAUSE_CODE(*clause) != OMP_CLAUSE_FIRSTPRIVATE)
       continue;
-    if (BUILDING_GCC_MAJOR == 12 && lang_GNU_Fortran())
+    if (lang_GNU_Fortran())
       lend_copy(*clause, &before, &after);
     lend_to_teams(target, clause, &before, &after);
   }
