@@ -67,7 +67,8 @@ const (
 	wholeColumn = 0x0101010101010101
 )
 
-func (c *CPE) members(s Scope) uint64 {
+// Members has a bit for each CPE in the caller's scope.
+func (c *CPE) Members(s Scope) uint64 {
 	switch s {
 	case Row:
 		return wholeRow << (c.Row() * chip.Columns)
@@ -76,6 +77,28 @@ func (c *CPE) members(s Scope) uint64 {
 	}
 	return ^uint64(0)
 }
+
+// Rows has a bit for each CPE of the rows that are set in mask.
+func Rows(mask uint8) (cpes uint64) {
+	for row := range chip.Rows {
+		cpes |= uint64(mask>>row&1) * wholeRow << (row * chip.Columns)
+	}
+	return cpes
+}
+
+// Columns has a bit for each CPE of the columns that are set in mask.
+func Columns(mask uint8) uint64 { return uint64(mask) * wholeColumn }
+
+// Block is the shape of the aligned rectangles that the array can be cut into. Both sides are powers of two.
+type Block struct{ Rows, Columns int }
+
+// Around has a bit for each CPE of the block that holds the given one.
+func (b Block) Around(cpe int) uint64 {
+	return Rows(run(cpe/chip.Columns, b.Rows)) & Columns(run(cpe%chip.Columns, b.Columns))
+}
+
+// run is the mask of the aligned run of that length which holds i.
+func run(i, length int) uint8 { return uint8((1<<length - 1) << (i / length * length)) }
 
 // Reply is a word of LDM that counts finished transfers. The zero Reply is none.
 type Reply struct{ addr memory.Addr }

@@ -18,6 +18,7 @@ type MPE struct {
 	cpes    []*CPE // by rank
 	spawned []*CPE
 	done    Reply
+	joining engine.Time // what the join of the spawned CPEs will cost
 	stretch engine.Time
 
 	mainStack mainStack
@@ -56,44 +57,5 @@ func (m *MPE) Groups() int { return len(m.process.Machine.Groups) }
 // CPEs is the number of CPEs in use in each group.
 func (m *MPE) CPEs() int { return m.process.Machine.Config.CPEs }
 
-// Spawn starts kernel on every CPE of the first groups core groups, and returns at once.
-func (m *MPE) Spawn(groups int, kernel func(*CPE)) {
-	m.process.HostOnly("spawns CPEs", "join the earlier spawn first")
-	if m.spawned != nil || groups < 1 || groups > m.Groups() {
-		m.Sim().Fail(cg.Problem{Kind: finding.Crash, Message: "cannot spawn: those core groups are busy, or the process does not have them"})
-	}
-	sim := m.Sim()
-	sim.Idle(m.spawnCost() / 2)
-	sim.Couple()
-	started, now := sim.Release(), sim.Now()
-	m.spawned = m.cpes[:groups*m.CPEs()]
-	for _, c := range m.spawned {
-		c.spawns++
-		c.Sim().Start(now, func() {
-			c.Sim().Acquire(started)
-			c.Call(groups, kernel)
-			c.Publish(m.done)
-		})
-	}
-	m.Fork()
-}
-
-// Join waits until every spawned CPE has returned and flushed its cache.
-func (m *MPE) Join() {
-	if m.spawned == nil {
-		return
-	}
-	sims, spawns := make([]*cg.Core, len(m.spawned)), make([]int, len(m.spawned))
-	for i, c := range m.spawned {
-		sims[i], spawns[i] = c.Sim(), c.spawns
-	}
-	m.Sim().Watch(sims, m.done.addr, spawns)
-	m.Joined()
-	m.spawned = nil
-	// The chip's figure is for a whole spawn and join, so the Watch is part of it.
-	m.Sim().Idle(max(0, m.spawnCost()/2-engine.Nanoseconds(m.process.Machine.Config.Chip.Sync.MailboxNS)))
-}
-
-func (m *MPE) spawnCost() engine.Time {
-	return engine.Nanoseconds(m.process.Machine.Config.Chip.Sync.SpawnNS)
-}
+// CPE returns a CPE by its group and its number there.
+func (m *MPE) CPE(group, id int) *CPE { return m.cpes[group*m.CPEs()+id] }

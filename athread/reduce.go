@@ -78,10 +78,8 @@ func Reduce[T mem.Elem](c *CPE, op Op, value T) T {
 		*slot[T](c, ownSlot) = gather(c, op, value, columnSlots, rows, s.fromColumn, &n.fromColumn)
 		c.RMABroadcast(Array, c.slotSpan(resultSlot), c.slotSpan(ownSlot), s.sent, s.result)
 	}
-	n.sent++
-	n.result++
-	c.Wait(s.sent, n.sent)
-	c.Wait(s.result, n.result)
+	c.sent(1)
+	c.received(1)
 	return *slot[T](c, resultSlot)
 }
 

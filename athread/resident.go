@@ -17,12 +17,20 @@ func (m *MPE) Static(name string, size int64) mem.Span {
 	for _, c := range m.cpes {
 		block = c.push(name, size, 0)
 		clear(block.Bytes)
+		c.Sim().LDM.Keep()
 	}
 	return mem.Span{Array: block, Size: size}
 }
 
 // StaticReply is a reply word in static LDM.
 func (m *MPE) StaticReply() Reply { return Reply{m.Static("reply word", memory.WordBytes).Addr()} }
+
+// Reset puts a static reply word back to zero on every CPE. The CPEs must be idle.
+func (m *MPE) Reset(reply Reply) {
+	for _, c := range m.cpes {
+		c.Sim().LDM.SetWord(reply.addr, 0)
+	}
+}
 
 // Fork says that the CPEs have been given work: races are looked for, and the
 // host's own calls are out of bounds, until Joined.
@@ -72,7 +80,9 @@ func (c *CPE) Peek(span mem.Span) []byte { return c.Sim().LDM.Bytes(span.Addr(),
 
 // Call runs a kernel that is being run on that many groups, and ends it as the
 // chip does: transfers finish, the cache is flushed, and locals are released.
-func (c *CPE) Call(groups int, kernel func(*CPE)) {
+func (c *CPE) Call(groups int, kernel func(*CPE)) { c.call(groups, kernel, c.Sim().Flush) }
+
+func (c *CPE) call(groups int, kernel func(*CPE), flush func()) {
 	sim := c.Sim()
 	c.groups = groups
 	start := sim.Now()
@@ -81,6 +91,7 @@ func (c *CPE) Call(groups int, kernel func(*CPE)) {
 	c.Scope(func() {
 		kernel(c)
 		sim.EndKernel()
+		flush()
 	})
 	c.worked, c.started, c.ended = true, start, sim.Now()
 	c.work.Add(sim.Usage, before)

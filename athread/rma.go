@@ -24,7 +24,12 @@ func (c *CPE) RMAGet(peer int, dst, src mem.Span, local, remote Reply) {
 
 // RMABroadcast is RMAPut to every CPE in a scope, the sender too. Dst may be src.
 func (c *CPE) RMABroadcast(scope Scope, dst, src mem.Span, local, remote Reply) {
-	c.Sim().StartRMA(cg.RMA{Site: c.Caller(), Local: src, Remote: dst, Peers: c.members(scope), LocalReply: local.addr, RemoteReply: remote.addr})
+	c.Sim().StartRMA(cg.RMA{Site: c.Caller(), Local: src, Remote: dst, Peers: c.Members(scope), LocalReply: local.addr, RemoteReply: remote.addr})
+}
+
+// RMAMulticast is RMAPut to any set of CPEs.
+func (c *CPE) RMAMulticast(cpes uint64, dst, src mem.Span, local, remote Reply) {
+	c.Sim().StartRMA(cg.RMA{Site: c.Caller(), Local: src, Remote: dst, Peers: cpes, LocalReply: local.addr, RemoteReply: remote.addr})
 }
 
 // only is the set of one CPE, or the empty set if there is no such CPE.

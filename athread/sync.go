@@ -14,13 +14,23 @@ import (
 func (c *CPE) SyncRow(mask uint8) { c.meet(uint64(mask)<<(c.Row()*chip.Columns), false) }
 
 // SyncColumn meets the CPEs of the caller's column whose rows are set in mask.
-func (c *CPE) SyncColumn(mask uint8) {
-	var rows uint64
-	for row := range chip.Rows {
-		rows |= uint64(mask>>row&1) * wholeRow << (row * chip.Columns)
+func (c *CPE) SyncColumn(mask uint8) { c.meet(Rows(mask)&c.Members(Column), false) }
+
+// SyncBlock meets the CPEs of the caller's block.
+func (c *CPE) SyncBlock(b Block) {
+	if b.Columns > 1 {
+		c.SyncRow(run(c.Column(), b.Columns))
 	}
-	c.meet(rows&c.members(Column), false)
+	if b.Rows > 1 {
+		c.SyncColumn(run(c.Row(), b.Rows))
+	}
 }
+
+// SyncMPE meets the MPE and the other CPEs of a set, which must be the same for all.
+func (c *CPE) SyncMPE(cpes uint64) { c.Sim().Meet(cg.Meeting{Members: cpes, WithMPE: true}) }
+
+// SyncCPEs is the MPE's side of SyncMPE, in the first group.
+func (m *MPE) SyncCPEs(cpes uint64) { m.Sim().Meet(cg.Meeting{Members: cpes, WithMPE: true}) }
 
 // SyncPair meets one other CPE, which must name the caller.
 func (c *CPE) SyncPair(peer int) {
@@ -64,7 +74,7 @@ func (c *CPE) SyncClosing(first, count int) { c.syncSet((1<<count-1)<<first, tru
 // syncSet is a row sync and a column sync. If the last row is short, the
 // columns beyond it hear of it only through a second row sync.
 func (c *CPE) syncSet(set uint64, closing bool) {
-	row, column := set&c.members(Row), set&c.members(Column)
+	row, column := set&c.Members(Row), set&c.Members(Column)
 	c.meet(row, closing)
 	heads := set & wholeColumn
 	if heads&(heads-1) == 0 {
@@ -78,7 +88,7 @@ func (c *CPE) syncSet(set uint64, closing bool) {
 
 func (c *CPE) meet(members uint64, closing bool) {
 	if members&only(c.ID()) == 0 {
-		c.Sim().Fail(cg.Problem{Kind: finding.Crash, Message: fmt.Sprintf("%v syncs with a mask that leaves it out", c.Sim())})
+		c.Sim().Fail(cg.Problem{Kind: finding.Crash, Message: fmt.Sprintf("%v syncs with a mask that leaves it out", c.Sim()), Fix: "set the caller's own bit; all of a row or column is 0xff, and the whole array 0xffff"})
 	}
 	c.Sim().Meet(cg.Meeting{Members: members, Closing: closing})
 }

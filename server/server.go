@@ -72,13 +72,17 @@ func (s *Server) Wait() {
 	s.mpe.Joined()
 }
 
-// Stop lets the CPEs return. The server cannot be started again.
+// Stop lets the CPEs return. A later Launch starts the server anew.
 func (s *Server) Stop() {
 	if s.served != nil {
 		s.groups = s.mpe.Groups()
 		s.post(stop)
 		s.mpe.Fork()
 		s.mpe.Join()
+		s.mpe.Tally() // the loop itself was no kernel
+		s.mpe.Reset(s.request)
+		s.mpe.Reset(s.progress)
+		s.served = nil
 	}
 }
 

@@ -53,6 +53,22 @@ func (l *Ledger) Launches() int { return l.launches }
 // Measure runs one call of a part on the MPE, which may launch CPEs once, and
 // books it. Where is asked for the part's place in the source on its first call.
 func (l *Ledger) Measure(part Part, where func() finding.Position, call func()) {
+	open := l.Open(part, where)
+	call()
+	l.Close(open)
+}
+
+// Call is a call of a part that is under way.
+type Call struct {
+	account *account
+	start   engine.Time
+	before  cg.Usage
+	served  []engine.Time
+	bytes   int64
+}
+
+// Open is the first half of Measure, for a kernel beside which the MPE goes on.
+func (l *Ledger) Open(part Part, where func() finding.Position) Call {
 	a := l.byPart[part]
 	if a == nil {
 		a = &account{Part: part, at: where()}
@@ -64,19 +80,23 @@ func (l *Ledger) Measure(part Part, where func() finding.Position, call func()) 
 	}
 	sim := l.mpe.Sim()
 	start := sim.Now()
-	before, served, bytes := sim.Usage, l.machine.Served(), l.machine.MemoryBytes()
 	l.profile.Enter(a.profile)
 	sim.Announce(cg.Event{Kind: cg.Begins, At: start, Name: part.Name})
-	call()
+	return Call{a, start, sim.Usage, l.machine.Served(), l.machine.MemoryBytes()}
+}
+
+// Close is the second half of Measure.
+func (l *Ledger) Close(c Call) {
+	a, sim, start := c.account, l.mpe.Sim(), c.start
 	end := sim.Now()
 	sim.Announce(cg.Event{Kind: cg.Ends, At: end})
 	l.profile.Leave()
 
 	a.elapsed += end - start
-	a.memoryBytes += l.machine.MemoryBytes() - bytes
+	a.memoryBytes += l.machine.MemoryBytes() - c.bytes
 	var busiest engine.Time
 	for home, after := range l.machine.Served() {
-		busiest = max(busiest, after-served[home])
+		busiest = max(busiest, after-c.served[home])
 	}
 	a.busiest += busiest
 
@@ -86,7 +106,7 @@ func (l *Ledger) Measure(part Part, where func() finding.Position, call func()) 
 		a.launch += tally.MeanStart - start + end - tally.End - tally.Stretch
 		a.memory += tally.Stretch
 	} else {
-		usage.Add(sim.Usage, before)
+		usage.Add(sim.Usage, c.before)
 	}
 	a.usage.Add(usage, cg.Usage{})
 	a.compute += usage.Compute / cores

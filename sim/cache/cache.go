@@ -181,3 +181,20 @@ func (c *Cache) Drop(leave func(memory.Addr) bool) {
 		}
 	}
 }
+
+// Evict is Flush for the lines that hold any of [from, to).
+func (c *Cache) Evict(from, to memory.Addr, writeBack func(addr memory.Addr, dirty uint64)) {
+	inRange := func(addr memory.Addr) bool { return addr < to && addr+memory.Addr(c.LineBytes()) > from }
+	var dirty []Line // writeBack may let others run, so the cache is put in order first
+	for _, index := range c.filled[:c.fill] {
+		for _, line := range c.lines[uint(index)*c.ways:][:c.ways] {
+			if line.Dirty != 0 && inRange(c.addr(line.number)) {
+				dirty = append(dirty, line)
+			}
+		}
+	}
+	c.Drop(inRange)
+	for _, line := range dirty {
+		writeBack(c.addr(line.number), line.Dirty)
+	}
+}

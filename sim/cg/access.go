@@ -1,6 +1,8 @@
 package cg
 
 import (
+	"slices"
+
 	"github.com/swrun/swrun/sim/engine"
 	"github.com/swrun/swrun/sim/memory"
 	"github.com/swrun/swrun/sim/race"
@@ -16,11 +18,15 @@ func (c *Core) Loop(cycles float64, flops int64, trips int, streams []memory.Str
 	if trips <= 0 {
 		return
 	}
+	if len(c.machine.uncached) > 0 && slices.ContainsFunc(streams, func(s memory.Stream) bool { return c.machine.Bypasses(s.Addr) }) {
+		c.loopSingly(cycles, flops, trips, streams)
+		return
+	}
 	if c.cache != nil && c.tabs == nil && withinALine(streams, int64(trips), c.cache.LineBytes()) {
 		for i := range streams {
 			s := &streams[i]
 			if size := s.Size + s.Stride*int64(trips-1); s.Addr.InLDM() {
-				c.touchLDM(s.Site, memory.Range(s.Addr, size), s.Write)
+				c.touchLDM(s.Site, memory.Range(s.Addr, size), 1, s.Write)
 			} else {
 				c.Access(s.Site, s.Addr, size, s.Write)
 			}
@@ -32,7 +38,7 @@ func (c *Core) Loop(cycles float64, flops int64, trips int, streams []memory.Str
 	for i := range streams {
 		s := &streams[i]
 		if s.Addr.InLDM() {
-			c.touchLDM(s.Site, s.Footprint(trips), s.Write)
+			c.touchLDM(s.Site, s.Footprint(trips), trips, s.Write)
 			continue
 		}
 		inMain = true
@@ -66,7 +72,7 @@ func (c *Core) LoopOverLines(cycles float64, flops int64, trips int, streams []m
 // at most. A walk would touch such ranges one after another.
 func withinALine(streams []memory.Stream, trips, lineBytes int64) bool {
 	for i := range streams {
-		if s := &streams[i]; s.Stride < 0 || s.Stride > s.Size || s.Stride*trips > lineBytes {
+		if s := &streams[i]; s.Stride < 0 || s.Stride > s.Size || s.Stride*trips > lineBytes || s.Addr.Far() {
 			return false
 		}
 	}
@@ -77,8 +83,8 @@ func withinALine(streams []memory.Stream, trips, lineBytes int64) bool {
 func (c *Core) Access(site memory.Site, addr memory.Addr, size int64, write bool) {
 	switch {
 	case addr.InLDM():
-		c.touchLDM(site, memory.Range(addr, size), write)
-	case c.cache == nil:
+		c.touchLDM(site, memory.Range(addr, size), 1, write)
+	case c.cache == nil || len(c.machine.uncached) > 0 && c.machine.Bypasses(addr):
 		c.Uncached(site, addr, size, write)
 	default:
 		if c.l2 == nil && c.machine.launch.open && site != 0 {
@@ -104,26 +110,6 @@ func (c *Core) Uncached(site memory.Site, addr memory.Addr, size int64, write bo
 	for at := int64(0); at < size; at += registerBytes {
 		c.requestUncached(addr+memory.Addr(at), write)
 	}
-}
-
-// Flush writes back and empties a CPE's cache. The MPE's caches need none.
-func (c *Core) Flush() {
-	if c.IsMPE() {
-		return
-	}
-	c.order.Flush()
-	if c.cache == nil {
-		return
-	}
-	c.spend(&c.Usage.Memory, c.machine.costs.flush)
-	var last engine.Time
-	c.cache.Flush(func(addr memory.Addr, dirty uint64) {
-		// Write-backs follow one another without waiting; only the last is waited for.
-		service, remote := c.bookWriteBack(addr, dirty)
-		c.Request(service, service)
-		last = c.machine.costs.uncached + remote
-	})
-	c.spend(&c.Usage.Memory, last)
 }
 
 // Forget tells the race check that a range is being freed or reused.

@@ -1,6 +1,8 @@
 package cg
 
 import (
+	"fmt"
+
 	"github.com/swrun/swrun/sim/engine"
 	"github.com/swrun/swrun/sim/memory"
 	"github.com/swrun/swrun/sim/race"
@@ -34,6 +36,9 @@ func (c *Core) Atomic(site memory.Site, addr memory.Addr, size int64, order Orde
 	c.locate()
 	wrote := op()
 	word := c.machine.words[addr]
+	if word == nil && site != 0 && !wrote && c.IsMPE() && c.machine.launch.open {
+		word = c.machine.word(addr) // a DMA may be what it waits for
+	}
 	if word != nil && order&Acquires != 0 {
 		c.order.Acquire(word.released)
 	}
@@ -69,7 +74,7 @@ func (c *Core) AwaitWord(addr memory.Addr, reason Reason, ready func() bool) {
 }
 
 // Poll is AwaitWord for a loop that may watch several words, in any memory.
-func (c *Core) Poll(reason Reason, ready func() bool) {
+func (c *Core) Poll(reason fmt.Stringer, ready func() bool) {
 	c.Couple()
 	c.Await(&c.machine.polls, reason, ready)
 }

@@ -14,6 +14,8 @@ type Meeting struct {
 	// Closing sets the sync that ends a kernel apart from the kernel's own, so
 	// that a CPE which returns early cannot stand in at a barrier that it skipped.
 	Closing bool
+	// WithMPE makes the MPE a member too.
+	WithMPE bool
 }
 
 const (
@@ -35,7 +37,11 @@ func (c *Core) Meet(m Meeting) {
 		c.group.barriers[m] = b
 	}
 	c.Sync()
-	c.meet(b, m.Closing, bits.OnesCount64(m.Members), c.machine.costs.lineSync)
+	members, cost := bits.OnesCount64(m.Members), c.machine.costs.lineSync
+	if m.WithMPE {
+		members, cost = members+1, c.machine.costs.mailbox
+	}
+	c.meet(b, m.Closing, members, cost)
 }
 
 // MeetGroups waits for one CPE of each of the first groups. They meet on a

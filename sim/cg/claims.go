@@ -1,6 +1,7 @@
 package cg
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -20,8 +21,15 @@ type history [64]struct {
 }
 
 // touchLDM checks the CPE's own access against the transfers that claim its LDM.
-func (c *Core) touchLDM(site memory.Site, f memory.Footprint, write bool) {
+func (c *Core) touchLDM(site memory.Site, f memory.Footprint, accesses int, write bool) {
+	if f.Addr.Far() {
+		c.touchFar(site, f, accesses, write)
+		return
+	}
 	if len(c.claims) > 0 {
+		if !write && f.Size <= 2*registerBytes {
+			c.readReplies(f)
+		}
 		c.checkClaims(c, site, f, write)
 	}
 	if c.history == nil {
@@ -34,7 +42,7 @@ func (c *Core) touchLDM(site memory.Site, f memory.Footprint, write bool) {
 // checkClaims reports the claims on c's LDM that an access by user collides with.
 func (c *Core) checkClaims(user *Core, site memory.Site, f memory.Footprint, write bool) {
 	for _, cl := range c.claims {
-		if (write || cl.write) && f.Overlaps(cl.from, cl.to) && !user.order.Follows(cl.seen) {
+		if (write || cl.write && !cl.flag) && f.Overlaps(cl.from, cl.to) && (cl.write || !user.order.Follows(cl.seen)) {
 			c.reportClaim(user, site, write, cl)
 		}
 	}
@@ -44,6 +52,9 @@ func (c *Core) checkClaims(user *Core, site memory.Site, f memory.Footprint, wri
 func (c *Core) stake(cl *claim) {
 	// RMAs from one CPE to another keep their order, so a repeat stands for the earlier one.
 	c.claims = slices.DeleteFunc(c.claims, func(old *claim) bool {
+		if !old.write && c.order.Follows(old.seen) {
+			return true
+		}
 		return old.access.Ticket == 0 && old.issuer == cl.issuer && (cl.issuer != c || old.landed && !cl.write) &&
 			old.from == cl.from && old.to == cl.to && old.reply == cl.reply && old.write == cl.write
 	})
@@ -64,9 +75,9 @@ func (c *Core) reportClaim(user *Core, site memory.Site, write bool, cl *claim) 
 	if user.group.repeats(user, finding.TransferRace, site, cl.site) {
 		return
 	}
-	buffer := "a buffer"
-	if block := c.LDM.Find(cl.from); block != nil {
-		buffer = fmt.Sprintf("%q", block.Name)
+	buffer := cl.array.String()
+	if cl.array.What != "" {
+		buffer = cmp.Or(c.machine.Config.Source.Name(site, cl.from), buffer)
 	}
 	if user != c {
 		buffer += " of " + c.String()

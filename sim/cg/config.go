@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"runtime"
+	"slices"
 
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/finding"
@@ -80,5 +81,21 @@ func (c Config) resolved() (Config, error) {
 	case kb != 0 && kb != cache.SmallKB && kb != cache.LargeKB:
 		return c, fmt.Errorf("cannot use a cache of %d KB: the %s offers 0, %d or %d", kb, c.Chip.Name, cache.SmallKB, cache.LargeKB)
 	}
-	return c, nil
+	return c, c.checkSharedLDM()
+}
+
+func (c Config) checkSharedLDM() error {
+	switch {
+	case !slices.Contains([]int{0, 1, 2, 4, 5}, c.SharedMode):
+		return fmt.Errorf("there is no shared LDM mode %d: 0, 1 and 2 share among 4, 8 and 16 CPEs, and 4 and 5 among all", c.SharedMode)
+	case c.SharedKB == 0:
+		return nil
+	case !c.Chip.RMA.Present:
+		return fmt.Errorf("cannot share %d KB of LDM: the %s has no shared LDM", c.SharedKB, c.Chip.Name)
+	case !slices.Contains([]int{4, 8, 16, 32, 64, 128}, c.SharedKB):
+		return fmt.Errorf("cannot share %d KB of LDM: a CPE can give 0, 4, 8, 16, 32, 64 or 128", c.SharedKB)
+	case c.SharedKB+*c.CacheKB >= c.Chip.LDM.KB:
+		return fmt.Errorf("cannot share %d KB of LDM beside a cache of %d KB: nothing would be left of its %d", c.SharedKB, *c.CacheKB, c.Chip.LDM.KB)
+	}
+	return nil
 }

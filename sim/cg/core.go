@@ -48,8 +48,11 @@ type Core struct {
 	// The service of a block written back, and of a miss beyond its blocks.
 	wholeWrite, fillSetup engine.Time
 	sharing               *sharing // nil unless several threads take turns on the core
+	alone                 bool     // it is a StandIn, and on no timeline
 	coroutine
 	transfers
+	flags
+	inboxes [2]inbox // by Bus
 }
 
 // Usage is what a core has done so far. It is exact after a Sync.
@@ -99,7 +102,7 @@ func newCore(g *Group, id, place int, params chip.Core) *Core {
 func newCPE(g *Group, id int) *Core {
 	params, cacheBytes := g.machine.Config.Chip, *g.machine.Config.CacheKB<<10
 	c := newCore(g, id, id, params.CPE)
-	c.LDM = ldm.New(params.LDM.KB<<10, cacheBytes)
+	c.LDM = ldm.New(params.LDM.KB<<10, cacheBytes+g.machine.Config.SharedKB<<10)
 	c.wholeWrite = g.controller.WholeWrite(dma.ClustersOf(g.machine.Config.CPEs))
 	c.fillSetup = engine.Nanoseconds(params.Cache.FillSetupNS)
 	if cacheBytes > 0 {
@@ -115,6 +118,16 @@ func newMPE(g *Group) *Core {
 	c.wholeWrite = g.controller.WholeWrite(1)
 	c.l2 = cache.New(params.Host.L2KB<<10, params.Host.LineBytes, params.Host.L2Ways)
 	return c
+}
+
+// StandIn returns an idle MPE that has a chip like this one to itself. Any core
+// can charge it for work, to learn how long that would take there.
+func (m *Machine) StandIn() *Core {
+	config := m.Config
+	config.Groups, config.CPEs = 1, 1
+	twin := build(config)
+	twin.MPE.alone = true
+	return twin.MPE
 }
 
 // Machine is the machine that the core is part of.

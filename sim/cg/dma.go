@@ -3,6 +3,7 @@ package cg
 import (
 	"math/bits"
 
+	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/dma"
 	"github.com/swrun/swrun/sim/engine"
 	"github.com/swrun/swrun/sim/memory"
@@ -18,6 +19,9 @@ type DMA struct {
 	// Others has a bit for each further CPE that a get is broadcast to. Each
 	// receives at the same LDM address, and its own reply word goes up.
 	Others uint64
+	// Deal, if not 0, shares the bytes out along each row instead, that many to a
+	// CPE in turn. Local is then one CPE's share, and a put gathers the shares.
+	Deal int64
 }
 
 // StartDMA hands a transfer to the cluster's engine and returns. The bytes move
@@ -32,12 +36,13 @@ func (c *Core) StartDMA(d DMA) {
 	c.Tab.DMABytes += d.Main.Size
 
 	c.tickets = max(1, c.tickets+1)
-	t := &transfer{kind: "get", issuer: c, site: d.Site}
+	t := &transfer{kind: "get", issuer: c, site: d.Site, put: d.Put}
 	if d.Put {
 		t.kind = "put"
 	}
 	t.access = race.Access{Clock: &c.order, Site: d.Site, Route: race.DMA, Write: d.Put, Ticket: c.tickets}
 	t.whole, t.rest = d.Main.Footprints()
+	c.findFlags(t)
 	c.eachFootprint(t, c.group.checker.Touch)
 
 	own := c.claimOf(t, d.Local, !d.Put, d.Reply)
@@ -45,16 +50,13 @@ func (c *Core) StartDMA(d DMA) {
 	c.flying++
 	issued := c.now
 	c.group.engines[dma.Cluster(c.ID)].Submit(c.now, d.Main, d.Put, func(now engine.Time) {
-		packed := c.LDM.Bytes(d.Local.Addr(), d.Local.Size)
 		done := Event{Kind: Got, At: now, Issued: issued, Bytes: d.Main.Size}
 		if d.Put {
 			done.Kind = Put
-			d.Main.Scatter(packed)
-		} else {
-			d.Main.Gather(packed)
 		}
+		c.move(d, receivers)
+		t.passFlags(now)
 		for i, cpe := range receivers {
-			copy(cpe.LDM.Bytes(d.Local.Addr(), d.Local.Size), packed)
 			cpe.land(claims[i], now)
 		}
 		c.Announce(done)
@@ -63,25 +65,56 @@ func (c *Core) StartDMA(d DMA) {
 	})
 }
 
+func (c *Core) move(d DMA, others []*Core) {
+	packed := c.LDM.Bytes(d.Local.Addr(), d.Local.Size)
+	switch {
+	case d.Deal != 0:
+		deal(d, append(others[:len(others):len(others)], c))
+	case d.Put:
+		d.Main.Scatter(packed)
+	default:
+		d.Main.Gather(packed)
+		for _, cpe := range others {
+			copy(cpe.LDM.Bytes(d.Local.Addr(), d.Local.Size), packed)
+		}
+	}
+}
+
+func deal(d DMA, cpes []*Core) {
+	whole := &memory.Allocation{Bytes: make([]byte, d.Main.Size)}
+	d.Main.Gather(whole.Bytes)
+	for _, cpe := range cpes {
+		share := dma.Span{Array: whole, Offset: int64(cpe.ID%chip.Columns) * d.Deal, Size: d.Local.Size, Block: d.Deal, Gap: (chip.Columns - 1) * d.Deal}
+		if packed := cpe.LDM.Bytes(d.Local.Addr(), d.Local.Size); d.Put {
+			share.Scatter(packed)
+		} else {
+			share.Gather(packed)
+		}
+	}
+	if d.Put {
+		d.Main.Scatter(whole.Bytes)
+	}
+}
+
 func (c *Core) claimOthers(t *transfer, d DMA) (receivers []*Core, claims []*claim) {
 	if receivers = c.group.members(d.Others &^ (1 << c.ID)); len(receivers) == 0 {
 		return nil, nil
 	}
 	for _, cpe := range receivers {
-		claims = append(claims, cpe.claimOf(t, d.Local, true, d.Reply))
+		claims = append(claims, cpe.claimOf(t, d.Local, !d.Put, d.Reply))
 	}
 	t.issued = c.order.Release()
 	return receivers, claims
 }
 
 func (c *Core) claimOf(t *transfer, span dma.Span, write bool, reply memory.Addr) *claim {
-	cl := &claim{transfer: t, from: span.Addr(), to: span.Addr() + memory.Addr(span.Size), write: write, reply: reply}
+	cl := &claim{transfer: t, array: span.Array, from: span.Addr(), to: span.Addr() + memory.Addr(span.Size), write: write, reply: reply}
 	c.stake(cl)
 	return cl
 }
 
 func (c *Core) eachFootprint(t *transfer, visit func(race.Access, memory.Footprint)) {
-	if !c.machine.launch.open {
+	if !c.machine.launch.open || len(t.flags) > 0 {
 		return
 	}
 	visit(t.access, t.whole)

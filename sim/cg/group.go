@@ -57,6 +57,7 @@ type costs struct {
 	mpeOverlap            float64 // the share of a latency that stalls the MPE
 	dmaIssue, rmaIssue    engine.Time
 	lineSync, mailbox     engine.Time
+	farLoad, bus          engine.Time
 }
 
 func newCosts(c chip.Chip) costs {
@@ -72,6 +73,8 @@ func newCosts(c chip.Chip) costs {
 		dmaIssue:   cpe.Cycles(c.DMA.IssueCycles),
 		rmaIssue:   cpe.Cycles(c.RMA.IssueCycles),
 		lineSync:   cpe.Cycles(c.Sync.BarrierCycles / 2),
+		farLoad:    cpe.Cycles(c.LDM.FarCycles),
+		bus:        cpe.Cycles(c.Bus.LatencyCycles),
 		mailbox:    engine.Nanoseconds(c.Sync.MailboxNS),
 	}
 }

@@ -10,6 +10,8 @@ type launch struct {
 	open   bool
 	start  engine.Time
 	served []engine.Time // Machine.Served at the start
+	// unflushed says that some CPE has kept its cache, so the checks go on after the join.
+	unflushed bool
 }
 
 // Fork tells the machine that the MPE has just set CPEs to work. From here
@@ -65,6 +67,9 @@ func (c *Core) Joined() (stretch engine.Time) {
 	written := func(addr memory.Addr) bool { return common.Wrote(addr, line) }
 	c.cache.Drop(written)
 	c.l2.Drop(written)
+	if m.launch.unflushed {
+		return stretch
+	}
 	for _, g := range m.Groups {
 		g.ownChecker.Reset()
 	}

@@ -28,6 +28,8 @@ type Machine struct {
 
 	costs costs
 	words map[memory.Addr]*word
+	// uncached lists the main memory that bypasses every cache.
+	uncached []memory.Footprint
 	// polls is where cores sleep that may be watching any word.
 	polls Signal
 	// all is the barrier at which the groups meet.
@@ -49,12 +51,16 @@ func New(config Config) (*Machine, error) {
 	if err != nil {
 		return nil, err
 	}
+	return build(config), nil
+}
+
+func build(config Config) *Machine {
 	m := &Machine{Config: config, Memory: memory.NewSpace(config.Groups), costs: newCosts(config.Chip), words: map[memory.Addr]*word{}}
 	for id := range config.Groups {
 		m.Groups = append(m.Groups, newGroup(m, id))
 	}
 	m.MPE = newMPE(m.Groups[0])
-	return m, nil
+	return m
 }
 
 // Run runs main on the MPE until it returns, a finding stops the machine, or

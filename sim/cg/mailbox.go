@@ -10,6 +10,7 @@ import (
 func (c *Core) Post(to *Core, addr memory.Addr, data []byte, reply memory.Addr) {
 	cl := &claim{
 		transfer: &transfer{kind: "write of the MPE", issuer: c, issued: c.order.Release()},
+		array:    to.LDM.Find(addr),
 		from:     addr, to: addr + memory.Addr(len(data)), write: true, reply: reply,
 	}
 	to.claims = append(to.claims, cl)

@@ -31,10 +31,13 @@ type transfers struct {
 // until it has waited on the reply word, however early the data really lands.
 type claim struct {
 	*transfer
+	array    *memory.Allocation
 	from, to memory.Addr
 	write    bool
 	reply    memory.Addr
 	landed   bool
+	waited   bool
+	flag     bool  // the CPE watches the data itself for its arrival
 	count    int32 // what the reply word read then
 }
 
@@ -44,13 +47,13 @@ type transfer struct {
 	issuer *Core
 	site   memory.Site
 	issued race.Stamp
-	// seen is when the one receiver waited for it. Whoever follows that moment
-	// knows that the source has been read, and that the data is there.
-	seen        race.Moment
-	oneReceiver bool
+	// seen is when some CPE waited for it. Whoever follows that moment knows that the source has been read.
+	seen race.Moment
+	put  bool // it is a DMA to main memory
 	// The main-memory end of a DMA, as the race check knows it.
 	access      race.Access
 	whole, rest memory.Footprint
+	flags       []flagWord
 }
 
 type replyCount struct {
@@ -94,29 +97,68 @@ func (c *Core) waitReply(reply memory.Addr, want int32, reason fmt.Stringer, cau
 	c.retire(func(cl *claim) bool { return cl.reply == reply && cl.landed && cl.count <= want })
 }
 
+// readReplies completes the transfers that a load of their reply word has seen land.
+func (c *Core) readReplies(f memory.Footprint) {
+	counts := func(cl *claim) bool { return f.Overlaps(cl.reply, cl.reply+memory.WordBytes) }
+	if slices.ContainsFunc(c.claims, counts) {
+		c.retire(func(cl *claim) bool { return counts(cl) && cl.landed && cl.count <= c.LDM.Word(cl.reply) })
+		c.Sync() // or a loop that spins on the word would run far past the landing
+	}
+}
+
+// Fence waits for every transfer that the CPE has issued, so that later ones come after them.
+func (c *Core) Fence() {
+	c.awaitOwnTransfers()
+	c.retire(func(cl *claim) bool { return cl.issuer == c })
+}
+
+func (c *Core) awaitOwnTransfers() {
+	if c.flying > 0 {
+		c.await(&c.landed, Reason("waits for its transfers"), &c.Usage.Transfer, func() bool { return c.flying == 0 })
+	}
+}
+
+// retire completes the claims that done selects. A CPE's puts keep their order,
+// and so does what another CPE sends it, so a wait also stands for the earlier ones.
 func (c *Core) retire(done func(*claim) bool) {
+	var puts bool
+	var senders uint64
+	for _, cl := range slices.Backward(c.claims) {
+		var sender uint64
+		if cl.issuer != c && cl.write && !cl.issuer.IsMPE() {
+			sender = 1 << cl.issuer.ID
+		}
+		if cl.waited = done(cl) || cl.landed && (puts && cl.put || senders&sender != 0); cl.waited {
+			puts, senders = puts || cl.put, senders|sender
+		}
+	}
 	c.claims = slices.DeleteFunc(c.claims, func(cl *claim) bool {
-		if !done(cl) {
-			return false
+		if cl.waited {
+			c.complete(cl)
 		}
-		if cl.issuer != c {
-			c.order.Acquire(cl.issued)
-		}
-		if cl.oneReceiver && cl.write {
-			cl.seen = c.order.Now()
-		}
-		if cl.access.Ticket != 0 && cl.issuer == c {
-			c.eachFootprint(cl.transfer, c.group.checker.Complete)
-		}
-		return true
+		return cl.waited
 	})
 }
 
-// EndKernel is what a CPE owes at the end of a kernel: its transfers finish,
-// and its cache is flushed. A put that nobody waited for is a race with the MPE.
+func (c *Core) complete(cl *claim) {
+	if cl.issuer != c {
+		c.order.Acquire(cl.issued)
+	} else if cl.access.Ticket != 0 {
+		c.eachFootprint(cl.transfer, c.group.checker.Complete)
+	}
+	if cl.access.Ticket == 0 && (cl.issuer == c || cl.seen == race.Moment{}) {
+		cl.seen = c.order.Now()
+	}
+	for _, flag := range cl.flags {
+		c.order.Acquire(flag.read)
+	}
+}
+
+// EndKernel is what a CPE owes at the end of a kernel: its transfers finish.
+// A put that nobody waited for is a race with the MPE.
 func (c *Core) EndKernel() {
 	for _, cl := range c.claims {
-		if cl.access.Write {
+		if cl.put && cl.issuer == c {
 			c.Report(Problem{
 				Kind: finding.TransferRace, Site: cl.site,
 				Message: fmt.Sprintf("%v ends the kernel without having waited for this put, so the MPE may read old data", c),
@@ -124,10 +166,7 @@ func (c *Core) EndKernel() {
 			})
 		}
 	}
-	if c.flying > 0 {
-		c.await(&c.landed, Reason("waits for its transfers"), &c.Usage.Transfer, func() bool { return c.flying == 0 })
-	}
-	c.Flush()
+	c.awaitOwnTransfers()
 }
 
 // ReleaseLDM forgets the transfers that reach into a part of LDM which is being freed.

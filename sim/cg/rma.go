@@ -29,7 +29,7 @@ func (c *Core) StartRMA(r RMA) {
 	c.Usage.RMABytes += r.Local.Size
 	c.Tab.RMABytes += r.Local.Size
 
-	t := &transfer{kind: "RMA", issuer: c, site: r.Site, oneReceiver: len(peers) == 1}
+	t := &transfer{kind: "RMA", issuer: c, site: r.Site}
 	inPlace := r.Local.Addr() == r.Remote.Addr()
 	local := c.claimOf(t, r.Local, r.Get, r.LocalReply)
 	remotes := make([]*claim, len(peers))

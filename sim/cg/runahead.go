@@ -91,7 +91,7 @@ func (c *Core) Sync() {
 	} else {
 		c.now, c.ahead = c.now+c.ahead, 0
 		c.timeline.Schedule(c.slot, c.now)
-		if c.timeline.Take(c.slot) && !c.machine.interrupted.Load() {
+		if c.alone || c.timeline.Take(c.slot) && !c.machine.interrupted.Load() {
 			return
 		}
 	}

@@ -25,6 +25,7 @@ type Chip struct {
 	Memory Memory `toml:"memory"`
 	DMA    DMA    `toml:"dma"`
 	RMA    RMA    `toml:"rma"`
+	Bus    Bus    `toml:"registers"`
 	Sync   Sync   `toml:"sync"`
 
 	origins *origins
@@ -64,7 +65,8 @@ type Libm struct {
 
 // LDM is a CPE's scratchpad.
 type LDM struct {
-	KB int `toml:"kb" limit:"16..4096"`
+	KB        int     `toml:"kb" limit:"16..4096"`
+	FarCycles float64 `toml:"far_cycles" limit:"0..10000"` // added to a load from shared LDM or another CPE's
 }
 
 // Cache is the part of LDM that can serve as a data cache.
@@ -123,6 +125,13 @@ type RMA struct {
 	ReplyCycles   float64 `toml:"reply_cycles" limit:"1..10000"` // until the sender's own reply word goes up
 	HopCycles     float64 `toml:"hop_cycles" limit:"0..1000"`
 	BlockCycles   float64 `toml:"block_cycles" limit:"0.01..1000"`
+}
+
+// Bus is register communication within a row or a column.
+type Bus struct {
+	Present       bool    `toml:"present"`
+	LatencyCycles float64 `toml:"latency_cycles" limit:"1..1000"`
+	Depth         int     `toml:"depth" limit:"1..256"` // messages that one CPE can have waiting for another
 }
 
 // Sync is the cost of starting CPEs and of making them meet.

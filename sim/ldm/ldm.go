@@ -18,12 +18,15 @@ const Alignment = 64
 type Pad struct {
 	// Grew, if set, is called whenever more of the pad has been taken.
 	Grew func()
+	// View, if set, holds the bytes of all but the pushed blocks, for a front end that has its own.
+	View func(addr memory.Addr, size int64) []byte
 
 	size, cache int
 	bytes       []byte
 	heap        []*memory.Allocation // by address
 	stack       []*memory.Allocation // in order of pushing
 	frames      int64
+	kept        int // the depth below which the stack never unwinds
 }
 
 // New returns a scratchpad of size bytes, of which cache bytes cannot be allocated.
@@ -31,6 +34,13 @@ func New(size, cache int) *Pad { return &Pad{size: size, cache: cache} }
 
 // Bytes returns size bytes of the scratchpad itself.
 func (p *Pad) Bytes(addr memory.Addr, size int64) []byte {
+	if p.View != nil && (addr < p.stackTop() || addr >= p.ceiling()) {
+		return p.View(addr, size)
+	}
+	return p.own(addr, size)
+}
+
+func (p *Pad) own(addr memory.Addr, size int64) []byte {
 	if p.bytes == nil {
 		words := make([]uint64, (p.size-p.cache)/8)
 		p.bytes = unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), 8*len(words))
@@ -59,7 +69,7 @@ func (p *Pad) SetWord(addr memory.Addr, value int32) {
 func (p *Pad) Alloc(name string, size int64, site memory.Site) *memory.Allocation {
 	for i := range len(p.heap) + 1 {
 		if from, to := p.gap(i); size <= int64(to-from) && padded(size) <= to-from {
-			block := p.block(name, from, size, site)
+			block := &memory.Allocation{Name: name, Addr: from, Bytes: p.Bytes(from, size), Site: site}
 			p.heap = slices.Insert(p.heap, i, block)
 			p.grew()
 			return block
@@ -83,7 +93,8 @@ func (p *Pad) Push(name string, size int64, site memory.Site) *memory.Allocation
 	if size > int64(to-from) || padded(size) > to-from {
 		return nil
 	}
-	block := p.block(name, to-padded(size), size, site)
+	addr := to - padded(size)
+	block := &memory.Allocation{Name: name, Addr: addr, Bytes: p.own(addr, size), Site: site}
 	p.stack = append(p.stack, block)
 	p.grew()
 	return block
@@ -92,10 +103,13 @@ func (p *Pad) Push(name string, size int64, site memory.Site) *memory.Allocation
 // Depth is the number of blocks on the stack.
 func (p *Pad) Depth() int { return len(p.stack) }
 
+// Keep makes the blocks that are on the stack last for good.
+func (p *Pad) Keep() { p.kept = len(p.stack) }
+
 // Unwind pops the stack back to an earlier Depth, and returns the range that it freed.
 func (p *Pad) Unwind(depth int) (from, to memory.Addr) {
 	from = p.stackTop()
-	p.stack = p.stack[:depth]
+	p.stack = p.stack[:max(depth, p.kept)]
 	return from, p.stackTop()
 }
 
@@ -156,10 +170,6 @@ func (p *Pad) stackTop() memory.Addr {
 		return p.ceiling()
 	}
 	return p.stack[len(p.stack)-1].Addr
-}
-
-func (p *Pad) block(name string, addr memory.Addr, size int64, site memory.Site) *memory.Allocation {
-	return &memory.Allocation{Name: name, Addr: addr, Bytes: p.Bytes(addr, size), Site: site}
 }
 
 // padded gives an empty block an address of its own too.

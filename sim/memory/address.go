@@ -13,6 +13,10 @@ const (
 	Limit Addr = 1 << 38
 	// LDM is where a CPE sees its own scratchpad.
 	LDM Addr = 1 << 40
+	// far is where a core sees the scratchpads of others.
+	far       Addr = 1 << 41
+	farBits        = 24
+	sharedBit Addr = 1 << (farBits - 1)
 
 	// WordBytes is the grain of a cache line's dirty mask, and of DMA.
 	WordBytes = 4
@@ -22,6 +26,18 @@ const (
 
 // InLDM reports whether a is in the scratchpad rather than in main memory.
 func (a Addr) InLDM() bool { return a >= LDM }
+
+// FarLDM is the address of another CPE's LDM. The CPE's rank is 64 times its group, plus its number.
+func FarLDM(rank int) Addr { return far + Addr(rank)<<farBits }
+
+// SharedLDM is the address of the LDM that a set of CPEs shares, given the rank of the first.
+func SharedLDM(rank int) Addr { return FarLDM(rank) + sharedBit }
+
+// Far reports whether a is in shared LDM or in another CPE's.
+func (a Addr) Far() bool { return a >= far }
+
+// Owner is the rank that a far address was made from, and whether it is in shared LDM.
+func (a Addr) Owner() (rank int, shared bool) { return int((a - far) >> farBits), a&sharedBit != 0 }
 
 // Site identifies a place in the user's source. Only the front end that made
 // it can turn it into a file and line. Zero is nowhere.

@@ -3,6 +3,7 @@ package memory
 import (
 	"cmp"
 	"slices"
+	"strconv"
 )
 
 const (
@@ -20,6 +21,16 @@ type Allocation struct {
 	Addr  Addr
 	Bytes []byte // the data itself
 	Site  Site   // where it was allocated
+	// What describes an array that has no name.
+	What string
+}
+
+// String names the array for a message.
+func (a *Allocation) String() string {
+	if a.What != "" {
+		return a.What
+	}
+	return strconv.Quote(a.Name)
 }
 
 // End is one past the allocation's last byte.

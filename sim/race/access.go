@@ -191,3 +191,31 @@ func (s *Shadow) Forget(addr memory.Addr, size int64) {
 		}
 	})
 }
+
+// Evict notes that a core has written back and dropped the lines of a range:
+// its cached writes there count from now on as direct ones.
+func (s *Shadow) Evict(c *Clock, addr memory.Addr, size int64) {
+	s.end()
+	c.epoch++
+	from, to := addr&^(rowBytes-1), (addr+memory.Addr(size)+rowBytes-1)&^(rowBytes-1)
+	s.eachPage(memory.Range(from, int64(to-from)), func(base memory.Addr) {
+		if p := s.find(base); p != nil {
+			s.evictRows(p, p.party(c), s.mask.rows)
+		}
+	})
+}
+
+func (s *Shadow) evictRows(p *page, own *party, rows uint16) {
+	var written []record
+	for r := own.records; r != nil; r = r.next {
+		r.cachedRows &^= rows
+		if r.route == Cached && r.write && r.epoch > own.clock.flushed && r.rows&rows != 0 {
+			written = append(written, *r)
+			s.mask.removeFrom(r)
+		}
+	}
+	for _, r := range written {
+		s.mask = mask{r.rows & rows, r.words}
+		s.remember(p, own, recordKey{site: r.site, epoch: own.clock.epoch, route: Direct, write: true, bytes: r.bytes})
+	}
+}

@@ -4,14 +4,20 @@
 
 #include <stdint.h>
 
+// Where a range of thread-local offsets lives.
+struct swrun_tls_place {
+  uint64_t start, bytes, address;
+};
+
 // The running fiber. The loader rewrites this at every switch.
 struct swrun_self {
-  uint64_t words[8]; // kept for each fiber: 0 to 3 by metering, 4 to 7 by OpenMP
+  uint64_t words[8]; // kept for each fiber: 0 by Athread, 4 to 7 by OpenMP
   int64_t rank;      // -1 on the MPE, else 64 * group + CPE
   uint64_t tls;      // its thread-local variables in main memory
   uint64_t ldm_tls;  // the same for those in LDM, at offsets in the range below
   uint64_t ldm_tls_start, ldm_tls_bytes;
   uint64_t tls_module; // the program's number in the dynamic linker
+  uint64_t more_tls;   // the places of overlays and shared LDM, up to an empty one; or 0
 };
 
 extern struct swrun_self swrun_self __attribute__((visibility("hidden")));

@@ -35,5 +35,7 @@ void *__tls_get_addr(struct tls_index *index) {
   if (index->module != swrun_self.tls_module) return swrun_library_tls(index);
   uint64_t in_ldm = index->offset - swrun_self.ldm_tls_start;
   if (in_ldm < swrun_self.ldm_tls_bytes) return (void *)(swrun_self.ldm_tls + in_ldm);
+  for (const struct swrun_tls_place *place = (void *)swrun_self.more_tls; place && place->bytes; place++)
+    if (index->offset - place->start < place->bytes) return (void *)(place->address + index->offset - place->start);
   return (void *)(swrun_self.tls + index->offset);
 }

@@ -14,8 +14,12 @@ import (
 	"github.com/swrun/swrun/internal/native/layout"
 )
 
-// ldmSection holds the thread-local variables that live in LDM.
-const ldmSection = ".swrun_ldm"
+// The sections of the thread-local variables that live in LDM.
+const (
+	ldmSection    = ".swrun_ldm"
+	sharedSection = ".swrun_shared_ldm"
+	overlayPrefix = ".swrun_kernel_"
+)
 
 // Image is a linked program.
 type Image struct {
@@ -41,6 +45,10 @@ type TLS struct {
 	Initial layout.Area // the first values of the first of them; the rest are zero
 	Bytes   uint64
 	InLDM   layout.Area // the offsets of those that a CPE keeps in LDM
+	// Overlays are the offsets of each kernel's own, which take the same LDM, and Shared of those in shared LDM.
+	Overlays  []layout.Area
+	Shared    layout.Area
+	Variables []Variable // by offset
 }
 
 // Open reads a program's tables. The file stays open for its line tables.
@@ -63,11 +71,18 @@ func (im *Image) readSymbols() {
 			continue
 		}
 		im.symbols[s.Name] = s.Value
-		if elf.ST_TYPE(s.Info) == elf.STT_OBJECT && s.Size > 0 {
-			im.Variables = append(im.Variables, Variable{sourceName(s.Name), layout.Area{Start: s.Value, Bytes: s.Size}})
+		switch v, kind := (Variable{sourceName(s.Name), layout.Area{Start: s.Value, Bytes: s.Size}}), elf.ST_TYPE(s.Info); {
+		case s.Size == 0:
+		case kind == elf.STT_OBJECT:
+			im.Variables = append(im.Variables, v)
+		case kind == elf.STT_TLS:
+			im.TLS.Variables = append(im.TLS.Variables, v)
 		}
 	}
-	slices.SortStableFunc(im.Variables, func(a, b Variable) int { return cmp.Compare(a.Start, b.Start) })
+	byAddress := func(a, b Variable) int { return cmp.Compare(a.Start, b.Start) }
+	slices.SortStableFunc(im.Variables, byAddress)
+	slices.SortStableFunc(im.TLS.Variables, byAddress)
+	im.TLS.Variables = slices.Compact(im.TLS.Variables)
 }
 
 // sourceName drops what GCC adds to the name of a local static or a module variable.
@@ -82,22 +97,43 @@ func sourceName(symbol string) string {
 func (im *Image) readTLS() {
 	for _, segment := range im.file.Progs {
 		if segment.Type == elf.PT_TLS {
-			im.TLS = TLS{Initial: layout.Area{Start: segment.Vaddr, Bytes: segment.Filesz}, Bytes: segment.Memsz}
+			im.TLS.Initial, im.TLS.Bytes = layout.Area{Start: segment.Vaddr, Bytes: segment.Filesz}, segment.Memsz
 		}
 	}
-	if s := im.file.Section(ldmSection); s != nil && s.Flags&elf.SHF_TLS != 0 {
-		im.TLS.InLDM = layout.Area{Start: s.Addr - im.TLS.Initial.Start, Bytes: s.Size}
+	for _, s := range im.file.Sections {
+		switch offsets := (layout.Area{Start: s.Addr - im.TLS.Initial.Start, Bytes: s.Size}); {
+		case s.Flags&elf.SHF_TLS == 0:
+		case s.Name == ldmSection:
+			im.TLS.InLDM = offsets
+		case s.Name == sharedSection:
+			im.TLS.Shared = offsets
+		case strings.HasPrefix(s.Name, overlayPrefix):
+			im.TLS.Overlays = append(im.TLS.Overlays, offsets)
+		}
 	}
+}
+
+// Section returns the addresses of a section, which are none if the program lacks it.
+func (im *Image) Section(name string) layout.Area {
+	if s := im.file.Section(name); s != nil {
+		return layout.Area{Start: s.Addr, Bytes: s.Size}
+	}
+	return layout.Area{}
 }
 
 // Symbol returns the address of a function or variable, or 0.
 func (im *Image) Symbol(name string) uint64 { return im.symbols[name] }
 
 // Variable returns the global that holds addr.
-func (im *Image) Variable(addr uint64) (Variable, bool) {
-	i, _ := slices.BinarySearchFunc(im.Variables, addr+1, func(v Variable, addr uint64) int { return cmp.Compare(v.Start, addr) })
-	if i == 0 || !im.Variables[i-1].Holds(addr) {
+func (im *Image) Variable(addr uint64) (Variable, bool) { return find(im.Variables, addr) }
+
+// Variable returns the thread-local variable that holds an offset.
+func (t *TLS) Variable(offset uint64) (Variable, bool) { return find(t.Variables, offset) }
+
+func find(variables []Variable, addr uint64) (Variable, bool) {
+	i, _ := slices.BinarySearchFunc(variables, addr+1, func(v Variable, addr uint64) int { return cmp.Compare(v.Start, addr) })
+	if i == 0 || !variables[i-1].Holds(addr) {
 		return Variable{}, false
 	}
-	return im.Variables[i-1], true
+	return variables[i-1], true
 }

@@ -74,3 +74,15 @@ func LDMData(rank int) Area { return Area{LDMBase + uint64(rank)<<ldmSlotBits, L
 
 // LDMStack is the window for a CPE's stack.
 func LDMStack(rank int) Area { return Area{LDMData(rank).Start + 64*mb, LDMWindow} }
+
+// SharedLDM is where the CPEs that share LDM with the given one, the first of them, see it.
+func SharedLDM(rank int) Area { return Area{LDMData(rank).Start + 96*mb, 8 * mb} }
+
+// aliasBit turns an LDM address into one in the LDM of the CPE that bits 20 to 25 name.
+const aliasBit = 1 << 45
+
+// Alias returns whose LDM a hand-built pointer leads to, if addr is one.
+func Alias(addr uint64) (rank int, ok bool) {
+	own := addr ^ aliasBit
+	return LDMRank(own)&^63 | int(addr>>20&63), own-LDMBase < LDMBytes
+}

@@ -56,7 +56,7 @@ func Begin() error {
 	})
 	if errno != 0 {
 		return fmt.Errorf("cannot reserve %d GB of addresses for the program (is ulimit -v set?): %w",
-			(layout.MainBytes+layout.LDMBytes)>>30, syscall.Errno(errno))
+			(layout.MainBytes+2*layout.LDMBytes)>>30, syscall.Errno(errno))
 	}
 	return nil
 }
@@ -100,6 +100,16 @@ func SetCPEsAtWork(n int) { C.swrun_cpes_at_work = C.int(n) }
 func Open(a layout.Area) error {
 	if failed, err := C.open_pages(C.uint64_t(a.Start), C.uint64_t(a.Bytes), C.PROT_READ|C.PROT_WRITE); failed != 0 {
 		return fmt.Errorf("the host has no room for %d MB more: %w", a.Bytes>>20, err)
+	}
+	return nil
+}
+
+// OpenShared is Open for fresh pages that can be mapped again at other addresses.
+func OpenShared(a layout.Area) error {
+	_, _, errno := syscall.Syscall6(syscall.SYS_MMAP, uintptr(a.Start), uintptr(a.Bytes),
+		syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_SHARED|syscall.MAP_ANONYMOUS|syscall.MAP_FIXED, ^uintptr(0), 0)
+	if errno != 0 {
+		return fmt.Errorf("the host has no room for the CPEs' LDM: %w", errno)
 	}
 	return nil
 }

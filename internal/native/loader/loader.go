@@ -23,7 +23,11 @@ type Self struct {
 	TLS                              uint64
 	LDMTLS, LDMTLSStart, LDMTLSBytes uint64
 	TLSModule                        uint64
+	MoreTLS                          uint64
 }
+
+// TLSPlace says where a range of thread-local offsets lives. It mirrors struct swrun_tls_place.
+type TLSPlace struct{ Start, Bytes, Address uint64 }
 
 // Header precedes a small block. It mirrors struct swrun_header.
 type Header struct {

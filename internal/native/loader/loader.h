@@ -15,6 +15,8 @@ enum swrun_event { SWRUN_CALLED, SWRUN_RETURNED, SWRUN_SIGNALLED, SWRUN_INTERRUP
 
 enum { SWRUN_FRAMES = 32, SWRUN_SLAB_BYTES = 64 << 10, SWRUN_SMALL_BYTES = 1024, SWRUN_LIVE = 0x11fe11fe };
 
+#define SWRUN_ALIAS_BIT (1ul << 45) // marks a pointer into another CPE's LDM
+
 // A call of one of the program's functions, which can be suspended.
 struct swrun_context {
   uint64_t sp;
@@ -80,6 +82,7 @@ struct swrun_area swrun_find_library(const void *address);
 void *swrun_find_symbol(const char *name);
 void *swrun_allocate_aligned(size_t bytes, size_t alignment, uint64_t site);
 void swrun_find_libc(void);
+bool swrun_map_alias(uint64_t address);
 void swrun_catch_signals(void);
 bool swrun_take_interrupt(struct swrun_context *context);
 void swrun_deliver_signals(void);

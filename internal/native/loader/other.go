@@ -25,6 +25,7 @@ func (*Context) Prepare(_, _ uint64, _ [6]uint64) {}
 func (*Context) Resume(*Self, bool)               {}
 func SetCPEsAtWork(int)                           {}
 func Open(layout.Area) error                      { return Supported() }
+func OpenShared(layout.Area) error                { return Supported() }
 func Close(layout.Area)                           {}
 func Drop(layout.Area)                            {}
 func BufferLines()                                {}

@@ -32,7 +32,7 @@ static int reserve(struct swrun_area area) {
 // This runs before Go's runtime, which puts its own heap at a random address.
 __attribute__((constructor)) static void reserve_addresses(void) {
   if (!getenv("SWRUN_WORKER")) return;
-  reserve_error = reserve(main_memory) ?: reserve(ldm);
+  reserve_error = reserve(main_memory) ?: reserve(ldm) ?: reserve((struct swrun_area){ldm.start | SWRUN_ALIAS_BIT, ldm.bytes});
 }
 
 bool swrun_on_fiber_stack(uint64_t sp) {

@@ -49,12 +49,14 @@ static bool open_slack(struct swrun_context *context, uint64_t address, uint64_t
 }
 
 static void on_fault(int signal, siginfo_t *info, void *state) {
+  uint64_t address = (uint64_t)info->si_addr;
+  if (signal == SIGSEGV && address != swrun_signal_pc(state) && swrun_map_alias(address)) return;
   if (!swrun_running) {
     sigset_t all;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, NULL);
     go_actions[signal].sa_sigaction(signal, info, state);
-  } else if (signal != SIGSEGV || !open_slack(swrun_running, (uint64_t)info->si_addr, swrun_signal_pc(state))) {
+  } else if (signal != SIGSEGV || !open_slack(swrun_running, address, swrun_signal_pc(state))) {
     end_fiber(signal, info, state);
   }
 }

@@ -26,24 +26,42 @@ func lengthOf(host uint64, limit int64) (n int64) {
 	return n
 }
 
-// translate gives the simulated address of main memory or of the core's own
-// LDM. Anything else, such as a library's data, is taken to hit in the cache.
+// translate gives the simulated address of main memory or of the core's own LDM.
 func (t *trace) translate(host uint64) (addr memory.Addr, modelled bool) {
 	if offset := host - layout.MainBase; offset < layout.MainBytes {
 		return memory.Addr(offset), true
 	}
-	return memory.LDM + memory.Addr(layout.LDMOffset(host)), t.ldm.Holds(host)
+	return t.ldmAddr + memory.Addr(layout.LDMOffset(host)), t.ldm.Holds(host)
+}
+
+// locate is translate for the LDM of others too. Anything else, such as a library's data, is taken to hit in the cache.
+func (t *trace) locate(host uint64) (addr memory.Addr, modelled bool) {
+	if addr, modelled = t.translate(host); modelled || t.core != t.runner {
+		return addr, modelled
+	}
+	return farAddress(host)
+}
+
+func farAddress(host uint64) (addr memory.Addr, far bool) {
+	rank, far := layout.Alias(host)
+	if !far {
+		rank, far = layout.LDMRank(host), host-layout.LDMBase < layout.LDMBytes
+		if shared := layout.SharedLDM(rank); far && shared.Holds(host) {
+			return memory.SharedLDM(rank) + memory.Addr(host-shared.Start), true
+		}
+	}
+	return memory.FarLDM(rank) + memory.Addr(layout.LDMOffset(host)), far
 }
 
 func (t *trace) touch(id memory.Site, host uint64, size int64, write bool) {
-	if addr, ok := t.translate(host); ok {
+	if addr, ok := t.locate(host); ok {
 		t.core.Access(id, addr, size, write)
 	}
 }
 
 // stream adds to the streams of the loop that is being put together.
 func (t *trace) stream(id memory.Site, host uint64, stride, size int64, write bool) {
-	if addr, ok := t.translate(host); ok {
+	if addr, ok := t.locate(host); ok {
 		// Filled in place, which is several times faster than appending a literal.
 		t.streams = append(t.streams, memory.Stream{})
 		s := &t.streams[len(t.streams)-1]

@@ -21,6 +21,9 @@ func (t *trace) replayLoop(s *site, words []uint64) int {
 		a, stream := &f.accesses[i], &streams[n]
 		host, stride := a.startIn(words, first)
 		addr, ok := t.translate(host)
+		if !ok {
+			addr, ok = t.locate(host)
+		}
 		if stream.Addr, stream.Stride, stream.Size, stream.Site, stream.Write = addr, stride, a.size, a.id, a.write; ok {
 			n++
 		}

@@ -3,8 +3,8 @@ package meter
 import (
 	"slices"
 
+	"github.com/swrun/swrun/internal/native/layout"
 	"github.com/swrun/swrun/sim/cg"
-	"github.com/swrun/swrun/sim/finding"
 	"github.com/swrun/swrun/sim/memory"
 )
 
@@ -30,14 +30,17 @@ func sight(s *site, host uint64) sighting { return sighting{s, host, peek(host, 
 func (s sighting) changed() bool { return s != sight(s.site, s.host) }
 
 func (t *trace) beginOrdered(s *site, host uint64) {
-	if s.Order == "release" || s.Order == "both" || s.Action == "fence" {
-		t.core.Flush()
+	if s.Order == "release" || s.Order == "both" || s.Action == "fence" && s.Order != "relaxed" {
+		t.runner.Flush()
 	}
-	t.keepWatch(t.core.Pass)
-	t.core.Couple()
+	if t.runner != t.core {
+		t.runner.Compute(1, 0) // or a CPE that spins would keep the others from their turns
+	}
+	t.keepWatch(t.runner.Pass)
+	t.runner.Couple()
 	if s.Action == "fence" {
 		t.fenced = true
-		t.core.Stir()
+		t.runner.Stir()
 		return
 	}
 	t.begun = sight(s, host)
@@ -60,32 +63,28 @@ func (t *trace) finishOrdered() {
 	if s.Order != "" {
 		order |= cg.FlushesWord
 	}
-	addr, modelled := t.translate(host)
-	if modelled && !addr.InLDM() {
-		t.core.Atomic(s.arguments[0], addr, s.Size, order, func() bool { return wrote })
-	} else if wrote {
-		t.core.Stir()
+	switch addr, modelled := t.ownView(host); {
+	case modelled && addr.InLDM():
+		t.runner.Volatile(s.arguments[0], addr, s.Size, wrote, s.Polled)
+	case modelled:
+		t.runner.Atomic(s.arguments[0], addr, s.Size, order, func() bool { return wrote })
+	case wrote:
+		t.runner.Stir()
 	}
 	if s.Order == "acquire" || s.Order == "both" {
-		t.core.Flush()
+		t.runner.Flush()
 	}
 }
 
-// poll is the end of a trip that changed nothing of the core's own. The next
-// would be the same, so the core sleeps until something that it read changes.
-func (t *trace) poll(s *site) {
-	if len(t.watched) == 0 {
-		t.core.Fail(cg.Problem{
-			Kind: finding.Deadlock, Site: s.id,
-			Message: t.core.String() + " is in a loop that reads no memory, so it can never end",
-			Fix:     "if the loop waits for another core or a transfer, declare the word volatile or read it atomically: the compiler has moved its load out of the loop",
-		})
+// ownView is locate for the runner.
+func (t *trace) ownView(host uint64) (addr memory.Addr, modelled bool) {
+	if t.ldm.Holds(host) {
+		return memory.LDM + memory.Addr(layout.LDMOffset(host)), true
 	}
-	watched := t.watched
-	t.keepWatch(func() {
-		t.core.Poll(t.pollReason(watched[0].site.arguments[0]), func() bool { return slices.ContainsFunc(watched, sighting.changed) })
-	})
-	t.watched = watched[:0]
+	if addr, modelled = t.translate(host); modelled {
+		return addr, true
+	}
+	return farAddress(host)
 }
 
 // keepWatch runs wait, during which other threads may have the core and its trace.
@@ -94,12 +93,4 @@ func (t *trace) keepWatch(wait func()) {
 	t.ordering = ordering{}
 	wait()
 	t.ordering = own
-}
-
-func (t *trace) pollReason(word memory.Site) cg.Reason {
-	name := t.program.Name(word, 0)
-	if name == "" {
-		name = "a word"
-	}
-	return cg.Reason("polls " + name + ", which nothing changes")
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/swrun/swrun/internal/native/layout"
 	"github.com/swrun/swrun/internal/profile"
+	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/finding"
 	"github.com/swrun/swrun/sim/memory"
 	"github.com/swrun/swrun/sim/pipeline"
@@ -24,6 +25,9 @@ type Program struct {
 	functions map[string]*profile.Function
 
 	bodies [2][bodies]pipeline.Cost // on a CPE and on the MPE
+
+	spawned bool
+	standIn *cg.Core
 
 	places   []place // a memory.Site is an index in here
 	placeIDs map[place]memory.Site

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/swrun/swrun/internal/profile"
 	"github.com/swrun/swrun/sim/memory"
@@ -88,6 +89,9 @@ func (p *Program) readSite(key uint64) (*site, error) {
 	switch s.Kind {
 	case "block":
 		s.kind, s.words = blockSite, len(s.Operands)
+		if last := len(s.Ops) - 1; strings.HasPrefix(s.Callee, "swrun_") && last >= 0 {
+			s.Ops[last].Kind = opKind(pipeline.Int) // on the chip it is an instruction, or a macro that the model prices whole
+		}
 	case "loop":
 		s.kind = loopSite
 		s.streams, s.words, s.columns = s.layOut()

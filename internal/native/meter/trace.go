@@ -30,11 +30,13 @@ const (
 // trace is the record of what one core's code has done since it was last resumed.
 type trace struct {
 	program *Program
-	core    *cg.Core
-	side    int
-	cached  bool
-	ldm     layout.Area
-	words   []uint64
+	// The code runs on runner. Core is charged for it, and is the same but in an Athread program's baseline.
+	runner, core *cg.Core
+	ldmAddr      memory.Addr // where core sees the LDM
+	side         int
+	cached       bool
+	ldm          layout.Area
+	words        []uint64
 
 	streams  []memory.Stream
 	uneven   []unevenAccess
@@ -44,15 +46,25 @@ type trace struct {
 	ordering
 }
 
+// standInLDM is where a stand-in keeps the LDM of every CPE, as if they ran one after another.
+const standInLDM = memory.Addr(20 << 30)
+
+// Spawned says whether the CPEs run an Athread kernel. With a stand-in, that is charged for all their work.
+func (p *Program) Spawned(running bool, standIn *cg.Core) { p.spawned, p.standIn = running, standIn }
+
 func (p *Program) traceOf(core *cg.Core) *trace {
 	rank := core.Group().ID*chip.CPEs + core.ID // -1 on the MPE
 	if t := p.traces[rank+1]; t != nil {
 		return t
 	}
-	t := &trace{program: p, core: core, side: mpeSide, cached: true, words: make([]uint64, traceWords+spareWords)}
+	t := &trace{program: p, runner: core, core: core, ldmAddr: memory.LDM, side: mpeSide, cached: true, words: make([]uint64, traceWords+spareWords)}
 	if !core.IsMPE() {
 		data := layout.LDMData(rank)
-		t.side, t.cached = cpeSide, *core.Machine().Config.CacheKB > 0
+		if p.standIn != nil {
+			t.core, t.ldmAddr = p.standIn, standInLDM
+		} else {
+			t.side, t.cached = cpeSide, *core.Machine().Config.CacheKB > 0
+		}
 		t.ldm = layout.Area{Start: data.Start, Bytes: layout.LDMStack(rank).End() - data.Start}
 	}
 	p.traces[rank+1] = t
@@ -77,6 +89,7 @@ func (p *Program) Drain(core *cg.Core, calls *profile.Calls) {
 	t := p.traceOf(core)
 	words := t.words[:(p.cursor.next-t.start())/wordBytes]
 	t.finishOrdered()
+	core = t.core
 	core.Compute(0, 0) // gives way, if earlier blocks have run far ahead
 	for len(words) > 0 {
 		s := *p.slot(words[0])
@@ -108,12 +121,13 @@ func (p *Program) Drain(core *cg.Core, calls *profile.Calls) {
 		words = words[used:]
 	}
 	core.Tab = calls.Pause()
+	t.runner.Tab = core.Tab
 }
 
 func (t *trace) find(description uint64) *site {
 	s, err := t.program.find(description)
 	if err != nil {
-		t.core.Fail(cg.Problem{
+		t.runner.Fail(cg.Problem{
 			Kind:    finding.Crash,
 			Message: fmt.Sprintf("the program's description of its own code is unreadable: %v", err),
 			Fix:     "rebuild every object of the program with this swrun",
@@ -137,6 +151,8 @@ func (t *trace) replayBlock(f *tariff, words []uint64) {
 		a := &f.accesses[i]
 		if addr, ok := t.translate(words[a.word] + a.offset); ok { // touch, which is too long to be inlined
 			t.core.Access(a.id, addr, a.size, a.write)
+		} else {
+			t.touch(a.id, words[a.word]+a.offset, a.size, a.write)
 		}
 	}
 	t.core.Work(f.time, f.cost.Flops)

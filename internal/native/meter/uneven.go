@@ -71,8 +71,13 @@ func (t *trace) touchRows(rows []uint64, width, trips int) {
 	for trip := range trips {
 		row := rows[trip*width:]
 		for _, a := range uneven {
-			if addr, ok := t.translate(row[a.word] + a.offset); ok && a.trips>>trip&1 != 0 {
+			if a.trips>>trip&1 == 0 {
+				continue
+			}
+			if addr, ok := t.translate(row[a.word] + a.offset); ok {
 				t.core.Access(a.id, addr, a.size, a.write)
+			} else {
+				t.touch(a.id, row[a.word]+a.offset, a.size, a.write)
 			}
 		}
 	}

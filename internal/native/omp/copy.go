@@ -3,14 +3,12 @@ package omp
 import (
 	"github.com/swrun/swrun/internal/native/layout"
 	"github.com/swrun/swrun/internal/native/process"
-	"github.com/swrun/swrun/mem"
-	"github.com/swrun/swrun/sim/memory"
 )
 
 // copied charges for a plain copy that the glue has made for the caller at a return address.
 func copied(t *task, a *process.Args) uint64 {
 	to, from, bytes, caller := a[0], a[1], a[2], a[3]
-	t.process.Meter.Copy(t.thread.Sim(), t.site(caller), to, from, int64(bytes))
+	t.process.Meter.Copy(t.thread.Sim(), t.process.CallSite(caller), to, from, int64(bytes))
 	return 0
 }
 
@@ -22,19 +20,12 @@ func omnicopy(t *task, a *process.Args) uint64 {
 	if c == nil || !get && !put {
 		return 0
 	}
-	defer c.Pin(c.Pin(t.site(caller)))
-	// The engine moves the bytes of the model's LDM, of which the program's is a copy.
-	if get {
-		local := t.ldmSpan(to, bytes)
-		c.Get(local, t.mainSpan(from, bytes))
-		copy(process.Bytes(to, uint64(bytes)), c.Peek(local))
-		return 1
+	defer c.Pin(c.Pin(t.process.CallSite(caller)))
+	if f := t.fiber; get {
+		c.Get(f.Span(to, bytes), f.Span(from, bytes))
+	} else {
+		c.Put(f.Destination(to, bytes), f.Span(from, bytes))
 	}
-	local := t.ldmSpan(from, bytes)
-	if room := local.Array.Bytes[local.Offset:]; 0 < bytes && bytes <= int64(len(room)) {
-		copy(room, process.Bytes(from, uint64(bytes)))
-	}
-	c.Put(t.mainSpan(to, bytes), local)
 	return 1
 }
 
@@ -42,34 +33,4 @@ func inMain(address uint64) bool { return address-layout.MainBase < layout.MainB
 
 func (t *task) inLDM(address uint64) bool {
 	return address-layout.LDMBase < layout.LDMBytes && layout.LDMRank(address) == t.fiber.Rank
-}
-
-func (t *task) ldmSpan(address uint64, bytes int64) mem.Span {
-	pad := t.thread.Sim().LDM
-	offset := int64(layout.LDMOffset(address))
-	_, end := pad.Room()
-	all := &memory.Allocation{Name: "the program's LDM", Addr: memory.LDM, Bytes: pad.Bytes(memory.LDM, max(offset, int64(end-memory.LDM)))}
-	return mem.Span{Array: all, Offset: offset, Size: bytes}
-}
-
-func (t *task) mainSpan(address uint64, bytes int64) mem.Span {
-	addr := process.Simulated(address)
-	array := t.process.Allocation(address)
-	if array == nil { // on a stack, where no bounds are known
-		array = &memory.Allocation{Addr: addr, Bytes: process.Bytes(address, min(uint64(bytes), layout.LDMWindow))}
-	}
-	if array.Name == "" {
-		array.Name = "the array in main memory"
-	}
-	return mem.Span{Array: array, Offset: int64(addr - array.Addr), Size: bytes}
-}
-
-// site is the user's line that a call of the glue returns to.
-func (t *task) site(caller uint64) memory.Site {
-	site, known := t.sites[caller]
-	if !known {
-		site = t.process.Site(t.process.Image.Caller(caller))
-		t.sites[caller] = site
-	}
-	return site
 }

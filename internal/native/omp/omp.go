@@ -6,7 +6,6 @@ import (
 	"github.com/swrun/swrun/gomp"
 	"github.com/swrun/swrun/internal/native/process"
 	"github.com/swrun/swrun/sim/finding"
-	"github.com/swrun/swrun/sim/memory"
 )
 
 // runtime is the OpenMP of one process.
@@ -24,7 +23,6 @@ type runtime struct {
 	kernels   map[string]finding.Position
 	criticals map[uint64]string
 	locks     map[uint64]*gomp.Lock
-	sites     map[uint64]memory.Site // by return address
 }
 
 // task is the OpenMP task that a fiber is running. A new one starts as a copy of its creator.
@@ -52,7 +50,7 @@ func Attach(p *process.Process) error {
 	rt := &runtime{
 		process: p, gomp: gomp.New(p.Host, p.Server),
 		regions: map[uint64]*region{}, kernels: map[string]finding.Position{},
-		criticals: map[uint64]string{}, locks: map[uint64]*gomp.Lock{}, sites: map[uint64]memory.Site{},
+		criticals: map[uint64]string{}, locks: map[uint64]*gomp.Lock{},
 	}
 	for _, table := range []map[string]handler{constructs(), lockRoutines(), queries(), setters()} {
 		for name, h := range table {
@@ -102,6 +100,9 @@ func action(do func(*gomp.Thread)) handler {
 func (rt *runtime) running(f *process.Fiber) *task {
 	if t, ok := f.Data.(*task); ok {
 		return t
+	}
+	if f.Spawned {
+		f.Refuse("a spawned function calls OpenMP, which only the MPE and target regions can")
 	}
 	var err error
 	if rt.environment, err = readEnvironment(); err != nil {

@@ -91,6 +91,22 @@ static void forbid_vector_passes(void *gate, void *) {
       *static_cast<bool *>(gate) = false;
 }
 
+// A call's return address is how findings name its line, so no call may become a jump.
+static void forbid_tail_calls(void *gate, void *) {
+  if (current_pass && current_pass->name && strcmp(current_pass->name, "tailc") == 0)
+    *static_cast<bool *>(gate) = false;
+}
+
+// Programs set only some fields of a local DMA descriptor, and count on zeros in the rest.
+static void clear_descriptor(void *declaration, void *) {
+  tree variable = static_cast<tree>(declaration);
+  if (!VAR_P(variable) || is_global_var(variable) || DECL_INITIAL(variable) || TREE_TYPE(variable) == error_mark_node)
+    return;
+  tree type = TREE_TYPE(variable), name = TYPE_NAME(strip_array_types(type));
+  if (name && TREE_CODE(name) == TYPE_DECL && DECL_NAME(name) && id_equal(DECL_NAME(name), "dma_desc") && int_size_in_bytes(type) > 0)
+    DECL_INITIAL(variable) = build_zero_cst(type);
+}
+
 } // namespace swrun
 
 int plugin_init(plugin_name_args *plugin, plugin_gcc_version *running) {
@@ -103,6 +119,8 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *running) {
   read_options(*plugin);
   register_callback(plugin->base_name, PLUGIN_ALL_IPA_PASSES_START, examine_file, nullptr);
   register_callback(plugin->base_name, PLUGIN_OVERRIDE_GATE, forbid_vector_passes, nullptr);
+  register_callback(plugin->base_name, PLUGIN_OVERRIDE_GATE, forbid_tail_calls, nullptr);
+  register_callback(plugin->base_name, PLUGIN_FINISH_DECL, clear_descriptor, nullptr);
   finalize_early_debug = std::exchange(lang_hooks.finalize_early_debug, cancel_gpu_offload);
   target_prologue = std::exchange(targetm.asm_out.function_prologue, write_prologue);
   register_vendor_language(plugin->base_name);

@@ -2,6 +2,7 @@ package process
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/swrun/swrun/athread"
 	"github.com/swrun/swrun/internal/ledger"
@@ -15,6 +16,8 @@ type accounts struct {
 	ledger   *ledger.Ledger
 	launches int
 	inKernel bool
+	kernel   string // the latest
+	call     ledger.Call
 
 	paused bool
 	since  engine.Time // when the present stretch began
@@ -28,24 +31,44 @@ func newAccounts(mpe *athread.MPE) accounts { return accounts{ledger: ledger.New
 // MPE's fiber, and does not return from the launch that --stop-after names.
 // Calls with one name are summed, and paired with the baseline's.
 func (f *Fiber) Kernel(name string, at finding.Position, run func()) {
-	p, a := f.Process, &f.Process.accounts
-	a.inKernel = true
-	if a.paused {
-		run()
-		p.Host.Tally()
-	} else {
-		a.ledger.Measure(ledger.Part{Name: name}, func() finding.Position { return at }, run)
+	f.OpenKernel(name, at)
+	run()
+	f.CloseKernel()
+}
+
+// OpenKernel is the first half of Kernel, for one beside which the MPE goes on.
+func (f *Fiber) OpenKernel(name string, at finding.Position) {
+	a := &f.Process.accounts
+	if a.inKernel {
+		f.Crash(fmt.Sprintf("starts %s while the CPEs still run %s", name, a.kernel), "call athread_join first")
 	}
-	a.inKernel = false
-	if a.launches++; a.launches == p.StopAfter {
+	if a.inKernel, a.kernel = true, name; !a.paused {
+		a.call = a.ledger.Open(ledger.Part{Name: name}, func() finding.Position { return at })
+	}
+}
+
+// CloseKernel is the second half of Kernel.
+func (f *Fiber) CloseKernel() {
+	if f.Process.book(); f.Process.accounts.launches == f.Process.StopAfter {
 		f.Stop()
 	}
+}
+
+func (p *Process) book() {
+	a := &p.accounts
+	if a.paused {
+		p.Host.Tally()
+	} else {
+		a.ledger.Close(a.call)
+	}
+	a.inKernel = false
+	a.launches++
 }
 
 func (f *Fiber) window() *accounts {
 	a := &f.Process.accounts
 	if a.inKernel || !f.Core.IsMPE() {
-		f.Refuse("swrun_start and swrun_stop belong outside target regions")
+		f.Refuse("swrun_start and swrun_stop belong outside target regions and spawns")
 	}
 	return a
 }

@@ -3,6 +3,7 @@ package process
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"syscall"
 
 	"github.com/swrun/swrun/internal/native/loader"
@@ -38,6 +39,10 @@ func (f *Fiber) Refuse(format string, args ...any) {
 // exiting lets the MPE go on into the exit handlers. In a kernel the run ends here, and they follow in Finish.
 func exiting(f *Fiber, a *Args) uint64 {
 	if p := f.Process; p.accounts.inKernel || p.atWork > 0 {
+		if f.Core.IsMPE() && p.accounts.inKernel && slices.ContainsFunc(p.cpes, func(cpe *Fiber) bool { return cpe != nil && cpe.Spawned }) {
+			p.Warn(fmt.Sprintf("The program ends without joining %s, so the CPEs may have been cut short.", p.accounts.kernel))
+			p.book()
+		}
 		beginIO(f, nil) // or a core could be left inside libgfortran, with a unit locked
 		p.outcome.Status, p.outcome.Exited = int(uint8(a[0])), true
 		f.Stop()
@@ -47,6 +52,9 @@ func exiting(f *Fiber, a *Args) uint64 {
 
 func exit(f *Fiber, a *Args) uint64 {
 	f.Core.Couple()
+	if !f.Process.accounts.inKernel {
+		f.Process.reportLeaks()
+	}
 	f.Process.outcome.Status, f.Process.outcome.Exited = int(uint8(a[0])), true
 	f.end()
 	return 0
@@ -112,6 +120,9 @@ func (f *Fiber) signalled(s *stack) {
 	}
 	if c.Signal() == syscall.SIGSEGV && s.overflowedAt(c.Fault, c.CallerSP) {
 		f.Core.Fail(s.overflow(f))
+	}
+	if c.Signal() == syscall.SIGSEGV {
+		f.CheckStarved(c.Fault)
 	}
 	if what, fix := f.fault(); what != "" {
 		f.Crash(what, fix)

@@ -5,6 +5,7 @@ import (
 	"syscall"
 
 	"github.com/swrun/swrun/internal/native/layout"
+	"github.com/swrun/swrun/sim/chip"
 )
 
 // nullReach is how far past a null pointer a member or an element may well lie.
@@ -49,6 +50,11 @@ func (p *Process) badAccess(addr, pc uint64, code int32) string {
 		return fmt.Sprintf("used a null pointer, at offset %d", addr)
 	case addr-layout.LDMBase < layout.LDMBytes:
 		return "used an address outside its data in LDM"
+	}
+	if rank, ok := layout.Alias(addr); ok && p.Config.Chip.RMA.Present {
+		return fmt.Sprintf("used a pointer into the LDM of CPE %d that leads to none", rank%chip.CPEs)
+	} else if ok {
+		return fmt.Sprintf("used a pointer into another CPE's LDM, which the %s cannot follow", p.Config.Chip.Name)
 	}
 	if v, ok := p.Image.Variable(addr); ok {
 		return fmt.Sprintf("wrote to %q, which is constant", v.Name)

@@ -9,6 +9,7 @@ import (
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/finding"
+	"github.com/swrun/swrun/sim/memory"
 )
 
 // Fiber is a thread of the program: the MPE's or one CPE's stacks and
@@ -21,12 +22,18 @@ type Fiber struct {
 	Core *cg.Core
 	// Data is for the service that runs the fiber.
 	Data any
+	// Spawned says that it runs an Athread kernel, not a target region.
+	Spawned bool
 
 	thread  int // of an MPE's fiber; 0 runs main
 	self    loader.Self
 	stacks  [2]*stack
 	context *loader.Context // of the innermost Call
 	calls   profile.Calls
+
+	moreTLS       []loader.TLSPlace
+	starved       *cg.Problem          // what to say if its latest failed LDM allocation is used
+	earlierBlocks []*memory.Allocation // what its LDM heap held when the present spawn began
 }
 
 func (p *Process) ranks() int { return p.Config.Groups * chip.CPEs }
@@ -72,6 +79,7 @@ func (f *Fiber) Call(core *cg.Core, where Stack, function uint64, args ...uint64
 	outerCore, outerContext, outerFiber := f.Core, f.context, p.running[core]
 	f.Core, p.running[core] = core, f
 	s := f.stack(where)
+	f.placeTLS()
 	outerUser := s.enter(f, c, function, args)
 	f.context = c
 	p.countWork(core, 1)
@@ -144,22 +152,6 @@ func (f *Fiber) Where() finding.Position {
 		}
 	}
 	return image.Caller(c.Frames(&f.self)...)
-}
-
-// initTLS gives the fiber its own copy of each thread-local variable.
-func (f *Fiber) initTLS() {
-	tls := f.Process.Image.TLS
-	copy(Bytes(f.self.TLS, tls.Bytes), Bytes(tls.Initial.Start, tls.Initial.Bytes))
-	f.self.Rank, f.self.TLSModule = int64(f.Rank), f.Process.tlsModule
-	if f.Rank == finding.MPE || tls.InLDM.Bytes == 0 || f.Core.IsMPE() {
-		return
-	}
-	f.reserveStaticLDM()
-	ldm := layout.LDMData(f.Rank)
-	f.open(ldm)
-	copy(Bytes(ldm.Start, tls.InLDM.Bytes), Bytes(f.self.TLS+tls.InLDM.Start, tls.InLDM.Bytes))
-	f.self.LDMTLS, f.self.LDMTLSStart, f.self.LDMTLSBytes = ldm.Start, tls.InLDM.Start, tls.InLDM.Bytes
-	f.setLDMPointers()
 }
 
 func (f *Fiber) open(a layout.Area) {

@@ -2,15 +2,12 @@ package process
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/swrun/swrun/internal/native/loader"
-	"github.com/swrun/swrun/sim/cg"
-	"github.com/swrun/swrun/sim/finding"
 )
 
 const (
@@ -41,20 +38,4 @@ func (f *Fiber) cpeStackBytes() uint64 {
 // mpeStackBytes is what the job asks for, or else far more than a native run gets, since Fortran's automatic arrays go on the stack here.
 func (p *Process) mpeStackBytes() uint64 {
 	return cmp.Or(uint64(p.Segments.HostStackMB)<<20, max(leastMPEStack, pageOf(loader.StackLimit())))
-}
-
-func (p *Process) ldmBudget() string {
-	c := p.Config
-	return fmt.Sprintf("of %d bytes, the cache takes %d and static data %d", c.Chip.LDM.KB<<10, *c.CacheKB<<10, p.Image.TLS.InLDM.Bytes)
-}
-
-// reserveStaticLDM takes the bottom of the CPE's LDM.
-func (f *Fiber) reserveStaticLDM() {
-	if p := f.Process; f.Core.LDM.Alloc("static data", int64(p.Image.TLS.InLDM.Bytes), 0) == nil {
-		f.Core.Fail(cg.Problem{
-			Kind:    finding.LDMOverflow,
-			Message: "the program's static LDM data does not fit: " + p.ldmBudget(),
-			Fix:     "make it smaller, or choose a smaller --cache",
-		})
-	}
 }

@@ -42,6 +42,8 @@ type Meter interface {
 	Discard(*cg.Core)
 	// Copy charges for a memcpy that the runtime has made on the program's behalf.
 	Copy(core *cg.Core, at memory.Site, to, from uint64, bytes int64)
+	// Spawned says whether the CPEs run an Athread kernel. With a stand-in, that is charged for all their work.
+	Spawned(running bool, standIn *cg.Core)
 	// Describe adds what the meter knows to the run's record.
 	Describe(*record.Record)
 	// Rewind makes Describe forget all since Keep, or since the start.
@@ -72,6 +74,8 @@ type Process struct {
 	Server *server.Server
 	// Meter must be set by a service.
 	Meter Meter
+	// Identity gives the values that a CPE's copies of some thread-local variables start with.
+	Identity func(rank int) map[string]int
 
 	runtime  *mem.Process
 	handlers map[string]Handler
@@ -86,6 +90,7 @@ type Process struct {
 	tlsModule  uint64
 
 	globalBytes uint64
+	ldm         ldmPlan
 	heaps       [2]*heap
 	io          lock
 	guards      map[uint64]*lock
@@ -119,7 +124,7 @@ func New(options Options, services ...Service) (*Process, error) {
 	p := &Process{
 		Options: options, services: services, byName: map[uint64]Handler{},
 		running: map[*cg.Core]*Fiber{}, guards: map[uint64]*lock{},
-		sites: sites{known: map[finding.Position]memory.Site{}, callers: map[uint64]finding.Position{}},
+		sites: sites{known: map[finding.Position]memory.Site{}, callers: map[uint64]finding.Position{}, calls: map[uint64]memory.Site{}},
 		heaps: [2]*heap{newHeap(layout.ProgramHeap()), newHeap(layout.LibraryHeap())},
 	}
 	p.handlers = builtIn()
@@ -215,6 +220,9 @@ func start(f *Fiber, a *Args) uint64 {
 		if err := service(p); err != nil {
 			f.Refuse("%v", err)
 		}
+	}
+	if tls := p.Image.TLS; tls.InLDM.Bytes+tls.Shared.Bytes > 0 || len(tls.Overlays) > 0 {
+		f.OpenLDM()
 	}
 	return 0
 }

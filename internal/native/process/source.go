@@ -14,10 +14,17 @@ import (
 // ownSite marks the sites that are made here, and not by the meter.
 const ownSite memory.Site = 1 << 63
 
+// declaredSite, with a variable's address or thread-local offset, is the line that declares it.
+const declaredSite = ownSite | 1<<62
+
+// Nowhere is the site of an access whose line is unknown. Unlike one with site 0, it is checked.
+const Nowhere = ownSite | 1<<61
+
 type sites struct {
 	positions []finding.Position
 	known     map[finding.Position]memory.Site
 	callers   map[uint64]finding.Position
+	calls     map[uint64]memory.Site
 }
 
 // Site returns a site for a finding at that place.
@@ -40,13 +47,23 @@ func (p *Process) caller(address uint64) finding.Position {
 	return at
 }
 
+// CallSite is the site of the call that returns to an address.
+func (p *Process) CallSite(address uint64) memory.Site {
+	site, known := p.sites.calls[address]
+	if !known {
+		site = p.Site(p.caller(address))
+		p.sites.calls[address] = site
+	}
+	return site
+}
+
 func (p *Process) isUsersCall(address uint64) bool { return p.caller(address).Line > 0 }
 
 // Allocation returns the global variable or heap block that holds a host address,
 // or nil. A heap block has no name, but the site that allocated it.
 func (p *Process) Allocation(addr uint64) *memory.Allocation {
 	if v, ok := p.Image.Variable(addr); ok {
-		return &memory.Allocation{Name: v.Name, Addr: Simulated(v.Start), Bytes: Bytes(v.Start, v.Bytes)}
+		return &memory.Allocation{Name: v.Name, Addr: Simulated(v.Start), Bytes: Bytes(v.Start, v.Bytes), Site: declaredSite | memory.Site(v.Start)}
 	}
 	h := p.heapOf(addr)
 	b, ok := h.findSmall(addr)
@@ -56,7 +73,7 @@ func (p *Process) Allocation(addr uint64) *memory.Allocation {
 	if !ok || b.free {
 		return nil
 	}
-	return &memory.Allocation{Addr: Simulated(b.Start), Bytes: Bytes(b.Start, b.bytes), Site: p.Site(cmp.Or(b.at, p.caller(b.caller)))}
+	return &memory.Allocation{What: "a block of the heap", Addr: Simulated(b.Start), Bytes: Bytes(b.Start, b.bytes), Site: p.Site(cmp.Or(b.at, p.caller(b.caller)))}
 }
 
 // source is a Process as the machine sees it.
@@ -64,8 +81,10 @@ type source Process
 
 func (s *source) Locate(site memory.Site) finding.Position {
 	switch {
-	case site == 0:
+	case site == 0 || site == Nowhere:
 		return finding.Position{}
+	case site&declaredSite == declaredSite:
+		return s.Image.Declaration(uint64(site &^ declaredSite))
 	case site&ownSite != 0:
 		return s.sites.positions[site&^ownSite]
 	}

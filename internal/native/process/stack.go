@@ -42,17 +42,33 @@ func (f *Fiber) stack(where Stack) *stack {
 			f.initTLS()
 		}
 	}
-	if where == MainStack || f.Core.IsMPE() || f.Process.Config.StackInMain {
+	if f.Core.IsMPE() {
 		return f.stacks[MainStack]
 	}
-	from, to := f.Core.LDM.Room()
+	if f.OpenLDM(); where == MainStack || f.Process.Config.StackInMain {
+		return f.stacks[MainStack]
+	}
+	return f.ldmStack()
+}
+
+// ldmStack reaches down to the static data. The heap lies in another window, and check keeps the two apart.
+func (f *Fiber) ldmStack() *stack {
+	_, to := f.pad().Room()
 	window := layout.LDMStack(f.Rank)
-	room := between(window.Start+uint64(from-memory.LDM), window.Start+uint64(to-memory.LDM))
+	room := between(window.Start+f.Process.ldm.staticBytes, window.Start+uint64(to-memory.LDM))
 	if s := f.stacks[LDMStack]; s == nil || s.user == nil && s.Area != room {
 		loader.Close(window)
 		f.stacks[LDMStack] = f.newStack(room, true)
 	}
 	return f.stacks[LDMStack]
+}
+
+// floor is the lowest address that the stack may use now.
+func (s *stack) floor(f *Fiber) uint64 {
+	if s.inLDM {
+		return layout.LDMStack(f.Rank).Start + f.heapTop()
+	}
+	return s.Start
 }
 
 // newMainStack lays out the fiber's slot: from the top, its thread-local variables, stack and slack.
@@ -67,16 +83,20 @@ func (f *Fiber) newMainStack() *stack {
 	return f.newStack(between(f.self.TLS-min(size, slot.Bytes-tls-2*slackBytes), f.self.TLS), false)
 }
 
+// part is the i-th of that many equal parts of an area.
+func part(all layout.Area, parts, i int) layout.Area {
+	share := pageOf(all.Bytes / uint64(parts))
+	return layout.Area{Start: all.Start + uint64(i)*share, Bytes: share}
+}
+
+func (p *Process) cpeSlot(rank int) layout.Area { return part(layout.CPEStacks(), p.ranks(), rank) }
+
 // slot is the fiber's addresses, and the size that its stack is to have if they allow.
 func (f *Fiber) slot() (layout.Area, uint64) {
-	part := func(all layout.Area, parts, i int) layout.Area {
-		share := pageOf(all.Bytes / uint64(parts))
-		return layout.Area{Start: all.Start + uint64(i)*share, Bytes: share}
-	}
 	threads := part(layout.MPEStack(), 3, 0)
 	switch {
 	case f.Rank != finding.MPE:
-		return part(layout.CPEStacks(), f.Process.ranks(), f.Rank), f.cpeStackBytes()
+		return f.Process.cpeSlot(f.Rank), f.cpeStackBytes()
 	case f.thread > 0:
 		return part(threads, MostMPEThreads, f.thread), f.cpeStackBytes()
 	}
@@ -132,7 +152,7 @@ func (s *stack) leave(f *Fiber, outer *loader.Context) {
 // overflow in between, but only to the page.
 func (s *stack) check(f *Fiber) {
 	c := s.user
-	if c.Event == loader.Called && c.CallerSP < s.Start && layout.Image().Holds(c.Caller) {
+	if c.Event == loader.Called && c.CallerSP < s.floor(f) && layout.Image().Holds(c.Caller) {
 		f.Core.Fail(s.overflow(f))
 	}
 	if c.SP < s.lowest {
@@ -153,10 +173,14 @@ func (s *stack) overflowedAt(addr, sp uint64) bool {
 func (s *stack) overflow(f *Fiber) cg.Problem {
 	switch {
 	case s.inLDM:
+		fix := "add device(1) to the target directive, or run with --stack main, to keep stacks in main memory; or make the local arrays smaller"
+		if f.Spawned {
+			fix = "make the local arrays or the other LDM data smaller, or give the cache less; without bsub -b, stacks are in main memory"
+		}
 		return cg.Problem{
 			Kind:    finding.LDMOverflow,
-			Message: fmt.Sprintf("the stack of %v does not fit in the %d bytes that are left of its LDM: %s", f.Core, s.Bytes, f.Process.ldmBudget()),
-			Fix:     "add device(1) to the target directive, or run with --stack main, to keep stacks in main memory; or make the local arrays smaller",
+			Message: fmt.Sprintf("the stack of %v does not fit in the %d bytes that are left of its LDM: %s", f.Core, s.End()-s.floor(f), f.ldmBudget()),
+			Fix:     fix,
 		}
 	case f == f.Process.mpe:
 		return cg.Problem{

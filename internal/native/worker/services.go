@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"github.com/swrun/swrun/internal/native/crts"
 	"github.com/swrun/swrun/internal/native/meter"
 	"github.com/swrun/swrun/internal/native/omp"
 	"github.com/swrun/swrun/internal/native/process"
@@ -11,6 +12,7 @@ func services() []process.Service {
 	return []process.Service{
 		startMeter,
 		omp.Attach,
+		crts.Attach,
 	}
 }
 

@@ -1,0 +1,88 @@
+package athread
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/swrun/swrun/sim/cg"
+	"github.com/swrun/swrun/sim/engine"
+	"github.com/swrun/swrun/sim/finding"
+)
+
+// Every is the set of all CPEs of a group.
+const Every = ^uint64(0)
+
+// Launch says where and how a kernel is spawned.
+type Launch struct {
+	// Groups has a bit for each core group, and CPEs one for each CPE in those.
+	Groups, CPEs uint64
+	// KeepCache leaves out the flush that ends the kernel.
+	KeepCache bool
+	// Instant leaves out the time of the spawn and the join.
+	Instant bool
+}
+
+// Spawn starts kernel on every CPE of the first groups core groups, and returns at once.
+func (m *MPE) Spawn(groups int, kernel func(*CPE)) {
+	m.process.HostOnly("spawns CPEs", "join the earlier spawn first")
+	m.SpawnOn(Launch{Groups: 1<<max(groups, 0) - 1, CPEs: Every}, kernel)
+}
+
+// SpawnOn is Spawn for any CPEs that are idle, whatever the others are doing.
+func (m *MPE) SpawnOn(l Launch, kernel func(*CPE)) {
+	chosen := slices.DeleteFunc(slices.Clone(m.cpes), func(c *CPE) bool { return l.Groups>>c.Group()&(l.CPEs>>c.ID())&1 == 0 })
+	busy := slices.ContainsFunc(m.spawned, func(c *CPE) bool { return slices.Contains(chosen, c) })
+	if busy || len(chosen) == 0 || bits.Len64(l.Groups) > m.Groups() {
+		m.Sim().Fail(cg.Problem{Kind: finding.Crash, Message: "cannot spawn: those CPEs are busy, or the process does not have them"})
+	}
+	sim, sync := m.Sim(), m.process.Machine.Config.Chip.Sync
+	if m.joining = 0; !l.Instant {
+		// The chip's figure is for a whole spawn and join, so the Watch is part of it.
+		half := engine.Nanoseconds(sync.SpawnNS) / 2
+		m.joining = max(0, half-engine.Nanoseconds(sync.MailboxNS))
+		sim.Idle(half)
+	}
+	sim.Couple()
+	started, now := sim.Release(), sim.Now()
+	for _, c := range chosen {
+		flush := c.Sim().Flush
+		if l.KeepCache {
+			flush = c.Sim().KeepCache
+		}
+		c.spawns++
+		c.Sim().Start(now, func() {
+			c.Sim().Acquire(started)
+			c.call(bits.OnesCount64(l.Groups), kernel, flush)
+			c.Publish(m.done)
+		})
+	}
+	first := len(m.spawned) == 0
+	if m.spawned = append(m.spawned, chosen...); first {
+		m.Fork()
+	}
+}
+
+// Join waits until every spawned CPE has returned and flushed its cache.
+func (m *MPE) Join() { m.JoinCPEs(Every) }
+
+// JoinCPEs is Join for a set of CPEs, in every group.
+func (m *MPE) JoinCPEs(cpes uint64) {
+	var sims []*cg.Core
+	var spawns []int
+	var others []*CPE
+	for _, c := range m.spawned {
+		if cpes>>c.ID()&1 == 0 {
+			others = append(others, c)
+		} else {
+			sims, spawns = append(sims, c.Sim()), append(spawns, c.spawns)
+		}
+	}
+	if sims == nil {
+		return
+	}
+	m.Sim().Watch(sims, m.done.addr, spawns)
+	if m.spawned = others; others == nil {
+		m.Joined()
+	}
+	m.Sim().Idle(m.joining)
+}

@@ -1,0 +1,130 @@
+package crts
+
+import (
+	"fmt"
+	"unsafe"
+
+	"github.com/swrun/swrun/internal/native/layout"
+	"github.com/swrun/swrun/internal/native/process"
+	"github.com/swrun/swrun/sim/chip"
+)
+
+// allocatorInstructions is the length of a call to the LDM allocator.
+const allocatorInstructions = 20
+
+func allocate(c call, a *process.Args) uint64 {
+	c.cpe.Overhead(allocatorInstructions)
+	return c.fiber.AllocateLDM(a[0], c.site)
+}
+
+func free(c call, a *process.Args) uint64 {
+	if c.cpe.Overhead(allocatorInstructions); a[0] != 0 {
+		c.fiber.FreeLDM(a[0], a[1])
+	}
+	return 0
+}
+
+func freeAll(c call, _ *process.Args) uint64 {
+	c.fiber.FreeAllLDM()
+	return 0
+}
+
+func room(c call, a *process.Args) uint64 {
+	free := c.fiber.RoomInLDM()
+	if wantsAddress := a[0] != 0; wantsAddress {
+		return free.Start
+	}
+	return free.Bytes
+}
+
+func ldmOf(c call, a *process.Args) uint64 {
+	variable, cpe, group := a[0], a[1], a[2]
+	if c.one(cpe); group >= uint64(c.Config.Groups) {
+		c.fiber.Crash(fmt.Sprintf("names core group %d, but the job has %d", int64(group), c.Config.Groups), "")
+	}
+	addr := c.fiber.InLDMOf(int(group)*chip.CPEs+int(cpe), variable)
+	if addr == 0 {
+		c.fiber.Crash("asks for a CPE's copy of a variable that is not in LDM", "define it __thread_local in the slave code")
+	}
+	return addr
+}
+
+func flush(c call, _ *process.Args) uint64 {
+	c.fiber.Core.Flush()
+	return 0
+}
+
+// evict includes the line that holds its end.
+func evict(c call, a *process.Args) uint64 {
+	if from, to := a[0], a[1]; from-layout.MainBase < layout.MainBytes && to-layout.MainBase < layout.MainBytes {
+		c.fiber.Core.Evict(process.Simulated(from), process.Simulated(to)+1)
+	}
+	return 0
+}
+
+func setCache(c call, a *process.Args) uint64 {
+	if kb := uint64(*c.Config.CacheKB); a[0] != kb && a[0] != kb<<10 {
+		c.fiber.Refuse("swrun cannot resize the cache while a program runs; choose the size with bsub -cache_size, or --cache")
+	}
+	return 0
+}
+
+// bypass makes a block uncached or, with no size, cached again.
+func bypass(c call, a *process.Args) uint64 {
+	if addr, size := process.Simulated(a[0]), int64(a[1]); size > 0 {
+		c.Machine.Bypass(addr, size)
+	} else {
+		c.Machine.EndBypass(addr)
+	}
+	return 0
+}
+
+// placement is an entry of the table in which the plugin lists the variables with a qualifier.
+type placement struct{ address, bytes, flags uint64 }
+
+const (
+	placedUncached = 1 << iota
+	_
+	placedThreadLocal
+)
+
+func (rt *runtime) bypassCaches() {
+	table := rt.Image.Section("swrun_placed")
+	for at := table.Start; at < table.End(); at += uint64(unsafe.Sizeof(placement{})) {
+		v := process.At[placement](at)
+		switch {
+		case v.flags&placedUncached == 0:
+		case v.flags&placedThreadLocal == 0:
+			rt.Machine.Bypass(process.Simulated(v.address), int64(v.bytes))
+		default:
+			for rank := range rt.Config.Groups * chip.CPEs {
+				rt.Machine.Bypass(process.Simulated(rt.ThreadLocals(rank)+v.address), int64(v.bytes))
+			}
+		}
+	}
+}
+
+// sharedDMA is a collective copy between shared LDM and main memory. Each CPE moves what its own slice holds.
+func sharedDMA(c call, a *process.Args) uint64 {
+	shared, main, size, put := a[0], a[1], a[2], a[3] != 0
+	if all := c.fiber.SharedLDM(); !all.Holds(shared) || size > all.End()-shared {
+		c.badTransfer("check the order of the arguments, the direction and bsub -ldm_share_size",
+			"these %d bytes are not within the %d of shared LDM", int64(size), all.Bytes)
+	}
+	c.cpe.SyncBlock(c.Sharers())
+	if own, skipped := c.fiber.SharedSpan(shared, size); own.Size > 0 && put {
+		c.cpe.Put(c.fiber.Destination(main+uint64(skipped), own.Size), own)
+	} else if own.Size > 0 {
+		c.cpe.Get(own, c.fiber.Span(main+uint64(skipped), own.Size))
+	}
+	c.cpe.SyncBlock(c.Sharers())
+	return 0
+}
+
+func sharedCopy(c call, a *process.Args) uint64 {
+	c.need(c.Config.Chip.RMA.Present, "shared LDM", "build for the sw26010pro")
+	c.cpe.SyncBlock(c.Sharers())
+	c.copy(a[0], a[1], int64(min(a[2], layout.SharedLDM(0).Bytes)))
+	c.cpe.SyncBlock(c.Sharers())
+	return 0
+}
