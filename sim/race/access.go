@@ -93,7 +93,7 @@ func (p *party) find(key recordKey) *record {
 // mixesRoutes reports whether the core could conflict with itself in this epoch.
 func (p *party) mixesRoutes(key recordKey) bool {
 	for r := p.records; r != nil && r.epoch == key.epoch; r = r.next {
-		if r.route != key.route {
+		if r.route != key.route && (!r.route.seesOwnCache() || !key.route.seesOwnCache()) {
 			return true
 		}
 	}
