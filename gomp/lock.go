@@ -16,7 +16,7 @@ type Lock struct {
 
 type holder struct {
 	thread *Thread
-	task   *task
+	task   *Task
 }
 
 // NewLock returns an open lock. The name appears in findings.
@@ -31,6 +31,7 @@ func (t *Thread) NewLock(name string) *Lock {
 // Lock waits for a lock and takes it.
 func (t *Thread) Lock(l *Lock) {
 	l.word.Take(t.Sim())
+	t.held++
 	t.Flush()
 }
 
@@ -38,6 +39,7 @@ func (t *Thread) Lock(l *Lock) {
 func (t *Thread) TryLock(l *Lock) bool {
 	taken := l.word.Try(t.Sim())
 	if taken {
+		t.held++
 		t.Flush()
 	} else {
 		t.Sim().Yield()
@@ -49,6 +51,7 @@ func (t *Thread) TryLock(l *Lock) bool {
 func (t *Thread) Unlock(l *Lock) {
 	t.Flush()
 	l.word.Release(t.Sim())
+	t.held--
 }
 
 // LockNested is Lock for a task that may hold the lock already.

@@ -20,9 +20,10 @@ func (t *Thread) MaxThreads() int {
 func (t *Thread) Parallel(threads int, body func(*Thread)) {
 	tm := t.newTeam(max(1, min(threads, t.MaxThreads())))
 	if t.cpe == nil {
-		t.scope(func() { body(&Thread{Core: t.Core, team: tm, rank: t.rank}) })
+		t.scope(func() { tm.runAlone(t, body) })
 		return
 	}
+	tm.prepare(false)
 	member := func(c *athread.CPE) {
 		if !tm.holds(c.Rank()) {
 			return
@@ -45,7 +46,8 @@ func (t *Thread) Parallel(threads int, body func(*Thread)) {
 // exactly that many threads. They share the MPE, so they gain no time.
 func (t *Thread) TakeTurns(threads int, body func(*Thread)) {
 	tm := t.newTeam(threads)
-	t.Sim().Share(threads, func(id int) { body(&Thread{Core: t.Core, team: tm, id: id, rank: id}) })
+	tm.prepare(true)
+	t.Sim().Share(threads, func(id int) { (&Thread{Core: t.Core, team: tm, id: id, rank: id}).perform(body) })
 }
 
 // League is the teams construct, and must be the last thing in its region. It
@@ -98,17 +100,4 @@ func (t *Thread) NextTeam() bool {
 	}
 	t.team.number, t.team.teams = 0, 1
 	return false
-}
-
-// task is the identity of an explicit task, which can own a lock.
-type task struct{ parent *task }
-
-// Task runs body as an explicit task, at once and on this thread, so every
-// dependence is met. It flushes at both of the task's boundaries.
-func (t *Thread) Task(body func()) {
-	t.task = &task{t.task}
-	t.Flush()
-	t.scope(body)
-	t.Flush()
-	t.task = t.task.parent
 }

@@ -142,9 +142,9 @@ func TestANestedLockBelongsToItsTask(t *testing.T) {
 			th.LockNested(l)
 			depths = append(depths, th.TryLockNested(l))
 			th.UnlockNested(l)
-			th.Task(func() { depths = append(depths, th.TryLockNested(l)) })
+			th.Task(func(th *gomp.Thread) { depths = append(depths, th.TryLockNested(l)) })
 			th.UnlockNested(l)
-			th.Task(func() { depths = append(depths, th.TryLockNested(l)) })
+			th.Task(func(th *gomp.Thread) { depths = append(depths, th.TryLockNested(l)) })
 		})
 		if !slices.Equal(depths, []int{2, 0, 1}) {
 			t.Errorf("depths %v", depths)

@@ -12,10 +12,12 @@ type region struct {
 	teamsPerGroup int // 0: one team over all groups
 	stackInMain   bool
 	partials      []int // how many each rank has stored
+	tasks
 }
 
 func (rt *Runtime) newRegion(clauses []RegionClause) *region {
 	r := &region{runtime: rt, groups: rt.mpe.Groups(), stackInMain: rt.mpe.Process().Machine.Config.StackInMain}
+	r.scheduler = WorkStealing()
 	for _, clause := range clauses {
 		clause(r)
 	}
@@ -23,8 +25,15 @@ func (rt *Runtime) newRegion(clauses []RegionClause) *region {
 	return r
 }
 
-func (r *region) launch(kernel func(*athread.CPE)) {
-	r.runtime.mpe.Sim().Keep(func() { r.runtime.server.Launch(r.groups, kernel) })
+// launch runs kernel on the CPEs. The MPE waits, unless it is a guest of theirs.
+func (r *region) launch(guest *Thread, kernel func(*athread.CPE)) {
+	r.runtime.mpe.Sim().Keep(func() {
+		r.runtime.server.Start(r.groups, kernel)
+		if guest != nil {
+			guest.visit()
+		}
+		r.runtime.server.Wait()
+	})
 	r.loadPartials()
 }
 

@@ -19,7 +19,7 @@ var source embed.FS
 
 var shapes = []cg.Config{{}, {CPEs: 1}, {CPEs: 13}, {Groups: 3, CPEs: 20}, {CacheKB: new(0), StackInMain: true}}
 
-func try(t *testing.T, config cg.Config, main func(*athread.MPE, *gomp.Runtime)) []finding.Finding {
+func try(t testing.TB, config cg.Config, main func(*athread.MPE, *gomp.Runtime)) []finding.Finding {
 	t.Helper()
 	return simtest.Try(t, config, source, func(m *athread.MPE) {
 		s := server.New(m)
@@ -28,7 +28,7 @@ func try(t *testing.T, config cg.Config, main func(*athread.MPE, *gomp.Runtime))
 	})
 }
 
-func run(t *testing.T, config cg.Config, main func(*athread.MPE, *gomp.Runtime)) {
+func run(t testing.TB, config cg.Config, main func(*athread.MPE, *gomp.Runtime)) {
 	t.Helper()
 	if findings := try(t, config, main); len(findings) > 0 {
 		t.Fatalf("findings: %+v", findings)

@@ -20,7 +20,8 @@ type Runtime struct {
 	words     memory.Addr
 	criticals map[string]*Lock
 	locks     int
-	mailboxes *mailboxes // nil until a region can fork
+	kinds     map[kind]*average // recorded task times
+	mailboxes *mailboxes        // nil until a region can fork
 	// site marks the stores of partial results, so that they leave the MPE's caches.
 	site memory.Site
 }
@@ -28,7 +29,7 @@ type Runtime struct {
 // New returns a runtime that launches through s.
 func New(mpe *athread.MPE, s *server.Server) *Runtime {
 	words := mpe.Process().Machine.Memory.Reserve(runtimeBytes)
-	return &Runtime{mpe: mpe, server: s, words: words, criticals: map[string]*Lock{}, site: mpe.Caller()}
+	return &Runtime{mpe: mpe, server: s, words: words, criticals: map[string]*Lock{}, kinds: map[kind]*average{}, site: mpe.Caller()}
 }
 
 // The layout of Runtime.words.
@@ -73,11 +74,12 @@ func (rt *Runtime) Target(body func(*Thread), clauses ...RegionClause) {
 	teams := make([]*team, 0, len(r.partials)) // by rank
 	for number, s := range spans {
 		tm := (&Thread{team: r.initialTeam(s.first, number, len(spans))}).newTeam(s.size)
+		tm.prepare(false)
 		for range s.size {
 			teams = append(teams, tm)
 		}
 	}
-	r.launch(func(c *athread.CPE) { teams[c.Rank()].run(c, body) })
+	r.launch(teams[0].invite(), func(c *athread.CPE) { teams[c.Rank()].run(c, body) })
 }
 
 // TargetSerial is the standard's target construct: it runs body on CPE 0 alone,
@@ -88,7 +90,7 @@ func (rt *Runtime) TargetSerial(body func(*Thread), clauses ...RegionClause) {
 		rt.mailboxes = newMailboxes(rt.mpe)
 	}
 	all := r.newCrew(span{0, len(r.partials)}, 0, 1)
-	r.launch(func(c *athread.CPE) { all.work(c, body) })
+	r.launch(nil, func(c *athread.CPE) { all.work(c, body) })
 }
 
 // Initial returns the MPE's thread outside every region.
@@ -97,12 +99,27 @@ func (rt *Runtime) Initial() *Thread {
 }
 
 // Host runs body on the MPE, as a team of one, with no launch.
-func (rt *Runtime) Host(body func(*Thread)) {
+func (rt *Runtime) Host(body func(*Thread), clauses ...RegionClause) {
 	process := rt.mpe.Process()
 	process.HostOnly("opens a region", "open it from the host, after this one")
 	process.Enter()
-	rt.mpe.Sim().Keep(func() { rt.mpe.Scope(func() { body(rt.Initial()) }) })
+	rt.mpe.Sim().Keep(func() { rt.mpe.Scope(func() { rt.onMPE(body, clauses) }) })
 	process.Leave()
+}
+
+func (rt *Runtime) onMPE(body func(*Thread), clauses []RegionClause) {
+	t := rt.Initial()
+	for _, clause := range clauses {
+		clause(t.team.region)
+	}
+	t.team.prepare(true)
+	guest := t.team.invite()
+	if guest == nil {
+		t.perform(body)
+		return
+	}
+	turns := []func(){func() { t.perform(body) }, guest.visit}
+	t.Sim().Share(len(turns), func(i int) { turns[i]() })
 }
 
 // HostThreads runs body as a team whose threads take turns on the MPE. It is

@@ -9,6 +9,13 @@ func (t *Thread) Flush() { t.Sim().Flush() }
 // what each thread wrote before it, all can read after it.
 func (t *Thread) Barrier() {
 	tm := t.team
+	if t.task != nil {
+		t.misuse("reaches a barrier inside a task, which the rest of the team is not in", "wait with TaskWait or TaskGroup, and share a loop with TaskLoop")
+	}
+	if tm.pool != nil {
+		t.drain(false)
+		defer t.leaveRuntime()
+	}
 	switch {
 	case t.cpe != nil:
 		t.Flush()

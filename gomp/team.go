@@ -16,6 +16,7 @@ type team struct {
 	// shares holds the state of each loop and reduction that only some of the threads have reached.
 	shares  map[int]*share
 	singles int
+	pool    *pool
 
 	// The barrier of threads that take turns on the MPE.
 	arrivals int
@@ -34,8 +35,46 @@ func (t *Thread) newTeam(size int) *team {
 // run makes a CPE one of the team's threads.
 func (tm *team) run(c *athread.CPE, body func(*Thread)) {
 	t := &Thread{Core: c.Core, cpe: c, team: tm, id: c.Rank() - tm.first, rank: c.Rank()}
-	body(t)
+	t.perform(body)
 	t.storePartials()
+}
+
+// runAlone makes a thread the only one of a new team.
+func (tm *team) runAlone(outer *Thread, body func(*Thread)) {
+	if outer.cpe != nil {
+		tm.run(outer.cpe, body)
+		return
+	}
+	(&Thread{Core: outer.Core, team: tm, rank: outer.rank}).perform(body)
+}
+
+// prepare gives the team its pool before any thread starts, if the region has tasks.
+func (tm *team) prepare(onMPE bool) {
+	if tm.tasking {
+		tm.pool = newPool(tm, onMPE)
+		tm.pool.logged = true
+	}
+}
+
+// perform runs the thread's implicit task, and then the team's remaining tasks.
+func (t *Thread) perform(body func(*Thread)) {
+	if t.team.pool != nil {
+		t.joinPool(t.sync())
+	}
+	body(t)
+	t.FinishTasks()
+}
+
+// FinishTasks is the end of a region, or of the program: it runs the team's tasks until none is left.
+func (t *Thread) FinishTasks() {
+	p := t.team.pool
+	if p == nil {
+		return
+	}
+	t.drain(true)
+	if log := t.team.log; log != nil && t.id == 0 && p.logged {
+		log.Runs = append(log.Runs, p.result(t.sync()))
+	}
 }
 
 func (tm *team) counter() memory.Addr { return tm.runtime.word(tm.first, counterWord) }
@@ -78,7 +117,10 @@ type Thread struct {
 	shares, singles int
 	reductions      []any
 	ordered         *Workshare // the ordered loop that it is in
-	task            *task      // nil in its implicit task
+	task            *Task      // nil in its implicit task
+	worker          *worker    // nil until its team has tasks
+	claimed         []*worker  // sleepers whose bells it has yet to ring
+	held            int        // locks
 }
 
 // ID is the thread's number in its team.

@@ -78,7 +78,7 @@ func (h *Host) Steps(n int) iter.Seq[int] {
 // Target runs a kernel as an OpenMP target region: on every CPE, or in the
 // baseline as a team of one on the MPE. Calls with one name are summed.
 func (h *Host) Target(name string, body func(*gomp.Thread), clauses ...gomp.RegionClause) {
-	h.run(ledger.Part{Name: name}, body, func() { h.omp.Target(body, clauses...) })
+	h.run(ledger.Part{Name: name}, body, func() { h.omp.Target(body, clauses...) }, clauses...)
 }
 
 // Spawn runs a hand-written Athread kernel on every CPE. The baseline runs its
@@ -92,18 +92,18 @@ func (h *Host) Serial(name string, body func(*gomp.Thread)) {
 	h.run(ledger.Part{Name: name, Serial: true}, body, nil)
 }
 
-func (h *Host) run(part ledger.Part, plain func(*gomp.Thread), offloaded func()) {
+func (h *Host) run(part ledger.Part, plain func(*gomp.Thread), offloaded func(), clauses ...gomp.RegionClause) {
 	h.Process().HostOnly("opens a region", "open it from the host, after this one")
 	if plain == nil {
 		panic(fmt.Sprintf("%q has no plain form to run on the MPE", part.Name))
 	}
-	call := func() { h.omp.Host(plain) }
+	call := func() { h.omp.Host(plain, clauses...) }
 	switch {
 	case h.config.Kernel != "" && (part.Serial || part.Name != h.config.Kernel):
 		h.mpe.Untimed(call)
 		return
 	case h.config.Untimed:
-		call = func() { h.mpe.Untimed(func() { h.omp.Host(plain) }) }
+		call = func() { h.mpe.Untimed(func() { h.omp.Host(plain, clauses...) }) }
 	case h.offload && offloaded != nil:
 		call = offloaded
 	}

@@ -90,7 +90,7 @@ func (s *survey) noteCall(call *ast.CallExpr) {
 		switch methodName(s.info.Uses[nameOf(call.Fun)]) {
 		case "workload.Host.Serial":
 			s.serial[s.resolve(arg)] = true
-		case "workload.Host.Target", "workload.Host.Spawn":
+		case "workload.Host.Target", "workload.Host.Tasks", "workload.Host.Spawn":
 			s.launched[s.resolve(arg)] = true
 		}
 	}

@@ -66,6 +66,11 @@ func (c *Core) Atomic(site memory.Site, addr memory.Addr, size int64, order Orde
 	c.Request(service, c.machine.costs.uncached+c.controller.Book(addr, 1, service))
 }
 
+// PayAtomic charges an Atomic that writes, for a runtime that keeps the order of its words itself.
+func (c *Core) PayAtomic(addr memory.Addr) {
+	c.Request(c.controller.Partial, c.machine.costs.uncached+c.controller.Book(addr, 1, c.controller.Partial))
+}
+
 // AwaitWord sleeps until an Atomic on addr has made ready hold. It stands for
 // the failed polls only: the caller still has to load the word.
 func (c *Core) AwaitWord(addr memory.Addr, reason Reason, ready func() bool) {

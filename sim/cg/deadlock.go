@@ -62,7 +62,18 @@ func (m *Machine) Whereabouts() []finding.Note {
 	return notes
 }
 
+// diagnosis is a reason to wait that may know the cause of a deadlock.
+type diagnosis interface{ Diagnose() (Problem, bool) }
+
 func (m *Machine) reportDeadlock() {
+	for _, c := range append(slices.Collect(m.Cores)[1:], m.MPE) {
+		if d, ok := c.waitingFor.(diagnosis); ok {
+			if p, known := d.Diagnose(); known {
+				c.group.reports, c.group.failed = append(c.group.reports, &report{Problem: p, cores: []*Core{c}}), true
+				return
+			}
+		}
+	}
 	stalls := m.stalls()
 	first := stalls[max(0, slices.IndexFunc(stalls, func(s *stall) bool { return s.site != 0 }))]
 	p := Problem{

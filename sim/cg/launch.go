@@ -30,6 +30,9 @@ func (c *Core) Fork() {
 	}
 }
 
+// Launching reports whether CPEs are at work.
+func (m *Machine) Launching() bool { return m.launch.open }
+
 // Couple is Sync for an operation that other groups can see. It stops this
 // group until all have stopped, and from then to the join they run in one time order.
 func (c *Core) Couple() {

@@ -26,7 +26,8 @@ type Pad struct {
 	heap        []*memory.Allocation // by address
 	stack       []*memory.Allocation // in order of pushing
 	frames      int64
-	kept        int // the depth below which the stack never unwinds
+	kept        int    // the depth below which the stack never unwinds
+	peaks       *peaks // nil unless it is watched
 }
 
 // New returns a scratchpad of size bytes, of which cache bytes cannot be allocated.

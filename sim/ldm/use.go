@@ -11,6 +11,7 @@ func (p *Pad) Frames(bytes int64) {
 }
 
 func (p *Pad) grew() {
+	p.notePeaks()
 	if p.Grew != nil {
 		p.Grew()
 	}
@@ -18,11 +19,8 @@ func (p *Pad) grew() {
 
 // Used is the number of bytes that are taken.
 func (p *Pad) Used() int64 {
-	used := int64(p.cache) + int64(p.ceiling()-p.stackTop()) + p.frames
-	for _, block := range p.heap {
-		used += int64(padded(int64(len(block.Bytes))))
-	}
-	return used
+	stack, heap, _ := p.Use()
+	return int64(p.cache) + stack + heap
 }
 
 // Uses yields what those bytes are taken for.

@@ -84,7 +84,8 @@ func (t *task) openLeague(teams, threadLimit int) int {
 func explicitTask(t *task, a *process.Args) uint64 {
 	child := t.on(t.thread)
 	child.explicit, child.final = true, t.final || a[2] != 0
-	t.thread.Task(func() { child.run(a[0], a[1]) })
+	t.thread.Flush()
+	t.thread.Task(func(*gomp.Thread) { child.run(a[0], a[1]) }, gomp.If(false))
 	return 0
 }
 

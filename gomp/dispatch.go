@@ -1,0 +1,163 @@
+package gomp
+
+import "fmt"
+
+// allocate is the first phase of scheduling: it chooses a queue for a task that is ready.
+func (t *Thread) allocate(task *Task) int {
+	p := task.pool
+	task.estimate = task.expectedTime()
+	q := &Queues{pool: p, self: Anyone, now: t.Sim().Now()}
+	if t.worker != nil && t.worker.pool == p {
+		q.self = t.worker.id
+	}
+	var where int
+	switch {
+	case p.onMPE || task.whole:
+		where = AtOnce
+	case task.pinned():
+		where = q.least(func(thread int) bool { return task.allows(thread, q.Threads()) }, q.lengthOf)
+		if where == Anyone {
+			t.misuse(fmt.Sprintf("has made a task that is kept off every thread of its team of %d", q.Threads()), "list fewer threads in NotOn, or use more CPEs")
+		}
+	case task.near != Anyone && q.Threads() > 1:
+		where = task.near % q.Threads()
+	default:
+		where = p.scheduler.Allocate(task, q)
+	}
+	if where < AtOnce || where >= q.Threads() {
+		t.misuse(fmt.Sprintf("has a scheduler that allocates a task to thread %d, in a team of %d", where, q.Threads()), "")
+	}
+	t.payForTable(q.looks)
+	return where
+}
+
+// enqueue puts a task in a queue, and wakes a thread that can take it from there.
+func (t *Thread) enqueue(task *Task, where int) {
+	p := task.pool
+	if task.whole && !p.onMPE && p.team.size > 1 {
+		t.summon(task)
+		return
+	}
+	var owner *worker
+	if where >= 0 {
+		owner = p.workers[where]
+	} else if where == AtOnce && p.scheduler.Steal && t.team == p.team && t.cpe != nil {
+		owner = t.worker
+	}
+	q := &p.common
+	if owner != nil && (task.pinned() || owner.reaches(task)) {
+		q = &owner.queue
+	}
+	t.locked(q, func() int {
+		passed := q.insert(task)
+		if q != &p.common && owner.asleep {
+			t.claim(owner)
+		} else if q == &p.common || p.scheduler.Steal && !task.pinned() {
+			t.claimFor(task)
+		}
+		return passed
+	})
+	t.ring()
+}
+
+func (t *Thread) claimFor(task *Task) {
+	p := task.pool
+	for i := 0; i < len(p.workers) && p.asleep > 0; i++ {
+		if w := p.workers[(t.id+i)%len(p.workers)]; w.asleep && (w.scope == nil || w.scope.queuedBelow > 0) && w.accepts(task, w.scope) {
+			t.claim(w)
+			return
+		}
+	}
+}
+
+// reaches reports whether the thread can get at the locals that a task may share.
+func (w *worker) reaches(task *Task) bool {
+	tm := w.pool.team
+	cpes := tm.runtime.mpe.CPEs()
+	return task.home == nil || w.pool.onMPE || (tm.first+w.id)/cpes == (tm.first+task.home.id)/cpes
+}
+
+// accepts is OpenMP's rule for tied tasks: a thread that waits in a task runs
+// only its descendants. That bounds the stack, and spares a task its own locks.
+func (w *worker) accepts(task, scope *Task) bool {
+	return w.reaches(task) && (scope == nil || task.descendsFrom(scope))
+}
+
+// wouldTakeNext reports whether a task, if it were queued, would be the thread's next.
+func (w *worker) wouldTakeNext(task *Task, where int) bool {
+	return task.pool == w.pool && !w.pool.onMPE && !task.whole && (where == w.id || where == AtOnce) && w.accepts(task, w.scope) &&
+		(w.queue.front == nil || task.goesBefore(w.queue.front))
+}
+
+// find returns a queue with a task for the thread: its own, the common one, or one to steal from.
+func (w *worker) find(scope *Task) *queue {
+	p := w.pool
+	switch {
+	case p.queued == 0 || w.id == Anyone:
+		return nil
+	case w.choose(&w.queue, scope) != nil:
+		return &w.queue
+	case w.choose(&p.common, scope) != nil:
+		return &p.common
+	}
+	for i := 1; i < len(p.workers) && p.scheduler.Steal; i++ {
+		if q := &p.workers[(w.id+i)%len(p.workers)].queue; q.length > 0 && w.choose(q, scope) != nil {
+			return q
+		}
+	}
+	return nil
+}
+
+// choose is the second phase of scheduling: the first task of a queue that the thread may
+// run. A thief takes the last, and so does a task that looks for its children among everyone's.
+func (w *worker) choose(q *queue, scope *Task) *Task {
+	own := q == &w.queue
+	if scope != nil && scope.queuedBelow == 0 && (!own || q.pinned == 0) {
+		return nil
+	}
+	next := q.ahead
+	if own || q == &w.pool.common && (scope == nil || scope.parent == nil || w.pool.onMPE) {
+		next = q.behind
+	}
+	for task := *next(nil); task != nil; task = *next(task) {
+		if task.pinned() && own || !task.pinned() && w.accepts(task, scope) {
+			return task
+		}
+	}
+	return nil
+}
+
+// take returns a task of a queue, or nil if others have been quicker.
+func (t *Thread) take(q *queue) (task *Task) {
+	w := t.worker
+	stealing := q != &w.queue && q != &w.pool.common
+	if stealing {
+		t.payForTable(len(w.pool.workers))
+	}
+	t.locked(q, func() int {
+		if task = w.choose(q, w.scope); task != nil {
+			q.remove(task)
+			if stealing {
+				w.steals++
+			}
+		}
+		return 0
+	})
+	return task
+}
+
+// giveAway moves a task that the thread may not run while it waits to the
+// common queue, unless it can be stolen. It reports whether there was one.
+func (t *Thread) giveAway() bool {
+	q := &t.worker.queue
+	task := q.front
+	if task == nil || t.worker.pool.scheduler.Steal {
+		return false
+	}
+	t.locked(q, func() int {
+		q.remove(task)
+		return 0
+	})
+	t.enqueue(task, Anyone)
+	return true
+}

@@ -1,0 +1,178 @@
+package gomp
+
+import (
+	"github.com/swrun/swrun/sim/cg"
+	"github.com/swrun/swrun/sim/engine"
+)
+
+// tasksPerThread is how many children a task may have alive before it must help with them.
+const tasksPerThread = 64
+
+// pool is the tasks of a team.
+type pool struct {
+	team          *team
+	scheduler     Scheduler
+	onMPE, logged bool
+	workers       []*worker
+	guest         *worker // the MPE, while it acts beside the team
+	common        queue
+	lastCall      *call
+
+	created, alive, queued, limit int
+	asleep                        int
+	held                          map[*Task]int // by that many events
+
+	// The barrier.
+	arrived, rounds int
+	ending          bool
+	fromOutside     past
+
+	started, longest engine.Time
+}
+
+// worker is a thread's part in a pool.
+type worker struct {
+	pool     *pool
+	id       int // Anyone for a guest of CPEs, which runs no task
+	queue    queue
+	implicit Task
+	running  *Task
+	call     *call // the latest that it has answered
+
+	// While it waits, it runs only descendants of scope, if there is one.
+	scope         *Task
+	done          func() bool
+	awaits        *Event
+	throttled     bool
+	asleep, rung  bool
+	bell          cg.Signal
+	since, busy   engine.Time
+	tasks, steals int
+	ldmBlocks     int // on its stack when it joined
+}
+
+func newPool(tm *team, onMPE bool) *pool {
+	p := &pool{team: tm, scheduler: tm.scheduler, onMPE: onMPE, lastCall: &call{}, limit: tasksPerThread * tm.size, held: map[*Task]int{}}
+	if onMPE || tm.size == 1 {
+		p.scheduler = inOrder()
+	}
+	for id := range tm.size {
+		p.workers = append(p.workers, p.newWorker(id))
+	}
+	return p
+}
+
+func (p *pool) newWorker(id int) *worker {
+	w := &worker{pool: p, id: id, call: p.lastCall}
+	w.implicit = Task{recipe: &recipe{}, pool: p, worker: w, seed: uint64(id)}
+	return w
+}
+
+// joinPool gives a thread its worker. A team whose threads need no waking gets its pool only now.
+func (t *Thread) joinPool(now engine.Time) {
+	tm := t.team
+	if tm.pool == nil {
+		if tm.size > 1 {
+			t.misuse("uses tasks in a team whose barriers are the hardware's, from which no task can wake a CPE",
+				"open the region with Host.Tasks, or give it the clause gomp.Tasking; the body of Thread.Target cannot use tasks")
+		}
+		tm.pool = newPool(tm, t.cpe == nil)
+	}
+	t.worker = tm.pool.workers[t.id]
+	t.worker.since = now
+	if t.id == 0 {
+		tm.pool.started = now
+	}
+	if t.cpe != nil {
+		t.worker.ldmBlocks = t.Sim().LDM.Depth()
+	}
+}
+
+func (t *Thread) hasLocalsInLDM() bool {
+	return t.cpe != nil && t.Sim().LDM.Depth() > t.worker.ldmBlocks
+}
+
+// serve runs tasks, or sleeps, until done holds. The cache must have been flushed.
+func (t *Thread) serve(scope *Task, done func() bool) {
+	t.sync()
+	w := t.worker
+	outerScope, outerDone := w.scope, w.done
+	w.scope, w.done = scope, done
+	for ; !done(); t.sync() {
+		if t.task == nil && w.id != Anyone && w.call.next != nil {
+			t.answer()
+		} else if q := w.find(scope); q != nil {
+			t.runQueued(t.take(q))
+		} else if !t.giveAway() {
+			t.doze()
+		}
+	}
+	w.scope, w.done = outerScope, outerDone
+}
+
+// doze marks the thread as idle, and polls its bell until that is rung.
+func (t *Thread) doze() {
+	w := t.worker
+	p := w.pool
+	w.asleep, w.rung = true, false
+	if p.asleep++; p.stalled() {
+		t.liftLimit(p)
+	}
+	t.ring()
+	t.pay(cost{loads: 1, atomics: 1})
+	t.sync()
+	t.Sim().Await(&w.bell, w, func() bool { return w.rung })
+	t.pay(cost{loads: 1})
+}
+
+func (p *pool) stalled() bool {
+	if p.guest != nil {
+		return p.asleep > len(p.workers)
+	}
+	return p.asleep == len(p.workers)
+}
+
+// liftLimit frees throttled creators, whose tasks may be waiting for what they have yet to do.
+func (t *Thread) liftLimit(p *pool) {
+	for w := range p.everyone {
+		if w.throttled {
+			p.limit = max(p.limit, 2*w.scope.children)
+			t.rouse(w)
+		}
+	}
+}
+
+func (p *pool) everyone(yield func(*worker) bool) {
+	for _, w := range p.workers {
+		if !yield(w) {
+			return
+		}
+	}
+	if p.guest != nil {
+		yield(p.guest)
+	}
+}
+
+// rouse claims a sleeper whose wait is over.
+func (t *Thread) rouse(w *worker) {
+	if w.asleep && w.done() {
+		t.claim(w)
+	}
+}
+
+// claim marks a sleeper as awake, so that no other thread counts on it. A ring must follow.
+func (t *Thread) claim(w *worker) {
+	w.asleep = false
+	w.pool.asleep--
+	t.claimed = append(t.claimed, w)
+}
+
+func (t *Thread) ring() {
+	for _, w := range t.claimed {
+		now := t.sync()
+		w.rung = true
+		w.bell.Notify(now)
+		t.pay(cost{stores: 1})
+	}
+	t.claimed = t.claimed[:0]
+}

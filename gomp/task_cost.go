@@ -1,0 +1,98 @@
+package gomp
+
+import (
+	"github.com/swrun/swrun/sim/engine"
+	"github.com/swrun/swrun/sim/memory"
+)
+
+// cost is what a step of the task runtime does on the chip. Its words lie in
+// main memory, so each load, store and atomic goes to the controller.
+type cost struct{ instructions, loads, stores, atomics int }
+
+// The steps. Their instruction counts are assumed; the rest follows from what they do.
+var (
+	// calling runs a task in place.
+	calling = cost{instructions: 20}
+	// describing fills a descriptor of 64 bytes, and counts it among its parent's children.
+	describing = cost{instructions: 60, stores: 8, atomics: 1}
+	// lookingUp finds an address in the parent's table of accesses, and updates it.
+	lookingUp = cost{instructions: 30, loads: 1, stores: 1}
+	// linking joins the successors of a task that may be ending just then.
+	linking = cost{instructions: 10, stores: 1, atomics: 1}
+	// dispatching fetches a descriptor and calls through it.
+	dispatching = cost{instructions: 25, loads: 1}
+	// reporting closes a task's list of successors, and counts its parent's children down.
+	reporting = cost{instructions: 20, stores: 1, atomics: 1}
+)
+
+func (c cost) plus(d cost) cost {
+	return cost{c.instructions + d.instructions, c.loads + d.loads, c.stores + d.stores, c.atomics + d.atomics}
+}
+
+// pay charges a step. The MPE pays only while it deals with CPEs.
+func (t *Thread) pay(c cost) {
+	if t.cpe == nil && (t.worker == nil || t.worker.pool.onMPE) {
+		return
+	}
+	sim, word := t.Sim(), t.team.counter()
+	t.Overhead(c.instructions)
+	for range c.loads {
+		sim.Uncached(0, word, wordBytes, false)
+	}
+	sim.Uncached(0, word, int64(c.stores*wordBytes), true)
+	for range c.atomics {
+		sim.PayAtomic(word)
+	}
+}
+
+// payForTable charges a look at that many entries of the table which has a word for each queue.
+func (t *Thread) payForTable(entries int) {
+	if entries > 0 {
+		blocks := (t.team.size*wordBytes + 2*memory.BlockBytes - 1) / (2 * memory.BlockBytes)
+		t.pay(cost{instructions: 2 * entries, loads: min(entries, blocks)})
+	}
+}
+
+// sync must come before the runtime's shared state is looked at or changed, with nothing paid between.
+func (t *Thread) sync() engine.Time {
+	t.Sim().Couple()
+	return t.Sim().Now()
+}
+
+// release flushes the cache, and returns the moment after which the thread's writes can be seen.
+func (t *Thread) release() moment {
+	t.Flush()
+	return moment{stamp: t.Sim().Release()}
+}
+
+// follow orders the running task after a moment.
+func (t *Thread) follow(m moment) {
+	t.Sim().Acquire(m.stamp)
+	task := t.current()
+	task.end.path = max(task.end.path, m.path)
+}
+
+// enterRuntime stops the running task's clock, and returns that task.
+func (t *Thread) enterRuntime() *Task {
+	now := t.sync()
+	if t.worker == nil {
+		t.joinPool(now)
+	}
+	w, task := t.worker, t.current()
+	if w.id != Anyone {
+		spent := now - w.since
+		w.busy += spent
+		task.time += spent
+		task.end.path += spent
+	}
+	return task
+}
+
+func (t *Thread) leaveRuntime() { t.worker.since = t.sync() }
+
+func (t *Thread) current() *Task {
+	if t.task != nil {
+		return t.task
+	}
+	return &t.worker.implicit
+}
