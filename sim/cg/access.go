@@ -165,7 +165,10 @@ func (c *Core) walkUncached(streams []memory.Stream, trips int) {
 // walker is a Core as its cache sees it.
 type walker Core
 
-func (w *walker) Trips(n int) { w.ahead += w.perTrip * engine.Time(n) }
+func (w *walker) Trips(n int) {
+	work := w.perTrip * engine.Time(n)
+	w.ahead, w.slack = w.ahead+work, w.slack+work
+}
 
 func (w *walker) Miss(addr, victim memory.Addr, dirty uint64) {
 	c := (*Core)(w)
@@ -188,7 +191,7 @@ func (w *walker) Miss(addr, victim memory.Addr, dirty uint64) {
 	c.Tab.Misses++
 	remote := c.controller.Book(addr, blocks, fill)
 	if c.l2 != nil {
-		c.Request(service+fill, c.machine.costs.mpeMiss+engine.Time(float64(remote)*c.machine.costs.mpeOverlap))
+		c.Request(service+fill, c.exposed(c.machine.costs.mpeMiss+engine.Time(float64(remote)*c.machine.costs.mpeOverlap)))
 		return
 	}
 	c.Request(service+fill, c.machine.costs.miss+remote)
@@ -205,9 +208,10 @@ func (c *Core) useL2(addr, fromL1 memory.Addr, dirtyInL1 uint64) (hit bool, vict
 		}
 	}
 	if hit, victim, dirty = c.l2.Use(addr, 0); hit {
-		c.Usage.Memory += c.machine.costs.l2Hit
-		c.Tab.Memory += c.machine.costs.l2Hit
-		c.ahead += c.machine.costs.l2Hit
+		stall := c.exposed(c.machine.costs.l2Hit)
+		c.Usage.Memory += stall
+		c.Tab.Memory += stall
+		c.ahead += stall
 	}
 	return hit, victim, dirty
 }

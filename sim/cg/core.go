@@ -45,6 +45,9 @@ type Core struct {
 	order   race.Clock
 	tabs    []*Tab      // of the streams being walked, if they have their own
 	perTrip engine.Time // of the loop being walked
+	// While the MPE prefetches, slack is the work that has not yet hidden a miss.
+	prefetching bool
+	slack       engine.Time
 	// The service of a block written back, and of a miss beyond its blocks.
 	wholeWrite, fillSetup engine.Time
 	sharing               *sharing // nil unless several threads take turns on the core

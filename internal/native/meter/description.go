@@ -37,6 +37,9 @@ type description struct {
 	Function string
 	Arms     int  // the blocks that some trips skip
 	Vector   bool // the chip's compiler would vectorise it
+	// Jammed is how many of its runs that compiler would interleave, or 0.
+	Jammed     int
+	Prefetched bool // on the MPE
 
 	// Of ordered accesses.
 	Action string // load, store, update or fence

@@ -34,7 +34,9 @@ func (t *trace) replayLoop(s *site, words []uint64) int {
 	for i := f.plain; i < len(f.accesses) && trips > 0; i++ {
 		t.sort(&f.accesses[i], words, rows, s.columns)
 	}
+	t.core.Prefetch(s.Prefetched)
 	t.runStreams(cost, trips)
+	t.core.Prefetch(false)
 	if len(t.uneven) > 0 {
 		t.touchRows(rows, s.columns, trips)
 	}

@@ -53,6 +53,8 @@ func (t *trace) newTariff(s *site) *tariff {
 	}
 	if s.Vector {
 		f.vectorise(s, model)
+	} else if s.Jammed > 0 && s.Arms == 0 {
+		f.cost = model.PriceJammed(blockOf(s.Ops, everyOp), s.Jammed)
 	}
 	s.tariffs[t.side] = f
 	return f

@@ -10,6 +10,8 @@ __attribute__((weak)) tree c_fully_fold(tree, bool, bool *, bool);
 namespace swrun {
 namespace {
 
+constexpr unsigned beyond_host_builtins = 1 << 20;
+
 bool has_simd_header;
 
 tree note_instruction(tree *, tree, tree, int, bool *) {
@@ -74,10 +76,13 @@ void count_as_the_chip_does(void *, void *) {
     return;
   targetm.vectorize.preferred_simd_mode = whole_vector_mode;
   host_expand_builtin = std::exchange(targetm.expand_builtin, expand_instruction);
+  targetm.fold_builtin = [](tree, int, tree *, bool) { return NULL_TREE; };
+  targetm.gimple_fold_builtin = [](gimple_stmt_iterator *) { return false; };
+  unsigned code = beyond_host_builtins; // GCC takes two of one code to be the same function
   cgraph_node *function;
   FOR_EACH_FUNCTION(function)
     if (instruction_chain(function->decl))
-      set_decl_built_in_function(function->decl, BUILT_IN_MD, 0);
+      set_decl_built_in_function(function->decl, BUILT_IN_MD, code++);
 }
 
 } // namespace

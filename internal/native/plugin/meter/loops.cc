@@ -190,6 +190,8 @@ bool plan_streams(Plan &plan, class loop *loop, const std::vector<basic_block> &
                       .text("function", lang_hooks.decl_printable_name(current_function_decl, 0))
                       .number("arms", streamed.arms.size())
                       .flag("vector", !encloses && runs_on_vectors(body))
+                      .flag("prefetched", is_prefetched(body))
+                      .number("jammed", copies_jammed(body))
                       .str();
   streamed.entry = loop_preheader_edge(loop);
   streamed.back = loop_latch_edge(loop);

@@ -96,7 +96,13 @@ int lanes_of(tree type);
 HOST_WIDE_INT alignment_needed(tree ref);
 std::vector<const char *> vector_instructions(gimple *stmt);
 bool has_vector_instructions(gimple *stmt);
-void tolerate_misalignment(function *fn);
+bool builds_vector(gimple *stmt);
+bool is_multiply_add(gimple *stmt);
+bool has_doubles(tree vector);
+
+// host_vectors.cc
+void keep_vectors_whole(function *fn);
+void fit_vectors_to_host(function *fn);
 
 // body.cc: code as instructions with dependences, and the addresses that it uses.
 struct Op {
@@ -164,10 +170,18 @@ bool becomes_select(basic_block test);
 void mark_simd_loops(gimple_seq body);
 bool runs_on_vectors(const Body &body);
 
+// tuning.cc
+bool is_prefetched(const Body &body);
+int copies_jammed(const Body &body);
+
 // tracer.cc: builds the code that appends records.
+enum RuntimeDecl { trace_decl, drain_decl, has_fma_decl, fma_doubles_decl, fma_floats_decl, decl_count };
+tree runtime_decl(RuntimeDecl which); // a variable or function of the glue
 class Tracer {
 public:
   static void register_roots(const char *plugin_name);
+  void add(gimple *stmt);
+  tree value(tree type, tree expr);
   tree word(tree expr);
   tree variable(tree type = size_type_node);
   void assign(tree variable, tree expr);
@@ -188,8 +202,6 @@ public:
   void finish();
 
 private:
-  tree value(tree type, tree expr);
-  void add(gimple *stmt);
   gimple_seq take();
   gimple_seq code = nullptr;
   std::vector<std::pair<gassign *, gimple *>> guarded; // a test, and the last statement under it

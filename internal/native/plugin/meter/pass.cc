@@ -35,7 +35,7 @@ void meter_function(function *fn) {
   for (Edit &edit : plan.edits)
     edit(tracer);
   tracer.finish();
-  tolerate_misalignment(fn);
+  fit_vectors_to_host(fn);
   loops_state_set(LOOPS_NEED_FIXUP);
   mark_virtual_operands_for_renaming(fn);
 }
@@ -76,6 +76,19 @@ public:
   }
 };
 
+const pass_data whole_vectors_data = {GIMPLE_PASS, "swrun_whole_vectors", OPTGROUP_NONE, TV_PLUGIN_RUN, PROP_cfg | PROP_ssa, 0, 0, 0, 0};
+
+class WholeVectorsPass : public gimple_opt_pass {
+public:
+  WholeVectorsPass() : gimple_opt_pass(whole_vectors_data, g) {}
+  opt_pass *clone() override { return new WholeVectorsPass(); }
+  bool gate(function *fn) override { return optimize && is_metered(fn); }
+  unsigned execute(function *fn) override {
+    keep_vectors_whole(fn);
+    return 0;
+  }
+};
+
 void insert_pass(const char *plugin_name, opt_pass *pass, pass_positioning_ops position, const char *beside) {
   register_pass_info info = {pass, beside, 0, position};
   register_callback(plugin_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &info);
@@ -88,6 +101,7 @@ void swrun::register_metering(const char *plugin_name) {
   using namespace meter;
   Tracer::register_roots(plugin_name);
   insert_pass(plugin_name, new SimdPass(), PASS_POS_INSERT_AFTER, "omplower");
+  insert_pass(plugin_name, new WholeVectorsPass(), PASS_POS_INSERT_AFTER, "ssa");
   insert_pass(plugin_name, new MeteringPass([] { return true; }), PASS_POS_INSERT_AFTER, "fix_loops");
   insert_pass(plugin_name, new MeteringPass([] { return bool(optimize_debug); }), PASS_POS_INSERT_BEFORE, "veclower2");
   insert_pass(plugin_name, new MeteringPass([] { return !optimize; }), PASS_POS_INSERT_BEFORE, "veclower");

@@ -30,15 +30,19 @@ bool changes_precision(gimple *stmt) {
   return result && VECTOR_FLOAT_TYPE_P(TREE_TYPE(result)) && VECTOR_FLOAT_TYPE_P(TREE_TYPE(gimple_call_arg(stmt, 0)));
 }
 
-bool builds_vector(gimple *stmt) {
-  return is_gimple_assign(stmt) && gimple_assign_rhs_code(stmt) == CONSTRUCTOR && !gimple_vuse(stmt);
+// A multiply-add negates its operands as it goes.
+bool negates_for_multiply_add(gimple *stmt) {
+  if (!is_gimple_assign(stmt) || gimple_assign_rhs_code(stmt) != NEGATE_EXPR || TREE_CODE(gimple_assign_lhs(stmt)) != SSA_NAME)
+    return false;
+  imm_use_iterator uses;
+  use_operand_p use;
+  FOR_EACH_IMM_USE_FAST(use, uses, gimple_assign_lhs(stmt))
+    if (!is_gimple_debug(USE_STMT(use)) && !is_multiply_add(USE_STMT(use)))
+      return false;
+  return true;
 }
 
-tree base_of(tree ref) {
-  while (handled_component_p(ref))
-    ref = TREE_OPERAND(ref, 0);
-  return ref;
-}
+const char *chain_of(gimple *stmt) { return is_gimple_call(stmt) ? instruction_chain(gimple_call_fndecl(stmt)) : nullptr; }
 
 } // namespace
 
@@ -66,27 +70,24 @@ HOST_WIDE_INT alignment_needed(tree ref) {
   return vector_in(type) && TYPE_ALIGN_UNIT(type) == int_size_in_bytes(type) ? TYPE_ALIGN_UNIT(type) : 0;
 }
 
+bool has_doubles(tree vector) { return TYPE_MODE(TREE_TYPE(TREE_TYPE(vector))) == DFmode; }
+
+bool builds_vector(gimple *stmt) {
+  return is_gimple_assign(stmt) && gimple_assign_rhs_code(stmt) == CONSTRUCTOR && !gimple_vuse(stmt);
+}
+
+bool is_multiply_add(gimple *stmt) { return chain_of(stmt) && !strcmp(chain_of(stmt), "fma"); }
+
 bool has_vector_instructions(gimple *stmt) {
-  return builds_vector(stmt) || gimple_call_internal_p(stmt, IFN_VEC_CONVERT) ||
-         (is_gimple_call(stmt) && instruction_chain(gimple_call_fndecl(stmt)));
+  return chain_of(stmt) || builds_vector(stmt) || gimple_call_internal_p(stmt, IFN_VEC_CONVERT) || negates_for_multiply_add(stmt);
 }
 
 Instructions vector_instructions(gimple *stmt) {
   if (builds_vector(stmt))
     return build_vector(gimple_assign_rhs1(stmt));
-  if (gimple_call_internal_p(stmt))
-    return changes_precision(stmt) ? Instructions{} : Instructions{"convert"};
-  return split_chain(instruction_chain(gimple_call_fndecl(stmt)));
-}
-
-// Whether a misaligned vector faults is for the simulated core to say, not the host.
-void tolerate_misalignment(function *fn) {
-  basic_block bb;
-  FOR_EACH_BB_FN(bb, fn)
-    for (gimple *stmt : statements_of(bb))
-      for (Reference reference : references_of(stmt))
-        if (tree base = base_of(reference.ref); TREE_CODE(base) == MEM_REF && vector_in(TREE_TYPE(reference.ref)))
-          TREE_TYPE(base) = build_aligned_type(TREE_TYPE(base), BITS_PER_UNIT);
+  if (chain_of(stmt))
+    return split_chain(chain_of(stmt));
+  return is_gimple_call(stmt) && !changes_precision(stmt) ? Instructions{"convert"} : Instructions{};
 }
 
 } // namespace swrun::meter

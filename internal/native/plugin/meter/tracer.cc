@@ -7,13 +7,19 @@ namespace {
 // The words of the glue's swrun_trace.
 enum CursorWord { next_word, limit_word };
 
-enum { trace_decl, drain_decl, decl_count };
 tree runtime_decls[decl_count];
 
 tree external(tree decl) {
   TREE_PUBLIC(decl) = DECL_EXTERNAL(decl) = DECL_ARTIFICIAL(decl) = DECL_IGNORED_P(decl) = 1;
   SET_DECL_ASSEMBLER_NAME(decl, DECL_NAME(decl));
   return decl;
+}
+
+tree declare_fma(const char *name, tree lane, int lanes) {
+  tree type = build_vector_type(lane, lanes);
+  tree function = external(build_fn_decl(name, build_function_type_list(type, type, type, type, NULL_TREE)));
+  TREE_READONLY(function) = 1;
+  return function;
 }
 
 void declare_runtime() {
@@ -24,12 +30,9 @@ void declare_runtime() {
   DECL_ATTRIBUTES(drain) = tree_cons(get_identifier("leaf"), NULL_TREE, NULL_TREE);
   runtime_decls[trace_decl] = trace;
   runtime_decls[drain_decl] = drain;
-}
-
-tree runtime_decl(int which) {
-  if (!runtime_decls[which])
-    declare_runtime();
-  return runtime_decls[which];
+  runtime_decls[has_fma_decl] = external(build_decl(BUILTINS_LOCATION, VAR_DECL, get_identifier("swrun_host_has_fma"), integer_type_node));
+  runtime_decls[fma_doubles_decl] = declare_fma("swrun_fma_doubles", double_type_node, 2);
+  runtime_decls[fma_floats_decl] = declare_fma("swrun_fma_floats", float_type_node, 4);
 }
 
 // Volatile, because GCC has already decided which functions leave memory alone.
@@ -59,6 +62,12 @@ void guard(gassign *test, gimple *last) {
 }
 
 } // namespace
+
+tree runtime_decl(RuntimeDecl which) {
+  if (!runtime_decls[which])
+    declare_runtime();
+  return runtime_decls[which];
+}
 
 void Tracer::register_roots(const char *plugin_name) {
   static const ggc_root_tab roots[] = {

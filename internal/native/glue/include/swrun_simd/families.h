@@ -8,9 +8,9 @@
   SWRUN_OPERATOR2(T, vdiv##s, a / b)                                \
   SWRUN_LANEWISE1(T, simd_vsqrt##s, "sqrt", sqrt(a[i]))             \
   SWRUN_LANEWISE3(T, simd_vma##s, "fma", fma(a[i], b[i], c[i]))     \
-  SWRUN_LANEWISE3(T, simd_vms##s, "fma", fma(a[i], b[i], -c[i]))    \
-  SWRUN_LANEWISE3(T, simd_vnma##s, "fma", fma(-a[i], b[i], c[i]))   \
-  SWRUN_LANEWISE3(T, simd_vnms##s, "fma", fma(-a[i], b[i], -c[i]))
+  SWRUN_OPERATOR3(T, vms##s, simd_vma##s(a, b, -c))                 \
+  SWRUN_OPERATOR3(T, vnma##s, simd_vma##s(-a, b, c))                \
+  SWRUN_OPERATOR3(T, vnms##s, simd_vma##s(-a, b, -c))
 
 #define SWRUN_COMPARES(T, prefix, s)                                        \
   SWRUN_LANEWISE2(T, prefix##vfcmpeq##s, "select", a[i] == b[i] ? 2 : 0)    \

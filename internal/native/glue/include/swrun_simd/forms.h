@@ -11,17 +11,18 @@
 #define SWRUN_LANES(v) ((int)(sizeof(v) / sizeof((v)[0])))
 
 /* A function's body: the vector whose lane i is `lane`. */
-#define SWRUN_EACH(T, lane)                             \
-  {                                                     \
-    swrun_raw_##T r;                                    \
-    int i;                                              \
-    for (i = 0; i < SWRUN_LANES(r); i++) r[i] = (lane); \
-    return r;                                           \
+#define SWRUN_EACH(T, lane)                                               \
+  {                                                                       \
+    swrun_raw_##T r;                                                      \
+    int i;                                                                \
+    for (i = 0; i < SWRUN_LANES(r); i++) r[i] = (__typeof__(r[0]))(lane); \
+    return r;                                                             \
   }
 
-/* simd_NAME, where GCC's own operators give one instruction. */
+/* simd_NAME, from an expression that comes to one instruction. */
 #define SWRUN_OPERATOR1(T, name, value) SWRUN_INLINE T simd_##name(T a) { return value; }
 #define SWRUN_OPERATOR2(T, name, value) SWRUN_INLINE T simd_##name(T a, T b) { return value; }
+#define SWRUN_OPERATOR3(T, name, value) SWRUN_INLINE T simd_##name(T a, T b, T c) { return value; }
 
 /* NAME, lane by lane from one, two or three vectors, or from a vector and an int. */
 #define SWRUN_LANEWISE1(T, name, chain, lane)                                                       \

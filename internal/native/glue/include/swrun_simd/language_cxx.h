@@ -19,9 +19,10 @@ template <class Lane, int Count> struct __attribute__((__may_alias__, __aligned_
 
   swrun_vector() = default;
   SWRUN_METHOD constexpr swrun_vector(raw_type v) : raw(v) {}
-  SWRUN_METHOD constexpr swrun_vector(Lane all) : raw(all - raw_type{}) {}
+  template <class Scalar, class = decltype(static_cast<Lane>(Scalar()))>
+  SWRUN_METHOD constexpr swrun_vector(Scalar all) : raw(Lane(all) - raw_type{}) {}
   template <class First, class Second, class... More>
-  SWRUN_METHOD constexpr swrun_vector(First a, Second b, More... more) : raw{Lane(a), Lane(b), Lane(more)...} {}
+  SWRUN_METHOD constexpr swrun_vector(First a, Second b, More... more) : raw(raw_type{Lane(a), Lane(b), Lane(more)...}) {}
 
   // Floats and doubles convert by value. Anything else of the same size keeps its bits.
   template <class Other, typename swrun_only_if<swrun_is_real<Lane>() && swrun_is_real<Other>() && sizeof(Other) != sizeof(Lane)>::type = 0>
