@@ -36,7 +36,7 @@ type App struct {
 	Name      string // "swrun" if empty
 	Workloads []workload.Workload
 	FrontEnds []FrontEnd
-	Commands  []*cobra.Command // beside list, run, amdahl and chip
+	Commands  []*cobra.Command // beside those that every workload has
 
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
@@ -87,7 +87,7 @@ func (a App) root() *cobra.Command {
 	root.SetOut(a.Stdout)
 	root.SetErr(a.Stderr)
 	root.SetFlagErrorFunc(explainFlag)
-	root.AddCommand(a.listCommand(), a.runCommand(), a.amdahlCommand(), chipCommand())
+	root.AddCommand(a.listCommand(), a.runCommand(), a.amdahlCommand(), a.sweepCommand(), reportCommand(), compareCommand(), chipCommand())
 	root.AddCommand(a.Commands...)
 	return root
 }

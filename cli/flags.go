@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/swrun/swrun/internal/spell"
+	"github.com/swrun/swrun/internal/timeline"
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/finding"
 	"github.com/swrun/swrun/workload"
@@ -20,13 +21,16 @@ const flagsVariable = "SWRUN_FLAGS"
 
 // flags are those of every command that simulates.
 type flags struct {
+	app App
 	cmd *cobra.Command
 
-	chip, json                     string
+	chip, json, trace              string
 	sets, options, allowed         []string
 	groups, cpes, cache, stopAfter count
+	traceMB                        count
 	stack, size                    choice
-	intervals                      bool // amdahl --range
+	intervals                      bool   // amdahl --range
+	sweep                          *sweep // nil in other commands
 
 	foreign      []string // the names of the front ends' flags
 	inherited    []string // the names of the flags that SWRUN_FLAGS gave
@@ -35,7 +39,9 @@ type flags struct {
 
 func (a App) addFlags(cmd *cobra.Command) *flags {
 	f := &flags{
+		app:       a,
 		cmd:       cmd,
+		traceMB:   count{value: timeline.DefaultLimit >> 20, least: 1},
 		groups:    count{value: 1, least: 1},
 		cpes:      count{value: chip.CPEs, least: 1},
 		stopAfter: count{least: 1},
@@ -60,6 +66,8 @@ func (a App) addFlags(cmd *cobra.Command) *flags {
 	set.StringArrayVar(&f.options, "opt", nil, "set a workload's own option, as `KEY=VALUE`")
 	set.StringSliceVar(&f.allowed, "allow", nil, "report findings of this `KIND` as warnings")
 	addRecordFlag(cmd, &f.json)
+	set.StringVar(&f.trace, "trace", "", "stream a timeline for Perfetto to `FILE`")
+	set.Var(&f.traceMB, "trace-limit", "cut the timeline at `MB`")
 	a.completeFlags(f)
 	return f
 }
@@ -103,9 +111,13 @@ func (f *flags) refuse(what string, names ...string) error {
 
 // given spells the flags that were set, for another program with this command line.
 func (f *flags) given() []string {
+	return f.spell(func(name string) bool { return !slices.Contains(f.foreign, name) })
+}
+
+func (f *flags) spell(wanted func(name string) bool) []string {
 	var words []string
 	f.cmd.Flags().Visit(func(flag *pflag.Flag) {
-		if slices.Contains(f.foreign, flag.Name) {
+		if !wanted(flag.Name) {
 			return
 		}
 		values := []string{flag.Value.String()}

@@ -5,9 +5,11 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/swrun/swrun/internal/report"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/workload"
 )
@@ -35,9 +37,9 @@ type Job struct {
 	Rehearse func(Rerun) error
 }
 
-// Rerun does a job again with another config, and with the same input. It
+// Rerun does a job again, perhaps with other flags, and with the same input. It
 // neither shows its output nor changes the user's files. Several may run at once.
-type Rerun func(context.Context, workload.Config) (*record.Record, error)
+type Rerun func(context.Context, Job) (*record.Record, error)
 
 // program is a front end's target. It keeps its standard output and its exit status.
 type program struct{ FrontEnd }
@@ -49,19 +51,39 @@ func (t program) simulate(f *flags, job Job) (err error) {
 	if job.Config, err = f.config(); err != nil {
 		return err
 	}
-	for _, operand := range job.Operands {
-		if same(f.json, operand) {
-			return fmt.Errorf("--json %s would overwrite the program", f.json)
-		}
+	if slices.ContainsFunc(job.Operands, func(operand string) bool { return same(f.json, operand) }) {
+		return fmt.Errorf("--json %s would overwrite the program", f.json)
 	}
-	if err := cmp.Or(f.refuse("a compiled program", "size", "opt"), f.checkRecordFile()); err != nil {
+	if err := cmp.Or(f.refuse("a compiled program", "size", "opt"), f.checkOutputs(job.Operands, f.otherOutputs()...)); err != nil {
 		return err
 	}
+	if s := f.sweep; s != nil {
+		if err := s.plan(f, job, nil, func(varied *flags) error { return varied.refuse("a compiled program", "size", "opt") }); err != nil {
+			return err
+		}
+		job = s.points[0].job
+		job.Rehearse = func(rerun Rerun) error { return s.runAll(f.cmd, 1, rerun) }
+	}
 	applyRange := f.rehearseRange(&job)
-	rec, status, err := t.Simulate(f.cmd.Context(), job)
+	var rec *record.Record
+	var status int
+	err = f.traced(&job, func() (err error) {
+		rec, status, err = t.Simulate(f.cmd.Context(), job)
+		return err
+	})
 	if err != nil {
 		return err
 	}
 	applyRange(rec)
-	return cmp.Or[error](f.conclude(rec, job, f.cmd.ErrOrStderr(), os.ReadFile), Status(status))
+	return cmp.Or[error](f.conclude(rec, job, f.cmd.ErrOrStderr(), recordedOrRead(rec)), Status(status))
+}
+
+// recordedOrRead prefers the record's copy of a file, which was read where the compiler found it.
+func recordedOrRead(rec *record.Record) report.Source {
+	return func(file string) ([]byte, error) {
+		if text, err := rec.Source(file); err == nil {
+			return text, nil
+		}
+		return os.ReadFile(file)
+	}
 }

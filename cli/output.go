@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/swrun/swrun/internal/atomicfile"
@@ -23,21 +25,37 @@ func (f *flags) checkRecordFile() error {
 	return atomicfile.Check(f.json)
 }
 
+// otherOutputs lists the files that a simulating command writes besides its record.
+func (f *flags) otherOutputs() []string {
+	if f.sweep != nil {
+		return append(f.sweep.forms.files(), f.trace)
+	}
+	return []string{f.trace}
+}
+
 // checkOutputs is checkRecordFile for a command with inputs, and with outputs of its own.
 func (f *flags) checkOutputs(inputs []string, outputs ...string) error {
-	for _, output := range append(outputs, f.json) {
-		if slices.ContainsFunc(inputs, func(input string) bool { return same(input, output) }) {
+	return cmp.Or(f.checkRecordFile(), checkFiles(append(slices.Clip(inputs), f.chip), append(outputs, f.json)))
+}
+
+// checkFiles refuses outputs that cannot be written, or that would overwrite an input or each other.
+func checkFiles(inputs, outputs []string) error {
+	outputs = slices.DeleteFunc(slices.Clone(outputs), func(output string) bool { return output == "" || output == os.DevNull })
+	for i, output := range outputs {
+		isOutput := func(path string) bool { return same(path, output) }
+		if slices.ContainsFunc(inputs, isOutput) {
 			return fmt.Errorf("writing %s would overwrite an input", output)
 		}
-	}
-	for _, output := range outputs {
-		if output != "" && output != "-" {
+		if slices.ContainsFunc(outputs[:i], func(other string) bool { return isOutput(other) || filepath.Clean(other) == filepath.Clean(output) }) {
+			return fmt.Errorf("two outputs cannot both go to %s", output)
+		}
+		if output != "-" {
 			if err := atomicfile.Check(output); err != nil {
 				return err
 			}
 		}
 	}
-	return f.checkRecordFile()
+	return nil
 }
 
 func same(a, b string) bool {
@@ -74,18 +92,43 @@ func (f *flags) conclude(rec *record.Record, job Job, out io.Writer, source repo
 	if job.Amdahl {
 		layout = report.Amdahl
 	}
-	err := f.publish(rec, layout(rec), out)
 	stderr := f.cmd.ErrOrStderr()
+	var err error
+	if s := f.sweep; s != nil {
+		s.summarise(rec)
+		err = s.forms.asked(f.cmd).write(rec, f.cmd.OutOrStdout())
+		if slices.Contains(s.forms.files(), "-") {
+			out = stderr
+		}
+	}
+	if rec.Sweep != nil {
+		layout = report.Sweep
+	}
+	err = errors.Join(err, f.publish(rec, layout(rec), out))
 	if len(rec.Findings) > 0 {
 		fmt.Fprint(stderr, "\n", report.Findings(rec.Findings, source))
 	}
-	if err != nil || !rec.Failed() {
+	if err != nil || verdict(rec) == "" {
 		return err
 	}
-	verdict := "the result is wrong"
-	if rec.Errors() > 0 {
-		verdict = report.Count(rec.Errors(), "error") + " found"
-	}
-	fmt.Fprintf(stderr, "\n%s: %s\n", report.Clean(f.cmd.Root().Name()), verdict)
+	fmt.Fprintf(stderr, "\n%s: %s\n", report.Clean(f.cmd.Root().Name()), report.Clean(verdict(rec)))
 	return statusFailed
+}
+
+// verdict says why a command fails, or is "".
+func verdict(rec *record.Record) string {
+	switch {
+	case rec.Errors() > 0:
+		return report.Count(rec.Errors(), "error") + " found"
+	case rec.Wrong():
+		return "the result is wrong"
+	case rec.Sweep == nil || rec.Status != 0:
+		return ""
+	}
+	for _, run := range rec.Sweep.Runs {
+		if run.Failure != "" {
+			return "the run with " + rec.Sweep.Label(run.Values) + " failed; run it alone to see why"
+		}
+	}
+	return ""
 }

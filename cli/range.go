@@ -6,23 +6,22 @@ import (
 	"github.com/swrun/swrun/internal/sensitivity"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/sim/chip"
-	"github.com/swrun/swrun/workload"
 )
 
 // addRange gives an Amdahl record the intervals of --range.
-func (f *flags) addRange(rec *record.Record, config workload.Config, rerun Rerun) error {
+func (f *flags) addRange(rec *record.Record, job Job, rerun Rerun) error {
 	if !f.intervals || rec.Speedup == 0 {
 		return nil
 	}
 	bar := newProgress(f.cmd.ErrOrStderr(), "--range")
 	defer bar.close()
 	return sensitivity.Study{
-		Chip: config.Chip, Progress: bar.show,
+		Chip: job.Config.Chip, Progress: bar.show,
 		Amdahl: func(ctx context.Context, c chip.Chip, stopAfter int) (*record.Record, error) {
-			varied := config
-			varied.Chip, varied.Progress = c, nil
+			varied := job
+			varied.Config.Chip, varied.Config.Progress, varied.Config.Trace = c, nil, nil
 			if stopAfter > 0 {
-				varied.StopAfter = stopAfter
+				varied.Config.StopAfter = stopAfter
 			}
 			return rerun(ctx, varied)
 		},
@@ -37,10 +36,10 @@ func (f *flags) rehearseRange(job *Job) (apply func(*record.Record)) {
 	}
 	studied := &record.Record{}
 	job.Rehearse = func(rerun Rerun) (err error) {
-		if studied, err = rerun(f.cmd.Context(), job.Config); err != nil {
+		if studied, err = rerun(f.cmd.Context(), *job); err != nil {
 			return err
 		}
-		return f.addRange(studied, job.Config, rerun)
+		return f.addRange(studied, *job, rerun)
 	}
 	return func(rec *record.Record) {
 		rec.Range = studied.Range

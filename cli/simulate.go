@@ -72,22 +72,36 @@ func (t builtIn) simulate(f *flags, job Job) (err error) {
 	if job.Config, err = f.config(); err != nil {
 		return err
 	}
-	if err := cmp.Or(f.refuse("a Go workload", f.foreign...), f.checkRecordFile()); err != nil {
+	check := func(f *flags) error { return f.refuse("a Go workload", f.foreign...) }
+	if err := cmp.Or(check(f), f.checkOutputs(nil, f.otherOutputs()...)); err != nil {
 		return err
 	}
-	bar := newProgress(f.cmd.ErrOrStderr(), t.Name)
-	job.Config.Kernel, job.Config.Progress = t.kernel, bar.show
-	rec, err := t.record(f.cmd.Context(), job)
-	bar.close()
-	if err == nil {
-		err = f.addRange(rec, job.Config, func(ctx context.Context, config workload.Config) (*record.Record, error) {
-			return t.record(ctx, Job{Amdahl: true, Config: config})
-		})
+	job.Config.Kernel = t.kernel
+	var rec *record.Record
+	if s := f.sweep; s == nil {
+		rec, err = t.once(f, job)
+	} else if err = s.plan(f, job, t.Options, check); err == nil {
+		err = f.traced(&s.points[0].job, func() error { return s.runAll(f.cmd, 0, t.record) })
+		rec = s.points[0].record
 	}
 	if err != nil {
 		return err
 	}
 	return f.conclude(rec, job, f.cmd.OutOrStdout(), t.source)
+}
+
+func (t builtIn) once(f *flags, job Job) (rec *record.Record, err error) {
+	bar := newProgress(f.cmd.ErrOrStderr(), t.Name)
+	job.Config.Progress = bar.show
+	err = f.traced(&job, func() (err error) {
+		rec, err = t.record(f.cmd.Context(), job)
+		return err
+	})
+	bar.close()
+	if err != nil {
+		return nil, err
+	}
+	return rec, f.addRange(rec, job, t.record)
 }
 
 // patience is how long a workload has to notice Ctrl-C. Its own Go code may never look.

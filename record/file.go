@@ -3,11 +3,9 @@ package record
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"math"
-	"os"
 	"slices"
 
 	"github.com/swrun/swrun/internal/atomicfile"
@@ -21,15 +19,8 @@ func (r *Record) JSON() ([]byte, error) {
 	out.Format = Format
 	out.Kernels = append([]Kernel{}, r.Kernels...)
 	out.Findings = append([]finding.Finding{}, r.Findings...)
-	out.Warnings = slices.Clone(r.Warnings)
-	out.Metrics = map[string]float64{}
-	for _, name := range slices.Sorted(maps.Keys(r.Metrics)) {
-		if value := r.Metrics[name]; math.IsNaN(value) || math.IsInf(value, 0) {
-			out.Warnings = append(out.Warnings, fmt.Sprintf("The metric %s is %v, and is left out.", name, value))
-		} else {
-			out.Metrics[name] = value
-		}
-	}
+	metrics, warnings := r.finiteMetrics()
+	out.Metrics, out.Warnings = metrics, slices.Concat(r.Warnings, warnings)
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
@@ -49,22 +40,14 @@ func (r *Record) Save(path string) error {
 	return atomicfile.Write(path, text)
 }
 
-// Load reads a record that this or an earlier release saved.
-func Load(path string) (*Record, error) {
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
+func (r *Record) finiteMetrics() (metrics map[string]float64, warnings []string) {
+	metrics = map[string]float64{}
+	for _, name := range slices.Sorted(maps.Keys(r.Metrics)) {
+		if value := r.Metrics[name]; math.IsNaN(value) || math.IsInf(value, 0) {
+			warnings = append(warnings, fmt.Sprintf("The metric %s is %v, and is left out.", name, value))
+		} else {
+			metrics[name] = value
+		}
 	}
-	var r Record
-	err = json.Unmarshal(text, &r)
-	if r.Format > Format {
-		return nil, fmt.Errorf("%s is a record of format %d, and this swrun reads up to format %d", path, r.Format, Format)
-	}
-	if err == nil && r.Format < 1 {
-		err = errors.New(`it has no "format"`)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s is not a run record: %w", path, err)
-	}
-	return &r, nil
+	return metrics, warnings
 }

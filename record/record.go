@@ -19,6 +19,8 @@ type Record struct {
 	Speedup         float64 `json:"speedup,omitempty"`
 	// Stopped says that the run ended before the program did.
 	Stopped bool `json:"stopped,omitempty"`
+	// Status is a compiled program's own exit status.
+	Status int `json:"exit_status,omitempty"`
 	// Verified is absent when the program made no check of its result.
 	Verified *bool   `json:"verified,omitempty"`
 	Checks   []Check `json:"checks,omitempty"`
@@ -42,6 +44,8 @@ type Record struct {
 	Assumed []string `json:"assumed,omitempty"`
 	// Range is what amdahl --range found.
 	Range *Range `json:"range,omitempty"`
+	// Sweep is what swrun sweep found. The rest of the record is its first run's.
+	Sweep *Sweep `json:"sweep,omitempty"`
 
 	Metrics  map[string]float64 `json:"metrics"`
 	Findings []finding.Finding  `json:"findings"`

@@ -117,7 +117,7 @@ func TestAFormat1RecordAlwaysOpensAndLosesNothing(t *testing.T) {
 func TestLoadRefusesWhatIsNoRecord(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "run.json")
 	for text, want := range map[string]string{
-		`{"format": 1, "chip"`:         "not a run record: unexpected end",
+		`{"format": 1, "chip"`:         "is truncated",
 		`{"name": "package"}`:          `not a run record: it has no "format"`,
 		`{"format": 9, "kernels": {}}`: "format 9",
 	} {

@@ -11,6 +11,7 @@ import (
 	"github.com/swrun/swrun/athread"
 	"github.com/swrun/swrun/gomp"
 	"github.com/swrun/swrun/internal/ledger"
+	"github.com/swrun/swrun/internal/timeline"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/server"
@@ -68,9 +69,13 @@ func simulate(ctx context.Context, w Workload, config Config, offload bool) (*re
 	}
 	machine := w.machine(config)
 	if !offload {
-		machine = ledger.BaselineMachine(machine)
+		machine, config.Trace = ledger.BaselineMachine(machine), nil
 	}
 	process, err := mem.NewProcess(machine, w.Source)
+	if err != nil {
+		return nil, nil, err
+	}
+	trace, err := timeline.Watch(process.Machine, config.Trace, config.TraceLimit)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -84,7 +89,8 @@ func simulate(ctx context.Context, w Workload, config Config, offload bool) (*re
 		end = mpe.Sim().Now()
 		h.server.Stop()
 	})
-	if err = cmp.Or(err, refusal); err != nil {
+	cut, traceErr := trace.Close()
+	if err = cmp.Or(err, refusal, traceErr); err != nil {
 		return nil, nil, err
 	}
 	if h.ledger == nil { // the runtime itself did not fit
@@ -94,6 +100,7 @@ func simulate(ctx context.Context, w Workload, config Config, offload bool) (*re
 		end = process.Machine.Now()
 	}
 	r := h.record(w, end)
+	r.Warnings = append(r.Warnings, cut...)
 	if config.Kernel != "" && len(r.Kernels) == 0 && !r.Stopped {
 		return nil, nil, fmt.Errorf("%s never ran a kernel %q", w.Name, config.Kernel)
 	}

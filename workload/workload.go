@@ -6,6 +6,7 @@ package workload
 
 import (
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"slices"
@@ -69,6 +70,10 @@ type Config struct {
 	Allow     []finding.Kind
 	// Progress is told the fraction done after each of the workload's Steps.
 	Progress func(done float64)
+
+	// Trace is sent the offloaded run's timeline as Chrome trace JSON, cut at TraceLimit bytes.
+	Trace      io.Writer
+	TraceLimit int64
 
 	// Watch is called before each region, and what it returns after, for timing the host.
 	Watch func(name string, serial bool) (done func())

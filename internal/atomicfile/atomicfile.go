@@ -2,9 +2,11 @@
 package atomicfile
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -14,7 +16,33 @@ import (
 // symbolic link keeps pointing at it. A pipe, a device or one of the process's
 // own output streams cannot be replaced, so it is written in place.
 func Write(path string, data []byte) error {
-	return describe(path, write(path, data))
+	return Stream(path, func(file io.Writer) error {
+		_, err := file.Write(data)
+		return describe(path, err)
+	})
+}
+
+// Stream is Write for data that comes bit by bit. If fill fails, the file stays as it was.
+func Stream(path string, fill func(io.Writer) error) error {
+	if stream := ownStream(path); stream != nil {
+		return fill(stream)
+	}
+	if isSpecial(path) {
+		file, err := os.OpenFile(path, os.O_WRONLY, 0)
+		if err != nil {
+			return describe(path, err)
+		}
+		return cmp.Or(fill(file), describe(path, file.Close()))
+	}
+	draft, target, err := begin(path)
+	if err != nil {
+		return describe(path, err)
+	}
+	defer os.Remove(draft.Name())
+	if err := cmp.Or(fill(draft), describe(path, errors.Join(draft.Sync(), draft.Close()))); err != nil {
+		return err
+	}
+	return describe(path, os.Rename(draft.Name(), target))
 }
 
 // Check says whether Write is likely to succeed, and changes nothing.
@@ -30,26 +58,6 @@ func Is(path string, open *os.File) bool {
 	}
 	opened, err := open.Stat()
 	return err == nil && os.SameFile(named, opened)
-}
-
-func write(path string, data []byte) error {
-	if stream := ownStream(path); stream != nil {
-		_, err := stream.Write(data)
-		return err
-	}
-	if isSpecial(path) {
-		return os.WriteFile(path, data, 0o666)
-	}
-	draft, target, err := begin(path)
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	_, err = draft.Write(data)
-	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), target)
 }
 
 func check(path string) error {

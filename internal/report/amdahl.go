@@ -100,9 +100,12 @@ func onMPE(r *record.Record, total float64, seconds func(record.Kernel) float64)
 
 func longestFirst(kernels []record.Kernel, seconds func(record.Kernel) float64) []record.Kernel {
 	return slices.SortedStableFunc(slices.Values(kernels), func(a, b record.Kernel) int {
-		return cmp.Compare(seconds(b), seconds(a))
+		return longer(seconds(a), seconds(b))
 	})
 }
+
+// longer orders the longer of two times first.
+func longer(a, b float64) int { return cmp.Compare(b, a) }
 
 func calls(k record.Kernel) string {
 	if k.Calls == 0 {

@@ -10,16 +10,16 @@ const absent = "-"
 
 // figure rounds to three significant digits, which is more than the model can vouch for.
 func figure(x float64) string {
-	switch size := math.Abs(x); {
+	switch magnitude := math.Abs(x); {
 	case x == 0:
 		return "0"
-	case size >= 1e6 || size < 0.001:
+	case magnitude >= 1e6 || magnitude < 0.001:
 		return fmt.Sprintf("%.0e", x)
-	case size >= 99.95:
+	case magnitude >= 99.95:
 		return fmt.Sprintf("%.0f", x)
-	case size >= 9.995:
+	case magnitude >= 9.995:
 		return fmt.Sprintf("%.1f", x)
-	case size >= 0.9995:
+	case magnitude >= 0.9995:
 		return fmt.Sprintf("%.2f", x)
 	}
 	return fmt.Sprintf("%.3f", x)
@@ -72,4 +72,31 @@ func Count(n int, thing string) string {
 		thing += "s"
 	}
 	return strconv.Itoa(n) + " " + thing
+}
+
+// amount is a count in thousands, millions and so on.
+func amount(n int64) string { return scaled(n, 1000, "", "k", "M", "G", "T") }
+
+func size(bytes int64) string { return scaled(bytes, 1024, " B", " KB", " MB", " GB", " TB") }
+
+func scaled(n int64, step float64, units ...string) string {
+	if n == 0 {
+		return absent
+	}
+	x, i := float64(n), 0
+	for ; x >= step-0.5 && i < len(units)-1; i++ {
+		x /= step
+	}
+	if i == 0 {
+		return strconv.FormatInt(n, 10) + units[0]
+	}
+	return figure(x) + units[i]
+}
+
+// ratio is 0 where there is none to give.
+func ratio(part, whole float64) float64 {
+	if x := part / whole; !math.IsNaN(x) && !math.IsInf(x, 0) {
+		return x
+	}
+	return 0
 }

@@ -12,20 +12,30 @@ import (
 
 // title says what ran and how, and at once if its figures are not to be trusted.
 func (p *page) title(r *record.Record) {
-	if s := r.Settings; s == nil {
-		p.printf("%s on the %s", r.Target, r.Chip)
-	} else {
-		p.wrap("", len(gutter), fmt.Sprintf("%s on the %s: %s", workloadOf(r.Target, s), r.Chip, setUp(s)))
+	p.wrap("", len(gutter), describe(r))
+	for _, caution := range cautions(r) {
+		p.printf("%s", caution)
 	}
+}
+
+func describe(r *record.Record) string {
+	if r.Settings == nil {
+		return r.Target + " on the " + r.Chip
+	}
+	return fmt.Sprintf("%s on the %s: %s", workloadOf(r.Target, r.Settings), r.Chip, setUp(r.Settings))
+}
+
+func cautions(r *record.Record) (all []string) {
 	switch {
 	case r.Errors() > 0:
-		p.printf("FAILED with %s. Mend the program before you trust these figures.", Count(r.Errors(), "error"))
+		all = append(all, "FAILED with "+Count(r.Errors(), "error")+". Mend the program before you trust these figures.")
 	case r.Wrong():
-		p.printf("FAILED: the result is wrong. Mend the program before you trust these figures.")
+		all = append(all, "FAILED: the result is wrong. Mend the program before you trust these figures.")
 	}
 	if r.Stopped {
-		p.printf("The run stopped early, and the figures cover only what ran.")
+		all = append(all, "The run stopped early, and the figures cover only what ran.")
 	}
+	return all
 }
 
 func workloadOf(target string, s *record.Settings) string {
@@ -78,6 +88,10 @@ func (p *page) closing(r *record.Record) {
 		metrics = append(metrics, [2]string{name, fmt.Sprintf("%.7g", r.Metrics[name])})
 	}
 	p.list("Metrics", metrics)
+	p.warnings(r)
+}
+
+func (p *page) warnings(r *record.Record) {
 	p.gap()
 	for _, warning := range r.Warnings {
 		p.hang("Warning: ", warning)

@@ -1,4 +1,5 @@
-// Package report lays a run record out for a terminal, within 80 columns.
+// Package report lays a run record out for a terminal, within 80 columns, or as
+// a web page, a spreadsheet or a profile.
 package report
 
 import (

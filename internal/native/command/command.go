@@ -67,43 +67,61 @@ func simulate(ctx context.Context, job cli.Job, name string) (worker.Result, err
 		return worker.Result{}, errors.New("a compiled program needs a file or a pipe as its standard input")
 	}
 	streams := launch.Streams{In: stdin, Out: cmd.OutOrStdout(), Err: cmd.ErrOrStderr()}
-	main, err := newJob(ctx, job, name)
+	main, baseline, err := newJobs(ctx, job, name)
 	if err != nil {
 		return worker.Result{}, err
 	}
-	other, _ := cmd.Flags().GetString("baseline")
-	if !job.Amdahl {
-		if other != "" && !strings.Contains(os.Getenv("SWRUN_FLAGS"), "--baseline") {
-			return worker.Result{}, errors.New("--baseline applies only to amdahl")
-		}
+	if !job.Amdahl && job.Rehearse == nil {
 		return launch.Run(ctx, main, streams)
 	}
-	baseline := main
-	if other != "" {
-		if baseline.Program, err = build(ctx, driver.Sources{Host: []string{other}, Chip: job.Config.Chip.Name}, streams.Err); err != nil {
-			return worker.Result{}, fmt.Errorf("--baseline: %w", err)
-		}
-	}
-	baseline.Baseline = true
-	return amdahl(ctx, job, baseline, main, streams)
-}
-
-func amdahl(ctx context.Context, job cli.Job, baseline, main worker.Job, streams launch.Streams) (worker.Result, error) {
 	input, err := launch.NewInput(streams.In)
 	if err != nil {
 		return worker.Result{}, err
 	}
 	defer input.Close()
 	if job.Rehearse != nil {
-		err := job.Rehearse(func(ctx context.Context, c workload.Config) (*record.Record, error) {
-			result, err := launch.ExtraAmdahl(ctx, configured(baseline, c), configured(main, c), input)
-			return result.Record, err
-		})
-		if err != nil {
+		if err := job.Rehearse(rerun(name, input)); err != nil {
 			return worker.Result{}, err
 		}
 	}
-	return launch.Amdahl(ctx, baseline, main, input, streams)
+	if job.Amdahl {
+		return launch.Amdahl(ctx, baseline, main, input, streams)
+	}
+	return launch.RunAfter(ctx, main, input, streams)
+}
+
+func rerun(name string, input *launch.Input) cli.Rerun {
+	return func(ctx context.Context, job cli.Job) (*record.Record, error) {
+		main, baseline, err := newJobs(ctx, job, name)
+		if err != nil {
+			return nil, err
+		}
+		if job.Amdahl {
+			result, err := launch.ExtraAmdahl(ctx, baseline, main, input)
+			return result.Record, err
+		}
+		result, err := launch.Extra(ctx, main, input, io.Discard, io.Discard)
+		return result.Record, err
+	}
+}
+
+// newJobs builds the program, and for amdahl its baseline.
+func newJobs(ctx context.Context, job cli.Job, name string) (main, baseline worker.Job, err error) {
+	if main, err = newJob(ctx, job, name); err != nil {
+		return main, baseline, err
+	}
+	baseline = main
+	baseline.Baseline = true
+	switch other, _ := job.Command.Flags().GetString("baseline"); {
+	case other == "":
+	case job.Amdahl:
+		if baseline.Program, err = build(ctx, driver.Sources{Host: []string{other}, Chip: job.Config.Chip.Name}, job.Command.ErrOrStderr()); err != nil {
+			err = fmt.Errorf("--baseline: %w", err)
+		}
+	case !strings.Contains(os.Getenv("SWRUN_FLAGS"), "--baseline"):
+		err = errors.New("--baseline applies only to amdahl")
+	}
+	return main, baseline, err
 }
 
 func newJob(ctx context.Context, job cli.Job, name string) (worker.Job, error) {
@@ -117,7 +135,7 @@ func newJob(ctx context.Context, job cli.Job, name string) (worker.Job, error) {
 }
 
 func configured(job worker.Job, c workload.Config) worker.Job {
-	job.StopAfter = c.StopAfter
+	job.StopAfter, job.Trace, job.TraceLimit = c.StopAfter, c.Trace, c.TraceLimit
 	job.Config = cg.Config{
 		Chip: c.Chip, Groups: c.Groups, CPEs: c.CPEs, CacheKB: c.CacheKB, StackInMain: c.StackInMain, Allow: c.Allow,
 		SharedKB: job.Config.SharedKB, SharedMode: job.Config.SharedMode,

@@ -46,12 +46,7 @@ func Amdahl(ctx context.Context, baseline, main worker.Job, input *Input, stream
 	if err != nil {
 		return first, err
 	}
-	var pipes pipes
-	defer pipes.close()
-	if teed.In = input.handOver(&pipes); pipes.err != nil {
-		return worker.Result{}, pipes.err
-	}
-	second, err := Run(ctx, main, teed)
+	second, err := RunAfter(ctx, main, input, teed)
 	if err == nil {
 		compare(first, second, differences(before, after))
 	}

@@ -50,11 +50,21 @@ func Run(ctx context.Context, job worker.Job, streams Streams) (worker.Result, e
 	})
 }
 
+// RunAfter is Run for a program whose extra runs have shared its input.
+func RunAfter(ctx context.Context, job worker.Job, input *Input, streams Streams) (worker.Result, error) {
+	var pipes pipes
+	defer pipes.close()
+	if streams.In = input.handOver(&pipes); pipes.err != nil {
+		return worker.Result{}, pipes.err
+	}
+	return Run(ctx, job, streams)
+}
+
 // Extra is any other run of a program. It reads the same input and sees the
 // same files as a main run that comes later, and changes none of them. Several
 // can go on at once. Its standard output goes to out, and its errors to errs.
 func Extra(ctx context.Context, job worker.Job, input *Input, out, errs io.Writer) (worker.Result, error) {
-	job.Private = true
+	job.Private, job.Trace = true, nil
 	return inFolder(ctx, job, func(folder string, environment []string) (status syscall.WaitStatus, err error) {
 		cmd := private.Command{Path: self, Args: job.Args, Env: environment, Shared: folder, Store: filepath.Join(folder, "files")}
 		var pipes pipes
@@ -111,7 +121,7 @@ func inFolder(ctx context.Context, job worker.Job, start func(folder string, env
 	case result.Refusal != "":
 		return result, errors.New(result.Refusal)
 	}
-	return result, nil
+	return result, job.CollectTrace(folder)
 }
 
 // lost explains a worker that left no result.

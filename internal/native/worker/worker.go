@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -16,6 +17,7 @@ import (
 	"github.com/swrun/swrun/internal/native/loader"
 	"github.com/swrun/swrun/internal/native/private"
 	"github.com/swrun/swrun/internal/native/process"
+	"github.com/swrun/swrun/internal/timeline"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/sim/finding"
 )
@@ -24,6 +26,7 @@ import (
 const (
 	jobFile    = "job.json"
 	resultFile = "result.json"
+	traceFile  = "trace.json"
 )
 
 // lastWords is how long a program that was stopped or has crashed gets to write out its files.
@@ -37,6 +40,9 @@ type Job struct {
 	Private bool
 	// LineBuffered says that standard output ends up on a terminal, though it is a pipe here.
 	LineBuffered bool
+	// Trace is sent the timeline when the run is over. Only its limit reaches the worker.
+	Trace      io.Writer `json:"-"`
+	TraceLimit int64
 }
 
 // Result is what came of a Job.
@@ -55,6 +61,11 @@ func (j Job) Prepare(folder string) (environment []string, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if j.Trace != nil {
+		if err := os.WriteFile(filepath.Join(folder, traceFile), nil, 0o600); err != nil {
+			return nil, err
+		}
+	}
 	return append(os.Environ(), loader.WorkerVariable+"="+folder), os.WriteFile(filepath.Join(folder, jobFile), text, 0o600)
 }
 
@@ -66,6 +77,20 @@ func Collect(folder string) (Result, error) {
 		err = json.Unmarshal(text, &result)
 	}
 	return result, err
+}
+
+// CollectTrace passes on the timeline that a worker has left, if the job asks for one.
+func (j Job) CollectTrace(folder string) error {
+	if j.Trace == nil {
+		return nil
+	}
+	file, err := os.Open(filepath.Join(folder, traceFile))
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	_, err = io.Copy(j.Trace, file)
+	return err
 }
 
 // Main carries out the job and exits, if this process is a worker. Otherwise it returns at once.
@@ -90,6 +115,10 @@ func work(folder string) error {
 	}
 	if err != nil {
 		return err
+	}
+	if file, err := os.OpenFile(filepath.Join(folder, traceFile), os.O_WRONLY, 0); err == nil {
+		defer file.Close()
+		job.Trace = file
 	}
 	result, finish, err := run(job)
 	if err != nil {
@@ -118,12 +147,21 @@ func run(job Job) (result Result, finish func(), err error) {
 	if err != nil {
 		return result, finish, err
 	}
+	trace, err := timeline.Watch(p.Machine, job.Trace, job.TraceLimit)
+	if err != nil {
+		return result, finish, err
+	}
 	if result.Outcome, err = p.Run(job.Args); err != nil {
 		return result, p.Finish, err
 	}
 	if result.Signal != 0 {
 		result.Whereabouts = p.Machine.Whereabouts()
 	}
+	cut, err := trace.Close()
+	if err != nil {
+		return result, p.Finish, err
+	}
 	result.Record, err = p.Record()
+	result.Record.Status, result.Record.Warnings = result.Status, append(result.Record.Warnings, cut...)
 	return result, p.Finish, err
 }

@@ -1,0 +1,107 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/swrun/swrun/record"
+)
+
+const mostHotLines = 10
+
+// Saved reports on a record of any command, in more detail than that command did.
+func Saved(r *record.Record) string {
+	var p page
+	p.text.WriteString(summary(r))
+	p.gap()
+	p.table(balance(r))
+	p.hotLines(r)
+	if len(r.Findings) > 0 {
+		p.text.WriteString("\n" + Findings(r.Findings, r.Source))
+	}
+	return p.String()
+}
+
+func summary(r *record.Record) string {
+	switch {
+	case r.Sweep != nil:
+		return Sweep(r) + "\nThe first run:\n\n" + Run(r)
+	case r.Speedup > 0 && r.Seconds == 0:
+		return Formula(r)
+	case r.Speedup > 0:
+		return Amdahl(r)
+	}
+	return Run(r)
+}
+
+func balance(r *record.Record) (t table) {
+	for _, k := range longestFirst(r.Kernels, elapsed) {
+		if len(k.Load) == 0 {
+			continue
+		}
+		if t.rows == nil {
+			t.add("Load and LDM", "Slowest CPE / mean", "Idle CPEs", "LDM at its peak")
+		}
+		t.add(k.Name, times(imbalance(k.Load)), fmt.Sprint(idle(k.Load)), size(ldmUsed(k)))
+	}
+	return t
+}
+
+// imbalance is the slowest CPE's load over the mean.
+func imbalance(load []float64) float64 {
+	var sum float64
+	for _, seconds := range load {
+		sum += seconds
+	}
+	return ratio(slices.Max(load)*float64(len(load)), sum)
+}
+
+// idle counts the CPEs that had under a twentieth of the slowest one's load.
+func idle(load []float64) (n int) {
+	most := slices.Max(load)
+	for _, seconds := range load {
+		if seconds < most/20 {
+			n++
+		}
+	}
+	return n
+}
+
+func ldmUsed(k record.Kernel) (bytes int64) {
+	for _, use := range k.LDM {
+		bytes += use.Bytes
+	}
+	return bytes
+}
+
+func (p *page) hotLines(r *record.Record) {
+	lines := r.Profile.Lines()
+	if len(lines) == 0 {
+		return
+	}
+	var t table
+	t.add("Hot line", "On", "Share", "Cycles", "Stalled", "Misses", "DMA")
+	for _, l := range lines[:min(len(lines), mostHotLines)] {
+		t.add(place(l), l.Core, percent(l.Seconds/r.Seconds), amount(l.Cycles), stalled(l.Cost), amount(l.Misses), size(l.DMABytes))
+	}
+	p.gap()
+	p.table(t)
+}
+
+func place(l record.Line) string {
+	name := l.Function
+	if l.File != "" {
+		name = fmt.Sprintf("%s:%d", l.File, l.Line)
+	}
+	if l.Kernel != "" {
+		name += " in " + l.Kernel
+	}
+	return name
+}
+
+func stalled(c record.Cost) string {
+	if c.Stalls() == 0 {
+		return absent
+	}
+	return percent(float64(c.Stalls()) / float64(c.Cycles))
+}
