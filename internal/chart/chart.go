@@ -23,7 +23,7 @@ func New(title, x, y string) *plot.Plot {
 	} {
 		style.Font.Variant, style.Font.Size = "Sans", 9
 	}
-	p.Title.TextStyle.Font.Size = 11
+	p.Title.TextStyle.Font.Size, p.Legend.Padding = 11, 3
 	grid := plotter.NewGrid()
 	grid.Horizontal.Color, grid.Vertical.Color = color.Gray{Y: 235}, color.Gray{Y: 235}
 	p.Add(grid)

@@ -44,7 +44,7 @@ func (marks Marks) Plot(c draw.Canvas, p *plot.Plot) {
 	style.XAlign, style.YAlign = draw.XLeft, draw.YBottom
 	for _, m := range marks {
 		w, h, gap := style.Width(m.Name), style.Height(m.Name), m.Radius+2
-		for _, offset := range []vg.Point{{X: -gap - w, Y: -h / 2}, {X: gap, Y: -h / 2}, {X: -gap - w, Y: gap / 2}, {X: -w / 2, Y: gap}, {X: -w / 2, Y: -gap - h}} {
+		for _, offset := range []vg.Point{{X: gap, Y: -h / 2}, {X: -2*gap - w, Y: 0}, {X: gap, Y: -h - gap/2}, {X: -w / 2, Y: -gap - h}, {X: -w / 2, Y: gap}} {
 			corner := vg.Point{X: x(m.X), Y: y(m.Y)}.Add(offset)
 			box := vg.Rectangle{Min: corner, Max: corner.Add(vg.Point{X: w, Y: h})}
 			if m.Name != "" && c.Contains(box.Min) && c.Contains(box.Max) && !slices.ContainsFunc(taken, overlaps(box)) {

@@ -68,14 +68,14 @@ func headlines(r *record.Record) []headline {
 	}
 	kernels := "in " + Count(len(r.Kernels), "kernel")
 	if r.Speedup > 0 {
-		whole := headline{times(r.Speedup), "whole speedup", duration(r.BaselineSeconds) + " on the MPE alone, " + duration(r.Seconds) + " offloaded"}
+		whole := headline{times(r.Speedup), "whole speedup", duration(r.BaselineSeconds) + " on the MPE, " + duration(r.Seconds) + " now"}
 		if r.Seconds == 0 {
 			whole.Detail = "by Amdahl's formula"
 		}
 		return []headline{
 			whole,
 			{times(kernelSpeedup(r)), "speedup of the kernels", "all of them together"},
-			{percent(r.Offloaded()), "share offloaded", "of the time on the MPE alone, " + kernels},
+			{percent(r.Offloaded()), "share offloaded", "of the MPE's time, " + kernels},
 			{times(r.Ceiling()), "ceiling", "if the kernels took no time at all"},
 		}
 	}

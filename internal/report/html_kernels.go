@@ -113,8 +113,8 @@ func chipViews(r *record.Record) (views []chipView) {
 		}
 		v := chipView{
 			Name:    k.Name,
-			Balance: fmt.Sprintf("The slowest CPE works %s as long as the average one.", times(imbalance(k.Load))),
-			Budget:  fmt.Sprintf("%s of %s at the peak", size(ldmUsed(k)), size(r.Peaks.LDMBytes)),
+			Balance: fmt.Sprintf("The slowest works %s as long as the average.", times(imbalance(k.Load))),
+			Budget:  fmt.Sprintf("%s of %s", size(ldmUsed(k)), size(r.Peaks.LDMBytes)),
 		}
 		for load := range slices.Chunk(k.Load, min(r.Settings.CPEs, chip.CPEs)) {
 			v.Groups = append(v.Groups, heatMap(load, slices.Max(k.Load)))

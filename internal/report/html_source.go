@@ -51,7 +51,7 @@ func sourceViews(r *record.Record) (hot []hotLine, files []sourceFile) {
 			}
 			if f := &files[index[l.File]]; l.Line >= 1 && l.Line <= len(f.text) {
 				f.add(l, h.OfRun)
-				h.Anchor, h.Text = anchor(index[l.File], l.Line), strings.TrimSpace(code(f.text[l.Line-1]))
+				h.Anchor, h.Text = anchor(index[l.File], l.Line), f.excerpt(l)
 			}
 		}
 		if rank < mostHotLines {
@@ -71,6 +71,15 @@ func (f *sourceFile) add(l record.Line, ofRun float64) {
 	}
 	f.costs[l.Line].Add(l.Cost)
 	f.OfRun += ofRun
+}
+
+// excerpt is a line's text and, since loops' own lines look alike, the start of a loop's body.
+func (f *sourceFile) excerpt(l record.Line) string {
+	end := l.Line
+	if l.Loops > 0 {
+		end = min(l.Line+1, len(f.text))
+	}
+	return code(strings.Join(strings.Fields(strings.Join(f.text[l.Line-1:end], " ")), " "))
 }
 
 func (f *sourceFile) list(file int, whole, hottest float64) {
