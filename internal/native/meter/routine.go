@@ -41,11 +41,16 @@ func (c call) id(arg int) memory.Site { return c.site.arguments[arg] }
 
 // run charges the streams that have been put together as a library's loop.
 func (c call) run(b body, trips int64) {
+	cost := c.cost(b)
+	c.runStreams(price{cost.Cycles(int(trips)), cost.Flops * trips}, int(trips))
+}
+
+func (c call) cost(b body) *pipeline.Cost {
 	cost := &c.program.bodies[c.side][b]
 	if cost.PerTrip == 0 {
 		*cost = b.price(c.core.Pipeline)
 	}
-	c.runStreams(price{cost.Cycles(int(trips)), cost.Flops * trips}, int(trips))
+	return cost
 }
 
 // body is the inner loop of some library routine. Those of memcpy and memset

@@ -3,6 +3,8 @@ package meter
 import (
 	"strings"
 	"unicode"
+
+	"github.com/swrun/swrun/sim/memory"
 )
 
 // stringRoutine prices the mem* and str* functions by the bytes that they had to touch.
@@ -72,26 +74,37 @@ func (c call) upToResult(all func() int64) int64 {
 }
 
 func (c call) copyBytes(to, from int, n int64) {
-	words := n / wordBytes
-	c.stream(c.id(from), c.args[from], wordBytes, wordBytes, false)
-	c.stream(c.id(to), c.args[to], wordBytes, wordBytes, true)
-	c.run(copyWords, words)
-	if done := uint64(words * wordBytes); n%wordBytes != 0 {
-		c.stream(c.id(from), c.args[from]+done, 1, 1, false)
-		c.stream(c.id(to), c.args[to]+done, 1, 1, true)
-		c.run(copyElements, n%wordBytes)
-	}
+	c.pass(copyWords, copyElements, n, span{c.id(from), c.args[from], false}, span{c.id(to), c.args[to], true})
 }
 
-func (c call) fill(to uint64, n int64) {
-	words := n / wordBytes
-	c.stream(c.id(0), to, wordBytes, wordBytes, true)
-	c.run(fillWords, words)
-	if n%wordBytes != 0 {
-		c.stream(c.id(0), to+uint64(words*wordBytes), 1, 1, true)
-		c.run(storeElements, n%wordBytes)
-	}
+func (c call) fill(to uint64, n int64) { c.pass(fillWords, storeElements, n, span{c.id(0), to, true}) }
+
+// span is where a routine reads or writes consecutive bytes.
+type span struct {
+	id    memory.Site
+	host  uint64
+	write bool
 }
+
+// pass goes over n bytes of each span, by words and then by the bytes that are left.
+func (c call) pass(byWords, byBytes body, n int64, spans ...span) {
+	words := n / wordBytes
+	if n <= shortBytes {
+		words = 0
+	}
+	for _, s := range spans {
+		if words > 0 {
+			c.stream(s.id, s.host, wordBytes, wordBytes, s.write)
+		}
+		if rest := n - words*wordBytes; rest > 0 {
+			c.touch(s.id, s.host+uint64(n-rest), rest, s.write)
+		}
+	}
+	c.runStreams(price{c.cost(byWords).Cycles(int(n/wordBytes)) + c.cost(byBytes).Cycles(int(n%wordBytes)), 0}, int(words))
+}
+
+// shortBytes is too few to be worth a stream.
+const shortBytes = 128
 
 func (c call) scan(n int64) {
 	c.stream(c.id(0), c.args[0], 1, 1, false)
