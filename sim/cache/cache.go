@@ -62,10 +62,10 @@ func (c *Cache) line(number uint32, way uint) *Line {
 // use makes a line the most recent of its set and marks words dirty. On a miss
 // it returns the line that made room.
 func (c *Cache) use(number uint32, dirty uint64) (victim Line, hit bool) {
-	s, print := &c.sets[number&c.setMask], printOf(number)
+	s, mark := &c.sets[number&c.setMask], markOf(number)
 	s.recent = number
 	for first := uint(0); first < c.ways; first += 8 {
-		for left := s.candidates(first, print); left != 0; left &= left - 1 {
+		for left := s.candidates(first, mark); left != 0; left &= left - 1 {
 			way := first + uint(bits.TrailingZeros64(left))/8
 			if line := c.line(number, way); line.number == number {
 				s.promote(way)
@@ -80,7 +80,7 @@ func (c *Cache) use(number uint32, dirty uint64) (victim Line, hit bool) {
 	}
 	way := s.way(c.ways - 1)
 	s.order = s.order<<4 | uint64(way)
-	s.hold(way, print)
+	s.hold(way, mark)
 	line := c.line(number, way)
 	victim = *line
 	line.number, line.pass, line.Dirty = number, c.pass, dirty

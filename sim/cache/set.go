@@ -14,16 +14,16 @@ type set struct {
 	recent uint32 // the number of the line that was used last
 	listed bool
 	order  uint64 // a nibble for each way, from the most recently used up
-	// prints has a byte of each way's line number, so that eight are compared at once.
-	prints [mostWays / 8]uint64
+	// marks has a byte of each way's line number, so that eight are compared at once.
+	marks [mostWays / 8]uint64
 }
 
-// printOf is never 0, which an absent way has, nor 1, which candidates could take for that.
-func printOf(number uint32) uint64 { return uint64(number*0x9e3779b1>>24) | 2 }
+// markOf is never 0, which an absent way has, nor 1, which candidates could take for that.
+func markOf(number uint32) uint64 { return uint64(number*0x9e3779b1>>24) | 2 }
 
-// candidates marks, in the top bit of a byte, each of eight ways that has the print, and perhaps others.
-func (s *set) candidates(firstWay uint, print uint64) uint64 {
-	same := s.prints[firstWay/8%2] ^ print*eachByte
+// candidates sets the top bit of a byte for each of eight ways that has the mark, and perhaps others.
+func (s *set) candidates(firstWay uint, mark uint64) uint64 {
+	same := s.marks[firstWay/8%2] ^ mark*eachByte
 	return (same - eachByte) &^ same & (eachByte << 7)
 }
 
@@ -38,8 +38,8 @@ func (s *set) promote(way uint) {
 	s.order = s.order&^newer | s.order<<4&newer | uint64(way)
 }
 
-// hold notes the print of what a way holds now.
-func (s *set) hold(way uint, print uint64) {
-	eight, shift := &s.prints[way/8%2], way%8*8
-	*eight = *eight&^(0xff<<shift) | print<<shift
+// hold notes the mark of what a way holds now.
+func (s *set) hold(way uint, mark uint64) {
+	eight, shift := &s.marks[way/8%2], way%8*8
+	*eight = *eight&^(0xff<<shift) | mark<<shift
 }

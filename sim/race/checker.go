@@ -10,7 +10,7 @@ import (
 const (
 	// journalBudget bounds the entries of a journal, and so its memory to 16 MB.
 	journalBudget = 1 << 19
-	// A single access weighs more, because the shadow has a short way for those.
+	// An access to one element weighs more, because the shadow has a short way for those.
 	singleWeight = 16
 	chunkEntries = 1 << 12
 	// mostInFlight bounds the transfers that a new one is compared with.
@@ -21,8 +21,8 @@ const (
 //
 // In most launches no core touches a word that another writes, and then no
 // order matters. So accesses are only written down in a journal, and screened
-// for sharing at the end. If they do share, or fill the journal, they go to the
-// Shadow after all, each with the clock that it had.
+// for sharing at the end. Those in shared pages, or all if the journal fills, go
+// to the Shadow after all, each with the clock that it had.
 type Checker struct {
 	shadow *Shadow
 	exact  bool // the journal has been handed over
@@ -65,6 +65,11 @@ func (e *entry) footprint() memory.Footprint {
 	return memory.Footprint{Addr: e.addr, Size: int64(e.size), Pitch: int64(e.pitch), Count: int64(e.count)}
 }
 
+func (e *entry) reaches(spans []span) bool {
+	end := e.footprint().End()
+	return slices.ContainsFunc(spans, func(s span) bool { return s.from < end && e.addr < s.to })
+}
+
 // transfer is the outer bounds of a DMA that has not been waited for.
 type transfer struct {
 	from, to memory.Addr
@@ -83,13 +88,16 @@ func (k *Checker) Touch(a Access, f memory.Footprint) {
 	if a.Ticket != 0 && !k.exact && !k.takeOff(a, f) {
 		k.Exact()
 	}
-	switch {
-	case k.note(a, f, touch, 1):
-	case a.Route == Cached && f.Count == 1:
-		k.shadow.TouchCached(a.Clock, a.Site, f.Addr, f.Size, a.Write)
-	default:
-		k.shadow.Touch(a, f)
+	if !k.note(a, f, touch, 1) {
+		k.shadow.touchShortest(a, f)
 	}
+}
+
+func weightOf(size int64) int {
+	if size <= 8 {
+		return singleWeight
+	}
+	return 1
 }
 
 // Lane is [Shadow.Lane]. No row is open while the journal is kept.
@@ -100,7 +108,7 @@ func (k *Checker) Lane(c *Clock, site memory.Site, write bool) Lane {
 // TouchCached is [Shadow.TouchCached].
 func (k *Checker) TouchCached(c *Clock, site memory.Site, addr memory.Addr, size int64, write bool) {
 	c.cachedIn = c.epoch
-	if k.exact || !k.note(Access{Clock: c, Site: site, Write: write}, memory.Range(addr, size), touch, singleWeight) {
+	if k.exact || !k.note(Access{Clock: c, Site: site, Write: write}, memory.Range(addr, size), touch, weightOf(size)) {
 		k.shadow.TouchCached(c, site, addr, size, write)
 	}
 }
@@ -182,6 +190,12 @@ func (k *Checker) beginPassage(a Access) *passage {
 // Exact hands the journal to the shadow, which then gets every access until Reset.
 func (k *Checker) Exact() *Shadow {
 	k.exact = true
+	k.replay([]span{{0, memory.Limit}})
+	return k.shadow
+}
+
+// replay hands the shadow the journal's entries that reach into the spans, and drops the journal.
+func (k *Checker) replay(spans []span) {
 	// Turn the clocks back, and let them follow the journal.
 	present := make([]Clock, len(k.passages))
 	for i, p := range slices.Backward(k.passages) {
@@ -189,10 +203,14 @@ func (k *Checker) Exact() *Shadow {
 	}
 	for _, p := range k.passages {
 		*p.clock = p.then
-		for _, e := range p.entries {
+		for i := range p.entries {
+			e := &p.entries[i]
+			if !e.reaches(spans) {
+				continue
+			}
 			switch a := (Access{p.clock, e.site, p.route, e.write, p.ticket}); e.action {
 			case touch:
-				k.shadow.Touch(a, e.footprint())
+				k.shadow.touchShortest(a, e.footprint())
 			case complete:
 				k.shadow.Complete(a, e.footprint())
 			case forget:
@@ -204,7 +222,6 @@ func (k *Checker) Exact() *Shadow {
 		*p.clock = present[i]
 	}
 	k.dropJournal()
-	return k.shadow
 }
 
 func (k *Checker) dropJournal() {
@@ -230,8 +247,12 @@ func (k *Checker) Absorb(other *Checker) {
 
 // Settle reports the conflicts that are still in the journal. Only Wrote and Reset may follow.
 func (k *Checker) Settle() {
-	if !k.exact && k.screen.shares(k.passages) {
+	switch {
+	case k.exact:
+	case !k.screen.sift(k.passages):
 		k.Exact()
+	case len(k.screen.shared) > 0:
+		k.replay(k.screen.shared)
 	}
 }
 

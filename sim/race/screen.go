@@ -7,14 +7,19 @@ import (
 	"github.com/swrun/swrun/sim/memory"
 )
 
-const leafRows = 1 << 16
+const (
+	leafRows = 1 << 16
+	// mostShared bounds the spans that each entry of a journal is compared with.
+	mostShared = 16
+)
 
-// screen tells whether a journal has a word that one party writes and another
-// touches. A party is one route of one core; all atomics are one party.
+// screen finds the pages in which one party of a journal writes a word that
+// another touches. A party is one route of one core; all atomics are one party.
 type screen struct {
 	written [memory.Limit / rowBytes / leafRows]*[leafRows]uint64 // a bit for each word
 	order   []*passage
 	writes  []span // of all parties so far
+	shared  []span // whole pages
 	own     []span // reads that hit a write, which may be the party's own
 }
 
@@ -28,8 +33,9 @@ func (p *passage) party() int {
 	return p.clock.core*int(Atomic) + int(p.route)
 }
 
-// shares leaves every write marked, unless it reports true.
-func (s *screen) shares(passages []passage) bool {
+// sift lists the shared pages and leaves every write marked. It gives up, and
+// reports false, if much is shared.
+func (s *screen) sift(passages []passage) bool {
 	s.order = s.order[:0]
 	for i := range passages {
 		s.order = append(s.order, &passages[i])
@@ -46,8 +52,8 @@ func (s *screen) shares(passages []passage) bool {
 
 	ends := make([]int, len(parties)+1) // of each party's part of s.writes
 	for i, party := range parties {
-		if s.writes = s.collect(s.writes, party, true); s.any(s.writes[ends[i]:]) {
-			return true
+		if s.writes = s.collect(s.writes, party, true); !s.share(s.writes[ends[i]:]) {
+			return false
 		}
 		s.mark(s.writes[ends[i]:], true)
 		ends[i+1] = len(s.writes)
@@ -55,13 +61,13 @@ func (s *screen) shares(passages []passage) bool {
 	for i, party := range parties {
 		if s.own = s.collect(s.own[:0], party, false); len(s.own) > 0 {
 			writes := s.writes[ends[i]:ends[i+1]]
-			if s.mark(writes, false); s.any(s.own) {
-				return true
+			if s.mark(writes, false); !s.share(s.own) {
+				return false
 			}
 			s.mark(writes, true)
 		}
 	}
-	return false
+	return true
 }
 
 // collect appends a party's writes, or those of its reads that hit a marked word.
@@ -106,13 +112,17 @@ func (s *screen) anyIn(from, to memory.Addr) bool {
 	return false
 }
 
-func (s *screen) any(spans []span) bool {
+// share lists the pages of the spans that hit a marked word, and reports whether they are still few.
+func (s *screen) share(spans []span) bool {
 	for _, sp := range spans {
-		if s.anyIn(sp.from, sp.to) {
-			return true
+		pages := span{sp.from &^ (pageBytes - 1), (sp.to + pageBytes - 1) &^ (pageBytes - 1)}
+		if s.anyIn(sp.from, sp.to) && !slices.Contains(s.shared, pages) {
+			if s.shared = append(s.shared, pages); len(s.shared) > mostShared {
+				return false
+			}
 		}
 	}
-	return false
+	return true
 }
 
 func (s *screen) mark(spans []span, written bool) {
@@ -137,5 +147,5 @@ func (s *screen) mark(spans []span, written bool) {
 
 func (s *screen) reset() {
 	s.mark(s.writes, false)
-	s.writes = s.writes[:0]
+	s.writes, s.shared = s.writes[:0], s.shared[:0]
 }

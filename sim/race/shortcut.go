@@ -99,6 +99,15 @@ func (s *shortcuts) end() {
 	}
 }
 
+// touchShortest is Touch, by a shortcut where there can be one.
+func (s *Shadow) touchShortest(a Access, f memory.Footprint) {
+	if a.Route == Cached && f.Count == 1 {
+		s.TouchCached(a.Clock, a.Site, f.Addr, f.Size, a.Write)
+	} else {
+		s.Touch(a, f)
+	}
+}
+
 // TouchCached is Touch for a range of bytes that a core reaches through its cache.
 func (s *Shadow) TouchCached(c *Clock, site memory.Site, addr memory.Addr, size int64, write bool) {
 	for end := addr + memory.Addr(size); addr < end; {

@@ -53,10 +53,10 @@ func (t *trace) coalesce(s *site, f *tariff, words []uint64) (total price, used 
 	total = t.priceLoop(s, f, words)
 	trips := int(words[tripsWord])
 	used = s.words + trips*s.columns
-	for s.Arms == 0 && words[reachWord] == 0 && used < len(words) && words[used] == s.key {
+	for s.Arms == 0 && words[reachWord]|words[firstWord] == 0 && used < len(words) && words[used] == s.key {
 		next := words[used+1:]
 		more := int(next[tripsWord])
-		if s.columns > 0 && trips+more > tripsPerRecord || next[reachWord]|next[firstWord] != 0 || !s.continues(words, next) {
+		if s.columns > 0 && trips+more > tripsPerRecord || next[reachWord]|next[firstWord] != 0 || !s.continues(words, next, trips) {
 			break
 		}
 		copy(words[s.words+trips*s.columns:], next[s.words:][:more*s.columns])
@@ -72,10 +72,17 @@ func (t *trace) coalesce(s *site, f *tariff, words []uint64) (total price, used 
 	return total, used
 }
 
-func (s *site) continues(words, next []uint64) bool {
+// continues reports whether each stream of the next record begins where it is after that many trips.
+func (s *site) continues(words, next []uint64, trips int) bool {
 	for i := range s.streams {
-		end, stride := s.streams[i].startIn(words, int64(words[firstWord]+words[tripsWord]))
-		if start, same := s.streams[i].startIn(next, 0); start != end || same != stride {
+		a := &s.streams[i]
+		stride := uint64(a.stride)
+		if a.strideWord != 0 {
+			if stride = words[a.strideWord]; stride != next[a.strideWord] {
+				return false
+			}
+		}
+		if next[a.word] != words[a.word]+uint64(trips)*stride {
 			return false
 		}
 	}

@@ -28,7 +28,8 @@ bool can_stream(class loop *loop, const std::vector<basic_block> &blocks) {
     if (bb == bb->loop_father->header && is_stateless(bb->loop_father))
       return false;
     for (edge e : bb->succs)
-      if ((e->flags & EDGE_COMPLEX) || ((e->flags & EDGE_DFS_BACK) && e->dest != e->dest->loop_father->header && flow_bb_inside_loop_p(loop, e->dest)))
+      if ((e->flags & EDGE_COMPLEX) ||
+          ((e->flags & EDGE_DFS_BACK) && e->dest != e->dest->loop_father->header && flow_bb_inside_loop_p(loop, e->dest)))
         return false;
     for (gimple *stmt : statements_of(bb))
       if (role_of(stmt) != Role::plain)
@@ -41,7 +42,8 @@ bool creeps(basic_block bb) {
   for (gimple *stmt : statements_of(bb))
     for (Reference reference : references_of(stmt)) {
       Address address = address_of(reference.ref, bb->loop_father);
-      if (address.traced && !(address.step && TREE_CODE(address.step) == INTEGER_CST && absu_hwi(int_cst_value(address.step)) <= slow_step))
+      bool fixed = address.step && TREE_CODE(address.step) == INTEGER_CST;
+      if (address.traced && !(fixed && absu_hwi(int_cst_value(address.step)) <= slow_step))
         return false;
     }
   return true;

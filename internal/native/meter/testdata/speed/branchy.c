@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { NX = 1000, NY = 768, STEPS = 120 };
+enum { NX = 1000, NY = 768, STEPS = 60 };
 typedef double row[NX];
 
 static void advect(char (*sea)[NX], row *u, row *v, row *from, row *to) {

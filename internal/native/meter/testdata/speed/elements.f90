@@ -29,7 +29,7 @@ end module
 program elements
   use spectral
   implicit none
-  integer, parameter :: count = 1536, steps = 100
+  integer, parameter :: count = 1536, steps = 50
   type(element), allocatable :: mesh(:)
   real(8) :: d(np, np), flux(np, np, 2), div(np, np)
   integer :: e, k, step

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { CELLS = 400000, STRIP = 640, MOST = 12, STEPS = 80 };
+enum { CELLS = 400000, STRIP = 640, MOST = 12, STEPS = 40 };
 
 static void smooth(const int *start, const int *neighbour, const double *weight, const double *from, double *to) {
 #pragma omp target teams distribute parallel for

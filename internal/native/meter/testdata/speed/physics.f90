@@ -27,7 +27,7 @@ end module
 program physics
   use rain
   implicit none
-  integer, parameter :: columns = 20000, steps = 30
+  integer, parameter :: columns = 20000, steps = 15
   real(8), allocatable, dimension(:, :) :: t, p, vapour, water
   integer :: c, k, step
 

@@ -4,7 +4,7 @@ program product
   integer :: n, i, j, k
   real(8), allocatable :: a(:, :), b(:, :), c(:, :)
 
-  n = 900 + command_argument_count()
+  n = 700 + command_argument_count()
   allocate(a(n, n), b(n, n), c(n, n))
   do j = 1, n
     do i = 1, n

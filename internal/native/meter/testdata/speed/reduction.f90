@@ -1,7 +1,7 @@
 ! The sums of a conjugate-gradient step: two dot products and a largest value.
 program reduction
   implicit none
-  integer, parameter :: n = 4000000, steps = 80
+  integer, parameter :: n = 4000000, steps = 40
   real(8), allocatable :: x(:), y(:)
   real(8) :: xy, yy, largest, total
   integer :: i, step

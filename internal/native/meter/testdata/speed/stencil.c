@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { NX = 258, NY = 130, NZ = 130, STEPS = 60 };
+enum { NX = 258, NY = 130, NZ = 130, STEPS = 30 };
 typedef double plane[NY][NX];
 
 static void relax(plane *from, plane *to) {
