@@ -79,10 +79,15 @@ var (
 		`_gfortran_(set_|transfer_|st_.*_done$|st_set_nml|(error_)?stop_|exit_))`)
 	statement  = regexp.MustCompile(`^_gfortran_st_(.*)`)
 	decoration = regexp.MustCompile(`^(_gfortran_|__.*_MOD_|__isoc\d+_)`)
+	// stringHelper matches calls so many and so small that they would crowd out I/O and NetCDF.
+	stringHelper = regexp.MustCompile(`^_gfortran_(string_|adjust[lr]|\w+_string)`)
 )
 
 // spelled is a symbol as the user wrote it.
 func spelled(symbol string) string {
+	if stringHelper.MatchString(symbol) {
+		return "Fortran strings"
+	}
 	symbol = demangle.Filter(symbol, demangle.NoParams, demangle.NoTemplateParams)
 	return decoration.ReplaceAllString(statement.ReplaceAllString(symbol, "Fortran $1"), "")
 }
