@@ -1,0 +1,3 @@
+cmake_minimum_required(VERSION 3.18)
+project(column Fortran)
+add_executable(column main.f90 column.f90)
