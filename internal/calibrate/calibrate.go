@@ -27,36 +27,64 @@ type Calibration struct {
 	Keys         []string // the parameters that were fitted
 	Points       int
 	// Mean errors. CrossValidated is of points that were left out of the fit, and NaN with too few to leave out.
+	// It does not count those that each give a whole number outright.
 	Before, After, CrossValidated float64
 }
 
 // Fit adjusts those parameters of base that the measurements bear on.
 func Fit(ctx context.Context, base chip.Chip, sets []validate.Set) (*Calibration, error) {
-	p := newProblem(base, sets)
-	if len(p.keys) == 0 {
-		return nil, fmt.Errorf("every parameter that these measurements bear on is 0 in the chip, and a fit cannot start from there")
+	c := &Calibration{Base: base, Fitted: base, CrossValidated: math.NaN()}
+	var others []validate.Set
+	for _, set := range sets {
+		if !pinsWholeNumbers(base, set) {
+			others = append(others, set)
+		}
 	}
-	before, err := p.errorsAt(ctx, make([]float64, len(p.keys)), p.all())
+	if err := c.fitWholeNumbers(ctx, sets); err != nil {
+		return nil, err
+	}
+	if len(others) > 0 {
+		if err := c.fitRealNumbers(ctx, others); err != nil {
+			return nil, err
+		}
+	}
+	all := newProblem(base, sets)
+	c.Points = len(all.points)
+	before, err := errorsOf(ctx, base, all.points)
 	if err != nil {
 		return nil, err
+	}
+	after, err := errorsOf(ctx, c.Fitted, all.points)
+	c.Before, c.After = meanError(before), meanError(after)
+	return c, err
+}
+
+func (c *Calibration) fitRealNumbers(ctx context.Context, sets []validate.Set) error {
+	p := newProblem(c.Fitted, sets)
+	if len(p.keys) == 0 {
+		return fmt.Errorf("every parameter that these measurements bear on is 0 in the chip, and a fit cannot start from there")
 	}
 	best, responses, err := p.fit(ctx)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	c := &Calibration{Base: base, Fitted: base, Points: len(p.points), Before: meanError(before), After: meanError(best.errors)}
 	if c.CrossValidated, err = p.crossValidate(ctx, best, responses); err != nil {
-		return nil, err
+		return err
 	}
 	fitted, err := p.chipAt(best.x)
 	for _, parameter := range fitted.Parameters() {
 		k := slices.Index(p.keys, parameter.Key)
 		if err == nil && k >= 0 && (mat.Norm(responses.ColView(k), math.Inf(1)) >= felt || math.Abs(best.x[k]) > probe) {
-			parameter.Confidence, parameter.Source = chip.Derived, source(parameter.Key, sets)
-			c.Keys, err = append(c.Keys, parameter.Key), c.Fitted.SetParameter(parameter)
+			err = c.adopt(parameter, sets)
 		}
 	}
-	return c, err
+	return err
+}
+
+func (c *Calibration) adopt(parameter chip.Parameter, sets []validate.Set) error {
+	parameter.Confidence, parameter.Source, parameter.Range = chip.Derived, source(parameter.Key, sets), chip.Range{}
+	c.Keys = append(c.Keys, parameter.Key)
+	return c.Fitted.SetParameter(parameter)
 }
 
 func newProblem(base chip.Chip, sets []validate.Set) *problem {

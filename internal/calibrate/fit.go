@@ -70,6 +70,10 @@ func (p *problem) errorsAt(ctx context.Context, x []float64, which []int) ([]flo
 	for i, at := range which {
 		points[i] = p.points[at]
 	}
+	return errorsOf(ctx, c, points)
+}
+
+func errorsOf(ctx context.Context, c chip.Chip, points []validate.Point) ([]float64, error) {
 	errors, err := validate.Simulate(ctx, c, points)
 	for i := range errors {
 		errors[i] = math.Log(errors[i] / points[i].Measured)

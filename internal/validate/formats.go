@@ -3,9 +3,11 @@ package validate
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/swrun/swrun/internal/report"
 	"github.com/swrun/swrun/internal/sheet"
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/memory"
@@ -50,6 +52,18 @@ func formats() []Format {
 			Columns:    []string{"kernel", "gap", "bytes", "mb_per_s"},
 			Parameters: []string{"memory.row_ns", "memory.write_ns", "memory.partial_ns"}, // a copy shows only the sum of read and write,
 		},
+		{
+			Title: "Memory and sync latency", Unit: "cycles", chip: "sw26010pro", point: latencyPoint,
+			Columns: []string{"latency", "cpes", "cycles"},
+			Parameters: []string{
+				"cache.miss_ns", "cache.flush_ns", "memory.uncached_ns", "memory.atomic_ns", "ldm.far_cycles",
+				"sync.barrier_cycles", "sync.spawn_ns",
+			},
+		},
+		{
+			Title: "Instruction latency", Unit: "cycles", chip: "sw26010pro", point: instructionPoint,
+			Columns: []string{"core", "instruction", "cycles"}, Parameters: instructionParameters(),
+		},
 	}
 }
 
@@ -93,6 +107,16 @@ func streamPoint(c *cells) Point {
 	}
 	series := fmt.Sprintf("%s, gaps of %d B", kernel, s.gap)
 	return Point{method: s, Bytes: s.bytes, Series: series, Case: series}
+}
+
+func latencyPoint(c *cells) Point {
+	l := latency{of: c.choice("latency", slices.Sorted(maps.Keys(latencies()))...), count: c.whole("cpes", 1, chip.CPEs)}
+	return Point{method: l, Case: fmt.Sprintf("%s, %s", l.of, report.Count(l.count, "CPE"))}
+}
+
+func instructionPoint(c *cells) Point {
+	i := instruction{c.choice("core", "cpe", "mpe"), c.choice("instruction", slices.Sorted(maps.Keys(instructions()))...)}
+	return Point{method: i, Case: i.name + ", " + strings.ToUpper(i.core)}
 }
 
 // cells reads a row, and keeps its first mistake.

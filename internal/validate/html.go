@@ -34,7 +34,8 @@ func HTML(results []Result) ([]byte, error) {
 	}{Summary: summaryRows(results)}
 	for _, r := range results {
 		s := section{Title: r.Title + ", " + r.Chip, Heading: r.Heading(), Rows: r.rows()}
-		for _, panel := range distinct(r.Points, func(p Point) string { return p.Panel }) {
+		sized := slices.DeleteFunc(slices.Clone(r.Points), func(p Point) bool { return p.Bytes == 0 })
+		for _, panel := range distinct(sized, func(p Point) string { return p.Panel }) {
 			svg, err := r.plot(panel)
 			if err != nil {
 				return nil, err

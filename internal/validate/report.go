@@ -23,8 +23,12 @@ func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
 func (r Result) rows() [][]string {
 	rows := [][]string{{"Case", "Bytes", "Measured", "Simulated", "Error"}}
 	for i, p := range r.Points {
+		bytes := "-"
+		if p.Bytes > 0 {
+			bytes = strconv.Itoa(p.Bytes)
+		}
 		rows = append(rows, []string{
-			p.Case, strconv.Itoa(p.Bytes), figure(p.Measured), figure(r.Simulated[i]), fmt.Sprintf("%+.1f%%", 100*r.Error(i)),
+			p.Case, bytes, figure(p.Measured), figure(r.Simulated[i]), fmt.Sprintf("%+.1f%%", 100*r.Error(i)),
 		})
 	}
 	return rows

@@ -42,7 +42,7 @@ type Set struct {
 
 // Point is one measurement.
 type Point struct {
-	// Case and Bytes describe it in a table. Panel and Series place it in a plot.
+	// Case and Bytes, if it has a size, describe it in a table. Panel and Series place it in a plot.
 	Case, Panel, Series string
 	Bytes               int
 	Measured            float64

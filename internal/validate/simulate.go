@@ -32,7 +32,11 @@ func (p Point) simulate(ctx context.Context, c chip.Chip) (figure float64, err e
 	if err := ctx.Err(); err != nil {
 		return 0, err
 	}
-	process, err := mem.NewProcess(cg.Config{Chip: c, CPEs: p.method.cpes(), CacheKB: new(0)}, nil)
+	config := cg.Config{Chip: c, CPEs: p.method.cpes()}
+	if _, cached := p.method.(latency); !cached {
+		config.CacheKB = new(0)
+	}
+	process, err := mem.NewProcess(config, nil)
 	if err != nil {
 		return 0, err
 	}

@@ -84,7 +84,9 @@ func (c *Core) Access(site memory.Site, addr memory.Addr, size int64, write bool
 	switch {
 	case addr.InLDM():
 		c.touchLDM(site, memory.Range(addr, size), 1, write)
-	case c.cache == nil || len(c.machine.uncached) > 0 && c.machine.Bypasses(addr):
+	case len(c.machine.uncached) > 0 && c.machine.Bypasses(addr):
+		c.bypass(site, addr, size, write)
+	case c.cache == nil:
 		c.Uncached(site, addr, size, write)
 	default:
 		if c.l2 == nil && c.machine.launch.open && site != 0 {

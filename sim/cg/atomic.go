@@ -36,8 +36,8 @@ func (c *Core) Atomic(site memory.Site, addr memory.Addr, size int64, order Orde
 	c.locate()
 	wrote := op()
 	word := c.machine.words[addr]
-	if word == nil && site != 0 && !wrote && c.IsMPE() && c.machine.launch.open {
-		word = c.machine.word(addr) // a DMA may be what it waits for
+	if word == nil && site != 0 && c.machine.launch.open && (!wrote && c.IsMPE() || c.machine.Bypasses(addr)) {
+		word = c.machine.word(addr) // so that a DMA or a plain store to it counts as a signal
 	}
 	if word != nil && order&Acquires != 0 {
 		c.order.Acquire(word.released)
@@ -49,7 +49,7 @@ func (c *Core) Atomic(site memory.Site, addr memory.Addr, size int64, order Orde
 	c.check(site, memory.Range(addr, size), route, wrote)
 	service := c.controller.Read
 	if wrote {
-		service = c.controller.Partial
+		service = c.machine.costs.atomic
 		if order&Releases != 0 {
 			word = c.machine.word(addr)
 			word.released = c.order.ReleaseInto(word.released)
@@ -95,6 +95,14 @@ func (m *Machine) stir(now engine.Time) {
 	if len(m.polls.sleepers) > 0 {
 		m.polls.Notify(now)
 	}
+}
+
+// lookAgain is the last resort of cores that poll a word which a plain store
+// has changed. It reports whether any of them can go on.
+func (m *Machine) lookAgain() bool {
+	asleep := len(m.polls.sleepers)
+	m.stir(m.Now())
+	return len(m.polls.sleepers) < asleep
 }
 
 func (m *Machine) word(addr memory.Addr) *word {

@@ -47,7 +47,7 @@ func (c *Core) Meet(m Meeting) {
 // MeetGroups waits for one CPE of each of the first groups. They meet on a
 // word in main memory: an atomic to arrive, and a load to see the last arrival.
 func (c *Core) MeetGroups(groups int) {
-	c.Request(c.controller.Partial, c.machine.costs.uncached+c.controller.Remote)
+	c.Request(c.machine.costs.atomic, c.machine.costs.uncached+c.controller.Remote)
 	c.Couple()
 	c.meet(&c.machine.all, false, groups, c.machine.costs.uncached+c.controller.Remote)
 }

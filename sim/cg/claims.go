@@ -48,16 +48,24 @@ func (c *Core) checkClaims(user *Core, site memory.Site, f memory.Footprint, wri
 	}
 }
 
+// mostClaims bounds what every access to LDM is compared with. Past it, the oldest count as waited for.
+const mostClaims = 512
+
 // stake adds a claim to c's LDM, after checking it as an access by its issuer.
 func (c *Core) stake(cl *claim) {
+	// A read that is over is dropped once the CPE knows of it, or the reader has begun another.
 	// RMAs from one CPE to another keep their order, so a repeat stands for the earlier one.
 	c.claims = slices.DeleteFunc(c.claims, func(old *claim) bool {
-		if !old.write && c.order.Follows(old.seen) {
+		if !old.write && (c.order.Follows(old.seen) || old.issuer == cl.issuer && cl.issuer != c && cl.issuer.order.Follows(old.seen)) {
 			return true
 		}
 		return old.access.Ticket == 0 && old.issuer == cl.issuer && (cl.issuer != c || old.landed && !cl.write) &&
 			old.from == cl.from && old.to == cl.to && old.reply == cl.reply && old.write == cl.write
 	})
+	if len(c.claims) >= mostClaims {
+		oldest := c.claims[:mostClaims/2]
+		c.retire(func(old *claim) bool { return old.landed && slices.Contains(oldest, old) })
+	}
 	c.checkClaims(cl.issuer, cl.site, memory.Range(cl.from, int64(cl.to-cl.from)), cl.write)
 	c.claims = append(c.claims, cl)
 	if cl.issuer == c || c.history == nil {

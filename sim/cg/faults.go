@@ -2,6 +2,7 @@ package cg
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/dma"
@@ -80,7 +81,10 @@ func (c *Core) checkSpan(site memory.Site, end string, s dma.Span, inLDM bool) {
 		if c.machine.locate(s.Array.Site).Line > 0 {
 			p.Notes = []Note{{s.Array.Site, "it was allocated here"}}
 		}
-		c.Fail(p)
+		if s.Offset < 0 || s.Extent() > int64(cap(s.Array.Bytes))-s.Offset || !slices.Contains(c.machine.Config.Allow, p.Kind) {
+			c.Fail(p)
+		}
+		c.Report(p) // the front end has memory there, as the chip would
 	}
 }
 

@@ -62,6 +62,15 @@ func (m *Machine) Bypasses(addr memory.Addr) bool {
 	return slices.ContainsFunc(m.uncached, func(f memory.Footprint) bool { return f.Addr <= addr && addr < f.End() })
 }
 
+// bypass is an access to uncached memory. If the word is a lock or a flag, even a plain one orders the cores.
+func (c *Core) bypass(site memory.Site, addr memory.Addr, size int64, write bool) {
+	if size <= registerBytes && c.machine.words[addr] != nil {
+		c.Atomic(site, addr, size, AcquireRelease, func() bool { return write })
+		return
+	}
+	c.Uncached(site, addr, size, write)
+}
+
 // loopSingly is Loop for streams that do not all go through the cache.
 func (c *Core) loopSingly(cycles float64, flops int64, trips int, streams []memory.Stream) {
 	c.Compute(0, flops)

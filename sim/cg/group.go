@@ -57,6 +57,7 @@ type costs struct {
 	mpeOverlap            float64 // the share of a latency that stalls the MPE
 	dmaIssue, rmaIssue    engine.Time
 	lineSync, mailbox     engine.Time
+	atomic                engine.Time // service
 	farLoad, bus          engine.Time
 }
 
@@ -73,6 +74,7 @@ func newCosts(c chip.Chip) costs {
 		dmaIssue:   cpe.Cycles(c.DMA.IssueCycles),
 		rmaIssue:   cpe.Cycles(c.RMA.IssueCycles),
 		lineSync:   cpe.Cycles(c.Sync.BarrierCycles / 2),
+		atomic:     engine.Nanoseconds(c.Memory.AtomicNS),
 		farLoad:    cpe.Cycles(c.LDM.FarCycles),
 		bus:        cpe.Cycles(c.Bus.LatencyCycles),
 		mailbox:    engine.Nanoseconds(c.Sync.MailboxNS),

@@ -79,7 +79,7 @@ func (m *Machine) Run(ctx context.Context, main func(mpe *Core)) error {
 			m.runApart()
 			m.gather()
 		} else {
-			stuck = !m.takeTurn()
+			stuck = !m.takeTurn() && !m.lookAgain()
 		}
 	}
 	if m.apart {

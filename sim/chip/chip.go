@@ -102,6 +102,7 @@ type Memory struct {
 	ReopenNS     float64 `toml:"reopen_ns" limit:"0..1000"`     // added to a write whose row has been closed
 	GrainBytes   int     `toml:"grain_bytes" limit:"64..128"`   // the least that can be written without reading it first
 	PartialNS    float64 `toml:"partial_ns" limit:"0.01..1000"` // read-modify-write of each 64 B half touched in a partly written grain
+	AtomicNS     float64 `toml:"atomic_ns" limit:"0.01..1000"`  // service of an atomic operation that writes
 	UncachedNS   float64 `toml:"uncached_ns" limit:"1..100000"`
 	RemoteNS     float64 `toml:"remote_ns" limit:"0..100000"` // added when the home is another group
 }

@@ -18,7 +18,8 @@ import (
 type runtime struct {
 	*process.Process
 	spawning
-	mutexes map[mutex]*athread.Lock
+	mutexes    map[mutex]*athread.Lock
+	crossBytes int64 // what the cross segment holds
 	// standIn is charged for the CPEs' work in the baseline.
 	standIn *cg.Core
 }
@@ -41,7 +42,10 @@ func Attach(p *process.Process) error {
 	rt := &runtime{Process: p, mutexes: map[mutex]*athread.Lock{}}
 	rt.kernels, rt.names = map[uint64]kernel{}, map[string]uint64{}
 	p.Identity = rt.identity
-	rt.bypassCaches()
+	rt.place()
+	if !rt.fitsCross(0) {
+		return fmt.Errorf("the __cross variables take %d bytes, which the job lacks; raise bsub's -cross_size", rt.crossBytes)
+	}
 	rt.serve(onMPE, map[string]handler{
 		"init": initialise, "halt": halt, "idle": idle, "threads": setThreads, "spawn": spawn, "join": join,
 		"leave": leave, "meet-cpes": meetCPEs, "ldm-of": ldmOf,
@@ -57,7 +61,7 @@ func Attach(p *process.Process) error {
 	rt.serve(func(call) {}, map[string]handler{
 		"cycles": cycles, "flops": flops, "register": controlRegister, "setting": setting,
 		"fetch-add": fetchAdd, "lock": lock, "unlock": unlock,
-		"flush": flush, "evict": evict, "set-cache": setCache, "bypass": bypass,
+		"flush": flush, "evict": evict, "set-cache": setCache, "bypass": bypass, "cross": useCross,
 	})
 	return nil
 }

@@ -50,7 +50,7 @@ func dma(c call, a *process.Args) uint64 {
 	}
 	ldm, main := c.ends(t)
 	if layout.LDMStack(c.fiber.Rank).Holds(t.ldm) && room < uint64(len(ldm.Array.Bytes)) {
-		ldm.Array.Bytes = ldm.Array.Bytes[:room] // only the compiler knows where a local ends
+		ldm.Array.Bytes = ldm.Array.Bytes[:room:room] // only the compiler knows where a local ends
 	}
 	switch {
 	case flags&(toArray|toRow|toColumn) != 0:

@@ -2,7 +2,6 @@ package crts
 
 import (
 	"fmt"
-	"unsafe"
 
 	"github.com/swrun/swrun/internal/native/layout"
 	"github.com/swrun/swrun/internal/native/process"
@@ -67,41 +66,6 @@ func setCache(c call, a *process.Args) uint64 {
 		c.fiber.Refuse("swrun cannot resize the cache while a program runs; choose the size with bsub -cache_size, or --cache")
 	}
 	return 0
-}
-
-// bypass makes a block uncached or, with no size, cached again.
-func bypass(c call, a *process.Args) uint64 {
-	if addr, size := process.Simulated(a[0]), int64(a[1]); size > 0 {
-		c.Machine.Bypass(addr, size)
-	} else {
-		c.Machine.EndBypass(addr)
-	}
-	return 0
-}
-
-// placement is an entry of the table in which the plugin lists the variables with a qualifier.
-type placement struct{ address, bytes, flags uint64 }
-
-const (
-	placedUncached = 1 << iota
-	_
-	placedThreadLocal
-)
-
-func (rt *runtime) bypassCaches() {
-	table := rt.Image.Section("swrun_placed")
-	for at := table.Start; at < table.End(); at += uint64(unsafe.Sizeof(placement{})) {
-		v := process.At[placement](at)
-		switch {
-		case v.flags&placedUncached == 0:
-		case v.flags&placedThreadLocal == 0:
-			rt.Machine.Bypass(process.Simulated(v.address), int64(v.bytes))
-		default:
-			for rank := range rt.Config.Groups * chip.CPEs {
-				rt.Machine.Bypass(process.Simulated(rt.ThreadLocals(rank)+v.address), int64(v.bytes))
-			}
-		}
-	}
 }
 
 // sharedDMA is a collective copy between shared LDM and main memory. Each CPE moves what its own slice holds.

@@ -164,7 +164,7 @@ func (j *job) defaultFlags() []string {
 }
 
 func (j *job) forcedFlags(lang language) []string {
-	flags := slices.Concat(meteringFlags, runtimeFlags, offloadFlags, j.line.vendor.pluginArguments())
+	flags := slices.Concat(meteringFlags, runtimeFlags, lineFlags, offloadFlags, j.line.vendor.pluginArguments())
 	if j.line.spmd {
 		flags = append(flags, pluginArgument("spmd"))
 	}

@@ -14,6 +14,9 @@ var (
 	// runtimeFlags make code that can be loaded into swrun and run on its fibers.
 	runtimeFlags = []string{"-fPIC", "-fno-semantic-interposition", "-fstack-clash-protection", "-fasynchronous-unwind-tables", "-fcf-protection=none"}
 
+	// lineFlags keep like calls apart, since a finding names a call by its return address.
+	lineFlags = []string{"-fno-crossjumping", "-fno-tree-tail-merge"}
+
 	// offloadFlags leave target regions to us, keep equal ones apart, and
 	// let a function hand over to its twin for CPEs.
 	offloadFlags = []string{"-foffload=disable", "-fno-ipa-icf-functions", "-fno-ipa-ra"}

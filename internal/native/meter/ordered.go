@@ -57,7 +57,7 @@ func (t *trace) finishOrdered() {
 	wrote := s.Action == "store" || s.Action == "update" && t.begun.changed()
 	t.begun.site = nil
 	order := cg.Acquires
-	if wrote && (t.fenced || s.Order != "relaxed" && s.Order != "acquire") {
+	if wrote && (t.fenced || t.program.spawned || s.Order != "relaxed" && s.Order != "acquire") {
 		order, t.fenced = cg.AcquireRelease, false
 	}
 	if s.Order != "" {

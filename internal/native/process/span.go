@@ -38,7 +38,11 @@ func (f *Fiber) span(addr uint64, size int64, written bool) mem.Span {
 	if addr-layout.MainBase >= layout.MainBytes || array.Addr <= Simulated(addr) && Simulated(addr) < array.End() && !usable(addr, written) {
 		f.unusable(addr, array)
 	}
-	return mem.Span{Array: array, Offset: int64(Simulated(addr) - array.Addr), Size: size}
+	offset := int64(Simulated(addr) - array.Addr)
+	if have := int64(len(array.Bytes)); 0 <= offset && offset < have && size > have-offset && size < nullReach && usable(addr+uint64(size)-1, written) {
+		array.Bytes = Bytes(addr-uint64(offset), uint64(offset+size))[:have] // for --allow out-of-bounds
+	}
+	return mem.Span{Array: array, Offset: offset, Size: size}
 }
 
 func unbounded(what string, addr memory.Addr, size int64) mem.Span {
@@ -105,7 +109,7 @@ func (f *Fiber) LDMSpan(offset uint64, size int64) mem.Span {
 func (f *Fiber) ldmArray(offset uint64) *memory.Allocation {
 	p, addr := f.Process, memory.LDM+memory.Addr(offset)
 	array := func(start, bytes uint64) *memory.Allocation {
-		return &memory.Allocation{Addr: memory.LDM + memory.Addr(start), Bytes: Bytes(layout.LDMData(f.Rank).Start+start, bytes)}
+		return &memory.Allocation{Addr: memory.LDM + memory.Addr(start), Bytes: Bytes(layout.LDMData(f.Rank).Start+start, max(p.privateBytes(), start+bytes)-start)[:bytes]}
 	}
 	var found *memory.Allocation // of the variables that overlay each other there, the one that reaches furthest
 	for _, part := range p.ldm.parts {

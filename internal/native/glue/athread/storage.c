@@ -1,4 +1,5 @@
 // The LDM heap, the data cache, and the vendor's allocators of main memory.
+#include <malloc.h>
 #include <stdlib.h>
 
 #include "athread_glue.h"
@@ -22,9 +23,15 @@ LIBRARY void evict_slave_cache_cont(const void *first, const void *last) { REQUE
 LIBRARY void set_cache_size(int size) { REQUEST("set-cache", size); }
 SYNONYM(flush_slave_cache_, flush_slave_cache)
 
-// These end in a jump, so that the block is named by the program's line.
+// With the allocation as a jump at the end, the block is named by the program's line.
 LIBRARY void *libc_aligned_malloc(size_t bytes) { return aligned_alloc(LINE, bytes); }
-SYNONYM(_sw_xmalloc, libc_aligned_malloc)
+
+LIBRARY void *_sw_xmalloc(size_t bytes) { return REQUEST("cross", bytes) ? aligned_alloc(LINE, bytes) : NULL; }
+
+LIBRARY void _sw_xfree(void *block) {
+  REQUEST("cross", -malloc_usable_size(block));
+  free(block);
+}
 
 LIBRARY void *libc_uncached_malloc(size_t bytes) {
   void *block = aligned_alloc(LINE, bytes);
@@ -37,4 +44,3 @@ LIBRARY void libc_aligned_free(void *block) {
   free(block);
 }
 SYNONYM(libc_uncached_free, libc_aligned_free)
-SYNONYM(_sw_xfree, libc_aligned_free)

@@ -48,6 +48,6 @@ SWRUN_END_C
 #define athread_get_ldm_share_size() swrun_setting(SWRUN_SHARED_BYTES)
 #define athread_get_ldm_share_mode() swrun_setting(SWRUN_SHARED_MODE)
 #define athread_get_share_size() swrun_setting(SWRUN_MEMORY_BYTES)
-#define athread_get_cross_size() (swrun_setting(SWRUN_GROUPS) * swrun_setting(SWRUN_MEMORY_BYTES))
+#define athread_get_cross_size() swrun_setting(SWRUN_CROSS_BYTES)
 
 #endif
