@@ -40,7 +40,7 @@ func simulate(t *testing.T, file, options string, extra map[string]string, args 
 
 func (p program) clean() program {
 	p.t.Helper()
-	if p.Status != 0 || len(p.Findings) > 0 {
+	if p.Result.Status != 0 || len(p.Findings) > 0 {
 		p.t.Fatal(p.Result)
 	}
 	return p
