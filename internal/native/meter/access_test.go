@@ -98,3 +98,16 @@ func TestPollsSleepAndHopelessOnesAreDeadlocks(t *testing.T) {
 		})
 	}
 }
+
+// With -fchecking, GCC verifies the code that the plugin has changed.
+func TestIrregularControlKeepsItsResult(t *testing.T) {
+	for _, level := range []string{"-O0", "-O2"} {
+		t.Run(level, func(t *testing.T) {
+			t.Parallel()
+			const want = "14850 1 18 474994 6 2485 465 4950\n" // as stock GCC has it
+			if p := simulate(t, "control.cc", level+" -fchecking=2", nil).clean(); p.Stdout != want {
+				t.Error(p.Result)
+			}
+		})
+	}
+}
