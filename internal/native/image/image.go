@@ -121,6 +121,16 @@ func (im *Image) Section(name string) layout.Area {
 	return layout.Area{}
 }
 
+// End is the first address past all that is loaded.
+func (im *Image) End() (end uint64) {
+	for _, segment := range im.file.Progs {
+		if segment.Type == elf.PT_LOAD {
+			end = max(end, segment.Vaddr+segment.Memsz)
+		}
+	}
+	return end
+}
+
 // Symbol returns the address of a function or variable, or 0.
 func (im *Image) Symbol(name string) uint64 { return im.symbols[name] }
 

@@ -109,7 +109,7 @@ func OpenShared(a layout.Area) error {
 	_, _, errno := syscall.Syscall6(syscall.SYS_MMAP, uintptr(a.Start), uintptr(a.Bytes),
 		syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_SHARED|syscall.MAP_ANONYMOUS|syscall.MAP_FIXED, ^uintptr(0), 0)
 	if errno != 0 {
-		return fmt.Errorf("the host has no room for the CPEs' LDM: %w", errno)
+		return fmt.Errorf("the host has no room for %d KB more: %w", a.Bytes>>10, errno)
 	}
 	return nil
 }

@@ -115,6 +115,7 @@ func (p *Process) Record() (r *record.Record, err error) {
 		p.Meter.Rewind()
 		p.runtime.Profile.Rewind()
 	}
+	p.checkMargin()
 	r = a.ledger.Record(a.measured(a.end))
 	r.Stopped, r.Warnings = !p.outcome.Exited, p.warnings
 	r.AddSources(p.Image.Source)

@@ -90,6 +90,7 @@ type Process struct {
 	tlsModule  uint64
 
 	globalBytes uint64
+	margin      layout.Area
 	ldm         ldmPlan
 	heaps       [2]*heap
 	io          lock
@@ -213,6 +214,7 @@ func start(f *Fiber, a *Args) uint64 {
 	p.tlsModule = loader.Introduce(self, onCPE, main)
 	f.initTLS()
 	f.checkGlobals()
+	f.openMargin()
 	for _, v := range p.Image.Variables {
 		p.deal(v.Start, v.Bytes)
 	}

@@ -37,8 +37,11 @@ func (p *Process) fitsShare(bytes uint64) bool {
 
 func (f *Fiber) checkGlobals() {
 	p := f.Process
+	var counted uint64 // up to here: a variable may be listed under several symbols
 	for _, v := range p.Image.Variables {
-		p.globalBytes += v.Bytes
+		if v.Start >= counted {
+			p.globalBytes, counted = p.globalBytes+v.Bytes, v.End()
+		}
 	}
 	if limit, limited := p.dataLimit(); limited && p.globalBytes > limit {
 		f.Core.Fail(cg.Problem{
