@@ -22,6 +22,8 @@ void athread_syn(int scope, int mask);
 
 SWRUN_END_C
 
+#define RTC() swrun_asm_rtc()
+#define RPCC(cycles) ((cycles) = RTC())
 #define athread_dma_barrier() swrun_fence()
 #define updt_addw(amount, word) ((void)swrun_fetch_add(word, amount, 4))
 #define updt_subw(amount, word) ((void)swrun_fetch_add(word, -(long)(amount), 4))

@@ -23,8 +23,6 @@
 
 #define CRTS_stime_cycle() swrun_asm_rtc()
 #define athread_stime_cycle CRTS_stime_cycle
-#define RTC() CRTS_stime_cycle()
-#define RPCC(cycles) ((cycles) = CRTS_stime_cycle())
 
 #define CRTS_pldm_malloc ldm_malloc
 #define CRTS_pldm_malloc_max ldm_malloc_max
