@@ -23,7 +23,8 @@ var wrappers = []wrapper{
 	{"xcxx.py", "cc --as=g++ -fopenmp"},
 	{"xfort.py", "cc --as=gfortran -fopenmp"},
 
-	{"sw5cc", firstCC}, {"sw5cc.new", firstCC}, {"sw5cc.old", firstCC}, {"sw5gcc", firstCC + " -O0"},
+	{"sw5cc", firstCC}, {"sw5cc.new", firstCC}, {"sw5gcc", firstCC + " -O0"},
+	{"sw5cc.old", firstCC + " -slave"}, // public Makefiles use it for CPE code, with no flag
 	{"sw5CC", firstCC + asCXX}, {"sw5g++", firstCC + asCXX + " -O0"},
 	{"sw5f90", firstCC + asFortran}, {"sw5gfortran", firstCC + asFortran + " -O0"},
 

@@ -119,7 +119,7 @@ func (j *job) vendorDefaults(source input) []string {
 	}
 	switch {
 	case source.language == langFortran:
-		flags = append(flags, "-fallow-argument-mismatch", "-fallow-invalid-boz", "-fcray-pointer", "-ffree-line-length-none")
+		flags = append(flags, "-fallow-argument-mismatch", "-fallow-invalid-boz", "-fcray-pointer", "-ffree-line-length-none", "-Wno-missing-include-dirs")
 		if v.slave { // each CPE has its own local arrays and threadprivate blocks
 			flags = append(flags, "-fopenmp", "-fstack-arrays")
 		}

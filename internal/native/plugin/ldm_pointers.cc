@@ -7,7 +7,7 @@
 
 namespace swrun {
 
-static bool is_in_own_ldm(symtab_node *variable) { return variable->get_section() && !strcmp(variable->get_section(), ".swrun_ldm"); }
+static bool is_in_own_ldm(symtab_node *variable) { return variable->get_section() && startswith(variable->get_section(), ".swrun_ldm"); }
 
 // Nobody could tell if each CPE had a copy of such a variable.
 static bool is_only_read(varpool_node *variable) {

@@ -58,6 +58,7 @@ static void cancel_gpu_offload() {
 static void examine_file(void *, void *) {
   CpeCode code = find_cpe_code();
   examine_inputs(!code.certain.empty());
+  place_late_variables();
   admit_ldm_pointers();
   if (options.slave)
     apply_slave_rule();

@@ -76,6 +76,7 @@ void register_qualifiers(const char *plugin_name);
 void align_address(tree variable);
 void move_to_ldm(tree variable, const std::string &section);
 void place_variables();
+void place_late_variables();
 void write_placements();
 
 // ldm_pointers.cc

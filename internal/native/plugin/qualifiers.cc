@@ -60,6 +60,11 @@ static void take_waiting_qualifiers(tree decl) {
     waiting = {};
 }
 
+// Those that are instantiated get their nodes from the front end.
+static bool may_be_in_template(tree variable) {
+  return lang_GNU_CXX() && !(DECL_EXTERNAL(variable) && (DECL_FILE_SCOPE_P(variable) || TREE_CODE(DECL_CONTEXT(variable)) == NAMESPACE_DECL));
+}
+
 static void finish_declaration(void *data, void *) {
   tree decl = static_cast<tree>(data);
   if (!DECL_P(decl) || TREE_TYPE(decl) == error_mark_node)
@@ -71,7 +76,7 @@ static void finish_declaration(void *data, void *) {
     return;
   if (!VAR_P(decl) || !is_global_var(decl))
     refuse_qualifier(DECL_SOURCE_LOCATION(decl));
-  else if (DECL_EXTERNAL(decl) && DECL_FILE_SCOPE_P(decl))
+  else if (!may_be_in_template(decl))
     varpool_node::get_create(decl); // so that place_variables meets it
 }
 

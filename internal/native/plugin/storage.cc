@@ -68,12 +68,22 @@ void move_to_ldm(tree variable, const std::string &section) {
   set_decl_tls_model(variable, TLS_MODEL_GLOBAL_DYNAMIC);
   if (lang_GNU_Fortran() && DECL_COMMON(variable))
     DECL_EXTERNAL(variable) = true; // write_ldm_common defines it
+  else if (DECL_COMDAT(variable)) // GCC allows a section name one group; write_section drops the suffix
+    set_decl_section_name(variable, (section + '.' + std::to_string(DECL_UID(variable))).c_str());
   else if (!DECL_EXTERNAL(variable))
     set_decl_section_name(variable, section.c_str());
   DECL_COMMON(variable) = false;
 }
 
+static void (*target_section)(const char *, unsigned, tree);
+
+static void write_section(const char *name, unsigned flags, tree decl) {
+  std::string section = name;
+  target_section(section.substr(0, startswith(name, ".swrun_") ? section.find('.', 1) : section.size()).c_str(), flags, decl);
+}
+
 void place_variables() {
+  target_section = std::exchange(targetm.asm_out.named_section, write_section);
   varpool_node *variable;
   FOR_EACH_VARIABLE(variable) {
     if (lang_GNU_Fortran() && options.vendor) {
@@ -83,6 +93,14 @@ void place_variables() {
     if (std::string section = ldm_section(variable->decl); !section.empty())
       move_to_ldm(variable->decl, section);
   }
+}
+
+// In C++, an extern that is declared within a function gets its node only after parsing.
+void place_late_variables() {
+  varpool_node *variable;
+  FOR_EACH_VARIABLE(variable)
+    if (std::string section = ldm_section(variable->decl); !section.empty() && !DECL_THREAD_LOCAL_P(variable->decl))
+      move_to_ldm(variable->decl, section);
 }
 
 // The linker would merge a common symbol into main memory, so each file has a
