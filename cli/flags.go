@@ -133,12 +133,14 @@ func (f *flags) spell(wanted func(name string) bool) []string {
 
 func (f *flags) config() (workload.Config, error) {
 	cfg := workload.Config{
-		Groups:      f.groups.value,
 		CPEs:        f.cpes.value,
 		StackInMain: f.stack.value == "main",
 		Size:        workload.Size(f.size.value),
 		StopAfter:   f.stopAfter.value,
 		Options:     map[string]string{},
+	}
+	if f.cmd.Flags().Changed("groups") {
+		cfg.Groups = f.groups.value
 	}
 	if f.cmd.Flags().Changed("cache") {
 		cfg.CacheKB = &f.cache.value

@@ -36,6 +36,11 @@ func (h *Host) Metric(name string, value float64) {
 	h.metrics[name] = value
 }
 
+// Warn puts a remark on how far to trust the figures in the record and the report.
+func (h *Host) Warn(format string, args ...any) {
+	h.warnings = append(h.warnings, fmt.Sprintf(format, args...))
+}
+
 // Field is an array of any element type.
 type Field interface {
 	Name() string

@@ -3,6 +3,7 @@ package workload
 import (
 	"fmt"
 	"iter"
+	"maps"
 	"strconv"
 
 	"github.com/swrun/swrun/athread"
@@ -27,10 +28,13 @@ type Host struct {
 	omp    *gomp.Runtime
 	ledger *ledger.Ledger
 
-	stopped bool
-	checks  []record.Check
-	results []Field
-	metrics map[string]float64
+	rehearse func(Config) (*record.Record, error)
+
+	stopped  bool
+	warnings []string
+	checks   []record.Check
+	results  []Field
+	metrics  map[string]float64
 }
 
 // Process makes the host an owner of arrays, for mem.New.
@@ -44,6 +48,21 @@ func (h *Host) Chip() chip.Chip { return h.Process().Machine.Config.Chip }
 
 // Groups is the number of core groups, for an array with an entry for each.
 func (h *Host) Groups() int { return h.mpe.Groups() }
+
+// Offloads reports whether kernels run on the CPEs. In a baseline they do not.
+func (h *Host) Offloads() bool { return h.offload && !h.config.Untimed }
+
+// Rehearse runs the whole workload once more, apart and in no simulated time,
+// with some options changed. It is for a workload that measures itself against a variant.
+func (h *Host) Rehearse(changed map[string]string) (*record.Record, error) {
+	c := h.config
+	options := maps.Clone(h.options)
+	maps.Copy(options, changed)
+	return h.rehearse(Config{
+		Chip: c.Chip, Groups: c.Groups, CPEs: c.CPEs, CacheKB: c.CacheKB, StackInMain: c.StackInMain,
+		Size: c.Size, Options: options, Allow: c.Allow, Threads: c.Threads,
+	})
+}
 
 // Option is the value of one of the workload's Options.
 func (h *Host) Option(name string) string {
@@ -61,6 +80,15 @@ func (h *Host) IntOption(name string) (int, error) {
 		return 0, fmt.Errorf("the option %s must be a whole number, not %q", name, h.Option(name))
 	}
 	return n, nil
+}
+
+// FloatOption is Option for a positive number.
+func (h *Host) FloatOption(name string) (float64, error) {
+	x, err := strconv.ParseFloat(h.Option(name), 64)
+	if err != nil || !(x > 0 && x < 1e30) {
+		return 0, fmt.Errorf("the option %s must be a positive number, not %q", name, h.Option(name))
+	}
+	return x, nil
 }
 
 // Steps counts n time steps, and moves the progress bar along.

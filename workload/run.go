@@ -80,6 +80,7 @@ func simulate(ctx context.Context, w Workload, config Config, offload bool) (*re
 		return nil, nil, err
 	}
 	h := &Host{config: config, options: options, offload: offload, metrics: map[string]float64{}}
+	h.rehearse = func(config Config) (*record.Record, error) { return Run(ctx, w, config) }
 	var refusal error
 	var end engine.Time
 	err = athread.Run(ctx, process, func(mpe *athread.MPE) {
@@ -115,6 +116,9 @@ func (w Workload) machine(config Config) cg.Config {
 		Chip: cmp.Or(config.Chip, chip.Default()), Groups: config.Groups, CPEs: config.CPEs, CacheKB: config.CacheKB,
 		StackInMain: config.StackInMain, Allow: config.Allow, Threads: config.Threads, RunAhead: config.RunAhead,
 	}
+	if c.Groups == 0 && w.AllGroups {
+		c.Groups = c.Chip.Layout.Groups
+	}
 	if offered := c.Chip.Cache; c.CacheKB == nil && w.CacheKB != 0 && (w.CacheKB == offered.SmallKB || w.CacheKB == offered.LargeKB) {
 		c.CacheKB = &w.CacheKB
 	}
@@ -130,7 +134,7 @@ func (h *Host) record(w Workload, end engine.Time) *record.Record {
 	r.Settings.Size, r.Settings.Options = string(h.config.Size), h.options
 	r.Stopped = r.Stopped || h.stopped
 	r.ArrayBytes = h.Process().Machine.Memory.Used()
-	r.Checks, r.Metrics = h.checks, h.metrics
+	r.Checks, r.Metrics, r.Warnings = h.checks, h.metrics, append(r.Warnings, h.warnings...)
 	if w.Source != nil {
 		r.AddSources(func(file string) ([]byte, error) { return fs.ReadFile(w.Source, file) })
 	}

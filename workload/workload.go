@@ -30,6 +30,8 @@ type Workload struct {
 	Options []Option
 	// CacheKB is the data cache that the workload prefers, if the chip has it. With 0 it is the chip's default.
 	CacheKB int
+	// AllGroups makes every core group of the chip the default, and not one.
+	AllGroups bool
 	// Run is the program. An error means that its options were bad.
 	Run func(*Host) error
 }

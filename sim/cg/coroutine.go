@@ -20,6 +20,9 @@ type coroutine struct {
 	ready      func() bool
 	stoppedAt  memory.Site
 	halting    bool
+	sleepsOn   *Signal
+	// mortal says that the core is inside Mortal, and dying that its group has failed there.
+	mortal, dying bool
 }
 
 // halted unwinds a core's goroutine when the machine stops under it.
@@ -79,6 +82,9 @@ func (c *Core) suspend() {
 	if !c.yield(struct{}{}) {
 		c.stoppedAt = c.machine.Config.Source.Here(c)
 		panic(halted{})
+	}
+	if c.dying {
+		panic(killed{})
 	}
 }
 

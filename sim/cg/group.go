@@ -27,6 +27,7 @@ type Group struct {
 	checker, ownChecker *race.Checker
 	reports             []*report
 	failed              bool
+	down                bool // stopped by a simulated failure
 }
 
 func newGroup(m *Machine, id int) *Group {

@@ -34,7 +34,7 @@ func (c *Core) await(s *Signal, reason fmt.Stringer, cause *engine.Time, ready f
 			c.Sync()
 			continue
 		}
-		c.ready = ready
+		c.ready, c.sleepsOn = ready, s
 		s.sleepers = append(s.sleepers, c)
 		c.sleep(reason, cause)
 	}

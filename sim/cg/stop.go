@@ -1,0 +1,54 @@
+package cg
+
+import (
+	"slices"
+
+	"github.com/swrun/swrun/sim/engine"
+)
+
+// killed unwinds a CPE's Mortal code when its group fails.
+type killed struct{}
+
+// Mortal runs body unless the core's group has failed, and gives it up at once
+// if the group fails meanwhile. Body must start no transfer. The code around it
+// goes on, so that the launch can still be joined.
+func (c *Core) Mortal(body func()) {
+	if c.Couple(); c.group.down {
+		return
+	}
+	c.mortal = true
+	defer func() {
+		c.mortal, c.dying, c.waitingFor = false, false, nil
+		if r := recover(); r != nil && r != (killed{}) {
+			panic(r)
+		}
+	}()
+	body()
+}
+
+// Down reports whether the group has failed.
+func (g *Group) Down() bool { return g.down }
+
+// At calls f at a simulated time. Couple must come first, and from then on in every launch.
+func (g *Group) At(at engine.Time, f func(now engine.Time)) {
+	g.timeline.At(at, f)
+	g.machine.reached(g)
+}
+
+// Stop fails the group, from a callback of At.
+func (g *Group) Stop(now engine.Time) {
+	g.down = true
+	for meeting, b := range g.barriers {
+		if !meeting.Closing {
+			b.arrived, b.clocks = b.arrived[:0], b.clocks[:0]
+		}
+	}
+	for _, c := range g.CPEs {
+		if c.dying = c.mortal; c.dying && c.waitingFor != nil {
+			if s := c.sleepsOn; s != nil {
+				s.sleepers = slices.DeleteFunc(s.sleepers, func(other *Core) bool { return other == c })
+			}
+			c.wake(now)
+		}
+	}
+}
