@@ -9,6 +9,7 @@ package failstop
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/swrun/swrun/gomp"
 	"github.com/swrun/swrun/mem"
@@ -25,7 +26,12 @@ const DetectionSeconds = 50e-6
 // Failure names groups that have failed.
 type Failure struct{ Groups []int }
 
-func (f *Failure) Error() string { return fmt.Sprintf("core groups %v have failed", f.Groups) }
+func (f *Failure) Error() string {
+	if len(f.Groups) == 1 {
+		return fmt.Sprintf("core group %d has failed", f.Groups[0])
+	}
+	return "core groups " + strings.ReplaceAll(strings.Trim(fmt.Sprint(f.Groups), "[]"), " ", " and ") + " have failed"
+}
 
 // Job is the core groups of a workload, any of which may fail.
 type Job struct {
