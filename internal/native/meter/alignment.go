@@ -33,6 +33,11 @@ func (t *trace) misaligned(a *access, past uint64) {
 // checkLoopAlignment checks the trips of a loop's record that made the access.
 func (t *trace) checkLoopAlignment(s *site, a *access, words []uint64) {
 	trips := words[tripsWord]
+	if !a.inRow {
+		if host, stride := a.startIn(words, 0); (host|uint64(stride))&uint64(a.align-1) == 0 {
+			return
+		}
+	}
 	if a.stage < int(words[reachWord]) {
 		trips++
 	}

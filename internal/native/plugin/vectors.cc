@@ -56,6 +56,15 @@ const char *refuse_lanewise_shift(int code, const_tree left, const_tree right) {
   return host_invalid_binary_op(code, left, right);
 }
 
+alias_set_type (*language_alias_set)(tree);
+
+// The classes of simd.h may alias anything. Unless GCC believes that of every
+// access to one, it will not keep an array of them in registers.
+alias_set_type alias_set_of(tree t) {
+  tree name = has_simd_header && TREE_CODE(t) == COMPONENT_REF ? TYPE_IDENTIFIER(DECL_CONTEXT(TREE_OPERAND(t, 1))) : NULL_TREE;
+  return name && id_equal(name, "swrun_vector") ? 0 : language_alias_set(t);
+}
+
 // GCC unrolls and inlines by what it takes code to cost. For it to keep a
 // block of accumulators in registers, a vector must count as one register,
 // and an operation of simd.h as one instruction, as a target's built-ins do.
@@ -94,6 +103,7 @@ const char *instruction_chain(tree function) {
 
 void register_vectors(const char *plugin_name) {
   targetm.convert_to_type = convert_to_vector_type;
+  language_alias_set = std::exchange(lang_hooks.get_alias_set, alias_set_of);
   host_invalid_binary_op = std::exchange(targetm.invalid_binary_op, refuse_lanewise_shift);
   register_callback(plugin_name, PLUGIN_ATTRIBUTES, register_instruction_attribute, nullptr);
   register_callback(plugin_name, PLUGIN_ALL_IPA_PASSES_START, count_as_the_chip_does, nullptr);

@@ -1,0 +1,76 @@
+/* Prints the cycles that a trip of each loop takes on one CPE. It is both C and C++. */
+#include <simd.h>
+#include <slave.h>
+
+#if __SWRUN_GENERATION__ == 1
+typedef doublev4 doubles;
+typedef intv8 ints;
+#else
+typedef doublev8 doubles;
+typedef intv16 ints;
+#endif
+
+enum { TRIPS = 120, LANES = sizeof(doubles) / sizeof(double), BLOCK = 4, ROWS = 10 };
+static __thread_local doubles in[TRIPS * BLOCK], out[BLOCK * BLOCK];
+static __thread_local double factors[TRIPS * BLOCK];
+
+#define LOOP(name) __attribute__((noipa)) static void name(int trips)
+#define CHAIN(name, T, step) LOOP(name) { T v = (T)out[0]; for (int i = 0; i < trips; i++) v = step; out[0] = (doubles)v; }
+
+CHAIN(operators, doubles, v * 0.5 + in[i])
+CHAIN(multiply_add, doubles, simd_vnmsd(v, in[i], v))
+CHAIN(root, doubles, simd_vsqrtd(v))
+CHAIN(integers, ints, simd_vcmpltw(v, simd_vbicw(v + 1, v) ^ 5) * v)
+
+#define BLOCKED(name, step)                                                    \
+  LOOP(name) {                                                                 \
+    doubles sums[BLOCK][BLOCK], a, b[BLOCK];                                   \
+    for (int i = 0; i < BLOCK; i++)                                            \
+      for (int j = 0; j < BLOCK; j++) sums[i][j] = factors[0];                 \
+    for (int k = 0; k < trips; k++) {                                          \
+      for (int j = 0; j < BLOCK; j++) simd_load(b[j], (double *)in + (k * BLOCK + j) * LANES) \
+      for (int i = 0; i < BLOCK; i++) {                                        \
+        simd_loade(a, factors + k * BLOCK + i);                                \
+        for (int j = 0; j < BLOCK; j++) sums[i][j] = step;                     \
+      }                                                                        \
+    }                                                                          \
+    for (int i = 0; i < BLOCK; i++)                                            \
+      for (int j = 0; j < BLOCK; j++) out[i * BLOCK + j] = sums[i][j];         \
+  }
+BLOCKED(blocked_operators, sums[i][j] + a * b[j])
+BLOCKED(blocked_calls, simd_vmad(a, b[j], sums[i][j]))
+
+/* ROWS sums that do not depend on each other, and as many that do. */
+#define SUMS(name, start)                                      \
+  LOOP(name) {                                                 \
+    for (int j = 0, rows = trips / (TRIPS / ROWS); j < rows; j++) { \
+      doubles sum = start;                                     \
+      for (int k = 0; k < trips; k++) sum += in[k] * in[j + k]; \
+      out[j + 1] = sum;                                        \
+    }                                                          \
+  }
+SUMS(sums_apart, 0)
+SUMS(sums_in_turn, out[j])
+
+static unsigned long cycles(void) {
+  unsigned long now;
+  asm volatile("rcsr %0, 4" : "=r"(now));
+  return now;
+}
+
+#define TIME(loop, repeats)                                                      \
+  {                                                                              \
+    unsigned long start = cycles();                                              \
+    loop(TRIPS);                                                                 \
+    printf("%s %f\n", #loop, (double)(cycles() - start) / TRIPS / repeats);      \
+  }
+
+#ifdef __cplusplus
+extern "C"
+#endif
+void check(void) {
+  if (athread_get_id(-1) != 0)
+    return;
+  TIME(operators, 1) TIME(multiply_add, 1) TIME(root, 1) TIME(integers, 1)
+  TIME(blocked_operators, 1) TIME(blocked_calls, 1) TIME(sums_apart, ROWS) TIME(sums_in_turn, ROWS)
+}

@@ -1,0 +1,33 @@
+#include <simd.h>
+#include <slave.h>
+
+__thread_local char odd[3];
+__thread_local double row[256];
+__thread_local volatile int one = 1;
+
+void check(char *which) {
+  double local[9] = {0};
+  doublev8 v = 1, sum = 0;
+  int pitch = 8 + one, n = 20 * one;
+  switch (*which) {
+  case 'l':
+    simd_load(sum, row + one); /* load */
+    break;
+  case 's':
+    for (int i = 0; i < n; i++)
+      simd_store(v, row + i * pitch); /* stream */
+    break;
+  case 'g':
+    for (int i = 0; i < n; i++)
+      sum += *(doublev8 *)(row + i / (n - 1) * 4); /* gather */
+    break;
+  default:
+    for (int i = 0; i < n; i++) {
+      simd_loadu(v, row + i * pitch);
+      if (i % 8 == 0)
+        simd_store(v, row + i * pitch);
+    }
+    simd_load(sum, local + one - 1);
+  }
+  simd_store(sum, row + 8 * odd[0]);
+}
