@@ -30,7 +30,7 @@ type Record struct {
 	Serial []Kernel `json:"serial,omitempty"`
 	Launch *Launch  `json:"launch,omitempty"`
 
-	// Loops lists the innermost loops of a compiled program that compute longest.
+	// Loops lists the loops of a compiled program that compute longest.
 	Loops []Loop `json:"loops,omitempty"`
 	// Unpriced lists the library calls that took no simulated time.
 	Unpriced []Call `json:"unpriced_calls,omitempty"`
@@ -149,7 +149,7 @@ type Launch struct {
 	SpawnSeconds  float64 `json:"spawn_seconds"`
 }
 
-// Loop is an innermost loop, summed over the cores of one kind that ran it.
+// Loop is a loop, less any long loops in it, summed over the cores of one kind that ran it.
 type Loop struct {
 	File     string `json:"file"`
 	Line     int    `json:"line"`
