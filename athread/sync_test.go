@@ -37,6 +37,7 @@ func TestSyncsHoldEachCPEUntilItsLastPartner(t *testing.T) {
 		"column":   {func(c *athread.CPE) { c.SyncColumn(0xff) }, func(id int) int { return id | 56 }},
 		"pair":     {func(c *athread.CPE) { c.SyncPair(c.ID() ^ 9) }, func(id int) int { return max(id, id^9) }},
 		"two rows": {func(c *athread.CPE) { c.SyncRange(c.ID()&^15, 16) }, func(id int) int { return id | 15 }},
+		"2 x 4":    {func(c *athread.CPE) { c.SyncBlock(athread.Block{Rows: 2, Columns: 4}) }, func(id int) int { return id | 11 }},
 		"array":    {(*athread.CPE).SyncArray, func(int) int { return 63 }},
 	} {
 		for id, left := range leavings(t, cg.Config{}, c.sync) {

@@ -114,3 +114,28 @@ func TestBroadcastsReachTheirScopes(t *testing.T) {
 		}, root)
 	}
 }
+
+func TestCollectivesTransposeAndBroadcast(t *testing.T) {
+	const n = 64
+	simtest.Run(t, cg.Config{}, source, func(m *athread.MPE) {
+		from, transposed, spread := counting(m, "from", n*n), mem.New[int32](m, "transposed", n*n), mem.New[int32](m, "spread", n)
+		simtest.Launch(m, func(c *athread.CPE) {
+			row, column := athread.Local[int32](c, "row", n), athread.Local[int32](c, "column", n)
+			c.Get(row.Span(0, n), from.Span(c.ID()*n, n))
+			c.AllToAll(column.Span(0, n), row.Span(0, n))
+			c.Put(transposed.Span(c.ID()*n, n), column.Span(0, n))
+			c.BroadcastTogether(athread.Row, column.Span(0, 1), row.Span(0, 1), 3)
+			c.Put(spread.Span(c.ID(), 1), column.Span(0, 1))
+		})
+		for i, got := range transposed.Host() {
+			if want := int32(i%n*n + i/n); got != want {
+				t.Fatalf("element %d of the transpose is %d, want %d", i, got, want)
+			}
+		}
+		for id, got := range spread.Host() {
+			if want := int32((id&^7 + 3) * n); got != want {
+				t.Fatalf("CPE %d was sent %d, want %d", id, got, want)
+			}
+		}
+	})
+}

@@ -68,6 +68,9 @@ func (c *Core) stake(cl *claim) {
 	}
 	c.checkClaims(cl.issuer, cl.site, memory.Range(cl.from, int64(cl.to-cl.from)), cl.write)
 	c.claims = append(c.claims, cl)
+	if c.replies[cl.reply] = true; cl.issuer == c {
+		c.spin = spin{}
+	}
 	if cl.issuer == c || c.history == nil {
 		return
 	}

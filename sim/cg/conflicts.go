@@ -46,6 +46,9 @@ func (m *Machine) reportConflict(c race.Conflict) {
 	if later.group.repeats(later, e.kind, c.Later.Site, c.Earlier.Site) {
 		return
 	}
+	if c.Problem == race.Unordered && later.IsMPE() != earlier.IsMPE() {
+		e.fix = "let the MPE use it only before the spawn or after the join"
+	}
 	name := m.variable(c.Later.Site, c.Addr)
 	later.Report(Problem{
 		Kind:    e.kind,

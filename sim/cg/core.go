@@ -106,6 +106,7 @@ func newCPE(g *Group, id int) *Core {
 	params, cacheBytes := g.machine.Config.Chip, *g.machine.Config.CacheKB<<10
 	c := newCore(g, id, id, params.CPE)
 	c.LDM = ldm.New(params.LDM.KB<<10, cacheBytes+g.machine.Config.SharedKB<<10)
+	c.replies = map[memory.Addr]bool{}
 	c.wholeWrite = g.controller.WholeWrite(dma.ClustersOf(g.machine.Config.CPEs))
 	c.fillSetup = engine.Nanoseconds(params.Cache.FillSetupNS)
 	if cacheBytes > 0 {

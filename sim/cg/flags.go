@@ -18,6 +18,9 @@ type flags struct {
 	raised  race.Stamp // the CPE's latest volatile store to its LDM
 	visited race.Stamp // all stores of others to it
 	unseen  bool       // the CPE has yet to acquire those
+
+	replies map[memory.Addr]bool // the words that have counted its transfers in this kernel
+	spin    spin
 }
 
 // Volatile accounts for a volatile access to any LDM, straight after it was made.
@@ -30,7 +33,7 @@ func (c *Core) Volatile(site memory.Site, addr memory.Addr, size int64, write, p
 			c.order.Acquire(owner.visited)
 		}
 	case write:
-		c.raised = c.order.Release()
+		c.raised, c.spin = c.order.Release(), spin{}
 		c.machine.stir(c.now)
 	default:
 		c.readFlag(site, f, polled)
@@ -55,6 +58,33 @@ func (c *Core) readFlag(site memory.Site, f memory.Footprint, polled bool) {
 	c.retire(func(cl *claim) bool { return cl.flag && cl.landed })
 	c.checkClaims(c, site, f, false)
 	c.readReplies(f)
+	c.countSpin(f.Addr)
+}
+
+// spin is a run of loads that find one word of LDM unchanged.
+type spin struct {
+	addr  memory.Addr
+	value int32
+	loads int
+}
+
+// longSpin is far more than a program looks at a word that it has already seen arrive.
+const longSpin = 1 << 18
+
+// countSpin puts a CPE to sleep that keeps loading a reply word in a loop which
+// is no plain poll, so that a count which never comes is a deadlock there too.
+func (c *Core) countSpin(addr memory.Addr) {
+	if !c.replies[addr] {
+		c.spin = spin{}
+		return
+	}
+	value := c.LDM.Word(addr)
+	if c.spin.addr != addr || c.spin.value != value {
+		c.spin = spin{addr: addr, value: value}
+	}
+	if c.spin.loads++; c.spin.loads > longSpin {
+		c.PollLDM(Reason(fmt.Sprintf("spins on a reply word that stays at %d", value)), func() bool { return c.LDM.Word(addr) != value })
+	}
 }
 
 // PollLDM is Poll for a loop that watches only the CPE's own LDM.

@@ -167,6 +167,8 @@ func (c *Core) EndKernel() {
 		}
 	}
 	c.awaitOwnTransfers()
+	clear(c.replies)
+	c.spin = spin{}
 }
 
 // ReleaseLDM forgets the transfers that reach into a part of LDM which is being freed.

@@ -14,7 +14,14 @@ func (d descriptor) block() int64 { return int64(d[0] >> 32 & 0xffffff) }
 func (d descriptor) op() uint64   { return d[0] >> 56 & 15 }
 func (d descriptor) mode() uint64 { return d[0] >> 60 }
 func (d descriptor) mask() uint8  { return uint8(d[1] >> 24) }
-func (d descriptor) gap() int64   { return int64(int32(d[1] >> 32)) }
+
+// gap is 0 where the high half of a reply word's whole address has spilled into it.
+func (d descriptor) gap() int64 {
+	if d.block() == 0 && d[1]-layout.LDMBase < layout.LDMBytes {
+		return 0
+	}
+	return int64(int32(d[1] >> 32))
+}
 
 // reply lies beyond LDM if dma_set_reply was given an address that is not there.
 func (d descriptor) reply() athread.Reply { return replyAt(d[1] & 0xffffff) }

@@ -107,6 +107,8 @@ func (c call) launch(groups, cpes, flags uint64) athread.Launch {
 	switch {
 	case flags&oneCPE != 0:
 		l.CPEs = c.one(cpes)
+	case flags&lowLatency != 0:
+		l.CPEs = first(c.Config.CPEs)
 	case cpes == 0:
 		l.CPEs = first(c.defaultCPEs())
 	}

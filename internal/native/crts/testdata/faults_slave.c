@@ -74,6 +74,12 @@ static void poll_never_ends(void) {
   while (reply != count) continue; // poll_never_ends
 }
 
+static void spin_never_ends(void) {
+  CRTS_dma_iget(row, in[_PEN], sizeof row, &reply);
+  int count = 1 + (faulty && _PEN == 2);
+  while (reply != count) sink++; // spin_never_ends
+}
+
 static void early_return(void) {
   if (faulty && _PEN >= 60) return;
   CRTS_ssync_array(); // early_return
@@ -184,7 +190,7 @@ static void own_mask(void) { athread_syn(ROW_SCOPE, faulty ? 0x7f : 0xff); } // 
 void run(const char *name) {
 #define CASE(kernel) if (strcmp(name, #kernel) == 0) return kernel();
   CASE(early_get) CASE(short_count) CASE(reused_put) CASE(last_put) CASE(unwaited_broadcast)
-  CASE(not_volatile) CASE(count_never_comes) CASE(poll_never_ends) CASE(early_return) CASE(full_barrier)
+  CASE(not_volatile) CASE(count_never_comes) CASE(poll_never_ends) CASE(spin_never_ends) CASE(early_return) CASE(full_barrier)
   CASE(empty_tail) CASE(odd_size) CASE(odd_address) CASE(wrong_malloc) CASE(swapped) CASE(local_buffer) CASE(null_source) CASE(shared_buffer)
   CASE(past_the_heap) CASE(past_the_buffer) CASE(past_the_local)
   CASE(failed_malloc) CASE(runs_out) CASE(leak) CASE(stack_meets_heap)

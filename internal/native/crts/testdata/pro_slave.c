@@ -66,6 +66,20 @@ static __attribute__((noinline)) void copy_by_descriptors(void) {
   dma_wait(&reply, 1);
   asm volatile("dma %0, %1, %2" : : "r"(put), "r"(out[_PEN]), "r"(row) : "memory");
   dma_wait(&reply, 2);
+  unsigned long by_hand[2] = {8 | (unsigned long)DMA_GET << 56, (unsigned long)&reply};
+  memcpy(&get, by_hand, sizeof get);
+  dma(get, &in[0][9], row);
+  dma_wait(&reply, 3);
+  EXPECT(row[0] == 9);
+
+  /* An RMA to the neighbour, whose reply word is the same one. */
+  CRTS_ssync_array();
+  by_hand[0] = 8, by_hand[1] = ((unsigned long)&reply & 0x3ffff) * (1 + (1UL << 32));
+  memcpy(&put, by_hand, sizeof put);
+  row[0] = _PEN;
+  asm volatile("rma %0, %1, %2" : : "r"(put), "r"(((long)other & 0x3ffff) | (_PEN ^ 1) << 20), "r"(row) : "memory");
+  dma_wait(&reply, 5);
+  EXPECT(other[0] == (_PEN ^ 1));
 }
 
 void descriptors(void) { soil_the_stack(), copy_by_descriptors(); }
