@@ -42,6 +42,8 @@ func (goSource) Here(*cg.Core) memory.Site {
 
 func (goSource) Name(memory.Site, memory.Addr) string { return "" }
 
+func (goSource) Width(memory.Site) int64 { return 0 }
+
 func writtenByUser(frame runtime.Frame) bool {
 	ours := []string{
 		"runtime.", "iter.", "internal/", "slices.", "sort.", "math.", "math/", "fmt.",

@@ -8,7 +8,7 @@ import (
 	"github.com/swrun/swrun/sim/race"
 )
 
-// registerBytes is the most that one uncached load or store moves.
+// registerBytes is the most that one uncached load or store moves, unless it is of a vector.
 const registerBytes = 8
 
 // Loop charges a loop: its cycles when every access hits, spread over its
@@ -109,7 +109,8 @@ func (c *Core) Access(site memory.Site, addr memory.Addr, size int64, write bool
 // it is not checked: the runtime's own words need no race check.
 func (c *Core) Uncached(site memory.Site, addr memory.Addr, size int64, write bool) {
 	c.check(site, memory.Range(addr, size), race.Direct, write)
-	for at := int64(0); at < size; at += registerBytes {
+	width := max(registerBytes, c.machine.Config.Source.Width(site))
+	for at := int64(0); at < size; at += width {
 		c.requestUncached(addr+memory.Addr(at), write)
 	}
 }

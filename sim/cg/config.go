@@ -44,6 +44,8 @@ type Source interface {
 	// Name is the variable that an access at site found at addr, or "".
 	// Arrays that Machine.Memory has placed need no name from here.
 	Name(site memory.Site, addr memory.Addr) string
+	// Width is the size of the vectors that site loads or stores whole, or 0.
+	Width(site memory.Site) int64
 }
 
 type noSource struct{}
@@ -51,6 +53,7 @@ type noSource struct{}
 func (noSource) Locate(memory.Site) finding.Position  { return finding.Position{} }
 func (noSource) Here(*Core) memory.Site               { return 0 }
 func (noSource) Name(memory.Site, memory.Addr) string { return "" }
+func (noSource) Width(memory.Site) int64              { return 0 }
 
 // resolved fills in the defaults, and refuses what the chip does not have.
 func (c Config) resolved() (Config, error) {

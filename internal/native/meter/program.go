@@ -42,6 +42,7 @@ type cursor struct{ next, limit uint64 }
 type place struct {
 	finding.Position
 	variable string
+	width    int64 // of a vector
 }
 
 // NewProgram starts metering the program whose swrun_trace is at that address.
@@ -65,6 +66,9 @@ func (p *Program) Name(s memory.Site, _ memory.Addr) string {
 	}
 	return ""
 }
+
+// Width is the size of the vector that the site loads or stores, or 0.
+func (p *Program) Width(s memory.Site) int64 { return p.places[s].width }
 
 func (p *Program) intern(at place) memory.Site {
 	id, ok := p.placeIDs[at]

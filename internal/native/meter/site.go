@@ -84,7 +84,7 @@ func (p *Program) readSite(key uint64) (*site, error) {
 	s.trail = p.functions[s.Owner].Site(s.Code)
 	s.id = p.intern(place{Position: s.Position})
 	for _, variable := range s.Variables {
-		s.arguments = append(s.arguments, p.intern(place{s.Position, variable}))
+		s.arguments = append(s.arguments, p.intern(place{Position: s.Position, variable: variable}))
 	}
 	switch s.Kind {
 	case "block":
@@ -136,7 +136,7 @@ func (p *Program) accessesOf(s *site, repeats bool) (accesses []access) {
 		a.offset, a.size, a.write, a.stage = uint64(d.Offset), d.Size, d.Write, s.nextExit(d.Op)
 		a.align = d.Align
 		d.File = cmp.Or(d.File, s.File)
-		a.id = p.intern(place{d.Position, d.Variable})
+		a.id = p.intern(place{d.Position, d.Variable, d.Align})
 		if arm := s.Ops[d.Op].Arm; arm != 0 {
 			a.maskWord = words - s.Arms + arm - 1
 		}

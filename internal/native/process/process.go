@@ -49,9 +49,10 @@ type Meter interface {
 	// Rewind makes Describe forget all since Keep, or since the start.
 	Keep()
 	Rewind()
-	// Locate and Name are those of cg.Source, for the meter's own sites.
+	// Locate, Name and Width are those of cg.Source, for the meter's own sites.
 	Locate(memory.Site) finding.Position
 	Name(memory.Site, memory.Addr) string
+	Width(memory.Site) int64
 }
 
 // Options says what to run, and how.

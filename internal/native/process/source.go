@@ -98,6 +98,13 @@ func (s *source) Here(core *cg.Core) memory.Site {
 	return 0
 }
 
+func (s *source) Width(site memory.Site) int64 {
+	if site&ownSite != 0 {
+		return 0
+	}
+	return s.Meter.Width(site)
+}
+
 func (s *source) Name(site memory.Site, addr memory.Addr) string {
 	var variable string
 	if site&ownSite == 0 {

@@ -91,7 +91,8 @@ func TestAnOperationCostsOneInstruction(t *testing.T) {
 				}
 				cycles[name] = perTrip
 			}
-			cpe := loadChip(t, c.chip).CPE
+			params := loadChip(t, c.chip)
+			cpe := params.CPE
 			float, sqrt, integers := float64(cpe.FloatCycles), float64(cpe.SqrtCycles), float64(4*cpe.IntCycles+cpe.IntMulCycles)
 			blocked := [2]float64{16, 16 + 2*float64(cpe.LoadCycles)} // sums kept in memory would add 32 loads and stores
 			want := map[string][2]float64{
@@ -101,6 +102,8 @@ func TestAnOperationCostsOneInstruction(t *testing.T) {
 			}
 			if c.chip == taihuLight {
 				want["sums_apart"] = [2]float64{2, float / 2} // two loads a trip, and no waiting
+				uncached := params.Memory.UncachedNS * cpe.ClockGHz
+				want["from_memory"] = [2]float64{uncached, uncached + 2*float}
 			}
 			for name, bounds := range want {
 				if got := cycles[name]; got < bounds[0] || got > bounds[1] {

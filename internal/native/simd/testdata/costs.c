@@ -13,12 +13,14 @@ typedef intv16 ints;
 enum { TRIPS = 120, LANES = sizeof(doubles) / sizeof(double), BLOCK = 4, ROWS = 10 };
 static __thread_local doubles in[TRIPS * BLOCK], out[BLOCK * BLOCK];
 static __thread_local double factors[TRIPS * BLOCK];
+doubles in_main_memory[TRIPS];
 
 #define LOOP(name) __attribute__((noipa)) static void name(int trips)
 #define CHAIN(name, T, step) LOOP(name) { T v = (T)out[0]; for (int i = 0; i < trips; i++) v = step; out[0] = (doubles)v; }
 
 CHAIN(operators, doubles, v * 0.5 + in[i])
 CHAIN(multiply_add, doubles, simd_vnmsd(v, in[i], v))
+CHAIN(from_memory, doubles, v + in_main_memory[i])
 CHAIN(root, doubles, simd_vsqrtd(v))
 CHAIN(integers, ints, simd_vcmpltw(v, simd_vbicw(v + 1, v) ^ 5) * v)
 
@@ -71,6 +73,6 @@ extern "C"
 void check(void) {
   if (athread_get_id(-1) != 0)
     return;
-  TIME(operators, 1) TIME(multiply_add, 1) TIME(root, 1) TIME(integers, 1)
+  TIME(operators, 1) TIME(multiply_add, 1) TIME(root, 1) TIME(integers, 1) TIME(from_memory, 1)
   TIME(blocked_operators, 1) TIME(blocked_calls, 1) TIME(sums_apart, ROWS) TIME(sums_in_turn, ROWS)
 }
