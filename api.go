@@ -7,7 +7,7 @@ import (
 	"io/fs"
 )
 
-//go:embed mem/*.go athread/*.go server/*.go gomp/*.go failstop/*.go workload/*.go
+//go:embed mem/*.go athread/*.go server/*.go gomp/*.go failstop/*.go replicate/*.go workload/*.go
 //go:embed sim/chip/chip.go sim/dma/span.go
 var api embed.FS
 

@@ -48,7 +48,7 @@ func writtenByUser(frame runtime.Frame) bool {
 	ours := []string{
 		"runtime.", "iter.", "internal/", "slices.", "sort.", "math.", "math/", "fmt.",
 		module + "sim/", module + "mem.", module + "athread.", module + "server.",
-		module + "gomp.", module + "workload.", module + "failstop.", module + "internal/ledger.",
+		module + "gomp.", module + "workload.", module + "failstop.", module + "replicate.", module + "internal/ledger.",
 	}
 	return strings.HasSuffix(frame.File, "_test.go") ||
 		!slices.ContainsFunc(ours, func(prefix string) bool { return strings.HasPrefix(frame.Function, prefix) })

@@ -40,6 +40,8 @@ type Record struct {
 	// Peaks is what the cores in use can do at best.
 	Peaks *Peaks `json:"peaks,omitempty"`
 
+	// PerCPE holds a workload's own figures for each CPE, group by group.
+	PerCPE map[string][]float64 `json:"per_cpe,omitempty"`
 	// Assumed names the kinds of time in this run that rest on assumed chip parameters.
 	Assumed []string `json:"assumed,omitempty"`
 	// Range is what amdahl --range found.

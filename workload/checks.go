@@ -36,6 +36,19 @@ func (h *Host) Metric(name string, value float64) {
 	h.metrics[name] = value
 }
 
+// MetricAtEnd is Metric for a figure that is read when the run ends, however it ends.
+func (h *Host) MetricAtEnd(name string, value func() float64) {
+	h.atEnd = append(h.atEnd, func() { h.metrics[name] = value() })
+}
+
+// PerCPE puts a figure for each CPE, by rank, in the record and the report.
+func (h *Host) PerCPE(name string, values []float64) {
+	if h.perCPE == nil {
+		h.perCPE = map[string][]float64{}
+	}
+	h.perCPE[name] = slices.Clone(values)
+}
+
 // Warn puts a remark on how far to trust the figures in the record and the report.
 func (h *Host) Warn(format string, args ...any) {
 	h.warnings = append(h.warnings, fmt.Sprintf(format, args...))

@@ -32,6 +32,8 @@ type Host struct {
 
 	stopped  bool
 	warnings []string
+	atEnd    []func()
+	perCPE   map[string][]float64
 	checks   []record.Check
 	results  []Field
 	metrics  map[string]float64
@@ -48,6 +50,12 @@ func (h *Host) Chip() chip.Chip { return h.Process().Machine.Config.Chip }
 
 // Groups is the number of core groups, for an array with an entry for each.
 func (h *Host) Groups() int { return h.mpe.Groups() }
+
+// CPEs is the number of CPEs in use in each group.
+func (h *Host) CPEs() int { return h.mpe.CPEs() }
+
+// Replicates reports whether the run's tasks are to be replicated.
+func (h *Host) Replicates() bool { return h.config.Protect == Replicate && h.Offloads() }
 
 // Offloads reports whether kernels run on the CPEs. In a baseline they do not.
 func (h *Host) Offloads() bool { return h.offload && !h.config.Untimed }
@@ -80,6 +88,15 @@ func (h *Host) IntOption(name string) (int, error) {
 		return 0, fmt.Errorf("the option %s must be a whole number, not %q", name, h.Option(name))
 	}
 	return n, nil
+}
+
+// IntOptionIn is IntOption for a number from least to most.
+func (h *Host) IntOptionIn(name string, least, most int) (int, error) {
+	n, err := h.IntOption(name)
+	if err == nil && (n < least || n > most) {
+		err = fmt.Errorf("the option %s must be from %d to %d, not %d", name, least, most, n)
+	}
+	return n, err
 }
 
 // FloatOption is Option for a positive number.

@@ -134,6 +134,10 @@ func (h *Host) record(w Workload, end engine.Time) *record.Record {
 	r.Settings.Size, r.Settings.Options = string(h.config.Size), h.options
 	r.Stopped = r.Stopped || h.stopped
 	r.ArrayBytes = h.Process().Machine.Memory.Used()
+	for _, read := range h.atEnd {
+		read()
+	}
+	r.PerCPE = h.perCPE
 	r.Checks, r.Metrics, r.Warnings = h.checks, h.metrics, append(r.Warnings, h.warnings...)
 	if w.Source != nil {
 		r.AddSources(func(file string) ([]byte, error) { return fs.ReadFile(w.Source, file) })

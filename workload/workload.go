@@ -30,6 +30,8 @@ type Workload struct {
 	Options []Option
 	// CacheKB is the data cache that the workload prefers, if the chip has it. With 0 it is the chip's default.
 	CacheKB int
+	// Replicates says that its tasks go through replicate.AsAsked, so that it can take --protect replicate.
+	Replicates bool
 	// AllGroups makes every core group of the chip the default, and not one.
 	AllGroups bool
 	// Run is the program. An error means that its options were bad.
@@ -56,6 +58,16 @@ const (
 	Large  Size = "large"
 )
 
+// Protection is a defence against bit flips.
+type Protection string
+
+// The protections.
+const (
+	Unprotected Protection = ""
+	Replay      Protection = "replay"
+	Replicate   Protection = "replicate"
+)
+
 // Config is how to run a workload. Zero values mean the defaults.
 type Config struct {
 	Chip         chip.Chip
@@ -70,6 +82,8 @@ type Config struct {
 	// StopAfter ends the run after that many kernel launches.
 	StopAfter int
 	Allow     []finding.Kind
+	// Protect is the defence against faults, if any.
+	Protect Protection
 	// Progress is told the fraction done after each of the workload's Steps.
 	Progress func(done float64)
 
@@ -92,6 +106,8 @@ func (w Workload) options(config Config) (map[string]string, error) {
 		return nil, fmt.Errorf("the workload %q has no Run function", w.Name)
 	case !slices.Contains([]Size{Small, Medium, Large}, config.Size):
 		return nil, fmt.Errorf("there is no size %q: choose small, medium or large", config.Size)
+	case config.Protect == Replicate && !w.Replicates:
+		return nil, fmt.Errorf("%s has no tasks to replicate", w.Name)
 	case config.StopAfter < 0:
 		return nil, fmt.Errorf("cannot stop after %d launches", config.StopAfter)
 	}

@@ -8,7 +8,10 @@ import (
 	"github.com/swrun/swrun/internal/native/command"
 	"github.com/swrun/swrun/internal/native/worker"
 	"github.com/swrun/swrun/kernels/cesm"
+	"github.com/swrun/swrun/kernels/cholesky"
+	"github.com/swrun/swrun/kernels/dbcsr"
 	"github.com/swrun/swrun/kernels/lu"
+	"github.com/swrun/swrun/kernels/optics"
 	"github.com/swrun/swrun/kernels/roms"
 	"github.com/swrun/swrun/workload"
 )
@@ -16,7 +19,7 @@ import (
 func main() {
 	worker.Main()
 	cli.App{
-		Workloads: []workload.Workload{cesm.Workload(), lu.Workload(), roms.Workload()},
+		Workloads: []workload.Workload{cesm.Workload(), cholesky.Workload(), dbcsr.Workload(), lu.Workload(), optics.Workload(), roms.Workload()},
 		FrontEnds: []cli.FrontEnd{command.FrontEnd{}},
 		Commands:  []*cobra.Command{validateCommand(), calibrateCommand(), ccCommand(), toolchainCommand(), bsubCommand()},
 	}.Main()

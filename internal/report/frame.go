@@ -88,6 +88,7 @@ func (p *page) closing(r *record.Record) {
 		metrics = append(metrics, [2]string{name, fmt.Sprintf("%.7g", r.Metrics[name])})
 	}
 	p.list("Metrics", metrics)
+	p.perCPE(r.PerCPE)
 	p.warnings(r)
 }
 
@@ -95,6 +96,27 @@ func (p *page) warnings(r *record.Record) {
 	p.gap()
 	for _, warning := range r.Warnings {
 		p.hang("Warning: ", warning)
+	}
+}
+
+// perCPE lays figures out as the CPEs lie, eight to a row.
+func (p *page) perCPE(series map[string][]float64) {
+	for _, name := range slices.Sorted(maps.Keys(series)) {
+		var t table
+		for first := 0; first < len(series[name]); first += 8 {
+			row := []string{gutter + strconv.Itoa(first)}
+			for _, value := range series[name][first:min(first+8, len(series[name]))] {
+				if name == "seconds" {
+					row = append(row, duration(value))
+				} else {
+					row = append(row, fmt.Sprintf("%.6g", value))
+				}
+			}
+			t.add(row...)
+		}
+		p.gap()
+		p.printf("Each CPE's %s, from the one on the left", name)
+		p.table(t)
 	}
 }
 

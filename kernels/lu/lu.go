@@ -83,11 +83,7 @@ func orderOf(h *workload.Host) (int, error) {
 	if h.Option("n") == "auto" {
 		return map[workload.Size]int{workload.Small: 512, workload.Medium: 1152, workload.Large: 2560}[h.Size()], nil
 	}
-	n, err := h.IntOption("n")
-	if err == nil && (n < 1 || n > largestOrder) {
-		err = fmt.Errorf("the option n must be from 1 to %d, not %d", largestOrder, n)
-	}
-	return n, err
+	return h.IntOptionIn("n", 1, largestOrder)
 }
 
 type kill struct {

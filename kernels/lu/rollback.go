@@ -2,7 +2,6 @@ package lu
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/swrun/swrun/failstop"
@@ -27,10 +26,7 @@ type snapshot struct {
 }
 
 func newRollback(s *solver) (*rollback, error) {
-	count, err := s.host.IntOption("checkpoints")
-	if err == nil && count < 0 {
-		err = fmt.Errorf("the option checkpoints cannot be %d", count)
-	}
+	count, err := s.host.IntOptionIn("checkpoints", 0, largestOrder)
 	bandwidth, bandwidthErr := s.host.FloatOption("disk_gb_per_s")
 	if err == nil && bandwidthErr == nil && bandwidth < 1e-3 {
 		err = errors.New("the option disk_gb_per_s must be at least 0.001")
