@@ -116,6 +116,10 @@ static void write_ldm_common(varpool_node *block, const std::string &section) {
   fputs(text.str().c_str(), asm_out_file);
 }
 
+// Programs define LDM variables in headers, and the vendor's linker keeps the first.
+// GCC is not told, so that each file still folds its own constants.
+static void allow_other_definitions(varpool_node *variable) { fprintf(asm_out_file, "\t.weak %s\n", symbol_of(variable).c_str()); }
+
 static void write_placement(varpool_node *variable) {
   tree decl = variable->decl;
   unsigned flags = DECL_THREAD_LOCAL_P(decl) ? PLACED_PER_CORE : 0;
@@ -133,6 +137,8 @@ void write_placements() {
     std::string section = ldm_section(decl);
     if (!section.empty() && lang_GNU_Fortran() && DECL_EXTERNAL(decl))
       write_ldm_common(variable, section);
+    else if (!section.empty() && TREE_PUBLIC(decl) && !DECL_EXTERNAL(decl))
+      allow_other_definitions(variable);
     else if (section.empty() && !places_of(decl).empty() && variable->definition && !DECL_EXTERNAL(decl))
       write_placement(variable);
   }

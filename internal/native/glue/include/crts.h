@@ -6,6 +6,7 @@
 #error "the SW26010 has no CRTS; build with sw9gcc for the SW26010pro, or use athread.h and slave.h"
 #endif
 
+#include <assert.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,6 +15,10 @@
 
 #include <athread.h>
 #include <slave.h>
+
+#ifdef __sw_slave__
+__extension__ typedef _Float16 float16; /* programs name it before they include simd.h */
+#endif
 
 #define CRTS_MAX_SPE_NUM 64
 #define CRTS_MAX_MPE_NUM 6
