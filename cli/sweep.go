@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"runtime"
 	"slices"
@@ -54,29 +53,30 @@ func (a App) sweepCommand() *cobra.Command {
 	return cmd
 }
 
-// runAll does the points from the given one on, several at once. The first error ends them all.
+// runAll does the points from the given one on, several at once. An error ends
+// the later runs only, so that the one reported does not depend on which was quickest.
 func (s *sweep) runAll(cmd *cobra.Command, from int, rerun Rerun) error {
 	bar := newProgress(cmd.ErrOrStderr(), "sweep")
 	defer bar.close()
-	runs, ctx := errgroup.WithContext(cmd.Context())
+	var runs errgroup.Group
 	runs.SetLimit(s.jobs.value)
 	errs := make([]error, len(s.points))
 	var done atomic.Int64
-	for i := from; i < len(s.points); i++ {
+	for i, next := from, cmd.Context(); i < len(s.points) && next.Err() == nil; i++ {
+		p, ctx := &s.points[i], next
+		later, endLater := context.WithCancel(ctx)
+		defer endLater()
+		next = later
 		runs.Go(func() (err error) {
-			p := &s.points[i]
-			if err = ctx.Err(); err == nil {
-				p.record, err = rerun(ctx, p.job)
-			}
-			if err != nil && !errors.Is(err, context.Canceled) {
+			if p.record, err = rerun(ctx, p.job); err != nil {
 				errs[i] = s.explain(p.values, err)
+				endLater()
 			}
 			bar.show(float64(done.Add(1)) / float64(len(s.points)))
-			return err
+			return nil
 		})
 	}
-	err := runs.Wait()
-	return cmp.Or(cmd.Context().Err(), cmp.Or(errs...), err)
+	return cmp.Or(runs.Wait(), cmd.Context().Err(), cmp.Or(errs...))
 }
 
 func (s *sweep) explain(values []string, err error) error {

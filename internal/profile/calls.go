@@ -27,9 +27,9 @@ func (f *Function) Site(code Code) Site {
 
 // Site is a Code that Calls can follow. Its cores must share one host thread.
 type Site struct {
-	// Where it ran last.
-	in  *activation
-	tab *cg.Tab
+	// Where it ran last, and what it called there.
+	in, callee *activation
+	tab        *cg.Tab
 
 	function *Function
 	index    int
@@ -124,7 +124,21 @@ func (c *Calls) Pause() *cg.Tab {
 	return &c.top.visit(c.last).call.Tab
 }
 
+// move is quick for a call or a return that goes where it went last time.
 func (c *Calls) move(s *Site) {
+	switch depth := len(c.outer); {
+	case depth == 0:
+		c.search(s)
+	case s.code.Entry && c.last.in == c.top && c.last.callee == s.in:
+		c.outer, c.top = append(c.outer, c.level), s.in
+	case !s.code.Entry && c.outer[depth-1].top == s.in:
+		c.pop()
+	default:
+		c.search(s)
+	}
+}
+
+func (c *Calls) search(s *Site) {
 	switch {
 	case c.top != nil && c.top.function == s.function:
 	case s.code.Entry:
@@ -140,7 +154,8 @@ func (c *Calls) move(s *Site) {
 			c.push(s.function)
 		}
 	}
-	s.in, s.tab = c.top, &c.top.visit(s).own.Tab
+	v := c.top.visit(s)
+	s.in, s.callee, s.tab = c.top, v.callee, &v.own.Tab
 }
 
 func (c *Calls) push(f *Function) {
@@ -152,6 +167,9 @@ func (c *Calls) push(f *Function) {
 	v := c.top.visit(c.last)
 	if v.callee == nil || v.callee.function != f {
 		v.callee = v.call.activation(f)
+	}
+	if c.last.in == c.top {
+		c.last.callee = v.callee
 	}
 	c.top = v.callee
 }

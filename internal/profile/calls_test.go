@@ -44,6 +44,8 @@ func follow(script string) string {
 func TestTheStackFollowsFromTheSites(t *testing.T) {
 	for _, c := range []struct{ what, script, want string }{
 		{"a call", "a0 a1> b0 b1", "a1 b1"},
+		{"a repeated call", "a0 a1> b0 b1 a1> b0 b1 a1> b0 b1", "a1 b1"},
+		{"a call of another function", "a0 a1> b0 a1> b0 a1> c0 a1> b0", "a1 b0"},
 		{"a second caller", "a0 a1> b0 b1 a2> b0 b1", "a2 b1"},
 		{"an exception", "a0> b0> c0> a2", "a2"},
 		{"a library's callbacks", "a0> b0 b1 c0", "a0 c0"},
