@@ -86,12 +86,12 @@ func (s *sweep) explain(values []string, err error) error {
 // summarise adds every run's figures to the record of the main one.
 func (s *sweep) summarise(main *record.Record) {
 	s.points[0].record = main
-	if slices.ContainsFunc(s.points, func(p point) bool { return p.record == nil }) {
-		return // the program was refused before any run
-	}
-	summary := &record.Sweep{Keys: s.keys}
+	var values [][]string
+	var runs []*record.Record
 	for _, p := range s.points {
-		summary.Add(p.values, p.record)
+		values, runs = append(values, p.values), append(runs, p.record)
 	}
-	main.Sweep = summary
+	if !slices.Contains(runs, nil) { // or the program was refused before any run
+		main.Sweep = record.NewSweep(s.keys, values, runs)
+	}
 }

@@ -52,6 +52,7 @@ func decode(text []byte) (*Record, error) {
 	var r Record
 	err := json.Unmarshal(text, &r)
 	syntax, broken := errors.AsType[*json.SyntaxError](err)
+	mismatch, mistyped := errors.AsType[*json.UnmarshalTypeError](err)
 	switch {
 	case broken && endsEarly(text) && bytes.Contains(start, []byte(`"format"`)):
 		return nil, fmt.Errorf("is truncated: the run record breaks off after %d bytes; copy or save it again", len(text))
@@ -59,13 +60,11 @@ func decode(text []byte) (*Record, error) {
 		return nil, fmt.Errorf("is not a run record: line %d is not JSON: %w", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), err)
 	case r.Format > Format:
 		return nil, fmt.Errorf("is a record of format %d, and this swrun reads up to format %d: use a newer swrun", r.Format, Format)
-	case r.Format < 1 || r.Kernels == nil:
+	case r.Kernels == nil || r.Format < 1 && !mistyped:
 		return nil, errors.New(`is not a run record: it has no "format" and "kernels"; save one with --json`)
-	}
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		err = fmt.Errorf("%q cannot be of the type %s", mismatch.Field, mismatch.Value)
-	}
-	if err == nil {
+	case mistyped:
+		err = fmt.Errorf("%q cannot be this %s", mismatch.Field, mismatch.Value)
+	case err == nil:
 		err = r.check()
 	}
 	if err != nil {

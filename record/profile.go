@@ -34,6 +34,10 @@ type Frame struct {
 	Line     int    `json:"line"`
 }
 
+// Runtime is the function of a frame that stands for the runtime's own work in a
+// kernel, such as the closing flush. Its line is the kernel's.
+const Runtime = "(runtime)"
+
 // The kinds of core.
 const (
 	MPE = "MPE"

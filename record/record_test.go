@@ -122,7 +122,7 @@ func TestLoadRefusesWhatIsNoRecord(t *testing.T) {
 		"kernel,seconds\n":     "line 1 is not JSON",
 		`[1]`:                  "not a run record",
 		`{"format": 1}`:        "not a run record",
-		`{"format": 1, "kernels": [], "seconds": "2"}`:                           `damaged run record: "seconds" cannot be of the type string`,
+		`{"format": 1, "kernels": [], "seconds": "2"}`:                           `damaged run record: "seconds" cannot be this string`,
 		`{"format": 1, "kernels": [{"seconds": -1}]}`:                            "a time of -1 seconds",
 		`{"format": 1, "kernels": [], "profile": {"samples": [{"stack": [0]}]}}`: "not among the profile's frames",
 		`{"format": 1, "kernels": [], "sweep": {"keys": ["a"], "runs": [{}]}}`:   "0 values for 1 keys",

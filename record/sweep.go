@@ -26,14 +26,19 @@ type Point struct {
 	Failure string `json:"failure,omitempty"`
 }
 
-// Add appends a run.
-func (s *Sweep) Add(values []string, r *Record) {
-	p := Point{Values: values, Seconds: r.Seconds, Speedup: r.Speedup, Kernels: append([]Kernel{}, r.Kernels...), Failure: r.Failure()}
-	p.Metrics, _ = r.finiteMetrics()
-	for i := range p.Kernels {
-		p.Kernels[i].Load, p.Kernels[i].LDM = nil, nil
+// NewSweep summarises runs, each of which had its values of the keys.
+func NewSweep(keys []string, values [][]string, runs []*Record) *Sweep {
+	s := &Sweep{Keys: keys}
+	for i, failure := range Failures(runs...) {
+		r := runs[i]
+		p := Point{Values: values[i], Seconds: r.Seconds, Speedup: r.Speedup, Kernels: append([]Kernel{}, r.Kernels...), Failure: failure}
+		p.Metrics, _ = r.finiteMetrics()
+		for i := range p.Kernels {
+			p.Kernels[i].Load, p.Kernels[i].LDM = nil, nil
+		}
+		s.Runs = append(s.Runs, p)
 	}
-	s.Runs = append(s.Runs, p)
+	return s
 }
 
 // Label spells a run's values, as in "cpes=8, cache=32".
@@ -45,15 +50,20 @@ func (s *Sweep) Label(values []string) string {
 	return strings.Join(parts, ", ")
 }
 
-// Failure says in a word or three why a run's time is not that of a correct program, or is "".
-func (r *Record) Failure() string {
-	switch first := slices.IndexFunc(r.Findings, func(f finding.Finding) bool { return f.Severity == finding.Error }); {
-	case first >= 0:
-		return string(r.Findings[first].Kind)
-	case r.Wrong():
-		return "wrong result"
-	case r.Status != 0:
-		return fmt.Sprintf("exit status %d", r.Status)
+// Failures says for each run why its time is not that of a correct program, or
+// has "". An exit status that they all share is taken to be the program's habit.
+func Failures(runs ...*Record) []string {
+	habit := !slices.ContainsFunc(runs, func(r *Record) bool { return r.Status != runs[0].Status })
+	failures := make([]string, len(runs))
+	for i, r := range runs {
+		switch first := slices.IndexFunc(r.Findings, func(f finding.Finding) bool { return f.Severity == finding.Error }); {
+		case first >= 0:
+			failures[i] = string(r.Findings[first].Kind)
+		case r.Wrong():
+			failures[i] = "wrong result"
+		case r.Status != 0 && !habit:
+			failures[i] = fmt.Sprintf("exit status %d", r.Status)
+		}
 	}
-	return ""
+	return failures
 }

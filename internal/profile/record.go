@@ -13,11 +13,8 @@ import (
 // mostStacks is how many call stacks a record holds, and how many lines besides.
 const mostStacks = 4000
 
-// The functions that stand in where there is no line of the program's.
-const (
-	runtimeName = "(runtime)"
-	othersName  = "(other lines)"
-)
+// othersName is the function that stands for the lines beyond those.
+const othersName = "(other lines)"
 
 // sample is a record.Sample whose frames have no numbers yet.
 type sample struct {
@@ -58,7 +55,7 @@ func (p *Part) samples(m *cg.Machine) (samples []sample) {
 		}
 		frames := n.frames()
 		if frames == nil {
-			frames = []record.Frame{{Function: runtimeName, File: p.at.File, Line: p.at.Line}}
+			frames = []record.Frame{{Function: record.Runtime, File: p.at.File, Line: p.at.Line}}
 		}
 		samples = append(samples, sample{record.Sample{Kernel: p.name, Core: core, Cost: cost(tab, clock, cores)}, frames})
 	}

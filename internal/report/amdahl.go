@@ -85,6 +85,8 @@ func speedups(r *record.Record) table {
 	return t
 }
 
+const theRest = "(the rest)"
+
 // onMPE lists the named serial parts, then whatever else makes up the total.
 func onMPE(r *record.Record, total float64, seconds func(record.Kernel) float64) []record.Kernel {
 	rest := total
@@ -93,7 +95,7 @@ func onMPE(r *record.Record, total float64, seconds func(record.Kernel) float64)
 	}
 	parts := longestFirst(r.Serial, seconds)
 	if rest > total*1e-9 {
-		parts = append(parts, record.Kernel{Name: "(the rest)", Seconds: rest, BaselineSeconds: rest})
+		parts = append(parts, record.Kernel{Name: theRest, Seconds: rest, BaselineSeconds: rest})
 	}
 	return parts
 }

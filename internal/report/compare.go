@@ -122,8 +122,8 @@ func change(before, after float64) string {
 
 // doubts lists why the two times may not be those of the same work.
 func (c Comparison) doubts() (doubts []string) {
-	for i, r := range []*record.Record{c.before, c.after} {
-		if failure := r.Failure(); failure != "" {
+	for i, failure := range record.Failures(c.before, c.after) {
+		if failure != "" {
 			doubts = append(doubts, fmt.Sprintf("the %s run failed (%s)", []string{"old", "new"}[i], failure))
 		}
 	}

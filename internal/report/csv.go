@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 
 	"github.com/swrun/swrun/record"
@@ -49,15 +50,15 @@ func kernelTable(r *record.Record) [][]any {
 		}
 	}
 	add(record.CPE, longestFirst(r.Kernels, elapsed))
-	left := onMPE(r, r.Seconds, elapsed)
-	if last := len(r.Serial); last < len(left) { // the rest
-		left[last].BaselineSeconds = r.BaselineSeconds
-		for _, k := range append(left[:last:last], r.Kernels...) {
-			left[last].BaselineSeconds -= k.BaselineSeconds
-		}
-		left[last].Share = ratio(left[last].BaselineSeconds, r.BaselineSeconds)
+	add(record.MPE, longestFirst(r.Serial, elapsed))
+	seconds, baseline := r.Seconds, r.BaselineSeconds
+	for _, k := range slices.Concat(r.Kernels, r.Serial) {
+		seconds, baseline = seconds-k.Seconds, baseline-k.BaselineSeconds
 	}
-	add(record.MPE, left)
+	if seconds > r.Seconds*1e-9 {
+		rest := []any{theRest, record.MPE, "", "", "", seconds, ifAny(max(baseline, 0)), ifAny(ratio(max(baseline, 0), r.BaselineSeconds))}
+		rows = append(rows, append(rest, slices.Repeat([]any{""}, len(rows[0])-len(rest))...))
+	}
 	return rows
 }
 

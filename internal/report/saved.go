@@ -90,7 +90,7 @@ func (p *page) hotLines(r *record.Record) {
 
 func place(l record.Line) string {
 	name := l.Function
-	if l.File != "" {
+	if l.File != "" && l.Function != record.Runtime {
 		name = fmt.Sprintf("%s:%d", l.File, l.Line)
 	}
 	if l.Kernel != "" {

@@ -35,11 +35,8 @@ func profiled() *record.Record {
 
 func swept() *record.Record {
 	r := profiled()
-	r.Sweep = &record.Sweep{Keys: []string{"cpes", "cache"}}
-	r.Sweep.Add([]string{"8", "32"}, r)
-	r.Sweep.Add([]string{"8", "128"}, &record.Record{Seconds: 0.01, Status: 4})
-	r.Sweep.Add([]string{"64", "32"}, &record.Record{Seconds: 0.1, Speedup: 10})
-	r.Sweep.Add([]string{"64", "128"}, &record.Record{Seconds: 0.125, Speedup: 8})
+	r.Sweep = record.NewSweep([]string{"cpes", "cache"}, [][]string{{"8", "32"}, {"8", "128"}, {"64", "32"}, {"64", "128"}},
+		[]*record.Record{r, {Seconds: 0.01, Status: 4}, {Seconds: 0.1, Speedup: 10}, {Seconds: 0.125, Speedup: 8}})
 	return r
 }
 
@@ -62,6 +59,9 @@ func TestCompare(t *testing.T) {
 	after.Seconds, after.Status = 0.001, 1
 	if got := Compare(before, after).Regressions(1); len(got) != 1 {
 		t.Errorf("a run that gave up early passes: %q", got)
+	}
+	if got := Compare(after, after).Regressions(0); got != nil {
+		t.Errorf("a program that always exits with 1 fails: %q", got)
 	}
 }
 

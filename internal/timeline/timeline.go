@@ -16,6 +16,9 @@ import (
 // DefaultLimit is the size in bytes at which a trace is cut: about the most that a browser opens with ease.
 const DefaultLimit = 256 << 20
 
+// Empty is the trace of a program that never started.
+const Empty = `{"traceEvents":[]}` + "\n"
+
 // Timeline is the observer that writes a trace.
 //
 // Groups run on separate host threads, so each has a stream of its own with an

@@ -21,6 +21,7 @@ import (
 	"github.com/swrun/swrun/internal/native/process"
 	"github.com/swrun/swrun/internal/native/worker"
 	"github.com/swrun/swrun/internal/report"
+	"github.com/swrun/swrun/internal/timeline"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/workload"
@@ -52,6 +53,9 @@ func (FrontEnd) Simulate(ctx context.Context, job cli.Job) (*record.Record, int,
 	}
 	if refused, ok := errors.AsType[*driver.FindingsError](err); ok {
 		result, err = worker.Result{Record: &record.Record{Chip: job.Config.Chip.Name, Stopped: true, Findings: refused.Findings}}, nil
+		if job.Config.Trace != nil {
+			_, err = io.WriteString(job.Config.Trace, timeline.Empty)
+		}
 	}
 	if err := cmp.Or(ctx.Err(), err); err != nil {
 		return nil, 0, err

@@ -2,6 +2,7 @@ package command
 
 import (
 	"encoding/json"
+	"math"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -76,5 +77,28 @@ func TestOnlyTheFirstRunOfASweepIsSeen(t *testing.T) {
 	trace, _ := os.ReadFile(filepath.Join(dir, "trace.json"))
 	if !json.Valid(trace) || strings.Count(string(trace), `"name":"`+rec.Kernels[0].Name) != 1+2 {
 		t.Errorf("the trace is not the first run's:\n%.2000s", trace)
+	}
+}
+
+func TestAProfileCoversOnlyWhatIsMeasured(t *testing.T) {
+	nativetest.Need(t, "gcc")
+	result, rec := nativetest.Simulate(t, nativetest.Dir(t, map[string]string{"window.c": `#include <swrun.h>
+double a[9000];
+int main(void) {
+  for (int i = 0; i < 9000; i++) a[i] = i;
+  for (int k = 0; k < 2; k++) {
+    swrun_start();
+    for (int i = 0; i < 5000; i++) a[i] *= 3;
+    swrun_stop();
+#pragma omp target teams distribute parallel for
+    for (int i = 0; i < 9000; i++) a[i] += 1;
+  }
+}`}), "run", "window.c")
+	var sum record.Cost
+	for _, l := range rec.Profile.Lines() {
+		sum.Add(l.Cost)
+	}
+	if sum.Flops != 2*5000 || math.Abs(sum.Seconds/rec.Seconds-1) > 1e-9 {
+		t.Errorf("the profile has %+v of %g s: %v", sum, rec.Seconds, result)
 	}
 }
