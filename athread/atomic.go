@@ -73,6 +73,7 @@ func (c *CPE) Unlock(l *Lock) { l.Release(c.Sim()) }
 func (l *Lock) Take(sim *cg.Core) {
 	var ticket int
 	var free bool
+	waited := sim.Usage.Waiting
 	sim.Atomic(0, l.addr, 8, cg.Acquires, func() bool {
 		ticket, free = l.next, l.next == l.serving
 		l.next++
@@ -83,6 +84,7 @@ func (l *Lock) Take(sim *cg.Core) {
 		sim.Atomic(0, l.addr, 8, cg.Acquires, func() bool { return false })
 	}
 	l.holder = sim
+	sim.TookLock(waited)
 }
 
 // Try takes the lock if nobody holds it or waits for it, and reports whether it did.
@@ -90,6 +92,7 @@ func (l *Lock) Try(sim *cg.Core) (taken bool) {
 	sim.Atomic(0, l.addr, 8, cg.Acquires, func() bool {
 		if taken = l.next == l.serving; taken {
 			l.next, l.holder = l.next+1, sim
+			sim.TookLock(sim.Usage.Waiting)
 		}
 		return taken
 	})
@@ -104,6 +107,7 @@ func (l *Lock) Release(sim *cg.Core) {
 		}
 		l.holder = nil
 		l.serving++
+		sim.OpenedLock()
 		return true
 	})
 }

@@ -29,6 +29,7 @@ type flags struct {
 	groups, cpes, cache, stopAfter count
 	traceMB                        count
 	stack, size                    choice
+	advise                         bool
 	intervals                      bool   // amdahl --range
 	sweep                          *sweep // nil in other commands
 
@@ -136,6 +137,7 @@ func (f *flags) config() (workload.Config, error) {
 		CPEs:        f.cpes.value,
 		StackInMain: f.stack.value == "main",
 		Size:        workload.Size(f.size.value),
+		Advise:      f.advise,
 		StopAfter:   f.stopAfter.value,
 		Options:     map[string]string{},
 	}

@@ -91,6 +91,8 @@ func (f *flags) conclude(rec *record.Record, job Job, out io.Writer, source repo
 	layout := report.Run
 	if job.Amdahl {
 		layout = report.Amdahl
+	} else if f.advise {
+		layout = report.Advice
 	}
 	stderr := f.cmd.ErrOrStderr()
 	var err error

@@ -37,6 +37,15 @@ func (a App) amdahlCommand() *cobra.Command {
 	return cmd
 }
 
+func (a App) adviseCommand() *cobra.Command {
+	cmd := a.simulating("advise", "Simulate once, and say what to port next and what to change in what is ported")
+	f := a.addFlags(cmd)
+	f.advise = true
+	f.inherit()
+	cmd.RunE = func(_ *cobra.Command, args []string) error { return a.simulate(f, args, false) }
+	return cmd
+}
+
 func (a App) simulating(name, summary string) *cobra.Command {
 	operands := " TARGET [-- ARGS]"
 	if len(a.Workloads) == 1 {

@@ -5,6 +5,7 @@ const tripInstructions = 2
 
 // For shares the trips from lo up to hi among the team, and ends with a barrier.
 func (t *Thread) For(lo, hi int, body func(i int), clauses ...Clause) {
+	t.CountTrips(hi - lo)
 	for from, to := range t.Chunks(hi-lo, clauses...) {
 		t.each(lo+from, lo+to, body)
 	}
@@ -23,6 +24,7 @@ func (t *Thread) ForRange(lo, hi int, body func(from, to int), clauses ...Clause
 // Distribute gives each team a block of the trips. Every thread of the team
 // makes them all, so a For inside splits them further. It has no barrier.
 func (t *Thread) Distribute(lo, hi int, body func(i int)) {
+	t.CountTrips(hi - lo)
 	from, to := evenShare(max(hi-lo, 0), t.Teams(), t.Team())
 	t.each(lo+from, lo+to, body)
 }

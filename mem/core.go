@@ -17,6 +17,8 @@ type Core struct {
 	loop    Loop
 	view    *profile.View
 	bills   []bill // by the index of a price
+	// node is the latest stack that was looked up, and marked that of the latest marker in an audit.
+	node, marked *profile.Node
 }
 
 // Runner is a Core, or anything that embeds one.

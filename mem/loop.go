@@ -83,6 +83,9 @@ func (l *Loop) charge(p *price, cycles float64) {
 		l.streams[i].Site = p.site
 	}
 	l.core.bill(p, l.trips)
+	if p.rival != nil {
+		l.audit(p, cycles)
+	}
 	l.core.sim.Tab.Loops++
 	l.core.sim.Tab.Trips += int64(l.trips)
 	if l.trips == 0 {

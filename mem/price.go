@@ -1,6 +1,7 @@
 package mem
 
 import (
+	"github.com/swrun/swrun/internal/gocost"
 	"github.com/swrun/swrun/sim/memory"
 	"github.com/swrun/swrun/sim/pipeline"
 )
@@ -13,6 +14,7 @@ type price struct {
 	cycles float64
 	flops  int64
 	body   pipeline.Cost
+	rival  *rival // nil unless there is an audit
 }
 
 // priceTable holds the prices of one kind of core. A group's CPEs share one,
@@ -38,6 +40,17 @@ func (c *Core) priceAt(hint uintptr, marker string) *price {
 	return p
 }
 
+func newPrice(site gocost.Site, model pipeline.Model, vector bool) *price {
+	once, shares := model.Price(site.Once), max(site.Shares, 1)
+	p := &price{cycles: once.PerTrip / float64(shares), flops: (once.Flops + int64(shares/2)) / int64(shares)}
+	if vector {
+		p.body = model.PriceSIMD(site.Body)
+	} else {
+		p.body = model.Price(site.Body)
+	}
+	return p
+}
+
 func (c *Core) derive(pc uintptr, marker string) *price {
 	if p := c.prices.all[pc]; p != nil {
 		return p
@@ -47,13 +60,9 @@ func (c *Core) derive(pc uintptr, marker string) *price {
 	if err != nil {
 		c.process.refuse(c, err)
 	}
-	model, shares := c.sim.Pipeline, max(site.Shares, 1)
-	once := model.Price(site.Once)
-	p := &price{site: memory.Site(pc), index: len(c.prices.all), cycles: once.PerTrip / float64(shares), flops: (once.Flops + int64(shares/2)) / int64(shares)}
-	if marker == "SIMD" {
-		p.body = model.PriceSIMD(site.Body)
-	} else {
-		p.body = model.Price(site.Body)
+	p := newPrice(site, c.sim.Pipeline, marker == "SIMD")
+	if p.site, p.index = memory.Site(pc), len(c.prices.all); c.sim.Audited() {
+		p.rival = c.newRival(site, marker)
 	}
 	if c.prices.all == nil {
 		c.prices.all = map[uintptr]*price{}

@@ -9,6 +9,7 @@ import (
 	"github.com/swrun/swrun/internal/profile"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/sim/cg"
+	"github.com/swrun/swrun/sim/finding"
 )
 
 const (
@@ -31,8 +32,8 @@ type bill struct {
 // stacks remembers where the call stacks that a group has met are booked.
 type stacks struct {
 	recent [1024]knownStack
-	all    map[stackKey]*cg.Tab
-	frames map[uintptr]record.Frame // with no line, if it is not the user's
+	all    map[stackKey]*profile.Node
+	frames map[uintptr]knownFrame
 }
 
 type stackKey struct {
@@ -42,7 +43,7 @@ type stackKey struct {
 
 type knownStack struct {
 	stackKey
-	tab *cg.Tab
+	node *profile.Node
 }
 
 // bill points the core's tab at the marker that is about to be charged.
@@ -63,6 +64,10 @@ func (c *Core) rebill(p *price) {
 	}
 	c.locate()
 	b := &c.bills[p.index]
+	if p.rival != nil { // an audit counts exactly, so it gives no credit
+		c.audit(p)
+		return
+	}
 	b.looks++
 	scattered := (b.looks + uint32(c.sim.ID)<<16) * 0x9e3779b1 >> 16
 	b.root, b.tab, b.credit = c.view.Root, c.sim.Tab, int(scattered)%min(int(b.looks)+1, mostCredit/8)*8
@@ -76,38 +81,66 @@ func (c *Core) locate() {
 	s, key := &c.prices.stacks, stackKey{c.view.Root, stackHash()}
 	known := &s.recent[key.hash*0x9e3779b97f4a7c15>>54]
 	if known.stackKey != key {
-		*known = knownStack{key, c.tabOf(key)}
+		*known = knownStack{key, c.nodeOf(key)}
 	}
-	c.sim.Tab = known.tab
+	c.node, c.sim.Tab = known.node, &known.node.Tab
 }
 
-func (c *Core) tabOf(key stackKey) *cg.Tab {
+func (c *Core) nodeOf(key stackKey) *profile.Node {
 	s := &c.prices.stacks
 	if s.all == nil || len(s.all) > mostStacks {
-		s.all, s.frames = map[stackKey]*cg.Tab{}, map[uintptr]record.Frame{}
+		s.all, s.frames = map[stackKey]*profile.Node{}, map[uintptr]knownFrame{}
 	}
 	if s.all[key] == nil {
-		s.all[key] = &key.root.Below(c.usersFrames()).Tab
+		s.all[key] = key.root.Below(c.usersFrames())
 	}
 	return s.all[key]
 }
 
-// usersFrames is the calls that the user wrote, the outermost first.
+// usersFrames is the calls that the user wrote, the outermost first. Within a
+// region, an audit also gets the loops that they stand in.
 func (c *Core) usersFrames() (frames []record.Frame) {
 	var stack [deepestStack]uintptr
+	var loops []finding.Position // a closure on a loop's own line would name it again
+	inRegion := false
 	for _, pc := range slices.Backward(stack[:runtime.Callers(2, stack[:])]) {
-		frame, known := c.prices.stacks.frames[pc]
-		if !known {
-			if f := frameAt(pc); writtenByUser(f) && !inlinedFromUs(f) {
-				frame = record.Frame{Function: path.Base(f.Function), File: c.process.program.Name(f.File), Line: f.Line}
+		f := c.frameOf(pc)
+		inRegion = inRegion || f.opensRegion
+		for depth, line := range f.loops {
+			if at := (finding.Position{File: f.File, Line: line}); !slices.Contains(loops, at) {
+				if loops = append(loops, at); inRegion {
+					frames = append(frames, record.Frame{Function: f.Function, File: f.File, Line: line, Loop: depth + 1})
+				}
 			}
-			c.prices.stacks.frames[pc] = frame
 		}
-		if frame.Line > 0 {
-			frames = append(frames, frame)
+		if f.Line > 0 {
+			frames = append(frames, f.Frame)
 		}
 	}
 	return frames
+}
+
+type knownFrame struct {
+	record.Frame       // with no line, if it is not the user's
+	loops        []int // their lines
+	opensRegion  bool
+}
+
+func (c *Core) frameOf(pc uintptr) knownFrame {
+	frame, known := c.prices.stacks.frames[pc]
+	if known {
+		return frame
+	}
+	f := frameAt(pc)
+	frame.opensRegion = strings.HasPrefix(f.Function, module+"gomp.(*Runtime).")
+	if writtenByUser(f) && !inlinedFromUs(f) {
+		frame.Frame = record.Frame{Function: path.Base(f.Function), File: c.process.program.Name(f.File), Line: f.Line}
+		if c.sim.Audited() && c.sim.IsMPE() {
+			frame.loops = c.process.program.Loops(frame.File, frame.Line)
+		}
+	}
+	c.prices.stacks.frames[pc] = frame
+	return frame
 }
 
 // inlinedFromUs spots a closure of ours that is named after the user's function that it was inlined into.

@@ -32,6 +32,8 @@ type Frame struct {
 	Function string `json:"function"`
 	File     string `json:"file"`
 	Line     int    `json:"line"`
+	// Loop, if not 0, makes it a loop of that depth in the function. A record's profile has no such frames.
+	Loop int `json:"loop,omitempty"`
 }
 
 // Runtime is the function of a frame that stands for the runtime's own work in a

@@ -54,6 +54,8 @@ type Record struct {
 	// Warnings are remarks on how far to trust the figures.
 	Warnings []string `json:"warnings,omitempty"`
 
+	Advice *Advice `json:"advice,omitempty"`
+
 	Profile *Profile `json:"profile,omitempty"`
 	// Sources holds the text of the files that the profile and the findings name.
 	Sources map[string]string `json:"sources,omitempty"`

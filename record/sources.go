@@ -19,6 +19,7 @@ func (r *Record) AddSources(read func(file string) ([]byte, error)) {
 	files, named := r.namedLines()
 	r.Sources = map[string]string{}
 	room := sourceBytes
+	defer r.quoteAdvice()
 	for _, file := range files {
 		text, err := read(file)
 		switch {
@@ -27,6 +28,19 @@ func (r *Record) AddSources(read func(file string) ([]byte, error)) {
 			r.Sources[file], room = string(text), room-len(text)
 		default:
 			r.Sources[file] = excerpts(string(text), named[file])
+		}
+	}
+}
+
+func (r *Record) quoteAdvice() {
+	lines := map[string][]string{}
+	for _, at := range r.Advice.places() {
+		if lines[at.File] == nil {
+			lines[at.File] = strings.Split(r.Sources[at.File], "\n")
+		}
+		if all := lines[at.File]; at.Line >= 1 && at.Line <= len(all) {
+			text := strings.TrimSpace(all[at.Line-1])
+			at.Text = strings.ToValidUTF8(text[:min(len(text), excerptBytes)], "")
 		}
 	}
 }
@@ -56,6 +70,9 @@ func (r *Record) namedLines() (files []string, lines map[string]map[int]bool) {
 		for _, note := range f.Notes {
 			name(note.File, note.Line)
 		}
+	}
+	for _, at := range r.Advice.places() {
+		name(at.File, at.Line)
 	}
 	if r.Profile != nil {
 		for _, f := range r.Profile.Frames {

@@ -101,6 +101,12 @@ func simulate(ctx context.Context, w Workload, config Config, offload bool) (*re
 		end = process.Machine.Now()
 	}
 	r := h.record(w, end)
+	if err := h.ledger.Advise(ctx, r, emptyRegion); err != nil {
+		return nil, nil, err
+	}
+	if w.Source != nil {
+		r.AddSources(func(file string) ([]byte, error) { return fs.ReadFile(w.Source, file) })
+	}
 	r.Warnings = append(r.Warnings, cut...)
 	if config.Kernel != "" && len(r.Kernels) == 0 && !r.Stopped {
 		return nil, nil, fmt.Errorf("%s never ran a kernel %q", w.Name, config.Kernel)
@@ -111,10 +117,15 @@ func simulate(ctx context.Context, w Workload, config Config, offload bool) (*re
 	return r, h.detach(), err
 }
 
+func emptyRegion(omp *gomp.Runtime) {
+	omp.Target(func(t *gomp.Thread) { t.For(0, t.Threads(), func(int) {}) })
+}
+
 func (w Workload) machine(config Config) cg.Config {
 	c := cg.Config{
 		Chip: cmp.Or(config.Chip, chip.Default()), Groups: config.Groups, CPEs: config.CPEs, CacheKB: config.CacheKB,
 		StackInMain: config.StackInMain, Allow: config.Allow, Threads: config.Threads, RunAhead: config.RunAhead,
+		Audit: config.Advise,
 	}
 	if c.Groups == 0 && w.AllGroups {
 		c.Groups = c.Chip.Layout.Groups
@@ -139,9 +150,6 @@ func (h *Host) record(w Workload, end engine.Time) *record.Record {
 	}
 	r.PerCPE = h.perCPE
 	r.Checks, r.Metrics, r.Warnings = h.checks, h.metrics, append(r.Warnings, h.warnings...)
-	if w.Source != nil {
-		r.AddSources(func(file string) ([]byte, error) { return fs.ReadFile(w.Source, file) })
-	}
 	if r.Verified = verdict(r.Checks); ledger.Faulted(r) {
 		r.Verified = new(false)
 	}

@@ -84,6 +84,9 @@ type Config struct {
 	Allow     []finding.Kind
 	// Protect is the defence against faults, if any.
 	Protect Protection
+	// Advise adds advice to the record, at some cost in host time.
+	Advise bool
+
 	// Progress is told the fraction done after each of the workload's Steps.
 	Progress func(done float64)
 

@@ -13,9 +13,10 @@ import (
 
 // Program is the priced source of a workload. It is safe for concurrent use.
 type Program struct {
-	names []string // of its Go files
-	main  analysis
-	tests func() analysis
+	source fs.FS
+	names  []string // of its Go files
+	main   analysis
+	tests  func() analysis
 }
 
 // Site is what one execution of a marker pays for. Its blocks must not be changed.
@@ -34,7 +35,7 @@ type Site struct {
 // Load prices the kernels of source, which may be nil. The error lists everything
 // that it refuses. Kernels in test files wait until a Site falls in one.
 func Load(source fs.FS) (*Program, error) {
-	p := &Program{}
+	p := &Program{source: source}
 	if source == nil {
 		return p, nil
 	}

@@ -49,8 +49,22 @@ func (p *Part) eachNode(visit func(*Node)) {
 	}
 }
 
-// cpes counts those that have run the part.
-func (p *Part) cpes() (n int) {
+// Outside is the part that holds all that lies in no other.
+func (p *Profile) Outside() *Part { return p.outside }
+
+// OnMPE lists the part's stacks on the MPE, each after its parent.
+func (p *Part) OnMPE() []*Node { return p.mpe.tree.nodes }
+
+// OnCPEs is OnMPE for each group's CPEs in turn.
+func (p *Part) OnCPEs() (nodes []*Node) {
+	for _, g := range p.groups {
+		nodes = append(nodes, g.root.tree.nodes...)
+	}
+	return nodes
+}
+
+// CPEs counts those that have run the part.
+func (p *Part) CPEs() (n int) {
 	for _, g := range p.groups {
 		if g.ran {
 			n += len(g.load)
@@ -75,7 +89,7 @@ func (g *group) weigh(pad *ldm.Pad) {
 
 // Load is the seconds that each CPE worked, or nil if none did.
 func (p *Part) Load() (load []float64) {
-	if p.cpes() == 0 {
+	if p.CPEs() == 0 {
 		return nil
 	}
 	for _, g := range p.groups {

@@ -87,7 +87,12 @@ func (v *View) weigh(core *cg.Core) {
 }
 
 // Keep marks the costs outside all parts as those to which Rewind returns. At first these are zero.
-func (p *Profile) Keep() { p.outside.eachNode(func(n *Node) { n.kept = n.Tab }) }
+func (p *Profile) Keep() { p.outside.eachNode(func(n *Node) { n.kept = copyOf(n.Tab) }) }
 
 // Rewind forgets what has been spent outside all parts since Keep.
-func (p *Profile) Rewind() { p.outside.eachNode(func(n *Node) { n.Tab = n.kept }) }
+func (p *Profile) Rewind() { p.outside.eachNode(func(n *Node) { n.Tab = copyOf(n.kept) }) }
+
+func copyOf(tab cg.Tab) cg.Tab {
+	tab.Audit = tab.Audit.Clone()
+	return tab
+}

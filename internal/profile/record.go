@@ -59,9 +59,11 @@ func (p *Part) samples(m *cg.Machine) (samples []sample) {
 		}
 		samples = append(samples, sample{record.Sample{Kernel: p.name, Core: core, Cost: cost(tab, clock, cores)}, frames})
 	}
-	p.mpe.each(func(n *Node) {
+	mpe := newTree()
+	mpe.absorb(p.mpe)
+	mpe.each(func(n *Node) {
 		tab := n.Tab
-		if p.cpes() > 0 {
+		if p.CPEs() > 0 {
 			tab.Waiting = 0 // for the CPEs, whose own time stands for it
 		}
 		add(n, tab, record.MPE, m.MPE.Clock, 1)
@@ -70,7 +72,7 @@ func (p *Part) samples(m *cg.Machine) (samples []sample) {
 	for _, g := range p.groups {
 		all.absorb(g.root)
 	}
-	all.each(func(n *Node) { add(n, n.Tab, record.CPE, m.Groups[0].CPEs[0].Clock, cmp.Or(p.cpes(), m.Config.CPEs)) })
+	all.each(func(n *Node) { add(n, n.Tab, record.CPE, m.Groups[0].CPEs[0].Clock, cmp.Or(p.CPEs(), m.Config.CPEs)) })
 	return samples
 }
 

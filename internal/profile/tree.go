@@ -35,6 +35,27 @@ func newTree() *Node {
 	return root
 }
 
+// Frame is the innermost of the stack. At a root it is empty.
+func (n *Node) Frame() record.Frame { return n.frame }
+
+// Parent is the stack less its innermost frame, or nil at a root.
+func (n *Node) Parent() *Node { return n.parent }
+
+// Arrive counts, for an audit, an arrival at each loop that n stands in and from does not.
+func (n *Node) Arrive(from *Node) {
+	for ; n != nil; n = n.parent {
+		for from != nil && from.depth > n.depth {
+			from = from.parent
+		}
+		if from == n {
+			return
+		}
+		if n.frame.Loop != 0 {
+			n.Sheet().Arrivals++
+		}
+	}
+}
+
 // Below returns the stack that those further frames make, the outermost first.
 // A recursion is folded into its first call from the same line.
 func (n *Node) Below(frames []record.Frame) *Node {
@@ -81,12 +102,14 @@ func (n *Node) frames() (frames []record.Frame) {
 	return frames
 }
 
-// absorb adds the costs of another tree to that of n.
+// absorb adds the costs of another tree to that of n, leaving out its loops.
 func (n *Node) absorb(other *Node) {
 	twins := map[*Node]*Node{other: n}
 	other.each(func(from *Node) {
 		if from.parent != nil {
-			twins[from] = twins[from.parent].child(from.frame)
+			if twins[from] = twins[from.parent]; from.frame.Loop == 0 {
+				twins[from] = twins[from].child(from.frame)
+			}
 		}
 		to := twins[from]
 		to.Add(from.Usage, cg.Usage{})

@@ -18,6 +18,10 @@ func (c *Core) Loop(cycles float64, flops int64, trips int, streams []memory.Str
 	if trips <= 0 {
 		return
 	}
+	if c.auditor != nil {
+		c.auditLoop(cycles, flops, trips, streams)
+		return
+	}
 	if len(c.machine.uncached) > 0 && slices.ContainsFunc(streams, func(s memory.Stream) bool { return c.machine.Bypasses(s.Addr) }) {
 		c.loopSingly(cycles, flops, trips, streams)
 		return
@@ -81,6 +85,9 @@ func withinALine(streams []memory.Stream, trips, lineBytes int64) bool {
 
 // Access is a single load or store. Its issue slot belongs to a block that is charged separately.
 func (c *Core) Access(site memory.Site, addr memory.Addr, size int64, write bool) {
+	if c.auditor != nil && !addr.InLDM() {
+		c.auditor.Access(c.Tab.Sheet(), memory.Stream{Addr: addr, Size: size, Site: site, Write: write}, c.Usage.Compute)
+	}
 	switch {
 	case addr.InLDM():
 		c.touchLDM(site, memory.Range(addr, size), 1, write)
@@ -137,6 +144,9 @@ func (c *Core) check(site memory.Site, f memory.Footprint, route race.Route, wri
 
 // requestUncached stalls for a load, but for a store only until the controller takes it.
 func (c *Core) requestUncached(addr memory.Addr, write bool) {
+	if c.machine.Config.Audit {
+		c.auditUncached(write)
+	}
 	if write {
 		c.controller.Book(addr, 1, c.wholeWrite)
 		c.Request(c.wholeWrite, 0)

@@ -49,7 +49,9 @@ func (c *Core) Atomic(site memory.Site, addr memory.Addr, size int64, order Orde
 	c.check(site, memory.Range(addr, size), route, wrote)
 	service := c.controller.Read
 	if wrote {
-		service = c.machine.costs.atomic
+		if service = c.machine.costs.atomic; c.auditor != nil && site != 0 {
+			c.Tab.Sheet().Atomics++
+		}
 		if order&Releases != 0 {
 			word = c.machine.word(addr)
 			word.released = c.order.ReleaseInto(word.released)

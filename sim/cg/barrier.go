@@ -53,6 +53,9 @@ func (c *Core) MeetGroups(groups int) {
 }
 
 func (c *Core) meet(b *barrier, closing bool, members int, cost engine.Time) {
+	if !closing {
+		c.auditSync(cost)
+	}
 	b.arrived, b.clocks = append(b.arrived, c), append(b.clocks, &c.order)
 	if len(b.arrived) < members {
 		if closing {

@@ -27,6 +27,9 @@ type Config struct {
 	// Source connects findings to the user's program.
 	Source Source
 
+	// Audit has every core followed by an audit.Auditor, for advice. It changes no result.
+	Audit bool
+
 	// Threads is how many host threads may run core groups at once. With 1,
 	// every core runs on the goroutine that called Run. It changes no result.
 	Threads int

@@ -3,6 +3,7 @@ package cg
 import (
 	"fmt"
 
+	"github.com/swrun/swrun/sim/audit"
 	"github.com/swrun/swrun/sim/cache"
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/dma"
@@ -42,6 +43,7 @@ type Core struct {
 	group   *Group
 	cache   *cache.Cache // nil on a CPE that has none; L1 on the MPE
 	l2      *cache.Cache
+	auditor *audit.Auditor // nil unless the config asks for one
 	order   race.Clock
 	tabs    []*Tab      // of the streams being walked, if they have their own
 	perTrip engine.Time // of the loop being walked
@@ -98,7 +100,9 @@ func newCore(g *Group, id, place int, params chip.Core) *Core {
 		log:        newLog(config.RunAhead, place),
 		order:      race.NewClock(g.ID*coresPerGroup+place, config.Groups*coresPerGroup),
 	}
-	c.slot = g.timeline.Add((*actor)(c))
+	if c.slot = g.timeline.Add((*actor)(c)); config.Audit {
+		c.auditor = c.newAuditor()
+	}
 	return c
 }
 
@@ -128,7 +132,7 @@ func newMPE(g *Group) *Core {
 // can charge it for work, to learn how long that would take there.
 func (m *Machine) StandIn() *Core {
 	config := m.Config
-	config.Groups, config.CPEs = 1, 1
+	config.Groups, config.CPEs, config.Audit = 1, 1, false
 	twin := build(config)
 	twin.MPE.alone = true
 	return twin.MPE

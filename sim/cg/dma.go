@@ -40,6 +40,9 @@ func (c *Core) StartDMA(d DMA) {
 	if d.Put {
 		t.kind = "put"
 	}
+	if c.auditor != nil {
+		t.due = c.auditor.Issue(c.Tab.Sheet(), d.Main, d.Put, c.Usage.Compute)
+	}
 	t.access = race.Access{Clock: &c.order, Site: d.Site, Route: race.DMA, Write: d.Put, Ticket: c.tickets}
 	t.whole, t.rest = d.Main.Footprints()
 	c.findFlags(t)

@@ -12,7 +12,10 @@ func (c *Core) Flush() {
 	if c.IsMPE() {
 		return
 	}
-	c.order.Flush()
+	if c.order.Flush(); c.auditor != nil {
+		c.locate()
+		c.auditor.Flush(c.Tab.Sheet())
+	}
 	if c.cache != nil {
 		c.writeBack(c.cache.Flush)
 	}
@@ -45,6 +48,7 @@ func (c *Core) writeBack(lines func(each func(addr memory.Addr, dirty uint64))) 
 		last = c.machine.costs.uncached + remote
 	})
 	c.spend(&c.Usage.Memory, last)
+	c.auditSync(c.machine.costs.flush + last)
 }
 
 // Bypass has every access to a range of main memory go straight there.

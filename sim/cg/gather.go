@@ -10,7 +10,7 @@ import (
 // the race check, up to the first that needs Access, and counts them.
 func (c *Core) GatherHits(site memory.Site, base uint64, offsets []uint64, size int64) int {
 	checked := c.machine.launch.open
-	if c.cache == nil || size != 4 && size != 8 || checked && c.IsMPE() {
+	if c.cache == nil || c.auditor != nil || size != 4 && size != 8 || checked && c.IsMPE() {
 		return 0
 	}
 	front, stray := c.cache.Front(), memory.Addr(size-1)|-memory.Limit // unaligned, or not in main memory

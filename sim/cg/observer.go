@@ -1,6 +1,9 @@
 package cg
 
-import "github.com/swrun/swrun/sim/engine"
+import (
+	"github.com/swrun/swrun/sim/audit"
+	"github.com/swrun/swrun/sim/engine"
+)
 
 // Tab is the part of a core's Usage that one piece of the program is to blame for.
 // The cores of one group may share a tab.
@@ -8,6 +11,8 @@ type Tab struct {
 	Usage
 	// The front end counts how often a loop was entered, and its trips.
 	Loops, Trips int64
+	// Audit is nil until an audit has something to note.
+	Audit *audit.Sheet
 }
 
 // Observer watches a machine, and changes nothing in it. It is told each group's

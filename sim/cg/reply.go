@@ -49,7 +49,8 @@ type transfer struct {
 	issued race.Stamp
 	// seen is when some CPE waited for it. Whoever follows that moment knows that the source has been read.
 	seen race.Moment
-	put  bool // it is a DMA to main memory
+	put  bool        // it is a DMA to main memory
+	due  engine.Time // for the audit of a DMA
 	// The main-memory end of a DMA, as the race check knows it.
 	access      race.Access
 	whole, rest memory.Footprint
@@ -145,6 +146,9 @@ func (c *Core) complete(cl *claim) {
 		c.order.Acquire(cl.issued)
 	} else if cl.access.Ticket != 0 {
 		c.eachFootprint(cl.transfer, c.group.checker.Complete)
+		if c.auditor != nil {
+			c.auditor.Await(c.Tab.Sheet(), cl.due, c.Usage.Compute)
+		}
 	}
 	if cl.access.Ticket == 0 && (cl.issuer == c || cl.seen == race.Moment{}) {
 		cl.seen = c.order.Now()

@@ -84,7 +84,7 @@ func (e *Engine) takeOn() {
 func (e *Engine) Step(now engine.Time) {
 	j := &e.queue[e.first]
 	addr := j.at
-	blocks, service := j.take(burst, e.controller)
+	blocks, service := j.take(burst, e.controller, e.controller.WholeWrite(e.controller.Putting))
 	remote := e.controller.Book(addr, blocks, service)
 	start := e.controller.Serve(now, service)
 

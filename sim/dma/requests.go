@@ -1,6 +1,8 @@
 package dma
 
 import (
+	"math"
+
 	"github.com/swrun/swrun/sim/engine"
 	"github.com/swrun/swrun/sim/memory"
 )
@@ -26,11 +28,17 @@ func newRequests(span Span, write bool) requests {
 	return r
 }
 
+// Demand is the blocks that a transfer touches, and the controller's service for them.
+func Demand(span Span, write bool, c *memory.Controller, wholeWrite engine.Time) (blocks int64, service engine.Time) {
+	r := newRequests(span, write)
+	return r.take(math.MaxInt64, c, wholeWrite)
+}
+
 // take splits off up to limit requests, and sums their service.
-func (r *requests) take(limit int64, c *memory.Controller) (blocks int64, service engine.Time) {
+func (r *requests) take(limit int64, c *memory.Controller, wholeWrite engine.Time) (blocks int64, service engine.Time) {
 	whole := c.Read
 	if r.write {
-		whole = c.WholeWrite(c.Putting)
+		whole = wholeWrite
 	}
 	for blocks < limit && r.left > 0 {
 		begins := r.inPiece == 0

@@ -50,6 +50,8 @@ type Stream struct {
 	Size   int64
 	Site   Site
 	Write  bool
+	// Updates says that a stream which writes also reads, and no other stream stands for that.
+	Updates bool
 }
 
 // Footprint returns the bytes that the stream touches in that many trips.

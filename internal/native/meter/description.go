@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/swrun/swrun/internal/profile"
+	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/sim/finding"
 	"github.com/swrun/swrun/sim/pipeline"
 )
@@ -23,6 +24,9 @@ type description struct {
 	finding.Position
 	Owner string // its function
 	profile.Code
+	// Loops is those around it, the outermost first. A block may be run when the last is entered, or at the head of each trip.
+	Loops         []record.Frame
+	Enters, Heads bool
 
 	// Of blocks and loops.
 	Ops      []op
@@ -36,6 +40,7 @@ type description struct {
 	// Of loops.
 	Function string
 	Arms     int  // the blocks that some trips skip
+	Encloses bool // other loops, which have records of their own
 	Vector   bool // the chip's compiler would vectorise it
 	// Jammed is how many of its runs that compiler would interleave, or 0.
 	Jammed     int

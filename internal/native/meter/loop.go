@@ -50,7 +50,9 @@ func (t *trace) replayLoop(s *site, words []uint64) int {
 // coalesce prices a record, and adds to it the following ones in which every
 // stream carries on where it stopped, as over the rows of a sparse matrix.
 func (t *trace) coalesce(s *site, f *tariff, words []uint64) (total price, used int) {
-	total = t.priceLoop(s, f, words)
+	if total = t.priceLoop(s, f, words); t.program.audited {
+		t.auditLoop(s, words)
+	}
 	trips := int(words[tripsWord])
 	used = s.words + trips*s.columns
 	for s.Arms == 0 && words[reachWord]|words[firstWord] == 0 && used < len(words) && words[used] == s.key {
@@ -58,6 +60,9 @@ func (t *trace) coalesce(s *site, f *tariff, words []uint64) (total price, used 
 		more := int(next[tripsWord])
 		if s.columns > 0 && trips+more > tripsPerRecord || next[reachWord]|next[firstWord] != 0 || !s.continues(words, next, trips) {
 			break
+		}
+		if t.program.audited {
+			t.auditLoop(s, next)
 		}
 		copy(words[s.words+trips*s.columns:], next[s.words:][:more*s.columns])
 		total.cycles, total.flops = total.cycles+f.cost.Cycles(more), total.flops+f.cost.Flops*int64(more)

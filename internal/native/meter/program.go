@@ -26,6 +26,7 @@ type Program struct {
 
 	bodies [2][bodies]pipeline.Cost // on a CPE and on the MPE
 
+	audited bool
 	spawned bool
 	standIn *cg.Core
 

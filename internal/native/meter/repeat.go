@@ -23,6 +23,13 @@ type roundRecord struct {
 	streams int // how many there are up to its last
 }
 
+func (r roundRecord) cycles(f *tariff) float64 {
+	if r.site.kind == loopSite {
+		return f.cost.Cycles(int(r.trips))
+	}
+	return blockCycles(f)
+}
+
 // replayRounds charges the rounds that begin with the first record, and returns their words, if any.
 func (t *trace) replayRounds(first *site, words []uint64, calls *profile.Calls) int {
 	period := t.readRound(first, words)
@@ -103,9 +110,11 @@ func wholeAndAlike(now, next []uint64) bool {
 func (t *trace) bookRounds(rounds int64, calls *profile.Calls) (total price) {
 	for _, r := range t.round {
 		f, tab := t.tariff(r.site), calls.Reach(&r.site.trail)
-		p := price{f.cost.PerTrip * float64(rounds), f.cost.Flops * r.trips * rounds}
+		p := price{r.cycles(f) * float64(rounds), f.cost.Flops * r.trips * rounds}
+		if t.program.audited {
+			t.audit(r.site, tab, rounds, r.cycles)
+		}
 		if r.site.kind == loopSite {
-			p.cycles = f.cost.Cycles(int(r.trips)) * float64(rounds)
 			f.trips, f.cycles = f.trips+r.trips*rounds, f.cycles+p.cycles
 			tab.Loops, tab.Trips = tab.Loops+rounds, tab.Trips+r.trips*rounds
 		}

@@ -41,14 +41,23 @@ func (c call) id(arg int) memory.Site { return c.site.arguments[arg] }
 
 // run charges the streams that have been put together as a library's loop.
 func (c call) run(b body, trips int64) {
-	cost := c.cost(b)
-	c.runStreams(price{cost.Cycles(int(trips)), cost.Flops * trips}, int(trips))
+	c.runStreams(c.price(b, trips), int(trips))
 }
 
-func (c call) cost(b body) *pipeline.Cost {
-	cost := &c.program.bodies[c.side][b]
+// price is what a library's loop is about to be charged, of which it tells an audit.
+func (c call) price(b body, trips int64) price {
+	cost := c.program.cost(b, c.side, c.core.Pipeline)
+	p := price{cost.Cycles(int(trips)), cost.Flops * trips}
+	if c.program.audited && c.side == mpeSide {
+		c.core.Reprice(c.core.Tab, p.cycles, c.program.cost(b, cpeSide, c.core.CPEPipeline()).Cycles(int(trips)))
+	}
+	return p
+}
+
+func (p *Program) cost(b body, side int, model pipeline.Model) *pipeline.Cost {
+	cost := &p.bodies[side][b]
 	if cost.PerTrip == 0 {
-		*cost = b.price(c.core.Pipeline)
+		*cost = b.price(model)
 	}
 	return cost
 }

@@ -48,6 +48,7 @@ type site struct {
 	id                   memory.Site
 	// tariffs holds its price and its accesses on a CPE and on the MPE, from its first run there.
 	tariffs [2]*tariff
+	rivals  [2]*rival
 
 	columns   int      // the words in each of a loop's rows
 	streams   []access // a loop's other operands
@@ -80,6 +81,9 @@ func (p *Program) readSite(key uint64) (*site, error) {
 	}
 	if p.functions[s.Owner] == nil {
 		p.functions[s.Owner] = &profile.Function{}
+	}
+	if p.audited {
+		s.Frames, s.CallFrames = slices.Concat(s.Loops, s.Frames), slices.Concat(s.Loops, s.CallFrames)
 	}
 	s.trail = p.functions[s.Owner].Site(s.Code)
 	s.id = p.intern(place{Position: s.Position})

@@ -100,7 +100,7 @@ func (c call) pass(byWords, byBytes body, n int64, spans ...span) {
 			c.touch(s.id, s.host+uint64(n-rest), rest, s.write)
 		}
 	}
-	c.runStreams(price{c.cost(byWords).Cycles(int(n/wordBytes)) + c.cost(byBytes).Cycles(int(n%wordBytes)), 0}, int(words))
+	c.runStreams(price{c.price(byWords, n/wordBytes).cycles + c.price(byBytes, n%wordBytes).cycles, 0}, int(words))
 }
 
 // shortBytes is too few to be worth a stream.

@@ -30,11 +30,8 @@ type price struct {
 }
 
 func (t *trace) newTariff(s *site) *tariff {
-	model := t.core.Pipeline
-	f := &tariff{
-		cost:     priceOps(model, s.Ops, func(_ int, o op) bool { return o.Arm == 0 }),
-		accesses: t.program.accessesOf(s, !t.cached),
-	}
+	f := priceSite(s, t.core.Pipeline, s.Vector)
+	f.accesses = t.program.accessesOf(s, !t.cached)
 	if t.cached {
 		f.accesses = joined(f.accesses)
 	}
@@ -47,16 +44,22 @@ func (t *trace) newTariff(s *site) *tariff {
 	if t.side == cpeSide {
 		f.aligned = slices.DeleteFunc(slices.Clone(f.accesses), func(a access) bool { return a.align == 0 })
 	}
+	s.tariffs[t.side] = f
+	return f
+}
+
+// priceSite returns a tariff that has no accesses yet.
+func priceSite(s *site, model pipeline.Model, vector bool) *tariff {
+	f := &tariff{cost: priceOps(model, s.Ops, func(_ int, o op) bool { return o.Arm == 0 })}
 	for arm := 1; arm <= s.Arms; arm++ {
 		with := priceOps(model, s.Ops, func(_ int, o op) bool { return o.Arm == 0 || o.Arm == arm })
 		f.arms = append(f.arms, price{max(0, with.PerTrip-f.cost.PerTrip), with.Flops - f.cost.Flops})
 	}
-	if s.Vector {
+	if vector {
 		f.vectorise(s, model)
 	} else if s.Jammed > 0 && s.Arms == 0 {
 		f.cost = model.PriceJammed(blockOf(s.Ops, everyOp), s.Jammed)
 	}
-	s.tariffs[t.side] = f
 	return f
 }
 

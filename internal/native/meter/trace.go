@@ -67,7 +67,7 @@ func (p *Program) traceOf(core *cg.Core) *trace {
 		}
 		t.ldm = layout.Area{Start: data.Start, Bytes: layout.LDMStack(rank).End() - data.Start}
 	}
-	p.traces[rank+1] = t
+	p.traces[rank+1], p.audited = t, core.Audited()
 	return t
 }
 
@@ -108,6 +108,9 @@ func (p *Program) Drain(core *cg.Core, calls *profile.Calls) {
 		used := s.words
 		switch s.kind {
 		case blockSite:
+			if p.audited {
+				t.audit(s, core.Tab, 1, blockCycles)
+			}
 			t.replayBlock(t.tariff(s), words)
 		case loopSite:
 			used = t.replayLoop(s, words)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/swrun/swrun/athread"
+	"github.com/swrun/swrun/gomp"
 	"github.com/swrun/swrun/internal/ledger"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/sim/engine"
@@ -105,6 +106,12 @@ func (a *accounts) measured(now engine.Time) engine.Time {
 	return a.before + now - a.since
 }
 
+func emptyRegion(omp *gomp.Runtime) {
+	omp.TargetSerial(func(head *gomp.Thread) {
+		head.Parallel(head.MaxThreads(), func(t *gomp.Thread) { t.For(0, t.Threads(), func(int) {}, gomp.NoWait) })
+	})
+}
+
 // Record is the run's record. It is for after Run.
 func (p *Process) Record() (r *record.Record, err error) {
 	a := &p.accounts
@@ -118,6 +125,9 @@ func (p *Process) Record() (r *record.Record, err error) {
 	p.checkMargin()
 	r = a.ledger.Record(a.measured(a.end))
 	r.Stopped, r.Warnings = !p.outcome.Exited, p.warnings
+	if err := a.ledger.Advise(context.Background(), r, emptyRegion); err != nil {
+		return nil, err
+	}
 	r.AddSources(p.Image.Source)
 	if p.Meter != nil {
 		p.Meter.Describe(r)

@@ -30,6 +30,7 @@ std::vector<std::string> own_symbols() {
 class Stretch {
 public:
   Stretch(Plan &plan, basic_block bb) : plan(plan), bb(bb) {
+    heads = bb == bb->loop_father->header && !plan.whole.count(bb->loop_father);
     entry = bb == single_succ(ENTRY_BLOCK_PTR_FOR_FN(cfun));
     check = entry || can_repeat(bb) || find_edge(bb, EXIT_BLOCK_PTR_FOR_FN(cfun));
   }
@@ -49,7 +50,7 @@ public:
     if (body.ops.empty() && !checks)
       return;
     checks = checks || must_check(plan, 1 + body.operands.size());
-    Json site = body.describe("block", where).text("callee", callee);
+    Json site = body.describe("block", where, bb->loop_father).text("callee", callee).flag("heads", heads);
     if (entry)
       site.flag("entry", true).list("defines", own_symbols());
     if (stmt && role_of(stmt) == Role::call)
@@ -65,7 +66,7 @@ public:
     });
     body = Body();
     where = UNKNOWN_LOCATION;
-    entry = false;
+    entry = heads = false;
     check = find_edge(bb, EXIT_BLOCK_PTR_FOR_FN(cfun));
   }
 
@@ -74,7 +75,7 @@ private:
   basic_block bb;
   Body body;
   location_t where = UNKNOWN_LOCATION;
-  bool entry, check;
+  bool entry, heads, check;
 };
 
 // The symbol of a callee that another file may or may not have metered.
@@ -102,6 +103,18 @@ std::vector<gimple *> statements_of(basic_block bb) {
       statements.push_back(gsi_stmt(at));
   }
   return statements;
+}
+
+// A loop that is metered block by block says when it is entered, and its header counts its trips.
+void plan_entry(Plan &plan, class loop *loop) {
+  edge entry = loop_preheader_edge(loop);
+  if (plan.whole.count(loop) || (entry->flags & EDGE_COMPLEX))
+    return;
+  location_t where = location_of(loop);
+  plan.edits.push_back([=, site = site_at("block", where, loop).flag("enters", true).str(), check = must_check(plan, 1)](Tracer &tracer) {
+    tracer.record(site, {}, check);
+    tracer.place_on(entry, where);
+  });
 }
 
 void plan_block(Plan &plan, basic_block bb) {

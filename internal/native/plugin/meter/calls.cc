@@ -133,7 +133,7 @@ void plan_routine(Plan &plan, gimple *stmt) {
     variables = {variable_name(to), variable_name(from)};
   }
   words.resize(1 + routine_arguments, size_zero_node);
-  std::string site = site_at("routine", location_of(stmt)).text("callee", name).list("variables", variables).str();
+  std::string site = site_at("routine", location_of(stmt), gimple_bb(stmt)->loop_father).text("callee", name).list("variables", variables).str();
   bool inspected = !has_explicit_length(name), check = !inspected && must_check(plan, 1 + words.size());
   plan.edits.push_back([=](Tracer &tracer) {
     tracer.record(site, words, check);

@@ -35,14 +35,14 @@ std::vector<Json> Body::describe_ops() const {
   return described;
 }
 
-Json Body::describe(const char *kind, location_t where) const {
+Json Body::describe(const char *kind, location_t where, class loop *within) const {
   std::vector<Json> operand_list, access_list;
   for (const Operand &operand : operands)
     operand_list.push_back(describe_operand(operand));
   for (const Access &access : accesses)
     if (access.operand >= 0)
       access_list.push_back(describe_access(access, users_line(where).file));
-  return site_at(kind, where).list("ops", describe_ops()).list("operands", operand_list).list("accesses", access_list);
+  return site_at(kind, where, within).list("ops", describe_ops()).list("operands", operand_list).list("accesses", access_list);
 }
 
 } // namespace swrun::meter

@@ -33,6 +33,15 @@ std::vector<Json> frames_at(location_t where) {
   return frames;
 }
 
+// A loop and those around it, the outermost first, each with its depth.
+std::vector<Json> loops_around(class loop *innermost) {
+  std::vector<Json> loops;
+  for (class loop *loop = innermost; loop_outer(loop); loop = loop_outer(loop))
+    if (std::vector<Json> frames = frames_at(location_of(loop)); !frames.empty())
+      loops.insert(loops.begin(), frames.back().number("loop", loop_depth(loop)));
+  return loops;
+}
+
 // The same for all sites of a function, and for no others that could call it.
 std::string owner_of_sites() {
   const char *file = DECL_SOURCE_FILE(current_function_decl);

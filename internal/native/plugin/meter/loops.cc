@@ -188,7 +188,8 @@ bool plan_streams(Plan &plan, class loop *loop, const std::vector<basic_block> &
     return false;
 
   streamed.where = location_of(loop);
-  streamed.site = body.describe("loop", streamed.where)
+  streamed.site = body.describe("loop", streamed.where, loop)
+                      .flag("encloses", encloses)
                       .text("function", lang_hooks.decl_printable_name(current_function_decl, 0))
                       .number("arms", streamed.arms.size())
                       .flag("vector", !encloses && runs_on_vectors(body))
@@ -199,6 +200,7 @@ bool plan_streams(Plan &plan, class loop *loop, const std::vector<basic_block> &
   streamed.back = loop_latch_edge(loop);
   streamed.check = streamed.per_trip() || must_check(plan, streamed.fixed_words());
   plan.streamed.insert(streamed.blocks.begin(), streamed.blocks.end());
+  plan.whole.insert(loop);
   plan.edits.push_back(streamed);
   return true;
 }

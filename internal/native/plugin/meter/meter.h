@@ -46,7 +46,7 @@ private:
 };
 
 // source.cc: what the user would call things.
-Json site_at(const char *kind, location_t where);
+Json site_at(const char *kind, location_t where, class loop *within);
 expanded_location users_line(location_t where);
 location_t location_of(gimple *stmt);
 std::string variable_name(tree ref);
@@ -55,6 +55,7 @@ std::string symbol_of(tree decl);
 
 // frames.cc
 std::vector<Json> frames_at(location_t where);
+std::vector<Json> loops_around(class loop *innermost);
 std::string owner_of_sites();
 
 // calls.cc: how each statement is metered.
@@ -132,7 +133,7 @@ public:
   void add_phis(basic_block bb);
   bool add_short_loop(class loop *inner);
   void close_loop();
-  Json describe(const char *kind, location_t where) const;
+  Json describe(const char *kind, location_t where, class loop *within) const;
   std::vector<Json> describe_ops() const;
 
   class loop *loop;
@@ -213,10 +214,12 @@ using Edit = std::function<void(Tracer &)>;
 struct Plan {
   std::vector<Edit> edits;
   std::set<class loop *> polls;
+  std::set<class loop *> whole; // those that have records of their own
   std::set<basic_block> streamed; // the blocks that some loop's record accounts for
   int unchecked_words = 0;
 };
 void plan_loop(Plan &plan, class loop *loop);
+void plan_entry(Plan &plan, class loop *loop);
 bool plan_poll(Plan &plan, class loop *loop);
 void plan_block(Plan &plan, basic_block bb);
 void plan_ordered(Plan &plan, gimple *stmt, bool polled);

@@ -84,7 +84,7 @@ bool is_atomic(gimple *stmt) {
 }
 
 void plan_ordered(Plan &plan, gimple *stmt, bool polled) {
-  Json site = site_at("ordered", location_of(stmt)).flag("polled", polled);
+  Json site = site_at("ordered", location_of(stmt), gimple_bb(stmt)->loop_father).flag("polled", polled);
   if (is_atomic(stmt)) {
     Atomic atomic = atomic_of(as_a<gcall *>(stmt));
     site.text("action", atomic.action).number("size", atomic.size).text("order", order_name(atomic.order));
@@ -108,7 +108,7 @@ bool plan_poll(Plan &plan, class loop *loop) {
     return false;
   plan.polls.insert(loop);
   location_t where = location_of(loop);
-  plan.edits.push_back([=, site = site_at("poll", where).str()](Tracer &tracer) {
+  plan.edits.push_back([=, site = site_at("poll", where, loop).str()](Tracer &tracer) {
     tracer.record(site, {}, false);
     tracer.drain();
     tracer.place_on(back, where);

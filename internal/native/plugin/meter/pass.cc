@@ -9,8 +9,10 @@ Plan plan_function(function *fn) {
   Plan plan;
   mark_dfs_back_edges();
   for (class loop *loop : loops_list(fn, 0)) // outer loops first
-    if (!plan.streamed.count(loop->header) && !plan_poll(plan, loop))
+    if (!plan.streamed.count(loop->header) && !plan_poll(plan, loop)) {
       plan_loop(plan, loop);
+      plan_entry(plan, loop);
+    }
   basic_block bb;
   FOR_EACH_BB_FN(bb, fn)
     if (!plan.streamed.count(bb))

@@ -103,10 +103,10 @@ location_t location_of(class loop *loop) {
   return UNKNOWN_LOCATION;
 }
 
-Json site_at(const char *kind, location_t where) {
+Json site_at(const char *kind, location_t where, class loop *within) {
   expanded_location line = users_line(where);
   return Json().text("kind", kind).text("file", line.file ? line.file : "").number("line", line.line)
-      .text("owner", owner_of_sites()).list("frames", frames_at(where));
+      .text("owner", owner_of_sites()).list("frames", frames_at(where)).list("loops", loops_around(within));
 }
 
 std::string variable_name(tree ref) { return name_of(ref, 0); }

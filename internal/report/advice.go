@@ -1,0 +1,102 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/swrun/swrun/record"
+)
+
+// negligible is the share of the run below which a kernel, routine or nest is only counted.
+const negligible = 0.005
+
+// Advice says what to change in the kernels, and what to port next. A record
+// with none, as when a fault ended the run, is shown as Run shows it.
+func Advice(r *record.Record) string {
+	if r.Advice == nil {
+		return Run(r) + "\n" + Paragraph("There is no advice to give: "+whyNoSpeedup(r)+".")
+	}
+	var p page
+	p.title(r)
+	p.gap()
+	p.table(stakes(r))
+	p.diagnoses(r)
+	p.porting(r)
+	p.gap()
+	p.unpriced(r.Unpriced)
+	for _, warning := range r.Warnings {
+		p.hang("Warning: ", warning)
+	}
+	return p.String()
+}
+
+func stakes(r *record.Record) table {
+	t, mended := totals(r), r.Seconds
+	if len(r.Kernels) == 0 {
+		t = table{words: true}
+		t.add("  Simulated time", duration(r.Seconds), "all on the MPE")
+	}
+	for _, k := range r.Advice.Kernels {
+		if len(k.Remedies) > 0 {
+			mended -= k.Seconds - k.Remedies[0].PredictedSeconds
+		}
+	}
+	if mended < r.Seconds {
+		t.add("  With the remedies", duration(mended), times(r.Seconds/mended)+", by the first for each kernel")
+	}
+	if ported := r.Advice.PortedSeconds; ported < r.Seconds {
+		t.add("  With all ported", duration(ported), times(r.Seconds/ported)+", by every nest that gains")
+	}
+	return t
+}
+
+func (p *page) diagnoses(r *record.Record) {
+	var sound []string
+	for _, k := range r.Advice.Kernels {
+		if len(k.Remedies) == 0 {
+			sound = append(sound, fmt.Sprintf("%s (%s, %s)", k.Name, percent(k.Seconds/r.Seconds), k.Bound))
+			continue
+		}
+		p.gap()
+		p.printf("%s takes %s, %s of the run, and is held back by", k.Name, duration(k.Seconds), percent(k.Seconds/r.Seconds))
+		for i, remedy := range k.Remedies {
+			p.hang(fmt.Sprintf("  %d. ", i+1), fmt.Sprintf("%s: %s at stake, which would leave %s (%s)", remedy.Limiter,
+				duration(k.Seconds-remedy.PredictedSeconds), duration(remedy.PredictedSeconds), times(k.Seconds/remedy.PredictedSeconds)))
+			p.place("     ", remedy.Place)
+			p.hang("     why: ", remedy.Evidence)
+			p.hang("     fix: ", remedy.Fix)
+		}
+	}
+	if p.gap(); len(sound) > 0 {
+		p.wrap("", len(gutter), "Nothing worth changing was found in "+firstFew(sound, 12)+".")
+	}
+}
+
+// place quotes as much of a line as fits beside its position, or under it.
+func (p *page) place(indent string, at record.Place) {
+	if at.Line == 0 {
+		return
+	}
+	position := fmt.Sprintf("%s%s:%d", indent, at.File, at.Line)
+	text := strings.Join(strings.Fields(at.Text), " ")
+	if width(position)+len(gutter)+width(text) > columns && width(position) > columns/2 {
+		p.line(position)
+		position = indent
+	}
+	line := []rune(position + gutter + text)
+	if width(string(line)) > columns {
+		for width(string(line)) > columns-len("...") {
+			line = line[:len(line)-1]
+		}
+		line = append(line, []rune("...")...)
+	}
+	p.line(string(line))
+}
+
+func firstFew(names []string, most int) string {
+	if len(names) > most {
+		names = append(slices.Clone(names[:most-1]), fmt.Sprintf("and %d more", len(names)-most+1))
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,41 @@
+package mem
+
+import (
+	"github.com/swrun/swrun/internal/gocost"
+)
+
+// rival is what an audit compares a marker with: itself on a CPE if it runs on
+// the MPE, and otherwise itself on vectors, if it suits them.
+type rival struct {
+	*price
+	recurrent bool
+}
+
+func (c *Core) newRival(site gocost.Site, marker string) *rival {
+	vector := marker == "SIMD" || marker == "Run" && !c.sim.IsMPE() && site.Body.SuitsVectors()
+	return &rival{newPrice(site, c.sim.CPEPipeline(), vector), marker == "Run" && site.Body.Recurs()}
+}
+
+// audit tells the audit of one run of a marker, but for the trips of its loop.
+func (c *Core) audit(p *price) {
+	c.sim.Tab.Sheet().Runs++
+	c.node.Arrive(c.marked)
+	c.marked = c.node
+	c.sim.Reprice(c.sim.Tab, p.cycles, p.rival.cycles)
+}
+
+func (l *Loop) audit(p *price, cycles float64) {
+	sim, recurrent := l.core.sim, p.rival.recurrent || l.overtakes()
+	if sim.Tab.Sheet().Recurrent = recurrent; sim.IsMPE() || !recurrent {
+		sim.Reprice(sim.Tab, cycles, p.rival.body.Cycles(l.trips))
+	}
+}
+
+// CountTrips tells an audit of the MPE that a runtime begins a loop for its caller.
+func (c *Core) CountTrips(trips int) {
+	if c.sim.Audited() && c.sim.IsMPE() && c.sim.Locate != nil && !c.untimed {
+		c.locate()
+		sheet := c.sim.Tab.Sheet()
+		sheet.Entries, sheet.Trips = sheet.Entries+1, sheet.Trips+int64(max(trips, 0))
+	}
+}
