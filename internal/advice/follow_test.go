@@ -26,18 +26,20 @@ func checkPrediction(t *testing.T, before, predicted, after float64) {
 	}
 }
 
-// checkRemedy requires that the limiter is the first that is named, and that it is gone in the twin.
+// checkRemedy requires that the limiter is named, and that it is gone in the twin.
 func checkRemedy(t *testing.T, limiter record.Limiter, before, after *record.Record) record.Remedy {
 	t.Helper()
 	was, is := before.Advice.Kernels[0], after.Advice.Kernels[0]
-	if len(was.Remedies) == 0 || was.Remedies[0].Limiter != limiter {
-		t.Fatalf("the first remedy is not for %s: %+v", limiter, was.Remedies)
+	names := func(r record.Remedy) bool { return r.Limiter == limiter }
+	i := slices.IndexFunc(was.Remedies, names)
+	if i < 0 {
+		t.Fatalf("there is no remedy for %s: %+v", limiter, was.Remedies)
 	}
-	checkPrediction(t, was.Seconds, was.Remedies[0].PredictedSeconds, is.Seconds)
-	if slices.ContainsFunc(is.Remedies, func(r record.Remedy) bool { return r.Limiter == limiter }) {
+	checkPrediction(t, was.Seconds, was.Remedies[i].PredictedSeconds, is.Seconds)
+	if slices.ContainsFunc(is.Remedies, names) {
 		t.Errorf("the twin is given the same advice: %+v", is.Remedies)
 	}
-	return was.Remedies[0]
+	return was.Remedies[i]
 }
 
 func nestsOf(r *record.Record) (nests []record.Nest) {

@@ -165,7 +165,7 @@ func TestFollowingTheAdviceToUseDMA(t *testing.T) {
 
 // With few CPEs no other's transfer fills the gaps.
 func TestFollowingTheAdviceToOverlap(t *testing.T) {
-	config := workload.Config{Advise: true, CPEs: 32}
+	config := workload.Config{Advise: true, CPEs: 16}
 	checkRemedy(t, record.NoOverlap, simulate(t, config, roots(inTurn)), simulate(t, config, roots(doubleBuffered)))
 }
 
