@@ -112,38 +112,50 @@ const (
 	cells = 64 * tiles * tile
 )
 
-func root(c *mem.Core, from, to field, at int) {
-	l := c.Loop(tile)
-	x, y := from.Read(l, at), to.Write(l, at)
-	for i := range l.SIMD() {
-		y[i] = math.Sqrt(x[i]+1) + 1/(x[i]+2) + 1/(x[i]+3) + 1/(x[i]+4)
+// roots takes a tile's roots so many times over.
+type roots int
+
+func (passes roots) tile(c *mem.Core, from, to field, at int) {
+	for range passes {
+		l := c.Loop(tile)
+		x, y := from.Read(l, at), to.Write(l, at)
+		for i := range l.SIMD() {
+			y[i] = math.Sqrt(x[i]+1) + 1/(x[i]+2) + 1/(x[i]+3) + 1/(x[i]+4)
+		}
 	}
 }
 
-// roots runs a spawned kernel from one array to another.
-func roots(kernel func(c *athread.CPE, from, to field, first int)) func(*workload.Host) {
+// spawned runs a kernel from one array to another.
+func spawned(kernel func(c *athread.CPE, from, to field, first int)) func(*workload.Host) {
 	return func(h *workload.Host) {
 		from, to := mem.New[float64](h, "from", cells), mem.New[float64](h, "to", cells)
 		h.Spawn("roots", func(c *athread.CPE) { kernel(c, from, to, c.Rank()*tiles*tile) }, func(*gomp.Thread) {})
 	}
 }
 
-func throughCache(c *athread.CPE, from, to field, first int) {
+func (passes roots) throughCache(c *athread.CPE, from, to field, first int) {
 	for n := range tiles {
-		root(c.Core, from, to, first+n*tile)
+		passes.tile(c.Core, from, to, first+n*tile)
 	}
 }
 
-func inTurn(c *athread.CPE, from, to field, first int) {
+func (passes roots) tileByTile(c *athread.CPE, from, to field, first int) {
 	in, out := athread.Local[float64](c, "in", tile), athread.Local[float64](c, "out", tile)
 	for n := range tiles {
 		c.Get(in.Span(0, tile), from.Span(first+n*tile, tile))
-		root(c.Core, in, out, 0)
+		passes.tile(c.Core, in, out, 0)
 		c.Put(to.Span(first+n*tile, tile), out.Span(0, tile))
 	}
 }
 
-func doubleBuffered(c *athread.CPE, from, to field, first int) {
+func (passes roots) allAtOnce(c *athread.CPE, from, to field, first int) {
+	in, out := athread.Local[float64](c, "in", tiles*tile), athread.Local[float64](c, "out", tiles*tile)
+	c.Get(in.Span(0, in.Len()), from.Span(first, in.Len()))
+	passes.throughCache(c, in, out, 0)
+	c.Put(to.Span(first, out.Len()), out.Span(0, out.Len()))
+}
+
+func (passes roots) doubleBuffered(c *athread.CPE, from, to field, first int) {
 	in, out := athread.Local[float64](c, "in", 2*tile), athread.Local[float64](c, "out", 2*tile)
 	got, put := c.Reply(), c.Reply()
 	c.IGet(in.Span(0, tile), from.Span(first, tile), got)
@@ -153,25 +165,26 @@ func doubleBuffered(c *athread.CPE, from, to field, first int) {
 		}
 		c.Wait(got, n+1)
 		c.Wait(put, n-1)
-		root(c.Core, in, out, n%2*tile)
+		passes.tile(c.Core, in, out, n%2*tile)
 		c.IPut(to.Span(first+n*tile, tile), out.Span(n%2*tile, tile), put)
 	}
 	c.Wait(put, tiles)
 }
 
 func TestFollowingTheAdviceToUseDMA(t *testing.T) {
-	checkRemedy(t, record.NoDMA, advise(t, roots(throughCache)), advise(t, roots(inTurn)))
+	checkRemedy(t, record.NoDMA, advise(t, spawned(roots(1).throughCache)), advise(t, spawned(roots(1).tileByTile)))
 }
 
-// With few CPEs no other's transfer fills the gaps.
 func TestFollowingTheAdviceToOverlap(t *testing.T) {
-	config := workload.Config{Advise: true, CPEs: 16}
-	checkRemedy(t, record.NoOverlap, simulate(t, config, roots(inTurn)), simulate(t, config, roots(doubleBuffered)))
+	checkRemedy(t, record.NoOverlap, advise(t, spawned(roots(3).allAtOnce)), advise(t, spawned(roots(3).doubleBuffered)))
 }
 
+// Short of memory's limit and at it, and with tiles that other CPEs' work already overlaps.
 func TestATunedKernelGetsNoAdvice(t *testing.T) {
-	if a := advise(t, roots(doubleBuffered)).Advice; len(a.Kernels[0].Remedies)+len(a.Goals) > 0 {
-		t.Errorf("%+v", a)
+	for i, kernel := range []func(*athread.CPE, field, field, int){roots(1).doubleBuffered, roots(8).doubleBuffered, roots(1).tileByTile} {
+		if a := advise(t, spawned(kernel)).Advice; len(a.Kernels[0].Remedies)+len(a.Goals) > 0 {
+			t.Errorf("kernel %d: %+v", i, a)
+		}
 	}
 }
 
@@ -218,7 +231,7 @@ func TestFollowingTheAdviceToPadRows(t *testing.T) {
 }
 
 func TestAnAuditChangesNoTime(t *testing.T) {
-	for _, run := range []func(*workload.Host){unported, ported, lookUp, roots(doubleBuffered)} {
+	for _, run := range []func(*workload.Host){unported, ported, lookUp, spawned(roots(1).doubleBuffered)} {
 		plain, audited := simulate(t, workload.Config{Groups: 1}, run), advise(t, run)
 		if plain.Seconds != audited.Seconds || plain.Advice != nil {
 			t.Errorf("%v s without, %v s with an audit", plain.Seconds, audited.Seconds)
