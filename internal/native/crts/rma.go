@@ -13,7 +13,7 @@ import (
 func rma(c call, a *process.Args) uint64 {
 	c.needRMA()
 	flags, size, whom := a[0], int64(a[3]), a[4]
-	local, remote := c.fiber.Span(a[1], size), c.fiber.Span(a[5], size)
+	local, remote := c.fiber.Span(a[1], size), c.fiber.Remote(a[5], size)
 	start := func(reply athread.Reply) {
 		c.startRMA(flags&puts != 0, c.peers(flags, whom), local, remote, reply, c.reply(a[6]))
 	}

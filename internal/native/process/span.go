@@ -19,6 +19,15 @@ func (f *Fiber) Span(addr uint64, size int64) mem.Span { return f.span(addr, siz
 // Destination is Span for an end that is written.
 func (f *Fiber) Destination(addr uint64, size int64) mem.Span { return f.span(addr, size, true) }
 
+// Remote is Span for the far end of an RMA. An address that another CPE has
+// handed over names what that CPE has there, whatever this one has.
+func (f *Fiber) Remote(addr uint64, size int64) mem.Span {
+	if rank := layout.LDMRank(addr); addr-layout.LDMBase < layout.LDMBytes && rank < len(f.Process.cpes) && f.Process.cpes[rank] != nil {
+		return f.Process.cpes[rank].Span(addr, size)
+	}
+	return f.Span(addr, size)
+}
+
 func (f *Fiber) span(addr uint64, size int64, written bool) mem.Span {
 	_, aliased := layout.Alias(addr)
 	inLDM := addr-layout.LDMBase < layout.LDMBytes

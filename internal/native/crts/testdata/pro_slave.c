@@ -142,6 +142,16 @@ void ring(void) {
   CRTS_ssync_array();
   *block = 0;
   ldm_free(block, 8);
+
+  /* Heaps that differ from CPE to CPE, and an address that the peer hands over. */
+  static __uncached long *blocks[CPES];
+  long copy[16], *pad = ldm_malloc(64 << _PEN % 2), *own = blocks[_PEN] = ldm_malloc(sizeof copy);
+  own[15] = _PEN;
+  CRTS_ssync_array();
+  CRTS_rma_get(copy, sizeof copy, _PEN ^ 1, blocks[_PEN ^ 1], &remote);
+  EXPECT(copy[15] == (_PEN ^ 1));
+  CRTS_ssync_array();
+  ldm_free(own, sizeof copy), ldm_free(pad, 64 << _PEN % 2);
 }
 
 void multicasts(void) {
