@@ -139,3 +139,18 @@ func TestCollectivesTransposeAndBroadcast(t *testing.T) {
 		}
 	})
 }
+
+// A misaligned put takes longer than the aligned one behind it.
+func TestASharedReplyWordCountsPutsInTheOrderOfIssue(t *testing.T) {
+	simtest.Run(t, cg.Config{CPEs: 1}, source, func(m *athread.MPE) {
+		to := mem.New[int32](m, "to", 128)
+		simtest.Launch(m, func(c *athread.CPE) {
+			tile, sent := athread.Local[int32](c, "tile", 2), c.Reply()
+			c.IPut(to.Span(1, 1), tile.Span(0, 1), sent)
+			c.IPut(to.Span(64, 1), tile.Span(1, 1), sent)
+			c.Wait(sent, 1)
+			c.Get(tile.Span(0, 1), to.Span(100, 1))
+			c.Wait(sent, 2)
+		})
+	})
+}

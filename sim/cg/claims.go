@@ -42,9 +42,13 @@ func (c *Core) touchLDM(site memory.Site, f memory.Footprint, accesses int, writ
 // checkClaims reports the claims on c's LDM that an access by user collides with.
 func (c *Core) checkClaims(user *Core, site memory.Site, f memory.Footprint, write bool) {
 	for _, cl := range c.claims {
-		if (write || cl.write && !cl.flag) && f.Overlaps(cl.from, cl.to) && (cl.write || !user.order.Follows(cl.seen)) {
-			c.reportClaim(user, site, write, cl)
-		}
+		c.checkClaim(user, site, f, write, cl)
+	}
+}
+
+func (c *Core) checkClaim(user *Core, site memory.Site, f memory.Footprint, write bool, cl *claim) {
+	if (write || cl.write && !cl.flag) && f.Overlaps(cl.from, cl.to) && (cl.write || !user.order.Follows(cl.seen)) {
+		c.reportClaim(user, site, write, cl)
 	}
 }
 

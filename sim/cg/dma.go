@@ -2,6 +2,7 @@ package cg
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/dma"
@@ -52,7 +53,7 @@ func (c *Core) StartDMA(d DMA) {
 	receivers, claims := c.claimOthers(t, d)
 	c.flying++
 	issued := c.now
-	c.group.engines[dma.Cluster(c.ID)].Submit(c.now, d.Main, d.Put, func(now engine.Time) {
+	c.group.engines[dma.Cluster(c.ID)].Submit(c.now, d.Main, d.Put, c.inOrder(d.Put, func(now engine.Time) {
 		done := Event{Kind: Got, At: now, Issued: issued, Bytes: d.Main.Size}
 		if d.Put {
 			done.Kind = Put
@@ -65,7 +66,30 @@ func (c *Core) StartDMA(d DMA) {
 		c.Announce(done)
 		c.flying--
 		c.land(own, now)
-	})
+	}))
+}
+
+// queue is a CPE's DMAs in one direction that are under way, the oldest first.
+type queue []*queued
+
+type queued struct {
+	finish func(engine.Time)
+	over   bool
+}
+
+// inOrder keeps a DMA from finishing before the CPE's earlier ones in its
+// direction, since programs count on that when they share a reply word.
+func (c *Core) inOrder(put bool, finish func(engine.Time)) func(engine.Time) {
+	q, own := &c.gets, &queued{finish: finish}
+	if put {
+		q = &c.puts
+	}
+	*q = append(*q, own)
+	return func(now engine.Time) {
+		for own.over = true; len(*q) > 0 && (*q)[0].over; *q = slices.Delete(*q, 0, 1) {
+			(*q)[0].finish(now)
+		}
+	}
 }
 
 func (c *Core) move(d DMA, others []*Core) {

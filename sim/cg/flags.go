@@ -32,14 +32,22 @@ func (c *Core) Volatile(site memory.Site, addr memory.Addr, size int64, write, p
 			c.order.Acquire(owner.raised)
 			c.order.Acquire(owner.visited)
 		}
+		c.touchFar(site, f, 1, write)
 	case write:
 		c.raised, c.spin = c.order.Release(), spin{}
 		c.machine.stir(c.now)
+		c.writeFlag(site, f)
 	default:
 		c.readFlag(site, f, polled)
 	}
-	if write || addr.Far() {
-		c.touchLDM(site, f, 1, write)
+}
+
+// writeFlag is checked only against the CPE's own transfers, since others may poll the word by RMA.
+func (c *Core) writeFlag(site memory.Site, f memory.Footprint) {
+	for _, cl := range c.claims {
+		if cl.issuer == c {
+			c.checkClaim(c, site, f, true, cl)
+		}
 	}
 }
 
@@ -128,8 +136,8 @@ const flagBytes = 128
 
 // flagWord is a word that cores synchronise through, and that a DMA carries.
 type flagWord struct {
-	*word
-	read race.Stamp // what a get found released there
+	*word            // nil for a word of LDM that an RMA gets
+	read  race.Stamp // what a get found released there
 }
 
 // findFlags makes a small DMA an atomic access, if it covers volatile or atomic words.

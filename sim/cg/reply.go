@@ -16,12 +16,13 @@ const NoReply memory.Addr = 0
 
 // transfers is what a CPE knows of the transfers that reach into its LDM.
 type transfers struct {
-	claims  []*claim
-	landed  Signal // notified whenever one of the reply words changes
-	flying  int    // the CPE's own transfers that are under way
-	tickets race.Ticket
-	history *history
-	awaited replyCount
+	claims     []*claim
+	landed     Signal // notified whenever one of the reply words changes
+	flying     int    // the CPE's own transfers that are under way
+	tickets    race.Ticket
+	gets, puts queue
+	history    *history
+	awaited    replyCount
 
 	publishing Signal
 	published  race.Stamp

@@ -41,6 +41,9 @@ func (c *Core) StartRMA(r RMA) {
 	c.flying++
 	if r.Get {
 		c.timeline.At(c.now+c.group.mesh.Distance(c.ID, peers[0].ID), func(now engine.Time) {
+			if r.Local.Size <= flagBytes {
+				t.flags = []flagWord{{read: peers[0].raised}}
+			}
 			c.carry(now, peers[0], remotes[0], []*Core{c}, []*claim{local})
 		})
 		return

@@ -105,6 +105,14 @@ void idioms(void) {
   CRTS_dma_iput(out[_PEN], local, sizeof local, &many);
   for (int spins = 0; many < 2; spins++) EXPECT(spins < 100000);
 
+  many = 0; /* a misaligned put is the slower, but the count of 1 is still its own */
+  int ends[2] = {0, N * _PEN + 32};
+  CRTS_dma_iput((int *)out[_PEN] + 1, ends, 4, &many);
+  CRTS_dma_iput(out[_PEN] + 32, ends + 1, 4, &many);
+  CRTS_dma_wait_value(&many, 1);
+  *(volatile int *)ends = -1;
+  CRTS_dma_wait_value(&many, 2);
+
   got = 0;
   CRTS_dma_iget(row, in[0], sizeof row, &got); /* a prefetch that nobody needs */
 }
@@ -141,6 +149,16 @@ void ring(void) {
   EXPECT(mine == 100 + (_PEN ^ 9));
   CRTS_ssync_array();
   *block = 0;
+
+  /* The neighbour's flag is polled by RMA. */
+  volatile long ready = 0;
+  CRTS_ssync_array();
+  for (int i = 0; i <= _PEN % 2 * 3; i++) CRTS_dma_put(out[_PEN], &mine, 8);
+  ready = 1;
+  for (theirs = 0; !theirs;) CRTS_rma_get(&theirs, 8, _PEN ^ 1, &ready, &remote);
+  CRTS_dma_get(&theirs, out[_PEN ^ 1], 8);
+  EXPECT(theirs == 100 + (_PEN ^ 8));
+  CRTS_ssync_array();
   ldm_free(block, 8);
 
   /* Heaps that differ from CPE to CPE, and an address that the peer hands over. */
