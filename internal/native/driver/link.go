@@ -71,6 +71,8 @@ func (k kit) runtime() []string {
 	return append(words, "-lstdc++", "-latomic", "-lm")
 }
 
+var mixedStorage = regexp.MustCompile(`(\S+): TLS \w+ in .* mismatches non-TLS`)
+
 var undefinedOpenMP = regexp.MustCompile(`undefined (?:reference to|symbol:) .?((?:GOMP|GOACC|omp|acc)_\w+)`)
 
 func (j *job) linkerArguments(output string, words []string) []string {
@@ -84,6 +86,9 @@ func (j *job) runLinker(ctx context.Context, output string, words []string) erro
 	linker.Stderr = io.MultiWriter(j.Stderr, &said)
 	err := linker.run(ctx, j.kit.gcc.path, j.linkerArguments(output, words)...)
 
+	for _, variable := range firstGroups(mixedStorage, said.String()) {
+		fmt.Fprintf(j.Stderr, "swrun: each CPE has its own %s in one file, and not in another; give every declaration the same qualifier, such as __thread_local\n", variable)
+	}
 	unserved := firstGroups(undefinedOpenMP, said.String())
 	if len(unserved) > 0 {
 		slices.Sort(unserved)
