@@ -87,7 +87,8 @@ func (a App) root() *cobra.Command {
 	root.SetOut(a.Stdout)
 	root.SetErr(a.Stderr)
 	root.SetFlagErrorFunc(explainFlag)
-	root.AddCommand(a.listCommand(), a.runCommand(), a.amdahlCommand(), a.adviseCommand(), a.sweepCommand(), reportCommand(), compareCommand(), chipCommand())
+	root.AddCommand(a.listCommand(), a.runCommand(), a.amdahlCommand(), a.adviseCommand(), a.sweepCommand(), a.injectCommand(),
+		reportCommand(), compareCommand(), chipCommand())
 	root.AddCommand(a.Commands...)
 	return root
 }

@@ -25,7 +25,7 @@ func complete(cmd *cobra.Command, flag string, offer cobra.CompletionFunc) {
 }
 
 func (a App) completeFlags(f *flags) {
-	for flag, words := range map[string][]string{"stack": f.stack.words, "size": f.size.words, "allow": kinds(), "cpes": nil, "stop-after": nil} {
+	for flag, words := range map[string][]string{"stack": f.stack.words, "size": f.size.words, "protect": f.protect.words, "allow": kinds(), "cpes": nil, "stop-after": nil} {
 		complete(f.cmd, flag, cobra.FixedCompletions(words, noFiles))
 	}
 	complete(f.cmd, "chip", completeChip)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
@@ -29,6 +30,9 @@ type flags struct {
 	groups, cpes, cache, stopAfter count
 	traceMB                        count
 	stack, size                    choice
+	protect                        choice
+	replay                         []string
+	injection                      *injection // of inject
 	advise                         bool
 	intervals                      bool   // amdahl --range
 	sweep                          *sweep // nil in other commands
@@ -47,6 +51,7 @@ func (a App) addFlags(cmd *cobra.Command) *flags {
 		cpes:      count{value: chip.CPEs, least: 1},
 		stopAfter: count{least: 1},
 		stack:     choice{"ldm", []string{"ldm", "main"}},
+		protect:   choice{"none", []string{"none", string(workload.Replay), string(workload.Replicate)}},
 		size:      choice{"small", []string{"small", "medium", "large"}},
 	}
 	set := cmd.Flags()
@@ -66,6 +71,8 @@ func (a App) addFlags(cmd *cobra.Command) *flags {
 	set.Var(&f.size, "size", "a workload's `SIZE`: small, medium or large")
 	set.StringArrayVar(&f.options, "opt", nil, "set a workload's own option, as `KEY=VALUE`")
 	set.StringSliceVar(&f.allowed, "allow", nil, "report findings of this `KIND` as warnings")
+	set.Var(&f.protect, "protect", "the `DEFENCE` against bit flips: replay or replicate")
+	set.StringArrayVar(&f.replay, "replay", nil, "switch one of replay's optimisations, as `KEY=VALUE`")
 	addRecordFlag(cmd, &f.json)
 	set.StringVar(&f.trace, "trace", "", "stream a timeline for Perfetto to `FILE`")
 	set.Var(&f.traceMB, "trace-limit", "cut the timeline at `MB`")
@@ -139,7 +146,6 @@ func (f *flags) config() (workload.Config, error) {
 		Size:        workload.Size(f.size.value),
 		Advise:      f.advise,
 		StopAfter:   f.stopAfter.value,
-		Options:     map[string]string{},
 	}
 	if f.cmd.Flags().Changed("groups") {
 		cfg.Groups = f.groups.value
@@ -147,12 +153,13 @@ func (f *flags) config() (workload.Config, error) {
 	if f.cmd.Flags().Changed("cache") {
 		cfg.CacheKB = &f.cache.value
 	}
-	for _, option := range f.options {
-		key, value, err := assignment("opt", option)
-		if err != nil {
-			return cfg, err
-		}
-		cfg.Options[key] = value
+	if f.protect.value != "none" {
+		cfg.Protect = workload.Protection(f.protect.value)
+	}
+	var optionsErr, replayErr error
+	cfg.Options, optionsErr = assignments("opt", f.options)
+	if cfg.Replay, replayErr = assignments("replay", f.replay); optionsErr != nil || replayErr != nil {
+		return cfg, cmp.Or(optionsErr, replayErr)
 	}
 	for _, kind := range f.allowed {
 		if kind = strings.TrimSpace(kind); !slices.Contains(kinds(), kind) {

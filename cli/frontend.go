@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -56,6 +57,12 @@ func (t program) simulate(f *flags, job Job) (err error) {
 	}
 	if err := cmp.Or(f.refuse("a compiled program", "size", "opt"), f.checkOutputs(job.Operands, f.otherOutputs()...)); err != nil {
 		return err
+	}
+	if job.Config.Protect != workload.Unprotected || len(job.Config.Replay) > 0 {
+		return errors.New("--protect applies to Go workloads; a compiled program replicates its tasks with swrun_replicate")
+	}
+	if f.injection != nil {
+		return t.inject(f, job)
 	}
 	if s := f.sweep; s != nil {
 		if err := s.plan(f, job, nil, func(varied *flags) error { return varied.refuse("a compiled program", "size", "opt") }); err != nil {

@@ -105,6 +105,8 @@ func (f *flags) conclude(rec *record.Record, job Job, out io.Writer, source repo
 	}
 	if rec.Sweep != nil {
 		layout = report.Sweep
+	} else if rec.Campaign != nil {
+		layout = report.Campaign
 	}
 	err = errors.Join(err, f.publish(rec, layout(rec), out))
 	if len(rec.Findings) > 0 {

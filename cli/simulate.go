@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/workload"
 )
@@ -87,7 +88,10 @@ func (t builtIn) simulate(f *flags, job Job) (err error) {
 	}
 	job.Config.Kernel = t.kernel
 	var rec *record.Record
-	if s := f.sweep; s == nil {
+	t.Source = mem.Cached(t.Source)
+	if f.injection != nil {
+		rec, err = f.injection.run(job, t.record)
+	} else if s := f.sweep; s == nil {
 		rec, err = t.once(f, job)
 	} else if err = s.plan(f, job, t.Options, check); err == nil {
 		err = f.traced(&s.points[0].job, func() error { return s.runAll(f.cmd, 0, t.record) })

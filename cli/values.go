@@ -54,6 +54,18 @@ func assignment(flag, text string) (key, value string, err error) {
 	return strings.TrimSpace(key), strings.TrimSpace(value), nil
 }
 
+func assignments(flag string, texts []string) (map[string]string, error) {
+	values := map[string]string{}
+	for _, text := range texts {
+		key, value, err := assignment(flag, text)
+		if err != nil {
+			return nil, err
+		}
+		values[key] = value
+	}
+	return values, nil
+}
+
 // explainFlag adds a way forward to the refusal of a flag.
 func explainFlag(cmd *cobra.Command, err error) error {
 	unknown, ok := errors.AsType[*pflag.NotExistError](err)

@@ -44,9 +44,8 @@ type Job struct {
 }
 
 type group struct {
-	killAt  engine.Time // Never if it is to live, or once its timer is set
-	noticed bool        // the others have been told that it failed
-	counted bool        // and so has the host
+	noticed bool // the others have been told that it failed
+	counted bool // and so has the host
 	relay   relay
 }
 
@@ -54,9 +53,6 @@ type group struct {
 func New(h *workload.Host) *Job {
 	j := &Job{host: h, machine: h.Process().Machine, groups: make([]group, h.Groups())}
 	j.words = Array[int64](j, "broadcast", 1)
-	for g := range j.groups {
-		j.groups[g].killAt = engine.Never
-	}
 	return j
 }
 
@@ -70,7 +66,14 @@ func Array[T mem.Elem](j *Job, name string, n int) *mem.Array[T] {
 
 // Kill has a group stop at a simulated time.
 func (j *Job) Kill(group int, seconds float64) {
-	j.groups[group].killAt = engine.Nanoseconds(seconds * 1e9)
+	j.machine.At(engine.Nanoseconds(seconds*1e9), func(now engine.Time) {
+		j.machine.Groups[group].Stop(now)
+		j.destroy(group)
+		j.machine.At(now+engine.Nanoseconds(DetectionSeconds*1e9), func(now engine.Time) {
+			j.groups[group].noticed = true
+			j.changed.Notify(now)
+		})
+	})
 }
 
 // Run runs a kernel with each group that has not failed as one team. It returns
@@ -97,31 +100,10 @@ func (j *Job) take(t *gomp.Thread, body func(*gomp.Thread)) {
 		return
 	}
 	sim := t.Sim()
-	sim.Mortal(func() {
-		j.setTimers()
-		body(t)
-	})
+	sim.Mortal(func() { body(t) })
 	// The join hears nothing from a failed group, and ends only when that is noticed.
 	if sim.Group().Down() {
 		j.awaitNotice(sim, t.Team())
-	}
-}
-
-func (j *Job) setTimers() {
-	for id := range j.groups {
-		g, sim := &j.groups[id], j.machine.Groups[id]
-		if g.killAt == engine.Never {
-			continue
-		}
-		sim.At(g.killAt, func(now engine.Time) {
-			sim.Stop(now)
-			j.destroy(id)
-			sim.At(now+engine.Nanoseconds(DetectionSeconds*1e9), func(now engine.Time) {
-				g.noticed = true
-				j.changed.Notify(now)
-			})
-		})
-		g.killAt = engine.Never
 	}
 }
 

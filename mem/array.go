@@ -94,6 +94,7 @@ func (a *Array[T]) access(c *Core, p *price, i int, write bool) {
 		a.outOfRange(i, 1)
 	}
 	c.bill(p, 1)
+	a.block.Use.Note(write)
 	c.sim.Access(p.site, a.address(i), SizeOf[T](), write)
 	c.sim.Compute(p.cycles, p.flops)
 }

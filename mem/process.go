@@ -32,10 +32,30 @@ type Owner interface {
 	Process() *Process
 }
 
+// Cached returns the same source in a form that is analysed only once, however many processes use it.
+func Cached(source fs.FS) fs.FS {
+	if _, already := source.(*cached); already {
+		return source
+	}
+	return &cached{source, sync.OnceValues(func() (*gocost.Program, error) { return gocost.Load(source) })}
+}
+
+type cached struct {
+	source fs.FS
+	load   func() (*gocost.Program, error)
+}
+
+func (c *cached) Open(name string) (fs.File, error) {
+	if c.source == nil {
+		return nil, fs.ErrNotExist
+	}
+	return c.source.Open(name)
+}
+
 // NewProcess builds a machine for the kernels in source. It refuses source
 // whose cost it cannot derive. Another front end may bring its own config.Source.
 func NewProcess(config cg.Config, source fs.FS) (*Process, error) {
-	program, err := gocost.Load(source)
+	program, err := Cached(source).(*cached).load()
 	if err != nil {
 		return nil, err
 	}

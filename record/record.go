@@ -42,6 +42,12 @@ type Record struct {
 
 	// PerCPE holds a workload's own figures for each CPE, group by group.
 	PerCPE map[string][]float64 `json:"per_cpe,omitempty"`
+	// Campaign is what inject did. The three after it tell it about each of its runs:
+	// Digest stands for the bits of the result.
+	Campaign *Campaign `json:"campaign,omitempty"`
+	Flips    []Flip    `json:"flips,omitempty"`
+	TimedOut bool      `json:"timed_out,omitempty"`
+	Digest   string    `json:"digest,omitempty"`
 	// Assumed names the kinds of time in this run that rest on assumed chip parameters.
 	Assumed []string `json:"assumed,omitempty"`
 	// Range is what amdahl --range found.

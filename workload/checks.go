@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/swrun/swrun/record"
+	"github.com/swrun/swrun/sim/memory"
 )
 
 // agreement is how far a result may differ between the MPE and the CPEs, as a
@@ -59,6 +60,7 @@ type Field interface {
 	Name() string
 	Len() int
 	Float(i int) float64
+	Block() *memory.Allocation
 }
 
 // Result names the arrays that must come out the same on the MPE and

@@ -9,6 +9,7 @@ import (
 	"github.com/swrun/swrun/athread"
 	"github.com/swrun/swrun/gomp"
 	"github.com/swrun/swrun/internal/ledger"
+	"github.com/swrun/swrun/internal/replay"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/server"
@@ -27,6 +28,7 @@ type Host struct {
 	server *server.Server
 	omp    *gomp.Runtime
 	ledger *ledger.Ledger
+	guard  *replay.Guard
 
 	rehearse func(Config) (*record.Record, error)
 
@@ -113,6 +115,7 @@ func (h *Host) Steps(n int) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for step := 0; step < n && yield(step); step++ {
 			h.mpe.Sim().Sync() // where an interrupt gets its chance, even with nothing timed
+			h.guard.EndStep()
 			if h.config.Progress != nil {
 				h.config.Progress(float64(step+1) / float64(n))
 			}
@@ -155,7 +158,9 @@ func (h *Host) run(part ledger.Part, plain func(*gomp.Thread), offloaded func(),
 	if watch := h.config.Watch; watch != nil {
 		defer watch(part.Name, part.Serial)()
 	}
+	h.guard.Before()
 	h.ledger.Measure(part, h.here, call)
+	h.guard.Check()
 	if !part.Serial && h.ledger.Launches() == h.config.StopAfter {
 		h.stopped = true
 		h.mpe.Sim().Exit()

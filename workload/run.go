@@ -3,6 +3,7 @@ package workload
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"runtime"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/swrun/swrun/athread"
 	"github.com/swrun/swrun/gomp"
+	"github.com/swrun/swrun/internal/fault"
 	"github.com/swrun/swrun/internal/ledger"
 	"github.com/swrun/swrun/internal/timeline"
 	"github.com/swrun/swrun/mem"
@@ -31,6 +33,7 @@ func Run(ctx context.Context, w Workload, config Config) (*record.Record, error)
 // Amdahl simulates a workload twice, offloaded and on the MPE alone, and
 // returns the first run's record with the shares and speedups filled in.
 func Amdahl(ctx context.Context, w Workload, config Config) (*record.Record, error) {
+	w.Source = mem.Cached(w.Source)
 	progress := config.Progress
 	half := func(from float64) Config {
 		if progress != nil {
@@ -67,6 +70,25 @@ func simulate(ctx context.Context, w Workload, config Config, offload bool) (*re
 	if err != nil {
 		return nil, nil, err
 	}
+	guard, err := config.guard(offload)
+	if err != nil {
+		return nil, nil, err
+	}
+	w.Source = mem.Cached(w.Source)
+	injector := fault.New(config.Faults)
+	for {
+		h := &Host{config: config, options: options, offload: offload, guard: guard, metrics: map[string]float64{}}
+		if r, fields, err := h.attempt(ctx, w, injector); !errors.Is(err, errStruck) {
+			return r, fields, err
+		}
+	}
+}
+
+// errStruck ends an attempt that the guard wants made again.
+var errStruck = errors.New("an ECC error")
+
+func (h *Host) attempt(ctx context.Context, w Workload, injector *fault.Injector) (*record.Record, []Field, error) {
+	config, offload := h.config, h.offload
 	machine := w.machine(config)
 	if !offload {
 		machine, config.Trace = ledger.BaselineMachine(machine), nil
@@ -79,17 +101,22 @@ func simulate(ctx context.Context, w Workload, config Config, offload bool) (*re
 	if err != nil {
 		return nil, nil, err
 	}
-	h := &Host{config: config, options: options, offload: offload, metrics: map[string]float64{}}
+	injector.Arm(process.Machine, func() []fault.Data { return fault.Arrays(process.Machine) })
 	h.rehearse = func(config Config) (*record.Record, error) { return Run(ctx, w, config) }
 	var refusal error
 	var end engine.Time
 	err = athread.Run(ctx, process, func(mpe *athread.MPE) {
 		h.mpe, h.server, h.ledger = mpe, server.New(mpe), ledger.New(mpe)
 		h.omp = gomp.New(mpe, h.server)
+		h.guard.Begin(mpe, h.server, h.ledger)
 		refusal = w.Run(h)
 		end = mpe.Sim().Now()
+		injector.Disarm()
 		h.server.Stop()
 	})
+	if err == nil && h.guard.Again(process.Machine) {
+		return nil, nil, errStruck
+	}
 	cut, traceErr := trace.Close()
 	if err = cmp.Or(err, refusal, traceErr); err != nil {
 		return nil, nil, err
@@ -108,6 +135,10 @@ func simulate(ctx context.Context, w Workload, config Config, offload bool) (*re
 		r.AddSources(func(file string) ([]byte, error) { return fs.ReadFile(w.Source, file) })
 	}
 	r.Warnings = append(r.Warnings, cut...)
+	h.guard.Describe(r.Metrics)
+	if injector.Describe(r); config.Faults != nil {
+		r.Digest = h.digest()
+	}
 	if config.Kernel != "" && len(r.Kernels) == 0 && !r.Stopped {
 		return nil, nil, fmt.Errorf("%s never ran a kernel %q", w.Name, config.Kernel)
 	}

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/swrun/swrun/internal/fault"
 	"github.com/swrun/swrun/internal/spell"
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/finding"
@@ -58,16 +59,6 @@ const (
 	Large  Size = "large"
 )
 
-// Protection is a defence against bit flips.
-type Protection string
-
-// The protections.
-const (
-	Unprotected Protection = ""
-	Replay      Protection = "replay"
-	Replicate   Protection = "replicate"
-)
-
 // Config is how to run a workload. Zero values mean the defaults.
 type Config struct {
 	Chip         chip.Chip
@@ -84,6 +75,10 @@ type Config struct {
 	Allow     []finding.Kind
 	// Protect is the defence against faults, if any.
 	Protect Protection
+	// Replay holds the switches of that defence, as --replay gives them.
+	Replay map[string]string
+	// Faults is what swrun inject does to the run.
+	Faults *fault.Plan
 	// Advise adds advice to the record, at some cost in host time.
 	Advise bool
 

@@ -26,6 +26,8 @@ func summary(r *record.Record) string {
 	switch {
 	case r.Sweep != nil:
 		return Sweep(r) + "\nThe first run:\n\n" + Run(r)
+	case r.Campaign != nil:
+		return Campaign(r)
 	case r.Advice != nil:
 		return Advice(r)
 	case r.Speedup > 0 && r.Seconds == 0:

@@ -61,7 +61,7 @@ func run(h *workload.Host) error {
 		return fmt.Errorf("the option dot needs graph=on")
 	}
 	original, want := m.setUp(h)
-	set := replicate.AsAsked(h, replicate.Options[float64]{Longest: b * b, InFlight: 256})
+	set := replicate.AsAsked(h, replicate.Options[float64]{Longest: b * b, InFlight: min(m.tiles*m.tiles/2+1, 256)})
 	graph, replay := gomp.NewGraph("cholesky"), h.Option("graph") == "on"
 	var log gomp.TaskLog
 	for repeat := range h.Steps(repeats) {

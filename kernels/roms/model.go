@@ -74,6 +74,7 @@ func newModel(h *workload.Host, b basin) *model {
 	for _, f := range m.prognostic() {
 		h.Result(f)
 	}
+	h.Scratch(m.rho, m.pressure, m.n2, m.push[x], m.push[y], m.temp.half, m.salt.half)
 	return m
 }
 

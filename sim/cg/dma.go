@@ -29,6 +29,7 @@ type DMA struct {
 // when it completes.
 func (c *Core) StartDMA(d DMA) {
 	c.checkDMA(d)
+	d.Main.Array.Use.Note(d.Put)
 	c.spend(&c.Usage.Transfer, c.machine.costs.dmaIssue)
 	c.Sync()
 	c.Usage.DMAs++

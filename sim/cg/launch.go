@@ -20,7 +20,7 @@ type launch struct {
 func (c *Core) Fork() {
 	m := c.machine
 	m.launch = launch{open: true, start: c.now, served: m.Served()}
-	if len(m.Groups) > 1 {
+	if len(m.Groups) > 1 && !m.together {
 		for _, g := range m.Groups {
 			g.checker = g.ownChecker
 		}

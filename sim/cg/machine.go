@@ -26,6 +26,9 @@ type Machine struct {
 	// Observers may be added to before Run.
 	Observers []Observer
 
+	// ECCErrors is the error counter. As on real machines, it does not say where they were.
+	ECCErrors int
+
 	costs costs
 	words map[memory.Addr]*word
 	// uncached lists the main memory that bypasses every cache.
@@ -37,9 +40,10 @@ type Machine struct {
 
 	// apart says that the groups run independently of each other, and running
 	// which one is taking its turn when they do not.
-	apart   bool
-	running *Group
-	launch  launch
+	apart    bool
+	together bool // they never do
+	running  *Group
+	launch   launch
 
 	over        bool // the MPE has returned
 	interrupted atomic.Bool

@@ -6,6 +6,20 @@ import (
 	"github.com/swrun/swrun/sim/engine"
 )
 
+// At calls f at a simulated time, to bring about a fault. So that one time holds
+// for all of them, the groups no longer run apart. Call it outside a launch.
+func (m *Machine) At(at engine.Time, f func(now engine.Time)) {
+	m.together = true
+	m.Groups[0].timeline.At(min(at, engine.Never/2), f)
+	m.reached(m.Groups[0])
+}
+
+// Abort ends the run, from a callback of At.
+func (m *Machine) Abort() {
+	m.Groups[0].failed = true
+	m.Groups[0].timeline.Pause()
+}
+
 // killed unwinds a CPE's Mortal code when its group fails.
 type killed struct{}
 
@@ -29,13 +43,7 @@ func (c *Core) Mortal(body func()) {
 // Down reports whether the group has failed.
 func (g *Group) Down() bool { return g.down }
 
-// At calls f at a simulated time. Couple must come first, and from then on in every launch.
-func (g *Group) At(at engine.Time, f func(now engine.Time)) {
-	g.timeline.At(at, f)
-	g.machine.reached(g)
-}
-
-// Stop fails the group, from a callback of At.
+// Stop fails the group, from a callback of Machine.At.
 func (g *Group) Stop(now engine.Time) {
 	g.down = true
 	for meeting, b := range g.barriers {

@@ -130,6 +130,9 @@ func (p *Pad) Room() (from, to memory.Addr) { return p.gap(len(p.heap)) }
 // Heap lists the blocks that have not been freed.
 func (p *Pad) Heap() []*memory.Allocation { return p.heap }
 
+// Blocks lists those of the heap and of the stack.
+func (p *Pad) Blocks() []*memory.Allocation { return slices.Concat(p.heap, p.stack) }
+
 // Find returns the block that holds addr, or nil.
 func (p *Pad) Find(addr memory.Addr) *memory.Allocation {
 	for _, blocks := range [][]*memory.Allocation{p.heap, p.stack} {

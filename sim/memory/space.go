@@ -23,6 +23,8 @@ type Allocation struct {
 	Site  Site   // where it was allocated
 	// What describes an array that has no name.
 	What string
+	// Use is nil unless someone watches how the array is used.
+	Use *Use
 }
 
 // String names the array for a message.
@@ -47,6 +49,9 @@ type Space struct {
 
 // NewSpace returns an empty memory that is spread over that many core groups.
 func NewSpace(groups int) *Space { return &Space{groups: groups, top: base} }
+
+// All lists the arrays, oldest first.
+func (s *Space) All() []*Allocation { return s.all }
 
 // Used is the number of bytes in arrays.
 func (s *Space) Used() int64 { return s.used }

@@ -139,7 +139,7 @@ func newJob(ctx context.Context, job cli.Job, name string) (worker.Job, error) {
 }
 
 func configured(job worker.Job, c workload.Config) worker.Job {
-	job.StopAfter, job.Trace, job.TraceLimit = c.StopAfter, c.Trace, c.TraceLimit
+	job.StopAfter, job.Trace, job.TraceLimit, job.Faults = c.StopAfter, c.Trace, c.TraceLimit, c.Faults
 	job.Config = cg.Config{
 		Chip: c.Chip, Groups: c.Groups, CPEs: c.CPEs, CacheKB: c.CacheKB, StackInMain: c.StackInMain, Allow: c.Allow, Audit: c.Advise,
 		SharedKB: job.Config.SharedKB, SharedMode: job.Config.SharedMode,

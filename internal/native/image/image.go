@@ -38,6 +38,8 @@ type Image struct {
 type Variable struct {
 	Name string
 	layout.Area
+	// Writable says that it is the program's own data, and no constant.
+	Writable bool
 }
 
 // TLS is the thread-local variables, of which each core has a copy.
@@ -71,7 +73,7 @@ func (im *Image) readSymbols() {
 			continue
 		}
 		im.symbols[s.Name] = s.Value
-		switch v, kind := (Variable{sourceName(s.Name), layout.Area{Start: s.Value, Bytes: s.Size}}), elf.ST_TYPE(s.Info); {
+		switch v, kind := (Variable{sourceName(s.Name), layout.Area{Start: s.Value, Bytes: s.Size}, im.isData(s)}), elf.ST_TYPE(s.Info); {
 		case s.Size == 0:
 		case kind == elf.STT_OBJECT:
 			im.Variables = append(im.Variables, v)
@@ -83,6 +85,11 @@ func (im *Image) readSymbols() {
 	slices.SortStableFunc(im.Variables, byAddress)
 	slices.SortStableFunc(im.TLS.Variables, byAddress)
 	im.TLS.Variables = slices.Compact(im.TLS.Variables)
+}
+
+func (im *Image) isData(s elf.Symbol) bool {
+	return int(s.Section) < len(im.file.Sections) && !strings.HasPrefix(s.Name, "swrun_") &&
+		slices.Contains([]string{".data", ".bss", ".ldata", ".lbss"}, im.file.Sections[s.Section].Name)
 }
 
 // sourceName drops what GCC adds to the name of a local static or a module variable.

@@ -3,6 +3,7 @@ package launch
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -65,7 +66,11 @@ func RunAfter(ctx context.Context, job worker.Job, input *Input, streams Streams
 // can go on at once. Its standard output goes to out, and its errors to errs.
 func Extra(ctx context.Context, job worker.Job, input *Input, out, errs io.Writer) (worker.Result, error) {
 	job.Private, job.Trace = true, nil
-	return inFolder(ctx, job, func(folder string, environment []string) (status syscall.WaitStatus, err error) {
+	output, sum := sha256.New(), ""
+	if job.Faults != nil {
+		out = io.MultiWriter(out, output)
+	}
+	result, err := inFolder(ctx, job, func(folder string, environment []string) (status syscall.WaitStatus, err error) {
 		cmd := private.Command{Path: self, Args: job.Args, Env: environment, Shared: folder, Store: filepath.Join(folder, "files")}
 		var pipes pipes
 		defer pipes.close()
@@ -80,8 +85,16 @@ func Extra(ctx context.Context, job worker.Job, input *Input, out, errs io.Write
 		stop := func() bool { return false }
 		cmd.Started = func(p *os.Process) { stop = interruptWith(ctx, p) }
 		defer func() { stop() }()
-		return cmd.Run()
+		if status, err = cmd.Run(); err == nil && job.Faults != nil {
+			pipes.close()
+			sum, err = digest(output, cmd.Store)
+		}
+		return status, err
 	})
+	if err == nil {
+		result.Record.Digest = sum
+	}
+	return result, err
 }
 
 // interruptWith passes Ctrl-C on, since it may have come to this process alone.

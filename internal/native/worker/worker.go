@@ -14,6 +14,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/swrun/swrun/internal/fault"
 	"github.com/swrun/swrun/internal/native/loader"
 	"github.com/swrun/swrun/internal/native/private"
 	"github.com/swrun/swrun/internal/native/process"
@@ -36,6 +37,8 @@ const lastWords = 30 * time.Second
 type Job struct {
 	process.Options
 	Args []string `json:"-"` // from argv[0] on
+	// Faults is what swrun inject does to the run.
+	Faults *fault.Plan
 	// Private is for a run that package private traces.
 	Private bool
 	// LineBuffered says that standard output ends up on a terminal, though it is a pipe here.
@@ -151,6 +154,8 @@ func run(job Job) (result Result, finish func(), err error) {
 	if err != nil {
 		return result, finish, err
 	}
+	injector := fault.New(job.Faults)
+	injector.Arm(p.Machine, p.Live)
 	if result.Outcome, err = p.Run(job.Args); err != nil {
 		return result, p.Finish, err
 	}
@@ -162,6 +167,7 @@ func run(job Job) (result Result, finish func(), err error) {
 		return result, p.Finish, err
 	}
 	result.Record, err = p.Record()
+	injector.Describe(result.Record)
 	result.Record.Status, result.Record.Warnings = result.Status, append(result.Record.Warnings, cut...)
 	return result, p.Finish, err
 }

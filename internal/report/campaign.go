@@ -1,0 +1,65 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/swrun/swrun/record"
+)
+
+const mostTrials = 5
+
+// Campaign gives the outcomes of a fault injection.
+func Campaign(r *record.Record) string {
+	var p page
+	c, m := r.Campaign, r.Metrics
+	p.title(r)
+	p.printf("%s with %s faults, seed %d, protection: %s", Count(int(m["runs"]), "run"), c.Fault, c.Seed, cmp.Or(c.Protect, "none"))
+	var t table
+	t.add("Outcome", "Runs", "Share", "95% interval")
+	for _, outcome := range record.Outcomes() {
+		name := string(outcome)
+		t.add(name, fmt.Sprintf("%.0f", m[name]), percent(m[name]/m["runs"]), percent(m[name+"_low"])+" to "+percent(m[name+"_high"]))
+	}
+	p.gap()
+	p.table(t)
+
+	t = table{}
+	t.add("Fault-free run", duration(r.Seconds))
+	if m["correct"] > 0 {
+		t.add("Mean correct run", duration(m["mean_seconds"]))
+	}
+	t.add("Recoveries", fmt.Sprintf("%.0f", m["recoveries"]))
+	if m["recovery_seconds"] > 0 {
+		t.add("Mean recovery", duration(m["recovery_seconds"]))
+	}
+	if overhead, known := m["overhead"]; known {
+		t.add("Fault-free overhead", percent(overhead))
+	}
+	if m["checkpoints"] > 0 {
+		t.add(Count(int(m["checkpoints"]), "checkpoint")+" when fault-free", size(int64(m["checkpoint_bytes"])))
+	}
+	p.gap()
+	p.table(t)
+
+	p.gap()
+	for _, trial := range c.Trials[:min(len(c.Trials), mostTrials)] {
+		p.hang(fmt.Sprintf("Run %d: ", trial.Run), trialInWords(trial))
+	}
+	if len(c.Trials) > 0 && m["runs"] > 1 {
+		p.printf("Repeat one run alone with --only N.")
+	}
+	return p.String()
+}
+
+func trialInWords(trial record.Trial) string {
+	words := []string{string(trial.Outcome)}
+	if trial.Detail != "" {
+		words[0] += " (" + trial.Detail + ")"
+	}
+	for _, f := range trial.Flips {
+		words = append(words, fmt.Sprintf("bit %d of byte %d of %q in %s flipped at %s", f.Bit, f.Byte, f.Name, cmp.Or(f.Where, "main memory"), duration(f.Seconds)))
+	}
+	return strings.Join(words, "; ") + "."
+}

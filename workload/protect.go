@@ -1,0 +1,54 @@
+package workload
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+
+	"github.com/swrun/swrun/internal/replay"
+)
+
+// Protection is a defence against bit flips.
+type Protection string
+
+// The protections.
+const (
+	Unprotected Protection = ""
+	Replay      Protection = "replay"
+	Replicate   Protection = "replicate"
+)
+
+// guard returns nil unless the run is to be protected by replay.
+func (c Config) guard(offload bool) (*replay.Guard, error) {
+	if c.Protect != Replay && len(c.Replay) > 0 {
+		return nil, errors.New("--replay goes with --protect replay")
+	}
+	options, err := replay.Parse(c.Replay)
+	if err != nil || c.Protect != Replay || !offload || c.Untimed {
+		return nil, err
+	}
+	return replay.New(options), nil
+}
+
+// Scratch declares arrays that hold nothing of use from one of the Steps to the
+// next, so that --protect replay need not save them.
+func (h *Host) Scratch(arrays ...Field) {
+	for _, a := range arrays {
+		h.guard.DeclareScratch(a.Block())
+	}
+}
+
+// digest stands for the bits of the results or, with none, for what the checks saw.
+func (h *Host) digest() string {
+	if len(h.results)+len(h.checks) == 0 {
+		return ""
+	}
+	sum := sha256.New()
+	for _, f := range h.results {
+		sum.Write(f.Block().Bytes)
+	}
+	if len(h.results) == 0 {
+		fmt.Fprint(sum, h.checks)
+	}
+	return fmt.Sprintf("%x", sum.Sum(nil))
+}
