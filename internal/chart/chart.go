@@ -47,6 +47,6 @@ func SVG(p *plot.Plot, width, height vg.Length) (template.HTML, error) {
 	if _, err := canvas.WriteTo(&out); err != nil {
 		return "", err
 	}
-	svg := out.Bytes()
-	return template.HTML(svg[bytes.Index(svg, []byte("<svg")):]), nil
+	_, svg, _ := bytes.Cut(out.Bytes(), []byte("<svg"))
+	return template.HTML("<svg" + string(svg)), nil
 }

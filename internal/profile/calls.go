@@ -1,6 +1,8 @@
 package profile
 
 import (
+	"slices"
+
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/sim/cg"
 )
@@ -95,7 +97,7 @@ func (c *Calls) Resume(v *View) {
 	if v.Root == c.root && c.root != nil {
 		return
 	}
-	old := append(c.outer[:len(c.outer):len(c.outer)], c.level)
+	old := append(slices.Clip(c.outer), c.level)
 	if *c = (Calls{root: v.Root}); c.root == nil {
 		c.root = newTree()
 	}

@@ -63,7 +63,7 @@ func (p *Part) samples(m *cg.Machine) (samples []sample) {
 	mpe.absorb(p.mpe)
 	mpe.each(func(n *Node) {
 		tab := n.Tab
-		if p.CPEs() > 0 {
+		if p.name != "" && p.CPEs() > 0 {
 			tab.Waiting = 0 // for the CPEs, whose own time stands for it
 		}
 		add(n, tab, record.MPE, m.MPE.Clock, 1)

@@ -95,7 +95,7 @@ func TestThePageInABrowser(t *testing.T) {
 		t.Errorf("the page has errors, runs a name, or needs another file: %+v", s)
 	}
 	for place, text := range s.Texts {
-		want := markup[:strings.Index(markup, " ")] // some places break lines between words
+		want, _, _ := strings.Cut(markup, " ") // some places break lines between words
 		if place == "#roofline svg" {
 			want = brief(markup)
 		}
