@@ -27,6 +27,9 @@ func otherSide(symbol string) string {
 	return slavePrefix + symbol
 }
 
+// reportUndefined overrules a user who lets undefined symbols pass, for we must hear of them.
+const reportUndefined = "-Wl,--unresolved-symbols=ignore-in-shared-libs,--error-unresolved-symbols"
+
 var undefinedSymbol = regexp.MustCompile("undefined (?:reference to [`']|symbol: )([\\w$]+)")
 
 // linkWithBridges links until each undefined symbol has a bridge, or is known to lack a far side.
@@ -39,7 +42,7 @@ func (j *job) linkWithBridges(ctx context.Context, words []string) (bridges, err
 		}
 		all := slices.Concat(linkFlags, words, jumps, j.kit.runtime())
 		var printed, said bytes.Buffer
-		trial := j.command(ctx, j.kit.gcc.path, j.linkerArguments(j.linkOutput(), all)...)
+		trial := j.command(ctx, j.kit.gcc.path, append(j.linkerArguments(j.linkOutput(), all), reportUndefined)...)
 		trial.Env = append(trial.Env, "LC_ALL=C", "COLLECT_NO_DEMANGLE=1")
 		trial.Stdout, trial.Stderr = &printed, &said
 		if trial.Run() == nil {
