@@ -48,7 +48,7 @@ func (t *Thread) enqueue(task *Task, where int) {
 	if owner != nil && (task.pinned() || owner.reaches(task)) {
 		q = &owner.queue
 	}
-	t.locked(q, func() int {
+	t.locked(p, q, func() int {
 		passed := q.insert(task)
 		if q != &p.common && owner.asleep {
 			t.claim(owner)
@@ -134,7 +134,7 @@ func (t *Thread) take(q *queue) (task *Task) {
 	if stealing {
 		t.payForTable(len(w.pool.workers))
 	}
-	t.locked(q, func() int {
+	t.locked(w.pool, q, func() int {
 		if task = w.choose(q, w.scope); task != nil {
 			q.remove(task)
 			if stealing {
@@ -154,7 +154,7 @@ func (t *Thread) giveAway() bool {
 	if task == nil || t.worker.pool.scheduler.Steal {
 		return false
 	}
-	t.locked(q, func() int {
+	t.locked(task.pool, q, func() int {
 		q.remove(task)
 		return 0
 	})

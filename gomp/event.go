@@ -26,10 +26,15 @@ func (t *Thread) Fulfil(e *Event) {
 	}
 	task := t.enterRuntime()
 	t.fulfil(e, 0)
-	if task.pool.onMPE && !t.Sim().Shared() {
+	t.catchUp(task)
+	t.leaveRuntime()
+}
+
+// catchUp has the MPE run the tasks that events have released, since no other core will.
+func (t *Thread) catchUp(task *Task) {
+	if p := task.pool; p.onMPE && !t.Sim().Shared() && !t.Sim().Machine().Launching() && p.queued > 0 {
 		t.runReady(task)
 	}
-	t.leaveRuntime()
 }
 
 func (t *Thread) fulfil(e *Event, path engine.Time) {

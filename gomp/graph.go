@@ -99,13 +99,13 @@ func (t *Thread) replay(g *Graph, parent *Task) {
 	written := t.release()
 	t.pay(cost{instructions: 20, loads: 1, atomics: 1})
 	t.sync()
-	parent.published = true
 	tasks := make([]*Task, g.Len())
 	for i, n := range g.nodes {
 		tasks[i] = parent.child(n.recipe)
 		tasks[i].node, tasks[i].blockers = n, 0
 		tasks[i].before.add(written)
 		tasks[i].listen()
+		t.lend(tasks[i])
 	}
 	var roots []*Task
 	for i, n := range g.nodes {

@@ -21,9 +21,9 @@ type queue struct {
 type links struct{ ahead, behind *Task }
 
 // locked makes a change to a queue, which says how many entries it had to pass.
-func (t *Thread) locked(q *queue, change func() (passed int)) {
+func (t *Thread) locked(p *pool, q *queue, change func() (passed int)) {
 	t.sync()
-	if t.worker != nil && t.worker.pool.onMPE {
+	if p.onMPE {
 		change()
 		return
 	}

@@ -90,12 +90,16 @@ func (rt *Runtime) TargetSerial(body func(*Thread), clauses ...RegionClause) {
 		rt.mailboxes = newMailboxes(rt.mpe)
 	}
 	all := r.newCrew(span{0, len(r.partials)}, 0, 1)
-	r.launch(nil, func(c *athread.CPE) { all.work(c, body) })
+	r.launch(r.beside(), func(c *athread.CPE) { all.work(c, body) })
 }
 
 // Initial returns the MPE's thread outside every region.
-func (rt *Runtime) Initial() *Thread {
-	return &Thread{Core: rt.mpe.Core, team: (&region{runtime: rt}).initialTeam(0, 0, 1)}
+func (rt *Runtime) Initial(clauses ...RegionClause) *Thread {
+	r := &region{runtime: rt}
+	for _, clause := range clauses {
+		clause(r)
+	}
+	return &Thread{Core: rt.mpe.Core, team: r.initialTeam(0, 0, 1)}
 }
 
 // Host runs body on the MPE, as a team of one, with no launch.
@@ -108,22 +112,19 @@ func (rt *Runtime) Host(body func(*Thread), clauses ...RegionClause) {
 }
 
 func (rt *Runtime) onMPE(body func(*Thread), clauses []RegionClause) {
-	t := rt.Initial()
-	for _, clause := range clauses {
-		clause(t.team.region)
-	}
+	t := rt.Initial(clauses...)
 	t.team.prepare(true)
 	guest := t.team.invite()
 	if guest == nil {
 		t.perform(body)
 		return
 	}
-	turns := []func(){func() { t.perform(body) }, guest.visit}
+	turns := []func(){func() { t.perform(body) }, guest}
 	t.Sim().Share(len(turns), func(i int) { turns[i]() })
 }
 
 // HostThreads runs body as a team whose threads take turns on the MPE. It is
 // the baseline of a region that has its number of threads built in.
-func (rt *Runtime) HostThreads(threads int, body func(*Thread)) {
-	rt.Host(func(t *Thread) { t.TakeTurns(threads, body) })
+func (rt *Runtime) HostThreads(threads int, body func(*Thread), clauses ...RegionClause) {
+	rt.Host(func(t *Thread) { t.TakeTurns(threads, body) }, clauses...)
 }

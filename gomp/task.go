@@ -2,6 +2,7 @@ package gomp
 
 import (
 	"github.com/swrun/swrun/sim/engine"
+	"github.com/swrun/swrun/sim/memory"
 	"github.com/swrun/swrun/sim/race"
 )
 
@@ -68,7 +69,12 @@ func (p *past) moment() moment { return moment{p.stamps.Stamp(), p.path} }
 // other. It sees what its creator has written so far, private arrays included,
 // and what the tasks that it depends on wrote. On the MPE it runs at once if it can.
 func (t *Thread) Task(body func(*Thread), clauses ...TaskClause) {
-	t.create(newRecipe(t.Caller(), body, clauses))
+	t.TaskAt(t.Caller(), body, clauses...)
+}
+
+// TaskAt is Task for a front end that has sites of its own. With no body, the task only waits.
+func (t *Thread) TaskAt(site memory.Site, body func(*Thread), clauses ...TaskClause) {
+	t.create(newRecipe(site, body, clauses))
 }
 
 func (t *Thread) create(r *recipe) {
@@ -97,6 +103,7 @@ func (t *Thread) create(r *recipe) {
 	if mustWait && task.node != nil {
 		parent.recording.join(len(parent.recording.open) - 1)
 	}
+	t.catchUp(parent)
 	t.throttle(parent)
 }
 
@@ -147,10 +154,18 @@ func (t *Thread) submit(task *Task, links cost, mayRun bool) {
 // publish makes a new task, and all that its creator wrote, fit for another thread to see.
 func (t *Thread) publish(task *Task, links cost) {
 	written := t.release()
-	t.pay(describing.plus(links))
+	t.pay(describing.plus(links).plus(cost{stores: max(task.bytes-descriptorData, 0) / wordBytes}))
 	t.sync()
 	task.before.add(written)
+	t.lend(task)
+}
+
+// lend notes that a task may now run elsewhere.
+func (t *Thread) lend(task *Task) {
 	task.parent.published = true
+	if task.sharesLDM && t.cpe != nil {
+		t.Sim().Lend()
+	}
 }
 
 func (t *Thread) runWhenReady(task *Task) {

@@ -9,11 +9,11 @@ import (
 
 // recipe is a task as the program wrote it. A graph keeps it, to make the task again.
 type recipe struct {
-	body        func(*Thread) // nil if the task only waits
-	site        memory.Site
-	name        string
-	priority    int
-	dependences []dependence
+	body            func(*Thread) // nil if the task only waits
+	site            memory.Site
+	name            string
+	priority, bytes int
+	dependences     []dependence
 
 	attach, fulfils []*Event
 	detach          *Event
@@ -80,6 +80,9 @@ func Near(thread int) TaskClause { return func(r *recipe) { r.near = max(thread,
 // SharesLDM keeps a task in its creator's core group, since no other can reach
 // that CPE's LDM. The runtime adds it when the creator has [Private] arrays there.
 func SharesLDM() TaskClause { return func(r *recipe) { r.sharesLDM = true } }
+
+// Carrying has a creator that hands a task over pay for copying that many bytes of firstprivate data.
+func Carrying(bytes int) TaskClause { return func(r *recipe) { r.bytes = bytes } }
 
 // Attach holds a task back until an event is fulfilled.
 func Attach(e *Event) TaskClause { return func(r *recipe) { r.attach = append(r.attach, e) } }

@@ -9,6 +9,9 @@ import (
 // main memory, so each load, store and atomic goes to the controller.
 type cost struct{ instructions, loads, stores, atomics int }
 
+// descriptorData is how many bytes of a task's data fit in its descriptor.
+const descriptorData = 32
+
 // The steps. Their instruction counts are assumed; the rest follows from what they do.
 var (
 	// calling runs a task in place.
@@ -31,7 +34,7 @@ func (c cost) plus(d cost) cost {
 
 // pay charges a step. The MPE pays only while it deals with CPEs.
 func (t *Thread) pay(c cost) {
-	if t.cpe == nil && (t.worker == nil || t.worker.pool.onMPE) {
+	if !t.Sim().Machine().Launching() {
 		return
 	}
 	sim, word := t.Sim(), t.team.counter()

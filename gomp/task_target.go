@@ -73,7 +73,7 @@ func Meanwhile(body func(mpe *Thread)) RegionClause {
 }
 
 // invite makes the MPE a guest of a team that has yet to start, if its region has a Meanwhile.
-func (tm *team) invite() *Thread {
+func (tm *team) invite() (visit func()) {
 	if tm.meanwhile == nil {
 		return nil
 	}
@@ -83,7 +83,15 @@ func (tm *team) invite() *Thread {
 	}
 	p.guest = p.newWorker(id)
 	p.guest.implicit.seed = ^uint64(0)
-	return &Thread{Core: tm.runtime.mpe.Core, team: tm.initialTeam(0, 0, 1), worker: p.guest}
+	return (&Thread{Core: tm.runtime.mpe.Core, team: tm.initialTeam(0, 0, 1), worker: p.guest}).visit
+}
+
+// beside is invite for a region that starts with no team, so the MPE keeps its tasks to itself.
+func (r *region) beside() (visit func()) {
+	if r.meanwhile == nil {
+		return nil
+	}
+	return func() { r.runtime.Initial().perform(r.meanwhile) }
 }
 
 func (t *Thread) visit() {

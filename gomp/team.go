@@ -68,9 +68,10 @@ func (t *Thread) perform(body func(*Thread)) {
 // FinishTasks is the end of a region, or of the program: it runs the team's tasks until none is left.
 func (t *Thread) FinishTasks() {
 	p := t.team.pool
-	if p == nil {
+	if p == nil || t.finished {
 		return
 	}
+	t.finished = true
 	t.drain(true)
 	if log := t.team.log; log != nil && t.id == 0 && p.logged {
 		log.Runs = append(log.Runs, p.result(t.sync()))
@@ -109,6 +110,9 @@ func (t *Thread) nextShare() *share {
 // Thread is one CPE's, or the MPE's, part in a region.
 type Thread struct {
 	*mem.Core
+	// Data is for the front end that runs the thread.
+	Data any
+
 	cpe      *athread.CPE // nil on the MPE
 	team     *team
 	crew     *crew // the CPEs that it can fork, if any
@@ -121,6 +125,7 @@ type Thread struct {
 	worker          *worker    // nil until its team has tasks
 	claimed         []*worker  // sleepers whose bells it has yet to ring
 	held            int        // locks
+	finished        bool
 }
 
 // ID is the thread's number in its team.

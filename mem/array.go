@@ -18,6 +18,7 @@ type Array[T Elem] struct {
 	addr    memory.Addr
 	block   *memory.Allocation
 	process *Process
+	owner   *Core // if it is in LDM
 }
 
 // New allocates n zeros in main memory. The name appears in findings.
@@ -38,7 +39,11 @@ func New[T Elem](owner Owner, name string, n int) *Array[T] {
 // Over views an allocation as an array. It is for runtimes that allocate LDM or stacks.
 func Over[T Elem](c Runner, block *memory.Allocation) *Array[T] {
 	data := unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(block.Bytes))), int64(len(block.Bytes))/SizeOf[T]())
-	return &Array[T]{data: data, addr: block.Addr, block: block, process: c.base().process}
+	a := &Array[T]{data: data, addr: block.Addr, block: block, process: c.base().process}
+	if a.addr.InLDM() {
+		a.owner = c.base()
+	}
+	return a
 }
 
 // SizeOf is the number of bytes in a T.
@@ -95,11 +100,18 @@ func (a *Array[T]) access(c *Core, p *price, i int, write bool) {
 	}
 	c.bill(p, 1)
 	a.block.Use.Note(write)
-	c.sim.Access(p.site, a.address(i), SizeOf[T](), write)
+	c.sim.Access(p.site, a.address(c, i), SizeOf[T](), write)
 	c.sim.Compute(p.cycles, p.flops)
 }
 
-func (a *Array[T]) address(i int) memory.Addr { return a.addr + memory.Addr(int64(i)*SizeOf[T]()) }
+// address is where a core finds an element. A task may share an array in another CPE's LDM.
+func (a *Array[T]) address(c *Core, i int) memory.Addr {
+	addr := a.addr + memory.Addr(int64(i)*SizeOf[T]())
+	if a.owner != nil && a.owner != c {
+		addr += a.owner.farOffset
+	}
+	return addr
+}
 
 func (a *Array[T]) outOfRange(at, n int) {
 	panic(misuse("elements %d to %d are outside %q, which has %d", "", at, at+n-1, a.Name(), len(a.data)))

@@ -8,7 +8,9 @@ import (
 	"github.com/swrun/swrun/internal/gocost"
 	"github.com/swrun/swrun/internal/profile"
 	"github.com/swrun/swrun/sim/cg"
+	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/finding"
+	"github.com/swrun/swrun/sim/memory"
 )
 
 // Process is a Go program on a simulated machine. Workloads get one from their
@@ -91,6 +93,7 @@ func (p *Process) Attach(sim *cg.Core) *Core {
 	if _, inGo := p.Machine.Config.Source.(goSource); inGo {
 		sim.Locate = c.locate
 	}
+	c.farOffset = memory.FarLDM(sim.Group().ID*chip.CPEs+max(sim.ID, 0)) - memory.LDM
 	return c
 }
 

@@ -66,7 +66,7 @@ func (a *Array[T]) lend(l *Loop, at, n, stride, width int, how use) []T {
 	}
 	if !l.core.untimed {
 		s, size := l.nextStream(), SizeOf[T]()
-		s.Addr, s.Stride, s.Size = a.address(at), int64(stride)*size, int64(width)*size
+		s.Addr, s.Stride, s.Size = a.address(l.core, at), int64(stride)*size, int64(width)*size
 		s.Write, s.Updates = how != reading, how == updating
 		a.block.Use.Note(s.Write)
 	}

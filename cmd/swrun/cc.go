@@ -19,6 +19,8 @@ func ccCommand() *cobra.Command {
 
 It takes GCC's arguments, and the suffix picks the language. Besides those:
   --spmd          run every bare target region on all CPEs
+  --offload-parallel
+                  run the host's parallel regions on the CPEs
   -Whost,A,B      flags for the MPE's code only
   -Wslave,A,B     flags for the CPEs' code only
   --as=COMMAND    act as gcc, g++ or gfortran

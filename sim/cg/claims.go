@@ -20,8 +20,8 @@ type history [64]struct {
 	write   bool
 }
 
-// touchLDM checks the CPE's own access against the transfers that claim its LDM.
-func (c *Core) touchLDM(site memory.Site, f memory.Footprint, accesses int, write bool) {
+// reachLDM checks the CPE's own access against the transfers that claim its LDM.
+func (c *Core) reachLDM(site memory.Site, f memory.Footprint, accesses int, write bool) {
 	if f.Addr.Far() {
 		c.touchFar(site, f, accesses, write)
 		return

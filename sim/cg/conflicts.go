@@ -1,6 +1,7 @@
 package cg
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/swrun/swrun/sim/chip"
@@ -43,6 +44,9 @@ func explain(p race.Problem) explanation {
 
 func (m *Machine) reportConflict(c race.Conflict) {
 	later, earlier, e := m.core(c.Later.Core), m.core(c.Earlier.Core), explain(c.Problem)
+	if c.Problem == race.SplitWord && m.lender(c.Addr) != nil { // LDM is written byte by byte
+		return
+	}
 	if later.group.repeats(later, e.kind, c.Later.Site, c.Earlier.Site) {
 		return
 	}
@@ -67,6 +71,9 @@ func (m *Machine) core(place int) *Core {
 }
 
 func (m *Machine) variable(site memory.Site, addr memory.Addr) string {
+	if lender := m.lender(addr); lender != nil {
+		return cmp.Or(m.Config.Source.Name(site, addr), "a local") + " in the LDM of " + lender.String()
+	}
 	if name := m.Config.Source.Name(site, addr); name != "" {
 		return name
 	}

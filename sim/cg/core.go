@@ -56,6 +56,7 @@ type Core struct {
 	alone                 bool     // it is a StandIn, and on no timeline
 	coroutine
 	transfers
+	loan
 	flags
 	inboxes [2]inbox // by Bus
 }

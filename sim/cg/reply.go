@@ -162,6 +162,7 @@ func (c *Core) complete(cl *claim) {
 // EndKernel is what a CPE owes at the end of a kernel: its transfers finish.
 // A put that nobody waited for is a race with the MPE.
 func (c *Core) EndKernel() {
+	c.lent = false
 	for _, cl := range c.claims {
 		if cl.put && cl.issuer == c {
 			c.Report(Problem{

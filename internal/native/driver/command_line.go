@@ -37,14 +37,15 @@ type input struct {
 
 // commandLine is GCC's command line, taken apart.
 type commandLine struct {
-	frontEnd    string // gcc, g++ or gfortran
-	stage       stage
-	output      string
-	inputs      []input
-	options     []string
-	host, slave []string // options for one side only
-	spmd        bool
-	vendor      vendor
+	frontEnd        string // gcc, g++ or gfortran
+	stage           stage
+	output          string
+	inputs          []input
+	options         []string
+	host, slave     []string // options for one side only
+	spmd            bool
+	offloadParallel bool
+	vendor          vendor
 
 	forced string // the last -x
 }
@@ -86,6 +87,8 @@ func (c *commandLine) add(words []string) error {
 		}
 	case word == "--spmd":
 		c.spmd = true
+	case word == "--offload-parallel":
+		c.offloadParallel, c.options = true, append(c.options, "-fopenmp")
 	case strings.HasPrefix(word, "--as="):
 		c.frontEnd = strings.TrimPrefix(word, "--as=")
 		if !slices.Contains(frontEnds, c.frontEnd) {

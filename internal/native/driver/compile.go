@@ -165,6 +165,9 @@ func (j *job) defaultFlags() []string {
 
 func (j *job) forcedFlags(lang language) []string {
 	flags := slices.Concat(meteringFlags, runtimeFlags, lineFlags, offloadFlags, j.line.vendor.pluginArguments())
+	if j.line.offloadParallel {
+		flags = append(flags, pluginArgument("offload-parallel"))
+	}
 	if j.line.spmd {
 		flags = append(flags, pluginArgument("spmd"))
 	}

@@ -1,6 +1,7 @@
 package omp
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -74,6 +75,7 @@ type environment struct {
 	teams, teamsThreadLimit       int
 	maxTaskPriority               int
 	cancellation, offloadDisabled bool
+	scheduler                     gomp.Scheduler
 }
 
 const defaultAllocator = 1 // omp_default_mem_alloc
@@ -95,6 +97,10 @@ func readEnvironment() (environment, error) {
 		read("OMP_CANCELLATION", "true or false", &e.cancellation, oneOf("true", "false")),
 		read("OMP_TARGET_OFFLOAD", "mandatory, disabled or default", &e.offloadDisabled, oneOf("disabled", "mandatory", "default")),
 	)
+	scheduler, unknown := gomp.ParseScheduler(cmp.Or(strings.TrimSpace(os.Getenv("SWRUN_SCHEDULER")), "steal"))
+	if e.scheduler = scheduler; unknown != nil {
+		err = errors.Join(err, fmt.Errorf("SWRUN_SCHEDULER: %w", unknown))
+	}
 	e.maxActiveLevels = min(e.maxActiveLevels, 1)
 	return e, err
 }

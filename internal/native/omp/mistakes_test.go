@@ -139,8 +139,8 @@ func TestOmnicopyUsesDMAOnlyBetweenLDMAndMainMemory(t *testing.T) {
 
 func TestUnservedRoutineFailsTheLinkByName(t *testing.T) {
 	t.Parallel()
-	dir := nativetest.Dir(t, map[string]string{"a.c": "#include <omp.h>\nint main(void) { omp_fulfill_event(0); }"})
-	if r := nativetest.Swrun(t, dir, "run", "a.c"); r.Status == 0 || !strings.Contains(r.Stderr, "does not serve omp_fulfill_event") {
+	dir := nativetest.Dir(t, map[string]string{"a.c": "#include <omp.h>\nint main(void) { omp_display_env(0); }"})
+	if r := nativetest.Swrun(t, dir, "run", "a.c"); r.Status == 0 || !strings.Contains(r.Stderr, "does not serve omp_display_env") {
 		t.Error(r)
 	}
 }

@@ -18,11 +18,14 @@ type runtime struct {
 	teams, teamsThreadLimit int
 	// mpeIsShared says that a team is using the fibers of the MPE's threads.
 	mpeIsShared bool
+	// offloads says that parallel constructs of the host go to the CPEs.
+	offloads bool
 
 	regions   map[uint64]*region // by the address of their descriptions
 	kernels   map[string]finding.Position
 	criticals map[uint64]string
 	locks     map[uint64]*gomp.Lock
+	tasking
 }
 
 // task is the OpenMP task that a fiber is running. A new one starts as a copy of its creator.
@@ -40,6 +43,13 @@ type task struct {
 	core            int
 	explicit, final bool
 	inLeague        bool
+
+	// What the library's calls have asked of the next task or region.
+	pending   []gomp.TaskClause
+	meanwhile *call
+	// recording is the graph that the task's children go into.
+	recording           *graph
+	recordingReductions uint64
 }
 
 // handler serves a request of the running task.
@@ -51,8 +61,9 @@ func Attach(p *process.Process) error {
 		process: p, gomp: gomp.New(p.Host, p.Server),
 		regions: map[uint64]*region{}, kernels: map[string]finding.Position{},
 		criticals: map[uint64]string{}, locks: map[uint64]*gomp.Lock{},
+		tasking: tasking{objects: map[uint64]any{}},
 	}
-	for _, table := range []map[string]handler{constructs(), lockRoutines(), queries(), setters()} {
+	for _, table := range []map[string]handler{constructs(), taskConstructs(), taskLibrary(), lockRoutines(), queries(), setters()} {
 		for name, h := range table {
 			p.Serve("omp."+name, func(f *process.Fiber, a *process.Args) uint64 { return h(rt.running(f), a) })
 		}
@@ -67,7 +78,6 @@ func constructs() map[string]handler {
 		"teams.next":     nextTeam,
 		"teams.host":     hostTeams,
 		"parallel":       parallel,
-		"task":           explicitTask,
 		"no-reduction":   noReduction,
 		"barrier":        action((*gomp.Thread).Barrier),
 		"flush":          action((*gomp.Thread).Flush),
@@ -114,7 +124,13 @@ func (rt *runtime) running(f *process.Fiber) *task {
 	rt.teams, rt.teamsThreadLimit = rt.environment.teams, rt.environment.teamsThreadLimit
 	t := rt.newTask(f, nil)
 	t.thread, t.core = rt.gomp.Initial(), finding.MPE
-	f.Data = t
+	rt.scheduler, f.Data, t.thread.Data = rt.environment.scheduler, t, t
+	if rt.offloadsParallel() && !rt.environment.offloadDisabled {
+		t.offloads, t.threads = true, rt.environment.threads
+		if t.processors = rt.allCPEs(); rt.process.Baseline {
+			t.processors = 1
+		}
+	}
 	return t
 }
 
@@ -130,7 +146,7 @@ func (rt *runtime) newTask(f *process.Fiber, l *launch) *task {
 
 // on returns a copy of the task for another thread, on that thread's own fiber if it has a CPE.
 func (t task) on(thread *gomp.Thread) *task {
-	t.thread, t.loop = thread, loop{}
+	t.thread, t.loop, t.pending, t.meanwhile, t.recording = thread, loop{}, nil, nil, nil
 	if c := thread.CPE(); c != nil {
 		t.fiber, t.core = t.process.CPE(c.Group()*cpesPerGroup+c.ID()), c.Rank()
 	}
@@ -138,14 +154,17 @@ func (t task) on(thread *gomp.Thread) *task {
 }
 
 // run calls one of the program's functions as this task.
-func (t *task) run(function, argument uint64) {
+func (t *task) run(function uint64, arguments ...uint64) {
 	stack := process.MainStack
 	if t.thread.StackInLDM() {
 		stack = process.LDMStack
 	}
+	if t.thread.Data == nil {
+		t.thread.Data = t
+	}
 	outer := t.fiber.Data
 	t.fiber.Data = t
-	t.fiber.Call(t.thread.Sim(), stack, function, argument)
+	t.fiber.Call(t.thread.Sim(), stack, function, arguments...)
 	t.fiber.Data = outer
 }
 

@@ -11,23 +11,29 @@ import (
 // parallel returns the size of the team that ran.
 func parallel(t *task, a *process.Args) uint64 {
 	function, argument, threads := a[0], a[1], t.teamSize(integer(a[2]))
-	join := func(member *task) {
-		member.explicit, member.final = false, false
-		member.run(function, argument)
+	if described := a[3]; described != 0 && t.offloads && t.launch == nil && !t.mpeIsShared {
+		return uint64(t.offloadParallel(described, function, argument, threads))
 	}
 	if threads > 1 && t.device() == hostDevice && !t.dynamic && !t.mpeIsShared {
-		threads, t.mpeIsShared = min(threads, t.processors), true
+		threads, t.mpeIsShared = min(threads, t.processors, process.MostMPEThreads), true
 		t.thread.TakeTurns(threads, func(thread *gomp.Thread) {
-			member := t.on(thread)
+			member := t.member(thread)
 			member.fiber = t.process.MPEThread(thread.ID())
-			join(member)
+			member.run(function, argument)
 		})
 		t.mpeIsShared = false
 		return uint64(threads)
 	}
 	threads = min(threads, t.thread.MaxThreads())
-	t.thread.Parallel(threads, func(thread *gomp.Thread) { join(t.on(thread)) })
+	t.thread.Parallel(threads, func(thread *gomp.Thread) { t.member(thread).run(function, argument) })
 	return uint64(threads)
+}
+
+// member returns the implicit task of a thread that t has forked.
+func (t *task) member(thread *gomp.Thread) *task {
+	member := t.on(thread)
+	member.explicit, member.final = false, false
+	return member
 }
 
 // teamSize is the most that a parallel construct may have, given its num_threads clause or 0.
@@ -79,14 +85,6 @@ func (t *task) openLeague(teams, threadLimit int) int {
 	t.inLeague = true
 	t.limitThreads(cmp.Or(threadLimit, t.teamsThreadLimit))
 	return cmp.Or(teams, t.teams, 1)
-}
-
-func explicitTask(t *task, a *process.Args) uint64 {
-	child := t.on(t.thread)
-	child.explicit, child.final = true, t.final || a[2] != 0
-	t.thread.Flush()
-	t.thread.Task(func(*gomp.Thread) { child.run(a[0], a[1]) }, gomp.If(false))
-	return 0
 }
 
 func noReduction(t *task, _ *process.Args) uint64 {

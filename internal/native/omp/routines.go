@@ -99,7 +99,7 @@ func (t *task) activeLevel(int) int {
 
 func (t *task) processorsOfDevice(int) int {
 	switch {
-	case t.thread.CPE() != nil:
+	case t.thread.CPE() != nil || t.offloads && !t.process.Baseline:
 		return t.allCPEs()
 	case t.launch != nil && t.launch.flags&onEveryCPE != 0:
 		return cpesPerGroup

@@ -37,6 +37,7 @@ const (
 	hasTeams
 	onEveryCPE
 	countsCPEs
+	wasOnHost
 )
 
 // region is a target construct of the source.
@@ -53,6 +54,9 @@ type launch struct {
 	// onHost is set if the program asked for the MPE. The baseline only stands in for the device.
 	onHost bool
 	device int
+	// meanwhile is what the MPE does beside it, if anything.
+	meanwhile func(*gomp.Thread)
+	log       gomp.TaskLog
 }
 
 func (rt *runtime) region(address uint64) *region {
@@ -85,7 +89,8 @@ func target(t *task, a *process.Args) uint64 {
 	if l.flags&onEveryCPE != 0 {
 		run = initial.runOnEveryCPE
 	}
-	t.fiber.Kernel(l.name, l.at, run)
+	t.takeMeanwhile(l)
+	t.kernel(l, run)
 	return 0
 }
 
@@ -104,13 +109,6 @@ func (t *task) chooseDevice(device int) int {
 	return device
 }
 
-func (l *launch) clauses() []gomp.RegionClause {
-	if l.device == deviceStackInMain {
-		return []gomp.RegionClause{gomp.StackInMain()}
-	}
-	return nil
-}
-
 func (t *task) runStandard() {
 	l := t.launch
 	body := func(thread *gomp.Thread) {
@@ -120,12 +118,12 @@ func (t *task) runStandard() {
 	}
 	switch {
 	case l.onHost:
-		t.gomp.Host(body)
+		t.gomp.Host(body, t.regionClauses(l)...)
 	case t.process.Baseline:
 		t.fiber = t.process.CPE(0) // for the same threadprivate variables as in the offloaded run
-		t.gomp.Host(body)
+		t.gomp.Host(body, t.regionClauses(l)...)
 	default:
-		t.gomp.TargetSerial(body, l.clauses()...)
+		t.gomp.TargetSerial(body, t.regionClauses(l)...)
 	}
 }
 
@@ -145,14 +143,14 @@ func (t *task) runOnEveryCPE() {
 			t.process.Warn(fmt.Sprintf("The speedup of %s is an upper bound: the region has 64 CPEs built in, so in the baseline "+
 				"its 64 threads take turns on the MPE. --baseline compares with a serial program of your own.", l.name))
 		}
-		t.gomp.HostThreads(cpesPerGroup, body)
+		t.gomp.HostThreads(cpesPerGroup, body, t.regionClauses(l)...)
 		return
 	}
 	if cpes := t.allCPEs(); cpes != cpesPerGroup && l.flags&countsCPEs == 0 {
 		t.fiber.Refuse("this region shares out its work by CPE number, taking for granted that there are 64, but this run has %d; "+
 			"leave out --cpes and --groups, or have the region ask omp_get_num_threads()", cpes)
 	}
-	t.gomp.Target(body, l.clauses()...)
+	t.gomp.Target(body, t.regionClauses(l)...)
 }
 
 func (rt *runtime) allCPEs() int { return rt.process.Host.Groups() * rt.process.Host.CPEs() }

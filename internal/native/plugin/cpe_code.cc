@@ -8,7 +8,16 @@ static bool has_attribute(cgraph_node *function, const char *name) {
   return lookup_attribute(name, DECL_ATTRIBUTES(function->decl));
 }
 
-bool is_region(cgraph_node *function) { return has_attribute(function, "omp target entrypoint"); }
+bool is_offloaded_parallel(cgraph_node *function) {
+  ipa_ref *use;
+  for (unsigned i = 0; options.offloading && function->iterate_referring(i, use); i++)
+    if (tree callee = use->stmt && is_gimple_call(use->stmt) ? gimple_call_fndecl(use->stmt) : NULL_TREE)
+      if (startswith(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(callee)), "GOMP_parallel"))
+        return true;
+  return false;
+}
+
+bool is_region(cgraph_node *function) { return has_attribute(function, "omp target entrypoint") || is_offloaded_parallel(function); }
 
 static bool is_declared_target(cgraph_node *function) {
   return has_attribute(function, "omp declare target") && !has_attribute(function, "omp declare target host");
@@ -94,7 +103,7 @@ CpeCode find_cpe_code() {
       add_reachable(code.possible, function, Follow::code_and_data);
     }
   for (cgraph_node *function : functions)
-    if (function->address_taken && !is_outlined(function) && (may_use_pointers || is_generated(function)))
+    if (options.offloading || (function->address_taken && !is_outlined(function) && (may_use_pointers || is_generated(function))))
       add_reachable(code.possible, function, Follow::code_and_data);
   return code;
 }

@@ -42,7 +42,7 @@ void write_link_records(const Symbols &cpe_code) {
   for (cgraph_node *function : defined_functions()) {
     bool for_cpes = cpe_code.count(function);
     if (TREE_PUBLIC(function->decl) && (for_cpes || !DECL_COMDAT(function->decl)))
-      write_record(options.slave ? "slave" : for_cpes ? "cpe" : "host", function, DECL_SOURCE_LOCATION(function->decl));
+      write_record(options.slave ? "slave" : for_cpes || options.offloading ? "cpe" : "host", function, DECL_SOURCE_LOCATION(function->decl));
     write_calls_to_other_files(function, for_cpes);
     if (!for_cpes)
       write_entry_points(function);

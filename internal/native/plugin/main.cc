@@ -25,6 +25,7 @@ static void read_options(const plugin_name_args &plugin) {
   for (int i = 0; i < plugin.argc; i++)
     given[plugin.argv[i].key] = plugin.argv[i].value ? plugin.argv[i].value : "";
   options.spmd = given.count("spmd");
+  options.offloading = given.count("offload-parallel");
   options.cpe_side = given.count("cpe-side");
   options.two_sided = given.count("two-sided") || options.cpe_side;
   options.vendor = given.count("vendor");

@@ -8,6 +8,7 @@ namespace swrun {
 // The driver's -fplugin-arg-swrun-* arguments.
 struct Options {
   bool spmd = false;       // every bare region is in the paper's dialect
+  bool offloading = false; // parallel constructs of the host are regions too, and any function may be CPE code
   bool two_sided = false;  // the file is compiled once for the MPE and once for CPEs
   bool cpe_side = false;   // and this is the second time
   bool vendor = false;     // one of the vendor's commands is at work
@@ -35,6 +36,7 @@ CpeCode find_cpe_code();
 std::vector<cgraph_node *> defined_functions();
 cgraph_node *definition_of(cgraph_node *function);
 bool is_region(cgraph_node *function);
+bool is_offloaded_parallel(cgraph_node *function);
 std::string symbol_of(symtab_node *symbol);
 std::string source_name(cgraph_node *function);
 

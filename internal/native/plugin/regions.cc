@@ -50,6 +50,8 @@ static bool is_get_coreid(cgraph_edge *call) {
 }
 
 static unsigned flags_of(cgraph_node *region) {
+  if (is_offloaded_parallel(region))
+    return SWRUN_REGION_PARALLEL | SWRUN_REGION_OF_HOST;
   Names direct = direct_callees(region);
   std::vector<cgraph_edge *> calls = calls_within_file(region);
   auto reaches = [&](bool (*wanted)(cgraph_edge *)) { return std::any_of(calls.begin(), calls.end(), wanted); };

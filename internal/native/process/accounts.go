@@ -3,6 +3,7 @@ package process
 import (
 	"context"
 	"fmt"
+	"maps"
 
 	"github.com/swrun/swrun/athread"
 	"github.com/swrun/swrun/gomp"
@@ -19,6 +20,7 @@ type accounts struct {
 	inKernel bool
 	kernel   string // the latest
 	call     ledger.Call
+	metrics  map[string]float64
 
 	paused bool
 	since  engine.Time // when the present stretch began
@@ -26,7 +28,16 @@ type accounts struct {
 	end    engine.Time // of the run, unless a finding stopped it
 }
 
-func newAccounts(mpe *athread.MPE) accounts { return accounts{ledger: ledger.New(mpe)} }
+func newAccounts(mpe *athread.MPE) accounts {
+	return accounts{ledger: ledger.New(mpe), metrics: map[string]float64{}}
+}
+
+// AddMetric adds to a figure of the record, unless measuring is paused.
+func (p *Process) AddMetric(name string, value float64) {
+	if !p.accounts.paused {
+		p.accounts.metrics[name] += value
+	}
+}
 
 // Kernel books run as one call of a kernel, offloaded or not. It belongs to the
 // MPE's fiber, and does not return from the launch that --stop-after names.
@@ -78,6 +89,7 @@ func startMeasuring(f *Fiber, _ *Args) uint64 {
 	p, a := f.Process, f.window()
 	if !p.outcome.Windowed { // all before the first start is left out
 		a.ledger, a.paused = ledger.New(p.Host), true
+		clear(a.metrics)
 	}
 	if a.paused {
 		a.since = f.Core.Now()
@@ -128,6 +140,7 @@ func (p *Process) Record() (r *record.Record, err error) {
 	if err := a.ledger.Advise(context.Background(), r, emptyRegion); err != nil {
 		return nil, err
 	}
+	maps.Copy(r.Metrics, a.metrics)
 	r.AddSources(p.Image.Source)
 	if p.Meter != nil {
 		p.Meter.Describe(r)

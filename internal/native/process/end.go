@@ -99,7 +99,7 @@ func (p *Process) runExitHandlers() bool {
 
 func (f *Fiber) serveStopped(name string, a *Args) (result uint64, served bool) {
 	switch name {
-	case "drain", "sleep", "io.begin", "io.end", "heap.free", "heap.unmapped", "heap.resize", "measure.start", "measure.stop":
+	case "drain", "sleep", "io.begin", "io.end", "heap.free", "heap.unmapped", "heap.resize", "measure.start", "measure.stop", "omp.tasks.finish":
 		return 0, true
 	case "clock":
 		return nanoseconds(f.Process.accounts.end), true

@@ -35,13 +35,18 @@ type stack struct {
 	lowest uint64          // the deepest that it has been seen in that call
 }
 
-func (f *Fiber) stack(where Stack) *stack {
+// prepare gives the fiber its stack and thread-local variables in main memory.
+func (f *Fiber) prepare() {
 	if f.stacks[MainStack] == nil {
 		f.stacks[MainStack] = f.newMainStack()
 		if f != f.Process.mpe {
 			f.initTLS()
 		}
 	}
+}
+
+func (f *Fiber) stack(where Stack) *stack {
+	f.prepare()
 	if f.Core.IsMPE() {
 		return f.stacks[MainStack]
 	}

@@ -88,3 +88,11 @@ func (f *Fiber) listTLS() {
 func (p *Process) ThreadLocals(rank int) uint64 {
 	return p.cpeSlot(rank).End() - roundUp(p.Image.TLS.Bytes, pageBytes)
 }
+
+// BorrowThreadLocals has the fiber use another's thread-local variables in main memory, until it gives them back.
+func (f *Fiber) BorrowThreadLocals(other *Fiber) (giveBack func()) {
+	f.prepare()
+	own := f.self.TLS
+	f.self.TLS = other.self.TLS
+	return func() { f.self.TLS = own }
+}

@@ -1,16 +1,18 @@
 // The parallel construct, alone and combined. The flags that GCC passes last
 // only bind threads to places, and a CPE's thread is bound already.
+#include "offload.h"
 #include "omp_glue.h"
 
-static unsigned parallel(outlined body, void *data, unsigned threads) {
+// The team runs body, which is or calls the construct's own.
+static unsigned parallel(outlined own, outlined body, void *data, unsigned threads) {
   uint64_t outer = THREAD_LOOP_MEMORY;
   THREAD_LOOP_MEMORY = 0;
-  threads = swrun_call("omp.parallel", body, data, threads);
+  threads = swrun_call("omp.parallel", body, data, threads, swrun_on_cpe ? NULL : swrun_find_region(own));
   THREAD_LOOP_MEMORY = outer;
   return threads;
 }
 
-void GOMP_parallel(outlined body, void *data, unsigned threads) { parallel(body, data, threads); }
+void GOMP_parallel(outlined body, void *data, unsigned threads) { parallel(body, body, data, threads); }
 
 struct combined {
   outlined body;
@@ -25,7 +27,7 @@ static void begin_loop_and_run(void *combined) {
 }
 
 static void parallel_loop(outlined body, void *data, unsigned threads, struct loop loop) {
-  parallel(begin_loop_and_run, &(struct combined){body, data, loop}, threads);
+  parallel(body, begin_loop_and_run, &(struct combined){body, data, loop}, threads);
 }
 
 #define PARALLEL_LOOP(name, schedule)                                                                                       \
@@ -62,5 +64,5 @@ static void join_reductions_and_run(void *combined) {
 }
 
 unsigned GOMP_parallel_reductions(outlined body, void *data, unsigned threads) {
-  return parallel(join_reductions_and_run, &(struct combined){.body = body, .data = data}, threads);
+  return parallel(body, join_reductions_and_run, &(struct combined){.body = body, .data = data}, threads);
 }

@@ -1,64 +1,89 @@
-// Explicit tasks. Each runs at once, so there is never one to wait for.
-#include "omp_glue.h"
+// Explicit tasks. A program that links this file has barriers that run tasks.
+#include "task.h"
 
-enum { FINAL = 1 << 1, UP = 1 << 8, GRAINSIZE = 1 << 9, REDUCTION = 1 << 12, STRICT = 1 << 14 };
+#include <stdlib.h>
+#include <string.h>
 
-struct task {
+enum { UP = 1 << 8, GRAINSIZE = 1 << 9, NOGROUP = 1 << 11, REDUCTION = 1 << 12, STRICT = 1 << 14 };
+
+// A task's own copy of its data comes after this.
+struct block {
   outlined body;
-  void *data;
-  void (*copy)(void *to, void *from);
-  long size, alignment;
-  unsigned flags;
+  uint64_t reductions;
 };
 
-// A taskloop's task finds its bounds at the start of its data.
-static void run(const struct task *task, const ull bounds[2]) {
-  ull *data = task->data;
-  if (task->copy) {
-    data = ALIGNED_ALLOCA(task->size, task->alignment);
-    task->copy(data, task->data);
+// The runtime calls this to run a task, to free its block, or both.
+static void perform(struct block *block, void *data, bool last) {
+  if (data) {
+    uint64_t outer = THREAD_REDUCTIONS;
+    THREAD_REDUCTIONS = block->reductions;
+    block->body(data);
+    THREAD_REDUCTIONS = outer;
   }
-  if (bounds) data[0] = bounds[0], data[1] = bounds[1];
-  swrun_call("omp.task", task->body, data, task->flags & FINAL);
+  if (last) free(block);
+}
+
+static void finish_tasks(void) { swrun_call("omp.tasks.finish"); }
+
+__attribute__((constructor(101))) static void announce_tasks(void) {
+  swrun_call("omp.tasks.linked", perform);
+  atexit(finish_tasks);
+}
+
+void swrun_create_task(struct task *task) {
+  struct block *block = malloc(sizeof *block + task->size + task->alignment - 1);
+  if (!block) abort();
+  *block = (struct block){task->body, THREAD_REDUCTIONS};
+  void *own = (void *)(((uintptr_t)(block + 1) + task->alignment - 1) & -(uintptr_t)task->alignment);
+  if (task->copy) task->copy(own, task->data);
+  else if (task->size) memcpy(own, task->data, task->size);
+  if (task->bounds) {
+    memcpy(own, task->bounds, 2 * sizeof(ull));
+    if (!task->copy) memcpy(task->data, task->bounds, 2 * sizeof(ull));
+  }
+  swrun_call("omp.task", task, block, own, THREAD_REDUCTIONS);
 }
 
 #define TASK_PARAMETERS outlined body, void *data, void (*copy)(void *, void *), long size, long alignment
-#define TASK &(struct task){body, data, copy, size, alignment, flags}
+#define TASK \
+  { .body = body, .data = data, .copy = copy, .size = size, .alignment = alignment, .flags = flags, .priority = priority, .caller = CALLER }
 
-void GOMP_task(TASK_PARAMETERS, bool deferrable, unsigned flags) {
-  (void)deferrable;
-  run(TASK, NULL);
+void GOMP_task(TASK_PARAMETERS, bool deferrable, unsigned flags, void **depend, int priority, uintptr_t *event) {
+  struct task task = TASK;
+  if (deferrable) task.flags |= TASK_IF;
+  if (flags & TASK_DEPEND) task.depend = depend;
+  if (flags & TASK_DETACH) {
+    task.event = *event = swrun_call("omp.detach");
+    if (data) *(uintptr_t *)data = task.event;
+  }
+  swrun_create_task(&task);
 }
 
+void omp_fulfill_event(uintptr_t event) { swrun_call("omp.fulfil", event); }
+ALIAS(omp_fulfill_event_, omp_fulfill_event) // Fortran passes it by value too
+
 // The clause is num_tasks or grainsize, or 0 if there is neither.
-static void taskloop(const struct task *task, ull clause, struct loop loop) {
-  if (task->flags & REDUCTION) GOMP_taskgroup_reduction_register(((uintptr_t **)task->data)[2]);
-  bool by_grain = clause && task->flags & GRAINSIZE;
+static void taskloop(struct task task, ull clause, struct loop loop) {
+  if (!(task.flags & NOGROUP)) swrun_call("omp.taskgroup.enter");
+  if (task.flags & REDUCTION) GOMP_taskgroup_reduction_register(((uintptr_t **)task.data)[2]);
+  bool by_grain = clause && task.flags & GRAINSIZE;
   ull tasks = by_grain ? loop.trips / clause : clause ? clause : (ull)team_size();
   if (tasks == 0) tasks = 1;
   for (ull done = 0, i = 0; done < loop.trips; i++) {
-    ull trips = by_grain && task->flags & STRICT ? clause : loop.trips / tasks + (i < loop.trips % tasks);
+    ull trips = by_grain && task.flags & STRICT ? clause : loop.trips / tasks + (i < loop.trips % tasks);
     ull from = loop.start + done * loop.step;
     done += trips;
-    run(task, (ull[]){from, done < loop.trips ? from + trips * loop.step : loop.end});
+    task.bounds = (ull[]){from, done < loop.trips ? from + trips * loop.step : loop.end};
+    swrun_create_task(&task);
   }
+  swrun_call("omp.taskloop.made");
+  if (!(task.flags & NOGROUP)) swrun_call("omp.taskgroup.leave");
 }
 
 void GOMP_taskloop(TASK_PARAMETERS, unsigned flags, ull clause, int priority, long start, long end, long step) {
-  (void)priority;
-  taskloop(TASK, clause, signed_loop(start, end, step));
+  taskloop((struct task)TASK, clause, signed_loop(start, end, step));
 }
 
 void GOMP_taskloop_ull(TASK_PARAMETERS, unsigned flags, ull clause, int priority, ull start, ull end, ull step) {
-  (void)priority;
-  taskloop(TASK, clause, unsigned_loop(flags & UP, start, end, step));
+  taskloop((struct task)TASK, clause, unsigned_loop(flags & UP, start, end, step));
 }
-
-// All that is left of a task scheduling point is its flush.
-void GOMP_taskwait(void) { swrun_call("omp.flush"); }
-ALIAS(GOMP_taskwait_depend, GOMP_taskwait)
-ALIAS(GOMP_taskwait_depend_nowait, GOMP_taskwait)
-ALIAS(GOMP_taskyield, GOMP_taskwait)
-ALIAS(GOMP_taskgroup_end, GOMP_taskwait)
-
-void GOMP_taskgroup_start(void) {}
