@@ -24,15 +24,14 @@ program variants
   use swrun_tasks
   implicit none
   integer(swrun_handle) :: grow, step
-  integer :: chosen(6), i, k
+  integer :: chosen, i, k
 
   grow = swrun_variants('grow', 'cpe:90, ldm:75:2')
   call swrun_variant(grow, 'plain', swrun_on_mpe, on_mpe)
   call swrun_variant(grow, 'offloaded', swrun_on_cpes, on_cpes)
-  do k = 1, size(chosen)
-    chosen(k) = swrun_variants_call(grow, 0.5d0)
+  do k = 1, 6
+    chosen = swrun_variants_call(grow, 0.5d0)
   end do
-  print '(a, 6i2)', 'versions:', chosen
 
   step = swrun_graph('step')
   do k = 1, 3

@@ -41,7 +41,7 @@ func TestConstructsOnEveryShapeOfMachine(t *testing.T) {
 // Those checks must hold under GCC's own runtime too, or they test our habits and not the standard.
 func TestConstructsAgreeWithLibgomp(t *testing.T) {
 	nativetest.Need(t)
-	for _, file := range []string{"loops.c", "sync.c"} {
+	for _, file := range []string{"loops.c", "sync.c", "tasks.c"} {
 		program := filepath.Join(t.TempDir(), "stock")
 		build := nativetest.Command(t, "testdata", "gcc", "-O1", "-fopenmp", "-foffload=disable", file, "-o", program)
 		if r := nativetest.Finish(t, build); r.Status != 0 {

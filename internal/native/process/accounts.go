@@ -18,6 +18,7 @@ type accounts struct {
 	ledger   *ledger.Ledger
 	launches int
 	inKernel bool
+	enclosed bool   // by a call that is booked in place of its kernels
 	kernel   string // the latest
 	call     ledger.Call
 	metrics  map[string]float64
@@ -48,19 +49,38 @@ func (f *Fiber) Kernel(name string, at finding.Position, run func()) {
 	f.CloseKernel()
 }
 
+// Enclose books run as one kernel, whatever regions or spawns it opens, unless the CPEs are at work.
+func (f *Fiber) Enclose(name string, at finding.Position, run func()) {
+	a := &f.Process.accounts
+	if a.inKernel || a.enclosed {
+		run()
+		return
+	}
+	f.OpenKernel(name, at)
+	a.inKernel, a.enclosed = false, true
+	run()
+	if a.enclosed = false; !a.inKernel { // otherwise the join closes it
+		f.CloseKernel()
+	}
+}
+
 // OpenKernel is the first half of Kernel, for one beside which the MPE goes on.
 func (f *Fiber) OpenKernel(name string, at finding.Position) {
 	a := &f.Process.accounts
 	if a.inKernel {
 		f.Crash(fmt.Sprintf("starts %s while the CPEs still run %s", name, a.kernel), "call athread_join first")
 	}
-	if a.inKernel, a.kernel = true, name; !a.paused {
+	if a.inKernel, a.kernel = true, name; !a.paused && !a.enclosed {
 		a.call = a.ledger.Open(ledger.Part{Name: name}, func() finding.Position { return at })
 	}
 }
 
 // CloseKernel is the second half of Kernel.
 func (f *Fiber) CloseKernel() {
+	if a := &f.Process.accounts; a.enclosed {
+		a.inKernel = false
+		return
+	}
 	if f.Process.book(); f.Process.accounts.launches == f.Process.StopAfter {
 		f.Stop()
 	}
@@ -79,7 +99,7 @@ func (p *Process) book() {
 
 func (f *Fiber) window() *accounts {
 	a := &f.Process.accounts
-	if a.inKernel || !f.Core.IsMPE() {
+	if a.inKernel || a.enclosed || !f.Core.IsMPE() {
 		f.Refuse("swrun_start and swrun_stop belong outside target regions and spawns")
 	}
 	return a
