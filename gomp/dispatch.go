@@ -6,7 +6,7 @@ import "fmt"
 func (t *Thread) allocate(task *Task) int {
 	p := task.pool
 	task.estimate = task.expectedTime()
-	q := &Queues{pool: p, self: Anyone, now: t.Sim().Now()}
+	q := &Queues{pool: p, self: Anyone, now: t.sync()}
 	if t.worker != nil && t.worker.pool == p {
 		q.self = t.worker.id
 	}
@@ -57,13 +57,17 @@ func (t *Thread) enqueue(task *Task, where int) {
 		}
 		return passed
 	})
-	t.ring()
 }
 
+// claimFor finds a sleeper that may run a task. They take turns, which also
+// puts unordered tasks on different CPEs, where the race check can tell them apart.
 func (t *Thread) claimFor(task *Task) {
 	p := task.pool
 	for i := 0; i < len(p.workers) && p.asleep > 0; i++ {
-		if w := p.workers[(t.id+i)%len(p.workers)]; w.asleep && (w.scope == nil || w.scope.queuedBelow > 0) && w.accepts(task, w.scope) {
+		if p.turn++; p.turn == len(p.workers) {
+			p.turn = 0
+		}
+		if w := p.workers[p.turn]; w.asleep && (w.scope == nil || w.scope.queuedBelow > 0) && w.accepts(task, w.scope) {
 			t.claim(w)
 			return
 		}

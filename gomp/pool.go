@@ -19,7 +19,7 @@ type pool struct {
 	lastCall      *call
 
 	created, alive, queued, limit int
-	asleep                        int
+	asleep, turn                  int
 	held                          map[*Task]int // by that many events
 
 	// The barrier.

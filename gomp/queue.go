@@ -25,6 +25,7 @@ func (t *Thread) locked(p *pool, q *queue, change func() (passed int)) {
 	t.sync()
 	if p.onMPE {
 		change()
+		t.ring()
 		return
 	}
 	ticket, taking := q.tickets, cost{atomics: 1}
@@ -39,6 +40,7 @@ func (t *Thread) locked(p *pool, q *queue, change func() (passed int)) {
 	now := t.sync()
 	q.serving++
 	q.opened.Notify(now)
+	t.ring()
 	t.pay(cost{stores: 1})
 }
 

@@ -50,7 +50,7 @@ func (q *Queues) Work(thread int) float64 {
 	w := q.pool.workers[thread]
 	left := w.queue.work
 	if task := w.running; task != nil {
-		left += max(task.estimate-task.time-(q.now-w.since), 0)
+		left += max(task.estimate-(q.now-task.taken), 0)
 	}
 	return left.Seconds()
 }

@@ -27,8 +27,8 @@ type Task struct {
 	complete   bool
 	end        moment
 
-	kind           *average
-	estimate, time engine.Time
+	kind                  *average
+	estimate, time, taken engine.Time
 	links
 
 	family
@@ -80,6 +80,7 @@ func (t *Thread) TaskAt(site memory.Site, body func(*Thread), clauses ...TaskCla
 func (t *Thread) create(r *recipe) {
 	parent := t.enterRuntime()
 	defer t.leaveRuntime()
+	t.BookAt(r.site)
 	r.sharesLDM = r.sharesLDM || t.hasLocalsInLDM()
 	task := parent.child(r)
 	if g := parent.recording; g != nil {
@@ -88,6 +89,7 @@ func (t *Thread) create(r *recipe) {
 	links := task.depend()
 	task.listen()
 
+	crowded := parent.children > parent.pool.limit
 	mustWait, here := r.undeferred || task.included, t.mayRun(task)
 	if mustWait && here {
 		t.pay(links)
@@ -103,8 +105,9 @@ func (t *Thread) create(r *recipe) {
 	if mustWait && task.node != nil {
 		parent.recording.join(len(parent.recording.open) - 1)
 	}
-	t.catchUp(parent)
-	t.throttle(parent)
+	if t.catchUp(parent); crowded {
+		t.throttle(parent)
+	}
 }
 
 // child returns a new task, which its creator has yet to let go of.
@@ -182,26 +185,27 @@ func (t *Thread) runInline(task *Task) {
 	if task.follows() {
 		t.Flush()
 	}
-	t.pay(calling)
-	t.execute(task)
+	t.execute(task, calling)
 	t.conclude(task, false)
 }
 
 // runQueued runs a task that was handed over, and then any successor that it keeps for itself.
 func (t *Thread) runQueued(task *Task) {
 	for task != nil {
-		t.pay(dispatching)
-		t.execute(task)
+		t.BookAt(task.site)
+		t.execute(task, dispatching)
 		task.end = moment{t.release().stamp, task.end.path}
 		t.pay(reporting)
 		task = t.conclude(task, true)
 	}
+	t.BookAt(t.current().site)
 }
 
-func (t *Thread) execute(task *Task) {
+func (t *Thread) execute(task *Task, start cost) {
 	w, outer := t.worker, t.task
-	t.sync()
+	task.taken = t.sync()
 	t.task, task.worker, w.running = task, w, task
+	t.pay(start)
 	t.follow(task.before.moment())
 	task.before = past{}
 	if task.body != nil {
@@ -212,6 +216,7 @@ func (t *Thread) execute(task *Task) {
 		w.tasks++
 		task.noteTime()
 	}
+	t.sync()
 	t.task, w.running = outer, outer
 }
 
@@ -250,6 +255,7 @@ func (t *Thread) retire(task *Task, mayKeep bool) (kept *Task) {
 		t.rouse(g.owner)
 	}
 	p.alive--
+	t.Sim().CountTask(task.serial)
 	p.longest = max(p.longest, task.end.path)
 	if t.cpe == nil || t.team != p.team {
 		p.fromOutside.add(task.end)

@@ -37,15 +37,8 @@ func (t *Thread) pay(c cost) {
 	if !t.Sim().Machine().Launching() {
 		return
 	}
-	sim, word := t.Sim(), t.team.counter()
 	t.Overhead(c.instructions)
-	for range c.loads {
-		sim.Uncached(0, word, wordBytes, false)
-	}
-	sim.Uncached(0, word, int64(c.stores*wordBytes), true)
-	for range c.atomics {
-		sim.PayAtomic(word)
-	}
+	t.Sim().PayForWords(t.team.counter(), c.loads, c.stores, c.atomics)
 }
 
 // payForTable charges a look at that many entries of the table which has a word for each queue.
@@ -57,10 +50,7 @@ func (t *Thread) payForTable(entries int) {
 }
 
 // sync must come before the runtime's shared state is looked at or changed, with nothing paid between.
-func (t *Thread) sync() engine.Time {
-	t.Sim().Couple()
-	return t.Sim().Now()
-}
+func (t *Thread) sync() engine.Time { return t.Sim().Present() }
 
 // release flushes the cache, and returns the moment after which the thread's writes can be seen.
 func (t *Thread) release() moment {
@@ -82,6 +72,7 @@ func (t *Thread) enterRuntime() *Task {
 		t.joinPool(now)
 	}
 	w, task := t.worker, t.current()
+	t.BookAt(task.site)
 	if w.id != Anyone {
 		spent := now - w.since
 		w.busy += spent
@@ -91,7 +82,10 @@ func (t *Thread) enterRuntime() *Task {
 	return task
 }
 
-func (t *Thread) leaveRuntime() { t.worker.since = t.sync() }
+func (t *Thread) leaveRuntime() {
+	t.Sim().Mark(&t.worker.since)
+	t.BookByStack()
+}
 
 func (t *Thread) current() *Task {
 	if t.task != nil {

@@ -42,7 +42,8 @@ type tasks struct {
 
 func (t *Thread) stretch(task *Task) {
 	if t.worker.pool.team.variation > 0 {
-		t.vary(task.seed, task.time+t.sync()-t.worker.since)
+		now := t.sync()
+		t.vary(task.seed, task.time+now-t.worker.since)
 	}
 }
 

@@ -41,14 +41,16 @@ func (t *Thread) answer() {
 	w, tm := t.worker, t.team
 	w.call = w.call.next
 	task, inner := w.call.task, w.call.team
-	w.running = task
+	w.running, task.taken = task, t.sync()
 	if t.id == 0 {
 		t.Sim().Acquire(task.before.stamps.Stamp())
 	}
 	t.pay(dispatching)
 	t.cpe.SyncRanks(tm.first, tm.size)
 	start := t.sync()
+	t.BookByStack()
 	t.scope(func() { inner.run(t.cpe, task.body) })
+	t.BookAt(task.site)
 	t.vary(mix(task.seed, uint64(t.id)), t.sync()-start)
 	w.busy += t.sync() - start
 	t.Flush()
@@ -107,4 +109,5 @@ func (t *Thread) visit() {
 	}
 	t.openBarrier(p)
 	t.ring()
+	t.leaveRuntime()
 }

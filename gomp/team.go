@@ -73,6 +73,7 @@ func (t *Thread) FinishTasks() {
 	}
 	t.finished = true
 	t.drain(true)
+	t.leaveRuntime()
 	if log := t.team.log; log != nil && t.id == 0 && p.logged {
 		log.Runs = append(log.Runs, p.result(t.sync()))
 	}

@@ -19,6 +19,7 @@ type Core struct {
 	bills   []bill // by the index of a price
 	// node is the latest stack that was looked up, and marked that of the latest marker in an audit.
 	node, marked *profile.Node
+	aside        aside
 	// farOffset turns an address in the CPE's LDM into the one that others use.
 	farOffset memory.Addr
 }

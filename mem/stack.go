@@ -89,7 +89,7 @@ func (c *Core) locate() {
 func (c *Core) nodeOf(key stackKey) *profile.Node {
 	s := &c.prices.stacks
 	if s.all == nil || len(s.all) > mostStacks {
-		s.all, s.frames = map[stackKey]*profile.Node{}, map[uintptr]knownFrame{}
+		s.all = map[stackKey]*profile.Node{}
 	}
 	if s.all[key] == nil {
 		s.all[key] = key.root.Below(c.usersFrames())
@@ -138,6 +138,9 @@ func (c *Core) frameOf(pc uintptr) knownFrame {
 		if c.sim.Audited() && c.sim.IsMPE() {
 			frame.loops = c.process.program.Loops(frame.File, frame.Line)
 		}
+	}
+	if c.prices.stacks.frames == nil {
+		c.prices.stacks.frames = map[uintptr]knownFrame{}
 	}
 	c.prices.stacks.frames[pc] = frame
 	return frame

@@ -129,6 +129,16 @@ func (c *Core) Forget(addr memory.Addr, size int64) {
 	}
 }
 
+// CountTask is told how many tasks a team has had, so that the race check does not slow down or grow with each.
+func (c *Core) CountTask(tasks int) {
+	const coarseAfter, thinEvery = 1 << 12, 1 << 15
+	if tasks == coarseAfter {
+		c.group.checker.Coarsen()
+	} else if tasks%thinEvery == 0 {
+		c.group.checker.Thin()
+	}
+}
+
 func (c *Core) route() race.Route {
 	if c.cache == nil || c.IsMPE() {
 		return race.Direct

@@ -68,9 +68,21 @@ func (c *Core) Atomic(site memory.Site, addr memory.Addr, size int64, order Orde
 	c.Request(service, c.machine.costs.uncached+c.controller.Book(addr, 1, service))
 }
 
-// PayAtomic charges an Atomic that writes, for a runtime that keeps the order of its words itself.
-func (c *Core) PayAtomic(addr memory.Addr) {
-	c.Request(c.controller.Partial, c.machine.costs.uncached+c.controller.Book(addr, 1, c.controller.Partial))
+// PayForWords charges uncached loads, stores and atomics, for a runtime that keeps the order of its words itself.
+func (c *Core) PayForWords(addr memory.Addr, loads, stores, atomics int) {
+	const longestBurst = 16
+	for range loads {
+		c.requestUncached(addr, false)
+	}
+	for ; stores > 0; stores -= longestBurst {
+		burst := int64(min(stores, longestBurst))
+		service := engine.Time(burst) * c.wholeWrite
+		c.controller.Book(addr, burst, service)
+		c.Request(service, service-c.wholeWrite)
+	}
+	for range atomics {
+		c.Request(c.controller.Partial, c.machine.costs.uncached+c.controller.Book(addr, 1, c.controller.Partial))
+	}
 }
 
 // AwaitWord sleeps until an Atomic on addr has made ready hold. It stands for

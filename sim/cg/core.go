@@ -57,6 +57,7 @@ type Core struct {
 	coroutine
 	transfers
 	loan
+	mark mark
 	flags
 	inboxes [2]inbox // by Bus
 }

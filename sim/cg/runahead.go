@@ -104,6 +104,7 @@ type actor Core
 // Step replays one request of the log or, when none is left, resumes the core.
 func (c *actor) Step(now engine.Time) {
 	if c.replayed == len(c.log) {
+		(*Core)(c).settleMark()
 		c.now, c.ahead, c.log, c.replayed = now, 0, c.log[:0], 0
 		(*Core)(c).resume()
 		return
@@ -112,6 +113,7 @@ func (c *actor) Step(now engine.Time) {
 	done := c.controller.Serve(now, engine.Time(r.service)) + engine.Time(r.latency)
 	c.Usage.Memory += done - now
 	r.tab.Memory += done - now
+	r.after = done // for a mark
 	after := c.ahead
 	if c.replayed++; c.replayed < len(c.log) {
 		after = c.log[c.replayed].after

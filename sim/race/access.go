@@ -128,6 +128,9 @@ func (s *Shadow) remember(p *page, own *party, key recordKey) *record {
 		if older > 1 {
 			own.compact(key)
 		}
+		if s.coarse && older >= coarseRecords {
+			own.backdate(key)
+		}
 		r = s.newRecord(own, key)
 	}
 	m.addTo(&r.words)

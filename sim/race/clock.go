@@ -101,13 +101,15 @@ func (c *Clock) Follows(m Moment) bool {
 // Stamp is all that happened before a release. The zero Stamp is empty.
 type Stamp struct {
 	view view
-	core int
-	tick tick
+	core int32
+	// mixed says that it may know more than its core did.
+	mixed bool
+	tick  tick
 }
 
 // Release returns a stamp for other cores to Acquire.
 func (c *Clock) Release() Stamp {
-	s := Stamp{c.view, c.core, c.tick()}
+	s := Stamp{view: c.view, core: int32(c.core), tick: c.tick()}
 	c.epoch++
 	return s
 }
@@ -117,14 +119,14 @@ func (c *Clock) Release() Stamp {
 func (c *Clock) ReleaseInto(earlier Stamp) Stamp {
 	s := c.Release()
 	if earlier.tick != 0 {
-		s.view = c.with(earlier)
+		s.view, s.mixed = c.with(earlier), true
 	}
 	return s
 }
 
 // Acquire orders the core after a release.
 func (c *Clock) Acquire(s Stamp) {
-	if s.tick == 0 || s.view.is(c.view) && (s.core == c.core || c.view.of(s.core) >= s.tick) {
+	if core := int(s.core); s.tick == 0 || (!s.mixed || s.view.is(c.view)) && (core == c.core || c.view.of(core) >= s.tick) {
 		return
 	}
 	c.view = c.with(s)
@@ -135,7 +137,7 @@ func (c *Clock) with(s Stamp) view {
 	merged := newDraft(c.cores)
 	merged.absorb(c.view)
 	merged.absorb(s.view)
-	merged.raise(s.core, s.tick)
+	merged.raise(int(s.core), s.tick)
 	return merged.view
 }
 

@@ -48,7 +48,7 @@ func (s *Shadow) check(p *page, own *party, key recordKey) {
 		if key.write {
 			rows |= other.readRows
 		}
-		if rows&s.mask.rows == 0 {
+		if rows&s.mask.rows == 0 || other.misses(&s.mask) {
 			continue
 		}
 		for link := &other.records; *link != nil; {
@@ -62,6 +62,7 @@ func (s *Shadow) check(p *page, own *party, key recordKey) {
 				link = &r.next
 			}
 		}
+		other.sum()
 	}
 }
 

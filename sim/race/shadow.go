@@ -28,6 +28,7 @@ type Shadow struct {
 	records   pool[record]
 	spare     *record
 	mask      mask
+	coarse    bool
 	shortcuts
 }
 
@@ -44,6 +45,9 @@ type party struct {
 	clock               *Clock
 	readRows, wroteRows uint16
 	records             *record
+	// touched has every word of the records, while summed holds.
+	touched *words
+	summed  bool
 }
 
 // record is the words of a page that one source line touched in one epoch.
@@ -120,7 +124,7 @@ func (s *Shadow) newRecord(owner *party, key recordKey) *record {
 		r = s.records.take()
 	}
 	*r = record{next: owner.records, recordKey: key}
-	owner.records = r
+	owner.records, owner.summed = r, false
 	return r
 }
 
@@ -140,7 +144,7 @@ func (s *Shadow) Reset() {
 	s.unlist()
 	s.pages.reset()
 	s.records.reset()
-	s.spare = nil
+	s.spare, s.coarse = nil, false
 }
 
 func (s *Shadow) unlist() {

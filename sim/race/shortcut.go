@@ -185,14 +185,16 @@ func (s *shortcuts) open(p *page, own *party, r *record) {
 }
 
 // compact takes from a core's older records of one source line the words that
-// its later ones hold, which accesses by shortcut have not done.
+// its latest holds, which accesses by shortcut have not done.
 func (p *party) compact(key recordKey) {
-	var later mask
+	var latest mask
 	for r := p.records; r != nil; r = r.next {
-		if r.supersededBy(key) {
-			later.removeFrom(r)
-			later.rows |= r.rows
-			(&mask{r.rows, r.words}).addTo(&later.words)
+		switch {
+		case !r.supersededBy(key):
+		case latest.rows == 0:
+			latest.rows, latest.words = r.rows, r.words
+		default:
+			latest.removeFrom(r)
 		}
 	}
 }

@@ -8,21 +8,26 @@ type Stamps struct {
 
 // Add includes a stamp.
 func (g *Stamps) Add(s Stamp) {
-	if s.tick == 0 {
+	if g.last.includes(s) {
 		return
 	}
-	if last := g.last; last.tick != 0 {
-		g.absorb(last.view, last.core/BlockCores+1)
-		g.earlier.raise(last.core, last.tick)
+	if last := g.last; !s.includes(last) {
+		g.absorb(last.view, int(last.core)/BlockCores+1)
+		g.earlier.raise(int(last.core), last.tick)
 	}
 	g.last = s
+}
+
+// includes is a quick test that a stamp adds nothing to s.
+func (s Stamp) includes(other Stamp) bool {
+	return other.tick == 0 || !other.mixed && other.core == s.core && other.tick <= s.tick
 }
 
 // Stamp is all that happened before any of the releases.
 func (g *Stamps) Stamp() Stamp {
 	if g.earlier.view != nil {
 		g.absorb(g.last.view, 0)
-		g.last.view, g.earlier = g.earlier.view, draft{}
+		g.last.view, g.last.mixed, g.earlier = g.earlier.view, true, draft{}
 	}
 	return g.last
 }

@@ -15,7 +15,7 @@ type creation struct {
 	size, _         uint64
 	flags, priority int64
 	depend, event   uint64
-	bounds, caller  uint64
+	bounds, written uint64
 }
 
 // The flags of a creation.
@@ -70,7 +70,7 @@ func schedulingPoint(do func(*gomp.Thread)) handler {
 func emptyTask(t *task, a *process.Args) uint64 {
 	depend, deferred, caller := a[0], a[1] != 0, a[2]
 	if t.hasTasks() {
-		t.create(caller, nil, t.dependences([]gomp.TaskClause{gomp.If(deferred)}, depend))
+		t.thread.TaskAt(t.process.CallSite(caller), nil, t.dependences([]gomp.TaskClause{gomp.If(deferred)}, depend)...)
 	}
 	return 0
 }
@@ -78,6 +78,8 @@ func emptyTask(t *task, a *process.Args) uint64 {
 func explicitTask(t *task, a *process.Args) uint64 {
 	c, block, own := *process.At[creation](a[0]), a[1], a[2]
 	data := process.Bytes(own, c.size)
+	// GCC gives the call of a construct no line of its own, but its body has one.
+	site := t.process.CallSite(c.written + 1)
 	clauses := t.clausesOf(c, data)
 	if c.bounds == 0 {
 		t.pending = nil
@@ -89,26 +91,22 @@ func explicitTask(t *task, a *process.Args) uint64 {
 			t.fiber.Refuse("a graph cannot hold a task reduction, since a replay would not combine its parts; put the taskgroup around the graph")
 		}
 		saved := g.keep(block, data)
-		t.create(c.caller, func(thread *gomp.Thread) {
+		t.thread.TaskAt(site, func(thread *gomp.Thread) {
 			copy(data, saved)
 			child.onThreadOf(thread).run(t.perform, block, own, 0)
-		}, clauses)
+		}, clauses...)
 		return 0
 	}
 	// A task that runs before its creator goes on can use the creator's data as it lies.
 	inPlace := c.copy == 0 && c.data != 0
-	t.create(c.caller, func(thread *gomp.Thread) {
+	t.thread.TaskAt(site, func(thread *gomp.Thread) {
 		if inPlace && thread == t.thread {
 			own = c.data
 		}
 		child.onThreadOf(thread).run(t.perform, block, own, 1)
-	}, clauses)
+	}, clauses...)
 	inPlace = false
 	return 0
-}
-
-func (t *task) create(caller uint64, body func(*gomp.Thread), clauses []gomp.TaskClause) {
-	t.thread.TaskAt(t.process.CallSite(caller), body, clauses...)
 }
 
 // onThreadOf returns a copy of an explicit task for the thread that has taken it.

@@ -3,7 +3,7 @@
 
 #include "check.h"
 
-int x, y;
+int x, y, terms[1000];
 
 static void in_a_team(const char *mistake) {
   int local = 0;
@@ -16,7 +16,7 @@ static void in_a_team(const char *mistake) {
   } else if (!strcmp(mistake, "missing_taskwait")) {
 #pragma omp task shared(local)
     local = x + 1; /* missing_taskwait */
-    y = local;
+    for (int i = 0; i < 1000; i++) y += terms[i] * local;
   } else if (!strcmp(mistake, "cycle")) {
     swrun_attach(event);
 #pragma omp task depend(out : x) /* cycle */

@@ -1,0 +1,50 @@
+package mem
+
+import (
+	"github.com/swrun/swrun/internal/profile"
+	"github.com/swrun/swrun/record"
+	"github.com/swrun/swrun/sim/cg"
+	"github.com/swrun/swrun/sim/memory"
+)
+
+// aside is how a core books a runtime's work without a look at the call stack.
+type aside struct {
+	locate func() // the core's own, while it is put off
+	tabs   [16]siteTab
+}
+
+type siteTab struct {
+	root *profile.Node
+	site memory.Site
+	tab  *cg.Tab
+}
+
+// BookAt books all that the core does to one line of Go, or with no site to the kernel, until BookByStack.
+func (c *Core) BookAt(site memory.Site) {
+	if c.sim.Locate != nil {
+		c.aside.locate, c.sim.Locate = c.sim.Locate, nil
+	}
+	root := c.view.Root
+	if c.aside.locate == nil || root == nil {
+		return
+	}
+	known := &c.aside.tabs[uint64(site)*0x9e3779b97f4a7c15>>60]
+	if known.root != root || known.site != site {
+		*known = siteTab{root, site, &root.Below(c.framesAt(site)).Tab}
+	}
+	c.sim.Tab = known.tab
+}
+
+// BookByStack undoes BookAt.
+func (c *Core) BookByStack() {
+	if c.aside.locate != nil {
+		c.sim.Locate = c.aside.locate
+	}
+}
+
+func (c *Core) framesAt(site memory.Site) []record.Frame {
+	if frame := c.frameOf(uintptr(site)).Frame; site != 0 && frame.Line > 0 {
+		return []record.Frame{frame}
+	}
+	return nil
+}
