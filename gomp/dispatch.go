@@ -15,7 +15,10 @@ func (t *Thread) allocate(task *Task) int {
 	case p.onMPE || task.whole:
 		where = AtOnce
 	case task.pinned():
-		where = q.least(func(thread int) bool { return task.allows(thread, q.Threads()) }, q.lengthOf)
+		allowed := func(thread int) bool { return task.allows(thread, q.Threads()) }
+		if where = q.least(func(thread int) bool { return allowed(thread) && p.workers[thread].reaches(task) }, q.lengthOf); where == Anyone {
+			where = q.least(allowed, q.lengthOf)
+		}
 		if where == Anyone {
 			t.misuse(fmt.Sprintf("has made a task that is kept off every thread of its team of %d", q.Threads()), "list fewer threads in NotOn, or use more CPEs")
 		}

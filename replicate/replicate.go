@@ -87,13 +87,28 @@ type Task[T mem.Elem] struct {
 // and the clauses give its inputs and the rest. On the MPE it is not replicated.
 func (s *Set[T]) Create(t *gomp.Thread, task Task[T], clauses ...gomp.TaskClause) {
 	defer t.Pin(t.Pin(t.Caller()))
+	s.create(t, task, func() []Part[T] { return s.take(t.CPE().Rank(), task.Out.N) }, clauses)
+}
+
+// Run is Create for one task, which it waits for. The array has room for the
+// copies, side by side. It reports whether a replica was overruled.
+func Run[T mem.Elem](t *gomp.Thread, o Options[T], task Task[T], room *mem.Array[T], clauses ...gomp.TaskClause) bool {
+	defer t.Pin(t.Pin(t.Caller()))
+	config := t.Sim().Machine().Config
+	o.Creators, o.InFlight, o.Longest = 1, 1, task.Out.N
+	s := &Set[T]{Options: o, copies: room, created: []int{0}, outvoted: make([]int, config.Groups*config.CPEs)}
+	t.TaskGroup(func() { s.create(t, task, func() []Part[T] { return s.take(0, task.Out.N) }, clauses) })
+	return s.Outvoted() > 0
+}
+
+func (s *Set[T]) create(t *gomp.Thread, task Task[T], take func() []Part[T], clauses []gomp.TaskClause) {
 	out := task.Out
 	if s.Replicas < 2 || t.CPE() == nil {
 		t.Task(func(t *gomp.Thread) { task.Body(t, out) }, append(slices.Clip(clauses), gomp.InOut(out.Array, out.At))...)
 		return
 	}
 	site, bodies := t.Caller(), append([]Body[T]{task.Body}, task.Variants...)
-	copies := s.take(t.CPE().Rank(), out.N)
+	copies := take()
 	counting := []gomp.TaskClause{gomp.Named("vote"), gomp.InOut(out.Array, out.At)}
 	for i, own := range copies {
 		t.Task(func(t *gomp.Thread) {

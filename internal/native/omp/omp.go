@@ -154,7 +154,7 @@ func (t task) on(thread *gomp.Thread) *task {
 }
 
 // run calls one of the program's functions as this task.
-func (t *task) run(function uint64, arguments ...uint64) {
+func (t *task) run(function uint64, arguments ...uint64) uint64 {
 	stack := process.MainStack
 	if t.thread.StackInLDM() {
 		stack = process.LDMStack
@@ -164,8 +164,9 @@ func (t *task) run(function uint64, arguments ...uint64) {
 	}
 	outer := t.fiber.Data
 	t.fiber.Data = t
-	t.fiber.Call(t.thread.Sim(), stack, function, arguments...)
+	result := t.fiber.Call(t.thread.Sim(), stack, function, arguments...)
 	t.fiber.Data = outer
+	return result
 }
 
 func truth(b bool) uint64 {

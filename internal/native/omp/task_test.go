@@ -85,6 +85,19 @@ func TestVariantsInC(t *testing.T) {
 	}
 }
 
+func TestAWrongReplicaIsOutvoted(t *testing.T) {
+	nativetest.Need(t, "gfortran")
+	t.Parallel()
+	for _, file := range []string{"replicas.c", "replicas.f90"} {
+		if r := run(t, "", "run "+file); r.Stdout != "done\n" || r.Status != 0 {
+			t.Error(r)
+		}
+	}
+	if r := run(t, "", "run replicas.c -- with no majority"); r.Status != 3 || !strings.Contains(r.Stderr, "replicas.c:38: error: the 2 replicas") {
+		t.Error(r)
+	}
+}
+
 func TestOffloadParallel(t *testing.T) {
 	nativetest.Need(t)
 	t.Parallel()

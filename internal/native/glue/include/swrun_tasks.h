@@ -1,8 +1,9 @@
-/* Task graphs, events and variants, for which GCC has no syntax.
+/* Task graphs, events, variants and replication, for which GCC has no syntax.
    In Fortran: use swrun_tasks */
 #ifndef SWRUN_TASKS_H
 #define SWRUN_TASKS_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 #ifdef __cplusplus
@@ -46,6 +47,16 @@ swrun_handle swrun_variants(const char *name, const char *rules);
 void swrun_variant(swrun_handle variants, const char *name, int where, void (*function)(void *));
 int swrun_variants_call(swrun_handle variants, void *argument);
 void swrun_variants_force(swrun_handle variants, const char *name); /* "" frees the choice */
+
+/* Runs the functions, in turn, as that many tasks, and waits for them. Each writes
+   only its own copy of out, which is count elements of size bytes. Then out gets
+   each element that a majority has, or the copy whose index vote returns; the
+   copies lie side by side. Returns whether a replica was overruled. */
+enum { SWRUN_SPATIAL = 1, SWRUN_TEMPORAL = 2, SWRUN_REPLICA_PRIVATE = 4 /* a copy does not start as out */ };
+typedef void (*swrun_replica)(void *argument, void *out);
+typedef int (*swrun_vote)(void *argument, void *copies);
+int swrun_replicate(int replicas, int flags, void *argument, void *out, size_t size, size_t count, const swrun_replica *functions,
+                    int function_count, swrun_vote vote);
 
 #ifdef __cplusplus
 }

@@ -1,7 +1,8 @@
-! Task graphs, events and variants. The calls are those of swrun_tasks.h.
+! Task graphs, events, variants and replication. The calls are those of swrun_tasks.h.
 module swrun_tasks
   implicit none
   integer, parameter :: swrun_handle = 8, swrun_on_mpe = 0, swrun_on_cpes = 1
+  integer, parameter :: swrun_spatial = 1, swrun_temporal = 2, swrun_replica_private = 4
 
   abstract interface
     subroutine swrun_takes_name(name)
@@ -49,6 +50,15 @@ module swrun_tasks
       integer(8), intent(in) :: variants
       !GCC$ ATTRIBUTES NO_ARG_CHECK :: argument
       type(*), dimension(*) :: argument
+    end function
+    ! Its functions take the argument and their copy of out.
+    logical function swrun_replicate(replicas, flags, argument, out, size, count, first, second, third, vote)
+      integer, intent(in) :: replicas, flags, size, count
+      !GCC$ ATTRIBUTES NO_ARG_CHECK :: argument, out
+      type(*), dimension(*) :: argument, out
+      external :: first, second, third
+      integer, external :: vote
+      optional :: second, third, vote
     end function
   end interface
 end module

@@ -20,4 +20,7 @@ struct task {
 
 void swrun_create_task(struct task *task);
 
+// Whatever links a file with this links the tasks too.
+#define NEEDS_TASKS __attribute__((used)) static void (*const needs_tasks)(struct task *) = swrun_create_task;
+
 #endif

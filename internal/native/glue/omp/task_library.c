@@ -5,7 +5,7 @@
 #include "task.h"
 
 // Target regions can be in graphs and wait for events, even in a program with no task.
-__attribute__((used)) static void (*const needs_tasks)(struct task *) = swrun_create_task;
+NEEDS_TASKS
 
 #define TEXT(text) text, (text) ? strlen(text) : 0
 
