@@ -15,7 +15,7 @@ type creation struct {
 	size, _         uint64
 	flags, priority int64
 	depend, event   uint64
-	bounds, written uint64
+	bounds, caller  uint64
 }
 
 // The flags of a creation.
@@ -78,8 +78,7 @@ func emptyTask(t *task, a *process.Args) uint64 {
 func explicitTask(t *task, a *process.Args) uint64 {
 	c, block, own := *process.At[creation](a[0]), a[1], a[2]
 	data := process.Bytes(own, c.size)
-	// GCC gives the call of a construct no line of its own, but its body has one.
-	site := t.process.CallSite(c.written + 1)
+	site := t.process.CallSite(c.caller)
 	clauses := t.clausesOf(c, data)
 	if c.bounds == 0 {
 		t.pending = nil

@@ -36,7 +36,7 @@ func taskLibrary() map[string]handler {
 		},
 		"variants":      newVariants,
 		"variants_call": callVariants,
-		"replicate": replicated,
+		"replicate":     replicated,
 	}
 	for name, do := range map[string]func(t *task, a *process.Args){
 		"scheduler":      setScheduler,

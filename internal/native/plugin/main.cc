@@ -63,6 +63,7 @@ static void examine_file(void *, void *) {
   admit_ldm_pointers();
   if (options.slave)
     apply_slave_rule();
+  locate_tasks();
   describe_regions();
   if (options.cpe_side || !options.two_sided)
     write_link_records(code.certain);

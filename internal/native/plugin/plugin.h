@@ -47,6 +47,7 @@ void write_link_records(const Symbols &cpe_code);
 bool is_counting(cgraph_edge *call);
 
 // regions.cc
+void locate_tasks();
 void describe_regions();
 void write_region(FILE *out, tree function);
 

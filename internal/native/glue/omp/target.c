@@ -100,8 +100,8 @@ void GOMP_target_ext(int device, outlined body, size_t count, void **addresses, 
     run(&t);
     return;
   }
-  swrun_create_task(&(struct task){.body = run, .written = body, .data = &t, .copy = pack, .size = packed_size(&t), .alignment = sizeof(void *),
-                                   .flags = flags & NOWAIT ? TASK_IF : 0, .depend = depend});
+  swrun_create_task(&(struct task){.body = run, .data = &t, .copy = pack, .size = packed_size(&t), .alignment = sizeof(void *),
+                                   .flags = flags & NOWAIT ? TASK_IF : 0, .depend = depend, .caller = CALLER});
 }
 
 void GOMP_target_update_ext(int device, size_t count, void **addresses, size_t *sizes, unsigned short *kinds, unsigned flags, void **depend) {

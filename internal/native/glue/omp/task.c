@@ -46,7 +46,7 @@ void swrun_create_task(struct task *task) {
 
 #define TASK_PARAMETERS outlined body, void *data, void (*copy)(void *, void *), long size, long alignment
 #define TASK \
-  { .body = body, .data = data, .copy = copy, .size = size, .alignment = alignment, .flags = flags, .priority = priority, .written = body }
+  { .body = body, .data = data, .copy = copy, .size = size, .alignment = alignment, .flags = flags, .priority = priority, .caller = CALLER }
 
 void GOMP_task(TASK_PARAMETERS, bool deferrable, unsigned flags, void **depend, int priority, uintptr_t *event) {
   struct task task = TASK;

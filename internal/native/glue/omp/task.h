@@ -15,7 +15,7 @@ struct task {
   void **depend;
   uintptr_t event;
   const ull *bounds; // of a taskloop's task, which finds them at the start of its data
-  outlined written;  // the construct's own function, which tells its line
+  const void *caller;
 };
 
 void swrun_create_task(struct task *task);
