@@ -25,7 +25,7 @@ static int the_first(void *argument, void *copies) { return 0; }
 
 int main(int argc, char **argv) {
   static double kept[N];
-#pragma omp target parallel
+#pragma omp target parallel map(runs)
 #pragma omp single
   {
     const swrun_replica versions[] = {wrong, twice, twice};
