@@ -43,6 +43,7 @@ var mistakes = []mistake{
 	{name: "null_source", kind: finding.BadTransfer, says: "a null pointer"},
 	{name: "shared_buffer", kind: finding.BadTransfer, says: "shared LDM, which no transfer can reach"},
 	{name: "past_the_heap", kind: finding.OutOfBounds, says: "bytes 32256 to 32768 of a block of the heap, which has 32704", other: "// heap block"},
+	{name: "past_the_word", kind: finding.OutOfBounds, says: `bytes 0 to 16 of "ten_bytes", which has 10`, other: "// odd array"},
 	{name: "past_the_buffer", kind: finding.OutOfBounds, says: `bytes 0 to 520 of "row"`, other: "// static array"},
 	{name: "past_the_local", kind: finding.OutOfBounds, says: "bytes 0 to 72 of a local variable, which has 64"},
 	{name: "failed_malloc", kind: finding.LDMOverflow, says: "asked for 229376 bytes"},

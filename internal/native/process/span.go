@@ -47,6 +47,10 @@ func (f *Fiber) span(addr uint64, size int64, written bool) mem.Span {
 	if addr-layout.MainBase >= layout.MainBytes || array.Addr <= Simulated(addr) && Simulated(addr) < array.End() && !usable(addr, written) {
 		f.unusable(addr, array)
 	}
+	if end := uint64(array.End()); !written && addr+uint64(size) == layout.MainBase+roundUp(end, memory.WordBytes) {
+		// DMA moves whole words, so there is no other way to get an array's last bytes
+		array.Bytes = Bytes(uint64(array.Addr)+layout.MainBase, roundUp(end, memory.WordBytes)-uint64(array.Addr))
+	}
 	offset := int64(Simulated(addr) - array.Addr)
 	if have := int64(len(array.Bytes)); 0 <= offset && offset < have && size > have-offset && size < nullReach && usable(addr+uint64(size)-1, written) {
 		array.Bytes = Bytes(addr-uint64(offset), uint64(offset+size))[:have] // for --allow out-of-bounds
