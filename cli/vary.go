@@ -130,5 +130,5 @@ func (f *flags) with(words []string) (*flags, error) {
 
 func completeKey(cmd *cobra.Command, args []string, typed string) ([]string, directive) {
 	words, _ := completeParameter(cmd, args, typed)
-	return append(starting(typed, []string{"cpes=", "groups=", "cache=", "stack=", "size=", "chip="}), words...), unspaced
+	return append(starting(typed, []string{"cpes=", "groups=", "ranks=", "cache=", "stack=", "size=", "chip="}), words...), unspaced
 }

@@ -17,6 +17,9 @@ func (r *Record) Offloaded() float64 {
 // Ceiling is the whole speedup if the kernels took no time at all. It is
 // infinite when nothing is left on the MPE.
 func (r *Record) Ceiling() float64 {
+	if r.MPI != nil && r.MPI.SecondsWithoutKernels > 0 && r.BaselineSeconds > 0 {
+		return r.BaselineSeconds / r.MPI.SecondsWithoutKernels
+	}
 	if r.Offloaded() == 1 {
 		return math.Inf(1)
 	}

@@ -35,6 +35,9 @@ type Record struct {
 	// Unpriced lists the library calls that took no simulated time.
 	Unpriced []Call `json:"unpriced_calls,omitempty"`
 
+	// MPI is absent for a lone process that does not use it.
+	MPI *MPI `json:"mpi,omitempty"`
+
 	// ArrayBytes is the main memory that a Go workload allocated.
 	ArrayBytes int64 `json:"array_bytes,omitempty"`
 	// Peaks is what the cores in use can do at best.
@@ -69,6 +72,7 @@ type Record struct {
 
 // Settings is how the chip and the workload were set up.
 type Settings struct {
+	Ranks   int               `json:"ranks,omitempty"`
 	Groups  int               `json:"groups"`
 	CPEs    int               `json:"cpes"`
 	CacheKB int               `json:"cache_kb"`
@@ -96,6 +100,7 @@ const (
 	MemoryLatency   Bound = "memory latency"
 	LaunchCost      Bound = "launch"
 	Imbalance       Bound = "imbalance"
+	Network         Bound = "network"
 )
 
 // Kernel is a target region, a spawned function or a serial part, summed over its calls.

@@ -17,6 +17,7 @@ func bsubCommand() *cobra.Command {
 		Long: `Run a program with the options of a Sunway machine's bsub.
 
   -b                  keep CPE stacks in LDM, and not in main memory
+  -n N                MPI processes; or -N nodes, with -np on each
   -cgsp N, -mpecg N   CPEs in each core group; core groups
   -cache_size KB      the part of LDM that is data cache
   -ldm_share_mode M, -ldm_share_size KB

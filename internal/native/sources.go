@@ -4,7 +4,7 @@ package native
 
 import "embed"
 
-// Sources holds the GCC plugin and the glue that is linked into each program.
+// Sources holds the GCC plugin, the glue that is linked into each program, and the layer for those that use MPI.
 //
-//go:embed plugin glue
+//go:embed plugin glue pmpi
 var Sources embed.FS

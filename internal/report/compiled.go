@@ -28,9 +28,13 @@ func hotLoops(loops []record.Loop) table {
 }
 
 func (p *page) unpriced(calls []record.Call) {
-	if len(calls) == 0 {
-		return
+	if len(calls) > 0 {
+		p.wrap("", len(gutter), "Library calls that are not priced, so that the serial share looks smaller than it is: "+callList(calls)+".")
+		p.gap()
 	}
+}
+
+func callList(calls []record.Call) string {
 	var names []string
 	for _, c := range calls[:min(len(calls), mostNamedCalls)] {
 		names = append(names, fmt.Sprintf("%s (%d)", c.Name, c.Calls))
@@ -38,6 +42,5 @@ func (p *page) unpriced(calls []record.Call) {
 	if more := len(calls) - len(names); more > 0 {
 		names = append(names, fmt.Sprintf("and %d more in the record", more))
 	}
-	p.wrap("", len(gutter), "Library calls that are not priced, so that the serial share looks smaller than it is: "+strings.Join(names, ", ")+".")
-	p.gap()
+	return strings.Join(names, ", ")
 }

@@ -55,6 +55,9 @@ func setUp(s *record.Settings) string {
 	if s.Groups > 1 {
 		details[0] = Count(s.Groups, "group") + " of " + details[0]
 	}
+	if s.Ranks > 1 {
+		details[0] = Count(s.Ranks, "rank") + " of " + details[0]
+	}
 	if s.CacheKB > 0 {
 		details[1] = strconv.Itoa(s.CacheKB) + " KB cache"
 	}
@@ -74,6 +77,7 @@ func assignments[T any](values map[string]T) []string {
 
 // closing is what follows the tables in every report.
 func (p *page) closing(r *record.Record) {
+	p.mpi(r)
 	p.table(hotLoops(r.Loops))
 	p.unpriced(r.Unpriced)
 	if l := r.Launch; l != nil {

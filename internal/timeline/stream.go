@@ -29,6 +29,7 @@ type stream struct {
 	end  engine.Time // of the cut
 	line []byte
 
+	rank    int
 	pid     int
 	cores   [1 + chip.CPEs]track // the MPE's first
 	engines [chip.Clusters]track
@@ -45,13 +46,17 @@ type track struct {
 }
 
 // newStream names the tracks, and puts each DMA engine under the CPEs that it serves.
-func newStream(g *cg.Group, out *bufio.Writer, limit int64) *stream {
-	s := &stream{out: out, room: limit - reserve, pid: 1000 * (g.ID + 1), reasons: map[string]string{}}
-	opening := ",\n"
-	if g.ID == 0 {
-		opening = `{"displayTimeUnit":"ns","traceEvents":[` + "\n"
+func newStream(g *cg.Group, out *bufio.Writer, limit int64, rank, ranks int) *stream {
+	s := &stream{out: out, room: limit - reserve, rank: rank, reasons: map[string]string{}}
+	s.pid = 1000 * (rank*len(g.CPEs[0].Machine().Groups) + g.ID + 1)
+	opening, title := ",\n", "Core group"
+	if ranks > 1 {
+		title = fmt.Sprintf("Rank %d, core group", rank)
 	}
-	s.write(fmt.Appendf(nil, `%s{"ph":"M","pid":%d,"name":"process_name","args":{"name":"Core group %d"}}`, opening, s.pid, g.ID))
+	if g.ID == 0 {
+		opening = header
+	}
+	s.write(fmt.Appendf(nil, `%s{"ph":"M","pid":%d,"name":"process_name","args":{"name":"%s %d"}}`, opening, s.pid, title, g.ID))
 	tid := s.pid
 	add := func(t *track, core *cg.Core, name string) {
 		tid++
@@ -77,6 +82,8 @@ func (s *stream) observe(core *cg.Core, e cg.Event, part string) {
 	switch t := &s.cores[1+core.ID]; {
 	case e.Kind == cg.Got || e.Kind == cg.Put:
 		s.transfer(core, e)
+	case e.Kind == cg.Sent || e.Kind == cg.Received:
+		s.message(t, e)
 	case e.Kind == cg.Begins:
 		s.turn(t, e.At, computing)
 		t.kernel, t.began = part, e.At

@@ -35,6 +35,11 @@ type Timeline struct {
 // Watch starts the trace of a machine that has not run yet. With no writer it
 // returns nil, which can be closed too. A limit of 0 is the default.
 func Watch(m *cg.Machine, out io.Writer, limit int64) (*Timeline, error) {
+	return WatchRank(m, out, limit, 0, 1)
+}
+
+// WatchRank is Watch for one of several ranks, which share the limit. Join makes one trace of theirs.
+func WatchRank(m *cg.Machine, out io.Writer, limit int64, rank, ranks int) (*Timeline, error) {
 	if out == nil {
 		return nil, nil
 	}
@@ -49,7 +54,7 @@ func Watch(m *cg.Machine, out io.Writer, limit int64) (*Timeline, error) {
 			_ = os.Remove(spool.Name()) // where an open file can be, so that a kill leaves nothing behind
 			t.spools, out = append(t.spools, spool), spool
 		}
-		t.streams = append(t.streams, newStream(g, bufio.NewWriterSize(out, 64<<10), t.limit/int64(len(m.Groups))))
+		t.streams = append(t.streams, newStream(g, bufio.NewWriterSize(out, 64<<10), t.limit/int64(ranks*len(m.Groups)), rank, ranks))
 	}
 	m.Observers = append(m.Observers, t)
 	return t, nil
@@ -86,7 +91,7 @@ func (t *Timeline) Close() (warnings []string, err error) {
 		_, copyErr := io.Copy(out, io.NewSectionReader(spool, 0, t.limit))
 		err = errors.Join(err, copyErr)
 	}
-	_, _ = out.WriteString("\n]}\n") // Flush returns any error
+	_, _ = out.WriteString(footer) // Flush returns any error
 	if err = cmp.Or(err, out.Flush()); err != nil {
 		return nil, fmt.Errorf("cannot write the trace: %w", err)
 	}

@@ -146,6 +146,11 @@ func (c *Core) route() race.Route {
 	return race.Cached
 }
 
+// Check shows the race check an access that takes none of the core's time, such as the network's to a message.
+func (c *Core) Check(site memory.Site, addr memory.Addr, size int64, write bool) {
+	c.check(site, memory.Range(addr, size), c.route(), write)
+}
+
 func (c *Core) check(site memory.Site, f memory.Footprint, route race.Route, write bool) {
 	if c.machine.launch.open && site != 0 {
 		c.group.checker.Touch(race.Access{Clock: &c.order, Site: site, Route: route, Write: write}, f)

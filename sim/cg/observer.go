@@ -29,7 +29,10 @@ type Event struct {
 	Name string
 	// Of a DMA.
 	Issued engine.Time
-	Bytes  int64
+	Bytes  int64 // of a message too
+	// Of a message: the other rank, and its number among the sender's.
+	Peer   int
+	Serial int64
 }
 
 // EventKind tells events apart.
@@ -43,6 +46,8 @@ const (
 	Wakes
 	Got // one of its DMAs is complete
 	Put
+	Sent // a message to another rank
+	Received
 )
 
 // Announce tells the machine's observers of an event.

@@ -28,6 +28,8 @@ type Chip struct {
 	Bus    Bus    `toml:"registers"`
 	Sync   Sync   `toml:"sync"`
 
+	Network Network `toml:"network"`
+
 	origins *origins
 }
 
@@ -140,4 +142,14 @@ type Sync struct {
 	SpawnNS       float64 `toml:"spawn_ns" limit:"1..1000000"`     // an empty spawn and join
 	BarrierCycles float64 `toml:"barrier_cycles" limit:"1..10000"` // a row sync plus a column sync
 	MailboxNS     float64 `toml:"mailbox_ns" limit:"1..100000"`    // the MPE reads or writes a word of a CPE's LDM
+}
+
+// Network is what MPI's messages cost, between the core groups of a chip and between chips.
+type Network struct {
+	CallNS     float64 `toml:"call_ns" limit:"1..1000000"` // of the MPE, to start one operation
+	ChipNS     float64 `toml:"chip_ns" limit:"1..1000000"`
+	ChipGBs    float64 `toml:"chip_gbs" limit:"0.01..10000"`
+	LinkNS     float64 `toml:"link_ns" limit:"1..1000000"`
+	LinkGBs    float64 `toml:"link_gbs" limit:"0.01..10000"`      // for one rank
+	EagerBytes int     `toml:"eager_bytes" limit:"0..1073741824"` // a longer send waits for its receive
 }

@@ -55,6 +55,8 @@ type Finding struct {
 	Position
 	CPE   int `json:"cpe"` // within its group, or MPE
 	Group int `json:"group"`
+	// Rank is the first that made it, if there are several.
+	Rank *int `json:"rank,omitempty"`
 	// Cores counts the cores that made this same mistake.
 	Cores int    `json:"cores"`
 	Notes []Note `json:"notes,omitempty"`

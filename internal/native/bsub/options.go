@@ -53,8 +53,8 @@ func Parse(args []string) (Job, error) {
 	if job.Command = args; len(args) == 0 {
 		return job, errors.New("no program was given, as in: bsub -I -b -q q_sw_expr -n 1 -cgsp 64 ./program")
 	}
-	if n := job.processes(); n != 1 {
-		return job, fmt.Errorf("the job asks for %d processes, and swrun runs one: give -n 1", n)
+	if job.processes() == 0 {
+		return job, errors.New("-n must be at least 1")
 	}
 	return job, nil
 }
@@ -96,6 +96,9 @@ func (j Job) Flags(builtFor string) []string {
 	flags, numbers := []string{"--stack=main"}, map[string]int{}
 	if j.stackInLDM {
 		flags = []string{"--stack=ldm"}
+	}
+	if n := j.processes(); n > 1 {
+		flags = append(flags, fmt.Sprintf("--ranks=%d", n))
 	}
 	if builtFor == chip.DefaultName {
 		maps.Copy(numbers, secondChipDefaults)

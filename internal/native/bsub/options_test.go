@@ -11,6 +11,7 @@ func TestOptionsBecomeFlags(t *testing.T) {
 		{"-b ./a -n 4", "sw26010pro", "--stack=ldm --cross-size=0 --priv-size=2 --share-size=64", "./a -n 4"},
 		{"-b -share_size 9 -host_stack 8 -cross_size 7 -priv_size 6 a", "sw26010pro", "--stack=ldm --cross-size=7 --host-stack=8 --priv-size=6 --share-size=9", "a"},
 		{"-cgsp 7 -mpecg 6 -cache_size 0 -ldm_share_mode 5 -ldm_share_size 4 a", "", "--stack=main --cache=0 --cpes=7 --ldm-share-mode=5 --ldm-share-size=4 --groups=6", "a"},
+		{"-N 2 -np 6 a", "", "--stack=main --ranks=12", "a"},
 		{"-swrunarg -b -p -m 1 -perf -sw3runarg -n -n 1 -np 6 a", "", "--stack=main", "a"},
 	} {
 		job, err := Parse(strings.Fields(c.line))
@@ -28,8 +29,7 @@ func TestBadLinesAreExplained(t *testing.T) {
 		"-cgsp ./a":         `-cgsp takes a whole number, not "./a"`,
 		"-share_size -1 a":  "whole number",
 		"-share-size 100 a": "did you mean -share_size?",
-		"-n 2 a":            "2 processes",
-		"-N 2 -np 6 a":      "12 processes",
+		"-n 0 a":            "at least 1",
 	} {
 		if _, err := Parse(strings.Fields(line)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("bsub %s: got %v, want %q", line, err, want)

@@ -48,6 +48,9 @@ func (FrontEnd) Simulate(ctx context.Context, job cli.Job) (*record.Record, int,
 		return nil, 0, err
 	}
 	result, err := simulate(ctx, job, name)
+	if errors.Is(err, worker.ErrHandedOver) {
+		return nil, 0, cli.Status(0)
+	}
 	if result.Signal != 0 && result.Signal != syscall.SIGPIPE {
 		showWhereabouts(job.Command.ErrOrStderr(), result)
 	}
@@ -120,7 +123,12 @@ func newJobs(ctx context.Context, job cli.Job, name string) (main, baseline work
 	case other == "":
 	case job.Amdahl:
 		if baseline.Program, err = build(ctx, driver.Sources{Host: []string{other}, Chip: job.Config.Chip.Name}, job.Command.ErrOrStderr()); err != nil {
-			err = fmt.Errorf("--baseline: %w", err)
+			return main, baseline, fmt.Errorf("--baseline: %w", err)
+		}
+		if driver.MPIExecOf(baseline.Program) == "" { // a serial program, whose speedup is then that of all ranks together
+			baseline.Ranks, baseline.MPIExec = 1, ""
+		} else {
+			err = spread(&baseline, job)
 		}
 	case !strings.Contains(os.Getenv("SWRUN_FLAGS"), "--baseline"):
 		err = errors.New("--baseline applies only to amdahl")
@@ -135,7 +143,11 @@ func newJob(ctx context.Context, job cli.Job, name string) (worker.Job, error) {
 		slave, _ := job.Command.Flags().GetStringArray("slave")
 		options.Program, err = build(ctx, driver.Sources{Host: job.Operands, Slave: slave, Chip: job.Config.Chip.Name}, job.Command.ErrOrStderr())
 	}
-	return configured(worker.Job{Args: append([]string{name}, job.Args...), Options: options}, job.Config), err
+	run := configured(worker.Job{Args: append([]string{name}, job.Args...), Options: options}, job.Config)
+	if err == nil {
+		err = spread(&run, job)
+	}
+	return run, err
 }
 
 func configured(job worker.Job, c workload.Config) worker.Job {

@@ -16,6 +16,7 @@ func (FrontEnd) AddFlags(cmd *cobra.Command) {
 	set := cmd.Flags()
 	set.String("baseline", "", "compare with this serial `PROGRAM` or source file, and not with TARGET on the MPE")
 	set.Lookup("baseline").Hidden = cmd.Name() != "amdahl" // though SWRUN_FLAGS may hold it
+	set.Uint("ranks", 1, "run `N` MPI processes, each with its own core groups")
 	set.StringArray("slave", nil, "compile this source `FILE` for the CPEs, as -mslave does")
 	set.Uint("share-size", 0, "limit a core group's heap and globals to `MB`")
 	set.Uint("cross-size", 0, "limit the cross segment to `MB`")

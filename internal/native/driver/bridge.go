@@ -40,12 +40,20 @@ func (j *job) linkWithBridges(ctx context.Context, words []string) (bridges, err
 		if err != nil {
 			return nil, err
 		}
-		all := slices.Concat(linkFlags, words, jumps, j.kit.runtime())
+		all := slices.Concat(linkFlags, words, jumps, j.mpi.linkWords(), j.kit.runtime())
 		var printed, said bytes.Buffer
 		trial := j.command(ctx, j.kit.gcc.path, append(j.linkerArguments(j.linkOutput(), all), reportUndefined)...)
 		trial.Env = append(trial.Env, "LC_ALL=C", "COLLECT_NO_DEMANGLE=1")
 		trial.Stdout, trial.Stderr = &printed, &said
-		if trial.Run() == nil {
+		linked := trial.Run() == nil
+		undefined := firstGroups(undefinedSymbol, said.String())
+		if j.mpi == nil && (slices.ContainsFunc(undefined, mpiSymbol.MatchString) || linked && importsMPI(resolve(j.Dir, j.linkOutput()))) {
+			if j.mpi, err = j.prepareMPI(ctx); err != nil {
+				return nil, err
+			}
+			continue
+		}
+		if linked {
 			_, _ = printed.WriteTo(j.Stdout)
 			_, _ = said.WriteTo(j.Stderr)
 			return b, nil
@@ -53,7 +61,7 @@ func (j *job) linkWithBridges(ctx context.Context, words []string) (bridges, err
 		if err := j.refuseStale(words); err != nil {
 			return nil, err
 		}
-		if !b.learn(firstGroups(undefinedSymbol, said.String())) {
+		if !b.learn(undefined) {
 			return b, j.runLinker(ctx, j.linkOutput(), all) // for the linker's own words
 		}
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 // buildVariables are the parts of the environment that change what GCC makes.
-var buildVariables = []string{"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"}
+var buildVariables = []string{"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", mpiVariable}
 
 // stamp says what a cached program was built from.
 type stamp struct {
@@ -45,7 +45,7 @@ func (d Driver) Build(ctx context.Context, s Sources) (string, error) {
 	if s.Slave, err = d.inModuleOrder(s.Slave); err != nil {
 		return "", err
 	}
-	j, err := d.newJob(ctx, commandLine{options: []string{"-O2", "-g", "-fopenmp"}, vendor: vendor{enabled: len(s.Slave) > 0, simd: true, chip: s.Chip}})
+	j, err := d.newJob(ctx, commandLine{options: []string{"-O2", "-g", "-fopenmp"}, vendor: vendor{enabled: len(s.Slave) > 0, simd: true, chip: s.Chip}, offersMPI: true})
 	if err != nil {
 		return "", err
 	}

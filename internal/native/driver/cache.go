@@ -57,6 +57,26 @@ func (e entry) whileLocked(ctx context.Context, fill func() error) error {
 	return fill()
 }
 
+// fillOnce runs fill, unless it has succeeded for this entry before.
+func (e entry) fillOnce(ctx context.Context, fill func() error) error {
+	filled := func() bool {
+		_, err := os.Stat(e.path("filled"))
+		return err == nil
+	}
+	if filled() {
+		return nil
+	}
+	return e.whileLocked(ctx, func() error {
+		if filled() {
+			return nil
+		}
+		if err := fill(); err != nil {
+			return err
+		}
+		return os.WriteFile(e.path("filled"), nil, 0o666)
+	})
+}
+
 func (e entry) removeUnusedSiblings() {
 	locks, _ := filepath.Glob(filepath.Join(filepath.Dir(string(e)), strings.Repeat("[0-9a-f]", 2*digestBytes), "lock"))
 	for _, lock := range locks {

@@ -46,6 +46,7 @@ type commandLine struct {
 	spmd            bool
 	offloadParallel bool
 	vendor          vendor
+	offersMPI       bool // as the vendor's commands do
 
 	forced string // the last -x
 }

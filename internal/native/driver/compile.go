@@ -115,7 +115,7 @@ func (j *job) runCompiler(ctx context.Context, source input, output string, opti
 	noted := filepath.Join(j.scratch, "notes")
 	_ = os.Remove(noted)
 	options = slices.DeleteFunc(slices.Clone(options), func(option string) bool { return j.isForAnotherLanguage(option, source) })
-	args := slices.Concat(j.defaultFlags(), j.vendorDefaults(source), []string{pluginArgument("notes=" + noted)}, options, j.forcedFlags(source.language))
+	args := slices.Concat(j.defaultFlags(), j.vendorDefaults(source), []string{pluginArgument("notes=" + noted)}, options, j.forcedFlags(source.language), j.mpiFlags(ctx, source))
 	source, err := j.withConversions(ctx, source, output, args)
 	if err != nil {
 		return nil, err
@@ -134,6 +134,7 @@ func (j *job) runCompiler(ctx context.Context, source input, output string, opti
 		tool = j.kit.gcc.tool("g++") // which reads .c files as C++
 	}
 	if err := j.run(ctx, tool, append(args, source.word)...); err != nil {
+		j.explainMissingMPI(source)
 		return nil, err
 	}
 	text, _ := os.ReadFile(noted) // absent if no code was made

@@ -91,6 +91,7 @@ type job struct {
 	line    commandLine
 	kit     kit
 	scratch string
+	mpi     *mpi     // once the program has turned out to use it
 	read    []string // the files that the compiler has read so far
 }
 

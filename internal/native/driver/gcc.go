@@ -61,9 +61,16 @@ func (d Driver) findGCC(ctx context.Context) (gcc, error) {
 	return found, nil
 }
 
-// locateGCC finds the chosen compiler, passing over our own wrappers on PATH.
 func (d Driver) locateGCC() (string, error) {
 	name := cmp.Or(d.GCC, os.Getenv("SWRUN_GCC"), "gcc")
+	if path, found := d.locate(name); found {
+		return path, nil
+	}
+	return "", missing(name+" was not found", "gcc g++ gfortran gcc-12-plugin-dev")
+}
+
+// locate finds a command, passing over our own wrappers on PATH.
+func (d Driver) locate(name string) (path string, found bool) {
 	candidates := []string{resolve(d.Dir, name)}
 	if filepath.Base(name) == name {
 		candidates = nil
@@ -73,10 +80,10 @@ func (d Driver) locateGCC() (string, error) {
 	}
 	for _, path := range candidates {
 		if isExecutable(path) && !isWrapper(path) {
-			return path, nil
+			return path, true
 		}
 	}
-	return "", missing(name+" was not found", "gcc g++ gfortran gcc-12-plugin-dev")
+	return "", false
 }
 
 // tool names a program that is installed beside gcc: g++-14 for gcc-14.

@@ -46,7 +46,7 @@ func (j *job) linkProgram(ctx context.Context, words []string) error {
 	}
 	chip, err := j.kit.checkProgram(program, bridges)
 	if err == nil {
-		err = setLauncher(program, launcher{j.Self, j.kit.version, cmp.Or(chip, j.line.vendor.chip)})
+		err = setLauncher(program, launcher{j.Self, j.kit.version, cmp.Or(chip, j.line.vendor.chip), j.mpi.launcher()})
 	}
 	if err != nil {
 		_ = os.Remove(program) // or make would take it for done

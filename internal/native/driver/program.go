@@ -10,15 +10,15 @@ import (
 // launcherSection holds a launcher's strings; see glue/launcher.c.
 const launcherSection = ".swrun.launcher"
 
-// launcher is the swrun that a program starts, its version, and the program's chip if it has one.
-type launcher struct{ path, version, chip string }
+// launcher is the swrun that a program starts, its version, and the program's chip and mpiexec if it has them.
+type launcher struct{ path, version, chip, mpiexec string }
 
 func launcherOf(program string) (l launcher) {
 	inspect(program, func(file *elf.File) bool {
 		if section := file.Section(launcherSection); section != nil {
 			content, _ := section.Data()
-			fields := strings.SplitN(string(content)+"\x00\x00\x00", "\x00", 4)
-			l = launcher{fields[0], fields[1], fields[2]}
+			fields := strings.SplitN(string(content)+"\x00\x00\x00\x00", "\x00", 5)
+			l = launcher{fields[0], fields[1], fields[2], fields[3]}
 		}
 		return true
 	})
@@ -29,7 +29,7 @@ func launcherOf(program string) (l launcher) {
 func ChipOf(program string) string { return launcherOf(program).chip }
 
 func setLauncher(program string, l launcher) error {
-	content := l.path + "\x00" + l.version + "\x00" + l.chip
+	content := l.path + "\x00" + l.version + "\x00" + l.chip + "\x00" + l.mpiexec
 	file, err := os.OpenFile(program, os.O_RDWR, 0)
 	if err != nil {
 		return err

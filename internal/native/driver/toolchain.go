@@ -22,6 +22,9 @@ var wrappers = []wrapper{
 	{"xcc.py", "cc -fopenmp"},
 	{"xcxx.py", "cc --as=g++ -fopenmp"},
 	{"xfort.py", "cc --as=gfortran -fopenmp"},
+	{"mpixcc.py", mpiCC + " -fopenmp"},
+	{"mpixcxx.py", mpiCC + asCXX + " -fopenmp"},
+	{"mpixfort.py", mpiCC + asFortran + " -fopenmp"},
 
 	{"sw5cc", firstCC}, {"sw5cc.new", firstCC}, {"sw5gcc", firstCC + " -O0"},
 	{"sw5cc.old", firstCC + " -slave"}, // public Makefiles use it for CPE code, with no flag

@@ -48,7 +48,7 @@ func Amdahl(ctx context.Context, baseline, main worker.Job, input *Input, stream
 	}
 	second, err := RunAfter(ctx, main, input, teed)
 	if err == nil {
-		compare(first, second, differences(before, after))
+		compare(first, second, differences(before.lines(main.Ranks > 1), after.lines(main.Ranks > 1)))
 	}
 	return second, err
 }

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"syscall"
 	"time"
 
@@ -36,8 +37,12 @@ func Run(ctx context.Context, job worker.Job, streams Streams) (worker.Result, e
 	return inFolder(ctx, job, func(_ string, environment []string) (status syscall.WaitStatus, err error) {
 		runtime.LockOSThread() // the worker is tied to the thread that starts it
 		defer runtime.UnlockOSThread()
-		cmd := exec.Command(self)
-		cmd.Args, cmd.Env, cmd.SysProcAttr = job.Args, environment, diesWithParent()
+		path, args, err := command(job)
+		if err != nil {
+			return status, err
+		}
+		cmd := exec.Command(path)
+		cmd.Args, cmd.Env, cmd.SysProcAttr = args, environment, diesWithParent()
 		cmd.Stdin, cmd.Stdout, cmd.Stderr = streams.In, streams.Out, streams.Err
 		cmd.WaitDelay = time.Second // for any child that it leaves holding a pipe of ours
 		if err := cmd.Start(); err != nil {
@@ -71,7 +76,11 @@ func Extra(ctx context.Context, job worker.Job, input *Input, out, errs io.Write
 		out = io.MultiWriter(out, output)
 	}
 	result, err := inFolder(ctx, job, func(folder string, environment []string) (status syscall.WaitStatus, err error) {
-		cmd := private.Command{Path: self, Args: job.Args, Env: environment, Shared: folder, Store: filepath.Join(folder, "files")}
+		path, args, err := command(job)
+		if err != nil {
+			return status, err
+		}
+		cmd := private.Command{Path: path, Args: args, Env: environment, Shared: folder, Store: filepath.Join(folder, "files")}
 		var pipes pipes
 		defer pipes.close()
 		cmd.Files[0], cmd.WantsInput = input.lend(&pipes)
@@ -95,6 +104,15 @@ func Extra(ctx context.Context, job worker.Job, input *Input, out, errs io.Write
 		result.Record.Digest = sum
 	}
 	return result, err
+}
+
+// command starts a job's worker, or through mpiexec one for each rank.
+func command(job worker.Job) (path string, args []string, err error) {
+	if job.MPIExec == "" {
+		return self, job.Args, nil
+	}
+	swrun, err := os.Executable()
+	return job.MPIExec, []string{job.MPIExec, "-n", strconv.Itoa(job.Ranks), "-host", "localhost", swrun}, err
 }
 
 // interruptWith passes Ctrl-C on, since it may have come to this process alone.
@@ -126,15 +144,19 @@ func inFolder(ctx context.Context, job worker.Job, start func(folder string, env
 	if err != nil {
 		return result, err
 	}
-	switch result, err = worker.Collect(folder); {
+	switch result, err = job.Collect(folder); {
+	case errors.Is(err, worker.ErrHandedOver):
+		return result, err
 	case err != nil && ctx.Err() != nil:
 		return result, ctx.Err()
+	case err != nil && job.MPIExec != "":
+		return result, fmt.Errorf("%w: it was killed, perhaps because the host ran out of memory, or %s could not start it", err, job.MPIExec)
 	case err != nil:
 		return result, lost(status)
 	case result.Refusal != "":
 		return result, errors.New(result.Refusal)
 	}
-	return result, job.CollectTrace(folder)
+	return result, job.CollectTrace(folder, result)
 }
 
 // lost explains a worker that left no result.

@@ -2,9 +2,11 @@ package launch
 
 import (
 	"bufio"
+	"bytes"
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 )
 
@@ -30,13 +32,21 @@ func (t transcript) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func (t transcript) lines() *bufio.Reader { return bufio.NewReader(io.NewSectionReader(t, 0, 1<<62)) }
+// lines reads the output. That of several ranks is mingled by chance, and so is best sorted.
+func (t transcript) lines(sorted bool) *bufio.Reader {
+	all := io.NewSectionReader(t, 0, 1<<62)
+	if !sorted {
+		return bufio.NewReader(all)
+	}
+	text, _ := io.ReadAll(all) // a failure costs only the comparison
+	return bufio.NewReader(bytes.NewReader(bytes.Join(slices.SortedFunc(bytes.Lines(text), bytes.Compare), nil)))
+}
 
 // differences words how the baseline's output differs from the main run's, or is "".
-func differences(baseline, main transcript) string {
+func differences(before, after *bufio.Reader) string {
 	var shown []string
 	count := 0
-	for before, after, number := baseline.lines(), main.lines(), 1; ; number++ {
+	for number := 1; ; number++ {
 		was, _ := before.ReadString('\n')
 		is, _ := after.ReadString('\n')
 		if was == "" && is == "" {

@@ -16,6 +16,9 @@ static uint64_t open_pages(uint64_t start, uint64_t bytes, int protection) {
   return mprotect((void *)start, bytes, protection);
 }
 static void drop_pages(uint64_t start, uint64_t bytes) { madvise((void *)start, bytes, MADV_DONTNEED); }
+static uint64_t call(uint64_t function, uint64_t a, uint64_t b, uint64_t c) {
+  return ((uint64_t(*)(uint64_t, uint64_t, uint64_t))function)(a, b, c);
+}
 static void buffer_lines(void) { setvbuf(stdout, NULL, _IOLBF, 0); }
 */
 import "C"
@@ -91,6 +94,13 @@ func (c *Context) Prepare(top, function uint64, args [6]uint64) {
 // Resume runs the context until its next Event.
 func (c *Context) Resume(self *Self, onCPE bool) {
 	C.swrun_resume(c.c(), (*C.struct_swrun_self)(unsafe.Pointer(self)), C.bool(onCPE))
+}
+
+// Call runs a function of up to three arguments on no fiber, so it must make no request.
+func Call(function uint64, args ...uint64) uint64 {
+	var a [3]uint64
+	copy(a[:], args)
+	return uint64(C.call(C.uint64_t(function), C.uint64_t(a[0]), C.uint64_t(a[1]), C.uint64_t(a[2])))
 }
 
 // SetCPEsAtWork tells the runtime how many calls are under way on CPEs.

@@ -10,6 +10,7 @@
 #include "loader.h"
 
 __thread struct swrun_context *swrun_running;
+__thread struct swrun_context *swrun_parked;
 uint64_t swrun_host_sp;
 int swrun_cpes_at_work;
 
@@ -64,7 +65,22 @@ void swrun_record_frames(struct swrun_context *context) {
   backtrace((void **)context->frames, SWRUN_FRAMES);
 }
 
+// While a fiber is parked in MPI, the library has the host's own heap and clocks.
+bool swrun_park(void) {
+  if (!swrun_running) return false;
+  swrun_parked = swrun_running;
+  swrun_running = NULL;
+  return true;
+}
+
+void swrun_unpark(void) {
+  swrun_running = swrun_parked;
+  swrun_parked = NULL;
+}
+
 uint64_t swrun_request(const char *name, const uint64_t args[8]) {
+  bool parked = swrun_parked;
+  if (parked) swrun_unpark();
   if (!swrun_running) {
     fputs("swrun: a thread that a library started has run the program's own code, "
           "which only the simulated cores can do\n", stderr);
@@ -81,5 +97,6 @@ uint64_t swrun_request(const char *name, const uint64_t args[8]) {
   }
   uint64_t result = swrun_running->result;
   swrun_deliver_signals();
+  if (parked) swrun_park();
   return result;
 }

@@ -142,6 +142,8 @@ void free(void *block) {
   }
 }
 
+void swrun_free(void *block) { free(block); }
+
 size_t malloc_usable_size(void *block) {
   if (!is_ours(block)) return LIBC(malloc_usable_size)(block);
   return slabs_of(block) == HOST ? swrun_call("heap.size", block) : live_header(block)->bytes;

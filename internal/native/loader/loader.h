@@ -66,10 +66,14 @@ void swrun_run(const char *path, int argc, char **argv);
 void swrun_finish(void);
 void swrun_flush(bool fortran);
 
+// Used from the MPI layer.
+bool swrun_park(void);
+void swrun_unpark(void);
+
 #pragma GCC visibility push(hidden)
 
 extern struct swrun_layout swrun_layout;
-extern __thread struct swrun_context *swrun_running;
+extern __thread struct swrun_context *swrun_running, *swrun_parked;
 extern bool swrun_started; // the libraries' constructors are over
 
 static inline bool swrun_holds(struct swrun_area area, uint64_t address) {

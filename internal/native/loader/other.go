@@ -31,3 +31,4 @@ func Drop(layout.Area)                            {}
 func BufferLines()                                {}
 func Flush(bool)                                  {}
 func StackLimit() uint64                          { return 0 }
+func Call(uint64, ...uint64) uint64               { return 0 }

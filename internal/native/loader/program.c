@@ -3,10 +3,12 @@
 // A program's life, from loading to exit.
 #include <errno.h>
 #include <link.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include "loader.h"
@@ -32,6 +34,7 @@ static int reserve(struct swrun_area area) {
 // This runs before Go's runtime, which puts its own heap at a random address.
 __attribute__((constructor)) static void reserve_addresses(void) {
   if (!getenv("SWRUN_WORKER")) return;
+  prctl(PR_SET_PDEATHSIG, SIGKILL); // a worker must not outlive the mpiexec that started it
   reserve_error = reserve(main_memory) ?: reserve(ldm) ?: reserve((struct swrun_area){ldm.start | SWRUN_ALIAS_BIT, ldm.bytes});
 }
 

@@ -51,6 +51,8 @@ static bool open_slack(struct swrun_context *context, uint64_t address, uint64_t
 static void on_fault(int signal, siginfo_t *info, void *state) {
   uint64_t address = (uint64_t)info->si_addr;
   if (signal == SIGSEGV && address != swrun_signal_pc(state) && swrun_map_alias(address)) return;
+  if (swrun_parked && signal == SIGSEGV && open_slack(swrun_parked, address, 0)) return;
+  if (swrun_parked) swrun_unpark();
   if (!swrun_running) {
     sigset_t all;
     sigfillset(&all);
@@ -115,6 +117,7 @@ void swrun_deliver_signals(void) {
 }
 
 int sigaction(int signal, const struct sigaction *action, struct sigaction *old) {
+  if (swrun_parked) action = NULL; // MPI would take over the faults
   if (!swrun_running || signal <= 0 || signal >= NSIG) return LIBC(sigaction)(signal, action, old);
   if (old) *old = program_actions[signal];
   if (action) program_actions[signal] = *action;

@@ -75,7 +75,7 @@ func (p *Program) unpricedCalls() []record.Call {
 var (
 	// notLibraryWork matches the simulator's own services, the start and end of
 	// the program, and the parts of a Fortran I/O statement after its first.
-	notLibraryWork = regexp.MustCompile(`^((slave_)?(__real_)?(athread_|(?i:crts)_|ldm_|penv_|get_cycles|get_allocatable_|(flush|evict|get)_slave_)|GOMP_|omp_|swrun_|swgomp_|get_?coreid|(__)?omnicopy|_?exit$|abort$|__cxa_atexit$|` +
+	notLibraryWork = regexp.MustCompile(`^((slave_)?(__real_)?(athread_|(?i:crts)_|ldm_|penv_|get_cycles|get_allocatable_|(flush|evict|get)_slave_)|(?i:p?mpi_)|GOMP_|omp_|swrun_|swgomp_|get_?coreid|(__)?omnicopy|_?exit$|abort$|__cxa_atexit$|` +
 		`_gfortran_(set_|transfer_|st_.*_done$|st_set_nml|(error_)?stop_|exit_))`)
 	statement  = regexp.MustCompile(`^_gfortran_st_(.*)`)
 	decoration = regexp.MustCompile(`^(_gfortran_|__.*_MOD_|__isoc\d+_)`)

@@ -23,6 +23,9 @@ type accounts struct {
 	call     ledger.Call
 	metrics  map[string]float64
 
+	opened    engine.Time // when it began
+	inKernels engine.Time // the sum of the earlier ones
+
 	paused bool
 	since  engine.Time // when the present stretch began
 	before engine.Time // the sum of the earlier ones
@@ -70,6 +73,7 @@ func (f *Fiber) OpenKernel(name string, at finding.Position) {
 	if a.inKernel {
 		f.Crash(fmt.Sprintf("starts %s while the CPEs still run %s", name, a.kernel), "call athread_join first")
 	}
+	a.opened = f.Core.Now()
 	if a.inKernel, a.kernel = true, name; !a.paused && !a.enclosed {
 		a.call = a.ledger.Open(ledger.Part{Name: name}, func() finding.Position { return at })
 	}
@@ -94,8 +98,28 @@ func (p *Process) book() {
 		a.ledger.Close(a.call)
 	}
 	a.inKernel = false
+	a.inKernels += p.Machine.MPE.Now() - a.opened
 	a.launches++
 }
+
+// InKernel reports whether a kernel is under way.
+func (p *Process) InKernel() bool { return p.accounts.inKernel || p.accounts.enclosed }
+
+// OutsideKernels is how much of the time until now no kernel was under way.
+func (p *Process) OutsideKernels(now engine.Time) engine.Time {
+	if p.accounts.inKernel {
+		now = p.accounts.opened
+	}
+	return now - p.accounts.inKernels
+}
+
+// Ledger returns the ledger, which the first swrun_start replaces, and whether the run is being measured.
+func (p *Process) Ledger() (l *ledger.Ledger, measuring bool) {
+	return p.accounts.ledger, !p.accounts.paused
+}
+
+// Ended is when the run ended. It is for after Record.
+func (p *Process) Ended() engine.Time { return p.accounts.end }
 
 func (f *Fiber) window() *accounts {
 	a := &f.Process.accounts

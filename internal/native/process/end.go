@@ -18,6 +18,18 @@ func (f *Fiber) Stop() {
 	f.end()
 }
 
+// Halt ends the run where it stands, with no exit handlers. It does not return.
+func (f *Fiber) Halt() {
+	f.Core.Couple()
+	f.end()
+}
+
+// Quit is Halt with an exit status.
+func (f *Fiber) Quit(status int) {
+	f.Process.outcome.Status, f.Process.outcome.Exited = status, true
+	f.Halt()
+}
+
 // end stops the machine. It does not return.
 func (f *Fiber) end() {
 	f.Process.accounts.end = f.Core.Now()

@@ -4,30 +4,22 @@
 package worker
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"runtime"
 	"syscall"
 	"time"
 
 	"github.com/swrun/swrun/internal/fault"
 	"github.com/swrun/swrun/internal/native/loader"
+	"github.com/swrun/swrun/internal/native/mpi"
 	"github.com/swrun/swrun/internal/native/private"
 	"github.com/swrun/swrun/internal/native/process"
 	"github.com/swrun/swrun/internal/timeline"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/sim/finding"
-)
-
-// The files through which a worker and its parent talk.
-const (
-	jobFile    = "job.json"
-	resultFile = "result.json"
-	traceFile  = "trace.json"
 )
 
 // lastWords is how long a program that was stopped or has crashed gets to write out its files.
@@ -46,6 +38,13 @@ type Job struct {
 	// Trace is sent the timeline when the run is over. Only its limit reaches the worker.
 	Trace      io.Writer `json:"-"`
 	TraceLimit int64
+
+	// Ranks is how many workers run the program together. MPIExec, if set, starts them all here;
+	// Launched says that the user's own mpiexec or srun has started a swrun for each.
+	Ranks    int
+	MPIExec  string
+	Launched bool
+	UsesMPI  bool
 }
 
 // Result is what came of a Job.
@@ -55,45 +54,8 @@ type Result struct {
 	// Whereabouts says where each core was when a signal ended the run.
 	Whereabouts []finding.Note
 	Refusal     string
-}
-
-// Prepare leaves the job in an empty folder, and returns the environment in
-// which swrun, started with the job's Args, carries it out.
-func (j Job) Prepare(folder string) (environment []string, err error) {
-	text, err := json.Marshal(j)
-	if err != nil {
-		return nil, err
-	}
-	if j.Trace != nil {
-		if err := os.WriteFile(filepath.Join(folder, traceFile), nil, 0o600); err != nil {
-			return nil, err
-		}
-	}
-	return append(os.Environ(), loader.WorkerVariable+"="+folder), os.WriteFile(filepath.Join(folder, jobFile), text, 0o600)
-}
-
-// Collect reads what a worker has left in its folder.
-func Collect(folder string) (Result, error) {
-	var result Result
-	text, err := os.ReadFile(filepath.Join(folder, resultFile))
-	if err == nil {
-		err = json.Unmarshal(text, &result)
-	}
-	return result, err
-}
-
-// CollectTrace passes on the timeline that a worker has left, if the job asks for one.
-func (j Job) CollectTrace(folder string) error {
-	if j.Trace == nil {
-		return nil
-	}
-	file, err := os.Open(filepath.Join(folder, traceFile))
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	_, err = io.Copy(j.Trace, file)
-	return err
+	// Fatal says that the other ranks had to end because this one did.
+	Fatal bool
 }
 
 // Main carries out the job and exits, if this process is a worker. Otherwise it returns at once.
@@ -103,7 +65,10 @@ func Main() {
 		return
 	}
 	runtime.LockOSThread()
-	if err := errors.Join(os.Unsetenv(loader.WorkerVariable), work(folder)); err != nil {
+	switch err := errors.Join(os.Unsetenv(loader.WorkerVariable), work(folder)); {
+	case errors.Is(err, mpi.ErrOthersBusy):
+		os.Exit(1) // which has mpiexec end them
+	case err != nil:
 		fmt.Fprintln(os.Stderr, "swrun:", err)
 		os.Exit(2)
 	}
@@ -111,32 +76,44 @@ func Main() {
 }
 
 func work(folder string) error {
-	job := Job{Args: os.Args}
-	text, err := os.ReadFile(filepath.Join(folder, jobFile))
-	if err == nil {
-		err = json.Unmarshal(text, &job)
-	}
+	job, traced, err := readJob(folder)
 	if err != nil {
 		return err
 	}
-	if file, err := os.OpenFile(filepath.Join(folder, traceFile), os.O_WRONLY, 0); err == nil {
+	rank := mpi.NewRank(job.place())
+	if traced {
+		file, err := os.Create(fileOf(folder, rank.Rank, traceFile))
+		if err != nil {
+			return err
+		}
 		defer file.Close()
 		job.Trace = file
 	}
-	result, finish, err := run(job)
+	result, finish, err := run(job, rank)
 	if err != nil {
 		result.Refusal = err.Error()
 	}
-	if text, err = json.Marshal(result); err == nil {
-		err = os.WriteFile(filepath.Join(folder, resultFile), text, 0o600)
-	}
+	result.Fatal = err != nil || rank.Fatal(result.Outcome)
+	err = result.save(fileOf(folder, rank.Rank, resultFile))
 	// The result is safe now, whatever state the program's libraries are in.
-	time.AfterFunc(lastWords, func() { syscall.Exit(0) })
+	limit := time.AfterFunc(lastWords, func() { syscall.Exit(0) })
 	finish()
+	if err != nil || !rank.Joined() {
+		return err
+	}
+	limit.Stop()
+	if err := rank.Settle(result.Outcome, result.Fatal); err != nil {
+		return err
+	}
+	if job.Launched {
+		err = handOver(rank, folder, traced)
+	}
+	limit.Reset(lastWords)
+	rank.Close()
 	return err
 }
 
-func run(job Job) (result Result, finish func(), err error) {
+func run(job Job, rank *mpi.Rank) (result Result, finish func(), err error) {
 	finish = func() {}
 	if job.Private {
 		if err := private.Confine(); err != nil {
@@ -146,11 +123,11 @@ func run(job Job) (result Result, finish func(), err error) {
 	if job.LineBuffered {
 		loader.BufferLines()
 	}
-	p, err := process.New(job.Options, services()...)
+	p, err := process.New(job.Options, append(services(), rank.Attach)...)
 	if err != nil {
 		return result, finish, err
 	}
-	trace, err := timeline.Watch(p.Machine, job.Trace, job.TraceLimit)
+	trace, err := timeline.WatchRank(p.Machine, job.Trace, job.TraceLimit, rank.Rank, rank.Ranks)
 	if err != nil {
 		return result, finish, err
 	}
@@ -169,5 +146,6 @@ func run(job Job) (result Result, finish func(), err error) {
 	result.Record, err = p.Record()
 	injector.Describe(result.Record)
 	result.Record.Status, result.Record.Warnings = result.Status, append(result.Record.Warnings, cut...)
+	rank.Describe(result.Record, result.Outcome)
 	return result, p.Finish, err
 }

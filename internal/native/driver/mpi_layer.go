@@ -1,0 +1,60 @@
+package driver
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+)
+
+// mpiLayer builds the objects of ../pmpi against the installed mpi.h, once.
+func (j *job) mpiLayer(ctx context.Context) (objects []string, err error) {
+	folders, err := j.mpiOptions(ctx, "mpicc", "-I")
+	if err != nil {
+		return nil, err
+	}
+	folders = asSystemFolders(folders)
+	builder := Driver{Dir: j.kit.dir}
+	header, err := builder.output(ctx, j.kit.gcc.path, append(folders, "-E", "-dD", "-xc", "-include", "mpi.h", os.DevNull)...)
+	if err != nil {
+		return nil, err
+	}
+	home, err := j.cacheEntry("mpi", digest(j.kit.dir, header))
+	if err != nil {
+		return nil, err
+	}
+	objects = []string{home.path("layer.o"), home.path("entries.o")}
+	return objects, home.fillOnce(ctx, func() error {
+		names := slices.Compact(slices.Sorted(slices.Values(firstGroups(mpiFunction, header))))
+		if err := os.WriteFile(home.path("entries.inc"), []byte("entry "+strings.Join(names, "\nentry ")+"\n"), 0o666); err != nil {
+			return unusableCache(err)
+		}
+		for i, source := range []string{"pmpi/layer.c", "pmpi/entries.S"} {
+			args := slices.Concat([]string{"-c", source, "-o", objects[i], "-I", home.path()}, glueBuildFlags, folders, extraKitFlags(), []string{"-O1"})
+			if _, err := builder.output(ctx, j.kit.gcc.path, args...); err != nil {
+				return fmt.Errorf("building the layer for your MPI: %w", err)
+			}
+		}
+		return nil
+	})
+}
+
+// emptyMPI stands in where none is installed, for a program that names its header or
+// module and makes no call. If it fails, the compiler will say what is missing.
+func (j *job) emptyMPI(ctx context.Context) []string {
+	home, _ := j.cacheEntry("mpi", digest(j.kit.dir))
+	_ = home.fillOnce(ctx, func() error {
+		for name, text := range map[string]string{"mpi.h": "", "mpif.h": "", "mpi.f90": "module mpi\nend\n"} {
+			if err := os.WriteFile(home.path(name), []byte(text), 0o666); err != nil {
+				return err
+			}
+		}
+		if j.kit.gcc.has("gfortran") {
+			_, err := Driver{Dir: home.path()}.output(ctx, j.kit.gcc.path, "-fsyntax-only", "mpi.f90")
+			return err
+		}
+		return nil
+	})
+	return []string{"-I" + home.path()}
+}
