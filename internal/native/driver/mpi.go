@@ -85,7 +85,7 @@ func (d Driver) mpiOptions(ctx context.Context, compiler string, prefixes ...str
 
 // mpiFlags let a source find MPI's headers and modules.
 func (j *job) mpiFlags(ctx context.Context, source input) []string {
-	if !j.line.vendor.mpi && !j.line.offersMPI {
+	if !j.line.vendor.enabled && !j.line.offersMPI {
 		return nil
 	}
 	compiler, flags := "mpicc", []string{}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/swrun/swrun/internal/ledger"
 	"github.com/swrun/swrun/internal/native/process"
+	"github.com/swrun/swrun/internal/profile"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/engine"
@@ -16,8 +17,8 @@ import (
 var (
 	// localCall matches the calls that send nothing, and so are rightly free.
 	localCall = regexp.MustCompile(`_(c2f|f2c|c2f08|f082c)$|^MPI_(Comm_(rank|size|group|free|compare|test_inter|remote_\w+|[gs]et_\w+|\w+_(keyval|attr|errhandler))|` +
-		`Get_(count|elements|address|version|library_version)\w*|(Type|Group|Op|Info|Errhandler|Error|Attr|Keyval|Status|Aint|Buffer|T|Add|Cart|Cartdim|Dims|Topo)_\w+|` +
-		`Pack_size|Pcontrol|Test_cancelled|Is_thread_main|Mrecv|Imrecv)$`)
+		`Get_(count|elements|address|version|library_version)\w*|(Type|Group|Info|Errhandler|Error|Attr|Keyval|Status|Aint|Buffer|T|Add|Cart|Cartdim|Dims|Topo)_\w+|` +
+		`Op_(free|commutative)|Pack_size|Pcontrol|Test_cancelled|Is_thread_main|Mrecv|Imrecv)$`)
 	// unservedCall matches those whose messages would meet timed ones and bring no stamp, or come from outside the job.
 	unservedCall = regexp.MustCompile(`^MPI_((?i:i?[bsr]?(send|recv)\w*)|Comm_(spawn\w*|connect|accept|join)|Session_init)$`)
 	// freeCall matches the timed calls that only look, or are paid for by another.
@@ -106,8 +107,15 @@ func (r *Rank) other(f *process.Fiber, a *process.Args) uint64 {
 	return truth(c.untimed)
 }
 
+// unmetered drops the work of the program's own reduction operators. When the
+// library runs those, and on which rank, is up to the host.
+type unmetered struct{ process.Meter }
+
+func (m unmetered) Drain(core *cg.Core, _ *profile.Calls) { m.Discard(core) }
+
 func (r *Rank) enter(f *process.Fiber, a *process.Args) uint64 {
 	r.current, r.began, r.waited = r.called(f, a[0]), r.now(), 0
+	r.p.Meter = unmetered{r.p.Meter}
 	if r.measuring() && !r.p.InKernel() {
 		r.part = new(r.ledger.Open(ledger.Part{Name: record.MPIPart, Serial: true}, func() finding.Position { return finding.Position{} }))
 	}
@@ -130,7 +138,7 @@ func (r *Rank) leave(f *process.Fiber, _ *process.Args) uint64 {
 	if r.part != nil {
 		r.ledger.Close(*r.part)
 	}
-	r.current, r.part = nil, nil
+	r.current, r.part, r.p.Meter = nil, nil, r.p.Meter.(unmetered).Meter
 	return 0
 }
 

@@ -3,7 +3,6 @@ package mpi_test
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -11,7 +10,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/swrun/swrun/internal/native/mpi"
@@ -108,7 +106,7 @@ func (c cases) repeatExactly(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if m := rec.MPI; len(m.Ranks) != 4 || m.Untimed != nil || m.ArrivalOrder != nil || !slices.Contains(rec.Assumed, "MPI") {
+	if m := rec.MPI; len(m.Ranks) != 4 || !slices.Equal(m.Untimed, []record.Call{{Name: "MPI_Op_create", Calls: 4}}) || m.ArrivalOrder != nil || !slices.Contains(rec.Assumed, "MPI") {
 		t.Errorf("%+v, assuming %v", m, rec.Assumed)
 	}
 	var trace struct {
@@ -245,9 +243,8 @@ func (c cases) leaveNoProcess(t *testing.T) {
 		t.Fatal(result)
 	}
 	for _, pid := range pids[:3] {
-		state, err := os.ReadFile(fmt.Sprintf("/proc/%s/stat", pid))
-		if !errors.Is(err, os.ErrNotExist) && !errors.Is(err, syscall.ESRCH) && !bytes.Contains(state, []byte(") Z")) {
-			t.Errorf("a rank is left: %s", state)
+		if files, _ := os.ReadDir(fmt.Sprintf("/proc/%s/fd", pid)); len(files) > 0 { // one that nobody has waited for yet has none
+			t.Errorf("process %s is left", pid)
 		}
 	}
 }

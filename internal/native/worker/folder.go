@@ -1,12 +1,16 @@
 package worker
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
 
 	"github.com/swrun/swrun/internal/native/loader"
 	"github.com/swrun/swrun/internal/native/mpi"
@@ -59,6 +63,21 @@ func readJob(folder string) (job Job, traced bool, err error) {
 	return o.Job, o.Traced, err
 }
 
+// lingering is how long a worker that has been killed may take to go.
+const lingering = 10 * time.Second
+
+// present is the lock that each worker shares for as long as it lives.
+func present(folder string) *flock.Flock { return flock.New(filepath.Join(folder, jobFile)) }
+
+// awaitWorkers is for after mpiexec, which does not wait for the ranks that it kills.
+func awaitWorkers(folder string) {
+	ctx, cancel := context.WithTimeout(context.Background(), lingering)
+	defer cancel()
+	lock := present(folder)
+	defer lock.Close()
+	_, _ = lock.TryLockContext(ctx, 10*time.Millisecond) // they are doomed in any case
+}
+
 func (r Result) save(path string) error {
 	text, err := json.Marshal(r)
 	if err != nil {
@@ -72,6 +91,7 @@ func (j Job) Collect(folder string) (Result, error) {
 	if _, err := os.Stat(filepath.Join(folder, handedOverFile)); err == nil {
 		return Result{}, ErrHandedOver
 	}
+	awaitWorkers(folder)
 	results := make([]*Result, max(j.Ranks, 1))
 	for rank := range results {
 		var result Result

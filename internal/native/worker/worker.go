@@ -65,7 +65,11 @@ func Main() {
 		return
 	}
 	runtime.LockOSThread()
-	switch err := errors.Join(os.Unsetenv(loader.WorkerVariable), work(folder)); {
+	alive := present(folder)
+	_ = alive.RLock() // a folder that takes no lock only loses the wait for it
+	err := errors.Join(os.Unsetenv(loader.WorkerVariable), work(folder))
+	runtime.KeepAlive(alive)
+	switch {
 	case errors.Is(err, mpi.ErrOthersBusy):
 		os.Exit(1) // which has mpiexec end them
 	case err != nil:
