@@ -30,10 +30,11 @@ type market struct {
 	dense, pattern bool
 	mirror         float64 // what an entry is multiplied by across the diagonal, or 0
 	rows, columns  int
+	side           int // of the diagonal, on which a mirrored file's entries have been so far
 }
 
 func (m *market) errorf(format string, args ...any) error {
-	return fmt.Errorf("%s:%d: %s", m.path, m.line, fmt.Sprintf(format, args...))
+	return fmt.Errorf("%s:%d: %s", m.path, max(m.line, 1), fmt.Sprintf(format, args...))
 }
 
 // next returns the words of the next line that has any, or nil at the end.
@@ -165,5 +166,19 @@ func (m *market) entry(words []string) (i, j int, value float64, err error) {
 	}
 	i, rowErr := m.whole("the row", words[0], 1, m.rows)
 	j, columnErr := m.whole("the column", words[1], 1, m.columns)
-	return i - 1, j - 1, value, cmp.Or(rowErr, columnErr)
+	return i - 1, j - 1, value, cmp.Or(rowErr, columnErr, m.checkMirror(i, j, value))
+}
+
+// checkMirror refuses an entry that the mirror could count twice, or that contradicts it.
+func (m *market) checkMirror(i, j int, value float64) error {
+	switch side := cmp.Compare(i, j); {
+	case m.mirror == 0 || value == 0:
+	case side == 0 && m.mirror < 0:
+		return m.errorf("a skew-symmetric matrix has only zeros on its diagonal")
+	case side*m.side < 0:
+		return m.errorf("there are entries on both sides of the diagonal, but a symmetric file lists one side only; if it lists the whole matrix, call it general")
+	case side != 0:
+		m.side = side
+	}
+	return nil
 }
