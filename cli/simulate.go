@@ -90,10 +90,13 @@ func (t builtIn) simulate(f *flags, job Job) (err error) {
 	var rec *record.Record
 	t.Source = mem.Cached(t.Source)
 	if f.injection != nil {
-		rec, err = f.injection.run(job, t.record)
+		rec, err = f.injection.run(job, t.rerun)
 	} else if s := f.sweep; s == nil {
 		rec, err = t.once(f, job)
 	} else if err = s.plan(f, job, t.Options, check); err == nil {
+		for i := range s.points {
+			s.points[i].job.Config.Rerun = i > 0
+		}
 		err = f.traced(&s.points[0].job, func() error { return s.runAll(f.cmd, 0, t.record) })
 		rec = s.points[0].record
 	}
@@ -114,7 +117,12 @@ func (t builtIn) once(f *flags, job Job) (rec *record.Record, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return rec, f.addRange(rec, job, t.record)
+	return rec, f.addRange(rec, job, t.rerun)
+}
+
+func (t builtIn) rerun(ctx context.Context, job Job) (*record.Record, error) {
+	job.Config.Rerun = true
+	return t.record(ctx, job)
 }
 
 // patience is how long a workload has to notice Ctrl-C. Its own Go code may never look.

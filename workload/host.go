@@ -8,6 +8,7 @@ import (
 
 	"github.com/swrun/swrun/athread"
 	"github.com/swrun/swrun/gomp"
+	"github.com/swrun/swrun/internal/atomicfile"
 	"github.com/swrun/swrun/internal/ledger"
 	"github.com/swrun/swrun/internal/replay"
 	"github.com/swrun/swrun/mem"
@@ -70,8 +71,17 @@ func (h *Host) Rehearse(changed map[string]string) (*record.Record, error) {
 	maps.Copy(options, changed)
 	return h.rehearse(Config{
 		Chip: c.Chip, Groups: c.Groups, CPEs: c.CPEs, CacheKB: c.CacheKB, StackInMain: c.StackInMain,
-		Size: c.Size, Options: options, Allow: c.Allow, Threads: c.Threads,
+		Size: c.Size, Kernel: c.Kernel, Rerun: true, Options: options, Allow: c.Allow, Threads: c.Threads,
 	})
+}
+
+// WriteFile replaces a file atomically, in the main run only: not in a baseline, nor in
+// the further runs of a sweep, a campaign or --range.
+func (h *Host) WriteFile(path string, data []byte) error {
+	if !h.offload || h.config.Rerun {
+		return nil
+	}
+	return atomicfile.Write(path, data)
 }
 
 // Option is the value of one of the workload's Options.

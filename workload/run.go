@@ -158,7 +158,7 @@ func (w Workload) machine(config Config) cg.Config {
 		StackInMain: config.StackInMain, Allow: config.Allow, Threads: config.Threads, RunAhead: config.RunAhead,
 		Audit: config.Advise,
 	}
-	if c.Groups == 0 && w.AllGroups {
+	if c.Groups == 0 && w.AllGroups && (config.Kernel == "" || !w.Partitioned) {
 		c.Groups = c.Chip.Layout.Groups
 	}
 	if offered := c.Chip.Cache; c.CacheKB == nil && w.CacheKB != 0 && (w.CacheKB == offered.SmallKB || w.CacheKB == offered.LargeKB) {

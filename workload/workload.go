@@ -35,6 +35,9 @@ type Workload struct {
 	Replicates bool
 	// AllGroups makes every core group of the chip the default, and not one.
 	AllGroups bool
+	// Partitioned says that each group's team has data of its own. A kernel that is left
+	// to plain Go would do only the first group's, so one is picked out on one group only.
+	Partitioned bool
 	// Run is the program. An error means that its options were bad.
 	Run func(*Host) error
 }
@@ -79,6 +82,8 @@ type Config struct {
 	Replay map[string]string
 	// Faults is what swrun inject does to the run.
 	Faults *fault.Plan
+	// Rerun marks a run that is not the user's main one, and so writes no files.
+	Rerun bool
 	// Advise adds advice to the record, at some cost in host time.
 	Advise bool
 
@@ -106,6 +111,8 @@ func (w Workload) options(config Config) (map[string]string, error) {
 		return nil, fmt.Errorf("there is no size %q: choose small, medium or large", config.Size)
 	case config.Protect == Replicate && !w.Replicates:
 		return nil, fmt.Errorf("%s has no tasks to replicate", w.Name)
+	case w.Partitioned && config.Kernel != "" && config.Groups > 1:
+		return nil, fmt.Errorf("a kernel of %s runs alone on one core group only, since each group has data of its own; run all of %[1]s to time it on %d", w.Name, config.Groups)
 	case config.StopAfter < 0:
 		return nil, fmt.Errorf("cannot stop after %d launches", config.StopAfter)
 	}

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"embed"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -12,7 +13,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/swrun/swrun/gomp"
-	"github.com/swrun/swrun/internal/atomicfile"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/replicate"
 	"github.com/swrun/swrun/workload"
@@ -58,7 +58,7 @@ func run(h *workload.Host) error {
 		return fmt.Errorf("the option tile must be a multiple of 4 that gives at most %d tiles a side, not %d", mostTiles, b)
 	}
 	if h.Option("dot") != "none" && h.Option("graph") == "off" {
-		return fmt.Errorf("the option dot needs graph=on")
+		return errors.New("the option dot needs graph=on")
 	}
 	original, want := m.setUp(h)
 	set := replicate.AsAsked(h, replicate.Options[float64]{Longest: b * b, InFlight: min(m.tiles*m.tiles/2+1, 256)})
@@ -86,7 +86,7 @@ func run(h *workload.Host) error {
 	if err := graph.WriteDOT(&dot); err != nil {
 		return err
 	}
-	return atomicfile.Write(h.Option("dot"), dot.Bytes())
+	return h.WriteFile(h.Option("dot"), dot.Bytes())
 }
 
 func orderOf(h *workload.Host) (int, error) {

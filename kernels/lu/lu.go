@@ -18,7 +18,7 @@ var source embed.FS
 // Workload is the lu workload.
 func Workload() workload.Workload {
 	return workload.Workload{
-		Name: "lu", Summary: "an HPL-style solve over core groups that may fail", Source: source, AllGroups: true, Run: run,
+		Name: "lu", Summary: "an HPL-style solve over core groups that may fail", Source: source, AllGroups: true, Partitioned: true, Run: run,
 		Kernels: []workload.Kernel{
 			{Name: "panel", Summary: "factor a block of columns and broadcast it; recover in its shadow"},
 			{Name: "update", Summary: "apply a panel to the rest of the matrix"},
