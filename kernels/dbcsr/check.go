@@ -1,10 +1,25 @@
 package dbcsr
 
 import (
+	"maps"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/swrun/swrun/mem"
+	"github.com/swrun/swrun/workload"
 )
+
+// gathered is C with its blocks row by row, and so the same on any grid.
+func (p *product) gathered(h *workload.Host, a, b *sparse) *mem.Array[float64] {
+	result := mem.New[float64](h, "gathered C", p.c.Len())
+	rest := result.Host()
+	for _, at := range slices.SortedFunc(maps.Keys(p.placed), byRow) {
+		rest = rest[copy(rest, p.c.Host()[p.placed[at]:][:a.heights[at[0]]*b.widths[at[1]]]):]
+	}
+	return result
+}
 
 // distance compares C with gonum's product, block by block, and returns the
 // largest difference over the largest element.

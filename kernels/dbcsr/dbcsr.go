@@ -18,7 +18,7 @@ var source embed.FS
 // Workload is the dbcsr workload.
 func Workload() workload.Workload {
 	return workload.Workload{
-		Name: "dbcsr", Summary: "block-sparse multiplication with uneven rows", Source: source, Replicates: true, Run: run,
+		Name: "dbcsr", Summary: "block-sparse multiplication with uneven rows", Source: source, Replicates: true, Partitioned: true, Run: run,
 		Kernels: []workload.Kernel{{Name: "multiply", Summary: "one of Cannon's steps"}},
 		Options: []workload.Option{
 			{Name: "balance", Summary: "how CPEs share the work", Default: bySteals, Choices: []string{byRows, byBlocks, byTasks, bySteals}},
@@ -59,6 +59,7 @@ func run(h *workload.Host) error {
 		floats.Add(blocks, p.blocks.Host())
 	}
 	p.merge(h, balance)
+	h.Result(p.gathered(h, a, b))
 	h.Check("the product is gonum's", p.distance(a, b), 0, 1e-12)
 	if h.Offloads() && mean > 0 {
 		// Every step ends with its slowest CPE, so a balance of the totals is not enough.

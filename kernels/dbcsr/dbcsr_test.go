@@ -49,6 +49,14 @@ func TestEveryBalanceOnEveryGridGivesGonumsProduct(t *testing.T) {
 	}
 }
 
+func TestAGridAgreesWithTheMPE(t *testing.T) {
+	path := save(t, "%%MatrixMarket matrix array integer general\n3 2\n1\n2\n3\n4\n5\n6\n")
+	r, err := workload.Amdahl(t.Context(), Workload(), workload.Config{Groups: 4, CPEs: 2, Options: map[string]string{"matrix": path, "block": "1"}})
+	if err != nil || r.Failed() || len(r.Checks) != 2 {
+		t.Errorf("%v, %+v", err, r)
+	}
+}
+
 func dense(m *sparse, order int) *mat.Dense {
 	size := func(cuts []int) int { return (len(cuts)-1)*order + cuts[len(cuts)-1] }
 	d := mat.NewDense(size(m.heights), size(m.widths), nil)
@@ -83,16 +91,19 @@ func TestMatrixMarketForms(t *testing.T) {
 	const general = banner + "coordinate real general\n"
 	for text, want := range map[string]string{
 		"1,2,3\n":                               "m.mtx:1: a Matrix Market file begins",
+		"":                                      "m.mtx:1: a Matrix Market file begins",
 		banner + "coordinate complex general\n": `m.mtx:1: the matrix is "complex"`,
 		banner + "array real symmetric\n2 3\n":  "m.mtx:2: a symmetric matrix must be square",
-		general + "99999999999 2 1\n":           "m.mtx:2: the number of rows",
-		general + "2 2 2\n1 1 1\n":              "ends after 1 of its 2 entries",
-		general + "2 2 1\n1 1 1\n2 2 1\n":       "m.mtx:4: there are more entries",
-		general + "2 2 1\n0 1 1\n":              `m.mtx:3: the row is "0"`,
-		general + "2 2 1\n1 1 1,5\n":            `m.mtx:3: the value is "1,5"`,
-		general + "2 2 1\n1 1 nan\n":            `m.mtx:3: the value is "nan"`,
-		general + "2 2 1\n1 1\n":                "m.mtx:3: this entry has 2 numbers",
-		general + strings.Repeat("1", 100_000):  "m.mtx:2: this line is longer",
+		banner + "coordinate real symmetric\n2 2 2\n2 1 5\n1 2 5\n": "m.mtx:4: there are entries on both sides",
+		banner + "coordinate real skew-symmetric\n2 2 1\n1 1 5\n":   "m.mtx:3: a skew-symmetric matrix has only zeros",
+		general + "99999999999 2 1\n":                               "m.mtx:2: the number of rows",
+		general + "2 2 2\n1 1 1\n":                                  "ends after 1 of its 2 entries",
+		general + "2 2 1\n1 1 1\n2 2 1\n":                           "m.mtx:4: there are more entries",
+		general + "2 2 1\n0 1 1\n":                                  `m.mtx:3: the row is "0"`,
+		general + "2 2 1\n1 1 1,5\n":                                `m.mtx:3: the value is "1,5"`,
+		general + "2 2 1\n1 1 nan\n":                                `m.mtx:3: the value is "nan"`,
+		general + "2 2 1\n1 1\n":                                    "m.mtx:3: this entry has 2 numbers",
+		general + strings.Repeat("1", 100_000):                      "m.mtx:2: this line is longer",
 	} {
 		if _, err := readMatrixMarket(save(t, text), 2); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.80q: want %q, got %v", text, want, err)

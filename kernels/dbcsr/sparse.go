@@ -18,6 +18,9 @@ type block struct {
 	values []float64 // row by row
 }
 
+// byRow orders the places of blocks.
+func byRow(x, y [2]int) int { return slices.Compare(x[:], y[:]) }
+
 // generate makes two matrices like those of a molecule: a block for each pair of
 // atoms that interact, its size set by their elements. Some regions are crowded.
 func generate(atoms int) (a, b *sparse) {
@@ -42,6 +45,16 @@ func generate(atoms int) (a, b *sparse) {
 	}
 	crowded := func(row int) float64 { return 0.02 + 0.1*math.Pow(math.Sin(3*math.Pi*float64(row)/float64(atoms)), 4) }
 	return fill(crowded), fill(func(int) float64 { return 0.05 })
+}
+
+// productsWith counts the products of blocks in m times other.
+func (m *sparse) productsWith(other *sparse) (products int) {
+	for _, row := range m.rows {
+		for _, left := range row {
+			products += len(other.rows[left.column])
+		}
+	}
+	return products
 }
 
 func (m *sparse) transposed() *sparse {
@@ -90,7 +103,7 @@ func (b *blocker) add(i, j int, value float64) {
 
 func (b *blocker) matrix() *sparse {
 	b.rows = make([][]block, len(b.heights))
-	for _, at := range slices.SortedFunc(maps.Keys(b.found), func(x, y [2]int) int { return slices.Compare(x[:], y[:]) }) {
+	for _, at := range slices.SortedFunc(maps.Keys(b.found), byRow) {
 		b.rows[at[0]] = append(b.rows[at[0]], block{at[1], b.found[at]})
 	}
 	return b.sparse
