@@ -144,6 +144,7 @@ func (g *Guard) book(name string, call func()) {
 func (g *Guard) Describe(metrics map[string]float64) {
 	if g != nil {
 		metrics["checkpoints"], metrics["checkpoint_bytes"] = float64(g.checkpoints), float64(g.checkpointBytes)
-		metrics["recoveries"], metrics["recovery_seconds"] = float64(g.recoveries), g.lostTime.Seconds()
+		metrics["recoveries"] += float64(g.recoveries) // the workload may have made some of its own
+		metrics["recovery_seconds"] = g.lostTime.Seconds()
 	}
 }

@@ -148,3 +148,21 @@ func TestProjectedOverheadsGrowWithTheFailureRate(t *testing.T) {
 		}
 	}
 }
+
+func TestAKernelAloneRunsOnOneGroup(t *testing.T) {
+	config := workload.Config{Kernel: "update", CPEs: 2, Options: map[string]string{"n": "64"}}
+	if r, err := workload.Run(t.Context(), Workload(), config); err != nil || r.Failed() || r.Settings.Groups != 1 {
+		t.Errorf("%v, %+v", err, r)
+	}
+	config.Groups = 2
+	if _, err := workload.Run(t.Context(), Workload(), config); err == nil || !strings.Contains(err.Error(), "one core group only") {
+		t.Errorf("on two groups: %v", err)
+	}
+}
+
+func TestReplayKeepsTheCountOfRecoveries(t *testing.T) {
+	config := workload.Config{Groups: 2, CPEs: 2, Protect: workload.Replay, Options: map[string]string{"n": "64", "kill": "0@0.5"}}
+	if r, err := workload.Run(t.Context(), Workload(), config); err != nil || r.Failed() || r.Metrics["recoveries"] != 1 {
+		t.Errorf("%v, %+v", err, r)
+	}
+}
