@@ -15,7 +15,7 @@ import (
 
 // The limits of a campaign.
 const (
-	mostTrials   = 1_000_000
+	mostTrials = 1_000_000
 	mostFaults = 1000
 )
 

@@ -78,10 +78,17 @@ func (c Campaign) Run(ctx context.Context, program Program) (*record.Record, err
 		return nil, err
 	}
 	if !slices.ContainsFunc(results, func(r result) bool { return len(r.Flips) > 0 || r.Outcome != record.Correct }) {
-		return nil, fmt.Errorf("no run had live data to strike%s", map[bool]string{true: fmt.Sprintf(" called %q", c.Within)}[c.Within != ""])
+		return nil, c.nothingStruck()
 	}
 	c.summarise(reference, results)
 	return reference, nil
+}
+
+func (c Campaign) nothingStruck() error {
+	if c.Within == "" {
+		return errors.New("no run had live data to strike")
+	}
+	return fmt.Errorf("no run had live data called %q to strike", c.Within)
 }
 
 // plan depends only on the seed and the run's number, so that any run can be made again alone.
