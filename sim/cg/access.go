@@ -182,8 +182,11 @@ func (c *Core) walkUncached(streams []memory.Stream, trips int) {
 			if trip > 0 {
 				fresh = min(fresh, max(s.Stride, -s.Stride))
 			}
-			for ; fresh > 0; fresh -= registerBytes {
-				c.requestUncached(s.Addr+memory.Addr(trip*s.Stride), s.Write)
+			for addr := s.Addr + memory.Addr(trip*s.Stride); fresh > 0; fresh -= registerBytes {
+				if s.Updates {
+					c.requestUncached(addr, false)
+				}
+				c.requestUncached(addr, s.Write)
 			}
 		}
 		c.ahead += c.perTrip

@@ -164,3 +164,16 @@ func TestTheMPEsCaches(t *testing.T) {
 		simtest.Near(t, "half of it written by a CPE", perLine(16<<10), inMemory/2, 1e-3)
 	})
 }
+
+func TestAnUncachedUpdateIsALoadAndAStore(t *testing.T) {
+	const trips = 100
+	loop := func(streams ...memory.Stream) float64 {
+		return nanoseconds(t, cg.Config{CPEs: 1, CacheKB: new(0)}, trips*8, func(c *athread.CPE, _, main mem.Span) {
+			for i := range streams {
+				streams[i].Addr, streams[i].Stride, streams[i].Size = main.Addr(), 8, 8
+			}
+			c.Sim().Loop(0, 0, trips, streams)
+		})
+	}
+	simtest.Near(t, "an update", loop(memory.Stream{Write: true, Updates: true}), loop(memory.Stream{}, memory.Stream{Write: true}), 1e-9)
+}
