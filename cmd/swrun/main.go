@@ -21,6 +21,6 @@ func main() {
 	cli.App{
 		Workloads: []workload.Workload{cesm.Workload(), cholesky.Workload(), dbcsr.Workload(), lu.Workload(), optics.Workload(), roms.Workload()},
 		FrontEnds: []cli.FrontEnd{command.FrontEnd{}},
-		Commands:  []*cobra.Command{validateCommand(), calibrateCommand(), ccCommand(), toolchainCommand(), bsubCommand()},
+		Commands:  []*cobra.Command{validateCommand(), calibrateCommand(), ccCommand(), toolchainCommand(), bsubCommand(), learnCommand()},
 	}.Main()
 }

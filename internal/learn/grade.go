@@ -1,0 +1,155 @@
+package learn
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
+	"github.com/swrun/swrun/internal/report"
+	"github.com/swrun/swrun/record"
+	"github.com/swrun/swrun/sim/chip"
+)
+
+// mark is one line of a grade.
+type mark struct {
+	name   string
+	ok     bool
+	detail string
+}
+
+// Grade is how an attempt fared.
+type Grade struct {
+	marks  []mark
+	cycles int64
+	// explanation is the findings, or why there was no run.
+	explanation string
+}
+
+// Passed says that every mark was earned.
+func (g Grade) Passed() bool {
+	return !slices.ContainsFunc(g.marks, func(m mark) bool { return !m.ok })
+}
+
+func (g *Grade) mark(name string, ok bool, detail string) {
+	g.marks = append(g.marks, mark{name, ok, detail})
+}
+
+func (g Grade) String() string {
+	var text strings.Builder
+	if g.explanation != "" {
+		text.WriteString(strings.TrimSpace(g.explanation) + "\n\n")
+	}
+	for _, m := range g.marks {
+		verdict := "FAIL"
+		if m.ok {
+			verdict = "ok"
+		}
+		fmt.Fprintf(&text, "  %-4s  %-9s  %s\n", verdict, m.name, m.detail)
+	}
+	return text.String()
+}
+
+// Check grades the student's files, and notes the grade in the course's progress.
+func (c *Course) Check(ctx context.Context, e Exercise) (Grade, error) {
+	work, err := c.read(e)
+	if err != nil {
+		return Grade{}, err
+	}
+	b, err := c.newBench(ctx, attempt{e, work}, attempt{e, e.work(true)})
+	if err != nil {
+		return Grade{}, err
+	}
+	defer b.close()
+	student, err := b.run(ctx, 0)
+	if err != nil {
+		return Grade{}, err
+	}
+	g := judge(student)
+	if g.Passed() {
+		solution, err := b.run(ctx, 1)
+		if err != nil {
+			return Grade{}, err
+		}
+		if own := judge(solution); !own.Passed() {
+			return Grade{}, fmt.Errorf("there is no budget, because the lesson's own solution fails here:\n%s", own)
+		}
+		g.measure(e.Lesson, student.record, solution.record)
+	}
+	return g, c.note(e, g)
+}
+
+// Run simulates the student's files, and returns the record.
+func (c *Course) Run(ctx context.Context, e Exercise) (*record.Record, error) {
+	work, err := c.read(e)
+	if err != nil {
+		return nil, err
+	}
+	b, err := c.newBench(ctx, attempt{e, work})
+	if err != nil {
+		return nil, err
+	}
+	defer b.close()
+	o, err := b.run(ctx, 0)
+	if err == nil && o.record == nil {
+		err = fmt.Errorf("%s does not run:\n%s", e.Dir(), o.output)
+	}
+	return o.record, err
+}
+
+// judge marks whether a run is right. Warnings count too: a lesson should leave none.
+func judge(o outcome) (g Grade) {
+	if o.record == nil {
+		g.explanation = report.CleanLines(o.output)
+		g.mark("Build", false, "it did not get as far as a result; see above")
+		return g
+	}
+	ok, detail := compareImage(o.image)
+	g.mark("Result", ok, detail)
+	var kinds []string
+	for _, f := range o.record.Findings {
+		kinds = append(kinds, string(f.Kind))
+	}
+	slices.Sort(kinds)
+	g.mark("Findings", kinds == nil, cmp.Or(strings.Join(slices.Compact(kinds), ", "), "none"))
+	g.explanation = report.Findings(o.record.Findings, o.record.Source)
+	return g
+}
+
+// measure marks a right run against the solution's, so that budgets follow the model.
+func (g *Grade) measure(l Lesson, student, solution *record.Record) {
+	if timed, least := flops(student), flops(solution)/2; timed < least {
+		g.mark("Work", false, fmt.Sprintf("only %s flops were timed, and the stencil needs over %s", thousands(timed), thousands(least)))
+	}
+	if l.skill != nil {
+		ok, detail := l.skill.shown(student)
+		g.mark(l.skill.name, ok, detail)
+	}
+	g.cycles = cycles(student.Seconds)
+	budget := cycles(l.slack * solution.Seconds)
+	g.mark("Cycles", g.cycles <= budget, fmt.Sprintf("%s, and the budget is %s", thousands(g.cycles), thousands(budget)))
+}
+
+// flops counts those that were timed, on any core.
+func flops(r *record.Record) int64 {
+	if r.Profile == nil {
+		return 0
+	}
+	return total(r.Profile.Samples, func(s record.Sample) int64 { return s.Flops })
+}
+
+func total[T any](items []T, count func(T) int64) (sum int64) {
+	for _, item := range items {
+		sum += count(item)
+	}
+	return sum
+}
+
+// cycles are those of a CPE, whichever core spent them.
+func cycles(seconds float64) int64 { return int64(seconds * chip.Default().CPE.ClockGHz * 1e9) }
+
+func thousands(n int64) string { return message.NewPrinter(language.English).Sprint(n) }

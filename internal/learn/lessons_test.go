@@ -1,0 +1,125 @@
+package learn
+
+import (
+	"go/format"
+	"os/exec"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/swrun/swrun/internal/native/nativetest"
+)
+
+// taught is the mark that each starter must miss, and a part of its detail.
+var taught = map[string]mark{
+	"amdahl": {name: "Cycles"}, "region": {name: "Cycles"},
+	"private": {name: "Findings", detail: "data-race"}, "barriers": {name: "Findings", detail: "data-race"},
+	"cache": {name: "Cycles"}, "dma": {name: "DMA"}, "alignment": {name: "Cycles"},
+	"overlap": {name: "Cycles"}, "vectors": {name: "Cycles"}, "rma": {name: "Cycles"},
+	"groups": {name: "Result", detail: "of row 1"},
+}
+
+func (g Grade) missed(want mark) bool {
+	return slices.ContainsFunc(g.marks, func(m mark) bool {
+		return m.name == want.name && !m.ok && strings.Contains(m.detail, want.detail)
+	})
+}
+
+func open(t *testing.T, swrun string) *Course {
+	t.Helper()
+	c, _, err := Open(t.TempDir(), swrun)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
+func TestCompiledLessons(t *testing.T) {
+	t.Parallel()
+	nativetest.Need(t, "gfortran")
+	c := open(t, nativetest.Binary(t))
+	teaches(t, c, C)
+	teaches(t, c, Fortran)
+	t.Run("stopping the clock", func(t *testing.T) {
+		e := Lessons[0].In(C)
+		edit(t, c, e, "smooth.c", "void smooth(row *a, row *b) {", "void swrun_stop(void);\nvoid smooth(row *a, row *b) { swrun_stop();")
+		mustMiss(t, c, e, mark{name: "Work"})
+	})
+}
+
+// One course serves all of these, because the go command compiles the library anew for each folder.
+func TestGoLessons(t *testing.T) {
+	t.Parallel()
+	c := open(t, "")
+	teaches(t, c, Go)
+	t.Run("grading", func(t *testing.T) { grading(t, c) })
+	t.Run("the folder builds by itself", func(t *testing.T) {
+		build := exec.Command("go", "list", "-export", "./...")
+		build.Dir = c.Dir
+		if out, err := build.CombinedOutput(); err != nil {
+			t.Errorf("%v\n%s", err, out)
+		}
+	})
+}
+
+// teaches checks that every starter fails for its lesson's reason, and that every solution passes.
+func teaches(t *testing.T, c *Course, language Language) {
+	var attempts []attempt
+	for _, e := range exercises() {
+		if e.Language == language {
+			starter, err := c.read(e)
+			if err != nil {
+				t.Fatal(err)
+			}
+			attempts = append(attempts, attempt{e, starter}, attempt{e, e.work(true)})
+		}
+	}
+	b, err := c.newBench(t.Context(), attempts...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer b.close()
+	for i := 0; i < len(attempts); i += 2 {
+		e := attempts[i].Exercise
+		t.Run(e.Dir(), func(t *testing.T) {
+			starter, solution := mustRun(t, b, i), mustRun(t, b, i+1)
+			grade := func(o outcome) Grade {
+				g := judge(o)
+				if g.Passed() {
+					g.measure(e.Lesson, o.record, solution.record)
+				}
+				return g
+			}
+			if g := grade(solution); !g.Passed() {
+				t.Fatalf("the solution fails:\n%s", g)
+			}
+			if g := grade(starter); !g.missed(taught[e.Name]) {
+				t.Fatalf("the starter should miss %v:\n%s", taught[e.Name], g)
+			}
+			t.Logf("cycles: starter %s, solution %s", thousands(cycles(starter.record.Seconds)), thousands(cycles(solution.record.Seconds)))
+		})
+	}
+}
+
+func mustRun(t *testing.T, b *bench, i int) outcome {
+	t.Helper()
+	o, err := b.run(t.Context(), i)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return o
+}
+
+func TestGoSourcesAreFormatted(t *testing.T) {
+	for _, l := range Lessons {
+		e := l.In(Go)
+		for _, sources := range []files{e.harness(), e.work(false), e.work(true)} {
+			for name, text := range sources {
+				if want, err := format.Source(text); err != nil || string(want) != string(text) {
+					t.Errorf("%s is not as gofmt leaves it (%v):\n%s", path.Join(e.Dir(), name), err, text)
+				}
+			}
+		}
+	}
+}
