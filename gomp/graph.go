@@ -167,14 +167,3 @@ func (n *node) leadTo(next *node) {
 		n.successors = append(n.successors, next)
 	}
 }
-
-func (t *Thread) callBody(task *Task) {
-	switch {
-	case task.whole:
-		t.newTeam(1).runAlone(t, task.body)
-	case task.node != nil && task.node.grouped:
-		t.TaskGroup(func() { task.body(t) })
-	default:
-		task.body(t)
-	}
-}

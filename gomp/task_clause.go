@@ -81,7 +81,7 @@ func Near(thread int) TaskClause { return func(r *recipe) { r.near = max(thread,
 // that CPE's LDM. The runtime adds it when the creator has [Private] arrays there.
 func SharesLDM() TaskClause { return func(r *recipe) { r.sharesLDM = true } }
 
-// Carrying has a creator that hands a task over pay for copying that many bytes of firstprivate data.
+// Carrying has a task that is handed over pay for copying that many bytes of firstprivate data.
 func Carrying(bytes int) TaskClause { return func(r *recipe) { r.bytes = bytes } }
 
 // Attach holds a task back until an event is fulfilled.

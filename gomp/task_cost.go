@@ -1,7 +1,6 @@
 package gomp
 
 import (
-	"github.com/swrun/swrun/sim/engine"
 	"github.com/swrun/swrun/sim/memory"
 )
 
@@ -47,49 +46,4 @@ func (t *Thread) payForTable(entries int) {
 		blocks := (t.team.size*wordBytes + 2*memory.BlockBytes - 1) / (2 * memory.BlockBytes)
 		t.pay(cost{instructions: 2 * entries, loads: min(entries, blocks)})
 	}
-}
-
-// sync must come before the runtime's shared state is looked at or changed, with nothing paid between.
-func (t *Thread) sync() engine.Time { return t.Sim().Present() }
-
-// release flushes the cache, and returns the moment after which the thread's writes can be seen.
-func (t *Thread) release() moment {
-	t.Flush()
-	return moment{stamp: t.Sim().Release()}
-}
-
-// follow orders the running task after a moment.
-func (t *Thread) follow(m moment) {
-	t.Sim().Acquire(m.stamp)
-	task := t.current()
-	task.end.path = max(task.end.path, m.path)
-}
-
-// enterRuntime stops the running task's clock, and returns that task.
-func (t *Thread) enterRuntime() *Task {
-	now := t.sync()
-	if t.worker == nil {
-		t.joinPool(now)
-	}
-	w, task := t.worker, t.current()
-	t.BookAt(task.site)
-	if w.id != Anyone {
-		spent := now - w.since
-		w.busy += spent
-		task.time += spent
-		task.end.path += spent
-	}
-	return task
-}
-
-func (t *Thread) leaveRuntime() {
-	t.Sim().Mark(&t.worker.since)
-	t.BookByStack()
-}
-
-func (t *Thread) current() *Task {
-	if t.task != nil {
-		return t.task
-	}
-	return &t.worker.implicit
 }

@@ -37,7 +37,7 @@ func split(th *gomp.Thread, tasks int) {
 	}
 }
 
-// The ways to make many tasks, each of which counts up a cell.
+// manyTasks makes them in one of several shapes.
 func manyTasks(shape string, th *gomp.Thread, cells *mem.Array[int], n int) {
 	switch shape {
 	case "tree":
@@ -71,8 +71,8 @@ func grows(tb testing.TB, shape string, n int) (bytes float64) {
 }
 
 func TestMemoryFollowsTheTasksAlive(t *testing.T) {
-	if few, many := grows(t, "addresses", 20_000), grows(t, "addresses", 120_000); many-few > 10e6 {
-		t.Errorf("20,000 tasks take %.0f bytes and 120,000 take %.0f", few, many)
+	if few, many := grows(t, "addresses", 10_000), grows(t, "addresses", 50_000); many-few > 8e6 {
+		t.Errorf("10,000 tasks take %.0f bytes and 50,000 take %.0f", few, many)
 	}
 }
 

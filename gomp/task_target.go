@@ -68,8 +68,8 @@ func (t *Thread) answer() {
 }
 
 // Meanwhile has the MPE run body while the CPEs are at work on the region, which
-// lasts until it returns. It can fulfil and await events, and create tasks for
-// the first team. In the baseline, the two take turns on the MPE.
+// lasts until it returns. It can fulfil and await events and, in a Target, create
+// tasks for the first team. In the baseline, the two take turns on the MPE.
 func Meanwhile(body func(mpe *Thread)) RegionClause {
 	return func(r *region) { r.tasking, r.meanwhile = true, body }
 }

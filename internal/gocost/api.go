@@ -51,6 +51,16 @@ func markerNamed(o types.Object) string {
 	return ""
 }
 
+// createsTasks reports whether a function does, and so has the runtime charge for each call of it.
+func (s *survey) createsTasks(definition ast.Node) bool {
+	for n := range ast.Preorder(definition) {
+		if name, ok := n.(*ast.Ident); ok && slices.Contains([]string{"gomp.Thread.Task", "gomp.Thread.TaskLoop"}, methodName(s.info.Uses[name])) {
+			return true
+		}
+	}
+	return false
+}
+
 func isLoopMarker(name string) bool { return name == "Run" || name == "SIMD" }
 
 // callAPI costs nothing here: the runtime charges for what it does.

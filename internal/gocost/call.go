@@ -115,6 +115,8 @@ func (w *walker) callSource(e *ast.CallExpr, f *function, args []value) []value 
 			w.callees = append(w.callees, definition)
 		}
 		return w.callMetered(e, parameters(w.signature(definition)), args)
+	case recursive && slices.ContainsFunc(w.active[slices.Index(w.active, definition):], w.createsTasks):
+		return w.callMetered(e, parameters(w.signature(definition)), args)
 	case recursive:
 		w.refuse(e.Pos(), recursion)
 		return w.results(e)

@@ -50,8 +50,8 @@
 //   - Run or SIMD anywhere but as the range of a for; a break or return out of one; goto.
 //   - SIMD on a loop with a recurrence, other than a sum, product, minimum or maximum.
 //   - A store through a slice that was lent by Read, ReadN or ReadEvery.
-//   - Recursion with no marker; other packages than math and math/bits; maps and
-//     complex numbers; goroutines and channels.
+//   - Recursion with no marker and no task; other packages than math and math/bits;
+//     maps and complex numbers; goroutines and channels.
 //   - Calls of interfaces and of function values that cannot be traced, unless they
 //     take a core. Outside the body of a Run loop, a kernel may also call a function
 //     that is its parameter, and an interface, which costs as an if among all the

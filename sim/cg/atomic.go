@@ -68,20 +68,17 @@ func (c *Core) Atomic(site memory.Site, addr memory.Addr, size int64, order Orde
 	c.Request(service, c.machine.costs.uncached+c.controller.Book(addr, 1, service))
 }
 
-// PayForWords charges uncached loads, stores and atomics, for a runtime that keeps the order of its words itself.
+// PayForWords charges uncached loads, stores and atomics, for a runtime that keeps the
+// order of its words itself. Each load and atomic stalls, but they queue at the controller together.
 func (c *Core) PayForWords(addr memory.Addr, loads, stores, atomics int) {
-	const longestBurst = 16
-	for range loads {
-		c.requestUncached(addr, false)
+	const most = 64 // that a request can hold
+	for ; loads+stores > most; loads, stores = loads/2, stores/2 {
+		c.PayForWords(addr, loads-loads/2, stores-stores/2, 0)
 	}
-	for ; stores > 0; stores -= longestBurst {
-		burst := int64(min(stores, longestBurst))
-		service := engine.Time(burst) * c.wholeWrite
-		c.controller.Book(addr, burst, service)
-		c.Request(service, service-c.wholeWrite)
-	}
-	for range atomics {
-		c.Request(c.controller.Partial, c.machine.costs.uncached+c.controller.Book(addr, 1, c.controller.Partial))
+	service := engine.Time(loads)*c.controller.Read + engine.Time(stores)*c.wholeWrite + engine.Time(atomics)*c.controller.Partial
+	if service > 0 {
+		remote := c.controller.Book(addr, int64(loads+stores+atomics), service)
+		c.Request(service, engine.Time(loads+atomics)*(c.machine.costs.uncached+remote)+engine.Time(stores)*c.wholeWrite)
 	}
 }
 

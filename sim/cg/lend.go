@@ -12,12 +12,12 @@ type loan struct {
 	standIn memory.Addr
 }
 
-// Lend has accesses to the CPE's LDM checked for races until the kernel ends. Couple must come first.
-func (c *Core) Lend() {
+// Lend has accesses to the CPE's LDM checked for races until the kernel ends, or no longer. Couple must come first.
+func (c *Core) Lend(checked bool) {
 	if c.standIn == 0 {
 		c.standIn = c.machine.Memory.Reserve(c.machine.ldmBytes())
 	}
-	c.lent = true
+	c.lent = checked
 }
 
 func (m *Machine) ldmBytes() int64 { return int64(m.Config.Chip.LDM.KB) << 10 }

@@ -3,7 +3,6 @@ package omp
 import (
 	"bytes"
 	"fmt"
-	"slices"
 
 	"github.com/swrun/swrun/gomp"
 	"github.com/swrun/swrun/internal/atomicfile"
@@ -14,8 +13,9 @@ import (
 // graph also keeps what its tasks need to run again.
 type graph struct {
 	*gomp.Graph
-	name   string
-	blocks []uint64
+	name       string
+	blocks     []uint64
+	reductions uint64 // those around it
 	// frame is where the stack stood at the recording, and usesLocals says that tasks may point into it.
 	frame      uint64
 	usesLocals bool
@@ -37,23 +37,27 @@ func beginGraph(t *task, a *process.Args) uint64 {
 		return 0
 	}
 	for _, block := range g.blocks {
-		t.run(t.perform, block, 0, 1)
+		t.run(t.perform, 0, 0, 0, 0, block)
 	}
 	g.blocks, g.frame, g.usesLocals = nil, frame, false
-	t.recording, t.recordingReductions = g, t.fiber.Words()[reductionsWord]
+	t.recording, g.reductions = g, t.fiber.Words()[reductionsWord]
 	return 1
 }
 
 // reductionsWord is the glue's THREAD_REDUCTIONS.
 const reductionsWord = 4
 
-// keep takes over a task's block, and returns its data as each run must find it.
-func (g *graph) keep(block uint64, data []byte) []byte {
-	g.blocks = append(g.blocks, block)
+// keep takes over the block of a task that is being recorded, if it has one.
+func (g *graph) keep(t *task, block uint64, data []byte, reductions uint64) {
+	if reductions != g.reductions {
+		t.fiber.Refuse("a graph cannot hold a task reduction, since a replay would not combine its parts; put the taskgroup around the graph")
+	}
+	if block != 0 {
+		g.blocks = append(g.blocks, block)
+	}
 	for _, stacks := range []layout.Area{{Start: layout.LDMBase, Bytes: layout.LDMBytes}, layout.CPEStacks(), layout.MPEStack()} {
 		g.usesLocals = g.usesLocals || stacks.Holds(g.frame) && pointsInto(data, stacks)
 	}
-	return slices.Clone(data)
 }
 
 func endGraph(t *task, a *process.Args) {

@@ -48,8 +48,7 @@ type task struct {
 	pending   []gomp.TaskClause
 	meanwhile *call
 	// recording is the graph that the task's children go into.
-	recording           *graph
-	recordingReductions uint64
+	recording *graph
 }
 
 // handler serves a request of the running task.

@@ -1,6 +1,7 @@
 package omp
 
 import (
+	goruntime "runtime"
 	"slices"
 	"unsafe"
 
@@ -11,7 +12,7 @@ import (
 
 // creation is struct task of glue/omp/task.h.
 type creation struct {
-	_, data, copy   uint64
+	body, _, _      uint64
 	size, _         uint64
 	flags, priority int64
 	depend, event   uint64
@@ -75,36 +76,34 @@ func emptyTask(t *task, a *process.Args) uint64 {
 	return 0
 }
 
+// explicitTask gets data in a block of the task's own or, if there is none, on the creator's stack.
 func explicitTask(t *task, a *process.Args) uint64 {
-	c, block, own := *process.At[creation](a[0]), a[1], a[2]
-	data := process.Bytes(own, c.size)
-	site := t.process.CallSite(c.caller)
+	c, block, address, reductions := process.At[creation](a[0]), a[1], a[2], a[3]
+	body, data, g := c.body, process.Bytes(address, c.size), t.recording
 	clauses := t.clausesOf(c, data)
-	if c.bounds == 0 {
+	child := &task{runtime: t.runtime, controls: t.controls, explicit: true, final: t.final || c.flags&finalTask != 0, meanwhile: t.meanwhile}
+	if t.meanwhile = nil; c.bounds == 0 {
 		t.pending = nil
 	}
-	child := task{runtime: t.runtime, controls: t.controls, explicit: true, final: t.final || c.flags&finalTask != 0, meanwhile: t.meanwhile}
-	t.meanwhile = nil
-	if g := t.recording; g != nil {
-		if a[3] != t.recordingReductions {
-			t.fiber.Refuse("a graph cannot hold a task reduction, since a replay would not combine its parts; put the taskgroup around the graph")
-		}
-		saved := g.keep(block, data)
-		t.thread.TaskAt(site, func(thread *gomp.Thread) {
-			copy(data, saved)
-			child.onThreadOf(thread).run(t.perform, block, own, 0)
-		}, clauses...)
-		return 0
+	if g != nil {
+		g.keep(t, block, data, reductions)
 	}
-	// A task that runs before its creator goes on can use the creator's data as it lies.
-	inPlace := c.copy == 0 && c.data != 0
-	t.thread.TaskAt(site, func(thread *gomp.Thread) {
-		if inPlace && thread == t.thread {
-			own = c.data
+	var saved []byte
+	if block == 0 || g != nil {
+		saved = slices.Clone(data)
+	}
+	t.thread.TaskAt(t.process.CallSite(c.caller), func(thread *gomp.Thread) {
+		switch child := child.onThreadOf(thread); {
+		case block == 0:
+			child.run(t.perform, body, reductions, uint64(uintptr(unsafe.Pointer(unsafe.SliceData(saved)))), uint64(len(saved)), 0)
+			goruntime.KeepAlive(saved)
+		case g != nil:
+			copy(data, saved)
+			child.run(t.perform, body, reductions, address, 0, 0)
+		default:
+			child.run(t.perform, body, reductions, address, 0, block)
 		}
-		child.onThreadOf(thread).run(t.perform, block, own, 1)
 	}, clauses...)
-	inPlace = false
 	return 0
 }
 
@@ -116,9 +115,11 @@ func (t task) onThreadOf(thread *gomp.Thread) *task {
 	return &t
 }
 
-func (t *task) clausesOf(c creation, data []byte) []gomp.TaskClause {
+func (t *task) clausesOf(c *creation, data []byte) []gomp.TaskClause {
 	clauses := append(make([]gomp.TaskClause, 0, 8), t.pending...)
-	clauses = append(clauses, gomp.If(c.flags&deferredTask != 0), gomp.Carrying(len(data)))
+	if clauses = append(clauses, gomp.Carrying(len(data))); c.flags&deferredTask == 0 {
+		clauses = append(clauses, gomp.If(false))
+	}
 	if c.flags&finalTask != 0 {
 		clauses = append(clauses, gomp.Final())
 	}

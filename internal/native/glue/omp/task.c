@@ -6,21 +6,17 @@
 
 enum { UP = 1 << 8, GRAINSIZE = 1 << 9, NOGROUP = 1 << 11, REDUCTION = 1 << 12, STRICT = 1 << 14 };
 
-// A task's own copy of its data comes after this.
-struct block {
-  outlined body;
-  uint64_t reductions;
-};
+// Data up to this size travels in the task's descriptor, and so reaches the stack of whoever runs it.
+enum { SMALL = 256, SMALL_ALIGNMENT = 16 };
 
-// The runtime calls this to run a task, to free its block, or both.
-static void perform(struct block *block, void *data, bool last) {
-  if (data) {
-    uint64_t outer = THREAD_REDUCTIONS;
-    THREAD_REDUCTIONS = block->reductions;
-    block->body(data);
-    THREAD_REDUCTIONS = outer;
-  }
-  if (last) free(block);
+// The runtime calls this to run a task, to free its block, or both. Given a size, it copies the data first.
+static void perform(outlined body, uint64_t reductions, void *data, size_t size, void *block) {
+  if (size) data = memcpy(__builtin_alloca(size), data, size);
+  uint64_t outer = THREAD_REDUCTIONS;
+  THREAD_REDUCTIONS = reductions;
+  if (body) body(data);
+  THREAD_REDUCTIONS = outer;
+  if (block) free(block);
 }
 
 static void finish_tasks(void) { swrun_call("omp.tasks.finish"); }
@@ -31,17 +27,15 @@ __attribute__((constructor(101))) static void announce_tasks(void) {
 }
 
 void swrun_create_task(struct task *task) {
-  struct block *block = malloc(sizeof *block + task->size + task->alignment - 1);
-  if (!block) abort();
-  *block = (struct block){task->body, THREAD_REDUCTIONS};
-  void *own = (void *)(((uintptr_t)(block + 1) + task->alignment - 1) & -(uintptr_t)task->alignment);
-  if (task->copy) task->copy(own, task->data);
-  else if (task->size) memcpy(own, task->data, task->size);
-  if (task->bounds) {
-    memcpy(own, task->bounds, 2 * sizeof(ull));
-    if (!task->copy) memcpy(task->data, task->bounds, 2 * sizeof(ull));
+  void *block = NULL, *data = task->data;
+  if (task->copy || task->size > SMALL || task->alignment > SMALL_ALIGNMENT) {
+    if (!(block = malloc(task->size + task->alignment))) abort();
+    data = (void *)(((uintptr_t)block + task->alignment - 1) & -(uintptr_t)task->alignment);
+    if (task->copy) task->copy(data, task->data);
+    else memcpy(data, task->data, task->size);
   }
-  swrun_call("omp.task", task, block, own, THREAD_REDUCTIONS);
+  if (task->bounds) memcpy(data, task->bounds, 2 * sizeof(ull));
+  swrun_call("omp.task", task, block, data, THREAD_REDUCTIONS);
 }
 
 #define TASK_PARAMETERS outlined body, void *data, void (*copy)(void *, void *), long size, long alignment

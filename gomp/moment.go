@@ -1,0 +1,71 @@
+package gomp
+
+import (
+	"github.com/swrun/swrun/sim/engine"
+	"github.com/swrun/swrun/sim/race"
+)
+
+// moment is a point in a task, as the race check and the critical path know it.
+type moment struct {
+	stamp race.Stamp
+	// path is when it would come with a CPE for every task, and a runtime that cost nothing.
+	path engine.Time
+}
+
+// past is the moments that something must come after.
+type past struct {
+	stamps race.Stamps
+	path   engine.Time
+}
+
+func (p *past) add(m moment) {
+	p.stamps.Add(m.stamp)
+	p.path = max(p.path, m.path)
+}
+
+func (p *past) moment() moment { return moment{p.stamps.Stamp(), p.path} }
+
+// sync must come before the runtime's shared state is looked at or changed, with nothing paid between.
+func (t *Thread) sync() engine.Time { return t.Sim().Present() }
+
+// release flushes the cache, and returns the moment after which the thread's writes can be seen.
+func (t *Thread) release() moment {
+	t.Flush()
+	return moment{stamp: t.Sim().Release()}
+}
+
+// follow orders the running task after a moment.
+func (t *Thread) follow(m moment) {
+	t.Sim().Acquire(m.stamp)
+	task := t.current()
+	task.end.path = max(task.end.path, m.path)
+}
+
+// enterRuntime stops the running task's clock, and returns that task.
+func (t *Thread) enterRuntime() *Task {
+	now := t.sync()
+	if t.worker == nil {
+		t.joinPool(now)
+	}
+	w, task := t.worker, t.current()
+	t.BookAt(task.site)
+	if w.id != Anyone {
+		spent := now - w.since
+		w.busy += spent
+		task.time += spent
+		task.end.path += spent
+	}
+	return task
+}
+
+func (t *Thread) leaveRuntime() {
+	t.Sim().Mark(&t.worker.since)
+	t.BookByStack()
+}
+
+func (t *Thread) current() *Task {
+	if t.task != nil {
+		return t.task
+	}
+	return &t.worker.implicit
+}
