@@ -90,6 +90,7 @@ func (c *CPE) call(groups int, kernel func(*CPE), flush func()) {
 	sim.Announce(cg.Event{Kind: cg.Begins, At: start})
 	c.Scope(func() {
 		kernel(c)
+		c.EndLoops()
 		sim.EndKernel()
 		flush()
 	})

@@ -1,6 +1,7 @@
 package mem
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/swrun/swrun/sim/cg"
@@ -60,6 +61,15 @@ func (l *Loop) SIMD() int {
 	}
 	l.open = false
 	return l.trips
+}
+
+// EndLoops is for a runtime to call when a kernel returns. Slices that were lent
+// to a loop which never ran would have been used unpriced and unchecked.
+func (c *Core) EndLoops() {
+	if len(c.loop.streams) > 0 && !c.sim.Group().Down() {
+		name := cmp.Or(c.sim.Machine().ArrayAt(0, c.loop.streams[0].Addr), "an array in LDM")
+		panic(misuse("the kernel has borrowed from %s for a loop that it never ran", "range over the loop's Run, or use Get and Set", name))
+	}
 }
 
 // Lanes is the number of elements in one of the core's vectors.

@@ -1,6 +1,7 @@
 package mem
 
 import (
+	"path"
 	"runtime"
 	"slices"
 	"strings"
@@ -51,7 +52,14 @@ func writtenByUser(frame runtime.Frame) bool {
 		module + "gomp.", module + "workload.", module + "failstop.", module + "replicate.", module + "internal/ledger.",
 	}
 	return strings.HasSuffix(frame.File, "_test.go") ||
-		!slices.ContainsFunc(ours, func(prefix string) bool { return strings.HasPrefix(frame.Function, prefix) })
+		!slices.ContainsFunc(ours, func(prefix string) bool { return strings.HasPrefix(frame.Function, prefix) }) && !inlinedFromUs(frame)
+}
+
+// inlinedFromUs spots a closure of ours that is named after the user's function that it was inlined into.
+func inlinedFromUs(frame runtime.Frame) bool {
+	_, here, _, _ := runtime.Caller(0)
+	folder, found := strings.CutPrefix(path.Dir(frame.File), path.Dir(path.Dir(here))+"/")
+	return found && slices.Contains([]string{"mem", "athread", "server", "gomp", "workload", "failstop", "replicate"}, folder)
 }
 
 // caller is the return address of the function that calls it, or with a skip, of that one's callers.

@@ -58,7 +58,11 @@ func (c *Core) bill(p *price, trips int) {
 	c.rebill(p)
 }
 
+// rebill is off the quick path, but soon reached, so it also looks for a core that is used by another.
 func (c *Core) rebill(p *price) {
+	if !c.sim.Executing() {
+		panic(misuse("this code uses the thread of %v, but runs on another core", "use the thread that the innermost function is given", c.sim))
+	}
 	if missing := p.index + 1 - len(c.bills); missing > 0 {
 		c.bills = append(c.bills, make([]bill, missing)...)
 	}
@@ -133,7 +137,7 @@ func (c *Core) frameOf(pc uintptr) knownFrame {
 	}
 	f := frameAt(pc)
 	frame.opensRegion = strings.HasPrefix(f.Function, module+"gomp.(*Runtime).")
-	if writtenByUser(f) && !inlinedFromUs(f) {
+	if writtenByUser(f) {
 		frame.Frame = record.Frame{Function: path.Base(f.Function), File: c.process.program.Name(f.File), Line: f.Line}
 		if c.sim.Audited() && c.sim.IsMPE() {
 			frame.loops = c.process.program.Loops(frame.File, frame.Line)
@@ -144,11 +148,4 @@ func (c *Core) frameOf(pc uintptr) knownFrame {
 	}
 	c.prices.stacks.frames[pc] = frame
 	return frame
-}
-
-// inlinedFromUs spots a closure of ours that is named after the user's function that it was inlined into.
-func inlinedFromUs(frame runtime.Frame) bool {
-	_, here, _, _ := runtime.Caller(0)
-	folder, found := strings.CutPrefix(path.Dir(frame.File), path.Dir(path.Dir(here))+"/")
-	return found && !strings.HasSuffix(frame.File, "_test.go") && slices.Contains([]string{"mem", "athread", "server", "gomp", "workload"}, folder)
 }

@@ -3,6 +3,7 @@ package workload
 import (
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 
 	"github.com/swrun/swrun/record"
@@ -65,7 +66,14 @@ type Field interface {
 
 // Result names the arrays that must come out the same on the MPE and
 // offloaded. Amdahl compares them as they are when the run ends.
-func (h *Host) Result(fields ...Field) { h.results = append(h.results, fields...) }
+func (h *Host) Result(fields ...Field) {
+	for _, f := range fields {
+		if f == nil || reflect.ValueOf(f).IsZero() {
+			panic("Result was given an array that has not been allocated")
+		}
+	}
+	h.results = append(h.results, fields...)
+}
 
 // agree compares the results of the offloaded run with the baseline's.
 func agree(offloaded, baseline []Field) record.Check {

@@ -15,6 +15,8 @@ type coroutine struct {
 	next  func() (struct{}, bool)
 	stop  func()
 	yield func(struct{}) bool
+	// executing says that it is this one.
+	executing bool
 
 	waitingFor fmt.Stringer
 	ready      func() bool
@@ -38,6 +40,9 @@ func (c *Core) Start(at engine.Time, body func()) {
 // Running reports whether the core has been started and has not returned.
 func (c *Core) Running() bool { return c.body != nil }
 
+// Executing reports whether the core's own code has the host thread, as it must to be charged.
+func (c *Core) Executing() bool { return c.executing || c.alone || c.halting }
+
 // StoppedAt is where a running core was when the machine stopped. It is for after Run.
 func (c *Core) StoppedAt() finding.Position { return c.machine.Config.Source.Locate(c.stoppedAt) }
 
@@ -49,7 +54,9 @@ func (c *Core) resume() {
 	if c.next == nil {
 		c.next, c.stop = iter.Pull(c.live)
 	}
+	c.executing = true
 	c.next()
+	c.executing = false
 }
 
 // live runs one body after another, so that a goroutine serves every spawn.
