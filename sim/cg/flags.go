@@ -34,7 +34,10 @@ func (c *Core) Volatile(site memory.Site, addr memory.Addr, size int64, write, p
 		}
 		c.touchFar(site, f, 1, write)
 	case write:
-		c.raised, c.spin = c.order.Release(), spin{}
+		// Resetting a reply word signals nothing, and a release would cost the race check a record for each DMA.
+		if c.spin = (spin{}); !c.replies[addr] {
+			c.raised = c.order.Release()
+		}
 		c.machine.stir(c.now)
 		c.writeFlag(site, f)
 	default:
