@@ -50,7 +50,7 @@ func formats() []Format {
 		{
 			Title: "STREAM by DMA", Unit: "MB/s", chip: "sw26010", point: streamPoint,
 			Columns:    []string{"kernel", "gap", "bytes", "mb_per_s"},
-			Parameters: []string{"memory.row_ns", "memory.write_ns", "memory.partial_ns"}, // a copy shows only the sum of read and write,
+			Parameters: []string{"memory.write_ns", "memory.partial_ns"}, // a copy shows only the sum of its reads and writes
 		},
 		{
 			Title: "Memory and sync latency", Unit: "cycles", chip: "sw26010pro", point: latencyPoint,
