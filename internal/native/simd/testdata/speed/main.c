@@ -21,8 +21,8 @@ int main(int argc, char **argv) {
       x[i][j] = (i + j) & 7, y[i][j] = (i ^ j) & 3;
 #define REPEAT(kernel, times) for (int n = 0; argc > 1 && !strcmp(argv[1], #kernel) && n < times; n++) RUN(kernel)
   REPEAT(product, 4)
-  REPEAT(stencil, 200)
-  REPEAT(axpy, 200)
+  REPEAT(stencil, 300)
+  REPEAT(axpy, 300)
   double sum = 0;
   for (int i = 0; i < SIDE; i++)
     for (int j = 0; j < SIDE; j++)
