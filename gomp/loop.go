@@ -32,7 +32,9 @@ func (t *Thread) Distribute(lo, hi int, body func(i int)) {
 func (t *Thread) each(from, to int, body func(i int)) {
 	for i := from; i < to; i++ {
 		t.Overhead(tripInstructions)
+		before := t.Sim().Usage.Compute
 		t.scope(func() { body(i) })
+		t.Sim().EndedTrip(before)
 	}
 }
 

@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	// idleLoad is the share of the busiest CPE's load below which one has no work.
-	idleLoad = 0.02
+	// A CPE has no work if its load is below both that share of the busiest one's, and that many empty regions a call.
+	idleLoad    = 0.1
+	idleRegions = 4
 	// lockAtomics is what a contended lock takes: a ticket, a look and the release.
 	lockAtomics = 3
 	// manyCalls is the fewest launches that are worth joining.
@@ -20,16 +21,25 @@ const (
 )
 
 func (k *kernel) balance() *record.Remedy {
-	d, most := k.now, slices.Max(k.Load)
-	d.skew = 1
+	d, idle := k.now, min(idleLoad*slices.Max(k.Load), idleRegions*k.run.Region*float64(k.Calls))
+	var longest float64
+	for _, n := range k.nodes {
+		longest = max(longest, n.Sheet().LongestTrip.Seconds())
+	}
+	d.skew = min(d.skew, max(1, longest*float64(k.Calls)/d.compute)) // no schedule splits a trip
 	remedy := &record.Remedy{
 		Limiter: record.UnevenLoad, PredictedSeconds: k.predict(d),
 		Evidence: fmt.Sprintf("the average CPE waits for the slowest for %.0f%% of the time", 100*k.Causes.Waiting/k.Seconds),
 		Fix:      "deal the work out in smaller pieces: a static or dynamic schedule whose chunk writes a few cache lines, or collapsed loops",
 	}
-	if working := len(slices.DeleteFunc(slices.Clone(k.Load), func(load float64) bool { return load < idleLoad*most })); float64(working) <= k.cpes*3/4 {
+	if longest == 0 {
+		remedy.Fix += "; the estimate takes no single trip to be longer than a CPE's fair share"
+	}
+	if working := len(slices.DeleteFunc(slices.Clone(k.Load), func(load float64) bool { return load < idle })); float64(working) <= k.cpes*3/4 {
 		remedy.Evidence = fmt.Sprintf("only %d of %.0f CPEs get work", working, k.cpes)
 		remedy.Fix = "share out a loop that has more trips than there are CPEs, or collapse it with the loop inside"
+		d.skew = 1
+		remedy.PredictedSeconds = k.predict(d)
 	}
 	return remedy
 }

@@ -230,9 +230,53 @@ func TestFollowingTheAdviceToPadRows(t *testing.T) {
 	}
 }
 
+// storms has a few columns that each cost far more than a CPE's fair share.
+func storms(schedule gomp.Clause) func(*workload.Host) {
+	return func(h *workload.Host) {
+		total := gomp.NewReduction[float64](gomp.Sum)
+		h.Target("storms", func(t *gomp.Thread) {
+			parcel := 1.0
+			t.For(0, 512, func(column int) {
+				levels := 200
+				if column < 16 {
+					levels = 20_000
+				}
+				for range t.Loop(levels).Run() {
+					parcel = math.Sqrt(parcel + 2)
+				}
+			}, schedule)
+			total.Add(t, parcel)
+		})
+	}
+}
+
+func TestNoScheduleSplitsATrip(t *testing.T) {
+	checkRemedy(t, record.UnevenLoad, advise(t, storms(gomp.Static(0))), advise(t, storms(gomp.Dynamic(1))))
+}
+
+// tally counts with an atomic for every so many events.
+func tally(batch int) func(*workload.Host) {
+	return func(h *workload.Host) {
+		count := mem.New[int64](h, "count", 1)
+		h.Spawn("tally", func(c *athread.CPE) {
+			energy := 1.0
+			for range 500 / batch {
+				for range c.Loop(4 * batch).Run() {
+					energy = math.Sqrt(energy + 2)
+				}
+				athread.FetchAdd(c, count, 0, int64(energy))
+			}
+		}, func(*gomp.Thread) {})
+	}
+}
+
+func TestFollowingTheAdviceToGatherAtomics(t *testing.T) {
+	checkRemedy(t, record.CriticalSection, advise(t, tally(1)), advise(t, tally(500)))
+}
+
 func TestAnAuditChangesNoTime(t *testing.T) {
 	for _, run := range []func(*workload.Host){unported, ported, lookUp, spawned(roots(1).doubleBuffered)} {
-		plain, audited := simulate(t, workload.Config{Groups: 1}, run), advise(t, run)
+		plain, audited := simulate(t, workload.Config{}, run), advise(t, run)
 		if plain.Seconds != audited.Seconds || plain.Advice != nil {
 			t.Errorf("%v s without, %v s with an audit", plain.Seconds, audited.Seconds)
 		}

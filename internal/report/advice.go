@@ -53,9 +53,11 @@ func stakes(r *record.Record) table {
 
 func (p *page) diagnoses(r *record.Record) {
 	var sound []string
+	saturated := false
 	for _, k := range r.Advice.Kernels {
 		if len(k.Remedies) == 0 {
 			sound = append(sound, fmt.Sprintf("%s (%s, %s)", k.Name, percent(k.Seconds/r.Seconds), k.Bound))
+			saturated = saturated || k.Bound == record.MemoryBandwidth && k.Seconds >= negligible*r.Seconds
 			continue
 		}
 		p.gap()
@@ -70,6 +72,9 @@ func (p *page) diagnoses(r *record.Record) {
 	}
 	if p.gap(); len(sound) > 0 {
 		p.wrap("", len(gutter), "Nothing worth changing was found in "+firstFew(sound, 12)+".")
+	}
+	if saturated {
+		p.printf("At the limit of memory bandwidth, only less traffic or more core groups can help.")
 	}
 }
 

@@ -43,6 +43,8 @@ type Sheet struct {
 	Exposed engine.Time
 	// Syncs is the fixed cost of its barriers and flushes.
 	Syncs engine.Time
+	// LongestTrip is the most compute time in one trip of a shared loop, where the runtime makes the trips.
+	LongestTrip engine.Time
 	// Atomics counts its atomic updates, other than the runtime's.
 	Atomics int64
 	// Lock is the critical sections that begin here.

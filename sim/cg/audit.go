@@ -64,6 +64,14 @@ func (c *Core) auditSync(cost engine.Time) {
 	}
 }
 
+// EndedTrip tells the audit of a trip of a shared loop, and how much the core had computed before it.
+func (c *Core) EndedTrip(computedBefore engine.Time) {
+	if c.auditor != nil {
+		sheet := c.Tab.Sheet()
+		sheet.LongestTrip = max(sheet.LongestTrip, c.Usage.Compute-computedBefore)
+	}
+}
+
 // TookLock tells the audit that the core has a lock, and how much it had waited before it asked for it.
 func (c *Core) TookLock(waitedBefore engine.Time) {
 	if c.auditor != nil {

@@ -18,7 +18,9 @@ func (t *trace) rivalOf(s *site) *rival {
 		return s.rivals[t.side]
 	}
 	body, innermost := blockOf(s.Ops, everyOp), s.kind == loopSite && !s.Encloses
-	r := &rival{recurrent: s.kind == loopSite && body.Recurs()}
+	// Unoptimised code keeps its counters in memory, where they look like any other recurrence.
+	counted := slices.ContainsFunc(s.Ops, func(o op) bool { return o.Uniform && len(o.Carried) > 0 })
+	r := &rival{recurrent: s.kind == loopSite && counted && body.Recurs()}
 	switch folds := slices.ContainsFunc(s.Ops, func(o op) bool { return len(o.Inner) > 0 }); {
 	case t.side == mpeSide:
 		r.tariff = priceSite(s, t.core.CPEPipeline(), s.Vector)
