@@ -108,12 +108,8 @@ func (s *student) open(cmd *cobra.Command) error {
 func (s *student) exercise(args []string) (learn.Exercise, error) {
 	within, _ := filepath.Rel(s.course.Dir, s.here)
 	folder, subfolder, _ := strings.Cut(filepath.ToSlash(within), "/")
-	if language := learn.Language(subfolder); s.language == "" && slices.Contains(learn.Languages, language) && folder != ".." {
-		if l, err := learn.Find(folder); err == nil && l.In(s.course.Language()).Language != language {
-			if err := s.course.Choose(language); err != nil {
-				return learn.Exercise{}, err
-			}
-		}
+	if err := s.adopt(folder, learn.Language(subfolder)); err != nil {
+		return learn.Exercise{}, err
 	}
 	if len(args) > 0 {
 		folder = args[0]
@@ -126,6 +122,16 @@ func (s *student) exercise(args []string) (learn.Exercise, error) {
 		return e, nil
 	}
 	return learn.Exercise{}, errors.New("you have passed every lesson: name the one that you mean")
+}
+
+// adopt takes up the language whose folder the student is in, unless --lang names one.
+func (s *student) adopt(folder string, language learn.Language) error {
+	l, err := learn.Find(folder)
+	inLanguage := err == nil && slices.Contains(learn.Languages, language)
+	if !inLanguage || s.language != "" || l.In(s.course.Language()).Language == language {
+		return nil
+	}
+	return s.course.Choose(language)
 }
 
 func (s *student) check(cmd *cobra.Command, e learn.Exercise) error {
