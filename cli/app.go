@@ -46,12 +46,15 @@ type App struct {
 func (a App) Main() {
 	// The heap is mostly fields, which hold no pointers: collecting it often costs
 	// little, and keeps the process near the size of its data.
+	var ballast []byte
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(25)
 		// Never touched, so it takes no memory, but it spares a small heap constant collecting.
-		defer runtime.KeepAlive(make([]byte, 128<<20))
+		ballast = make([]byte, 128<<20)
 	}
-	os.Exit(a.Run(untilSignal(), os.Args[1:]))
+	status := a.Run(untilSignal(), os.Args[1:])
+	runtime.KeepAlive(ballast)
+	os.Exit(status)
 }
 
 // Run carries out one command line in this process, and returns its exit status.

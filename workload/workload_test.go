@@ -126,32 +126,28 @@ func TestOneKernelAndAnEarlyStop(t *testing.T) {
 }
 
 func TestWrongResultsAreNotVerified(t *testing.T) {
-	for name, run := range map[string]func(*workload.Host) error{
-		"a failed check that later passes": func(h *workload.Host) error {
+	for name, run := range map[string]func(*workload.Host){
+		"a failed check that later passes": func(h *workload.Host) {
 			h.Check("mass", 1.1, 1, 0.01)
 			h.Check("mass", 1, 1, 0.01)
-			return nil
 		},
-		"NaN": func(h *workload.Host) error {
+		"NaN": func(h *workload.Host) {
 			h.Check("mass", math.NaN(), 1, 0.01)
-			return nil
 		},
-		"a twin that differs": func(h *workload.Host) error {
+		"a twin that differs": func(h *workload.Host) {
 			out := mem.New[float64](h, "out", 64)
 			h.Result(out)
 			h.Spawn("fill", func(c *athread.CPE) { out.Set(c, c.ID(), 1) }, func(th *gomp.Thread) { addOne(th, out, 0, 63) })
-			return nil
 		},
-		"scratch that was never set": func(h *workload.Host) error {
+		"scratch that was never set": func(h *workload.Host) {
 			out := mem.New[float64](h, "out", 1)
 			h.Result(out)
 			h.Target("copy", func(th *gomp.Thread) {
 				th.Master(func() { out.Set(th, 0, gomp.Private[float64](th, "scratch", 1).Get(th, 0)) })
 			})
-			return nil
 		},
 	} {
-		if r := must(t)(workload.Amdahl(t.Context(), of(run), workload.Config{})); r.Verified == nil || *r.Verified {
+		if r := must(t)(workload.Amdahl(t.Context(), of(func(h *workload.Host) error { run(h); return nil }), workload.Config{})); r.Verified == nil || *r.Verified {
 			t.Errorf("%s: %+v", name, r.Checks)
 		}
 	}
@@ -188,7 +184,7 @@ func TestBadUsageIsAnError(t *testing.T) {
 		config workload.Config
 	}{
 		`no size "huge"`:        {of(limits), workload.Config{Size: "huge"}},
-		`no option "stlye"`:     {of(limits), workload.Config{Options: map[string]string{"stlye": "a"}}},
+		`no option "stile"`:     {of(limits), workload.Config{Options: map[string]string{"stile": "a"}}},
 		"choose a or b":         {of(limits), workload.Config{Options: map[string]string{"style": "c"}}},
 		`never ran a kernel`:    {of(limits), workload.Config{Kernel: "none"}},
 		"7 core groups":         {of(limits), workload.Config{Groups: 7}},

@@ -57,7 +57,9 @@ func TestAGridAgreesWithTheMPE(t *testing.T) {
 	}
 }
 
-func dense(m *sparse, order int) *mat.Dense {
+const order = 2
+
+func dense(m *sparse) *mat.Dense {
 	size := func(cuts []int) int { return (len(cuts)-1)*order + cuts[len(cuts)-1] }
 	d := mat.NewDense(size(m.heights), size(m.widths), nil)
 	for i, row := range m.rows {
@@ -80,12 +82,12 @@ func TestMatrixMarketForms(t *testing.T) {
 		banner + "array real skew-symmetric\n3 3\n2\n0\n3\n":                                                       skew,
 		banner + "coordinate pattern general\n3 3 2\n1 3\n2 1\n":                                                   {0, 0, 1, 1, 0, 0, 0, 0, 0},
 	} {
-		m, err := readMatrixMarket(save(t, text), 2)
+		m, err := readMatrixMarket(save(t, text), order)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if !mat.Equal(dense(m, 2), mat.NewDense(3, 3, want)) || !mat.Equal(dense(m.transposed(), 2), dense(m, 2).T()) {
-			t.Errorf("%q: %v", text, dense(m, 2))
+		if !mat.Equal(dense(m), mat.NewDense(3, 3, want)) || !mat.Equal(dense(m.transposed()), dense(m).T()) {
+			t.Errorf("%q: %v", text, dense(m))
 		}
 	}
 	const general = banner + "coordinate real general\n"
@@ -105,7 +107,7 @@ func TestMatrixMarketForms(t *testing.T) {
 		general + "2 2 1\n1 1\n":                                    "m.mtx:3: this entry has 2 numbers",
 		general + strings.Repeat("1", 100_000):                      "m.mtx:2: this line is longer",
 	} {
-		if _, err := readMatrixMarket(save(t, text), 2); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := readMatrixMarket(save(t, text), order); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.80q: want %q, got %v", text, want, err)
 		}
 	}

@@ -41,7 +41,7 @@ func (m *market) errorf(format string, args ...any) error {
 func (m *market) next(skipComments bool) ([]string, error) {
 	for m.lines.Scan() {
 		m.line++
-		if words := strings.Fields(m.lines.Text()); len(words) > 0 && !(skipComments && words[0][0] == '%') {
+		if words := strings.Fields(m.lines.Text()); len(words) > 0 && (!skipComments || words[0][0] != '%') {
 			return words, nil
 		}
 	}

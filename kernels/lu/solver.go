@@ -89,7 +89,7 @@ func (s *solver) solve() []float64 {
 	}
 	// By now every group has all of y, so any that survives will do.
 	replacements := s.scheme.replacements()
-	s.job.Run("finish", func(t *gomp.Thread) { s.finish(t, replacements) })
+	_ = s.job.Run("finish", func(t *gomp.Thread) { s.finish(t, replacements) })
 	for group := range s.host.Groups() {
 		if s.job.Readable(group) {
 			return s.x.Host()[group*s.n:][:s.n]
