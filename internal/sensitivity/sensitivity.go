@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/sim/chip"
@@ -31,6 +32,9 @@ type Study struct {
 // have gone further with a parameter's other end, that factor is multiplied in.
 func (s Study) Add(ctx context.Context, r *record.Record) error {
 	variants, first := variantsOf(s.Chip), firstStep(r)
+	if r.MPI == nil {
+		variants = slices.DeleteFunc(variants, func(v *variant) bool { return strings.HasPrefix(v.Key, "network.") })
+	}
 	probes, err := s.speedups(ctx, r, append(s.each(variants), s.Chip), first, 0, 0.7)
 	if err != nil {
 		return err
@@ -89,7 +93,8 @@ func firstStep(r *record.Record) int {
 		named += k.Seconds
 	}
 	// Time outside the named parts may lie before or after the loop, where one step would misjudge it.
-	if turns < 2 || named < 0.9*r.Seconds {
+	// Ranks that stop after so many launches may stop at different steps.
+	if turns < 2 || named < 0.9*r.Seconds || r.MPI != nil {
 		return 0
 	}
 	return (launches + turns - 1) / turns

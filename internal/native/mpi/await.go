@@ -11,7 +11,7 @@ import (
 )
 
 // tightLoop is the most simulated time between two tests of a program that does nothing else.
-const tightLoop = 2_000_000 * engine.Time(1)
+const tightLoop engine.Time = 2e6
 
 // clock is a rank's time.
 type clock struct {

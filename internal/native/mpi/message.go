@@ -17,7 +17,7 @@ type origin struct {
 type mailbox struct {
 	stamps   map[origin][]letter // that no receive has claimed
 	receives []*operation        // that have no stamp, in the order of posting
-	// settling says that a message is on its way to one of them.
+	// settling says that a message may be on its way to one of them.
 	settling bool
 	sends    int64
 	unmet    int // sends that wait for their receive
@@ -53,7 +53,7 @@ func (r *Rank) expect(op *operation) {
 	if op.peer == anything || op.tag == anything {
 		r.unordered(op.name + " with a wildcard")
 	}
-	r.receives = append(r.receives, op)
+	r.receives, r.settling = append(r.receives, op), true
 }
 
 func (op *operation) accepts(group uint64, e envelope) bool {

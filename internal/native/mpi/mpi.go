@@ -53,7 +53,7 @@ func (r *Rank) Attach(p *process.Process) error {
 	r.p, r.network = p, newNetwork(p.Config)
 	for name, h := range map[string]process.Handler{
 		"join": r.join, "init": r.init, "finalize": r.finalize, "abort": r.abort, "error": r.fail,
-		"enter": r.enter, "leave": r.leave, "other": r.other, "group": r.newGroup,
+		"enter": r.enter, "leave": r.leave, "other": r.other, "local": r.local, "group": r.newGroup,
 		"start": r.start, "await-all": r.awaitAll, "await-any": r.awaitAny, "probe": r.probe, "cancel": r.cancel, "abandon": r.abandon,
 		"chip": func(*process.Fiber, *process.Args) uint64 { return uint64(r.network.chipOf(r.Rank)) },
 	} {

@@ -118,7 +118,7 @@ func (r *Rank) read(l letter, enclosure []byte) {
 	switch l.Subject {
 	case stamp:
 		from := origin{l.Meeting.Group, l.Source}
-		r.stamps[from] = append(r.stamps[from], l)
+		r.stamps[from], r.settling = append(r.stamps[from], l), true
 	case receipt:
 		r.met(l)
 	case arrival:

@@ -54,7 +54,7 @@ void __libc_free(void *);
 // These head the body of a call that takes simulated time, and of one that does not.
 #define TIMED(name, parameters, arguments) \
   WRAP(name, parameters, arguments, swrun_call("mpi.enter", "MPI_" #name), swrun_call("mpi.leave"))
-#define LOCAL(name, parameters, arguments) WRAP(name, parameters, arguments, , )
+#define LOCAL(name, parameters, arguments) WRAP(name, parameters, arguments, swrun_call("mpi.local", "MPI_" #name), )
 
 #define TRY(call)                          \
   do {                                     \
