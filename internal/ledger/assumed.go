@@ -5,16 +5,16 @@ import (
 	"strings"
 
 	"github.com/swrun/swrun/record"
-	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/chip"
 )
 
-// assumed names the kinds of time that a run has, and that rest on assumed parameters.
-func assumed(config cg.Config, kernels []record.Kernel) (names []string) {
+// Assumed names the kinds of time that a run has, and that rest on the chip's assumed parameters.
+func Assumed(r *record.Record, c chip.Chip) (names []string) {
+	kernels := r.Kernels
 	some := func(test func(record.Kernel) bool) bool { return slices.ContainsFunc(kernels, test) }
-	cached := *config.CacheKB > 0
+	cached := r.Settings.CacheKB > 0
 	stalls := some(func(k record.Kernel) bool { return k.Causes.Memory > 0 && k.MemoryBytes > k.DMABytes })
-	parameters := config.Chip.Parameters()
+	parameters := c.Parameters()
 	for _, kind := range []struct {
 		name     string
 		occurs   bool
@@ -26,8 +26,9 @@ func assumed(config cg.Config, kernels []record.Kernel) (names []string) {
 		{"uncached", stalls && !cached, []string{"memory.uncached_ns"}},
 		// A DMA's issue is part of a measured whole.
 		{"DMA", some(func(k record.Kernel) bool { return k.DMABytes > 0 }), []string{"dma.get", "dma.put"}},
-		{"ring", config.Groups > 1, []string{"memory.remote_ns"}},
+		{"ring", r.Settings.Groups > 1, []string{"memory.remote_ns"}},
 		{"launch", len(kernels) > 0, []string{"sync."}},
+		{"MPI", r.MPI != nil && len(r.MPI.Calls) > 0, []string{"network."}},
 	} {
 		if kind.occurs && slices.ContainsFunc(parameters, func(p chip.Parameter) bool {
 			return p.Confidence == chip.Assumed && slices.ContainsFunc(kind.prefixes, func(prefix string) bool { return strings.HasPrefix(p.Key, prefix) })

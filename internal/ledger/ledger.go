@@ -142,7 +142,7 @@ func (l *Ledger) Record(elapsed engine.Time) *record.Record {
 		}
 	}
 	r.Profile, r.Peaks = l.profile.Record(parts), peaks(config)
-	r.Assumed = assumed(config, r.Kernels)
+	r.Assumed = Assumed(r, config.Chip)
 	return r
 }
 

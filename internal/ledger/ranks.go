@@ -25,15 +25,12 @@ func MergeRanks(records []*record.Record, ranks int) *record.Record {
 	for _, r := range records[1:] {
 		all.Seconds, all.Stopped = max(all.Seconds, r.Seconds), all.Stopped || r.Stopped
 		all.Launch = cmp.Or(all.Launch, r.Launch)
-		all.Assumed, all.Warnings = union(all.Assumed, r.Assumed), union(all.Warnings, r.Warnings)
+		all.Warnings = union(all.Warnings, r.Warnings)
 		maps.Copy(all.Sources, r.Sources)
 		all.Peaks.VectorFlops += r.Peaks.VectorFlops
 		all.Peaks.ScalarFlops += r.Peaks.ScalarFlops
 		all.Peaks.MPEFlops += r.Peaks.MPEFlops
 		all.Peaks.MemoryBytes += r.Peaks.MemoryBytes
-	}
-	if len(all.MPI.Calls) > 0 {
-		all.Assumed = append(all.Assumed, "MPI")
 	}
 	if i := slices.IndexFunc(all.Serial, func(k record.Kernel) bool { return k.Name == record.MPIPart }); i >= 0 {
 		all.Serial[i].Bound = record.Imbalance

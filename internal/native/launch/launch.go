@@ -15,6 +15,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/swrun/swrun/internal/ledger"
 	"github.com/swrun/swrun/internal/native/loader"
 	"github.com/swrun/swrun/internal/native/private"
 	"github.com/swrun/swrun/internal/native/worker"
@@ -156,6 +157,8 @@ func inFolder(ctx context.Context, job worker.Job, start func(folder string, env
 	case result.Refusal != "":
 		return result, errors.New(result.Refusal)
 	}
+	// A worker is sent the chip's values, but not where they come from.
+	result.Record.Assumed = ledger.Assumed(result.Record, job.Config.Chip)
 	return result, job.CollectTrace(folder, result)
 }
 

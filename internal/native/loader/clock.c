@@ -13,6 +13,9 @@
 static const uint64_t SECOND = 1000000000, MICROSECOND = 1000;
 static const uint64_t CALENDAR_START = 1735689600; // 1 January 2025, 00:00 UTC
 
+// Libraries' constructors get the host's clocks, for some time the processor against them.
+static bool simulated(void) { return swrun_running && swrun_started; }
+
 static uint64_t nanoseconds(clockid_t clock) {
   bool calendar = clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE || clock == CLOCK_TAI;
   return swrun_call("clock") + (calendar ? CALENDAR_START * SECOND : 0);
@@ -21,7 +24,7 @@ static uint64_t nanoseconds(clockid_t clock) {
 static struct timeval to_timeval(uint64_t ns) { return (struct timeval){ns / SECOND, ns % SECOND / MICROSECOND}; }
 
 int clock_gettime(clockid_t clock, struct timespec *now) {
-  if (!swrun_running) return LIBC(clock_gettime)(clock, now);
+  if (!simulated()) return LIBC(clock_gettime)(clock, now);
   uint64_t ns = nanoseconds(clock);
   *now = (struct timespec){ns / SECOND, ns % SECOND};
   return 0;
@@ -33,36 +36,36 @@ int timespec_get(struct timespec *now, int base) {
 
 int gettimeofday(struct timeval *now, void *zone) {
   int status = LIBC(gettimeofday)(now, zone);
-  if (swrun_running) *now = to_timeval(nanoseconds(CLOCK_REALTIME));
+  if (simulated()) *now = to_timeval(nanoseconds(CLOCK_REALTIME));
   return status;
 }
 
 time_t time(time_t *copy) {
-  if (!swrun_running) return LIBC(time)(copy);
+  if (!simulated()) return LIBC(time)(copy);
   time_t now = nanoseconds(CLOCK_REALTIME) / SECOND;
   if (copy) *copy = now;
   return now;
 }
 
 clock_t clock(void) {
-  return swrun_running ? (clock_t)(nanoseconds(CLOCK_MONOTONIC) / (SECOND / CLOCKS_PER_SEC)) : LIBC(clock)();
+  return simulated() ? (clock_t)(nanoseconds(CLOCK_MONOTONIC) / (SECOND / CLOCKS_PER_SEC)) : LIBC(clock)();
 }
 
 clock_t times(struct tms *used) {
-  if (!swrun_running) return LIBC(times)(used);
+  if (!simulated()) return LIBC(times)(used);
   clock_t ticks = nanoseconds(CLOCK_MONOTONIC) / (SECOND / sysconf(_SC_CLK_TCK));
   if (used) *used = (struct tms){.tms_utime = ticks};
   return ticks;
 }
 
 int getrusage(__rusage_who_t who, struct rusage *used) {
-  if (!swrun_running) return LIBC(getrusage)(who, used);
+  if (!simulated()) return LIBC(getrusage)(who, used);
   *used = (struct rusage){.ru_utime = to_timeval(who == RUSAGE_CHILDREN ? 0 : nanoseconds(CLOCK_MONOTONIC))};
   return 0;
 }
 
 int clock_nanosleep(clockid_t clock, int flags, const struct timespec *wait, struct timespec *left) {
-  if (!swrun_running) return LIBC(clock_nanosleep)(clock, flags, wait, left);
+  if (!simulated()) return LIBC(clock_nanosleep)(clock, flags, wait, left);
   if (wait->tv_sec < 0 || (uint64_t)wait->tv_nsec >= SECOND) return EINVAL;
   uint64_t ns, from = flags & TIMER_ABSTIME ? nanoseconds(clock) : 0;
   if (__builtin_mul_overflow(wait->tv_sec, SECOND, &ns) || __builtin_add_overflow(ns, wait->tv_nsec, &ns)) ns = UINT64_MAX;
@@ -76,6 +79,6 @@ int nanosleep(const struct timespec *wait, struct timespec *left) {
   return error ? -1 : 0;
 }
 
-int usleep(useconds_t wait) { return swrun_running ? (int)swrun_call("sleep", wait * MICROSECOND) : LIBC(usleep)(wait); }
+int usleep(useconds_t wait) { return simulated() ? (int)swrun_call("sleep", wait * MICROSECOND) : LIBC(usleep)(wait); }
 
-unsigned sleep(unsigned wait) { return swrun_running ? swrun_call("sleep", wait * SECOND) : LIBC(sleep)(wait); }
+unsigned sleep(unsigned wait) { return simulated() ? swrun_call("sleep", wait * SECOND) : LIBC(sleep)(wait); }

@@ -67,7 +67,7 @@ void swrun_record_frames(struct swrun_context *context) {
 
 // While a fiber is parked in MPI, the library has the host's own heap and clocks.
 bool swrun_park(void) {
-  if (!swrun_running) return false;
+  if (!swrun_running || !swrun_started) return false;
   swrun_parked = swrun_running;
   swrun_running = NULL;
   return true;

@@ -106,7 +106,7 @@ func (c cases) repeatExactly(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if m := rec.MPI; len(m.Ranks) != 4 || !slices.Equal(m.Untimed, []record.Call{{Name: "MPI_Op_create", Calls: 4}}) || m.ArrivalOrder != nil || !slices.Contains(rec.Assumed, "MPI") {
+	if m := rec.MPI; len(m.Ranks) != 4 || !slices.Equal(m.Untimed, []record.Call{{Name: "MPI_Op_create", Calls: 4}}) || m.ArrivalOrder != nil || !slices.Equal(rec.Assumed, []string{"MPE", "MPI"}) {
 		t.Errorf("%+v, assuming %v", m, rec.Assumed)
 	}
 	var trace struct {

@@ -69,6 +69,28 @@ int main() { return MPI_Barrier(MPI_COMM_WORLD); }
 	}
 }
 
+func TestSendingWhatASpawnStillWritesIsARace(t *testing.T) {
+	t.Parallel()
+	need(t)
+	dir := nativetest.Dir(t, map[string]string{"host.c": `#include <athread.h>
+#include <mpi.h>
+double field[64], copy[64];
+extern void slave_fill(void *);
+int main(int argc, char **argv) {
+  MPI_Init(0, 0);
+  athread_init();
+  athread_spawn(fill, 0);
+  if (argc > 1) athread_join();
+  MPI_Sendrecv(field, 64, MPI_DOUBLE, 0, 0, copy, 64, MPI_DOUBLE, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+  if (argc == 1) athread_join();
+  return MPI_Finalize();
+}`, "slave.c": "#include <slave.h>\nextern double field[];\nvoid fill(void *unused) { field[_MYID] = 1; }\n"})
+	if result := nativetest.Swrun(t, dir, "run", "host.c", "--slave", "slave.c"); !strings.Contains(result.Stderr, "[data-race]") || !strings.Contains(result.Stderr, "host.c:10") {
+		t.Error(result)
+	}
+	succeed(t, nativetest.Swrun(t, dir, "run", "host.c", "--slave", "slave.c", "--", "join first"))
+}
+
 func TestAMachineWithNoMPI(t *testing.T) {
 	t.Parallel()
 	nativetest.Need(t, "gfortran")

@@ -20,7 +20,7 @@
 #define IN_SWRUN __attribute__((weak, visibility("default")))
 
 // While a fiber is parked, the host's own heap, clocks and threads serve it.
-// swrun_park returns false if the caller is no fiber, or is parked already.
+// swrun_park returns false if the caller is no fiber, is parked already, or is a library's constructor.
 bool swrun_park(void) IN_SWRUN;
 void swrun_unpark(void) IN_SWRUN;
 void *swrun_allocate(size_t bytes, uint64_t site) IN_SWRUN;

@@ -12,7 +12,11 @@ static void on_error(MPI_Comm *comm, int *code, ...) {
   swrun_call("mpi.error", text);
 }
 
-static void run_destructors(struct link_map *object) {
+// Runs the destructors and exit handlers of the library that holds an address, if any does.
+static void run_destructors(const void *address) {
+  Dl_info info;
+  struct link_map *object;
+  if (!address || !dladdr1(address, &info, (void **)&object, RTLD_DL_LINKMAP)) return;
   void (**table)(void) = NULL;
   size_t count = 0;
   for (ElfW(Dyn) *entry = object->l_ld; entry->d_tag != DT_NULL; entry++) {
@@ -25,17 +29,21 @@ static void run_destructors(struct link_map *object) {
 // The last of the program's exit handlers. Those after it would take the library apart.
 static void end_program(void *unused, int status) {
   (void)unused;
-  Dl_info info;
-  struct link_map *program, *fortran = dlopen("libgfortran.so.5", RTLD_NOW | RTLD_NOLOAD);
-  if (dladdr1(&wire, &info, (void **)&program, RTLD_DL_LINKMAP)) run_destructors(program);
-  if (fortran) run_destructors(fortran);
+  run_destructors(&wire);
+  run_destructors(dlsym(RTLD_NEXT, "_gfortran_flush_i4"));
   swrun_call("exit", status);
+}
+
+static void end_library(void) {
+  for (; wire_outbox.first; wire_rest(0)) tidy(&wire_outbox);
+  PMPI_Finalize();
+  run_destructors(REAL(Finalize)); // only then does MPICH take leave of its launcher
 }
 
 int __cxa_atexit(void (*handler)(void *, int status), void *argument, void *library);
 
 static void join(void) {
-  static void *const entries[] = {wire_post, wire_poll, wire_rest, wire_close, operation_test};
+  static void *const entries[] = {wire_post, wire_poll, wire_rest, end_library, operation_test};
   MPI_Errhandler handler;
   swrun_park();
   PMPI_Init(NULL, NULL);

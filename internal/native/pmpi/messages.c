@@ -17,6 +17,12 @@ static int send_copy(struct transfer t) {
 static int start_transfer(struct operation *op, struct transfer t) {
   struct description about = {.peer = or_any(t.peer, MPI_ANY_SOURCE), .tag = or_any(t.tag, MPI_ANY_TAG), .bytes = bytes_of(t.count, t.type)};
   op->real = MPI_REQUEST_NULL;
+  if (t.peer == MPI_PROC_NULL) { // some libraries fill the status only in the blocking call
+    TRY(PMPI_Recv(NULL, 0, MPI_BYTE, MPI_PROC_NULL, 0, t.comm, &op->status));
+    begin(op, (struct description){.kind = UNTIMED});
+    op->finished = true;
+    return MPI_SUCCESS;
+  }
   if (t.mode == RECEIVING) {
     about.kind = RECEIVE;
     TRY(PMPI_Irecv((void *)t.buffer, t.count, t.type, t.peer, t.tag, t.comm, &op->real));
@@ -27,7 +33,6 @@ static int start_transfer(struct operation *op, struct transfer t) {
     about.kind = EAGER_SEND;
     TRY(send_copy(t));
   }
-  if (t.peer == MPI_PROC_NULL) about.kind = UNTIMED;
   about.group = number_of(t.comm);
   *(t.mode == RECEIVING ? &about.written : &about.read) = span_of(t.buffer, t.count, t.type);
   begin(op, about);

@@ -72,8 +72,3 @@ static struct delivery *wire_poll(void) {
 static void wire_rest(long nanoseconds) {
   PARKED(nanoseconds ? nanosleep(&(struct timespec){0, nanoseconds}, NULL) : sched_yield());
 }
-
-static void wire_close(void) {
-  for (; wire_outbox.first; wire_rest(0)) tidy(&wire_outbox);
-  PMPI_Finalize();
-}

@@ -99,6 +99,7 @@ static void messages(void) {
   MPI_Datatype column;
   MPI_Type_vector(2, 1, LONG - 1, MPI_DOUBLE, &column), MPI_Type_commit(&column);
   MPI_Sendrecv_replace(big, 1, column, next, 4, before, 4, WORLD, IGNORE), assert(big[LONG - 1] == before);
+  MPI_Type_free(&column);
   MPI_Recv(&got, 1, MPI_INT, MPI_PROC_NULL, 0, WORLD, &status), assert(status.MPI_SOURCE == MPI_PROC_NULL);
   // The receiver of a long message is in a barrier while its sender waits.
   if (rank == 0) MPI_Send(big, LONG, MPI_DOUBLE, 1, 6, WORLD);
