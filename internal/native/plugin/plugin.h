@@ -95,6 +95,7 @@ void register_vendor_language(const char *plugin_name);
 void register_trampolines(const char *plugin_name);
 void register_countings(const char *plugin_name);
 void register_firstprivate(const char *plugin_name);
+void register_volatile(const char *plugin_name);
 void register_metering(const char *plugin_name);
 
 // Returns text as a string for the assembler.

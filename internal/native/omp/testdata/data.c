@@ -122,6 +122,17 @@ static void threads_on_the_mpe(void) {
   CHECK(!wrong && seen[3] == 10 && omp_get_max_threads() == 4 && omp_get_num_procs() == 1);
 }
 
+/* Stock GCC forgets that a mapped variable is volatile, and loads it once. */
+static void volatile_flag(void) {
+  volatile int flag = 0;
+#pragma omp target parallel map(flag)
+  {
+    if (omp_get_thread_num() == omp_get_num_threads() - 1) flag = 1;
+    while (!flag) continue;
+  }
+  CHECK(flag == 1);
+}
+
 int main(void) {
   private_copies();
   program_order();
@@ -130,5 +141,6 @@ int main(void) {
   thread_private();
   outside_regions();
   threads_on_the_mpe();
+  volatile_flag();
   puts("done");
 }
