@@ -54,6 +54,15 @@ func (j *job) linkWithBridges(ctx context.Context, words []string) (bridges, err
 			continue
 		}
 		if linked {
+			if shadowed := j.shadowed(ctx, b); len(shadowed) > 0 {
+				detours, err := j.writeDetours(shadowed)
+				if err != nil {
+					return nil, err
+				}
+				words = slices.Concat(words, detours)
+				maps.DeleteFunc(b, func(symbol string, _ bool) bool { return slices.Contains(shadowed, symbol) })
+				continue
+			}
 			_, _ = printed.WriteTo(j.Stdout)
 			_, _ = said.WriteTo(j.Stderr)
 			return b, nil

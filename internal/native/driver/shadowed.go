@@ -1,0 +1,89 @@
+package driver
+
+import (
+	"context"
+	"debug/elf"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// The MPE's code may define a function that libc or libm has too, such as rand.
+// On the chip the CPEs still get the library's, but a bridge would lead to the MPE's.
+
+// shadowed lists the bridges of a linked program that lead to such a function.
+func (j *job) shadowed(ctx context.Context, b bridges) []string {
+	image, err := elf.Open(resolve(j.Dir, j.linkOutput()))
+	if err != nil {
+		return nil // -o /dev/null
+	}
+	defer image.Close()
+	records, _ := readLinkRecords(image)
+	symbols := slices.DeleteFunc(slices.Sorted(maps.Keys(b)), func(symbol string) bool {
+		_, onHost := records.host[otherSide(symbol)]
+		return !b[symbol] || !onHost || !strings.HasPrefix(symbol, slavePrefix)
+	})
+	if len(symbols) == 0 {
+		return nil
+	}
+	library := j.libraryFunctions(ctx)
+	return slices.DeleteFunc(symbols, func(symbol string) bool { return !library[otherSide(symbol)] })
+}
+
+func (j *job) libraryFunctions(ctx context.Context) map[string]bool {
+	functions := map[string]bool{}
+	for _, name := range []string{"libc.so.6", "libm.so.6"} {
+		ask := j.command(ctx, j.kit.gcc.path, "-print-file-name="+name)
+		ask.Stdout = nil
+		path, _ := ask.Output()
+		library, err := elf.Open(strings.TrimSpace(string(path)))
+		if err != nil {
+			continue
+		}
+		symbols, _ := library.DynamicSymbols()
+		_ = library.Close()
+		for _, symbol := range symbols {
+			functions[symbol.Name] = symbol.Section != elf.SHN_UNDEF && elf.ST_TYPE(symbol.Info) != elf.STT_OBJECT || functions[symbol.Name]
+		}
+	}
+	return functions
+}
+
+// detour defines a slave_ symbol as a jump through a word, which a constructor points at the library's function.
+const detour = `	.text
+	.globl %[1]s
+	.hidden %[1]s
+%[1]s:	jmp *2f(%%rip)
+1:	push %%rax
+	lea 3f(%%rip), %%rdi
+	mov $1, %%esi
+	call dlopen@PLT
+	mov %%rax, %%rdi
+	lea 4f(%%rip), %%rsi
+	call dlsym@PLT
+	mov %%rax, 2f(%%rip)
+	pop %%rax
+	ret
+	.data
+2:	.quad 0
+3:	.string "libm.so.6"
+4:	.string "%[2]s"
+	.section .init_array.00000, "aw"
+	.quad 1b
+	.section ` + recordsSection + `, "", @progbits
+	.string "slave", "%[1]s", "%[2]s", "", "0"
+	.section .note.GNU-stack, "", @progbits
+`
+
+// writeDetours returns the words that add them to a link.
+func (j *job) writeDetours(symbols []string) ([]string, error) {
+	var text strings.Builder
+	for _, symbol := range symbols {
+		fmt.Fprintf(&text, detour, symbol, otherSide(symbol))
+	}
+	path := filepath.Join(j.scratch, "detours.s")
+	return []string{"-g0", path, "-ldl"}, os.WriteFile(path, []byte(text.String()), 0o666)
+}
