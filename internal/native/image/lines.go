@@ -13,7 +13,7 @@ import (
 )
 
 // notTheUsers matches the headers of the system and the compiler, and our own sources.
-var notTheUsers = regexp.MustCompile(`^/usr/(local/)?(include|lib)/|/include/c\+\+/|/lib/gcc/|/sysroot/usr/include/|/glue/(include/|modules/)?[^/]+$`)
+var notTheUsers = regexp.MustCompile(`^/usr/(local/)?(include|lib)/|/include/c\+\+/|/lib/gcc/|/sysroot/usr/include/|/glue/(include/(swrun\w*/)?|modules/)?[^/]+$`)
 
 // unit is one compiled file.
 type unit struct {
