@@ -79,8 +79,8 @@ type spin struct {
 	loads int
 }
 
-// longSpin is far more than a program looks at a word that it has already seen arrive.
-const longSpin = 1 << 18
+// LongSpin is far more than a program looks at a word that it has already seen arrive.
+const LongSpin = 1 << 18
 
 // countSpin puts a CPE to sleep that keeps loading a reply word in a loop which
 // is no plain poll, so that a count which never comes is a deadlock there too.
@@ -93,7 +93,7 @@ func (c *Core) countSpin(addr memory.Addr) {
 	if c.spin.addr != addr || c.spin.value != value {
 		c.spin = spin{addr: addr, value: value}
 	}
-	if c.spin.loads++; c.spin.loads > longSpin {
+	if c.spin.loads++; c.spin.loads > LongSpin {
 		c.PollLDM(Reason(fmt.Sprintf("spins on a reply word that stays at %d", value)), func() bool { return c.LDM.Word(addr) != value })
 	}
 }

@@ -29,6 +29,7 @@ type transfer struct {
 	ldm, main        uint64
 	size, block, gap int64
 	reply            athread.Reply
+	room             uint64 // what the compiler knows to be left of the LDM buffer, or 0
 }
 
 func scopeOf(flags uint64) athread.Scope {
@@ -42,16 +43,13 @@ func scopeOf(flags uint64) athread.Scope {
 }
 
 func dma(c call, a *process.Args) uint64 {
-	flags, room := a[0], a[7]
-	t := transfer{flags&puts != 0, a[1], a[2], int64(a[3]), int64(a[4]), int64(a[5]), c.reply(a[6])}
+	flags := a[0]
+	t := transfer{flags&puts != 0, a[1], a[2], int64(a[3]), int64(a[4]), int64(a[5]), c.reply(a[6]), a[7]}
 	if flags&together != 0 {
 		c.getTogether(scopeOf(flags), t)
 		return 0
 	}
 	ldm, main := c.ends(t)
-	if layout.LDMStack(c.fiber.Rank).Holds(t.ldm) && room < uint64(len(ldm.Array.Bytes)) {
-		ldm.Array.Bytes = ldm.Array.Bytes[:room:room] // only the compiler knows where a local ends
-	}
 	switch {
 	case flags&(toArray|toRow|toColumn) != 0:
 		c.cpe.IBroadcast(scopeOf(flags), ldm, main, t.reply)
@@ -95,6 +93,9 @@ func (c call) ends(t transfer) (ldm, main mem.Span) {
 		find = c.fiber.Destination
 	}
 	ldm, main = c.fiber.Span(t.ldm, t.size), find(t.main, extent)
+	if layout.LDMStack(c.fiber.Rank).Holds(t.ldm) && 0 < t.room && t.room < uint64(len(ldm.Array.Bytes)) {
+		ldm.Array.Bytes = ldm.Array.Bytes[:t.room:t.room] // only the compiler knows where a local ends
+	}
 	main.Size, main.Block, main.Gap = shape.Size, shape.Block, shape.Gap
 	return ldm, main
 }
@@ -156,7 +157,7 @@ const rowUnit = 32
 
 func legacyDMA(c call, a *process.Args) uint64 {
 	mode, mask := a[0]>>1, uint8(a[7])
-	t := transfer{a[0]&puts != 0, a[1], a[2], int64(a[3]), int64(a[4]), int64(a[5]), c.reply(a[6])}
+	t := transfer{a[0]&puts != 0, a[1], a[2], int64(a[3]), int64(a[4]), int64(a[5]), c.reply(a[6]), a[7] >> 8}
 	if t.put && c.Config.Chip.RMA.Present {
 		mode = ownMode
 	}

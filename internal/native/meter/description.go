@@ -51,6 +51,8 @@ type description struct {
 	Order  string // relaxed, acquire, release or both; empty if it is only volatile
 	Size   int64
 	Polled bool
+	// Counts marks a poll whose trips have effects of their own, and its loads.
+	Counts bool
 }
 
 type op struct {

@@ -15,6 +15,7 @@ import (
 type ordering struct {
 	begun   sighting   // the access under way, if it has a site
 	watched []sighting // what this trip of a poll has seen
+	spins   int        // the trips of a counting poll since it saw something new
 	fenced  bool       // a fence has come since the last store, which therefore releases
 }
 
@@ -44,7 +45,10 @@ func (t *trace) beginOrdered(s *site, host uint64) {
 		return
 	}
 	t.begun = sight(s, host)
-	if s.Polled {
+	if s.Counts && !slices.Contains(t.watched, t.begun) {
+		t.spins = 0
+	}
+	if s.Polled || s.Counts {
 		t.watched = append(slices.DeleteFunc(t.watched, func(old sighting) bool { return old.site == s }), t.begun)
 	}
 }

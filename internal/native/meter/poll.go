@@ -12,8 +12,16 @@ import (
 
 // poll is the end of a trip that changed nothing of the core's own. The next
 // would be the same, so the core sleeps until something that it read changes.
+// A poll that counts its trips must really spin, and sleeps only after very many.
 func (t *trace) poll(s *site) {
 	core := t.runner
+	// The last trip of an earlier poll has left its words behind.
+	t.watched = slices.DeleteFunc(t.watched, func(word sighting) bool { return !slices.Equal(word.site.Loops, s.Loops) })
+	if s.Counts {
+		if t.spins++; t.spins <= cg.LongSpin {
+			return
+		}
+	}
 	if len(t.watched) == 0 {
 		core.Fail(cg.Problem{
 			Kind: finding.Deadlock, Site: s.id,

@@ -80,6 +80,24 @@ static void spin_never_ends(void) {
   while (reply != count) sink++; // spin_never_ends
 }
 
+static void count_never_ends(void) {
+  static __uncached volatile int ready;
+  long trips = 0;
+  if (_PEN == 1 && !faulty) ready = 1;
+  if (_PEN != 2) return;
+  while (!ready) trips++; // count_never_ends
+  sink = trips;
+}
+
+static void second_poll(void) {
+  CRTS_dma_iget(row, in[_PEN], sizeof row, &reply);
+  while (reply != 1) continue;
+  int plain = 0;
+  CRTS_dma_iget(row, in[_PEN], sizeof row, &plain);
+  if (!faulty) CRTS_dma_wait_value(&plain, 1);
+  while (plain != 1) continue; // second_poll
+}
+
 static void early_return(void) {
   if (faulty && _PEN >= 60) return;
   CRTS_ssync_array(); // early_return
@@ -124,6 +142,12 @@ static void past_the_buffer(void) { CRTS_dma_get(row, in, sizeof row + 8 * fault
 static void past_the_local(void) {
   long local[8];
   CRTS_dma_get(local, in, sizeof local + 8 * faulty); // past_the_local
+}
+
+static void legacy_past_local(void) {
+  long local[8];
+  athread_get(PE_MODE, in, local, sizeof local + 8 * faulty, &reply, 0, 0, 0); // legacy_past_local
+  while (reply != 1) continue;
 }
 
 static void failed_malloc(void) {
@@ -194,6 +218,7 @@ void run(const char *name) {
 #define CASE(kernel) if (strcmp(name, #kernel) == 0) return kernel();
   CASE(early_get) CASE(short_count) CASE(reused_put) CASE(last_put) CASE(unwaited_broadcast)
   CASE(not_volatile) CASE(count_never_comes) CASE(poll_never_ends) CASE(spin_never_ends) CASE(early_return) CASE(full_barrier)
+  CASE(count_never_ends) CASE(second_poll) CASE(legacy_past_local)
   CASE(empty_tail) CASE(odd_size) CASE(odd_address) CASE(wrong_malloc) CASE(swapped) CASE(local_buffer) CASE(null_source) CASE(shared_buffer)
   CASE(past_the_heap) CASE(past_the_word) CASE(past_the_buffer) CASE(past_the_local)
   CASE(failed_malloc) CASE(runs_out) CASE(leak) CASE(stack_meets_heap)

@@ -4,7 +4,7 @@
 typedef const int *integer;
 
 LIBRARY int athread_get_(integer mode, void *memory, void *ldm, integer bytes, void *reply, const char *mask, integer gap, integer block) {
-  return REQUEST("legacy-dma", *mode << 1 | SWRUN_GET, ldm, memory, *bytes, *block, *gap, reply, *mask);
+  return REQUEST("legacy-dma", *mode << 1 | SWRUN_GET, ldm, memory, *bytes, *block, *gap, reply, (uint8_t)*mask);
 }
 
 LIBRARY int athread_put_(integer mode, void *ldm, void *memory, integer bytes, void *reply, integer gap, integer block) {

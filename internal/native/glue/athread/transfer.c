@@ -3,7 +3,7 @@
 
 #include "athread_glue.h"
 
-enum { MODE_SHIFT = 1, DMA_PUT = 0, ROW_BUS = 0, COLUMN_BUS = 1 };
+enum { MODE_SHIFT = 1, ROOM_SHIFT = 8, DMA_PUT = 0, ROW_BUS = 0, COLUMN_BUS = 1 };
 
 int swrun_dma(int flags, long ldm, long memory, long bytes, long block, long gap, long reply, unsigned long room) {
   return REQUEST("dma", flags, ldm, memory, bytes, block, gap, reply, room);
@@ -31,7 +31,11 @@ int swrun_shared_dma(long to, long from, long bytes, int to_memory) {
 int swrun_shared_copy(long to, long from, long bytes) { return REQUEST("shared-copy", to, from, bytes); }
 
 LIBRARY int athread_get(int mode, const void *memory, void *ldm, int bytes, void *reply, char mask, int gap, int block) {
-  return REQUEST("legacy-dma", mode << MODE_SHIFT | SWRUN_GET, ldm, memory, bytes, block, gap, reply, mask);
+  return REQUEST("legacy-dma", mode << MODE_SHIFT | SWRUN_GET, ldm, memory, bytes, block, gap, reply, (uint8_t)mask);
+}
+
+int athread_dma_within(int put, int mode, long memory, long ldm, int bytes, long reply, char mask, int gap, int block, unsigned long room) {
+  return REQUEST("legacy-dma", mode << MODE_SHIFT | put, ldm, memory, bytes, block, gap, reply, room << ROOM_SHIFT | (uint8_t)mask);
 }
 
 LIBRARY int athread_put(int mode, const void *ldm, void *memory, int bytes, void *reply, int gap, int block) {
@@ -40,7 +44,7 @@ LIBRARY int athread_put(int mode, const void *ldm, void *memory, int bytes, void
 
 int swrun_dma_fields(int mode, int op, long memory, long ldm, long bytes, long reply, int mask, long gap, long block) {
   if (op > 1) return REQUEST("dma-descriptor", (uint64_t)op << 56); // a barrier, or what is refused
-  return REQUEST("legacy-dma", mode << MODE_SHIFT | (op == DMA_PUT), ldm, memory, bytes, block, gap, reply, mask);
+  return REQUEST("legacy-dma", mode << MODE_SHIFT | (op == DMA_PUT), ldm, memory, bytes, block, gap, reply, (uint8_t)mask);
 }
 
 void swrun_issue_dma(unsigned __int128 descriptor, long memory, long ldm) { REQUEST("dma-descriptor", descriptor, descriptor >> 64, memory, ldm); }

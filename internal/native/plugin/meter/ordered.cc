@@ -54,6 +54,45 @@ void plan_access(Plan &plan, gimple *stmt, Json site, tree address) {
   });
 }
 
+bool is_ordered_load(gimple *stmt) {
+  if (is_atomic(stmt))
+    return strcmp(atomic_of(as_a<gcall *>(stmt)).action, "load") == 0;
+  return role_of(stmt) == Role::ordered && gimple_assign_load_p(stmt) && !gimple_vdef(stmt);
+}
+
+// Whether the statement's operands can only change with a volatile or atomic word.
+bool has_steady_operands(gimple *stmt, class loop *loop, int depth = 0) {
+  tree operand;
+  ssa_op_iter at;
+  FOR_EACH_SSA_TREE_OPERAND(operand, stmt, at, SSA_OP_USE) {
+    gimple *source = SSA_NAME_DEF_STMT(operand);
+    if (!gimple_bb(source) || !flow_bb_inside_loop_p(loop, gimple_bb(source)))
+      continue;
+    bool computed = is_gimple_assign(source) && !gimple_vuse(source);
+    if (depth > 8 || !(computed || is_ordered_load(source)) || !has_steady_operands(source, loop, depth + 1))
+      return false;
+  }
+  return true;
+}
+
+// Whether a loop that is not stateless, as one that counts its trips, can still
+// only be ended by a change to the volatile or atomic words that it loads.
+bool only_waits(class loop *loop) {
+  if (!loop_outer(loop) || loop->inner)
+    return false;
+  bool loads = false;
+  for (basic_block bb : blocks_of(loop))
+    for (gimple *stmt : statements_of(bb)) {
+      Role role = role_of(stmt);
+      if (role != Role::plain && !is_ordered_load(stmt))
+        return false;
+      if ((role == Role::ordered || is_ctrl_stmt(stmt)) && !has_steady_operands(stmt, loop))
+        return false;
+      loads |= role == Role::ordered;
+    }
+  return loads;
+}
+
 } // namespace
 
 // Whether the next trip must be like the last, unless memory changes.
@@ -85,6 +124,7 @@ bool is_atomic(gimple *stmt) {
 
 void plan_ordered(Plan &plan, gimple *stmt, bool polled) {
   Json site = site_at("ordered", location_of(stmt), gimple_bb(stmt)->loop_father).flag("polled", polled);
+  site.flag("counts", !polled && only_waits(gimple_bb(stmt)->loop_father));
   if (is_atomic(stmt)) {
     Atomic atomic = atomic_of(as_a<gcall *>(stmt));
     site.text("action", atomic.action).number("size", atomic.size).text("order", order_name(atomic.order));
@@ -102,18 +142,21 @@ void plan_ordered(Plan &plan, gimple *stmt, bool polled) {
 
 // A stateless loop tells the simulator each time that it goes round, and the
 // simulator lets it sleep until a word that it read has changed.
+// One that only waits does the same, but sleeps only after very many trips.
 bool plan_poll(Plan &plan, class loop *loop) {
   edge back = loop_latch_edge(loop);
-  if ((back->flags & EDGE_COMPLEX) || !is_stateless(loop))
+  bool stateless = is_stateless(loop);
+  if ((back->flags & EDGE_COMPLEX) || !(stateless || only_waits(loop)))
     return false;
-  plan.polls.insert(loop);
+  if (stateless)
+    plan.polls.insert(loop);
   location_t where = location_of(loop);
-  plan.edits.push_back([=, site = site_at("poll", where, loop).str()](Tracer &tracer) {
+  plan.edits.push_back([=, site = site_at("poll", where, loop).flag("counts", !stateless).str()](Tracer &tracer) {
     tracer.record(site, {}, false);
     tracer.drain();
     tracer.place_on(back, where);
   });
-  return true;
+  return stateless;
 }
 
 } // namespace swrun::meter
