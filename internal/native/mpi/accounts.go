@@ -115,6 +115,9 @@ func (r *Rank) Describe(rec *record.Record, outcome process.Outcome) {
 	m, own := &record.MPI{ArrivalOrder: r.arrivalOrders}, record.Rank{Rank: r.Rank, Seconds: rec.Seconds}
 	for _, name := range slices.Sorted(maps.Keys(r.tallies)) {
 		t := r.tallies[name]
+		if t.calls == 0 { // the run ended in the first
+			continue
+		}
 		m.Calls = append(m.Calls, record.MPICall{Name: name, Calls: t.calls, MPICost: t.cost()})
 		own.Add(t.cost())
 	}

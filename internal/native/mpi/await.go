@@ -11,7 +11,7 @@ import (
 )
 
 // tightLoop is the most simulated time between two tests of a program that does nothing else.
-const tightLoop engine.Time = 2e6
+const tightLoop engine.Time = 200e3
 
 // clock is a rank's time.
 type clock struct {
@@ -70,7 +70,7 @@ func (r *Rank) yield() {
 		r.loopBegan = time.Now()
 	}
 	r.lastTest = now
-	r.wire.pause(time.Since(r.loopBegan), longestSleep)
+	r.wire.pause(time.Since(r.loopBegan), busySleep)
 }
 
 func (r *Rank) isComplete(op *operation) bool {
