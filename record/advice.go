@@ -55,6 +55,7 @@ const (
 	TooShort  Obstacle = "too short to repay a launch"
 	NoFaster  Obstacle = "no faster on the CPEs"
 	Recurrent Obstacle = "each trip needs the last"
+	DoesIO    Obstacle = "it reads or writes files"
 )
 
 // Saving is the time that porting the nest would save.

@@ -153,3 +153,19 @@ func TestPortingALoopThatCalls(t *testing.T) {
 		t.Errorf("the time-step loop is a candidate: %+v", nestsOf(before))
 	}
 }
+
+func TestALoopThatWritesAFileIsNoCandidate(t *testing.T) {
+	nativetest.Need(t)
+	t.Parallel()
+	dir := nativetest.Dir(t, map[string]string{"table.c": `#include <math.h>
+#include <stdio.h>
+int main(void) {
+  for (int row = 0; row < 2000; row++)
+    printf("%g\n", exp(sin(row)) + pow(row, 0.3));
+}
+`})
+	_, r := nativetest.Simulate(t, dir, "advise", "table.c")
+	if nest := nestAt(t, r, "main", "row < 2000"); nest.Obstacle != record.DoesIO || len(r.Advice.Goals) > 0 {
+		t.Errorf("%+v", r.Advice)
+	}
+}

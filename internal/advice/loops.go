@@ -14,9 +14,9 @@ type loop struct {
 	inner []*loop
 	own   []*profile.Node // what lies in no inner loop
 
-	entries, trips float64
-	seconds        float64 // of all that it holds
-	recurrent      bool
+	entries, trips    float64
+	seconds           float64 // of all that it holds
+	recurrent, doesIO bool
 	// arrivals and runs are what stands in for the counts of a plain loop of Go.
 	arrivals, runs float64
 }
@@ -49,7 +49,7 @@ func (l *loop) add(n *profile.Node) {
 	l.entries += float64(n.Loops + sheet.Entries)
 	l.trips += float64(n.Trips + sheet.Trips)
 	l.arrivals, l.runs = l.arrivals+float64(sheet.Arrivals), max(l.runs, float64(sheet.Runs))
-	l.recurrent = l.recurrent || sheet.Recurrent
+	l.recurrent, l.doesIO = l.recurrent || sheet.Recurrent, l.doesIO || sheet.DoesIO
 }
 
 // settle sums the times up. A loop that nothing counts has made as many trips as its busiest part shows.
@@ -63,7 +63,7 @@ func (l *loop) settle(outerTrips float64) {
 	}
 	for _, inner := range l.inner {
 		inner.settle(l.trips)
-		l.seconds += inner.seconds
+		l.seconds, l.doesIO = l.seconds+inner.seconds, l.doesIO || inner.doesIO
 	}
 	largestFirst(l.inner, func(inner *loop) float64 { return inner.seconds })
 }

@@ -42,6 +42,8 @@ func (r Run) estimate(l *loop) record.Nest {
 		nest.Bound = record.MemoryLatency
 	}
 	switch gains := nest.Seconds >= worthwhile*nest.PredictedSeconds; {
+	case l.doesIO:
+		nest.Obstacle = record.DoesIO
 	case l.recurrent:
 		nest.Obstacle = record.Recurrent
 	case !gains && nest.Seconds < 2*launch:

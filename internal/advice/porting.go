@@ -65,7 +65,7 @@ func (s survey) add(root *loop, part string) {
 		called := map[string]float64{}
 		c.each(func(n *profile.Node) { called[name(n.Frame())] += secondsOf(n) })
 		for callee, seconds := range called {
-			if r := s.routine(callee); callee != name(c.frame) && seconds > r.Seconds/2 {
+			if r := s.routine(callee); callee != name(c.frame) && c.Obstacle == "" && seconds > r.Seconds/2 {
 				r.CalledIn = new(c.Place)
 			}
 		}

@@ -38,7 +38,7 @@ func (p *page) porting(r *record.Record) {
 		}
 	}
 	if p.gap(); hidden > 0 {
-		p.printf("%s more: %s together. --json has every routine and nest.", Count(hidden, "routine"), percent(share))
+		p.printf("And %s, %s together. --json has every routine and nest.", Count(hidden, "smaller routine"), percent(share))
 	}
 	p.exclusions(r)
 	if p.gap(); len(a.Goals) > 0 {

@@ -20,6 +20,8 @@ type Sheet struct {
 	Runs, Arrivals int64
 	// Recurrent says that each trip of its loop needs the result of the last.
 	Recurrent bool
+	// DoesIO says that it reads or writes a file.
+	DoesIO bool
 
 	// Traffic is what its accesses cost in each Cache.
 	Traffic [caches]Traffic

@@ -1,6 +1,7 @@
 package meter
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/swrun/swrun/sim/cg"
@@ -9,9 +10,13 @@ import (
 // rival is what an audit compares a site with: itself on a CPE if it runs on
 // the MPE, and otherwise itself on vectors.
 type rival struct {
-	*tariff   // nil if there is none
-	recurrent bool
+	*tariff           // nil if there is none
+	recurrent, doesIO bool
 }
+
+// inputOutput matches the calls that read and write files: Fortran's, C's, C++'s streams and NetCDF's.
+var inputOutput = regexp.MustCompile(`^(_gfortran_st_|_ZNS[io]|_ZSt(ls|rs|16__ostream|7getline)|nc_|nf_|__netcdf_MOD_|` +
+	`(__(isoc\d+_)?)?(v?f?(printf|scanf)|f?(puts|gets|putc|getc)|putchar|getchar|getline|f?(read|write|open))(_chk)?$)`)
 
 func (t *trace) rivalOf(s *site) *rival {
 	if s.rivals[t.side] != nil {
@@ -20,7 +25,7 @@ func (t *trace) rivalOf(s *site) *rival {
 	body, innermost := blockOf(s.Ops, everyOp), s.kind == loopSite && !s.Encloses
 	// Unoptimised code keeps its counters in memory, where they look like any other recurrence.
 	counted := slices.ContainsFunc(s.Ops, func(o op) bool { return o.Uniform && len(o.Carried) > 0 })
-	r := &rival{recurrent: s.kind == loopSite && counted && body.Recurs()}
+	r := &rival{recurrent: s.kind == loopSite && counted && body.Recurs(), doesIO: inputOutput.MatchString(s.Callee)}
 	switch folds := slices.ContainsFunc(s.Ops, func(o op) bool { return len(o.Inner) > 0 }); {
 	case t.side == mpeSide:
 		r.tariff = priceSite(s, t.core.CPEPipeline(), s.Vector)
@@ -34,7 +39,7 @@ func (t *trace) rivalOf(s *site) *rival {
 // audit tells the audit of that many runs of a site, each priced by cycles.
 func (t *trace) audit(s *site, tab *cg.Tab, runs int64, cycles func(*tariff) float64) {
 	sheet, r := tab.Sheet(), t.rivalOf(s)
-	sheet.Recurrent = sheet.Recurrent || r.recurrent
+	sheet.Recurrent, sheet.DoesIO = sheet.Recurrent || r.recurrent, sheet.DoesIO || r.doesIO
 	if s.Enters {
 		sheet.Entries += runs
 	}
