@@ -29,8 +29,8 @@ var (
 
 	// linkFlags make a shared object with nothing undefined, which can also be started.
 	linkFlags = []string{"-shared", "-Wl,-Bsymbolic,-z,defs,-z,noexecstack,-e,swrun_launch,-u,main,-u,swrun_self",
-		// Fixed addresses, with the globals where the lengths of file names cannot move them.
-		"-Wl,-Ttext-segment=0x110000000000,-Tdata=0x110010000000"}
+		// Fixed addresses, with the constants and globals where the lengths of file names cannot move them.
+		"-Wl,-Ttext-segment=0x110000000000,--section-start=.swrun.text=0x110004000000,-Tdata=0x110010000000"}
 )
 
 var (

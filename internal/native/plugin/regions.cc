@@ -110,7 +110,7 @@ void write_region(FILE *out, tree function) {
     return;
   const Region &region = found->second;
   fprintf(out,
-          "\t.pushsection .rodata.swrun, \"a?\", @progbits\n"
+          "\t.pushsection .swrun.text, \"a?\", @progbits\n"
           "1:\t.string %s\n"
           "2:\t.string %s\n"
           "\t.section swrun_regions, \"aw?\", @progbits\n"

@@ -35,6 +35,24 @@ void declare_runtime() {
   runtime_decls[fma_floats_decl] = declare_fma("swrun_fma_floats", float_type_node, 4);
 }
 
+// Descriptions hold file names, so they lie apart from the program's constants, which they would move.
+tree description_of(const std::string &site) {
+  static std::map<std::string, tree> described;
+  tree &variable = described[site];
+  if (!variable) {
+    tree text = build_string(site.size() + 1, site.c_str());
+    TREE_TYPE(text) = build_array_type_nelts(char_type_node, site.size() + 1);
+    variable = build_decl(BUILTINS_LOCATION, VAR_DECL, get_identifier((".Lswrun_site" + std::to_string(described.size())).c_str()), TREE_TYPE(text));
+    SET_DECL_ASSEMBLER_NAME(variable, DECL_NAME(variable));
+    TREE_STATIC(variable) = TREE_READONLY(variable) = TREE_ADDRESSABLE(variable) = 1;
+    DECL_ARTIFICIAL(variable) = DECL_IGNORED_P(variable) = DECL_PRESERVE_P(variable) = 1;
+    DECL_INITIAL(variable) = text;
+    set_decl_section_name(variable, ".swrun.text");
+    varpool_node::finalize_decl(variable);
+  }
+  return build_fold_addr_expr(variable);
+}
+
 // Volatile, because GCC has already decided which functions leave memory alone.
 tree volatile_word(tree type, tree at, int index) {
   tree ref = build2(MEM_REF, build_qualified_type(type, TYPE_QUAL_VOLATILE), at,
@@ -106,7 +124,7 @@ void Tracer::store(tree at, int index, tree value) {
 }
 
 void Tracer::write(tree at, const std::string &site, const std::vector<tree> &words) {
-  store(at, 0, build_string_literal(site.size() + 1, site.c_str()));
+  store(at, 0, description_of(site));
   for (size_t i = 0; i < words.size(); i++)
     store(at, 1 + i, words[i]);
 }
