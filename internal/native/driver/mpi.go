@@ -146,7 +146,7 @@ func (j *job) prepareMPI(ctx context.Context) (*mpi, error) {
 		return nil, err
 	}
 	// The layer finds the library's own functions by name, so the linker sees no need for it.
-	words := slices.Concat(layer, []string{"-Wl,-Bdynamic,--no-as-needed"}, core, []string{"-Wl,--as-needed"})
+	words := slices.Concat(layer, []string{"-Wl,-Bdynamic,--no-as-needed"}, core, []string{"-Wl,--as-needed", "-ldl"})
 	for _, compiler := range []string{"mpif90", "mpicxx"} {
 		bindings, _ := j.mpiOptions(ctx, compiler, "-L", "-lmpi") // an MPI may lack them
 		words = append(words, bindings...)
