@@ -43,6 +43,9 @@ func (f *Fiber) span(addr uint64, size int64, written bool) mem.Span {
 	if size <= 0 { // which is what is wrong with it, wherever it points
 		return unbounded("", 0, size)
 	}
+	if addr-layout.MainBase >= layout.MainBytes && usable(addr, written) && usable(addr+uint64(size)-1, written) {
+		return f.libcSpan(addr, size)
+	}
 	array := f.mainArray(addr, uint64(size))
 	if addr-layout.MainBase >= layout.MainBytes || array.Addr <= Simulated(addr) && Simulated(addr) < array.End() && !usable(addr, written) {
 		f.unusable(addr, array)
@@ -56,6 +59,14 @@ func (f *Fiber) span(addr uint64, size int64, written bool) mem.Span {
 		array.Bytes = Bytes(addr-uint64(offset), uint64(offset+size))[:have] // for --allow out-of-bounds
 	}
 	return mem.Span{Array: array, Offset: offset, Size: size}
+}
+
+// libcSpan is Span for libc's own memory, such as a string from strdup. That has no
+// simulated address, so each core has a stand-in of its own, and no race is seen there.
+func (f *Fiber) libcSpan(addr uint64, size int64) mem.Span {
+	const standInBytes, repeatable = 8 << 20, 16 // beyond that, libc's alignment differs from run to run
+	standIn := layout.Runtime().End() - uint64(f.Rank+2)*standInBytes + addr%repeatable
+	return mem.Span{Array: &memory.Allocation{What: "libc's own memory", Addr: Simulated(standIn), Bytes: Bytes(addr, uint64(size))}, Size: size}
 }
 
 func unbounded(what string, addr memory.Addr, size int64) mem.Span {

@@ -5,7 +5,7 @@
 long in[CPES][N], out[6 * CPES][N];
 volatile long orders, answers;
 
-extern void SLAVE_FUN(mark)(), SLAVE_FUN(modes)(), SLAVE_FUN(registers)(), SLAVE_FUN(resident)();
+extern void SLAVE_FUN(mark)(), SLAVE_FUN(shout)(), SLAVE_FUN(modes)(), SLAVE_FUN(registers)(), SLAVE_FUN(resident)();
 
 /* Counts the CPEs that have left a mark, and checks the last one's logical number. */
 static void marked(int count, int last, int id) {
@@ -17,6 +17,7 @@ static void marked(int count, int last, int id) {
 
 int main() {
   int i;
+  char *text = strdup("one two");
   for (i = 0; i < CPES * N; i++) in[i / N][i % N] = i;
   athread_init();
   EXPECT(athread_join() != 0);
@@ -33,6 +34,8 @@ int main() {
   marked(5, 4, 4);
   athread_set_num_threads(64);
 
+  athread_spawn(shout, text), athread_join();
+  EXPECT(strcmp(text, "One Two") == 0);
   athread_spawn(modes, 0), athread_join();
   EXPECT(memcmp(in, out, 8 * sizeof *in) == 0);
   athread_spawn(registers, 0), athread_join();

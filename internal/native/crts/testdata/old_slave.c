@@ -11,6 +11,15 @@ __thread_local volatile unsigned long reply;
 
 void mark(void) { out[_PEN][0] = athread_get_id(-1) + 1; }
 
+/* Its text lies in libc's own memory. */
+void shout(char *text) {
+  char word[4] __attribute__((aligned(4)));
+  if (_PEN >= 2) return;
+  WAIT(athread_get(PE_MODE, text + 4 * _PEN, word, 4, &reply, 0, 0, 0));
+  word[0] += 'A' - 'a';
+  WAIT(athread_put(PE_MODE, word, text + 4 * _PEN, 4, &reply, 0, 0));
+}
+
 /* All wait for what the first of each row, or of all, has asked for. */
 #define TOGETHER(first, transfer) do { reply = 0; athread_syn(ARRAY_SCOPE, 0xffff); if (first) transfer; while (reply != 1); } while (0)
 
