@@ -89,10 +89,12 @@ func TestMemoryDoesNotGrowWithSteps(t *testing.T) {
 	for _, style := range []string{"o2ath", "athread"} {
 		simulate(t, scenario(channel(16, 4, 3), func(m *model) {
 			m.start(frontalWater)
-			m.step()
-			before := live()
-			m.integrate(30, m.step)
-			near(t, "the heap's growth in bytes, "+style, max(live()-before, 0), 0, 100e3)
+			var before float64
+			for _, steps := range []int{5, 30} { // from one line, since the profile keeps each new call stack
+				before = live()
+				m.integrate(steps, m.step)
+			}
+			near(t, "the heap's growth in bytes, "+style, max(live()-before, 0), 0, 50e3)
 		}), workload.Config{CPEs: 4, Options: map[string]string{"style": style}})
 	}
 }
