@@ -13,6 +13,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/swrun/swrun/internal/native/nativetest"
 )
 
 var (
@@ -37,7 +39,7 @@ func TestCommandsRun(t *testing.T) {
 			for _, script := range readPage(t, path).scripts {
 				script = setUp.ReplaceAllString(script, "")
 				if compiles.MatchString(script) {
-					needCompilers(t)
+					nativetest.Need(t, toolsOf(script)...)
 				}
 				runScript(t, checkout, script)
 			}
@@ -55,13 +57,15 @@ func runScript(t *testing.T, dir, script string) {
 	}
 }
 
-func needCompilers(t *testing.T) {
-	plugin, _ := exec.Command("gcc", "-print-file-name=plugin").Output()
-	_, noHeaders := os.Stat(filepath.Join(strings.TrimSpace(string(plugin)), "include", "gcc-plugin.h"))
-	_, noFortran := exec.LookPath("gfortran")
-	if (noHeaders != nil || noFortran != nil) && os.Getenv("CI") != "true" {
-		t.Skip("the rest of this page needs gfortran and GCC's plugin headers")
+// toolsOf lists what a script that compiles needs, besides GCC and its plugin headers.
+func toolsOf(script string) []string {
+	tools := []string{"gfortran"}
+	for word, tool := range map[string]string{"make ": "make", "cmake ": "cmake", "ranks": "mpiexec"} {
+		if strings.Contains(script, word) {
+			tools = append(tools, tool)
+		}
 	}
+	return tools
 }
 
 // copyCheckout always fills the same folder, so that Go's build cache serves every page.
