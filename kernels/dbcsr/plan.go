@@ -93,7 +93,11 @@ func newProduct(h *workload.Host, a, b *sparse) (*product, error) {
 		return nil, fmt.Errorf("the product's blocks hold %d values, and at most %d are allowed", plan.values, mostValues)
 	}
 	cpes := h.Groups() * h.CPEs()
-	p.c, p.work, p.stacks = mem.New[float64](h, "C", plan.values), mem.New[float64](h, "work", plan.values), mem.New[int32](h, "stacks", len(plan.entries))
+	p.c = mem.New[float64](h, "C", plan.values)
+	if balance := h.Option("balance"); balance == byRows || balance == byBlocks { // elsewhere it would only soak up injected faults
+		p.work = mem.New[float64](h, "work", plan.values)
+	}
+	p.stacks = mem.New[int32](h, "stacks", len(plan.entries))
 	p.seconds, p.blocks = mem.New[float64](h, "seconds", cpes), mem.New[float64](h, "blocks", cpes)
 	p.set = replicate.AsAsked(h, replicate.Options[float64]{Longest: plan.longest, Creators: cpes, InFlight: 2})
 	copy(p.stacks.Host(), plan.entries)
