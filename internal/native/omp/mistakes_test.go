@@ -10,13 +10,26 @@ import (
 	"github.com/swrun/swrun/sim/finding"
 )
 
-func TestMistakesAreFoundAtTheirLines(t *testing.T) {
-	t.Parallel()
-	source, err := os.ReadFile("testdata/mistakes.c")
+// findsMistakes runs a file once for each name, and wants one finding, at the line with that name as its comment.
+func findsMistakes(t *testing.T, file string, kinds map[string]finding.Kind) {
+	t.Helper()
+	source, err := os.ReadFile("testdata/" + file)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for name, kind := range map[string]finding.Kind{
+	for name, kind := range kinds {
+		before, _, _ := strings.Cut(string(source), "/* "+name+" */")
+		line := 1 + strings.Count(before, "\n")
+		result, r := nativetest.Simulate(t, "testdata", "run", file, "--", name)
+		if result.Status != 3 || len(r.Findings) != 1 || r.Findings[0].Kind != kind || r.Findings[0].Line != line {
+			t.Errorf("%s: want one %s at line %d: %v", name, kind, line, result)
+		}
+	}
+}
+
+func TestMistakesAreFoundAtTheirLines(t *testing.T) {
+	t.Parallel()
+	findsMistakes(t, "mistakes.c", map[string]finding.Kind{
 		"skipped_barrier":  finding.Deadlock,
 		"skipped_in_paper": finding.Deadlock,
 		"kept_lock":        finding.Deadlock,
@@ -25,14 +38,7 @@ func TestMistakesAreFoundAtTheirLines(t *testing.T) {
 		"big_stack":        finding.LDMOverflow,
 		"copy_past_end":    finding.OutOfBounds,
 		"copy_odd_size":    finding.BadTransfer,
-	} {
-		before, _, _ := strings.Cut(string(source), "/* "+name+" */")
-		line := 1 + strings.Count(before, "\n")
-		result, r := nativetest.Simulate(t, "testdata", "run", "mistakes.c", "--", name)
-		if result.Status != 3 || len(r.Findings) != 1 || r.Findings[0].Kind != kind || r.Findings[0].Line != line {
-			t.Errorf("%s: want one %s at line %d: %v", name, kind, line, result)
-		}
-	}
+	})
 }
 
 func TestEndings(t *testing.T) {

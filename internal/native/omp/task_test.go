@@ -29,25 +29,14 @@ func TestTasksOnEveryShapeOfMachine(t *testing.T) {
 
 func TestMistakesWithTasksAreFoundAtTheirLines(t *testing.T) {
 	t.Parallel()
-	source, err := os.ReadFile("testdata/task_mistakes.c")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for name, kind := range map[string]finding.Kind{
+	findsMistakes(t, "task_mistakes.c", map[string]finding.Kind{
 		"missing_depend":   finding.DataRace,
 		"missing_taskwait": finding.DataRace,
 		"cycle":            finding.Deadlock,
 		"never_fulfilled":  finding.Deadlock,
 		"left_at_exit":     finding.Deadlock,
 		"bad_handle":       finding.Crash,
-	} {
-		before, _, _ := strings.Cut(string(source), "/* "+name+" */")
-		line := 1 + strings.Count(before, "\n")
-		result, r := nativetest.Simulate(t, "testdata", "run", "task_mistakes.c", "--", name)
-		if result.Status != 3 || len(r.Findings) != 1 || r.Findings[0].Kind != kind || r.Findings[0].Line != line {
-			t.Errorf("%s: want one %s at line %d: %v", name, kind, line, result)
-		}
-	}
+	})
 }
 
 func TestTaskExamples(t *testing.T) {
