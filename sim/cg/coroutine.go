@@ -43,9 +43,6 @@ func (c *Core) Running() bool { return c.body != nil }
 // Executing reports whether the core's own code has the host thread, as it must to be charged.
 func (c *Core) Executing() bool { return c.executing || c.alone || c.halting }
 
-// StoppedAt is where a running core was when the machine stopped. It is for after Run.
-func (c *Core) StoppedAt() finding.Position { return c.machine.Config.Source.Locate(c.stoppedAt) }
-
 func (c *Core) resume() {
 	if c.machine.interrupted.Load() {
 		c.timeline.Pause()
