@@ -17,7 +17,7 @@ func (d descriptor) mask() uint8  { return uint8(d[1] >> 24) }
 
 // gap is 0 where the high half of a reply word's whole address has spilled into it.
 func (d descriptor) gap() int64 {
-	if d.block() == 0 && d[1]-layout.LDMBase < layout.LDMBytes {
+	if d.block() == 0 && layout.AllLDM().Holds(d[1]) {
 		return 0
 	}
 	return int64(int32(d[1] >> 32))

@@ -122,7 +122,7 @@ func (c call) reply(addr uint64) athread.Reply {
 	switch {
 	case addr == 0:
 		return athread.Reply{}
-	case addr-layout.LDMBase < layout.LDMBytes && !layout.SharedLDM(layout.LDMRank(addr)).Holds(addr):
+	case layout.AllLDM().Holds(addr) && !layout.SharedLDM(layout.LDMRank(addr)).Holds(addr):
 		return replyAt(layout.LDMOffset(addr))
 	}
 	return athread.ReplyAt(memory.Limit) // any address that is no LDM, for the engine to refuse

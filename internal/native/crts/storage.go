@@ -55,7 +55,7 @@ func flush(c call, _ *process.Args) uint64 {
 
 // evict includes the line that holds its end.
 func evict(c call, a *process.Args) uint64 {
-	if from, to := a[0], a[1]; from-layout.MainBase < layout.MainBytes && to-layout.MainBase < layout.MainBytes {
+	if from, to := a[0], a[1]; layout.Main().Holds(from) && layout.Main().Holds(to) {
 		c.fiber.Core.Evict(process.Simulated(from), process.Simulated(to)+1)
 	}
 	return 0

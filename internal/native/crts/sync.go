@@ -87,7 +87,7 @@ func useMutex(c call, a *process.Args) uint64 {
 
 // atomic has change turn a word of main memory into its new value, and returns the old one.
 func (c call) atomic(addr uint64, size int64, order cg.Ordering, change func(int64) int64) (old int64) {
-	if addr-layout.MainBase >= layout.MainBytes || addr%uint64(size) != 0 {
+	if !layout.Main().Holds(addr) || addr%uint64(size) != 0 {
 		c.fiber.Crash("makes an atomic operation on what is not an aligned word of main memory", "declare the word __uncached, outside LDM")
 	}
 	c.fiber.Core.Atomic(c.site, process.Simulated(addr), size, order, func() bool {

@@ -24,6 +24,9 @@ func (a Area) End() uint64 { return a.Start + a.Bytes }
 // Holds reports whether addr lies in the area.
 func (a Area) Holds(addr uint64) bool { return addr-a.Start < a.Bytes }
 
+// Main is all of main memory.
+func Main() Area { return Area{MainBase, MainBytes} }
+
 // Image holds the program's code and global variables.
 func Image() Area { return Area{MainBase, 16 * gb} }
 
@@ -62,6 +65,9 @@ const (
 
 	ldmSlotBits = 27
 )
+
+// AllLDM holds the slots of all CPEs.
+func AllLDM() Area { return Area{LDMBase, LDMBytes} }
 
 // LDMRank returns which CPE's LDM addr lies in, counted over all groups.
 func LDMRank(addr uint64) int { return int((addr - LDMBase) >> ldmSlotBits) }

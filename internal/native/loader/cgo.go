@@ -50,7 +50,7 @@ func area(a layout.Area) C.struct_swrun_area {
 func Begin() error {
 	program, library := layout.ProgramHeap(), layout.LibraryHeap()
 	errno := C.swrun_begin(&C.struct_swrun_layout{
-		main:       area(layout.Area{Start: layout.MainBase, Bytes: layout.MainBytes}),
+		main:       area(layout.Main()),
 		ldm:        area(layout.Area{Start: layout.LDMBase, Bytes: layout.LDMBytes}),
 		image:      area(layout.Image()),
 		cpe_stacks: area(layout.CPEStacks()),

@@ -45,7 +45,7 @@ func (t *trace) locate(host uint64) (addr memory.Addr, modelled bool) {
 func farAddress(host uint64) (addr memory.Addr, far bool) {
 	rank, far := layout.Alias(host)
 	if !far {
-		rank, far = layout.LDMRank(host), host-layout.LDMBase < layout.LDMBytes
+		rank, far = layout.LDMRank(host), layout.AllLDM().Holds(host)
 		if shared := layout.SharedLDM(rank); far && shared.Holds(host) {
 			return memory.SharedLDM(rank) + memory.Addr(host-shared.Start), true
 		}

@@ -91,7 +91,7 @@ func (r *Rank) start(f *process.Fiber, a *process.Args) uint64 {
 
 // touch shows a buffer to the race check. One that the MPE copies also goes through its caches.
 func (r *Rank) touch(f *process.Fiber, s span, copied, write bool) {
-	if s.bytes == 0 || s.address-layout.MainBase >= layout.MainBytes {
+	if s.bytes == 0 || !layout.Main().Holds(s.address) {
 		return
 	}
 	site, addr, bytes := process.Nowhere, process.Simulated(s.address), int64(s.bytes)

@@ -16,7 +16,7 @@ func copied(t *task, a *process.Args) uint64 {
 func omnicopy(t *task, a *process.Args) uint64 {
 	to, from, bytes, caller := a[0], a[1], int64(a[2]), a[3]
 	c := t.thread.CPE()
-	get, put := t.inLDM(to) && inMain(from), inMain(to) && t.inLDM(from)
+	get, put := t.inLDM(to) && layout.Main().Holds(from), layout.Main().Holds(to) && t.inLDM(from)
 	if c == nil || !get && !put {
 		return 0
 	}
@@ -29,8 +29,6 @@ func omnicopy(t *task, a *process.Args) uint64 {
 	return 1
 }
 
-func inMain(address uint64) bool { return address-layout.MainBase < layout.MainBytes }
-
 func (t *task) inLDM(address uint64) bool {
-	return address-layout.LDMBase < layout.LDMBytes && layout.LDMRank(address) == t.fiber.Rank
+	return layout.AllLDM().Holds(address) && layout.LDMRank(address) == t.fiber.Rank
 }

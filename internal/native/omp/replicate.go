@@ -2,6 +2,7 @@ package omp
 
 import (
 	"github.com/swrun/swrun/gomp"
+	"github.com/swrun/swrun/internal/native/layout"
 	"github.com/swrun/swrun/internal/native/process"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/replicate"
@@ -36,7 +37,7 @@ func replicated(t *task, a *process.Args) uint64 {
 	}
 	site, bytes, wanted := t.process.CallSite(r.caller), r.size*r.count, r.out
 	defer t.thread.Pin(t.thread.Pin(site))
-	if !inMain(wanted) {
+	if !layout.Main().Holds(wanted) {
 		move := func(to, from uint64) {
 			t.process.Meter.Copy(t.thread.Sim(), site, to, from, int64(bytes))
 			copy(process.Bytes(to, bytes), process.Bytes(from, bytes))
@@ -84,7 +85,7 @@ func replicateAs[T mem.Elem](t *task, r replication) (overruled bool) {
 		}
 	}
 	var clauses []gomp.TaskClause
-	if !inMain(r.argument) && r.argument != 0 {
+	if !layout.Main().Holds(r.argument) && r.argument != 0 {
 		clauses = append(clauses, gomp.SharesLDM())
 	}
 	work := replicate.Task[T]{Out: replicate.Part[T]{Array: out, N: out.Len()}, Private: r.flags&replicaPrivate != 0, Body: bodies[0], Variants: bodies[1:]}

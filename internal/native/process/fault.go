@@ -48,7 +48,7 @@ func (p *Process) badAccess(addr, pc uint64, code int32) string {
 		return "jumped to an address that holds no code"
 	case code != noAddress && addr < nullReach:
 		return fmt.Sprintf("used a null pointer, at offset %d", addr)
-	case addr-layout.LDMBase < layout.LDMBytes:
+	case layout.AllLDM().Holds(addr):
 		return "used an address outside its data in LDM"
 	}
 	if rank, ok := layout.Alias(addr); ok && p.Config.Chip.RMA.Present {

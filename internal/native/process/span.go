@@ -22,7 +22,7 @@ func (f *Fiber) Destination(addr uint64, size int64) mem.Span { return f.span(ad
 // Remote is Span for the far end of an RMA. An address that another CPE has
 // handed over names what that CPE has there, whatever this one has.
 func (f *Fiber) Remote(addr uint64, size int64) mem.Span {
-	if rank := layout.LDMRank(addr); addr-layout.LDMBase < layout.LDMBytes && rank < len(f.Process.cpes) && f.Process.cpes[rank] != nil {
+	if rank := layout.LDMRank(addr); layout.AllLDM().Holds(addr) && rank < len(f.Process.cpes) && f.Process.cpes[rank] != nil {
 		return f.Process.cpes[rank].Span(addr, size)
 	}
 	return f.Span(addr, size)
@@ -30,7 +30,7 @@ func (f *Fiber) Remote(addr uint64, size int64) mem.Span {
 
 func (f *Fiber) span(addr uint64, size int64, written bool) mem.Span {
 	_, aliased := layout.Alias(addr)
-	inLDM := addr-layout.LDMBase < layout.LDMBytes
+	inLDM := layout.AllLDM().Holds(addr)
 	switch {
 	case aliased:
 		return unbounded("a pointer into another CPE's LDM", memory.FarLDM(0), size)
@@ -43,11 +43,11 @@ func (f *Fiber) span(addr uint64, size int64, written bool) mem.Span {
 	if size <= 0 { // which is what is wrong with it, wherever it points
 		return unbounded("", 0, size)
 	}
-	if addr-layout.MainBase >= layout.MainBytes && usable(addr, written) && usable(addr+uint64(size)-1, written) {
+	if !layout.Main().Holds(addr) && usable(addr, written) && usable(addr+uint64(size)-1, written) {
 		return f.libcSpan(addr, size)
 	}
 	array := f.mainArray(addr, uint64(size))
-	if addr-layout.MainBase >= layout.MainBytes || array.Addr <= Simulated(addr) && Simulated(addr) < array.End() && !usable(addr, written) {
+	if !layout.Main().Holds(addr) || array.Addr <= Simulated(addr) && Simulated(addr) < array.End() && !usable(addr, written) {
 		f.unusable(addr, array)
 	}
 	if end := uint64(array.End()); !written && addr+uint64(size) == layout.MainBase+roundUp(end, memory.WordBytes) {
