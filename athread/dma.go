@@ -7,19 +7,12 @@ import (
 
 // Get copies from main memory to LDM, and waits for the data.
 func (c *CPE) Get(ldm, main mem.Span) {
-	c.blocking(cg.DMA{Site: c.Caller(), Local: ldm, Main: main})
+	c.Sim().FinishDMA(cg.DMA{Site: c.Caller(), Local: ldm, Main: main, Reply: c.mpe.scratch.blocking.addr})
 }
 
 // Put copies from LDM to main memory, and waits until the data has left.
 func (c *CPE) Put(main, ldm mem.Span) {
-	c.blocking(cg.DMA{Site: c.Caller(), Put: true, Local: ldm, Main: main})
-}
-
-func (c *CPE) blocking(d cg.DMA) {
-	c.Finish(func(reply Reply) {
-		d.Reply = reply.addr
-		c.Sim().StartDMA(d)
-	})
+	c.Sim().FinishDMA(cg.DMA{Site: c.Caller(), Put: true, Local: ldm, Main: main, Reply: c.mpe.scratch.blocking.addr})
 }
 
 // Finish has start issue one transfer with a reply word of the runtime's, and waits for it.

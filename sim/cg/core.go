@@ -56,6 +56,7 @@ type Core struct {
 	alone                 bool     // it is a StandIn, and on no timeline
 	coroutine
 	transfers
+	blockingDMAs
 	loan
 	mark mark
 	flags
@@ -112,7 +113,7 @@ func newCPE(g *Group, id int) *Core {
 	params, cacheBytes := g.machine.Config.Chip, *g.machine.Config.CacheKB<<10
 	c := newCore(g, id, id, params.CPE)
 	c.LDM = ldm.New(params.LDM.KB<<10, cacheBytes+g.machine.Config.SharedKB<<10)
-	c.replies = map[memory.Addr]bool{}
+	c.replies, c.ended = map[memory.Addr]bool{}, (*actor)(c).endDMA
 	c.wholeWrite = g.controller.WholeWrite(dma.ClustersOf(g.machine.Config.CPEs))
 	c.fillSetup = engine.Nanoseconds(params.Cache.FillSetupNS)
 	if cacheBytes > 0 {

@@ -28,23 +28,12 @@ type DMA struct {
 // StartDMA hands a transfer to the cluster's engine and returns. The bytes move
 // when it completes.
 func (c *Core) StartDMA(d DMA) {
-	c.checkDMA(d)
-	d.Main.Array.Use.Note(d.Put)
-	c.spend(&c.Usage.Transfer, c.machine.costs.dmaIssue)
-	c.Sync()
-	c.Usage.DMAs++
-	c.Usage.DMABytes += d.Main.Size
-	c.Tab.DMAs++
-	c.Tab.DMABytes += d.Main.Size
-
-	c.tickets = max(1, c.tickets+1)
-	t := &transfer{kind: "get", issuer: c, site: d.Site, put: d.Put}
+	t := &transfer{kind: "get", issuer: c, site: d.Site, put: d.Put, due: c.issue(d)}
 	if d.Put {
 		t.kind = "put"
 	}
-	if c.auditor != nil {
-		t.due = c.auditor.Issue(c.Tab.Sheet(), d.Main, d.Put, c.Usage.Compute)
-	}
+	c.Sync()
+	c.tickets = max(1, c.tickets+1)
 	t.access = race.Access{Clock: &c.order, Site: d.Site, Route: race.DMA, Write: d.Put, Ticket: c.tickets}
 	t.whole, t.rest = d.Main.Footprints()
 	c.findFlags(t)
@@ -54,20 +43,39 @@ func (c *Core) StartDMA(d DMA) {
 	receivers, claims := c.claimOthers(t, d)
 	c.flying++
 	issued := c.now
-	c.group.engines[dma.Cluster(c.ID)].Submit(c.now, d.Main, d.Put, c.inOrder(d.Put, func(now engine.Time) {
-		done := Event{Kind: Got, At: now, Issued: issued, Bytes: d.Main.Size}
-		if d.Put {
-			done.Kind = Put
-		}
+	c.group.engines[dma.Cluster(c.ID)].Submit(c.now, d.Main.Place(), d.Put, c.inOrder(d.Put, func(now engine.Time) {
 		c.move(d, receivers)
 		t.passFlags(now)
 		for i, cpe := range receivers {
 			cpe.land(claims[i], now)
 		}
-		c.Announce(done)
+		c.announceDMA(d.Put, d.Main.Size, issued, now)
 		c.flying--
 		c.land(own, now)
 	}))
+}
+
+// issue checks a DMA and charges its instructions. It returns when an audit expects it to be done.
+func (c *Core) issue(d DMA) (due engine.Time) {
+	c.checkDMA(d)
+	d.Main.Array.Use.Note(d.Put)
+	c.spend(&c.Usage.Transfer, c.machine.costs.dmaIssue)
+	c.Usage.DMAs++
+	c.Usage.DMABytes += d.Main.Size
+	c.Tab.DMAs++
+	c.Tab.DMABytes += d.Main.Size
+	if c.auditor == nil {
+		return 0
+	}
+	return c.auditor.Issue(c.Tab.Sheet(), d.Main, d.Put, c.Usage.Compute)
+}
+
+func (c *Core) announceDMA(put bool, bytes int64, issued, now engine.Time) {
+	done := Event{Kind: Got, At: now, Issued: issued, Bytes: bytes}
+	if put {
+		done.Kind = Put
+	}
+	c.Announce(done)
 }
 
 // queue is a CPE's DMAs in one direction that are under way, the oldest first.

@@ -110,13 +110,21 @@ func (c *actor) Step(now engine.Time) {
 		return
 	}
 	r := &c.log[c.replayed]
+	if r.service == byDMA {
+		c.beginDMA(now)
+		return
+	}
 	done := c.controller.Serve(now, engine.Time(r.service)) + engine.Time(r.latency)
 	c.Usage.Memory += done - now
 	r.tab.Memory += done - now
+	c.timeline.Schedule(c.slot, c.goOn(r, done))
+}
+
+// goOn ends a request, and returns when the next is made or the core has caught up.
+func (c *actor) goOn(r *request, done engine.Time) engine.Time {
 	r.after = done // for a mark
-	after := c.ahead
 	if c.replayed++; c.replayed < len(c.log) {
-		after = c.log[c.replayed].after
+		return done + c.log[c.replayed].after
 	}
-	c.timeline.Schedule(c.slot, done+after)
+	return done + c.ahead
 }

@@ -68,13 +68,15 @@ func (c *Core) sleep(reason fmt.Stringer, cause *engine.Time) {
 	c.book(cause, c.now-since)
 }
 
+const waitsForTransfer = "waits for a transfer"
+
 // brief words a reason without the figures that a finding would give, which are slow to format.
 func brief(reason fmt.Stringer) string {
 	switch r := reason.(type) {
 	case Reason:
 		return string(r)
 	case *replyCount:
-		return "waits for a transfer"
+		return waitsForTransfer
 	}
 	return "waits"
 }

@@ -50,10 +50,10 @@ func NewEngine(p chip.DMA, timeline *engine.Timeline, controller *memory.Control
 	return e
 }
 
-// Submit queues a transfer to or from span, and calls done when it is complete.
+// Submit queues a transfer to or from a place, and calls done when it is complete.
 // A put is complete when the controller has taken its last byte.
-func (e *Engine) Submit(now engine.Time, span Span, write bool, done func(engine.Time)) {
-	j := job{requests: newRequests(span, write), done: done, ready: now}
+func (e *Engine) Submit(now engine.Time, place Place, write bool, done func(engine.Time)) {
+	j := job{requests: newRequests(place, write), done: done, ready: now}
 	if !write {
 		j.ready = max(now, e.nextGet)
 		e.nextGet = j.ready + e.interval
@@ -104,7 +104,7 @@ func (e *Engine) Step(now engine.Time) {
 	}
 	if j.write {
 		e.controller.Putting--
-		if j.span.Addr()%halfBytes != 0 {
+		if j.addr%halfBytes != 0 {
 			j.ends += e.realign
 		}
 	}

@@ -12,25 +12,20 @@ const halfBytes = memory.BlockBytes / 2
 // requests splits a span into aligned 128 B requests, so that its time follows
 // the blocks that it touches rather than its bytes.
 type requests struct {
-	span       Span
-	write      bool
-	at         memory.Addr
-	left       int64 // of the span
-	inPiece    int64 // left of the contiguous piece; 0 before it has begun
-	pieceBytes int64
+	Place
+	write   bool
+	at      memory.Addr
+	left    int64 // of the span
+	inPiece int64 // left of the contiguous piece; 0 before it has begun
 }
 
-func newRequests(span Span, write bool) requests {
-	r := requests{span: span, write: write, at: span.Addr(), left: span.Size, pieceBytes: span.Size}
-	if span.Strided() {
-		r.pieceBytes = span.Block
-	}
-	return r
+func newRequests(p Place, write bool) requests {
+	return requests{Place: p, write: write, at: p.addr, left: p.Size}
 }
 
 // Demand is the blocks that a transfer touches, and the controller's service for them.
 func Demand(span Span, write bool, c *memory.Controller, wholeWrite engine.Time) (blocks int64, service engine.Time) {
-	r := newRequests(span, write)
+	r := newRequests(span.Place(), write)
 	return r.take(math.MaxInt64, c, wholeWrite)
 }
 
@@ -43,7 +38,7 @@ func (r *requests) take(limit int64, c *memory.Controller, wholeWrite engine.Tim
 	for blocks < limit && r.left > 0 {
 		begins := r.inPiece == 0
 		if begins {
-			r.inPiece = min(r.pieceBytes, r.left)
+			r.inPiece = min(r.piece, r.left)
 		}
 		if begins && !r.write {
 			service += c.Row
@@ -61,7 +56,7 @@ func (r *requests) take(limit int64, c *memory.Controller, wholeWrite engine.Tim
 		}
 		blocks, r.left, r.inPiece, r.at = blocks+n, r.left-size, r.inPiece-size, r.at+memory.Addr(size)
 		if r.inPiece == 0 {
-			r.at += memory.Addr(r.span.Gap)
+			r.at += memory.Addr(r.gap)
 		}
 	}
 	return blocks, service
@@ -73,7 +68,7 @@ func (r *requests) take(limit int64, c *memory.Controller, wholeWrite engine.Tim
 func (r *requests) words(block memory.Addr, size int64, begins bool) uint32 {
 	from, to := r.at, r.at+memory.Addr(size)
 	half := from &^ (halfBytes - 1)
-	if begins && r.left < r.span.Size && from-memory.Addr(r.span.Gap) > half && to >= half+halfBytes {
+	if begins && r.left < r.Size && from-memory.Addr(r.gap) > half && to >= half+halfBytes {
 		from = half + halfBytes
 	}
 	return uint32(memory.Range(from, int64(to-from)).Words(block, block+memory.BlockBytes))

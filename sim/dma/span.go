@@ -18,6 +18,20 @@ func (s Span) Addr() memory.Addr { return s.Array.Addr + memory.Addr(s.Offset) }
 // Strided reports whether the span has gaps.
 func (s Span) Strided() bool { return s.Gap != 0 && s.Block < s.Size }
 
+// Place is a span as an engine needs it: where its bytes lie, and not what they are.
+type Place struct {
+	addr             memory.Addr
+	Size, piece, gap int64
+}
+
+// Place returns where the span lies.
+func (s Span) Place() Place {
+	if s.Strided() {
+		return Place{s.Addr(), s.Size, s.Block, s.Gap}
+	}
+	return Place{s.Addr(), s.Size, s.Size, 0}
+}
+
 // Extent is the distance from the first byte to past the last.
 func (s Span) Extent() int64 {
 	if !s.Strided() {

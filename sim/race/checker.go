@@ -116,14 +116,24 @@ func (k *Checker) TouchCached(c *Clock, site memory.Site, addr memory.Addr, size
 // Complete is [Shadow.Complete].
 func (k *Checker) Complete(a Access, f memory.Footprint) {
 	c := a.Clock
-	if a.Write && c.cachedIn == c.epoch {
-		c.epoch++ // so that what the core has cached is older than the transfer
-	}
-	if c.core < len(k.inFlight) {
+	if a.ageCache(); c.core < len(k.inFlight) {
 		k.inFlight[c.core] = slices.DeleteFunc(k.inFlight[c.core], func(t transfer) bool { return t.ticket == a.Ticket })
 	}
 	if !k.note(a, f, complete, 1) {
 		k.shadow.Complete(a, f)
+	}
+}
+
+// Transfer is Touch and Complete at once, for a DMA with no ticket, whose core has no other under way.
+func (k *Checker) Transfer(a Access, f memory.Footprint) {
+	a.ageCache()
+	k.Touch(a, f)
+}
+
+// ageCache makes what the core has cached older than a transfer that writes.
+func (a Access) ageCache() {
+	if c := a.Clock; a.Write && c.cachedIn == c.epoch {
+		c.epoch++
 	}
 }
 

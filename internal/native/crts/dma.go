@@ -53,8 +53,10 @@ func dma(c call, a *process.Args) uint64 {
 	switch {
 	case flags&(toArray|toRow|toColumn) != 0:
 		c.cpe.IBroadcast(scopeOf(flags), ldm, main, t.reply)
+	case flags&blocks != 0 && t.put:
+		c.cpe.Put(main, ldm)
 	case flags&blocks != 0:
-		c.cpe.Finish(func(reply athread.Reply) { c.start(t.put, ldm, main, reply) })
+		c.cpe.Get(ldm, main)
 	default:
 		c.start(t.put, ldm, main, t.reply)
 	}

@@ -1,0 +1,84 @@
+package cg
+
+import (
+	"slices"
+
+	"github.com/swrun/swrun/sim/dma"
+	"github.com/swrun/swrun/sim/engine"
+	"github.com/swrun/swrun/sim/memory"
+	"github.com/swrun/swrun/sim/race"
+)
+
+// A CPE can do nothing during a blocking DMA, so only its time depends on the
+// others. Like a miss, it is therefore logged, and the bytes move at once.
+
+// byDMA is the service of a request that stands for the next logged DMA.
+const byDMA = -1
+
+// blockingDMAs is a CPE's transfers that its log has yet to replay.
+type blockingDMAs struct {
+	logged []loggedDMA
+	sent   int
+	sentAt engine.Time
+	ended  func(engine.Time) // the actor's endDMA, bound once
+}
+
+type loggedDMA struct {
+	main dma.Place
+	put  bool
+}
+
+// FinishDMA makes a transfer with no other receivers, and waits for it. Its reply word is the runtime's own.
+func (c *Core) FinishDMA(d DMA) {
+	if !c.mayLog(d) {
+		c.LDM.SetWord(d.Reply, 0)
+		c.StartDMA(d)
+		c.WaitReply(d.Reply, 1)
+		return
+	}
+	due := c.issue(d)
+	if c.auditor != nil {
+		c.auditor.Await(c.Tab.Sheet(), due, c.Usage.Compute)
+	}
+	if c.machine.launch.open {
+		access := race.Access{Clock: &c.order, Site: d.Site, Route: race.DMA, Write: d.Put}
+		whole, rest := d.Main.Footprints()
+		if c.group.checker.Transfer(access, whole); rest.Size > 0 {
+			c.group.checker.Transfer(access, rest)
+		}
+	}
+	c.reachLDM(d.Site, memory.Range(d.Local.Addr(), d.Local.Size), 1, !d.Put)
+	c.spin = spin{}
+	c.move(d, nil)
+	c.logged = append(c.logged, loggedDMA{d.Main.Place(), d.Put})
+	c.Request(byDMA, 0)
+}
+
+// mayLog reports whether nothing could tell when the bytes move: neither a fault,
+// nor a core that takes them for a signal, nor another transfer of this CPE's.
+func (c *Core) mayLog(d DMA) bool {
+	return !c.machine.together && d.Main.Size > flagBytes && c.flying == 0 &&
+		!slices.ContainsFunc(c.claims, func(cl *claim) bool { return cl.access.Ticket != 0 })
+}
+
+func (c *actor) beginDMA(now engine.Time) {
+	d := &c.logged[c.sent]
+	c.sentAt = now
+	(*Core)(c).Announce(Event{Kind: Sleeps, At: now, Name: waitsForTransfer})
+	c.timeline.Schedule(c.slot, engine.Never)
+	c.group.engines[dma.Cluster(c.ID)].Submit(now, d.main, d.put, c.ended)
+}
+
+func (c *actor) endDMA(now engine.Time) {
+	d := c.logged[c.sent]
+	if c.sent++; c.sent == len(c.logged) {
+		c.logged, c.sent = c.logged[:0], 0
+	}
+	(*Core)(c).announceDMA(d.put, d.main.Size, c.sentAt, now)
+	(*Core)(c).Announce(Event{Kind: Wakes, At: now})
+	c.machine.stir(now)
+	r := &c.log[c.replayed]
+	c.Usage.Transfer += now - c.sentAt
+	r.tab.Transfer += now - c.sentAt
+	c.timeline.Schedule(c.slot, c.goOn(r, now))
+}
