@@ -47,15 +47,19 @@ func (t *Thread) enterRuntime() *Task {
 	if t.worker == nil {
 		t.joinPool(now)
 	}
-	w, task := t.worker, t.current()
+	task := t.current()
 	t.BookAt(task.site)
+	t.worker.stopClock(task, now)
+	return task
+}
+
+func (w *worker) stopClock(task *Task, now engine.Time) {
 	if w.id != Anyone {
 		spent := now - w.since
 		w.busy += spent
 		task.time += spent
 		task.end.path += spent
 	}
-	return task
 }
 
 func (t *Thread) leaveRuntime() {

@@ -37,6 +37,7 @@ type worker struct {
 	queue    queue
 	implicit Task
 	running  *Task
+	turning  turning
 	call     *call // the latest that it has answered
 
 	// While it waits, it runs only descendants of scope, if there is one.
@@ -49,6 +50,10 @@ type worker struct {
 	since, busy   engine.Time
 	tasks, steals int
 	ldmBlocks     int // on its stack when it joined
+
+	// Its errands are bound once, for a closure a task would cost more than they save.
+	wasRung                 func() bool
+	ringBell, begin, finish func(now engine.Time)
 }
 
 func newPool(tm *team, onMPE bool) *pool {
@@ -65,6 +70,12 @@ func newPool(tm *team, onMPE bool) *pool {
 func (p *pool) newWorker(id int) *worker {
 	w := &worker{pool: p, id: id, call: p.lastCall}
 	w.implicit = Task{recipe: &recipe{}, pool: p, worker: w, seed: uint64(id)}
+	w.begin, w.finish = w.beginTask, w.finishTask
+	w.wasRung = func() bool { return w.rung }
+	w.ringBell = func(now engine.Time) {
+		w.rung = true
+		w.bell.Notify(now)
+	}
 	return w
 }
 
@@ -120,8 +131,7 @@ func (t *Thread) doze() {
 	}
 	t.ring()
 	t.pay(cost{loads: 1, atomics: 1})
-	t.sync()
-	t.Sim().Await(&w.bell, w, func() bool { return w.rung })
+	t.Sim().AwaitLater(&w.bell, w, w.wasRung)
 	t.pay(cost{loads: 1})
 }
 
@@ -169,9 +179,7 @@ func (t *Thread) claim(w *worker) {
 
 func (t *Thread) ring() {
 	for _, w := range t.claimed {
-		now := t.sync()
-		w.rung = true
-		w.bell.Notify(now)
+		t.Sim().Later(w.ringBell)
 		t.pay(cost{stores: 1})
 	}
 	t.claimed = t.claimed[:0]

@@ -15,6 +15,7 @@ type queue struct {
 
 	tickets, serving int
 	opened           cg.Signal
+	unlock           func(now engine.Time) // serveNext, bound once
 }
 
 // links is a task's place in its queue.
@@ -31,17 +32,23 @@ func (t *Thread) locked(p *pool, q *queue, change func() (passed int)) {
 	ticket, taking := q.tickets, cost{atomics: 1}
 	if q.tickets++; q.serving != ticket {
 		t.pay(taking)
+		t.Sim().AwaitLater(&q.opened, cg.Reason("waits for the lock of a task queue"), func() bool { return q.serving == ticket })
 		t.sync()
-		t.Sim().Await(&q.opened, cg.Reason("waits for the lock of a task queue"), func() bool { return q.serving == ticket })
 		taking = cost{loads: 1}
 	}
 	// The queue's head is one load, and a search of its entries as many as one by halves takes.
 	t.pay(taking.plus(cost{instructions: 15, loads: 1 + bits.Len(uint(change()))/2, stores: 2}))
-	now := t.sync()
-	q.serving++
-	q.opened.Notify(now)
+	if q.unlock == nil {
+		q.unlock = q.serveNext
+	}
+	t.Sim().Later(q.unlock)
 	t.ring()
 	t.pay(cost{stores: 1})
+}
+
+func (q *queue) serveNext(now engine.Time) {
+	q.serving++
+	q.opened.Notify(now)
 }
 
 // insert puts a task behind all that go before it, and returns how many it passed.

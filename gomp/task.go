@@ -140,7 +140,6 @@ func (t *Thread) submit(task *Task, links cost, mayRun bool) {
 func (t *Thread) publish(task *Task, links cost) {
 	written := t.release()
 	t.pay(describing.plus(links).plus(cost{stores: max(task.bytes-descriptorData, 0) / wordBytes}))
-	t.sync()
 	task.before.add(written)
 	t.lend(task)
 }
@@ -149,6 +148,7 @@ func (t *Thread) publish(task *Task, links cost) {
 func (t *Thread) lend(task *Task) {
 	task.parent.published = true
 	if task.sharesLDM && t.cpe != nil {
+		t.sync()
 		t.Sim().Lend(task.kind.count < checkedLoans)
 	}
 }

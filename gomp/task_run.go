@@ -1,6 +1,9 @@
 package gomp
 
-import "github.com/swrun/swrun/sim/memory"
+import (
+	"github.com/swrun/swrun/sim/engine"
+	"github.com/swrun/swrun/sim/memory"
+)
 
 func (t *Thread) runWhenReady(task *Task) {
 	t.sync()
@@ -25,7 +28,7 @@ func (t *Thread) runQueued(task *Task) {
 	for task != nil {
 		t.BookAt(task.site)
 		t.execute(task, dispatching.plus(cost{loads: task.bytes / (2 * memory.BlockBytes)}))
-		task.end = moment{t.release().stamp, task.end.path}
+		task.end.stamp = t.release().stamp
 		t.pay(reporting)
 		task = t.conclude(task, true)
 	}
@@ -34,8 +37,8 @@ func (t *Thread) runQueued(task *Task) {
 
 func (t *Thread) execute(task *Task, start cost) {
 	w, outer := t.worker, t.task
-	task.taken = t.sync()
-	t.task, task.worker, w.running = task, w, task
+	t.task, task.worker, w.turning = task, w, turning{task, outer}
+	t.Sim().Later(w.begin)
 	t.pay(start)
 	t.follow(task.before.moment())
 	task.before = past{}
@@ -43,16 +46,29 @@ func (t *Thread) execute(task *Task, start cost) {
 		t.leaveRuntime()
 		t.scope(func() { t.callBody(task) })
 		t.stretch(task)
-		t.enterRuntime()
+		t.BookAt(task.site)
+	}
+	t.task, w.turning = outer, turning{task, outer}
+	t.Sim().Later(w.finish)
+}
+
+// turning is the task that a worker is about to begin or finish, and the one that it runs it inside.
+type turning struct{ task, outer *Task }
+
+func (w *worker) beginTask(now engine.Time) { w.running, w.turning.task.taken = w.turning.task, now }
+
+func (w *worker) finishTask(now engine.Time) {
+	if task := w.turning.task; task.body != nil {
+		w.stopClock(task, now)
 		w.tasks++
 		task.noteTime()
 	}
-	t.sync()
-	t.task, w.running = outer, outer
+	w.running, w.turning = w.turning.outer, turning{}
 }
 
 // conclude follows the end of a task's body. It may return a successor for the thread to run next.
 func (t *Thread) conclude(task *Task, mayKeep bool) *Task {
+	t.sync()
 	for _, e := range task.fulfils {
 		t.fulfil(e, task.end.path)
 	}

@@ -12,14 +12,10 @@ import (
 // A CPE can do nothing during a blocking DMA, so only its time depends on the
 // others. Like a miss, it is therefore logged, and the bytes move at once.
 
-// byDMA is the service of a request that stands for the next logged DMA.
-const byDMA = -1
-
 // blockingDMAs is a CPE's transfers that its log has yet to replay.
 type blockingDMAs struct {
 	logged []loggedDMA
 	sent   int
-	sentAt engine.Time
 	ended  func(engine.Time) // the actor's endDMA, bound once
 }
 
@@ -63,7 +59,7 @@ func (c *Core) mayLog(d DMA) bool {
 
 func (c *actor) beginDMA(now engine.Time) {
 	d := &c.logged[c.sent]
-	c.sentAt = now
+	c.since = now
 	(*Core)(c).Announce(Event{Kind: Sleeps, At: now, Name: waitsForTransfer})
 	c.timeline.Schedule(c.slot, engine.Never)
 	c.group.engines[dma.Cluster(c.ID)].Submit(now, d.main, d.put, c.ended)
@@ -74,11 +70,11 @@ func (c *actor) endDMA(now engine.Time) {
 	if c.sent++; c.sent == len(c.logged) {
 		c.logged, c.sent = c.logged[:0], 0
 	}
-	(*Core)(c).announceDMA(d.put, d.main.Size, c.sentAt, now)
+	(*Core)(c).announceDMA(d.put, d.main.Size, c.since, now)
 	(*Core)(c).Announce(Event{Kind: Wakes, At: now})
 	c.machine.stir(now)
 	r := &c.log[c.replayed]
-	c.Usage.Transfer += now - c.sentAt
-	r.tab.Transfer += now - c.sentAt
+	c.Usage.Transfer += now - c.since
+	r.tab.Transfer += now - c.since
 	c.timeline.Schedule(c.slot, c.goOn(r, now))
 }

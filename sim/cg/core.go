@@ -57,6 +57,7 @@ type Core struct {
 	coroutine
 	transfers
 	blockingDMAs
+	errands
 	loan
 	mark mark
 	flags

@@ -8,7 +8,7 @@ type mark struct {
 	requests int
 }
 
-// Mark has the present time stored, by the end of the next Sync.
+// Mark has the present time stored, before the next errand or the end of the next Sync.
 func (c *Core) Mark(time *engine.Time) {
 	if c.mark.time != nil {
 		c.Sync()
@@ -22,7 +22,7 @@ func (c *Core) Mark(time *engine.Time) {
 
 // settleMark follows the replay, which has left in each request the time at which it was done.
 func (c *Core) settleMark() {
-	if m := c.mark; m.time != nil {
+	if m := c.mark; m.time != nil && m.requests <= c.replayed {
 		*m.time += c.log[m.requests-1].after
 		c.mark = mark{}
 	}

@@ -17,6 +17,9 @@ type request struct {
 	tab     *Tab
 }
 
+// A request with one of these services stands for the next of the core's logged DMAs, or of its errands.
+const byDMA, byErrand = -1, -2
+
 // newLog starts each core's log on a cache line of the host that the others do
 // not. They are replayed side by side, and would otherwise share one of its sets.
 func newLog(depth, place int) []request {
@@ -110,14 +113,17 @@ func (c *actor) Step(now engine.Time) {
 		return
 	}
 	r := &c.log[c.replayed]
-	if r.service == byDMA {
+	switch {
+	case r.service >= 0:
+		done := c.controller.Serve(now, engine.Time(r.service)) + engine.Time(r.latency)
+		c.Usage.Memory += done - now
+		r.tab.Memory += done - now
+		c.timeline.Schedule(c.slot, c.goOn(r, done))
+	case r.service == byDMA:
 		c.beginDMA(now)
-		return
+	default:
+		c.runErrand(now)
 	}
-	done := c.controller.Serve(now, engine.Time(r.service)) + engine.Time(r.latency)
-	c.Usage.Memory += done - now
-	r.tab.Memory += done - now
-	c.timeline.Schedule(c.slot, c.goOn(r, done))
 }
 
 // goOn ends a request, and returns when the next is made or the core has caught up.

@@ -34,8 +34,7 @@ func (c *Core) await(s *Signal, reason fmt.Stringer, cause *engine.Time, ready f
 			c.Sync()
 			continue
 		}
-		c.ready, c.sleepsOn = ready, s
-		s.sleepers = append(s.sleepers, c)
+		c.lieDown(s, ready)
 		c.sleep(reason, cause)
 	}
 	// A group that ran apart may have got there at a time that is still to come here.
@@ -59,13 +58,22 @@ func (s *Signal) Notify(now engine.Time) {
 
 func (c *Core) sleep(reason fmt.Stringer, cause *engine.Time) {
 	since := c.now
-	c.waitingFor = reason
-	c.Announce(Event{Kind: Sleeps, At: since, Name: brief(reason)})
-	c.timeline.Schedule(c.slot, engine.Never)
+	c.fallAsleep(reason, since)
 	c.suspend()
 	c.waitingFor = nil
 	c.Announce(Event{Kind: Wakes, At: c.now})
 	c.book(cause, c.now-since)
+}
+
+func (c *Core) lieDown(s *Signal, ready func() bool) {
+	c.ready, c.sleepsOn = ready, s
+	s.sleepers = append(s.sleepers, c)
+}
+
+func (c *Core) fallAsleep(reason fmt.Stringer, now engine.Time) {
+	c.waitingFor = reason
+	c.Announce(Event{Kind: Sleeps, At: now, Name: brief(reason)})
+	c.timeline.Schedule(c.slot, engine.Never)
 }
 
 const waitsForTransfer = "waits for a transfer"
