@@ -17,7 +17,9 @@ func (c *Core) Flush() {
 		c.auditor.Flush(c.Tab.Sheet())
 	}
 	if c.cache != nil {
-		c.writeBack(c.cache.Flush)
+		w := c.beginWriteBack()
+		c.cache.Flush(w.line)
+		w.end()
 	}
 }
 
@@ -27,7 +29,9 @@ func (c *Core) Evict(from, to memory.Addr) {
 		return
 	}
 	c.group.checker.Exact().Evict(&c.order, from, int64(to-from))
-	c.writeBack(func(each func(memory.Addr, uint64)) { c.cache.Evict(from, to, each) })
+	w := c.beginWriteBack()
+	c.cache.Evict(from, to, w.line)
+	w.end()
 }
 
 // KeepCache is what a CPE does in place of the Flush that ends a kernel.
@@ -39,16 +43,26 @@ func (c *Core) KeepCache() {
 }
 
 // writeBack charges for dirty lines. They follow one another without waiting; only the last is waited for.
-func (c *Core) writeBack(lines func(each func(addr memory.Addr, dirty uint64))) {
+type writeBack struct {
+	core *Core
+	last engine.Time
+}
+
+func (c *Core) beginWriteBack() writeBack {
 	c.spend(&c.Usage.Memory, c.machine.costs.flush)
-	var last engine.Time
-	lines(func(addr memory.Addr, dirty uint64) {
-		service, remote := c.bookWriteBack(addr, dirty)
-		c.Request(service, service)
-		last = c.machine.costs.uncached + remote
-	})
-	c.spend(&c.Usage.Memory, last)
-	c.auditSync(c.machine.costs.flush + last)
+	return writeBack{core: c}
+}
+
+func (w *writeBack) line(addr memory.Addr, dirty uint64) {
+	service, remote := w.core.bookWriteBack(addr, dirty)
+	w.core.Request(service, service)
+	w.last = w.core.machine.costs.uncached + remote
+}
+
+func (w *writeBack) end() {
+	c := w.core
+	c.spend(&c.Usage.Memory, w.last)
+	c.auditSync(c.machine.costs.flush + w.last)
 }
 
 // Bypass has every access to a range of main memory go straight there.
