@@ -40,8 +40,8 @@ func (t *Thread) execute(task *Task, start cost) {
 	t.task, task.worker, w.turning = task, w, turning{task, outer}
 	t.Sim().Later(w.begin)
 	t.pay(start)
-	t.follow(task.before.moment())
-	task.before = past{}
+	t.Sim().Consume(&task.before.stamps)
+	task.end.path = max(task.end.path, task.before.path)
 	if task.body != nil {
 		t.leaveRuntime()
 		t.scope(func() { t.callBody(task) })

@@ -99,3 +99,6 @@ func (c *Core) Release() race.Stamp { return c.order.Release() }
 
 // Acquire orders the core after a Release, as far as the race check is concerned.
 func (c *Core) Acquire(s race.Stamp) { c.order.Acquire(s) }
+
+// Consume is Acquire for each of the stamps, and empties them.
+func (c *Core) Consume(s *race.Stamps) { c.order.Consume(s) }

@@ -68,6 +68,8 @@ func (s *Shadow) touchWords(c *Clock, key recordKey, f memory.Footprint) {
 		p := s.page(base)
 		own := p.party(c)
 		r := own.find(key)
+		// A shortcut in a crowd is costly, so it waits for a second access.
+		opens := small && (r != nil || len(p.holders) == 0)
 		// If the record has the words, they were checked, and whoever came since checked against them.
 		if r == nil || !s.mask.within(&r.words) || own.mixesRoutes(key) {
 			if _, written := s.mask.common(&p.written, p.wroteRows); written || key.write && p.readRows&s.mask.rows != 0 {
@@ -75,7 +77,7 @@ func (s *Shadow) touchWords(c *Clock, key recordKey, f memory.Footprint) {
 			}
 			r = s.remember(p, own, key)
 		}
-		if small {
+		if opens {
 			s.open(p, own, r)
 		}
 	})
@@ -134,6 +136,7 @@ func (s *Shadow) remember(p *page, own *party, key recordKey) *record {
 		r = s.newRecord(own, key)
 	}
 	m.addTo(&r.words)
+	p.holders.add(int(own.place), m)
 	r.rows |= m.rows
 	if fresh := m.rows &^ cached; key.route == Cached && fresh != 0 {
 		r.cachedRows |= fresh

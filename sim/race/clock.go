@@ -37,7 +37,9 @@ type draft struct {
 	own uint64 // a bit for each block that has been copied
 }
 
-func newDraft(cores int) draft { return draft{view: make(view, (cores+BlockCores-1)/BlockCores)} }
+func newDraft(cores int) draft { return draft{view: make(view, blocksFor(cores))} }
+
+func blocksFor(cores int) int { return (cores + BlockCores - 1) / BlockCores }
 
 func (d *draft) writable(i int) *block {
 	if d.own&(1<<i) == 0 {

@@ -42,13 +42,14 @@ func (k recordKey) clashes(other recordKey) bool {
 // check compares s.mask with the page's records. A write also takes its words
 // from the records that it safely follows, which keeps their lists short.
 func (s *Shadow) check(p *page, own *party, key recordKey) {
-	for i := range p.parties {
+	p.holders.cover(len(p.parties))
+	for i := p.holders.skip(0, &s.mask); i < len(p.parties); i = p.holders.skip(i+1, &s.mask) {
 		other := &p.parties[i]
 		rows := other.wroteRows
 		if key.write {
 			rows |= other.readRows
 		}
-		if rows&s.mask.rows == 0 || other.misses(&s.mask) {
+		if rows &= s.mask.rows; !p.holders.mayHold(i, &s.mask, rows) {
 			continue
 		}
 		for link := &other.records; *link != nil; {
@@ -62,7 +63,9 @@ func (s *Shadow) check(p *page, own *party, key recordKey) {
 				link = &r.next
 			}
 		}
-		other.sum()
+		if other != own {
+			p.holders.narrow(i, rows, other)
+		}
 	}
 }
 

@@ -14,31 +14,6 @@ const (
 	coarseRecords = 6
 )
 
-// misses reports whether a party is known to have none of the mask's words.
-func (p *party) misses(m *mask) bool {
-	if !p.summed {
-		return false
-	}
-	_, found := m.common(p.touched, m.rows)
-	return !found
-}
-
-// sum notes all the words of a party's records, if it has several and they can no longer grow.
-func (p *party) sum() {
-	if r := p.records; r == nil || r.next == nil || r.epoch == p.clock.epoch {
-		return
-	}
-	if p.touched == nil {
-		p.touched = new(words)
-	}
-	*p.touched, p.summed = words{}, true
-	for r := p.records; r != nil; r = r.next {
-		for rows := r.rows; rows != 0; rows &= rows - 1 {
-			p.touched[firstRow(rows)] |= r.words[firstRow(rows)]
-		}
-	}
-}
-
 // Coarsen lets the shadow date some accesses back to their core's earlier ones from the same
 // line, until Reset. That may hide a race, the likelier the longer ago; it invents none.
 func (k *Checker) Coarsen() { k.shadow.coarse = true }
@@ -78,6 +53,7 @@ func (k *Checker) Thin() {
 				s.dropFlushed(&p.parties[i])
 			}
 			p.parties = slices.Clone(slices.DeleteFunc(p.parties, func(other party) bool { return other.records == nil }))
+			p.holders = nil
 		}
 	}
 }

@@ -35,6 +35,12 @@ func (b *bench) write(core int, offset int64) { b.touch(core, Cached, true, offs
 func (b *bench) flush(core int)               { b.clocks[core].Flush() }
 func (b *bench) barrier()                     { Meet(b.clocks) }
 
+func (b *bench) handOver(from, to int) {
+	b.flush(from)
+	b.clocks[to].Acquire(b.clocks[from].Release())
+	b.flush(to)
+}
+
 // put starts a DMA to the first eight bytes, and returns the wait for it.
 func (b *bench) put(core int) (wait func()) {
 	a, f := Access{Clock: b.clocks[core], Site: 2, Route: DMA, Write: true, Ticket: 1}, memory.Range(base, 8)
@@ -129,6 +135,15 @@ type oracle struct {
 	past   []pastAccess
 }
 
+func newOracle(cores int) *oracle {
+	o := &oracle{}
+	for core := range cores {
+		o.clocks = append(o.clocks, make([]int, cores))
+		o.clocks[core][core] = 1
+	}
+	return o
+}
+
 type pastAccess struct {
 	core, time int
 	write      bool
@@ -159,11 +174,7 @@ func TestTheFirstRaceIsTheOneThatTheDefinitionGives(t *testing.T) {
 	random := rand.New(rand.NewPCG(6, 6))
 	var lengths []int
 	for trial := range 1500 {
-		b, o := newBench(cores), &oracle{}
-		for core := range cores {
-			o.clocks = append(o.clocks, make([]int, cores))
-			o.clocks[core][core] = 1
-		}
+		b, o := newBench(cores), newOracle(cores)
 		step := 0
 		for races := false; !races && step < 300; step++ {
 			core, other := random.IntN(cores), random.IntN(cores)

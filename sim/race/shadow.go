@@ -36,6 +36,7 @@ type page struct {
 	addr                memory.Addr
 	readRows, wroteRows uint16
 	parties             []party
+	holders             holders
 	places              [64]uint8 // where in parties each core probably is
 	written             words
 }
@@ -44,10 +45,8 @@ type page struct {
 type party struct {
 	clock               *Clock
 	readRows, wroteRows uint16
+	place               uint16 // in the page's parties, as of its latest lookup
 	records             *record
-	// touched has every word of the records, while summed holds.
-	touched *words
-	summed  bool
 }
 
 // record is the words of a page that one source line touched in one epoch.
@@ -58,6 +57,7 @@ type record struct {
 	// cachedRows has the rows that this record brought into the core's cache,
 	// and knew is what the core had been told by then.
 	cachedRows uint16
+	opened     bool // by a shortcut
 	knew       view
 	words      words
 }
@@ -97,7 +97,7 @@ func (s *Shadow) page(addr memory.Addr) *page {
 	entry := s.entry(addr)
 	if *entry == nil {
 		p := s.pages.take()
-		*p = page{addr: addr, parties: p.parties[:0]}
+		*p = page{addr: addr, parties: p.parties[:0], holders: p.holders[:0]}
 		*entry = p
 		s.used = append(s.used, p)
 	}
@@ -113,6 +113,7 @@ func (p *page) party(c *Clock) *party {
 		}
 		*place = uint8(i)
 	}
+	p.parties[i].place = uint16(i)
 	return &p.parties[i]
 }
 
@@ -124,7 +125,7 @@ func (s *Shadow) newRecord(owner *party, key recordKey) *record {
 		r = s.records.take()
 	}
 	*r = record{next: owner.records, recordKey: key}
-	owner.records, owner.summed = r, false
+	owner.records = r
 	return r
 }
 

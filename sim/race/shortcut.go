@@ -181,6 +181,8 @@ func (s *shortcuts) open(p *page, own *party, r *record) {
 		}
 	}
 	r.cachedRows, r.knew = r.cachedRows|r.rows, own.clock.view // which also keeps the record from being reused
+	r.opened = true
+	p.holders.widen(int(own.place))
 	*cut = shortcut{r.site, tag, s.turn, p, own, r, ^busy}
 }
 
@@ -191,6 +193,8 @@ func (p *party) compact(key recordKey) {
 	for r := p.records; r != nil; r = r.next {
 		switch {
 		case !r.supersededBy(key):
+		case latest.rows == 0 && !r.opened:
+			return
 		case latest.rows == 0:
 			latest.rows, latest.words = r.rows, r.words
 		default:

@@ -19,11 +19,7 @@ func TestShortcutsLoseNoRaceAndMakeNoneUp(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 7))
 	raced := 0
 	for trial := range 300 {
-		b, o := newBench(cores), &oracle{}
-		for core := range cores {
-			o.clocks = append(o.clocks, make([]int, cores))
-			o.clocks[core][core] = 1
-		}
+		b, o := newBench(cores), newOracle(cores)
 		core, word, races := 0, 0, false
 		for step := 0; step < 400 && !races; step++ {
 			switch other := random.IntN(cores); random.IntN(60) {
@@ -32,9 +28,7 @@ func TestShortcutsLoseNoRaceAndMakeNoneUp(t *testing.T) {
 			case 1:
 				word = random.IntN(cores * share)
 			case 2, 3:
-				b.flush(core)
-				b.clocks[other].Acquire(b.clocks[core].Release())
-				b.flush(other)
+				b.handOver(core, other)
 				o.order(core, other)
 			}
 			word += random.IntN(6)

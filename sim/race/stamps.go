@@ -32,6 +32,20 @@ func (g *Stamps) Stamp() Stamp {
 	return g.last
 }
 
+// Consume is Acquire for stamps that are not needed again, which spares a copy of their merger.
+func (c *Clock) Consume(g *Stamps) {
+	if g.earlier.view == nil {
+		c.Acquire(g.last)
+	} else {
+		g.absorb(g.last.view, blocksFor(c.cores))
+		g.earlier.absorb(c.view)
+		g.earlier.raise(int(g.last.core), g.last.tick)
+		c.view = g.earlier.view
+		c.epoch++
+	}
+	*g = Stamps{}
+}
+
 func (g *Stamps) absorb(v view, blocks int) {
 	if missing := max(len(v), blocks) - len(g.earlier.view); missing > 0 {
 		g.earlier.view = append(g.earlier.view, make(view, missing)...)
