@@ -6,7 +6,8 @@ import "fmt"
 func (t *Thread) allocate(task *Task) int {
 	p := task.pool
 	task.estimate = task.expectedTime()
-	q := &Queues{pool: p, self: Anyone, now: t.sync()}
+	q := &p.table
+	*q = Queues{pool: p, self: Anyone, now: t.sync()}
 	if t.worker != nil && t.worker.pool == p {
 		q.self = t.worker.id
 	}
@@ -106,10 +107,22 @@ func (w *worker) find(scope *Task) *queue {
 		return &w.queue
 	case w.choose(&p.common, scope) != nil:
 		return &p.common
+	case !p.scheduler.Steal:
+		return nil
 	}
-	for i := 1; i < len(p.workers) && p.scheduler.Steal; i++ {
-		if q := &p.workers[(w.id+i)%len(p.workers)].queue; q.length > 0 && w.choose(q, scope) != nil {
-			return q
+	if q := w.victim(w.id+1, len(p.workers), scope); q != nil {
+		return q
+	}
+	return w.victim(0, w.id, scope)
+}
+
+// victim returns the first queue of a range of threads that has a task to steal.
+func (w *worker) victim(from, to int, scope *Task) *queue {
+	for i, stocked := range w.pool.stocked[from:to] {
+		if stocked {
+			if q := &w.pool.workers[from+i].queue; w.choose(q, scope) != nil {
+				return q
+			}
 		}
 	}
 	return nil

@@ -14,8 +14,10 @@ type pool struct {
 	scheduler     Scheduler
 	onMPE, logged bool
 	workers       []*worker
+	stocked       []bool  // whose queues are not empty, side by side for a thief to scan
 	guest         *worker // the MPE, while it acts beside the team
 	common        queue
+	table         Queues // as the allocator in hand sees it
 	lastCall      *call
 
 	created, alive, queued, limit int
@@ -61,8 +63,10 @@ func newPool(tm *team, onMPE bool) *pool {
 	if onMPE || tm.size == 1 {
 		p.scheduler = inOrder()
 	}
+	p.stocked = make([]bool, tm.size)
 	for id := range tm.size {
 		p.workers = append(p.workers, p.newWorker(id))
+		p.workers[id].queue.stocked = &p.stocked[id]
 	}
 	return p
 }

@@ -12,6 +12,7 @@ type queue struct {
 	front, back    *Task
 	length, pinned int
 	work           engine.Time
+	stocked        *bool // nil if none can steal from it
 
 	tickets, serving int
 	opened           cg.Signal
@@ -87,7 +88,9 @@ func (q *queue) ahead(task *Task) **Task {
 }
 
 func (q *queue) count(task *Task, change int) {
-	q.length += change
+	if q.length += change; q.stocked != nil {
+		*q.stocked = q.length > 0
+	}
 	q.work += engine.Time(change) * task.estimate
 	task.pool.queued += change
 	if task.pinned() {

@@ -30,8 +30,10 @@ func (c *Core) settleMark() {
 
 // Present is Couple and Now, and costs nothing if the core has not run ahead since.
 func (c *Core) Present() engine.Time {
-	if len(c.log) > 0 || c.ahead > 0 || c.machine.apart {
+	if c.machine.apart {
 		c.Couple()
+	} else if len(c.log) > 0 || c.ahead > 0 {
+		c.Sync()
 	}
 	return c.now
 }

@@ -46,13 +46,16 @@ func TestACrowdedPageLosesNoRaceAndMakesNoneUp(t *testing.T) {
 func TestACrowdKnowsOfWordsThatWereTouchedByShortcut(t *testing.T) {
 	const cores = 12
 	b := newBench(cores)
+	b.write(0, 0)
+	b.flush(0)
+	b.barrier()
 	for core := range cores {
-		b.touchQuickly(core, 1, base+memory.Addr(8*core), 8, true)
+		b.read(core, 0)
 	}
 	for word := 30; word < 40; word++ {
-		b.touchQuickly(0, 2, base+memory.Addr(4*word), 4, true)
+		b.touchQuickly(0, 2, base+memory.Addr(4*word), 4, false)
 	}
-	if b.touchQuickly(1, 3, base+4*39, 4, false); len(b.found) != 1 {
+	if b.touchQuickly(1, 3, base+4*39, 4, true); len(b.found) != 1 {
 		t.Errorf("found %+v", b.found)
 	}
 }

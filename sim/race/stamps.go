@@ -1,9 +1,15 @@
 package race
 
+// fewStamps is how many are merged as they come. More are first sifted by core.
+const fewStamps = 8
+
 // Stamps gathers any number of stamps into one. The zero Stamps is empty.
 type Stamps struct {
 	last    Stamp
 	earlier draft
+	merges  int
+	// latest has a stamp of each core, which stands for that core's earlier ones at no cost.
+	latest *[BlockCores]Stamp
 }
 
 // Add includes a stamp.
@@ -11,11 +17,22 @@ func (g *Stamps) Add(s Stamp) {
 	if g.last.includes(s) {
 		return
 	}
-	if last := g.last; !s.includes(last) {
-		g.absorb(last.view, int(last.core)/BlockCores+1)
-		g.earlier.raise(int(last.core), last.tick)
+	if !s.includes(g.last) {
+		g.setAside(g.last)
 	}
 	g.last = s
+}
+
+func (g *Stamps) setAside(s Stamp) {
+	if g.latest != nil {
+		slot := &g.latest[s.core%BlockCores]
+		if *slot, s = s, *slot; slot.includes(s) {
+			return
+		}
+	} else if g.merges++; g.merges == fewStamps {
+		g.latest = new([BlockCores]Stamp)
+	}
+	g.merge(s)
 }
 
 // includes is a quick test that a stamp adds nothing to s.
@@ -26,8 +43,9 @@ func (s Stamp) includes(other Stamp) bool {
 // Stamp is all that happened before any of the releases.
 func (g *Stamps) Stamp() Stamp {
 	if g.earlier.view != nil {
-		g.absorb(g.last.view, 0)
-		g.last.view, g.last.mixed, g.earlier = g.earlier.view, true, draft{}
+		g.mergeAll()
+		g.last.view, g.last.mixed = g.earlier.view, true
+		*g = Stamps{last: g.last}
 	}
 	return g.last
 }
@@ -37,13 +55,25 @@ func (c *Clock) Consume(g *Stamps) {
 	if g.earlier.view == nil {
 		c.Acquire(g.last)
 	} else {
-		g.absorb(g.last.view, blocksFor(c.cores))
-		g.earlier.absorb(c.view)
-		g.earlier.raise(int(g.last.core), g.last.tick)
+		g.mergeAll()
+		g.absorb(c.view, blocksFor(c.cores))
 		c.view = g.earlier.view
 		c.epoch++
 	}
 	*g = Stamps{}
+}
+
+func (g *Stamps) mergeAll() {
+	if g.merge(g.last); g.latest != nil {
+		for _, s := range g.latest {
+			g.merge(s)
+		}
+	}
+}
+
+func (g *Stamps) merge(s Stamp) {
+	g.absorb(s.view, int(s.core)/BlockCores+1)
+	g.earlier.raise(int(s.core), s.tick)
 }
 
 func (g *Stamps) absorb(v view, blocks int) {
