@@ -147,17 +147,15 @@ func (w *worker) choose(q *queue, scope *Task) *Task {
 	return nil
 }
 
-// take returns a task of a queue, or nil if others have been quicker.
+func (w *worker) isThiefAt(q *queue) bool { return q != &w.queue && q != &w.pool.common }
+
+// take returns a task of a queue whose lock the thread has, or nil if others have been quicker.
 func (t *Thread) take(q *queue) (task *Task) {
 	w := t.worker
-	stealing := q != &w.queue && q != &w.pool.common
-	if stealing {
-		t.payForTable(len(w.pool.workers))
-	}
-	t.locked(w.pool, q, func() int {
+	t.changeAndUnlock(w.pool, q, func() int {
 		if task = w.choose(q, w.scope); task != nil {
 			q.remove(task)
-			if stealing {
+			if w.isThiefAt(q) {
 				w.steals++
 			}
 		}

@@ -113,16 +113,39 @@ func (t *Thread) serve(scope *Task, done func() bool) {
 	w := t.worker
 	outerScope, outerDone := w.scope, w.done
 	w.scope, w.done = scope, done
-	for ; !done(); t.sync() {
-		if t.task == nil && w.id != Anyone && w.call.next != nil {
+	if t.look == nil {
+		t.look = t.lookForWork
+	}
+	for t.Sim().Steps(t.look); t.found != nil || !done(); t.Sim().Steps(t.look) {
+		switch {
+		case t.found != nil:
+			t.runQueued(t.take(t.found))
+		case t.isCalled():
 			t.answer()
-		} else if q := w.find(scope); q != nil {
-			t.runQueued(t.take(q))
-		} else if !t.giveAway() {
+		case !t.giveAway():
 			t.doze()
 		}
 	}
 	w.scope, w.done = outerScope, outerDone
+}
+
+func (t *Thread) isCalled() bool {
+	return t.task == nil && t.worker.id != Anyone && t.worker.call.next != nil
+}
+
+// lookForWork lines the thread up for a queue that has a task for it, unless it has better to do.
+func (t *Thread) lookForWork() cg.Step {
+	w := t.worker
+	if t.found = nil; w.done() || t.isCalled() {
+		return nil
+	}
+	if t.found = w.find(w.scope); t.found == nil {
+		return nil
+	}
+	if w.isThiefAt(t.found) {
+		t.payForTable(len(w.pool.workers))
+	}
+	return t.lining(w.pool, t.found)
 }
 
 // doze marks the thread as idle, and polls its bell until that is rung.

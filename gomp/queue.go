@@ -1,11 +1,6 @@
 package gomp
 
-import (
-	"math/bits"
-
-	"github.com/swrun/swrun/sim/cg"
-	"github.com/swrun/swrun/sim/engine"
-)
+import "github.com/swrun/swrun/sim/engine"
 
 // queue is ready tasks in the order of dispatch, under a ticket lock in main memory.
 type queue struct {
@@ -13,44 +8,11 @@ type queue struct {
 	length, pinned int
 	work           engine.Time
 	stocked        *bool // nil if none can steal from it
-
-	tickets, serving int
-	opened           cg.Signal
-	unlock           func(now engine.Time) // serveNext, bound once
+	ticketLock
 }
 
 // links is a task's place in its queue.
 type links struct{ ahead, behind *Task }
-
-// locked makes a change to a queue, which says how many entries it had to pass.
-func (t *Thread) locked(p *pool, q *queue, change func() (passed int)) {
-	t.sync()
-	if p.onMPE {
-		change()
-		t.ring()
-		return
-	}
-	ticket, taking := q.tickets, cost{atomics: 1}
-	if q.tickets++; q.serving != ticket {
-		t.pay(taking)
-		t.Sim().AwaitLater(&q.opened, cg.Reason("waits for the lock of a task queue"), func() bool { return q.serving == ticket })
-		t.sync()
-		taking = cost{loads: 1}
-	}
-	// The queue's head is one load, and a search of its entries as many as one by halves takes.
-	t.pay(taking.plus(cost{instructions: 15, loads: 1 + bits.Len(uint(change()))/2, stores: 2}))
-	if q.unlock == nil {
-		q.unlock = q.serveNext
-	}
-	t.Sim().Later(q.unlock)
-	t.ring()
-	t.pay(cost{stores: 1})
-}
-
-func (q *queue) serveNext(now engine.Time) {
-	q.serving++
-	q.opened.Notify(now)
-}
 
 // insert puts a task behind all that go before it, and returns how many it passed.
 func (q *queue) insert(task *Task) (passed int) {

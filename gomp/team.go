@@ -125,7 +125,10 @@ type Thread struct {
 	task            *Task      // nil in its implicit task
 	worker          *worker    // nil until its team has tasks
 	claimed         []*worker  // sleepers whose bells it has yet to ring
-	held            int        // locks
+	ticket          ticket
+	found           *queue  // what its latest look for work lined it up for
+	look            cg.Step // lookForWork, bound once
+	held            int     // locks
 	finished        bool
 }
 

@@ -58,6 +58,7 @@ type Core struct {
 	transfers
 	blockingDMAs
 	errands
+	stepping
 	loan
 	mark mark
 	flags

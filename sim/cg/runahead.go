@@ -85,6 +85,9 @@ func (c *Core) advance(t engine.Time) {
 // core's own time is the timeline's. Whatever depends on time or on other
 // cores of the group must come straight after it.
 func (c *Core) Sync() {
+	if c.inStep { // a full log is no reason to wait there
+		return
+	}
 	if c.now+c.ahead > engine.Never/2 {
 		c.ahead = 0
 		c.Fail(Problem{Kind: finding.Crash, Message: "the run has passed the limit of 10 simulated hours"})
@@ -109,7 +112,14 @@ func (c *actor) Step(now engine.Time) {
 	if c.replayed == len(c.log) {
 		(*Core)(c).settleMark()
 		c.now, c.ahead, c.log, c.replayed = now, 0, c.log[:0], 0
-		(*Core)(c).resume()
+		switch {
+		case c.step == nil || (*Core)(c).takeSteps():
+			(*Core)(c).resume()
+		case len(c.log) > 0:
+			c.timeline.Schedule(c.slot, now+c.log[0].after)
+		default:
+			c.timeline.Schedule(c.slot, now+c.ahead)
+		}
 		return
 	}
 	r := &c.log[c.replayed]
