@@ -42,7 +42,7 @@ func (k recordKey) clashes(other recordKey) bool {
 // check compares s.mask with the page's records. A write also takes its words
 // from the records that it safely follows, which keeps their lists short.
 func (s *Shadow) check(p *page, own *party, key recordKey) {
-	p.holders.cover(len(p.parties))
+	p.holders.cover(p.parties, own)
 	for i := p.holders.skip(0, &s.mask); i < len(p.parties); i = p.holders.skip(i+1, &s.mask) {
 		other := &p.parties[i]
 		rows := other.wroteRows
@@ -150,7 +150,7 @@ func (s *Shadow) Absorb(other *Shadow) {
 		for _, party := range theirs.parties {
 			s.collide(ours, party)
 		}
-		ours.parties = append(ours.parties, theirs.parties...)
+		ours.parties, ours.holders = append(ours.parties, theirs.parties...), nil
 		ours.readRows |= theirs.readRows
 		ours.wroteRows |= theirs.wroteRows
 		for row, written := range theirs.written {

@@ -7,14 +7,27 @@ const holdersAbreast = 8
 // so that an access is compared only with the few parties that it can concern.
 type holders [][pageRows][holdersAbreast]uint64
 
-// cover makes room for the parties of a crowd. Until it is narrowed, each may hold anything.
-func (h *holders) cover(parties int) {
-	for parties >= holdersAbreast && len(*h)*holdersAbreast < parties {
+// cover makes room for the parties of a crowd. Only own can have a shortcut open.
+func (h *holders) cover(parties []party, own *party) {
+	for len(parties) >= holdersAbreast && !h.covers(len(parties)-1) {
+		first := len(*h) * holdersAbreast
 		*h = append(*h, [pageRows][holdersAbreast]uint64{})
-		for place := range holdersAbreast {
-			h.widen((len(*h)-1)*holdersAbreast + place)
+		for place := first; place < len(parties) && h.covers(place); place++ {
+			if p := &parties[place]; p == own && p.hasOpened() {
+				h.widen(place)
+			} else {
+				h.narrow(place, p.readRows|p.wroteRows, p)
+			}
 		}
 	}
+}
+
+func (p *party) hasOpened() bool {
+	r := p.records
+	for r != nil && !r.opened {
+		r = r.next
+	}
+	return r != nil
 }
 
 func (h holders) covers(place int) bool { return place < len(h)*holdersAbreast }
