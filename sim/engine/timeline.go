@@ -67,6 +67,16 @@ func (t *Timeline) Now() Time { return t.now }
 // Next is the time of the earliest pending event, or Never.
 func (t *Timeline) Next() Time { return Time(t.tree[1] >> slotBits) }
 
+// Pending is the number of actors that have an event to come.
+func (t *Timeline) Pending() (actors int) {
+	for _, key := range t.tree[slots:] {
+		if Time(key>>slotBits) < Never {
+			actors++
+		}
+	}
+	return actors
+}
+
 // Run steps actors until the next event is at or after until, or one of them calls Pause.
 func (t *Timeline) Run(until Time) {
 	t.until = until
