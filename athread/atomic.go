@@ -25,13 +25,14 @@ func FetchAdd[T mem.Elem](c *CPE, a *mem.Array[T], i int, delta T) (old T) {
 
 // CompareAndSwap sets an element if it holds old, and reports whether it did.
 func CompareAndSwap[T mem.Elem](c *CPE, a *mem.Array[T], i int, old, value T) (swapped bool) {
-	element := a.Atomic(i)
-	c.Sim().Atomic(c.Caller(), addressOf(a, i), mem.SizeOf[T](), cg.AcquireRelease, func() bool {
+	element, site := a.Atomic(i), c.Caller()
+	c.Sim().Atomic(site, addressOf(a, i), mem.SizeOf[T](), cg.AcquireRelease, func() bool {
 		if swapped = *element == old; swapped {
 			*element = value
 		}
 		return swapped
 	})
+	c.Tried(site, a.Name(), swapped)
 	return swapped
 }
 

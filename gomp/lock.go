@@ -9,6 +9,7 @@ import (
 // taking it and before opening it, so that each holder sees the last one's writes.
 type Lock struct {
 	word *athread.Lock
+	name string
 	// These are for a lock that nests.
 	holder holder
 	depth  int
@@ -25,7 +26,7 @@ func (t *Thread) NewLock(name string) *Lock {
 	rt := t.team.runtime
 	slot := rt.locks % lockSlots
 	rt.locks++
-	return &Lock{word: athread.LockAt(rt.words+locksAt+memory.Addr(slot*memory.BlockBytes), name)}
+	return &Lock{word: athread.LockAt(rt.words+locksAt+memory.Addr(slot*memory.BlockBytes), name), name: name}
 }
 
 // Lock waits for a lock and takes it.
@@ -38,7 +39,7 @@ func (t *Thread) Lock(l *Lock) {
 // TryLock takes a lock if it is open, and reports whether it did.
 func (t *Thread) TryLock(l *Lock) bool {
 	taken := l.word.Try(t.Sim())
-	if taken {
+	if t.Tried(t.Caller(), l.name, taken); taken {
 		t.held++
 		t.Flush()
 	} else {

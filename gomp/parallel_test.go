@@ -152,6 +152,26 @@ func TestANestedLockBelongsToItsTask(t *testing.T) {
 	})
 }
 
+func TestTryingALockThatIsNeverOpenedIsADeadlock(t *testing.T) {
+	for _, opened := range []bool{false, true} {
+		found := try(t, cg.Config{}, func(_ *athread.MPE, omp *gomp.Runtime) {
+			omp.TargetSerial(func(th *gomp.Thread) {
+				l := th.NewLock("l")
+				th.Parallel(3, func(th *gomp.Thread) {
+					for !th.TryLock(l) {
+					}
+					if th.Overhead(1 << 25); opened {
+						th.Unlock(l)
+					}
+				})
+			})
+		})
+		if opened != (len(found) == 0) || !opened && found[0].Kind != finding.Deadlock {
+			t.Errorf("opened %v: %+v", opened, found)
+		}
+	}
+}
+
 func TestASkippedBarrierIsADeadlockWhereverTheTeamRuns(t *testing.T) {
 	skip := func(th *gomp.Thread) {
 		if th.ID() != 2 {

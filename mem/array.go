@@ -101,7 +101,9 @@ func (a *Array[T]) access(c *Core, p *price, i int, write bool) {
 	c.bill(p, 1)
 	a.block.Use.Note(write)
 	c.sim.Access(p.site, a.address(c, i), SizeOf[T](), write)
-	c.sim.Compute(p.cycles, p.flops)
+	if c.sim.Compute(p.cycles, p.flops); p.waits {
+		c.look(p.cycles, "polls %q, which nothing changes", a.Name())
+	}
 }
 
 // address is where a core finds an element. A task may share an array in another CPE's LDM.

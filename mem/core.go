@@ -20,6 +20,7 @@ type Core struct {
 	// node is the latest stack that was looked up, and marked that of the latest marker in an audit.
 	node, marked *profile.Node
 	aside        aside
+	spin         spin
 	// farOffset turns an address in the CPE's LDM into the one that others use.
 	farOffset memory.Addr
 }
@@ -39,7 +40,9 @@ func (c *Core) Count() {
 	if !c.untimed {
 		p := c.priceAt(returnAddress(), "Count")
 		c.bill(p, 1)
-		c.sim.Compute(p.cycles, p.flops)
+		if c.sim.Compute(p.cycles, p.flops); p.waits {
+			c.stayInSpin(p.cycles)
+		}
 	}
 }
 

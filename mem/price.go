@@ -14,6 +14,7 @@ type price struct {
 	cycles float64
 	flops  int64
 	body   pipeline.Cost
+	waits  bool   // it stands in a loop that only another core can end
 	rival  *rival // nil unless there is an audit
 }
 
@@ -23,6 +24,7 @@ type priceTable struct {
 	recent  [1024]*price
 	callers [256]knownCaller
 	all     map[uintptr]*price
+	waits   map[memory.Site]bool
 	stacks  stacks
 }
 
@@ -61,6 +63,7 @@ func (c *Core) derive(pc uintptr, marker string) *price {
 		c.process.refuse(c, err)
 	}
 	p := newPrice(site, c.sim.Pipeline, marker == "SIMD")
+	p.waits = c.waitsAt(memory.Site(pc))
 	if p.site, p.index = memory.Site(pc), len(c.prices.all); c.sim.Audited() {
 		p.rival = c.newRival(site, marker)
 	}

@@ -19,6 +19,7 @@ type siteKey struct {
 type analysis struct {
 	sites   map[siteKey]Site
 	refused map[siteKey]error // the markers of the kernels that were refused
+	waiting map[siteKey]bool  // the lines of calls in loops that only wait
 	err     error             // every refusal
 }
 
@@ -31,7 +32,7 @@ func analyse(source fs.FS, names []string) analysis {
 	s := newSurvey(files, parsed, info)
 	kernels := s.walkKernels()
 	checkPasses(kernels)
-	a := analysis{sites: map[siteKey]Site{}, refused: map[siteKey]error{}}
+	a := analysis{sites: map[siteKey]Site{}, refused: map[siteKey]error{}, waiting: s.waitingLines(parsed)}
 	var refusals []refusal
 	for _, w := range kernels {
 		a.record(w)

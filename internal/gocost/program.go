@@ -65,10 +65,7 @@ func (p *Program) Site(file string, line int, marker string) (Site, error) {
 			"\tfix: declare `//go:embed *.go` above `var source embed.FS`, add a pattern such as sub/*.go for each subfolder, and set Workload.Source to it",
 			path.Base(file), line, marker)
 	}
-	a := p.main
-	if isTest(name) {
-		a = p.tests()
-	}
+	a := p.analysisOf(name)
 	if err := a.refused[siteKey{file: name, line: line}]; err != nil {
 		return Site{}, err
 	}
@@ -81,6 +78,19 @@ func (p *Program) Site(file string, line int, marker string) (Site, error) {
 	return Site{}, fmt.Errorf("%s:%d: the workload's source has no call of %s here that can be priced\n"+
 		"\tfix: embed the very files that are compiled, and call %[3]s directly on a value whose type they declare or import from the API",
 		name, line, marker)
+}
+
+// Waits reports whether a call stands in a loop that only another core can end.
+func (p *Program) Waits(file string, line int) bool {
+	name := p.find(file)
+	return p.analysisOf(name).waiting[siteKey{file: name, line: line}]
+}
+
+func (p *Program) analysisOf(name string) analysis {
+	if isTest(name) {
+		return p.tests()
+	}
+	return p.main
 }
 
 // Name returns a file's path inside the source, or its base name if it is not there.

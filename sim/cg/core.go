@@ -63,6 +63,7 @@ type Core struct {
 	mark mark
 	flags
 	inboxes [2]inbox // by Bus
+	vigil   vigil
 }
 
 // Usage is what a core has done so far. It is exact after a Sync.

@@ -36,7 +36,8 @@ type Machine struct {
 	// polls is where cores sleep that may be watching any word.
 	polls Signal
 	// all is the barrier at which the groups meet.
-	all barrier
+	all  barrier
+	lull lull
 
 	// apart says that the groups run independently of each other, and running
 	// which one is taking its turn when they do not.

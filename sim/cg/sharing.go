@@ -17,9 +17,11 @@ type sharing struct {
 }
 
 type turn struct {
+	number int
 	resume func() (struct{}, bool)
 	yield  func(struct{}) bool
 	ready  func() bool // nil if it waits for nothing
+	vigil  vigil
 }
 
 func (t *turn) canRun() bool { return t.ready == nil || t.ready() }
@@ -30,7 +32,7 @@ func (t *turn) canRun() bool { return t.ready == nil || t.ready() }
 func (c *Core) Share(threads int, body func(thread int)) {
 	s := &sharing{}
 	for i := range threads {
-		t := &turn{}
+		t := &turn{number: i}
 		var stop func()
 		t.resume, stop = iter.Pull(func(yield func(struct{}) bool) {
 			t.yield = yield
@@ -92,6 +94,8 @@ func (s *sharing) giveWay(ready func() bool) bool {
 	if t.ready = ready; !t.yield(struct{}{}) {
 		panic(halted{})
 	}
-	t.ready = nil
+	if t.ready = nil; ready != nil {
+		t.vigil.spell++
+	}
 	return true
 }

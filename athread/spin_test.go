@@ -1,0 +1,95 @@
+package athread_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/swrun/swrun/athread"
+	"github.com/swrun/swrun/internal/simtest"
+	"github.com/swrun/swrun/mem"
+	"github.com/swrun/swrun/sim/cg"
+	"github.com/swrun/swrun/sim/finding"
+)
+
+const manyTries = 1 << 18
+
+type spinner func(c *athread.CPE, flag *mem.Array[int32])
+
+func spinsOf(t *testing.T, kernel spinner) []finding.Finding {
+	return simtest.Try(t, cg.Config{Groups: 2, CPEs: 2, Threads: 1}, source, func(mpe *athread.MPE) {
+		flag := mem.New[int32](mpe, "flag", 1)
+		simtest.Launch(mpe, func(c *athread.CPE) { kernel(c, flag) })
+	})
+}
+
+func TestASpinThatNothingEndsIsADeadlock(t *testing.T) {
+	for name, kernel := range map[string]spinner{
+		"plain": func(c *athread.CPE, flag *mem.Array[int32]) {
+			for flag.Get(c, 0) == 0 { // here
+			}
+		},
+		"counted and flushed": func(c *athread.CPE, flag *mem.Array[int32]) {
+			for tries := 0; ; tries++ {
+				c.Count()
+				c.Flush()
+				if seen := flag.Get(c, 0); seen != 0 { // here
+					return
+				}
+			}
+		},
+		"swap": func(c *athread.CPE, flag *mem.Array[int32]) {
+			for !athread.CompareAndSwap(c, flag, 0, 0, 1) { // here
+			}
+		},
+	} {
+		found := spinsOf(t, kernel)
+		if len(found) != 1 || found[0].Kind != finding.Deadlock || !strings.Contains(found[0].Message, `"flag"`) ||
+			!strings.Contains(simtest.Line(source, found[0].Position), "// here") {
+			t.Errorf("%s: %+v", name, found)
+		}
+	}
+}
+
+func TestASpinOnAPlainStoreIsARace(t *testing.T) {
+	found := spinsOf(t, func(c *athread.CPE, flag *mem.Array[int32]) {
+		if c.Rank() == c.Ranks()-1 {
+			c.Overhead(1 << 22)
+			flag.Set(c, 0, 1)
+		}
+		for flag.Get(c, 0) == 0 {
+		}
+	})
+	if len(found) == 0 || slices.ContainsFunc(found, func(f finding.Finding) bool { return f.Kind != finding.DataRace }) {
+		t.Errorf("%+v", found)
+	}
+}
+
+func TestSpinsThatEndAreClean(t *testing.T) {
+	for name, kernel := range map[string]spinner{
+		"gives up": func(c *athread.CPE, flag *mem.Array[int32]) {
+			for tries := 0; flag.Get(c, 0) == 0; tries++ {
+				if tired := tries > manyTries; tired {
+					break
+				}
+			}
+		},
+		"never waits": func(c *athread.CPE, flag *mem.Array[int32]) {
+			for range manyTries {
+				for flag.Get(c, 0) != 0 {
+				}
+				c.Overhead(1)
+			}
+		},
+		"freed late": func(c *athread.CPE, flag *mem.Array[int32]) {
+			for !athread.CompareAndSwap(c, flag, 0, 0, 1) {
+			}
+			c.Overhead(1 << 26)
+			athread.FetchAdd(c, flag, 0, -1)
+		},
+	} {
+		if found := spinsOf(t, kernel); len(found) > 0 {
+			t.Errorf("%s: %+v", name, found)
+		}
+	}
+}

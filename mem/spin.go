@@ -1,0 +1,61 @@
+package mem
+
+import (
+	"fmt"
+
+	"github.com/swrun/swrun/sim/cg"
+	"github.com/swrun/swrun/sim/engine"
+	"github.com/swrun/swrun/sim/memory"
+)
+
+// looksPerRound is far more than a kernel checks a flag that is already set, with nothing else in between.
+const looksPerRound = 1 << 14
+
+// spin is a run of looks, in loops that only another core can end.
+type spin struct {
+	looks, rounds int
+	spent         engine.Time // by the end of the last
+}
+
+// spent grows with all that a core does but wait for memory, as a look does.
+func (c *Core) spent() engine.Time {
+	return c.sim.Usage.Compute + c.sim.Usage.Transfer + c.sim.Usage.Waiting
+}
+
+// stayInSpin follows a call in such a loop, which has itself computed for that many cycles.
+func (c *Core) stayInSpin(cycles float64) {
+	if c.spent() != c.spin.spent+c.sim.Clock.Cycles(cycles) {
+		c.spin = spin{}
+	}
+	c.spin.spent = c.spent()
+}
+
+// look is stayInSpin for a call that could have ended the loop. Doing completes "CPE 3 ...", with the name.
+func (c *Core) look(cycles float64, doing, name string) {
+	c.stayInSpin(cycles)
+	if c.spin.looks++; c.spin.looks == looksPerRound {
+		c.sim.Spins(cg.Reason(fmt.Sprintf(doing, name)), c.spin.rounds == 0)
+		c.spin = spin{rounds: c.spin.rounds + 1, spent: c.spent()}
+	}
+}
+
+// Tried is for a runtime to call after an attempt on a lock or a word, so that trying for ever is a deadlock.
+func (c *Core) Tried(site memory.Site, name string, succeeded bool) {
+	if succeeded || !c.waitsAt(site) {
+		c.spin = spin{}
+		return
+	}
+	c.look(0, "keeps trying for %q, which nobody frees", name)
+}
+
+func (c *Core) waitsAt(site memory.Site) bool {
+	waits, known := c.prices.waits[site]
+	if !known {
+		frame := frameAt(uintptr(site))
+		if waits = c.process.program.Waits(frame.File, frame.Line); c.prices.waits == nil {
+			c.prices.waits = map[memory.Site]bool{}
+		}
+		c.prices.waits[site] = waits
+	}
+	return waits
+}
