@@ -13,6 +13,7 @@ static void introduce(void) { swrun_call("start", &swrun_self, &swrun_on_cpe, ma
 __attribute__((used, section(".init_array.00001"))) static void (*const first)(void) = introduce;
 
 void swrun_drain(void) { swrun_call("drain"); }
+void swrun_spin(uint64_t first, uint64_t looks) { swrun_call("spin", first, looks); }
 
 void swrun_host_only_call(const char *name, const void *return_address) {
   swrun_call("host-only-call", name, return_address);

@@ -2,6 +2,7 @@ package mpi
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
@@ -38,27 +39,30 @@ func (r *Rank) reach(ready, done instant) {
 	r.bareShift += to.Bare - r.now().Bare
 }
 
-// await looks once or, if blocking, until look is content. That also names an
-// operation, if it is one that only a letter from another rank can complete.
-func (r *Rank) await(f *process.Fiber, blocking bool, look func() (content bool, stuck *operation)) bool {
+// await looks once or, if blocking, until look is content. That also names what
+// it waits for, if only a letter from another rank can bring that.
+func (r *Rank) await(f *process.Fiber, blocking bool, look func() (content bool, stuck fmt.Stringer)) bool {
 	if content, _ := look(); content {
+		r.hopeful = true
 		return true
 	}
 	for since := time.Now(); ; {
 		if r.pump() {
-			since = time.Now()
+			since, r.hopeful = time.Now(), true
 		}
 		content, stuck := look()
+		r.hopeful = r.hopeful || content || stuck == nil || r.settling
 		switch {
 		case content:
 			return true
 		case !blocking:
+			r.missed, r.missedIn = stuck, r.current
 			r.yield()
 			return false
 		case stuck == nil || r.settling:
 			r.wire.pause(time.Since(since), busySleep)
 		default:
-			r.stall(f, stuck, time.Since(since))
+			r.stall(f, "waits in", stuck, time.Since(since))
 		}
 	}
 }
@@ -93,8 +97,11 @@ func (r *Rank) awaitAll(f *process.Fiber, a *process.Args) uint64 {
 	if !blocking {
 		r.unordered(r.current.Name)
 	}
+	if len(ops) == 0 {
+		return 1
+	}
 	open := slices.Clone(ops)
-	complete := r.await(f, blocking, func() (bool, *operation) {
+	complete := r.await(f, blocking, func() (bool, fmt.Stringer) {
 		open = slices.DeleteFunc(open, r.isComplete)
 		if i := slices.IndexFunc(open, func(op *operation) bool { return !op.timed }); i >= 0 {
 			return false, open[i]
@@ -124,8 +131,8 @@ func (r *Rank) awaitAny(f *process.Fiber, a *process.Args) uint64 {
 	ops, blocking := r.listed(a)
 	r.unordered(r.current.Name)
 	first := anything
-	complete := r.await(f, blocking, func() (bool, *operation) {
-		var stuck *operation
+	complete := r.await(f, blocking, func() (bool, fmt.Stringer) {
+		var stuck fmt.Stringer
 		hopeful := false
 		for i, op := range ops {
 			if op == nil {

@@ -2,6 +2,7 @@ package mpi
 
 import (
 	"regexp"
+	"strings"
 
 	"github.com/swrun/swrun/internal/native/process"
 )
@@ -66,6 +67,7 @@ func (r *Rank) other(f *process.Fiber, a *process.Args) uint64 {
 		r.orderly = true
 		f.Refuse("the program calls %s, which swrun cannot simulate", c.Name)
 	}
+	r.hasWindows = r.hasWindows || strings.HasPrefix(c.Name, "MPI_Win_")
 	if c.untimed = !c.local; c.untimed && r.measuring() {
 		r.untimedCalls[c.Name]++
 	}

@@ -12,14 +12,14 @@ func (r *Rank) arrive(op *operation) {
 	g.collectives++
 	l := letter{
 		Subject: arrival, Meeting: meeting{g.id, int64(hash(op.name, op.peer) | 1<<63), g.collectives},
-		Source: int64(len(g.members)), Bytes: op.bytes, Ready: op.posted,
+		Source: int64(len(g.everyone)), Bytes: op.bytes, Ready: op.posted,
 	}
 	if int(op.peer) == g.own {
 		l.Done = op.posted
 	}
 	r.awaited[l.Meeting] = op
 	r.countSent(op.bytes, 0)
-	r.post(g.members[0], l, nil)
+	r.post(g.everyone[0], l, nil)
 }
 
 // arrived takes an arrival, whose Source is the size of the group.
@@ -44,6 +44,10 @@ func (r *Rank) arrived(l letter) {
 func (r *Rank) released(l letter) {
 	op := r.awaited[l.Meeting]
 	delete(r.awaited, l.Meeting)
+	if op.pattern == rollCall {
+		op.time(op.posted, op.posted)
+		return
+	}
 	t, isRoot := op.group.tree, int(op.peer) == op.group.own
 	fromRoot, toRoot := op.pattern == broadcast || op.pattern == scatter, op.pattern == reduce || op.pattern == gather
 	stream := r.network.stream(t, op.pattern, l.Bytes)

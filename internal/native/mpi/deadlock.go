@@ -42,10 +42,10 @@ type watch struct {
 }
 
 // stall spends a moment in a wait that only another rank can end.
-func (r *Rank) stall(f *process.Fiber, op *operation, waited time.Duration) {
+func (r *Rank) stall(f *process.Fiber, how string, what fmt.Stringer, waited time.Duration) {
 	if waited > quiet {
 		r.tell(func() standing {
-			return standing{Waits: true, At: f.Where(), Doing: fmt.Sprintf("waits in %s for %v", r.current.Name, op)}
+			return standing{Waits: true, At: f.Where(), Doing: fmt.Sprintf("%s %s for %v", how, r.current.Name, what)}
 		})
 	}
 	if r.final != nil {
@@ -60,10 +60,7 @@ func (r *Rank) stall(f *process.Fiber, op *operation, waited time.Duration) {
 
 // tell gives rank 0 this rank's standing, unless no letter has come since the last time.
 func (r *Rank) tell(describe func() standing) {
-	count := 1
-	for _, n := range r.wire.received {
-		count += n
-	}
+	count := 1 + r.wire.heard()
 	if count == r.told {
 		return
 	}

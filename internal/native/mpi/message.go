@@ -1,6 +1,7 @@
 package mpi
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/swrun/swrun/internal/native/process"
@@ -130,7 +131,7 @@ func (r *Rank) deliver(op *operation, l letter) {
 func (r *Rank) probe(f *process.Fiber, a *process.Args) uint64 {
 	op := &operation{description: description{kind: receive, peer: int64(a[1]), tag: int64(a[2])}, group: r.groups[a[0]]}
 	r.unordered(r.current.Name)
-	look := func() (bool, *operation) {
+	look := func() (bool, fmt.Stringer) {
 		if op.message, op.timed = r.offer(op); !op.timed {
 			return false, op
 		}

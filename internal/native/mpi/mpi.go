@@ -25,6 +25,8 @@ type Rank struct {
 	// orderly says that the run was ended here, and not by a signal inside the library.
 	orderly bool
 	aborted bool
+	// hasWindows says that other ranks may write its memory, with no letter to tell of it.
+	hasWindows bool
 
 	groups     []*group
 	generation map[uint64]uint64 // how many groups have had each set of members
@@ -37,6 +39,8 @@ type Rank struct {
 	clock
 	accounts
 	watch
+	tests
+	epochs
 }
 
 // NewRank returns the rank at a place. It serves a process once it is attached.
@@ -45,16 +49,18 @@ func NewRank(at Place) *Rank {
 		Place: at, generation: map[uint64]uint64{}, operations: map[uint64]*operation{},
 		mailbox: mailbox{stamps: map[origin][]letter{}}, gatherings: map[meeting]*gathering{}, awaited: map[meeting]*operation{},
 		accounts: accounts{names: map[uint64]*call{}}, watch: watch{standings: map[int]standing{}},
+		epochs: epochs{map[epoch][]int{}, map[step]int{}},
 	}
 }
 
 // Attach is the process.Service that serves the layer.
 func (r *Rank) Attach(p *process.Process) error {
-	r.p, r.network = p, newNetwork(p.Config)
+	r.p, r.network, p.SpinsOnMessages = p, newNetwork(p.Config), r.spin
 	for name, h := range map[string]process.Handler{
 		"join": r.join, "init": r.init, "finalize": r.finalize, "abort": r.abort, "error": r.fail,
 		"enter": r.enter, "leave": r.leave, "other": r.other, "local": r.local, "group": r.newGroup,
 		"start": r.start, "await-all": r.awaitAll, "await-any": r.awaitAny, "probe": r.probe, "cancel": r.cancel, "abandon": r.abandon,
+		"open-epoch": r.openEpoch, "close-epoch": r.closeEpoch,
 		"chip": func(*process.Fiber, *process.Args) uint64 { return uint64(r.network.chipOf(r.Rank)) },
 	} {
 		p.Serve("mpi."+name, h)

@@ -220,6 +220,19 @@ func (c cases) endTogether(t *testing.T) {
 		{"receive-first", 3, finding.Deadlock, "rank 2 waits in MPI_Recv for a message from rank 0 with tag 0"},
 		{"send-first", 3, finding.Deadlock, "rank 1 waits in MPI_Send for rank 2 to receive its 1048576 bytes"},
 		{"skip-barrier", 3, finding.Deadlock, "rank 2 waits in MPI_Finalize"},
+		{"test-in-vain", 3, finding.Deadlock, "spins on MPI_Test for a message from rank 2 with tag 0"},
+		{"probe-in-vain", 3, finding.Deadlock, "spins on MPI_Iprobe for a message from rank 1 with tag 0"},
+		{"test-late", 0, "", ""},
+		{"probe-late", 0, "", ""},
+		{"gives-up", 0, "", ""},
+		{"without-neighbours", 3, finding.Deadlock, "all 3 ranks of the communicator to call MPI_Neighbor_allgather"},
+		{"without-request", 3, finding.Deadlock, "waits in MPI_Wait for all 3 ranks of the communicator to call MPI_Ineighbor_allgather"},
+		{"without-bridge", 3, finding.Deadlock, "waits in MPI_Intercomm_create"},
+		{"without-between", 3, finding.Deadlock, "waits in MPI_Barrier for all 3 ranks"},
+		{"without-group", 3, finding.Deadlock, "waits in MPI_Comm_create_group"},
+		{"without-post", 3, finding.Deadlock, "waits in MPI_Win_start for rank 2 to call MPI_Win_post"},
+		{"without-complete", 3, finding.Deadlock, "waits in MPI_Win_wait for rank 2 to call MPI_Win_complete"},
+		{"without-nothing", 0, "", ""},
 	} {
 		result, rec := c.run(t, test.name)
 		var kinds []string

@@ -51,6 +51,7 @@ const (
 	scatter
 	reduce
 	gather
+	rollCall // takes no time, and is only there to find who is missing
 )
 
 // tree is how a group's collectives travel: in doubling steps inside each chip, and between the chips.

@@ -54,7 +54,7 @@ func (op *operation) time(ready, done instant) { op.timed, op.ready, op.done = t
 // String completes "waits in MPI_Wait for".
 func (op *operation) String() string {
 	if op.kind == collective {
-		return fmt.Sprintf("all %d ranks of the communicator to call %s", len(op.group.members), op.name)
+		return fmt.Sprintf("all %d ranks of the communicator to call %s", len(op.group.everyone), op.name)
 	}
 	peer, tag := "any rank", "any tag"
 	if op.peer != anything {

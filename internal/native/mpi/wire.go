@@ -17,6 +17,7 @@ const (
 	receipt                 // a send that waits for its receive has met it
 	arrival                 // a rank has come to a collective
 	release                 // all have
+	stepped                 // a rank has posted or completed a window's epoch
 	idleness                // a rank can do no more; this and the rest wake nobody
 	verdict                 // nor can any other
 	parcel                  // a piece of a file, for rank 0
@@ -78,6 +79,14 @@ func (w *wire) receive() (l letter, enclosure []byte, ok bool) {
 	return l, slices.Clone(text[n:]), true
 }
 
+// heard is how many letters have come that can wake a rank.
+func (w *wire) heard() (letters int) {
+	for _, n := range w.received {
+		letters += n
+	}
+	return letters
+}
+
 // envelope is a message's source in its group, and its tag.
 type envelope struct{ source, tag int64 }
 
@@ -125,6 +134,8 @@ func (r *Rank) read(l letter, enclosure []byte) {
 		r.arrived(l)
 	case release:
 		r.released(l)
+	case stepped:
+		r.steps[step{int(l.From), side(l.Source)}]++
 	case idleness:
 		r.noteIdle(int(l.From), enclosure)
 	case verdict:

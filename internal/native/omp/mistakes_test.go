@@ -41,6 +41,21 @@ func TestMistakesAreFoundAtTheirLines(t *testing.T) {
 	})
 }
 
+func TestOnlyEndlessSpinsAreDeadlocks(t *testing.T) {
+	t.Parallel()
+	findsMistakes(t, "spins.c", map[string]finding.Kind{
+		"kept_lock":         finding.Deadlock,
+		"kept_lock_at_work": finding.Deadlock,
+		"kept_lock_on_host": finding.Deadlock,
+		"unset_flag":        finding.Deadlock,
+	})
+	for _, name := range []string{"released_late", "set_late", "gives_up", "freed_by_tasks"} {
+		if result := nativetest.Swrun(t, "testdata", "run", "spins.c", "--", name); result.Status != 0 {
+			t.Errorf("%s: %v", name, result)
+		}
+	}
+}
+
 func TestEndings(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct {

@@ -10,7 +10,7 @@ static const struct span none;
   static struct description describe_##blocking parameters;                               \
   static int start_##blocking(struct operation *op, LIST parameters) {                    \
     TRY(PMPI_##immediate(LIST arguments, &op->real));                                     \
-    struct description about = {.kind = UNTIMED};                                         \
+    struct description about = moves(ROLL_CALL, 0, 0, none, none);                        \
     if (is_inter(comm)) swrun_call("mpi.other", "MPI_" #blocking " between groups");      \
     else about = describe_##blocking arguments;                                           \
     about.group = number_of(comm);                                                        \

@@ -1,16 +1,20 @@
 // Waits and tests.
 
+// Takes over a request that an untimed call has started.
+static struct operation *adopt(MPI_Request request, struct description about) {
+  struct operation *op = new_operation();
+  op->real = op->handle = request;
+  op->foreign = true;
+  tsearch(op, &by_handle, compare_handles);
+  begin(op, about);
+  return op;
+}
+
 // The active operation of a request, or NULL.
 static struct operation *operation_of(MPI_Request request) {
   if (request == MPI_REQUEST_NULL) return NULL;
   struct operation *op = find(request);
-  if (!op) {
-    op = new_operation();
-    op->real = op->handle = request;
-    op->foreign = true;
-    tsearch(op, &by_handle, compare_handles);
-    begin(op, (struct description){.kind = UNTIMED});
-  }
+  if (!op) op = adopt(request, (struct description){.kind = UNTIMED});
   return op->active ? op : NULL;
 }
 

@@ -70,6 +70,7 @@ void __libc_free(void *);
 
 #include "collectives.c"
 #include "completion.c"
+#include "meetings.c"
 #include "messages.c"
 #include "untimed.c"
 

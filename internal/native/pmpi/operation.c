@@ -2,7 +2,7 @@
 
 // These enumerations and struct description are mirrored in package mpi.
 enum kind { UNTIMED, EAGER_SEND, MEETING_SEND, RECEIVE, COLLECTIVE };
-enum pattern { ALL_COMBINE, ALL_GATHER, ALL_TO_ALL, BROADCAST, SCATTER, REDUCE, GATHER };
+enum pattern { ALL_COMBINE, ALL_GATHER, ALL_TO_ALL, BROADCAST, SCATTER, REDUCE, GATHER, ROLL_CALL };
 enum { ANY = -1 };
 
 struct span {
@@ -118,12 +118,14 @@ static void withdraw(struct operation *op, MPI_Request *request) {
 }
 
 // The members of a group wait for each other, with nothing for the library to do.
-static void meet(int64_t group) {
+static void meet(int64_t group, enum pattern pattern) {
   struct operation op = {.real = MPI_REQUEST_NULL};
-  begin(&op, (struct description){.kind = COLLECTIVE, .group = group});
+  begin(&op, (struct description){.kind = COLLECTIVE, .group = group, .pattern = pattern});
   complete(&op, MPI_STATUS_IGNORE);
 }
 
-static void meet_in(MPI_Comm comm) {
-  if (comm != MPI_COMM_NULL && !is_inter(comm)) meet(number_of(comm));
+static void meet_in_as(MPI_Comm comm, enum pattern pattern) {
+  if (comm != MPI_COMM_NULL) meet(number_of(comm), is_inter(comm) ? ROLL_CALL : pattern);
 }
+
+static void meet_in(MPI_Comm comm) { meet_in_as(comm, ALL_COMBINE); }

@@ -30,6 +30,8 @@ type Fiber struct {
 	stacks  [2]*stack
 	context *loader.Context // of the innermost Call
 	calls   profile.Calls
+	// calledBack says that a Call has returned since it last spun, as when a taskyield has run a task.
+	calledBack bool
 
 	moreTLS       []loader.TLSPlace
 	starved       *cg.Problem          // what to say if its latest failed LDM allocation is used
@@ -86,7 +88,7 @@ func (f *Fiber) Call(core *cg.Core, where Stack, function uint64, args ...uint64
 
 	outerCalls, outerTab := f.calls, core.Tab
 	f.serve(c, s)
-	f.calls, core.Tab = outerCalls, outerTab
+	f.calls, core.Tab, f.calledBack = outerCalls, outerTab, true
 
 	p.countWork(core, -1)
 	s.leave(f, outerUser)

@@ -77,6 +77,8 @@ type Process struct {
 	Meter Meter
 	// Identity gives the values that a CPE's copies of some thread-local variables start with.
 	Identity func(rank int) map[string]int
+	// SpinsOnMessages is told of a loop that only a message can end, as cg.Core.Spins is of others.
+	SpinsOnMessages func(f *Fiber, first bool)
 
 	runtime  *mem.Process
 	handlers map[string]Handler
@@ -151,6 +153,7 @@ func New(options Options, services ...Service) (*Process, error) {
 func builtIn() map[string]Handler {
 	return map[string]Handler{
 		"drain":          func(*Fiber, *Args) uint64 { return 0 },
+		"spin":           spin,
 		"start":          start,
 		"not-loaded":     notLoaded,
 		"exiting":        exiting,

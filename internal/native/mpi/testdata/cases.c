@@ -135,6 +135,50 @@ static void unordered(void) {
   MPI_File_close(&file);
 }
 
+// Rank 0 polls for what the others send late, or never.
+static void polls(int sent, int probing) {
+  int got[8], flag = 0, open = ranks - 1;
+  long tries = 0;
+  MPI_Request requests[8];
+  if (rank > 0 && sent) system("sleep 0.3"), MPI_Send(&rank, 1, MPI_INT, 0, 0, WORLD);
+  if (rank > 0) return;
+  while (probing && !flag) MPI_Iprobe(1, 0, WORLD, &flag, IGNORE), usleep(10);
+  for (int i = 1; i < ranks; i++) MPI_Irecv(&got[i], 1, MPI_INT, i, 0, WORLD, &requests[i]);
+  for (; open; tries++)
+    for (int i = 1; i < ranks; i++)
+      if (requests[i] != MPI_REQUEST_NULL) MPI_Test(&requests[i], &flag, IGNORE), open -= flag;
+  assert(got[1] == 1 && tries);
+}
+
+static void gives_up(void) {
+  int flag = 0;
+  for (int i = 0; rank == 0 && i < 3000 && !flag; i++) MPI_Iprobe(1, 0, WORLD, &flag, IGNORE);
+  for (double start = MPI_Wtime(); rank == 0 && !flag && MPI_Wtime() < start + 0.03; usleep(10)) MPI_Iprobe(1, 0, WORLD, &flag, IGNORE);
+}
+
+// Calls that take no time, of which the last rank leaves out the one that is named.
+static void untimed(const char *skipped) {
+#define MAKES(name) (rank < ranks - 1 || strcmp(skipped, name) ? 1 : (MPI_Finalize(), exit(0), 0))
+  int got[2], before = (rank + ranks - 1) % ranks, next = (rank + 1) % ranks, word = -1;
+  MPI_Comm ring, half, between, made;
+  MPI_Request request;
+  MPI_Cart_create(WORLD, 1, &ranks, (int[]){1}, 0, &ring);
+  if (MAKES("neighbours")) MPI_Neighbor_allgather(&rank, 1, MPI_INT, got, 1, MPI_INT, ring), assert(got[0] == before);
+  if (MAKES("request")) MPI_Ineighbor_allgather(&next, 1, MPI_INT, got, 1, MPI_INT, ring, &request), MPI_Wait(&request, IGNORE), assert(got[0] == rank);
+  MPI_Comm_split(WORLD, rank == ranks - 1, rank, &half);
+  if (MAKES("bridge")) MPI_Intercomm_create(half, 0, WORLD, rank == ranks - 1 ? 0 : ranks - 1, 0, &between);
+  if (MAKES("between")) MPI_Barrier(between), MPI_Intercomm_merge(between, 0, &made);
+  MPI_Group all, origin, target;
+  MPI_Win window;
+  MPI_Comm_group(WORLD, &all), MPI_Group_incl(all, 1, &before, &origin), MPI_Group_incl(all, 1, &next, &target);
+  if (MAKES("group")) MPI_Comm_create_group(WORLD, all, 0, &made);
+  MPI_Win_create(&word, sizeof word, sizeof word, MPI_INFO_NULL, WORLD, &window);
+  if (MAKES("post")) MPI_Win_post(origin, 0, window), MPI_Win_start(target, 0, window);
+  MPI_Put(&rank, 1, MPI_INT, next, 0, 1, MPI_INT, window);
+  if (MAKES("complete")) MPI_Win_complete(window), MPI_Win_wait(window), assert(word == before);
+  MPI_Win_free(&window);
+}
+
 static void kernel(void) {
 #pragma omp target teams distribute parallel for
   for (int i = 0; i < 4096; i++)
@@ -175,6 +219,12 @@ int main(int argc, char **argv) {
   CASE("receive-first") MPI_Recv(big, 1, MPI_INT, (rank + 1) % ranks, 0, WORLD, IGNORE);
   CASE("send-first") MPI_Send(big, LONG, MPI_DOUBLE, (rank + 1) % ranks, 0, WORLD);
   CASE("skip-barrier") if (!last) together();
+  CASE("test-late") polls(1, 0);
+  CASE("probe-late") polls(1, 1);
+  CASE("test-in-vain") polls(0, 0);
+  CASE("probe-in-vain") polls(0, 1);
+  CASE("gives-up") gives_up();
+  if (!strncmp(argv[1], "without-", 8)) untimed(argv[1] + 8);
   CASE("runaway") {
     printf("%d\n", getpid()), fflush(stdout), together();
     if (last) abort();

@@ -8,10 +8,6 @@ namespace {
 constexpr HOST_WIDE_INT largest_inline_copy = 256;
 constexpr unsigned routine_arguments = 6;
 
-bool is_among(const char *words, const std::string &word) {
-  return (" " + std::string(words) + " ").find(" " + word + " ") != std::string::npos;
-}
-
 bool begins(const std::string &text, const char *prefix) { return text.rfind(prefix, 0) == 0; }
 
 // The simulator can price these from their arguments alone, at any later time.
@@ -56,6 +52,10 @@ tree as_word(tree value) {
 }
 
 } // namespace
+
+bool is_among(const char *words, const std::string &word) {
+  return (" " + std::string(words) + " ").find(" " + word + " ") != std::string::npos;
+}
 
 // The class of instruction that a function of libm, in any precision, is priced as.
 const char *math_kind(std::string name) {

@@ -66,6 +66,7 @@ enum class Role {
   call,    // a function that meters itself, or not at all
 };
 Role role_of(gimple *stmt);
+bool is_among(const char *words, const std::string &word);
 const char *math_kind(std::string name);
 const char *math_kind(gcall *call);
 std::string callee_of(gcall *call);
@@ -176,7 +177,7 @@ bool is_prefetched(const Body &body);
 int copies_jammed(const Body &body);
 
 // tracer.cc: builds the code that appends records.
-enum RuntimeDecl { trace_decl, drain_decl, has_fma_decl, fma_doubles_decl, fma_floats_decl, decl_count };
+enum RuntimeDecl { trace_decl, drain_decl, spin_decl, has_fma_decl, fma_doubles_decl, fma_floats_decl, decl_count };
 tree runtime_decl(RuntimeDecl which); // a variable or function of the glue
 class Tracer {
 public:
@@ -221,11 +222,14 @@ struct Plan {
 void plan_loop(Plan &plan, class loop *loop);
 void plan_entry(Plan &plan, class loop *loop);
 bool plan_poll(Plan &plan, class loop *loop);
+void plan_spin(Plan &plan, class loop *loop);
 void plan_block(Plan &plan, basic_block bb);
 void plan_ordered(Plan &plan, gimple *stmt, bool polled);
 void plan_routine(Plan &plan, gimple *stmt);
 bool is_stateless(class loop *loop);
+bool only_waits(class loop *loop);
 bool is_atomic(gimple *stmt);
+bool only_looks(gcall *atomic);
 bool must_check(Plan &plan, size_t words);
 HOST_WIDE_INT short_trips(class loop *loop);
 class loop *loop_entered_from(basic_block bb);

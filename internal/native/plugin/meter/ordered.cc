@@ -75,6 +75,8 @@ bool has_steady_operands(gimple *stmt, class loop *loop, int depth = 0) {
   return true;
 }
 
+} // namespace
+
 // Whether a loop that is not stateless, as one that counts its trips, can still
 // only be ended by a change to the volatile or atomic words that it loads.
 bool only_waits(class loop *loop) {
@@ -92,8 +94,6 @@ bool only_waits(class loop *loop) {
     }
   return loads;
 }
-
-} // namespace
 
 // Whether the next trip must be like the last, unless memory changes.
 bool is_stateless(class loop *loop) {
@@ -120,6 +120,16 @@ bool is_atomic(gimple *stmt) {
   std::string name = builtin_name(stmt);
   auto has = [&](const char *part) { return name.find(part) != std::string::npos; };
   return (has("__atomic_") || has("__sync_")) && !has("lock_free") && !has("signal_fence") && !has("feraiseexcept");
+}
+
+// Whether doing it again changes nothing: a load, a fence, or an attempt to set a word to a constant.
+bool only_looks(gcall *atomic) {
+  std::string name = builtin_name(atomic), action = atomic_of(atomic).action;
+  auto has = [&](const char *part) { return name.find(part) != std::string::npos; };
+  bool sets = has("test_and_set") || has("__atomic_exchange_") || has("compare_and_swap");
+  for (unsigned i = 1; sets && i < gimple_call_num_args(atomic); i++)
+    sets = CONSTANT_CLASS_P(gimple_call_arg(atomic, i));
+  return sets || action == "load" || action == "fence";
 }
 
 void plan_ordered(Plan &plan, gimple *stmt, bool polled) {

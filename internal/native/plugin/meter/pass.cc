@@ -12,6 +12,7 @@ Plan plan_function(function *fn) {
     if (!plan.streamed.count(loop->header) && !plan_poll(plan, loop)) {
       plan_loop(plan, loop);
       plan_entry(plan, loop);
+      plan_spin(plan, loop);
     }
   basic_block bb;
   FOR_EACH_BB_FN(bb, fn)

@@ -28,6 +28,9 @@ void declare_runtime() {
   TREE_ADDRESSABLE(trace) = 1;
   tree drain = external(build_fn_decl("swrun_drain", build_function_type_list(void_type_node, NULL_TREE)));
   DECL_ATTRIBUTES(drain) = tree_cons(get_identifier("leaf"), NULL_TREE, NULL_TREE);
+  tree spin = external(build_fn_decl("swrun_spin", build_function_type_list(void_type_node, size_type_node, size_type_node, NULL_TREE)));
+  DECL_ATTRIBUTES(spin) = DECL_ATTRIBUTES(drain);
+  runtime_decls[spin_decl] = spin;
   runtime_decls[trace_decl] = trace;
   runtime_decls[drain_decl] = drain;
   runtime_decls[has_fma_decl] = external(build_decl(BUILTINS_LOCATION, VAR_DECL, get_identifier("swrun_host_has_fma"), integer_type_node));
