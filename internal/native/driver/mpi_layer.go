@@ -8,8 +8,12 @@ import (
 	"strings"
 )
 
-// mpiLayer builds the objects of ../pmpi against the installed mpi.h, once.
-func (j *job) mpiLayer(ctx context.Context) (objects []string, err error) {
+// hideBindings keeps the program's copies of the C++ bindings' inline functions to
+// itself. The library's constructors would run them before anything can be metered.
+const hideBindings = "SWRUN { local: _ZN3MPI*; _ZNK3MPI*; };\n"
+
+// mpiLayer builds the objects of ../pmpi against the installed mpi.h, once, and returns their words for a link.
+func (j *job) mpiLayer(ctx context.Context) (words []string, err error) {
 	folders, err := j.mpiOptions(ctx, "mpicc", "-I")
 	if err != nil {
 		return nil, err
@@ -20,15 +24,17 @@ func (j *job) mpiLayer(ctx context.Context) (objects []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	home, err := j.cacheEntry("mpi", digest(j.kit.dir, header))
+	home, err := j.cacheEntry("mpi", digest(j.kit.dir, header, hideBindings))
 	if err != nil {
 		return nil, err
 	}
-	objects = []string{home.path("layer.o"), home.path("entries.o")}
-	return objects, home.fillOnce(ctx, func() error {
+	objects := []string{home.path("layer.o"), home.path("entries.o")}
+	return append(objects, "-Xlinker", "--version-script="+home.path("symbols")), home.fillOnce(ctx, func() error {
 		names := slices.Compact(slices.Sorted(slices.Values(firstGroups(mpiFunction, header))))
-		if err := os.WriteFile(home.path("entries.inc"), []byte("entry "+strings.Join(names, "\nentry ")+"\n"), 0o666); err != nil {
-			return unusableCache(err)
+		for name, text := range map[string]string{"entries.inc": "entry " + strings.Join(names, "\nentry ") + "\n", "symbols": hideBindings} {
+			if err := os.WriteFile(home.path(name), []byte(text), 0o666); err != nil {
+				return unusableCache(err)
+			}
 		}
 		for i, source := range []string{"pmpi/layer.c", "pmpi/entries.S"} {
 			args := slices.Concat([]string{"-c", source, "-o", objects[i], "-I", home.path()}, glueBuildFlags, folders, extraKitFlags(), []string{"-O1"})

@@ -108,7 +108,7 @@ func (t tally) cost() record.MPICost {
 
 // Describe adds the rank's use of MPI to its record, if it has any or is one of several.
 func (r *Rank) Describe(rec *record.Record, outcome process.Outcome) {
-	if r.wire == nil && r.Ranks == 1 {
+	if r.p == nil || r.wire == nil && r.Ranks == 1 { // the first is a crash while the program was loaded
 		return
 	}
 	r.measuring()

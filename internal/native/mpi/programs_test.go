@@ -69,6 +69,16 @@ int main() { return MPI_Barrier(MPI_COMM_WORLD); }
 	}
 }
 
+// Without inlining, the program has copies of what the C++ bindings' constructors call.
+func TestUnoptimisedCXX(t *testing.T) {
+	t.Parallel()
+	need(t)
+	dir := nativetest.Dir(t, map[string]string{"main.cpp": "#include <mpi.h>\nint main() { MPI_Init(0, 0); return MPI_Finalize(); }\n"})
+	succeed(t, nativetest.Swrun(t, dir, "toolchain", "bin"))
+	succeed(t, nativetest.Finish(t, nativetest.Command(t, dir, filepath.Join(dir, "bin", "mpicxx"), "-O0", "main.cpp")))
+	succeed(t, nativetest.Swrun(t, dir, "run", "--ranks=2", "./a.out"))
+}
+
 func TestSendingWhatASpawnStillWritesIsARace(t *testing.T) {
 	t.Parallel()
 	need(t)
