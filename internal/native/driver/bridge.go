@@ -60,7 +60,7 @@ func (j *job) linkWithBridges(ctx context.Context, words []string) (bridges, err
 					return nil, err
 				}
 				words = slices.Concat(words, detours)
-				maps.DeleteFunc(b, func(symbol string, _ bool) bool { return slices.Contains(shadowed, symbol) })
+				maps.DeleteFunc(b, func(symbol string, _ bool) bool { return slices.Contains(shadowed, otherSide(symbol)) })
 				continue
 			}
 			_, _ = printed.WriteTo(j.Stdout)

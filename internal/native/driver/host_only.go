@@ -24,6 +24,7 @@ const recordsSection = ".swrun.calls"
 // linkRecords are a program's public functions, and the calls that its CPE code makes to other files.
 type linkRecords struct {
 	cpe, host map[string]linkRecord
+	system    map[string]bool // the symbols that GCC or a system header knows
 	calls     []linkRecord
 	versions  []linkRecord // of the plugin, for each source file
 	chips     []linkRecord // of the source files that are bound to one
@@ -32,7 +33,7 @@ type linkRecords struct {
 }
 
 func readLinkRecords(image *elf.File) (linkRecords, error) {
-	records := linkRecords{cpe: map[string]linkRecord{}, host: map[string]linkRecord{}}
+	records := linkRecords{cpe: map[string]linkRecord{}, host: map[string]linkRecord{}, system: map[string]bool{}}
 	section := image.Section(recordsSection)
 	if section == nil {
 		return records, nil
@@ -47,6 +48,8 @@ func readLinkRecords(image *elf.File) (linkRecords, error) {
 			records.cpe[record.symbol] = record
 		case "host":
 			records.host[record.symbol] = record
+		case "system":
+			records.system[record.symbol] = true
 		case "version":
 			records.versions = append(records.versions, record)
 		case "chip":

@@ -12,9 +12,10 @@ import (
 )
 
 // The MPE's code may define a function that libc or libm has too, such as rand.
-// On the chip the CPEs still get the library's, but a bridge would lead to the MPE's.
+// On the chip the CPEs still get the library's. Here they would reach the MPE's: by
+// a bridge, from a target region, or by a call that GCC or the glue makes for them.
 
-// shadowed lists the bridges of a linked program that lead to such a function.
+// shadowed lists such functions of a linked program that have no detour yet.
 func (j *job) shadowed(ctx context.Context, b bridges) []string {
 	image, err := elf.Open(resolve(j.Dir, j.linkOutput()))
 	if err != nil {
@@ -22,15 +23,15 @@ func (j *job) shadowed(ctx context.Context, b bridges) []string {
 	}
 	defer image.Close()
 	records, _ := readLinkRecords(image)
-	symbols := slices.DeleteFunc(slices.Sorted(maps.Keys(b)), func(symbol string) bool {
-		_, onHost := records.host[otherSide(symbol)]
-		return !b[symbol] || !onHost || !strings.HasPrefix(symbol, slavePrefix)
+	symbols := slices.DeleteFunc(slices.Sorted(maps.Keys(records.host)), func(symbol string) bool {
+		_, served := records.cpe[symbol]
+		return served || !b[slavePrefix+symbol] && !records.system[symbol]
 	})
 	if len(symbols) == 0 {
 		return nil
 	}
 	library := j.libraryFunctions(ctx)
-	return slices.DeleteFunc(symbols, func(symbol string) bool { return !library[otherSide(symbol)] })
+	return slices.DeleteFunc(symbols, func(symbol string) bool { return !library[symbol] })
 }
 
 func (j *job) libraryFunctions(ctx context.Context) map[string]bool {
@@ -52,29 +53,26 @@ func (j *job) libraryFunctions(ctx context.Context) map[string]bool {
 	return functions
 }
 
-// detour defines a slave_ symbol as a jump through a word, which a constructor points at the library's function.
+// detour is a jump through a word, which a constructor points at the library's function. It takes
+// the place of the way out of the function's guard, and of a slave_ symbol that no file defines.
 const detour = `	.text
-	.globl %[1]s
-	.hidden %[1]s
-%[1]s:	jmp *2f(%%rip)
-1:	push %%rax
-	lea 3f(%%rip), %%rdi
-	mov $1, %%esi
-	call dlopen@PLT
-	mov %%rax, %%rdi
-	lea 4f(%%rip), %%rsi
-	call dlsym@PLT
-	mov %%rax, 2f(%%rip)
-	pop %%rax
-	ret
+	.globl %[1]s.library
+	.weak slave_%[1]s
+	.hidden %[1]s.library, slave_%[1]s
+%[1]s.library:
+slave_%[1]s:
+	jmp *2f(%%rip)
+1:	lea 3f(%%rip), %%rdi
+	lea 2f(%%rip), %%rsi
+	jmp swrun_find_in_library
 	.data
 2:	.quad 0
-3:	.string "libm.so.6"
-4:	.string "%[2]s"
+3:	.string "%[1]s"
 	.section .init_array.00000, "aw"
 	.quad 1b
 	.section ` + recordsSection + `, "", @progbits
-	.string "slave", "%[1]s", "%[2]s", "", "0"
+	.string "cpe", "%[1]s", "%[1]s", "", "0"
+	.string "slave", "slave_%[1]s", "%[1]s", "", "0"
 	.section .note.GNU-stack, "", @progbits
 `
 
@@ -82,7 +80,7 @@ const detour = `	.text
 func (j *job) writeDetours(symbols []string) ([]string, error) {
 	var text strings.Builder
 	for _, symbol := range symbols {
-		fmt.Fprintf(&text, detour, symbol, otherSide(symbol))
+		fmt.Fprintf(&text, detour, symbol)
 	}
 	path := filepath.Join(j.scratch, "detours.s")
 	return []string{"-g0", path, "-ldl"}, os.WriteFile(path, []byte(text.String()), 0o666)

@@ -8,6 +8,7 @@ namespace swrun {
 struct Guard {
   std::string name, twin;
   bool host_only;
+  std::string library; // the symbol with which the link can send CPEs to libc's function of this name
 };
 
 static std::map<unsigned, Guard> guards; // by DECL_UID
@@ -20,7 +21,8 @@ void plan_guards(const Symbols &cpe_code) {
     bool host_only = !cpe_code.count(function) && !has_copies_elsewhere(function->decl);
     bool is_entry = TREE_PUBLIC(function->decl) || function->address_taken;
     if (is_entry && !function->thunk && (host_only || options.two_sided))
-      guards[DECL_UID(function->decl)] = {source_name(function), options.two_sided ? twin_of(function) : "", host_only};
+      guards[DECL_UID(function->decl)] = {source_name(function), options.two_sided ? twin_of(function) : "", host_only,
+                                          TREE_PUBLIC(function->decl) ? symbol_of(function) + ".library" : ""};
   }
 }
 
@@ -39,14 +41,16 @@ void write_guard(FILE *out, tree function) {
     fprintf(out, "%s:\n", label.c_str());
     return;
   }
+  fprintf(out, "\t.pushsection .text.swrun, \"ax?\", @progbits\n%s:\n", label.c_str());
+  if (const char *library = guard.library.c_str(); *library)
+    fprintf(out, "\tjmp %s\n\t.weak %s\n\t.hidden %s\n%s:\n", library, library, library, library);
   fprintf(out,
-          "\t.pushsection .text.swrun, \"ax?\", @progbits\n"
-          "%s:\tleaq 1f(%%rip), %%rdi\n"
+          "\tleaq 1f(%%rip), %%rdi\n"
           "\tmovq (%%rsp), %%rsi\n"
           "\tjmp swrun_host_only_call\n"
           "1:\t.string %s\n"
           "\t.popsection\n",
-          label.c_str(), assembler_string(guard.name).c_str());
+          assembler_string(guard.name).c_str());
 }
 
 } // namespace swrun

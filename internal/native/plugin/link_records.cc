@@ -21,9 +21,24 @@ static location_t place_of(gimple *statement, cgraph_node *within) {
 static void write_calls_to_other_files(cgraph_node *caller, bool on_cpe) {
   for (cgraph_edge *call = caller->callees; call; call = call->next_callee) {
     bool matters = on_cpe ? !fndecl_built_in_p(call->callee->decl) : has_slave_prefix(symbol_of(call->callee));
-    if (matters && !definition_of(call->callee))
-      write_record(on_cpe ? "call" : "mpe-call", call->callee, place_of(call->call_stmt, caller));
+    if (!matters || definition_of(call->callee))
+      continue;
+    write_record(on_cpe ? "call" : "mpe-call", call->callee, place_of(call->call_stmt, caller));
+    if (on_cpe && DECL_IN_SYSTEM_HEADER(call->callee->decl))
+      write_record("system", call->callee, UNKNOWN_LOCATION);
   }
+}
+
+// GCC makes calls of these by itself, long after the records have been written.
+static bool has_name_of_builtin(cgraph_node *function) {
+  static const std::set<std::string> names = [] {
+    std::set<std::string> names;
+    for (int code = BUILT_IN_NONE + 1; code < END_BUILTINS; code++)
+      if (tree builtin = builtin_decl_explicit(built_in_function(code)); builtin && DECL_ASSEMBLER_NAME_SET_P(builtin))
+        names.insert(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(builtin)));
+    return names;
+  }();
+  return names.count(symbol_of(function));
 }
 
 // The MPE takes the address of a slave function to spawn it.
@@ -43,6 +58,8 @@ void write_link_records(const Symbols &cpe_code) {
     bool for_cpes = cpe_code.count(function);
     if (TREE_PUBLIC(function->decl) && (for_cpes || !DECL_COMDAT(function->decl)))
       write_record(options.slave ? "slave" : for_cpes || options.offloading ? "cpe" : "host", function, DECL_SOURCE_LOCATION(function->decl));
+    if (TREE_PUBLIC(function->decl) && !for_cpes && has_name_of_builtin(function))
+      write_record("system", function, UNKNOWN_LOCATION);
     write_calls_to_other_files(function, for_cpes);
     if (!for_cpes)
       write_entry_points(function);
