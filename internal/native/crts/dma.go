@@ -95,8 +95,8 @@ func (c call) ends(t transfer) (ldm, main mem.Span) {
 		find = c.fiber.Destination
 	}
 	ldm, main = c.fiber.Span(t.ldm, t.size), find(t.main, extent)
-	if layout.LDMStack(c.fiber.Rank).Holds(t.ldm) && 0 < t.room && t.room < uint64(len(ldm.Array.Bytes)) {
-		ldm.Array.Bytes = ldm.Array.Bytes[:t.room:t.room] // only the compiler knows where a local ends
+	if layout.LDMStack(c.fiber.Rank).Holds(t.ldm) && ldm.Offset == 0 && 0 < t.room && t.room < uint64(len(ldm.Array.Bytes)) {
+		ldm.Array.Bytes = ldm.Array.Bytes[:t.room:t.room] // exact even where locals share their bytes
 	}
 	main.Size, main.Block, main.Gap = shape.Size, shape.Block, shape.Gap
 	return ldm, main

@@ -47,8 +47,8 @@ var mistakes = []mistake{
 	{name: "past_the_heap", kind: finding.OutOfBounds, says: "bytes 32256 to 32768 of a block of the heap, which has 32704", other: "// heap block"},
 	{name: "past_the_word", kind: finding.OutOfBounds, says: `bytes 0 to 16 of "ten_bytes", which has 10`, other: "// odd array"},
 	{name: "past_the_buffer", kind: finding.OutOfBounds, says: `bytes 0 to 520 of "row"`, other: "// static array"},
-	{name: "past_the_local", kind: finding.OutOfBounds, says: "bytes 0 to 72 of a local variable, which has 64"},
-	{name: "legacy_past_local", kind: finding.OutOfBounds, says: "bytes 0 to 72 of a local variable, which has 64"},
+	{name: "past_the_local", kind: finding.OutOfBounds, says: `bytes 0 to 72 of "local", which has 64`},
+	{name: "legacy_past_local", kind: finding.OutOfBounds, says: `bytes 0 to 72 of "local", which has 64`},
 	{name: "failed_malloc", kind: finding.LDMOverflow, says: "asked for 229376 bytes"},
 	{name: "runs_out", kind: finding.LDMOverflow, says: "never frees these 102400 bytes"},
 	{name: "stack_meets_heap", kind: finding.LDMOverflow, says: "and the heap 153600"},
@@ -145,5 +145,25 @@ func TestStaticDataMustFitBesideTheCache(t *testing.T) {
 	if f.Kind != finding.LDMOverflow || f.Line != lineOf(t, f.File, "tile[20000];") || !strings.Contains(f.Fix, "-cache_size 32") ||
 		!strings.Contains(fmt.Sprint(f.Notes), `"halo" takes 8000 bytes`) {
 		t.Error(r)
+	}
+}
+
+func TestOverrunsOfLocalsAreFoundAtAnyOptimisation(t *testing.T) {
+	t.Parallel()
+	nativetest.Need(t, "gfortran")
+	for _, level := range []string{"-O0", "-O2"} {
+		dir := build(t, "sw26010pro", level, "locals_host.c", "locals_slave.c", "locals_slave.f90")
+		for kernel, says := range []string{
+			`bytes 0 to 72 of "column", which has 64`, `bytes 64 to 136 of "tile", which has 128`, `of "aligned", which has 64`,
+			`of "wide", which has 64`, `of "mine", which has 64`, `of "on_host", which has 64`, "of a local variable", "bytes 0 to 2112",
+		} {
+			if r := nativetest.Swrun(t, dir, "run", "./program", "--", fmt.Sprint(kernel), "0"); r.Status != 0 {
+				t.Errorf("%s, the mended twin of kernel %d: %v", level, kernel, r)
+			}
+			r, rec := nativetest.Simulate(t, dir, "run", "./program", "--", fmt.Sprint(kernel), "8")
+			if len(rec.Findings) != 1 || rec.Findings[0].Kind != finding.OutOfBounds || !strings.Contains(rec.Findings[0].Message, says) {
+				t.Errorf("%s, want %q: %v", level, says, r)
+			}
+		}
 	}
 }

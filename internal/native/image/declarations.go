@@ -59,19 +59,22 @@ func (im *Image) declaration(u *unit, matches func(*dwarf.Entry) bool) (name str
 		if entry == nil || entry.Tag == dwarf.TagCompileUnit && entry.Offset != u.entry.Offset {
 			return "", at
 		}
-		if !matches(entry) {
-			continue
+		if matches(entry) {
+			return im.describe(u, entry)
 		}
-		if u.rows == nil {
-			im.readRows(u)
-		}
-		name, _ = im.inherited(entry, dwarf.AttrName).(string)
-		file, _ := im.inherited(entry, dwarf.AttrDeclFile).(int64)
-		if line, _ := im.inherited(entry, dwarf.AttrDeclLine).(int64); int(file) < len(u.files) && isUsers(u.files[file]) {
-			at = u.position(u.files[file], int(line))
-		}
-		return name, at
 	}
+}
+
+func (im *Image) describe(u *unit, entry *dwarf.Entry) (name string, at finding.Position) {
+	if u.rows == nil {
+		im.readRows(u)
+	}
+	name, _ = im.inherited(entry, dwarf.AttrName).(string)
+	file, _ := im.inherited(entry, dwarf.AttrDeclFile).(int64)
+	if line, _ := im.inherited(entry, dwarf.AttrDeclLine).(int64); int(file) < len(u.files) && isUsers(u.files[file]) {
+		at = u.position(u.files[file], int(line))
+	}
+	return name, at
 }
 
 // inherited is an attribute of an entry, or of the earlier one that it completes.

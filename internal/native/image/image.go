@@ -32,6 +32,7 @@ type Image struct {
 	symbols map[string]uint64
 	debug   *dwarf.Data
 	units   []*unit
+	locals  map[uint64][]Local // by an address in their function
 }
 
 // Variable is a global variable.
@@ -59,7 +60,7 @@ func Open(path string) (*Image, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the program: %w", err)
 	}
-	im := &Image{file: file, symbols: map[string]uint64{}}
+	im := &Image{file: file, symbols: map[string]uint64{}, locals: map[uint64][]Local{}}
 	im.readSymbols()
 	im.readTLS()
 	return im, im.readLDMPointers()

@@ -36,6 +36,7 @@ var (
 	_ [C.sizeof_struct_swrun_context]byte = [unsafe.Sizeof(Context{})]byte{}
 	_ [C.sizeof_struct_swrun_self]byte    = [unsafe.Sizeof(Self{})]byte{}
 	_ [C.sizeof_struct_swrun_header]byte  = [HeaderBytes]byte{}
+	_ [C.sizeof_struct_swrun_frame]byte   = [unsafe.Sizeof(Frame{})]byte{}
 	_ [C.SWRUN_SLAB_BYTES]byte            = [SlabBytes]byte{}
 )
 
@@ -141,4 +142,9 @@ func StackLimit() uint64 {
 	var limit syscall.Rlimit
 	_ = syscall.Getrlimit(syscall.RLIMIT_STACK, &limit) // it cannot fail for this resource
 	return limit.Cur
+}
+
+// LastFrames is the frames of the latest call of Context.Frames, with their registers.
+func LastFrames() []Frame {
+	return unsafe.Slice((*Frame)(unsafe.Pointer(&C.swrun_frames[0])), C.SWRUN_FRAMES)
 }

@@ -2,10 +2,10 @@
 
 // Fibers: Go resumes one, and it runs until it has a request.
 #include <errno.h>
-#include <execinfo.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
+#include <unwind.h>
 
 #include "loader.h"
 
@@ -60,9 +60,19 @@ void swrun_returned(uint64_t result) {
   swrun_suspend(SWRUN_RETURNED);
 }
 
+struct swrun_frame swrun_frames[SWRUN_FRAMES];
+
+static _Unwind_Reason_Code record_frame(struct _Unwind_Context *frame, void *count) {
+  enum { FRAME_POINTER = 6 }; // as DWARF numbers it
+  int i = (*(int *)count)++;
+  swrun_frames[i] = (struct swrun_frame){_Unwind_GetIP(frame), _Unwind_GetCFA(frame), _Unwind_GetGR(frame, FRAME_POINTER)};
+  return i + 1 < SWRUN_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
 void swrun_record_frames(struct swrun_context *context) {
-  memset(context->frames, 0, sizeof context->frames);
-  backtrace((void **)context->frames, SWRUN_FRAMES);
+  memset(swrun_frames, 0, sizeof swrun_frames);
+  _Unwind_Backtrace(record_frame, &(int){0});
+  for (int i = 0; i < SWRUN_FRAMES; i++) context->frames[i] = swrun_frames[i].pc;
 }
 
 // While a fiber is parked in MPI, the library has the host's own heap and clocks.

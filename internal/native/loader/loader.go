@@ -35,6 +35,9 @@ type Header struct {
 	Bytes, Live uint32
 }
 
+// Frame is a call that is under way. It mirrors struct swrun_frame.
+type Frame struct{ PC, SP, FramePointer uint64 }
+
 // Event is why a context gave control back.
 type Event uint32
 

@@ -56,7 +56,13 @@ struct swrun_header {
   uint32_t live;
 };
 
+// A call that is under way: where it returns to, and the caller's registers.
+struct swrun_frame {
+  uint64_t pc, sp, frame_pointer;
+};
+
 // Used from Go.
+extern struct swrun_frame swrun_frames[SWRUN_FRAMES]; // of the context that was last asked for its frames
 extern int swrun_cpes_at_work;
 int swrun_begin(const struct swrun_layout *layout);
 void swrun_prepare(struct swrun_context *context, uint64_t top, uint64_t function, const uint64_t args[6]);

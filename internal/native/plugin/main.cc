@@ -84,6 +84,7 @@ static void write_prologue(FILE *out) {
     write_region(out, current_function_decl);
     write_guard(out, current_function_decl);
   }
+  write_temporaries(out, current_function_decl);
   target_prologue(out);
 }
 

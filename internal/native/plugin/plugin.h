@@ -86,6 +86,10 @@ void write_placements();
 void admit_ldm_pointers();
 void register_ldm_pointers();
 
+// temporaries.cc
+void measure_temporaries(function *fn);
+void write_temporaries(FILE *out, tree function);
+
 // assembly.cc and assembly_text.cc
 void translate_assembly(gimple_stmt_iterator *at);
 void refuse_toplevel_assembly();

@@ -99,6 +99,7 @@ type Process struct {
 	io          lock
 	guards      map[uint64]*lock
 	sites       sites
+	callChains  map[uint64][]*callChain // by the depth of their stack
 
 	accounts accounts
 	warnings []string
@@ -127,7 +128,7 @@ type Outcome struct {
 func New(options Options, services ...Service) (*Process, error) {
 	p := &Process{
 		Options: options, services: services, byName: map[uint64]Handler{},
-		running: map[*cg.Core]*Fiber{}, guards: map[uint64]*lock{},
+		running: map[*cg.Core]*Fiber{}, guards: map[uint64]*lock{}, callChains: map[uint64][]*callChain{},
 		sites: sites{known: map[finding.Position]memory.Site{}, callers: map[uint64]finding.Position{}, calls: map[uint64]memory.Site{}},
 		heaps: [2]*heap{newHeap(layout.ProgramHeap()), newHeap(layout.LibraryHeap())},
 	}

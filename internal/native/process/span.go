@@ -37,7 +37,8 @@ func (f *Fiber) span(addr uint64, size int64, written bool) mem.Span {
 	case inLDM && layout.SharedLDM(layout.LDMRank(addr)).Holds(addr):
 		return unbounded("shared LDM", memory.SharedLDM(0), size)
 	case inLDM:
-		return f.LDMSpan(layout.LDMOffset(addr), size)
+		span := f.LDMSpan(layout.LDMOffset(addr), size)
+		return f.withinLocal(LDMStack, layout.LDMStack(f.Rank).Start+layout.LDMOffset(addr), span, size)
 	}
 	f.CheckStarved(addr)
 	if size <= 0 { // which is what is wrong with it, wherever it points
@@ -58,7 +59,14 @@ func (f *Fiber) span(addr uint64, size int64, written bool) mem.Span {
 	if have := int64(len(array.Bytes)); 0 <= offset && offset < have && size > have-offset && size < nullReach && usable(addr+uint64(size)-1, written) {
 		array.Bytes = Bytes(addr-uint64(offset), uint64(offset+size))[:have] // for --allow out-of-bounds
 	}
-	return mem.Span{Array: array, Offset: offset, Size: size}
+	span, owner := mem.Span{Array: array, Offset: offset, Size: size}, f
+	if layout.MPEStack().Holds(addr) {
+		owner = f.Process.MPE()
+	}
+	if !written { // as above, the last word may be got whole
+		size -= memory.WordBytes - 1
+	}
+	return owner.withinLocal(MainStack, addr, span, size)
 }
 
 // libcSpan is Span for libc's own memory, such as a string from strdup. That has no

@@ -58,6 +58,7 @@ public:
   opt_pass *clone() override { return new MeteringPass(in_pipeline); }
   bool gate(function *fn) override { return in_pipeline() && is_metered(fn); }
   unsigned execute(function *fn) override {
+    measure_temporaries(fn);
     meter_function(fn);
     return TODO_update_ssa | TODO_cleanup_cfg | TODO_rebuild_cgraph_edges;
   }
