@@ -79,6 +79,7 @@ func TestMatrixMarketForms(t *testing.T) {
 		banner + "coordinate real symmetric\n% a comment\n3 3 4\n1 1 1\n2 1 2\n3 2 3\n3 3 4\n":                     symmetric,
 		"\ufeff" + banner + "Coordinate Real Symmetric\r\n\r\n3\t3\t4\r\n 1 1 1.0D0\r\n2 1 2e0\r\n3 2 +3\r\n3 3 4": symmetric,
 		banner + "array integer symmetric\n3 3\n1\n2\n0\n0\n3\n4\n":                                                symmetric,
+		banner + "array integer symmetric\r% old Macs\r3 3\r1\r2\r0\r0\r3\r4\r":                                    symmetric,
 		banner + "array real skew-symmetric\n3 3\n2\n0\n3\n":                                                       skew,
 		banner + "coordinate pattern general\n3 3 2\n1 3\n2 1\n":                                                   {0, 0, 1, 1, 0, 0, 0, 0, 0},
 	} {

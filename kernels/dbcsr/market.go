@@ -2,6 +2,7 @@ package dbcsr
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -51,6 +52,14 @@ func (m *market) next(skipComments bool) ([]string, error) {
 	return nil, m.lines.Err()
 }
 
+// scanAnyLines is bufio.ScanLines, but a carriage return alone ends a line too.
+func scanAnyLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	if end := bytes.IndexAny(data, "\r\n"); end >= 0 && end+1 < len(data) && data[end] == '\r' && data[end+1] != '\n' {
+		return end + 1, data[:end], nil
+	}
+	return bufio.ScanLines(data, atEOF)
+}
+
 // readMatrixMarket reads a real matrix, and cuts it into square blocks of the given order.
 func readMatrixMarket(path string, order int) (*sparse, error) {
 	file, err := os.Open(path)
@@ -59,6 +68,7 @@ func readMatrixMarket(path string, order int) (*sparse, error) {
 	}
 	defer file.Close()
 	m := &market{path: path, lines: bufio.NewScanner(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())))}
+	m.lines.Split(scanAnyLines)
 	entries, err := m.header()
 	if err != nil {
 		return nil, err
