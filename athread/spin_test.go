@@ -27,6 +27,7 @@ func TestASpinThatNothingEndsIsADeadlock(t *testing.T) {
 	for name, kernel := range map[string]spinner{
 		"plain": func(c *athread.CPE, flag *mem.Array[int32]) {
 			for flag.Get(c, 0) == 0 { // here
+				continue
 			}
 		},
 		"counted and flushed": func(c *athread.CPE, flag *mem.Array[int32]) {
@@ -40,6 +41,7 @@ func TestASpinThatNothingEndsIsADeadlock(t *testing.T) {
 		},
 		"swap": func(c *athread.CPE, flag *mem.Array[int32]) {
 			for !athread.CompareAndSwap(c, flag, 0, 0, 1) { // here
+				continue
 			}
 		},
 	} {
@@ -58,6 +60,7 @@ func TestASpinOnAPlainStoreIsARace(t *testing.T) {
 			flag.Set(c, 0, 1)
 		}
 		for flag.Get(c, 0) == 0 {
+			continue
 		}
 	})
 	if len(found) == 0 || slices.ContainsFunc(found, func(f finding.Finding) bool { return f.Kind != finding.DataRace }) {
@@ -77,12 +80,14 @@ func TestSpinsThatEndAreClean(t *testing.T) {
 		"never waits": func(c *athread.CPE, flag *mem.Array[int32]) {
 			for range manyTries {
 				for flag.Get(c, 0) != 0 {
+					continue
 				}
 				c.Overhead(1)
 			}
 		},
 		"freed late": func(c *athread.CPE, flag *mem.Array[int32]) {
 			for !athread.CompareAndSwap(c, flag, 0, 0, 1) {
+				continue
 			}
 			c.Overhead(1 << 26)
 			athread.FetchAdd(c, flag, 0, -1)

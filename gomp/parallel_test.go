@@ -159,6 +159,7 @@ func TestTryingALockThatIsNeverOpenedIsADeadlock(t *testing.T) {
 				l := th.NewLock("l")
 				th.Parallel(3, func(th *gomp.Thread) {
 					for !th.TryLock(l) {
+						continue
 					}
 					if th.Overhead(1 << 25); opened {
 						th.Unlock(l)

@@ -146,5 +146,5 @@ func StackLimit() uint64 {
 
 // LastFrames is the frames of the latest call of Context.Frames, with their registers.
 func LastFrames() []Frame {
-	return unsafe.Slice((*Frame)(unsafe.Pointer(&C.swrun_frames[0])), C.SWRUN_FRAMES)
+	return unsafe.Slice((*Frame)(unsafe.Pointer(&C.swrun_frames)), C.SWRUN_FRAMES)
 }
