@@ -72,6 +72,42 @@ func TestTheNumberOfHostThreadsChangesNoTime(t *testing.T) {
 	}
 }
 
+func TestABlockingDMATakesAsLongAsAStartAndAWait(t *testing.T) {
+	const part = 8 << 10
+	endsOf := func(blocking bool) (ends [64]engine.Time) {
+		simtest.Run(t, cg.Config{}, source, func(m *athread.MPE) {
+			cached, moved := mem.New[uint8](m, "cached", len(ends)*part), mem.New[uint8](m, "moved", len(ends)*part)
+			simtest.Launch(m, func(c *athread.CPE) {
+				random := rand.New(rand.NewPCG(1, uint64(c.Rank())))
+				buffer, reply := athread.Local[uint8](c, "buffer", part), c.Reply()
+				for round := range 40 {
+					size := 4 + 4*random.IntN(part/8)
+					ldm, main := buffer.Span(0, size), moved.Span(c.Rank()*part+4*random.IntN(part/8), size)
+					switch put := random.IntN(2) == 0; {
+					case blocking && put:
+						c.Put(main, ldm)
+					case blocking:
+						c.Get(ldm, main)
+					case put:
+						c.IPut(main, ldm, reply)
+					default:
+						c.IGet(ldm, main, reply)
+					}
+					if !blocking {
+						c.Wait(reply, round+1)
+					}
+					sweep(c, cached.Span(c.Rank()*part, 8*random.IntN(part/8)), 3, false)
+				}
+				ends[c.Rank()] = c.Sim().Now()
+			})
+		})
+		return ends
+	}
+	if got, want := endsOf(true), endsOf(false); got != want || want[0] == 0 {
+		t.Errorf("blocking transfers end at %v, the others at %v", got, want)
+	}
+}
+
 func TestAnInterruptStopsAnEndlessKernelAndLeavesNoGoroutine(t *testing.T) {
 	process, err := mem.NewProcess(cg.Config{CPEs: 3}, source)
 	if err != nil {
