@@ -14,7 +14,7 @@ import (
 func BenchmarkTiledSlowdown(b *testing.B) {
 	tiled, plain := build(b, pro, "-O3", "speed/main.c", "speed/tiled.c"), filepath.Join(b.TempDir(), "plain")
 	measure(b, "gcc", "-O3", "speed/main.c", "speed/plain.c", "-o", plain)
-	for _, kernel := range []string{"product", "stencil", "axpy"} {
+	for _, kernel := range []string{"product", "stencil", "axpy", "overlapped"} {
 		b.Run(kernel, func(b *testing.B) {
 			native, simulated := math.Inf(1), math.Inf(1)
 			for b.Loop() {

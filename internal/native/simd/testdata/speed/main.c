@@ -23,6 +23,7 @@ int main(int argc, char **argv) {
   REPEAT(product, 4)
   REPEAT(stencil, 300)
   REPEAT(axpy, 300)
+  REPEAT(overlapped, 300)
   double sum = 0;
   for (int i = 0; i < SIDE; i++)
     for (int j = 0; j < SIDE; j++)

@@ -22,3 +22,5 @@ void axpy(void) {
     for (int j = 0; j < SIDE; j++)
       z[i][j] += 3 * x[i][j];
 }
+
+void overlapped(void) { axpy(); }

@@ -57,16 +57,42 @@ void stencil(void) {
   }
 }
 
+static void add_row(double *sums, double *terms) {
+  for (int j = 0; j < SIDE; j += LANES) {
+    doublev8 from, to;
+    simd_load(from, terms + j);
+    simd_load(to, sums + j);
+    simd_store(to + 3 * from, sums + j);
+  }
+}
+
 void axpy(void) {
   for (int i = CRTS_tid * ROWS; i < (CRTS_tid + 1) * ROWS; i++) {
     CRTS_dma_get(rows[0], x[i], sizeof x[i]);
     CRTS_dma_get(rows[1], z[i], sizeof z[i]);
-    for (int j = 0; j < SIDE; j += LANES) {
-      doublev8 from, to;
-      simd_load(from, rows[0] + j);
-      simd_load(to, rows[1] + j);
-      simd_store(to + 3 * from, rows[1] + j);
-    }
+    add_row(rows[1], rows[0]);
     CRTS_dma_put(z[i], rows[1], sizeof z[i]);
   }
+}
+
+/* axpy again, which gets the next rows while it works on these. */
+void overlapped(void) {
+  static __thread_local crts_rply_t got[2], put;
+  int first = CRTS_tid * ROWS;
+  put = 0;
+  for (int next = 0; next <= ROWS; next++) {
+    int filled = next % 2, ready = 1 - filled;
+    if (next > 1) CRTS_dma_wait_value(&put, next - 1);
+    if (next < ROWS) {
+      got[filled] = 0;
+      CRTS_dma_iget(rows[filled], x[first + next], sizeof x[0], &got[filled]);
+      CRTS_dma_iget(rows[2 + filled], z[first + next], sizeof z[0], &got[filled]);
+    }
+    if (next > 0) {
+      CRTS_dma_wait_value(&got[ready], 2);
+      add_row(rows[2 + ready], rows[ready]);
+      CRTS_dma_iput(z[first + next - 1], rows[2 + ready], sizeof z[0], &put);
+    }
+  }
+  CRTS_dma_wait_value(&put, ROWS);
 }
