@@ -18,7 +18,7 @@ type spinner func(c *athread.CPE, flag *mem.Array[int32])
 
 func spinsOf(t *testing.T, kernel spinner) []finding.Finding {
 	return simtest.Try(t, cg.Config{Groups: 2, CPEs: 2, Threads: 1}, source, func(mpe *athread.MPE) {
-		flag := mem.New[int32](mpe, "flag", 1)
+		flag := mem.New[int32](mpe, "flag", manyTries)
 		simtest.Launch(mpe, func(c *athread.CPE) { kernel(c, flag) })
 	})
 }
@@ -83,6 +83,26 @@ func TestSpinsThatEndAreClean(t *testing.T) {
 					continue
 				}
 				c.Overhead(1)
+			}
+		},
+		"finds many flags set": func(c *athread.CPE, flag *mem.Array[int32]) {
+			for i := range manyTries {
+				for flag.Get(c, i) != 0 {
+				}
+			}
+		},
+		"counts behind a pointer": func(c *athread.CPE, flag *mem.Array[int32]) {
+			tries := 0
+			for seen := &tries; flag.Get(c, 0) == 0 && *seen < manyTries; {
+				tries++
+			}
+		},
+		"counts in an outer loop": func(c *athread.CPE, flag *mem.Array[int32]) {
+		again:
+			for range manyTries {
+				for flag.Get(c, 0) == 0 {
+					continue again
+				}
 			}
 		},
 		"freed late": func(c *athread.CPE, flag *mem.Array[int32]) {

@@ -102,7 +102,7 @@ func (a *Array[T]) access(c *Core, p *price, i int, write bool) {
 	a.block.Use.Note(write)
 	c.sim.Access(p.site, a.address(c, i), SizeOf[T](), write)
 	if c.sim.Compute(p.cycles, p.flops); p.waits {
-		c.look(p.cycles, "polls %q, which nothing changes", a.Name())
+		c.poll(p, a.address(c, i), a.Name())
 	}
 }
 

@@ -15,6 +15,9 @@ const looksPerRound = 1 << 14
 type spin struct {
 	looks, rounds int
 	spent         engine.Time // by the end of the last
+	// The first Get of this round, and where it looked.
+	get  *price
+	word memory.Addr
 }
 
 // spent grows with all that a core does but wait for memory, as a look does.
@@ -36,6 +39,16 @@ func (c *Core) look(cycles float64, doing, name string) {
 	if c.spin.looks++; c.spin.looks == looksPerRound {
 		c.sim.Spins(cg.Reason(fmt.Sprintf(doing, name)), c.spin.rounds == 0)
 		c.spin = spin{rounds: c.spin.rounds + 1, spent: c.spent()}
+	}
+}
+
+// poll is look for a Get. One that moves on to another word has left its loop in between.
+func (c *Core) poll(get *price, word memory.Addr, name string) {
+	if c.spin.get == get && c.spin.word != word {
+		c.spin = spin{}
+	}
+	if c.look(get.cycles, "polls %q, which nothing changes", name); c.spin.get == nil {
+		c.spin.get, c.spin.word = get, word
 	}
 }
 

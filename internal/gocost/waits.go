@@ -54,11 +54,13 @@ func (s *survey) looksOf(loop *ast.ForStmt) (looks []*ast.CallExpr) {
 						set(target, target)
 					}
 				}
-			case *ast.BlockStmt, *ast.ExprStmt, *ast.BranchStmt, *ast.ReturnStmt:
-			case ast.Stmt:
+			case *ast.BranchStmt: // an outer loop may count the trips
+				plain = plain && (n.Label == nil || n.Tok == token.BREAK)
+			case *ast.BlockStmt, *ast.ExprStmt, *ast.ReturnStmt:
+			case ast.Stmt, *ast.StarExpr:
 				plain = false
 			case *ast.UnaryExpr:
-				plain = plain && n.Op != token.AND
+				plain = plain && n.Op != token.AND && n.Op != token.ARROW
 			}
 		}
 	}
