@@ -57,7 +57,7 @@ func (r *Rank) await(f *process.Fiber, blocking bool, look func() (content bool,
 			return true
 		case !blocking:
 			r.missed, r.missedIn = stuck, r.current
-			r.yield()
+			r.yield(stuck != nil && !r.settling)
 			return false
 		case stuck == nil || r.settling:
 			r.wire.pause(time.Since(since), busySleep)
@@ -68,13 +68,22 @@ func (r *Rank) await(f *process.Fiber, blocking bool, look func() (content bool,
 }
 
 // yield slows a loop of tests, so that a slow host adds little simulated time to it.
-func (r *Rank) yield() {
+// While no other rank is at work there is nothing to slow down for.
+func (r *Rank) yield(needsLetter bool) {
 	now := r.now().At
 	if now-r.lastTest > tightLoop || r.loopBegan.IsZero() {
-		r.loopBegan = time.Now()
+		if r.loopBegan = time.Now(); r.told.tests {
+			r.told = telling{}
+		}
 	}
 	r.lastTest = now
-	r.wire.pause(time.Since(r.loopBegan), busySleep)
+	waited := time.Since(r.loopBegan)
+	if needsLetter && waited > quiet {
+		if r.tell(true, func() standing { return standing{} }); r.lulled {
+			return
+		}
+	}
+	r.wire.pause(waited, busySleep)
 }
 
 func (r *Rank) isComplete(op *operation) bool {

@@ -27,7 +27,9 @@ type standing struct {
 	At    finding.Position
 	// CutShort says that it has ended before its program did, so that others may well be left waiting.
 	Waits, CutShort bool
-	Sent, Received  map[int]int `json:",omitempty"`
+	// Tests says that it is in a loop of tests, which may yet give up by itself.
+	Tests          bool
+	Sent, Received map[int]int `json:",omitempty"`
 }
 
 // watch finds out when no rank can do any more, because each has ended or waits.
@@ -36,15 +38,22 @@ type standing struct {
 // latest standings, each has received from each other all that this has sent it.
 type watch struct {
 	standings map[int]standing // on rank 0
-	told      int              // one more than the letters received when this rank last gave its own
-	final     []standing       // once that is the case
+	told      telling
+	lulled    bool       // since then, every rank has been found to wait or to test
+	final     []standing // once that is the case
 	parcels   []piece
+}
+
+// telling is the occasion on which a rank last gave its standing.
+type telling struct {
+	heard int // one more than the letters received
+	tests bool
 }
 
 // stall spends a moment in a wait that only another rank can end.
 func (r *Rank) stall(f *process.Fiber, how string, what fmt.Stringer, waited time.Duration) {
 	if waited > quiet {
-		r.tell(func() standing {
+		r.tell(false, func() standing {
 			return standing{Waits: true, At: f.Where(), Doing: fmt.Sprintf("%s %s for %v", how, r.current.Name, what)}
 		})
 	}
@@ -59,13 +68,14 @@ func (r *Rank) stall(f *process.Fiber, how string, what fmt.Stringer, waited tim
 }
 
 // tell gives rank 0 this rank's standing, unless no letter has come since the last time.
-func (r *Rank) tell(describe func() standing) {
-	count := 1 + r.wire.heard()
-	if count == r.told {
+func (r *Rank) tell(tests bool, describe func() standing) {
+	now := telling{1 + r.wire.heard(), tests}
+	if now == r.told {
 		return
 	}
 	s := describe()
-	r.told, s.Sent, s.Received = count, r.wire.sent, r.wire.received
+	r.told, r.lulled = now, false
+	s.Tests, s.Sent, s.Received = tests, r.wire.sent, r.wire.received
 	text, _ := json.Marshal(s) // it has only plain values
 	r.post(0, letter{Subject: idleness}, text)
 }
@@ -82,6 +92,14 @@ func (r *Rank) noteIdle(rank int, text []byte) {
 		s := r.standings[rank]
 		s.Sent, s.Received = nil, nil
 		final = append(final, s)
+	}
+	if slices.ContainsFunc(final, func(s standing) bool { return s.Tests }) {
+		for _, s := range final {
+			if s.Tests {
+				r.post(s.Rank, letter{Subject: lull}, nil)
+			}
+		}
+		return
 	}
 	text, _ = json.Marshal(final)
 	for rank := range r.Ranks {

@@ -42,10 +42,10 @@ func (r *Rank) Settle(o process.Outcome, fatal bool) error {
 	if o.Signal != 0 || r.current != nil && !r.orderly {
 		return ErrOthersBusy // the library was interrupted, and cannot be called again
 	}
-	r.wire.call, r.told, r.receives = loader.Call, 0, nil
+	r.wire.call, r.told, r.receives = loader.Call, telling{}, nil
 	for began := time.Now(); ; r.wire.pause(time.Since(began), longestSleep) {
 		r.pump()
-		r.tell(func() standing { return standing{Doing: "has exited", CutShort: fatal || !o.Exited} })
+		r.tell(false, func() standing { return standing{Doing: "has exited", CutShort: fatal || !o.Exited} })
 		if r.final != nil {
 			return nil
 		}

@@ -225,6 +225,7 @@ func (c cases) endTogether(t *testing.T) {
 		{"test-late", 0, "", ""},
 		{"probe-late", 0, "", ""},
 		{"gives-up", 0, "", ""},
+		{"times-out", 0, "", ""},
 		{"without-neighbours", 3, finding.Deadlock, "all 3 ranks of the communicator to call MPI_Neighbor_allgather"},
 		{"without-request", 3, finding.Deadlock, "waits in MPI_Wait for all 3 ranks of the communicator to call MPI_Ineighbor_allgather"},
 		{"without-bridge", 3, finding.Deadlock, "waits in MPI_Intercomm_create"},

@@ -20,6 +20,7 @@ const (
 	stepped                 // a rank has posted or completed a window's epoch
 	idleness                // a rank can do no more; this and the rest wake nobody
 	verdict                 // nor can any other
+	lull                    // nor can any other, until some loop of tests gives up
 	parcel                  // a piece of a file, for rank 0
 )
 
@@ -140,6 +141,8 @@ func (r *Rank) read(l letter, enclosure []byte) {
 		r.noteIdle(int(l.From), enclosure)
 	case verdict:
 		r.noteVerdict(enclosure)
+	case lull:
+		r.lulled = r.told.tests
 	case parcel:
 		r.parcels = append(r.parcels, piece{l, enclosure})
 	}

@@ -156,6 +156,13 @@ static void gives_up(void) {
   for (double start = MPI_Wtime(); rank == 0 && !flag && MPI_Wtime() < start + 0.03; usleep(10)) MPI_Iprobe(1, 0, WORLD, &flag, IGNORE);
 }
 
+// The last ranks wait out a time limit with nothing between their tests.
+static void times_out(int testers) {
+  int flag = 0;
+  for (double start = MPI_Wtime(); rank >= ranks - testers && !flag && MPI_Wtime() < start + 0.001;) MPI_Iprobe(0, 0, WORLD, &flag, IGNORE);
+  assert(!flag), together();
+}
+
 // Calls that take no time, of which the last rank leaves out the one that is named.
 static void untimed(const char *skipped) {
 #define MAKES(name) (rank < ranks - 1 || strcmp(skipped, name) ? 1 : (MPI_Finalize(), exit(0), 0))
@@ -224,6 +231,7 @@ int main(int argc, char **argv) {
   CASE("test-in-vain") polls(0, 0);
   CASE("probe-in-vain") polls(0, 1);
   CASE("gives-up") gives_up();
+  CASE("times-out") times_out(1), times_out(2), times_out(ranks);
   if (!strncmp(argv[1], "without-", 8)) untimed(argv[1] + 8);
   CASE("runaway") {
     printf("%d\n", getpid()), fflush(stdout), together();
