@@ -88,6 +88,7 @@ func TestSpinsThatEndAreClean(t *testing.T) {
 		"finds many flags set": func(c *athread.CPE, flag *mem.Array[int32]) {
 			for i := range manyTries {
 				for flag.Get(c, i) != 0 {
+					continue
 				}
 			}
 		},
