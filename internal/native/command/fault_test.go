@@ -27,6 +27,7 @@ func TestFaultsAreFindingsAtTheirLines(t *testing.T) {
 		{"faults.c", "twice large", "already free"},
 		{"faults.c", "inside", "no allocated block starts"},
 		{"faults.c", "overrun", "may not"},
+		{"faults.c", "smashed", "null pointer"},
 		{"life.cc", "uncaught", "aborted"},
 		{"life.f90", "null", "segmentation fault"},
 	} {

@@ -62,17 +62,24 @@ void swrun_returned(uint64_t result) {
 
 struct swrun_frame swrun_frames[SWRUN_FRAMES];
 
-static _Unwind_Reason_Code record_frame(struct _Unwind_Context *frame, void *count) {
+struct walk {
+  struct swrun_context *context;
+  int depth;
+};
+
+// Each frame is stored as it is found, for a smashed stack ends the walk with a fault.
+static _Unwind_Reason_Code record_frame(struct _Unwind_Context *frame, void *state) {
   enum { FRAME_POINTER = 6 }; // as DWARF numbers it
-  int i = (*(int *)count)++;
-  swrun_frames[i] = (struct swrun_frame){_Unwind_GetIP(frame), _Unwind_GetCFA(frame), _Unwind_GetGR(frame, FRAME_POINTER)};
-  return i + 1 < SWRUN_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
+  struct walk *walk = state;
+  uint64_t pc = walk->context->frames[walk->depth] = _Unwind_GetIP(frame);
+  swrun_frames[walk->depth] = (struct swrun_frame){pc, _Unwind_GetCFA(frame), _Unwind_GetGR(frame, FRAME_POINTER)};
+  return ++walk->depth < SWRUN_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
 void swrun_record_frames(struct swrun_context *context) {
+  memset(context->frames, 0, sizeof context->frames);
   memset(swrun_frames, 0, sizeof swrun_frames);
-  _Unwind_Backtrace(record_frame, &(int){0});
-  for (int i = 0; i < SWRUN_FRAMES; i++) context->frames[i] = swrun_frames[i].pc;
+  _Unwind_Backtrace(record_frame, &(struct walk){context, 0});
 }
 
 // While a fiber is parked in MPI, the library has the host's own heap and clocks.

@@ -13,6 +13,12 @@ static void *idle(void *arg) { return arg; }
 
 static int recurse(int n) { volatile char frame[1 << 20]; frame[n & 1] = 1; return n < 0 ? 0 : recurse(n + 1) + frame[0]; } /* @recursion */
 
+__attribute__((noinline)) static void smash(int *to, int bytes) {
+  char local[16], *volatile from = local;
+  memset(from, 'A', bytes);
+  memcpy(to, from, bytes); /* @smashed */
+}
+
 int main(int argc, char **argv) {
   int *volatile null = NULL, *volatile constant = (int *)table;
   char *volatile small = malloc(10), *volatile large = malloc(10000);
@@ -31,6 +37,7 @@ int main(int argc, char **argv) {
   if (IS("twice large")) free(large), free(large);    /* @twice large */
   if (IS("inside")) free(large + argc * 128);         /* @inside */
   if (IS("overrun")) memset(large, 0, argc << 28);    /* @overrun */
+  if (IS("smashed")) smash(null, 100 * argc);
   if (IS("thread")) pthread_create(&(pthread_t){0}, NULL, idle, NULL); /* @thread */
   if (IS("fork")) fork();                             /* @fork */
   fflush(stdout);
