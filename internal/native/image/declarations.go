@@ -52,17 +52,12 @@ func (im *Image) Declaration(start uint64) finding.Position {
 
 // declaration describes the first entry of a unit that matches.
 func (im *Image) declaration(u *unit, matches func(*dwarf.Entry) bool) (name string, at finding.Position) {
-	reader := im.debug.Reader()
-	reader.Seek(u.entry.Offset)
-	for {
-		entry, _ := reader.Next()
-		if entry == nil || entry.Tag == dwarf.TagCompileUnit && entry.Offset != u.entry.Offset {
-			return "", at
-		}
+	for entry := range im.entries(u) {
 		if matches(entry) {
 			return im.describe(u, entry)
 		}
 	}
+	return "", at
 }
 
 func (im *Image) describe(u *unit, entry *dwarf.Entry) (name string, at finding.Position) {

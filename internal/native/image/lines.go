@@ -3,6 +3,7 @@ package image
 import (
 	"cmp"
 	"debug/dwarf"
+	"iter"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -101,15 +102,23 @@ func (im *Image) readRows(u *unit) {
 	u.files = reader.Files()
 }
 
+// entries walks a unit depth first. Each entry comes with the reader that has just passed it.
+func (im *Image) entries(u *unit) iter.Seq2[*dwarf.Entry, *dwarf.Reader] {
+	return func(yield func(*dwarf.Entry, *dwarf.Reader) bool) {
+		reader := im.debug.Reader()
+		reader.Seek(u.entry.Offset)
+		for {
+			entry, _ := reader.Next()
+			if entry == nil || entry.Tag == dwarf.TagCompileUnit && entry.Offset != u.entry.Offset || !yield(entry, reader) {
+				return
+			}
+		}
+	}
+}
+
 // inlinedAt returns the innermost line of the user's into which the code at pc was inlined.
 func (im *Image) inlinedAt(u *unit, pc uint64) (at finding.Position) {
-	reader := im.debug.Reader()
-	reader.Seek(u.entry.Offset)
-	for {
-		entry, _ := reader.Next()
-		if entry == nil || entry.Tag == dwarf.TagCompileUnit && entry.Offset != u.entry.Offset {
-			return at
-		}
+	for entry, reader := range im.entries(u) {
 		if entry.Tag != dwarf.TagInlinedSubroutine {
 			continue
 		}
@@ -121,6 +130,7 @@ func (im *Image) inlinedAt(u *unit, pc uint64) (at finding.Position) {
 			at = u.position(u.files[file], int(line))
 		}
 	}
+	return at
 }
 
 // position names a file as the compiler's command line did, where the line table has its full path.

@@ -47,13 +47,7 @@ func (im *Image) Locals(pc uint64) []Local {
 }
 
 func (im *Image) findLocals(u *unit, pc uint64) []Local {
-	reader := im.debug.Reader()
-	reader.Seek(u.entry.Offset)
-	for {
-		entry, _ := reader.Next()
-		if entry == nil || entry.Tag == dwarf.TagCompileUnit && entry.Offset != u.entry.Offset {
-			return nil
-		}
+	for entry, reader := range im.entries(u) {
 		if entry.Tag != dwarf.TagSubprogram || !entry.Children {
 			continue
 		}
@@ -61,6 +55,7 @@ func (im *Image) findLocals(u *unit, pc uint64) []Local {
 			return im.readLocals(u, reader, pc, true, im.largestTemporary(ranges))
 		}
 	}
+	return nil
 }
 
 // readLocals reads the children of the entry that the reader has just passed.
