@@ -103,8 +103,7 @@ static void open_epoch(enum side side, const long args[]) {
   __libc_free(members);
 }
 
-static void meet_before(const char *name, const long args[]) {
-  const struct meeting *m = meeting_of(name);
+static void meet_before(const char *name, const struct meeting *m, const long args[]) {
   if (m && !m->request) attend(m->whom, args[m->argument], m->pattern);
   if (!strcmp(name, "Intercomm_create")) meet_other_group((MPI_Comm)args[0], args[1], (MPI_Comm)args[2], args[3]);
   if (!strcmp(name, "Win_post")) open_epoch(TARGET, args);
@@ -114,8 +113,7 @@ static void meet_before(const char *name, const long args[]) {
 }
 
 // A call that does not block has its meeting when its request is waited for.
-static void tell_after(const char *name, const long args[]) {
-  const struct meeting *m = meeting_of(name);
+static void tell_after(const struct meeting *m, const long args[]) {
   if (m && m->request)
     adopt(*(MPI_Request *)args[m->request], (struct description){.kind = COLLECTIVE, .group = number_of((MPI_Comm)args[m->argument]), .pattern = m->pattern});
 }

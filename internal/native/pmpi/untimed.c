@@ -17,12 +17,13 @@ long swrun_mpi_forward(WORDS) {
   bool untimed = parked && swrun_call("mpi.other", entry->name + 1);
   const char *name = entry->name + strlen("PMPI_");
   const long args[] = {a, b, c, d, e, f, g, h, i, j};
+  const struct meeting *meeting = untimed ? meeting_of(name) : NULL;
   if (untimed) {
     swrun_call("mpi.enter", entry->name + 1);
-    meet_before(name, args);
+    meet_before(name, meeting, args);
   }
   long result = ((long (*)(WORDS))entry->real)(a, b, c, d, e, f, g, h, i, j, k, l, m);
-  if (untimed && !(int)result) tell_after(name, args);
+  if (!(int)result) tell_after(meeting, args);
   if (untimed) swrun_call("mpi.leave");
   if (parked) swrun_unpark();
   return result;
