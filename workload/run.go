@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"runtime"
 	"slices"
 
@@ -50,6 +51,10 @@ func Amdahl(ctx context.Context, w Workload, config Config) (*record.Record, err
 	if err != nil {
 		return nil, err
 	}
+	if (r.Stopped || baseline.Stopped) && !ledger.Faulted(baseline) && !maps.Equal(launches(r), launches(baseline)) {
+		return nil, fmt.Errorf("%s launches other kernels on the MPE alone than offloaded, so its first %d launches are not the same work; leave out --stop-after",
+			w.Name, config.StopAfter)
+	}
 	ledger.AddBaseline(r, baseline)
 	for _, check := range baseline.Checks {
 		if !check.Passed {
@@ -62,6 +67,14 @@ func Amdahl(ctx context.Context, w Workload, config Config) (*record.Record, err
 	}
 	r.Verified = verdict(r.Checks)
 	return r, nil
+}
+
+func launches(r *record.Record) map[string]int {
+	calls := map[string]int{}
+	for _, k := range r.Kernels {
+		calls[k.Name] = k.Calls
+	}
+	return calls
 }
 
 func simulate(ctx context.Context, w Workload, config Config, offload bool) (*record.Record, []Field, error) {

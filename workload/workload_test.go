@@ -125,6 +125,25 @@ func TestOneKernelAndAnEarlyStop(t *testing.T) {
 	}
 }
 
+func TestRunsThatStopAtDifferentWorkAreNotCompared(t *testing.T) {
+	staged := of(func(h *workload.Host) error {
+		out := mem.New[float64](h, "out", 64)
+		for range 2 {
+			if h.Offloads() {
+				h.Target("stage", func(*gomp.Thread) {})
+			}
+			h.Target("add", func(th *gomp.Thread) { addOne(th, out, 0, 64) })
+		}
+		return nil
+	})
+	for stop, refused := range map[int]bool{0: false, 1: true, 2: true, 4: true, 5: false} {
+		r, err := workload.Amdahl(t.Context(), staged, workload.Config{StopAfter: stop})
+		if refused != (err != nil) || refused && !strings.Contains(err.Error(), "not the same work") || !refused && r.Speedup == 0 {
+			t.Errorf("stopping after %d: %v", stop, err)
+		}
+	}
+}
+
 func TestWrongResultsAreNotVerified(t *testing.T) {
 	for name, run := range map[string]func(*workload.Host){
 		"a failed check that later passes": func(h *workload.Host) {

@@ -87,6 +87,9 @@ func (s Study) each(variants []*variant) (chips []chip.Chip) {
 func firstStep(r *record.Record) int {
 	launches, turns, named := 0, 0, 0.0
 	for _, k := range r.Kernels {
+		if k.BaselineSeconds == 0 { // the baseline's launches may be out of step with these
+			return 0
+		}
 		launches, turns = launches+k.Calls, min(cmp.Or(turns, k.Calls), k.Calls)
 	}
 	for _, k := range slices.Concat(r.Kernels, r.Serial) {
