@@ -3,10 +3,10 @@ package athread
 import (
 	"fmt"
 
+	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/finding"
-	"github.com/swrun/swrun/sim/memory"
 )
 
 // Atomics go straight to main memory. They order the cores that use a word,
@@ -27,7 +27,8 @@ func FetchAdd[T mem.Elem](c *CPE, a *mem.Array[T], i int, delta T) (old T) {
 func CompareAndSwap[T mem.Elem](c *CPE, a *mem.Array[T], i int, old, value T) (swapped bool) {
 	element, site := a.Atomic(i), c.Caller()
 	c.Sim().Atomic(site, addressOf(a, i), mem.SizeOf[T](), cg.AcquireRelease, func() bool {
-		if swapped = *element == old; swapped {
+		swapped = *element == old
+		if swapped {
 			*element = value
 		}
 		return swapped
@@ -91,7 +92,8 @@ func (l *Lock) Take(sim *cg.Core) {
 // Try takes the lock if nobody holds it or waits for it, and reports whether it did.
 func (l *Lock) Try(sim *cg.Core) (taken bool) {
 	sim.Atomic(0, l.addr, 8, cg.Acquires, func() bool {
-		if taken = l.next == l.serving; taken {
+		taken = l.next == l.serving
+		if taken {
 			l.next, l.holder = l.next+1, sim
 			sim.TookLock(sim.Usage.Waiting)
 		}

@@ -25,7 +25,8 @@ func (c *CPE) GetTogether(scope Scope, ldm, main mem.Span) {
 	if c.ID() == c.root(scope, 0) {
 		c.IBroadcast(scope, ldm, main, c.mpe.scratch.result)
 	}
-	if c.received(1); scope != Array {
+	c.received(1)
+	if scope != Array {
 		c.SyncBlock(scope.Block())
 	}
 }

@@ -1,11 +1,11 @@
 package athread
 
 import (
+	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/chip"
-	"github.com/swrun/swrun/sim/engine"
-	"github.com/swrun/swrun/sim/memory"
 )
 
 // CPE is a computing core, as the kernel that runs on it sees it.

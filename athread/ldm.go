@@ -3,10 +3,10 @@ package athread
 import (
 	"fmt"
 
+	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/finding"
-	"github.com/swrun/swrun/sim/memory"
 )
 
 // allocatorInstructions is the length of a call to the LDM allocator.

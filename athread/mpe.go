@@ -5,9 +5,9 @@ package athread
 import (
 	"context"
 
+	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/sim/cg"
-	"github.com/swrun/swrun/sim/engine"
 	"github.com/swrun/swrun/sim/finding"
 )
 

@@ -3,9 +3,9 @@ package athread
 import (
 	"unsafe"
 
+	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/sim/chip"
-	"github.com/swrun/swrun/sim/memory"
 )
 
 // Op is how a reduction combines two values.

@@ -1,10 +1,10 @@
 package athread
 
 import (
+	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/sim/cg"
-	"github.com/swrun/swrun/sim/engine"
-	"github.com/swrun/swrun/sim/memory"
 )
 
 // The calls in this file let a runtime keep one spawn alive and hand it work
@@ -47,7 +47,7 @@ func (m *MPE) Joined() {
 
 // Post writes data to the LDM of CPE 0 in each of the first groups, and counts up a reply word there.
 func (m *MPE) Post(groups int, to mem.Span, data []byte, reply Reply) {
-	m.Sim().Couple()
+	m.Sim().SyncMachine()
 	for _, head := range m.heads(groups) {
 		m.Sim().Post(head, to.Addr(), data, reply.addr)
 	}
@@ -117,7 +117,8 @@ func (m *MPE) Tally() Tally {
 		if !c.worked {
 			continue
 		}
-		if t.CPEs++; t.CPEs == 1 {
+		t.CPEs++
+		if t.CPEs == 1 {
 			first = c.started
 		}
 		delays += c.started - first

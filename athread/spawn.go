@@ -4,8 +4,8 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/sim/cg"
-	"github.com/swrun/swrun/sim/engine"
 	"github.com/swrun/swrun/sim/finding"
 )
 
@@ -36,13 +36,14 @@ func (m *MPE) SpawnOn(l Launch, kernel func(*CPE)) {
 		m.Sim().Fail(cg.Problem{Kind: finding.Crash, Message: "cannot spawn: those CPEs are busy, or the process does not have them"})
 	}
 	sim, sync := m.Sim(), m.process.Machine.Config.Chip.Sync
-	if m.joining = 0; !l.Instant {
+	m.joining = 0
+	if !l.Instant {
 		// The chip's figure is for a whole spawn and join, so the Watch is part of it.
 		half := engine.Nanoseconds(sync.SpawnNS) / 2
 		m.joining = max(0, half-engine.Nanoseconds(sync.MailboxNS))
 		sim.Idle(half)
 	}
-	sim.Couple()
+	sim.SyncMachine()
 	started, now := sim.Release(), sim.Now()
 	for _, c := range chosen {
 		flush := c.Sim().Flush
@@ -57,7 +58,8 @@ func (m *MPE) SpawnOn(l Launch, kernel func(*CPE)) {
 		})
 	}
 	first := len(m.spawned) == 0
-	if m.spawned = append(m.spawned, chosen...); first {
+	m.spawned = append(m.spawned, chosen...)
+	if first {
 		m.Fork()
 	}
 }
@@ -81,7 +83,8 @@ func (m *MPE) JoinCPEs(cpes uint64) {
 		return
 	}
 	m.Sim().Watch(sims, m.done.addr, spawns)
-	if m.spawned = others; others == nil {
+	m.spawned = others
+	if others == nil {
 		m.Joined()
 	}
 	m.Sim().Idle(m.joining)

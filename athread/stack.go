@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"unsafe"
 
+	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/finding"
 	"github.com/swrun/swrun/sim/ldm"
-	"github.com/swrun/swrun/sim/memory"
 )
 
 // The sizes of stacks in main memory.

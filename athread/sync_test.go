@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/swrun/swrun/athread"
-	"github.com/swrun/swrun/internal/simtest"
+	"github.com/swrun/swrun/internal/testkit/simtest"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/sim/cg"
 )

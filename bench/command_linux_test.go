@@ -32,11 +32,13 @@ func build(b *testing.B) func(threads int, args ...string) outcome {
 		cmd.Env = append(os.Environ(), fmt.Sprint("GOMAXPROCS=", threads))
 		start := time.Now()
 		out, err := cmd.CombinedOutput()
-		if o.took = time.Since(start); err != nil {
+		o.took = time.Since(start)
+		if err != nil {
 			b.Fatalf("%v\n%s", err, out)
 		}
 		o.peakBytes = float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) * 1024
-		if o.json, err = os.ReadFile(saved); err == nil {
+		o.json, err = os.ReadFile(saved)
+		if err == nil {
 			o.Record, err = record.Load(saved)
 		}
 		if err != nil {

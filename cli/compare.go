@@ -28,7 +28,8 @@ func compareCommand() *cobra.Command {
 		}
 		var runs [2]*record.Record
 		for i, path := range args {
-			if runs[i], err = record.Load(path); err != nil {
+			runs[i], err = record.Load(path)
+			if err != nil {
 				return err
 			}
 			if runs[i].Seconds == 0 && !runs[i].Failed() {

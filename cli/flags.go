@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/swrun/swrun/internal/spell"
-	"github.com/swrun/swrun/internal/timeline"
+	"github.com/swrun/swrun/internal/analysis/timeline"
+	"github.com/swrun/swrun/internal/support/spell"
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/finding"
 	"github.com/swrun/swrun/workload"
@@ -158,11 +158,13 @@ func (f *flags) config() (workload.Config, error) {
 	}
 	var optionsErr, replayErr error
 	cfg.Options, optionsErr = assignments("opt", f.options)
-	if cfg.Replay, replayErr = assignments("replay", f.replay); optionsErr != nil || replayErr != nil {
+	cfg.Replay, replayErr = assignments("replay", f.replay)
+	if optionsErr != nil || replayErr != nil {
 		return cfg, cmp.Or(optionsErr, replayErr)
 	}
 	for _, kind := range f.allowed {
-		if kind = strings.TrimSpace(kind); !slices.Contains(kinds(), kind) {
+		kind = strings.TrimSpace(kind)
+		if !slices.Contains(kinds(), kind) {
 			return cfg, fmt.Errorf("--allow: unknown kind of finding %q%s", kind, spell.Hint(kind, kinds()))
 		}
 		cfg.Allow = append(cfg.Allow, finding.Kind(kind))

@@ -49,7 +49,8 @@ func (t program) simulate(f *flags, job Job) (err error) {
 	if !f.cmd.Flags().Changed("chip") {
 		f.chip = cmp.Or(t.Chip(job.Operands[0]), f.chip)
 	}
-	if job.Config, err = f.config(); err != nil {
+	job.Config, err = f.config()
+	if err != nil {
 		return err
 	}
 	if slices.ContainsFunc(job.Operands, func(operand string) bool { return same(f.json, operand) }) {

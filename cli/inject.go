@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/swrun/swrun/internal/campaign"
-	"github.com/swrun/swrun/internal/fault"
+	"github.com/swrun/swrun/internal/resilience/campaign"
+	"github.com/swrun/swrun/internal/resilience/fault"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/workload"
 )
@@ -93,7 +93,8 @@ var errRehearsed = errors.New("no main run")
 func (t program) inject(f *flags, job Job) error {
 	var rec *record.Record
 	job.Rehearse = func(rerun Rerun) (err error) {
-		if rec, err = f.injection.run(job, rerun); err != nil {
+		rec, err = f.injection.run(job, rerun)
+		if err != nil {
 			return err
 		}
 		return errRehearsed

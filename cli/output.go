@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/swrun/swrun/internal/atomicfile"
 	"github.com/swrun/swrun/internal/report"
+	"github.com/swrun/swrun/internal/support/atomicfile"
 	"github.com/swrun/swrun/record"
 )
 
@@ -76,7 +76,8 @@ func (f *flags) publish(rec *record.Record, text string, out io.Writer) error {
 	case f.recordToStdout():
 		out = f.cmd.ErrOrStderr() // leave the JSON fit for a pipe
 		var encoded []byte
-		if encoded, saveErr = rec.JSON(); saveErr == nil {
+		encoded, saveErr = rec.JSON()
+		if saveErr == nil {
 			_, saveErr = f.cmd.OutOrStdout().Write(encoded)
 		}
 	case f.json != "":

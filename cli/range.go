@@ -3,7 +3,7 @@ package cli
 import (
 	"context"
 
-	"github.com/swrun/swrun/internal/sensitivity"
+	"github.com/swrun/swrun/internal/analysis/sensitivity"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/sim/chip"
 )
@@ -36,7 +36,8 @@ func (f *flags) rehearseRange(job *Job) (apply func(*record.Record)) {
 	}
 	studied := &record.Record{}
 	job.Rehearse = func(rerun Rerun) (err error) {
-		if studied, err = rerun(f.cmd.Context(), *job); err != nil {
+		studied, err = rerun(f.cmd.Context(), *job)
+		if err != nil {
 			return err
 		}
 		return f.addRange(studied, *job, rerun)

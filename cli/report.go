@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/swrun/swrun/internal/atomicfile"
 	"github.com/swrun/swrun/internal/report"
+	"github.com/swrun/swrun/internal/support/atomicfile"
 	"github.com/swrun/swrun/record"
 )
 

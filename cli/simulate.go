@@ -79,7 +79,8 @@ func (t builtIn) simulate(f *flags, job Job) (err error) {
 	if len(job.Args) > 0 {
 		return fmt.Errorf("%s takes no arguments after --; give its options as --opt KEY=VALUE", t.Name)
 	}
-	if job.Config, err = f.config(); err != nil {
+	job.Config, err = f.config()
+	if err != nil {
 		return err
 	}
 	check := func(f *flags) error { return f.refuse("a Go workload", f.foreign...) }

@@ -68,7 +68,8 @@ func (s *sweep) runAll(cmd *cobra.Command, from int, rerun Rerun) error {
 		defer endLater()
 		next = later
 		runs.Go(func() (err error) {
-			if p.record, err = rerun(ctx, p.job); err != nil {
+			p.record, err = rerun(ctx, p.job)
+			if err != nil {
 				errs[i] = s.explain(p.values, err)
 				endLater()
 			}

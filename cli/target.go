@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/swrun/swrun/internal/spell"
+	"github.com/swrun/swrun/internal/support/spell"
 	"github.com/swrun/swrun/workload"
 )
 

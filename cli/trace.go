@@ -4,7 +4,7 @@ import (
 	"errors"
 	"io"
 
-	"github.com/swrun/swrun/internal/atomicfile"
+	"github.com/swrun/swrun/internal/support/atomicfile"
 )
 
 // mostTraceMB keeps --trace-limit from overflowing.

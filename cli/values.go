@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/swrun/swrun/internal/spell"
+	"github.com/swrun/swrun/internal/support/spell"
 )
 
 // count is a flag that holds a decimal number, no smaller than least.

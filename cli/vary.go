@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/swrun/swrun/internal/spell"
+	"github.com/swrun/swrun/internal/support/spell"
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/workload"
 )
@@ -94,7 +94,8 @@ func (f *flags) flagFor(key string, options []workload.Option) (string, error) {
 		return "--set=" + key + "=", nil
 	}
 	for _, option := range options {
-		if known = append(known, option.Name); option.Name == key {
+		known = append(known, option.Name)
+		if option.Name == key {
 			return "--opt=" + key + "=", nil
 		}
 	}

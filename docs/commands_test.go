@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/swrun/swrun/internal/native/nativetest"
+	"github.com/swrun/swrun/internal/testkit/nativetest"
 )
 
 var (

@@ -2,8 +2,8 @@ package failstop
 
 import (
 	"github.com/swrun/swrun/gomp"
+	"github.com/swrun/swrun/internal/model/race"
 	"github.com/swrun/swrun/sim/cg"
-	"github.com/swrun/swrun/sim/race"
 )
 
 // relay is a group's part in the broadcast of one kernel.
@@ -41,7 +41,8 @@ func (j *Job) receive(t *gomp.Thread, fetch func(from int)) bool {
 		sim.Acquire(sender.relay.stamp)
 		j.signal(sim, false)
 	}
-	if t.Barrier(); !sender.relay.has {
+	t.Barrier()
+	if !sender.relay.has {
 		return false
 	}
 	fetch(from)
@@ -57,7 +58,8 @@ func (j *Job) signal(sim *cg.Core, write bool) {
 // before is the nearest group up the ring that the host does not know to have failed.
 func (j *Job) before(group int) int {
 	for {
-		if group = (group + len(j.groups) - 1) % len(j.groups); !j.groups[group].counted {
+		group = (group + len(j.groups) - 1) % len(j.groups)
+		if !j.groups[group].counted {
 			return group
 		}
 	}

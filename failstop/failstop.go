@@ -12,11 +12,11 @@ import (
 	"strings"
 
 	"github.com/swrun/swrun/gomp"
+	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/sim/cg"
-	"github.com/swrun/swrun/sim/engine"
 	"github.com/swrun/swrun/sim/finding"
-	"github.com/swrun/swrun/sim/memory"
 	"github.com/swrun/swrun/workload"
 )
 
@@ -84,7 +84,8 @@ func (j *Job) Run(name string, body func(*gomp.Thread)) *Failure {
 	var failed []int
 	for id := range j.groups {
 		g := &j.groups[id]
-		if g.relay = (relay{}); g.noticed && !g.counted {
+		g.relay = (relay{})
+		if g.noticed && !g.counted {
 			failed, g.counted = append(failed, id), true
 		}
 	}
@@ -100,7 +101,7 @@ func (j *Job) take(t *gomp.Thread, body func(*gomp.Thread)) {
 		return
 	}
 	sim := t.Sim()
-	sim.Mortal(func() { body(t) })
+	sim.RunUnlessFailed(func() { body(t) })
 	// The join hears nothing from a failed group, and ends only when that is noticed.
 	if sim.Group().Down() {
 		j.awaitNotice(sim, t.Team())
@@ -126,7 +127,8 @@ func (j *Job) Reach(t *gomp.Thread, group int) error {
 	if t.CPE() == nil {
 		return nil
 	}
-	if t.Sim().Sync(); !j.machine.Groups[group].Down() {
+	t.Sim().Sync()
+	if !j.machine.Groups[group].Down() {
 		return nil
 	}
 	j.awaitNotice(t.Sim(), group)

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/swrun/swrun/sim/engine"
+	"github.com/swrun/swrun/internal/model/engine"
 )
 
 // warmUpCalls is how often each version runs before any is chosen. The first call finds the caches cold.
@@ -62,7 +62,8 @@ func metrics() map[string]metric {
 func NewChoice(name, rules string) (*Choice, error) {
 	c := &Choice{name: name}
 	for text := range strings.SplitSeq(rules, ",") {
-		if text = strings.TrimSpace(text); text == "" {
+		text = strings.TrimSpace(text)
+		if text == "" {
 			continue
 		}
 		r, complaint := parseRule(text)
@@ -122,7 +123,8 @@ func (c *Choice) profile(name string) *Profile {
 }
 
 func (p *Profile) note(s sample, time engine.Time) {
-	if p.Calls++; p.Calls == 1 || time.Seconds() < p.Seconds {
+	p.Calls++
+	if p.Calls == 1 || time.Seconds() < p.Seconds {
 		p.Seconds, p.CPEUse = time.Seconds(), float64(s.busy)/float64(max(time*engine.Time(s.cpes), 1))
 	}
 	p.Stack, p.Heap = max(p.Stack, s.stack), max(p.Heap, s.heap)

@@ -2,10 +2,10 @@ package gomp
 
 import (
 	"github.com/swrun/swrun/athread"
+	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/chip"
-	"github.com/swrun/swrun/sim/memory"
 )
 
 const (
@@ -141,7 +141,8 @@ func (w *crew) relay(c *athread.CPE) {
 	boxes, local := w.runtime.mailboxes, w.inGroup()
 	count, members := &boxes.counts[c.Rank()], (uint64(1)<<local.size-1)<<local.first
 	forward := func(peers uint64) {
-		if peers &= members; peers != 0 {
+		peers &= members
+		if peers != 0 {
 			c.Sim().StartRMA(cg.RMA{Local: boxes.order, Remote: boxes.order, Peers: peers, LocalReply: boxes.reply, RemoteReply: boxes.reply})
 			*count++
 		}

@@ -113,7 +113,8 @@ func (table *accesses) sweep() {
 		return
 	}
 	maps.DeleteFunc(table.at, func(_ uint64, a *access) bool {
-		if a.dropFinishedReaders(); len(a.readers) > 0 || a.writer != nil && !a.writer.complete {
+		a.dropFinishedReaders()
+		if len(a.readers) > 0 || a.writer != nil && !a.writer.complete {
 			return false
 		}
 		table.forgotten.stamps.Add(a.finished.stamps.Stamp())

@@ -17,7 +17,8 @@ func (t *Thread) allocate(task *Task) int {
 		where = AtOnce
 	case task.pinned():
 		allowed := func(thread int) bool { return task.allows(thread, q.Threads()) }
-		if where = q.least(func(thread int) bool { return allowed(thread) && p.workers[thread].reaches(task) }, q.lengthOf); where == Anyone {
+		where = q.least(func(thread int) bool { return allowed(thread) && p.workers[thread].reaches(task) }, q.lengthOf)
+		if where == Anyone {
 			where = q.least(allowed, q.lengthOf)
 		}
 		if where == Anyone {
@@ -68,7 +69,8 @@ func (t *Thread) enqueue(task *Task, where int) {
 func (t *Thread) claimFor(task *Task) {
 	p := task.pool
 	for i := 0; i < len(p.workers) && p.asleep > 0; i++ {
-		if p.turn++; p.turn == len(p.workers) {
+		p.turn++
+		if p.turn == len(p.workers) {
 			p.turn = 0
 		}
 		if w := p.workers[p.turn]; w.asleep && (w.scope == nil || w.scope.queuedBelow > 0) && w.accepts(task, w.scope) {
@@ -153,7 +155,8 @@ func (w *worker) isThiefAt(q *queue) bool { return q != &w.queue && q != &w.pool
 func (t *Thread) take(q *queue) (task *Task) {
 	w := t.worker
 	t.changeAndUnlock(w.pool, q, func() int {
-		if task = w.choose(q, w.scope); task != nil {
+		task = w.choose(q, w.scope)
+		if task != nil {
 			q.remove(task)
 			if w.isThiefAt(q) {
 				w.steals++

@@ -1,6 +1,6 @@
 package gomp
 
-import "github.com/swrun/swrun/sim/engine"
+import "github.com/swrun/swrun/internal/model/engine"
 
 // Event is a word of main memory that tasks and threads can wait on. Any core
 // can fulfil it. Fulfilments are counted, so one that comes early is not lost.
@@ -119,7 +119,8 @@ func (task *Task) endAfter(m moment) {
 }
 
 func (p *pool) hold(task *Task, events int) {
-	if p.held[task] += events; p.held[task] == 0 {
+	p.held[task] += events
+	if p.held[task] == 0 {
 		delete(p.held, task)
 	}
 }

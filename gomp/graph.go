@@ -3,8 +3,8 @@ package gomp
 import (
 	"slices"
 
+	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/sim/cg"
-	"github.com/swrun/swrun/sim/engine"
 )
 
 // Graph is tasks and their dependences, recorded once to be replayed. A replay
@@ -62,7 +62,8 @@ func (t *Thread) EnterGraph(g *Graph) (record bool) {
 		t.waitForChildren(task)
 	}
 	task.innermost = &taskGroup{outer: task.innermost, owner: t.worker}
-	if record = !g.recorded; record {
+	record = !g.recorded
+	if record {
 		*g = Graph{name: g.name, running: true, recorded: true, source: t.Sim().Machine().Config.Source}
 		task.recording = g
 	} else {
@@ -74,7 +75,8 @@ func (t *Thread) EnterGraph(g *Graph) (record bool) {
 
 // LeaveGraph closes one.
 func (t *Thread) LeaveGraph(g *Graph) {
-	if t.sync(); !g.running || t.worker == nil || t.current().innermost == nil {
+	t.sync()
+	if !g.running || t.worker == nil || t.current().innermost == nil {
 		t.misuse("ends the graph \""+g.name+"\", which it has not begun", "")
 	}
 	task := t.current()

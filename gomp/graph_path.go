@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/sim/cg"
-	"github.com/swrun/swrun/sim/engine"
 )
 
 // edge is a dependence or, if it has an event, a fulfilment.

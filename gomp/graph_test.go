@@ -7,7 +7,7 @@ import (
 
 	"github.com/swrun/swrun/athread"
 	"github.com/swrun/swrun/gomp"
-	"github.com/swrun/swrun/internal/simtest"
+	"github.com/swrun/swrun/internal/testkit/simtest"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/sim/cg"
 )

@@ -2,7 +2,7 @@ package gomp
 
 import (
 	"github.com/swrun/swrun/athread"
-	"github.com/swrun/swrun/sim/memory"
+	"github.com/swrun/swrun/internal/model/memory"
 )
 
 // Lock is an OpenMP lock: a ticket lock in main memory, with a flush after
@@ -22,7 +22,7 @@ type holder struct {
 
 // NewLock returns an open lock. The name appears in findings.
 func (t *Thread) NewLock(name string) *Lock {
-	t.Sim().Couple() // every group shares the slots
+	t.Sim().SyncMachine() // every group shares the slots
 	rt := t.team.runtime
 	slot := rt.locks % lockSlots
 	rt.locks++
@@ -39,7 +39,8 @@ func (t *Thread) Lock(l *Lock) {
 // TryLock takes a lock if it is open, and reports whether it did.
 func (t *Thread) TryLock(l *Lock) bool {
 	taken := l.word.Try(t.Sim())
-	if t.Tried(t.Caller(), l.name, taken); taken {
+	t.Tried(t.Caller(), l.name, taken)
+	if taken {
 		t.held++
 		t.Flush()
 	} else {
@@ -74,7 +75,8 @@ func (t *Thread) TryLockNested(l *Lock) int {
 // UnlockNested undoes one LockNested.
 func (t *Thread) UnlockNested(l *Lock) {
 	if t.holds(l) {
-		if l.depth--; l.depth > 0 {
+		l.depth--
+		if l.depth > 0 {
 			return
 		}
 		l.holder = holder{}
@@ -83,7 +85,7 @@ func (t *Thread) UnlockNested(l *Lock) {
 }
 
 func (t *Thread) holds(l *Lock) bool {
-	t.Sim().Couple()
+	t.Sim().SyncMachine()
 	return l.holder == holder{t, t.task}
 }
 
@@ -120,7 +122,7 @@ func (t *Thread) LeaveCritical(name string) {
 func (t *Thread) hasRivals() bool { return t.cpe != nil || t.Sim().Shared() }
 
 func (t *Thread) criticalLock(name string) *Lock {
-	t.Sim().Couple() // every group shares the table
+	t.Sim().SyncMachine() // every group shares the table
 	criticals := t.team.runtime.criticals
 	if criticals[name] == nil {
 		criticals[name] = t.NewLock("critical(" + name + ")")

@@ -1,8 +1,8 @@
 package gomp
 
 import (
-	"github.com/swrun/swrun/sim/engine"
-	"github.com/swrun/swrun/sim/race"
+	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/model/race"
 )
 
 // moment is a point in a task, as the race check and the critical path know it.

@@ -3,8 +3,8 @@ package gomp
 import (
 	"fmt"
 
+	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/sim/cg"
-	"github.com/swrun/swrun/sim/memory"
 )
 
 // Ordered runs body after those of all earlier trips of an InOrder loop. A trip may call it once.
@@ -26,7 +26,8 @@ func (t *Thread) EnterOrdered() {
 func (t *Thread) LeaveOrdered() {
 	if w := t.ordered; w != nil && w.sections > 0 {
 		t.Flush()
-		if w.sections--; w.sections == 0 {
+		w.sections--
+		if w.sections == 0 {
 			w.publish(func() { w.share.turn = w.to })
 		}
 	}
@@ -71,7 +72,7 @@ func (w *Workshare) Doacross() Doacross {
 	if t.aloneOnMPE() {
 		return Doacross{}
 	}
-	t.Sim().Couple()
+	t.Sim().SyncMachine()
 	s := t.nextShare()
 	if s.value == nil {
 		s.value = new([]int)

@@ -95,7 +95,8 @@ func (t *Thread) NextTeam() bool {
 	if t.crew != nil {
 		step = t.crew.crews
 	}
-	if t.team.number += step; t.team.number < t.team.teams {
+	t.team.number += step
+	if t.team.number < t.team.teams {
 		return true
 	}
 	t.team.number, t.team.teams = 0, 1

@@ -6,9 +6,9 @@ import (
 
 	"github.com/swrun/swrun/athread"
 	"github.com/swrun/swrun/gomp"
+	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/sim/cg"
-	"github.com/swrun/swrun/sim/engine"
 	"github.com/swrun/swrun/sim/finding"
 )
 
@@ -161,7 +161,8 @@ func TestTryingALockThatIsNeverOpenedIsADeadlock(t *testing.T) {
 					for !th.TryLock(l) {
 						continue
 					}
-					if th.Overhead(1 << 25); opened {
+					th.Overhead(1 << 25)
+					if opened {
 						th.Unlock(l)
 					}
 				})

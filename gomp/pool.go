@@ -1,8 +1,8 @@
 package gomp
 
 import (
+	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/sim/cg"
-	"github.com/swrun/swrun/sim/engine"
 )
 
 // tasksPerThread is how many children a task may have alive before it must help with them.
@@ -136,10 +136,12 @@ func (t *Thread) isCalled() bool {
 // lookForWork lines the thread up for a queue that has a task for it, unless it has better to do.
 func (t *Thread) lookForWork() cg.Step {
 	w := t.worker
-	if t.found = nil; w.done() || t.isCalled() {
+	t.found = nil
+	if w.done() || t.isCalled() {
 		return nil
 	}
-	if t.found = w.find(w.scope); t.found == nil {
+	t.found = w.find(w.scope)
+	if t.found == nil {
 		return nil
 	}
 	if w.isThiefAt(t.found) {
@@ -153,7 +155,8 @@ func (t *Thread) doze() {
 	w := t.worker
 	p := w.pool
 	w.asleep, w.rung = true, false
-	if p.asleep++; p.stalled() {
+	p.asleep++
+	if p.stalled() {
 		t.liftLimit(p)
 	}
 	t.ring()

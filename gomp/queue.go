@@ -1,6 +1,6 @@
 package gomp
 
-import "github.com/swrun/swrun/sim/engine"
+import "github.com/swrun/swrun/internal/model/engine"
 
 // queue is ready tasks in the order of dispatch, under a ticket lock in main memory.
 type queue struct {
@@ -50,7 +50,8 @@ func (q *queue) ahead(task *Task) **Task {
 }
 
 func (q *queue) count(task *Task, change int) {
-	if q.length += change; q.stocked != nil {
+	q.length += change
+	if q.stocked != nil {
 		*q.stocked = q.length > 0
 	}
 	q.work += engine.Time(change) * task.estimate

@@ -3,8 +3,8 @@ package gomp
 import (
 	"math/bits"
 
+	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/sim/cg"
-	"github.com/swrun/swrun/sim/engine"
 )
 
 // ticketLock is a queue's lock in main memory.
@@ -50,7 +50,8 @@ func (t *Thread) drawTicket() cg.Step {
 	k := &t.ticket
 	k.number = k.lock.tickets
 	k.lock.tickets++
-	if k.waited = !k.served(); !k.waited {
+	k.waited = !k.served()
+	if !k.waited {
 		return nil
 	}
 	t.pay(cost{atomics: 1})

@@ -3,7 +3,7 @@ package gomp
 import (
 	"math"
 
-	"github.com/swrun/swrun/sim/engine"
+	"github.com/swrun/swrun/internal/model/engine"
 )
 
 // Queues is what an [Allocator] can see of a team: a table in main memory, with an entry for each thread.

@@ -5,8 +5,8 @@ import (
 	"sync"
 
 	"github.com/swrun/swrun/athread"
+	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/mem"
-	"github.com/swrun/swrun/sim/memory"
 )
 
 // Op is how a reduction combines two values.
@@ -30,7 +30,7 @@ func Reduce[T mem.Elem](t *Thread, op Op, value T) T {
 		return value
 	}
 	sim := t.Sim()
-	sim.Couple()
+	sim.SyncMachine()
 	s := t.nextShare()
 	if s.value == nil {
 		s.value = make([]T, t.team.size)
@@ -58,7 +58,7 @@ func Broadcast[T any](t *Thread, source bool, value T) T {
 		return value
 	}
 	sim := t.Sim()
-	sim.Couple()
+	sim.SyncMachine()
 	s := t.nextShare()
 	if source {
 		s.value = value

@@ -8,8 +8,8 @@ package gomp
 
 import (
 	"github.com/swrun/swrun/athread"
+	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/server"
-	"github.com/swrun/swrun/sim/memory"
 )
 
 // Runtime runs the regions of one MPE.

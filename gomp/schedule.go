@@ -64,7 +64,7 @@ type Workshare struct {
 func (t *Thread) Share(n int, clauses ...Clause) *Workshare {
 	w := &Workshare{thread: t, clause: merge(clauses), trips: n}
 	if w.clause.ordered && !t.aloneOnMPE() {
-		t.Sim().Couple()
+		t.Sim().SyncMachine()
 		w.share, t.ordered = t.nextShare(), w
 	}
 	return w
@@ -100,7 +100,8 @@ func (w *Workshare) nextStatic() (from, to int) {
 		t.Overhead(t.Sim().Pipeline.Core.IntDivCycles + chunkInstructions)
 		return evenShare(w.trips, t.team.size, t.id)
 	}
-	if from = (w.chunks*t.team.size + t.id) * tile; from >= w.trips {
+	from = (w.chunks*t.team.size + t.id) * tile
+	if from >= w.trips {
 		return 0, 0
 	}
 	t.Overhead(chunkInstructions)

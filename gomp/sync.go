@@ -46,7 +46,8 @@ func (t *Thread) Single(body func(), clauses ...Clause) {
 func (t *Thread) WinsSingle() (won bool) {
 	t.singles++
 	t.atomically(func() bool {
-		if won = t.team.singles < t.singles; won {
+		won = t.team.singles < t.singles
+		if won {
 			t.team.singles = t.singles
 		}
 		return won

@@ -1,8 +1,8 @@
 package gomp
 
 import (
-	"github.com/swrun/swrun/sim/engine"
-	"github.com/swrun/swrun/sim/memory"
+	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/model/memory"
 )
 
 // checkedLoans is for how many tasks of a kind the locals that they share in LDM are checked for races.
@@ -87,7 +87,8 @@ func (t *Thread) create(r *recipe) {
 	if mustWait && task.node != nil {
 		parent.recording.join(len(parent.recording.open) - 1)
 	}
-	if t.catchUp(parent); crowded {
+	t.catchUp(parent)
+	if crowded {
 		t.throttle(parent)
 	}
 }

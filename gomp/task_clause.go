@@ -3,8 +3,8 @@ package gomp
 import (
 	"slices"
 
+	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/mem"
-	"github.com/swrun/swrun/sim/memory"
 )
 
 // recipe is a task as the program wrote it. A graph keeps it, to make the task again.

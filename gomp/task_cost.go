@@ -1,7 +1,7 @@
 package gomp
 
 import (
-	"github.com/swrun/swrun/sim/memory"
+	"github.com/swrun/swrun/internal/model/memory"
 )
 
 // cost is what a step of the task runtime does on the chip. Its words lie in

@@ -4,18 +4,20 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/swrun/swrun/sim/engine"
-	"github.com/swrun/swrun/sim/memory"
+	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/model/memory"
 )
 
 // Tasking readies a region for tasks. Its threads then poll for them at each
 // barrier and at its end, instead of stopping in the hardware's barrier.
 func Tasking(s Scheduler) RegionClause {
 	return func(r *region) {
-		if r.tasking = true; s.Allocate != nil {
+		r.tasking = true
+		if s.Allocate != nil {
 			r.scheduler.Allocate = s.Allocate
 		}
-		if r.scheduler.Steal = s.Steal; s.Dispatch != nil {
+		r.scheduler.Steal = s.Steal
+		if s.Dispatch != nil {
 			r.scheduler.Dispatch = s.Dispatch
 		}
 	}

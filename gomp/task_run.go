@@ -1,14 +1,15 @@
 package gomp
 
 import (
-	"github.com/swrun/swrun/sim/engine"
-	"github.com/swrun/swrun/sim/memory"
+	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/model/memory"
 )
 
 func (t *Thread) runWhenReady(task *Task) {
 	t.sync()
 	task.awaited = true
-	if task.blockers--; task.blockers > 0 {
+	task.blockers--
+	if task.blockers > 0 {
 		t.waitFor(&past{}, func() bool { return task.blockers == 0 })
 	}
 	t.runInline(task)
@@ -117,14 +118,16 @@ func (t *Thread) retire(task *Task, mayKeep bool) (kept *Task) {
 func (t *Thread) unblock(task *Task, mayKeep bool) bool {
 	t.pay(cost{atomics: 1})
 	t.sync()
-	switch task.blockers--; {
+	task.blockers--
+	switch {
 	case task.blockers > 0:
 	case task.awaited:
 		t.rouse(task.parent.worker)
 		t.ring()
 	default:
 		where := t.allocate(task)
-		if t.sync(); mayKeep && t.worker.wouldTakeNext(task, where) {
+		t.sync()
+		if mayKeep && t.worker.wouldTakeNext(task, where) {
 			return true
 		}
 		t.enqueue(task, where)

@@ -56,7 +56,8 @@ func (t *Thread) answer() {
 	t.Flush()
 	t.cpe.SyncRanks(tm.first, tm.size)
 	end := t.sync()
-	if w.running = nil; t.id != 0 {
+	w.running = nil
+	if t.id != 0 {
 		return
 	}
 	w.tasks++
@@ -104,7 +105,8 @@ func (t *Thread) visit() {
 	p.fromOutside.add(t.release())
 	t.pay(cost{atomics: 1})
 	t.sync()
-	if p.guest = nil; p.stalled() {
+	p.guest = nil
+	if p.stalled() {
 		t.liftLimit(p)
 	}
 	t.openBarrier(p)

@@ -1,6 +1,6 @@
 package gomp
 
-import "github.com/swrun/swrun/sim/engine"
+import "github.com/swrun/swrun/internal/model/engine"
 
 // taskGroup counts the tasks that were created in it, and their descendants.
 type taskGroup struct {
@@ -113,7 +113,8 @@ func (t *Thread) waitFor(joined *past, done func() bool) {
 // throttle keeps a creator from running far ahead, and so bounds the tasks alive.
 func (t *Thread) throttle(parent *Task) {
 	p := parent.pool
-	if t.sync(); parent.children > p.limit && t.held == 0 {
+	t.sync()
+	if parent.children > p.limit && t.held == 0 {
 		t.worker.throttled = true
 		t.waitFor(&past{}, func() bool { return parent.children <= p.limit*3/4 })
 		t.worker.throttled = false

@@ -2,9 +2,9 @@ package gomp
 
 import (
 	"github.com/swrun/swrun/athread"
+	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/sim/cg"
-	"github.com/swrun/swrun/sim/memory"
 )
 
 // team is the threads that barriers and loops bind to.
@@ -102,7 +102,8 @@ func (t *Thread) nextShare() *share {
 		s = &share{}
 		tm.shares[t.shares] = s
 	}
-	if s.reached++; s.reached == tm.size {
+	s.reached++
+	if s.reached == tm.size {
 		delete(tm.shares, t.shares)
 	}
 	return s

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/sim/cg"
-	"github.com/swrun/swrun/sim/engine"
 )
 
 // Version is one way of doing a function's work. It must suit a team of any size.
@@ -105,7 +105,7 @@ func (s *sample) measure(cpes []*cg.Core, run func()) {
 	before := make([]reading, len(cpes))
 	settle := func() {
 		if len(cpes) == 1 && cpes[0].Machine().Launching() { // it is the caller's own
-			cpes[0].Couple()
+			cpes[0].SyncMachine()
 		}
 	}
 	settle()
@@ -153,7 +153,7 @@ func (c *Choice) call(sim *cg.Core, now load, versions []Version, run func(Versi
 	sim.Compute(float64(instructionsPerVersion*len(versions)), 0)
 	start := sim.Now()
 	s := run(versions[i])
-	sim.Couple()
+	sim.SyncMachine()
 	p.note(s, sim.Now()-start)
 	return p.Name
 }

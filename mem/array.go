@@ -3,8 +3,8 @@ package mem
 import (
 	"unsafe"
 
+	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/sim/dma"
-	"github.com/swrun/swrun/sim/memory"
 )
 
 // Elem is what an array can hold.
@@ -101,7 +101,8 @@ func (a *Array[T]) access(c *Core, p *price, i int, write bool) {
 	c.bill(p, 1)
 	a.block.Use.Note(write)
 	c.sim.Access(p.site, a.address(c, i), SizeOf[T](), write)
-	if c.sim.Compute(p.cycles, p.flops); p.waits {
+	c.sim.Compute(p.cycles, p.flops)
+	if p.waits {
 		c.poll(p, a.address(c, i), a.Name())
 	}
 }

@@ -1,22 +1,22 @@
 package mem
 
 import (
-	"github.com/swrun/swrun/internal/profile"
+	"github.com/swrun/swrun/internal/analysis/profile"
+	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/sim/cg"
-	"github.com/swrun/swrun/sim/memory"
 )
 
 // aside is how a core books a runtime's work without a look at the call stack.
 type aside struct {
-	locate func() // the core's own, while it is put off
-	tabs   [16]siteTab
+	locate       func() // the core's own, while it is put off
+	lineCounters [16]siteCounters
 }
 
-type siteTab struct {
-	root *profile.Node
-	site memory.Site
-	tab  *cg.Tab
+type siteCounters struct {
+	root     *profile.Node
+	site     memory.Site
+	counters *cg.Counters
 }
 
 // BookAt books all that the core does to one line of Go, or with no site to the kernel, until BookByStack.
@@ -28,11 +28,11 @@ func (c *Core) BookAt(site memory.Site) {
 	if c.aside.locate == nil || root == nil {
 		return
 	}
-	known := &c.aside.tabs[uint64(site)*0x9e3779b97f4a7c15>>60]
+	known := &c.aside.lineCounters[uint64(site)*0x9e3779b97f4a7c15>>60]
 	if known.root != root || known.site != site {
-		*known = siteTab{root, site, &root.Below(c.framesAt(site)).Tab}
+		*known = siteCounters{root, site, &root.Below(c.framesAt(site)).Counters}
 	}
-	c.sim.Tab = known.tab
+	c.sim.Counters = known.counters
 }
 
 // BookByStack undoes BookAt.

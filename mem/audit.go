@@ -1,7 +1,7 @@
 package mem
 
 import (
-	"github.com/swrun/swrun/internal/gocost"
+	"github.com/swrun/swrun/internal/gofront/gocost"
 )
 
 // rival is what an audit compares a marker with: itself on a CPE if it runs on
@@ -18,16 +18,17 @@ func (c *Core) newRival(site gocost.Site, marker string) *rival {
 
 // audit tells the audit of one run of a marker, but for the trips of its loop.
 func (c *Core) audit(p *price) {
-	c.sim.Tab.Sheet().Runs++
+	c.sim.Counters.AuditStats().Runs++
 	c.node.Arrive(c.marked)
 	c.marked = c.node
-	c.sim.Reprice(c.sim.Tab, p.cycles, p.rival.cycles)
+	c.sim.Reprice(c.sim.Counters, p.cycles, p.rival.cycles)
 }
 
 func (l *Loop) audit(p *price, cycles float64) {
 	sim, recurrent := l.core.sim, p.rival.recurrent || l.overtakes()
-	if sim.Tab.Sheet().Recurrent = recurrent; sim.IsMPE() || !recurrent {
-		sim.Reprice(sim.Tab, cycles, p.rival.body.Cycles(l.trips))
+	sim.Counters.AuditStats().Recurrent = recurrent
+	if sim.IsMPE() || !recurrent {
+		sim.Reprice(sim.Counters, cycles, p.rival.body.Cycles(l.trips))
 	}
 }
 
@@ -35,7 +36,7 @@ func (l *Loop) audit(p *price, cycles float64) {
 func (c *Core) CountTrips(trips int) {
 	if c.sim.Audited() && c.sim.IsMPE() && c.sim.Locate != nil && !c.untimed {
 		c.locate()
-		sheet := c.sim.Tab.Sheet()
-		sheet.Entries, sheet.Trips = sheet.Entries+1, sheet.Trips+int64(max(trips, 0))
+		stats := c.sim.Counters.AuditStats()
+		stats.Entries, stats.Trips = stats.Entries+1, stats.Trips+int64(max(trips, 0))
 	}
 }

@@ -1,9 +1,9 @@
 package mem
 
 import (
-	"github.com/swrun/swrun/internal/profile"
+	"github.com/swrun/swrun/internal/analysis/profile"
+	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/sim/cg"
-	"github.com/swrun/swrun/sim/memory"
 )
 
 // Core is the MPE or CPE that a kernel runs on. Threads of package gomp and
@@ -40,7 +40,8 @@ func (c *Core) Count() {
 	if !c.untimed {
 		p := c.priceAt(returnAddress(), "Count")
 		c.bill(p, 1)
-		if c.sim.Compute(p.cycles, p.flops); p.waits {
+		c.sim.Compute(p.cycles, p.flops)
+		if p.waits {
 			c.stayInSpin(p.cycles)
 		}
 	}

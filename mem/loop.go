@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/finding"
-	"github.com/swrun/swrun/sim/memory"
 )
 
 // Loop is a counted loop and the streams that it reads and writes.
@@ -96,8 +96,8 @@ func (l *Loop) charge(p *price, cycles float64) {
 	if p.rival != nil {
 		l.audit(p, cycles)
 	}
-	l.core.sim.Tab.Loops++
-	l.core.sim.Tab.Trips += int64(l.trips)
+	l.core.sim.Counters.Loops++
+	l.core.sim.Counters.Trips += int64(l.trips)
 	if l.trips == 0 {
 		l.core.sim.Compute(p.cycles, p.flops)
 	}

@@ -1,9 +1,9 @@
 package mem
 
 import (
-	"github.com/swrun/swrun/internal/gocost"
-	"github.com/swrun/swrun/sim/memory"
-	"github.com/swrun/swrun/sim/pipeline"
+	"github.com/swrun/swrun/internal/gofront/gocost"
+	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/model/pipeline"
 )
 
 // price is what one call of Run, SIMD, Count, Get or Set pays for.
@@ -64,7 +64,8 @@ func (c *Core) derive(pc uintptr, marker string) *price {
 	}
 	p := newPrice(site, c.sim.Pipeline, marker == "SIMD")
 	p.waits = c.waitsAt(memory.Site(pc))
-	if p.site, p.index = memory.Site(pc), len(c.prices.all); c.sim.Audited() {
+	p.site, p.index = memory.Site(pc), len(c.prices.all)
+	if c.sim.Audited() {
 		p.rival = c.newRival(site, marker)
 	}
 	if c.prices.all == nil {

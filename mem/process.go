@@ -5,12 +5,12 @@ import (
 	"io/fs"
 	"sync"
 
-	"github.com/swrun/swrun/internal/gocost"
-	"github.com/swrun/swrun/internal/profile"
+	"github.com/swrun/swrun/internal/analysis/profile"
+	"github.com/swrun/swrun/internal/gofront/gocost"
+	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/finding"
-	"github.com/swrun/swrun/sim/memory"
 )
 
 // Process is a Go program on a simulated machine. Workloads get one from their

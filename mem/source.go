@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/swrun/swrun/internal/gocost"
+	"github.com/swrun/swrun/internal/gofront/gocost"
+	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/finding"
-	"github.com/swrun/swrun/sim/memory"
 )
 
 const module = "github.com/swrun/swrun/"
@@ -48,8 +48,8 @@ func (goSource) Width(memory.Site) int64 { return 0 }
 func writtenByUser(frame runtime.Frame) bool {
 	ours := []string{
 		"runtime.", "iter.", "internal/", "slices.", "sort.", "math.", "math/", "fmt.",
-		module + "sim/", module + "mem.", module + "athread.", module + "server.",
-		module + "gomp.", module + "workload.", module + "failstop.", module + "replicate.", module + "internal/ledger.",
+		module + "sim/", module + "internal/model/", module + "mem.", module + "athread.", module + "server.",
+		module + "gomp.", module + "workload.", module + "failstop.", module + "replicate.", module + "internal/run/ledger.",
 	}
 	return strings.HasSuffix(frame.File, "_test.go") ||
 		!slices.ContainsFunc(ours, func(prefix string) bool { return strings.HasPrefix(frame.Function, prefix) }) && !inlinedFromUs(frame)

@@ -3,9 +3,9 @@ package mem
 import (
 	"fmt"
 
+	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/sim/cg"
-	"github.com/swrun/swrun/sim/engine"
-	"github.com/swrun/swrun/sim/memory"
 )
 
 // looksPerRound is far more than a kernel checks a flag that is already set, with nothing else in between.
@@ -36,7 +36,8 @@ func (c *Core) stayInSpin(cycles float64) {
 // look is stayInSpin for a call that could have ended the loop. Doing completes "CPE 3 ...", with the name.
 func (c *Core) look(cycles float64, doing, name string) {
 	c.stayInSpin(cycles)
-	if c.spin.looks++; c.spin.looks == looksPerRound {
+	c.spin.looks++
+	if c.spin.looks == looksPerRound {
 		c.sim.Spins(cg.Reason(fmt.Sprintf(doing, name)), c.spin.rounds == 0)
 		c.spin = spin{rounds: c.spin.rounds + 1, spent: c.spent()}
 	}
@@ -47,7 +48,8 @@ func (c *Core) poll(get *price, word memory.Addr, name string) {
 	if c.spin.get == get && c.spin.word != word {
 		c.spin = spin{}
 	}
-	if c.look(get.cycles, "polls %q, which nothing changes", name); c.spin.get == nil {
+	c.look(get.cycles, "polls %q, which nothing changes", name)
+	if c.spin.get == nil {
 		c.spin.get, c.spin.word = get, word
 	}
 }
@@ -65,7 +67,8 @@ func (c *Core) waitsAt(site memory.Site) bool {
 	waits, known := c.prices.waits[site]
 	if !known {
 		frame := frameAt(uintptr(site))
-		if waits = c.process.program.Waits(frame.File, frame.Line); c.prices.waits == nil {
+		waits = c.process.program.Waits(frame.File, frame.Line)
+		if c.prices.waits == nil {
 			c.prices.waits = map[memory.Site]bool{}
 		}
 		c.prices.waits[site] = waits

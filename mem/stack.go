@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/swrun/swrun/internal/profile"
+	"github.com/swrun/swrun/internal/analysis/profile"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/finding"
@@ -23,10 +23,10 @@ const (
 // bill is where a core books one marker. Its line is always right. Its callers
 // cost too much to look up on each use, so they are sampled at uneven gaps.
 type bill struct {
-	root   *profile.Node
-	tab    *cg.Tab
-	credit int
-	looks  uint32
+	root     *profile.Node
+	counters *cg.Counters
+	credit   int
+	looks    uint32
 }
 
 // stacks remembers where the call stacks that a group has met are booked.
@@ -46,12 +46,13 @@ type knownStack struct {
 	node *profile.Node
 }
 
-// bill points the core's tab at the marker that is about to be charged.
+// bill points the core's counters at the marker that is about to be charged.
 func (c *Core) bill(p *price, trips int) {
 	if p.index < len(c.bills) {
 		b := &c.bills[p.index]
-		if b.credit -= trips; b.credit > 0 && b.root == c.view.Root {
-			c.sim.Tab = b.tab
+		b.credit -= trips
+		if b.credit > 0 && b.root == c.view.Root {
+			c.sim.Counters = b.counters
 			return
 		}
 	}
@@ -74,10 +75,10 @@ func (c *Core) rebill(p *price) {
 	}
 	b.looks++
 	scattered := (b.looks + uint32(c.sim.ID)<<16) * 0x9e3779b1 >> 16
-	b.root, b.tab, b.credit = c.view.Root, c.sim.Tab, int(scattered)%min(int(b.looks)+1, mostCredit/8)*8
+	b.root, b.counters, b.credit = c.view.Root, c.sim.Counters, int(scattered)%min(int(b.looks)+1, mostCredit/8)*8
 }
 
-// locate points the core's tab at the call stack that it is on.
+// locate points the core's counters at the call stack that it is on.
 func (c *Core) locate() {
 	if c.view.Root == nil {
 		return
@@ -87,7 +88,7 @@ func (c *Core) locate() {
 	if known.stackKey != key {
 		*known = knownStack{key, c.nodeOf(key)}
 	}
-	c.node, c.sim.Tab = known.node, &known.node.Tab
+	c.node, c.sim.Counters = known.node, &known.node.Counters
 }
 
 func (c *Core) nodeOf(key stackKey) *profile.Node {
@@ -112,7 +113,8 @@ func (c *Core) usersFrames() (frames []record.Frame) {
 		inRegion = inRegion || f.opensRegion
 		for depth, line := range f.loops {
 			if at := (finding.Position{File: f.File, Line: line}); !slices.Contains(loops, at) {
-				if loops = append(loops, at); inRegion {
+				loops = append(loops, at)
+				if inRegion {
 					frames = append(frames, record.Frame{Function: f.Function, File: f.File, Line: line, Loop: depth + 1})
 				}
 			}

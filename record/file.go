@@ -8,7 +8,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/swrun/swrun/internal/atomicfile"
+	"github.com/swrun/swrun/internal/support/atomicfile"
 	"github.com/swrun/swrun/sim/finding"
 )
 

@@ -87,7 +87,8 @@ func excerpts(text string, wanted map[int]bool) string {
 	var out strings.Builder
 	number, written := 0, 1
 	for line := range strings.Lines(text) {
-		if number++; wanted[number] {
+		number++
+		if wanted[number] {
 			out.WriteString(strings.Repeat("\n", number-written))
 			out.WriteString(strings.TrimSuffix(line[:min(len(line), excerptBytes)], "\n"))
 			written = number

@@ -58,7 +58,8 @@ type Set[T mem.Elem] struct {
 func New[T mem.Elem](owner mem.Owner, o Options[T]) *Set[T] {
 	o.Creators, o.InFlight = max(o.Creators, 1), max(o.InFlight, 1)
 	s, config := &Set[T]{Options: o, created: make([]int, o.Creators)}, owner.Process().Machine.Config
-	if s.outvoted = make([]int, config.Groups*config.CPEs); o.Replicas > 1 {
+	s.outvoted = make([]int, config.Groups*config.CPEs)
+	if o.Replicas > 1 {
 		s.copies = mem.New[T](owner, "replicas", o.Creators*o.InFlight*o.Replicas*o.Longest)
 	}
 	return s

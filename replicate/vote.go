@@ -5,11 +5,11 @@ import (
 	"fmt"
 
 	"github.com/swrun/swrun/gomp"
+	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/model/pipeline"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/finding"
-	"github.com/swrun/swrun/sim/memory"
-	"github.com/swrun/swrun/sim/pipeline"
 )
 
 func (p Part[T]) bytes() []byte {
@@ -46,7 +46,8 @@ func majority[T mem.Elem](out []byte, copies []Part[T]) (decided bool) {
 		all[i] = c.bytes()
 		unanimous = unanimous && bytes.Equal(all[i], all[0])
 	}
-	if copy(out, all[0]); unanimous {
+	copy(out, all[0])
+	if unanimous {
 		return true
 	}
 	size := int(mem.SizeOf[T]())

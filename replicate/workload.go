@@ -8,7 +8,8 @@ import (
 // AsAsked returns a set of three spatial replicas if the run has --protect
 // replicate, and otherwise one that creates plain tasks. The workload must say Replicates.
 func AsAsked[T mem.Elem](h *workload.Host, o Options[T]) *Set[T] {
-	if o.Replicas = 1; h.Replicates() {
+	o.Replicas = 1
+	if h.Replicates() {
 		o.Replicas, o.Strategy = 3, Spatial
 	}
 	if h.Process().Machine.Config.CPEs < o.Replicas {

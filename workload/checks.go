@@ -6,8 +6,8 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/record"
-	"github.com/swrun/swrun/sim/memory"
 )
 
 // agreement is how far a result may differ between the MPE and the CPEs, as a
@@ -120,7 +120,8 @@ func largestDifference(got, want Field) (at int, difference float64) {
 			scale = max(scale, math.Abs(b))
 		}
 		if d := math.Abs(a - b); a != b && !(d <= difference) {
-			if at, difference = i, d; math.IsNaN(d) {
+			at, difference = i, d
+			if math.IsNaN(d) {
 				break
 			}
 		}

@@ -8,9 +8,9 @@ import (
 
 	"github.com/swrun/swrun/athread"
 	"github.com/swrun/swrun/gomp"
-	"github.com/swrun/swrun/internal/atomicfile"
-	"github.com/swrun/swrun/internal/ledger"
-	"github.com/swrun/swrun/internal/replay"
+	"github.com/swrun/swrun/internal/resilience/replay"
+	"github.com/swrun/swrun/internal/run/ledger"
+	"github.com/swrun/swrun/internal/support/atomicfile"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/server"

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/swrun/swrun/internal/replay"
+	"github.com/swrun/swrun/internal/resilience/replay"
 )
 
 // Protection is a defence against bit flips.

@@ -12,15 +12,15 @@ import (
 
 	"github.com/swrun/swrun/athread"
 	"github.com/swrun/swrun/gomp"
-	"github.com/swrun/swrun/internal/fault"
-	"github.com/swrun/swrun/internal/ledger"
-	"github.com/swrun/swrun/internal/timeline"
+	"github.com/swrun/swrun/internal/analysis/timeline"
+	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/resilience/fault"
+	"github.com/swrun/swrun/internal/run/ledger"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/server"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/chip"
-	"github.com/swrun/swrun/sim/engine"
 )
 
 // Run simulates a workload with its kernels offloaded. Mistakes in the kernels
@@ -131,7 +131,8 @@ func (h *Host) attempt(ctx context.Context, w Workload, injector *fault.Injector
 		return nil, nil, errStruck
 	}
 	cut, traceErr := trace.Close()
-	if err = cmp.Or(err, refusal, traceErr); err != nil {
+	err = cmp.Or(err, refusal, traceErr)
+	if err != nil {
 		return nil, nil, err
 	}
 	if h.ledger == nil { // the runtime itself did not fit
@@ -149,7 +150,8 @@ func (h *Host) attempt(ctx context.Context, w Workload, injector *fault.Injector
 	}
 	r.Warnings = append(r.Warnings, cut...)
 	h.guard.Describe(r.Metrics)
-	if injector.Describe(r); config.Faults != nil {
+	injector.Describe(r)
+	if config.Faults != nil {
 		r.Digest = h.digest()
 	}
 	if config.Kernel != "" && len(r.Kernels) == 0 && !r.Stopped {
@@ -194,7 +196,8 @@ func (h *Host) record(w Workload, end engine.Time) *record.Record {
 	}
 	r.PerCPE = h.perCPE
 	r.Checks, r.Metrics, r.Warnings = h.checks, h.metrics, append(r.Warnings, h.warnings...)
-	if r.Verified = verdict(r.Checks); ledger.Faulted(r) {
+	r.Verified = verdict(r.Checks)
+	if ledger.Faulted(r) {
 		r.Verified = new(false)
 	}
 	return r

@@ -2,7 +2,7 @@ package workload
 
 import (
 	"github.com/swrun/swrun/gomp"
-	"github.com/swrun/swrun/internal/ledger"
+	"github.com/swrun/swrun/internal/run/ledger"
 )
 
 // Tasks runs a target region in which thread 0 runs create, and all threads run

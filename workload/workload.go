@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/swrun/swrun/internal/fault"
-	"github.com/swrun/swrun/internal/spell"
+	"github.com/swrun/swrun/internal/resilience/fault"
+	"github.com/swrun/swrun/internal/support/spell"
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/finding"
 )

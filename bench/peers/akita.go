@@ -24,7 +24,8 @@ func (c *akitaCore) IsSecondary() bool    { return false }
 
 func (c *akitaCore) Handle(sim.Event) error {
 	*c.free = max(c.arrival, *c.free) + service
-	if c.left--; c.left > 0 {
+	c.left--
+	if c.left > 0 {
 		c.arrival = *c.free + c.dice.roll()
 		c.engine.Schedule(c)
 	}

@@ -38,12 +38,14 @@ func buildSimGrid(tb testing.TB) func(accesses int) (end int64, took time.Durati
 func race(tb testing.TB, onSimGrid func(int) (int64, time.Duration), accesses int) (swrun, akita, simgrid time.Duration) {
 	start := time.Now()
 	ours, err := OnSwrun(tb.Context(), accesses)
-	if swrun = time.Since(start); err != nil {
+	swrun = time.Since(start)
+	if err != nil {
 		tb.Fatal(err)
 	}
 	start = time.Now()
 	akitas, err := OnAkita(accesses)
-	if akita = time.Since(start); err != nil {
+	akita = time.Since(start)
+	if err != nil {
 		tb.Fatal(err)
 	}
 	simgrids, simgrid := onSimGrid(accesses)

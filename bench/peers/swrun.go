@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/swrun/swrun/athread"
+	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/sim/cg"
-	"github.com/swrun/swrun/sim/engine"
 )
 
 // OnSwrun runs the job on goroutine CPEs, on one host thread as the peers do, and returns when it ended.

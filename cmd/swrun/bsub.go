@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/swrun/swrun/cli"
-	"github.com/swrun/swrun/internal/native/bsub"
+	"github.com/swrun/swrun/internal/native/build/bsub"
 )
 
 func bsubCommand() *cobra.Command {

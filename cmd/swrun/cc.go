@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/swrun/swrun/cli"
-	"github.com/swrun/swrun/internal/native/driver"
+	"github.com/swrun/swrun/internal/native/build/driver"
 	"github.com/swrun/swrun/internal/report"
 )
 

@@ -84,7 +84,8 @@ func (s *student) open(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	if s.here, err = os.Getwd(); err != nil {
+	s.here, err = os.Getwd()
+	if err != nil {
 		return err
 	}
 	dir := cmp.Or(s.dir, learn.Enclosing(s.here), learn.DefaultDir)
@@ -92,7 +93,8 @@ func (s *student) open(cmd *cobra.Command) error {
 		return fmt.Errorf("there are no lessons in %s: go to their folder, give it with --dir, or unpack them with 'swrun learn'", dir)
 	}
 	var unpacked int
-	if s.course, unpacked, err = learn.Open(dir, swrun); err != nil {
+	s.course, unpacked, err = learn.Open(dir, swrun)
+	if err != nil {
 		return err
 	}
 	if unpacked > 0 {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/swrun/swrun/cli"
 	"github.com/swrun/swrun/internal/native/command"
-	"github.com/swrun/swrun/internal/native/worker"
+	"github.com/swrun/swrun/internal/native/exec/worker"
 	"github.com/swrun/swrun/kernels/cesm"
 	"github.com/swrun/swrun/kernels/cholesky"
 	"github.com/swrun/swrun/kernels/dbcsr"

@@ -8,10 +8,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/swrun/swrun/cli"
-	"github.com/swrun/swrun/internal/atomicfile"
-	"github.com/swrun/swrun/internal/calibrate"
+	"github.com/swrun/swrun/internal/fidelity/calibrate"
+	"github.com/swrun/swrun/internal/fidelity/validate"
 	"github.com/swrun/swrun/internal/report"
-	"github.com/swrun/swrun/internal/validate"
+	"github.com/swrun/swrun/internal/support/atomicfile"
 	"github.com/swrun/swrun/record"
 )
 
@@ -29,7 +29,8 @@ real machines: the published ones, or those in the given files.`,
 		if len(files) > 0 {
 			sets, err = validate.Open(files)
 		}
-		if err = cmp.Or(err, tool.CheckOutputs(files, *html)); err != nil {
+		err = cmp.Or(err, tool.CheckOutputs(files, *html))
+		if err != nil {
 			return err
 		}
 		var results []validate.Result
@@ -80,7 +81,8 @@ func calibrateCommand() *cobra.Command {
 	output := cmd.Flags().StringP("output", "o", "", "write the chip file to `FILE`, and not to standard output")
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {
 		sets, err := validate.Open(files)
-		if err = cmp.Or(err, tool.CheckOutputs(files, *output)); err != nil {
+		err = cmp.Or(err, tool.CheckOutputs(files, *output))
+		if err != nil {
 			return err
 		}
 		longest := slices.MaxFunc(sets, func(a, b validate.Set) int { return cmp.Compare(len(a.Points), len(b.Points)) })

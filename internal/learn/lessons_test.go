@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/swrun/swrun/internal/native/nativetest"
+	"github.com/swrun/swrun/internal/testkit/nativetest"
 )
 
 // taught is the mark that each starter must miss, and a part of its detail.

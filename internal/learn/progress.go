@@ -14,8 +14,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/swrun/swrun/internal/atomicfile"
 	"github.com/swrun/swrun/internal/report"
+	"github.com/swrun/swrun/internal/support/atomicfile"
 )
 
 const progressFile = ".swrun/progress.json"

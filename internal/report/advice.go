@@ -70,7 +70,8 @@ func (p *page) diagnoses(r *record.Record) {
 			p.hang("     fix: ", remedy.Fix)
 		}
 	}
-	if p.gap(); len(sound) > 0 {
+	p.gap()
+	if len(sound) > 0 {
 		p.wrap("", len(gutter), "Nothing worth changing was found in "+firstFew(sound, 12)+".")
 	}
 	if saturated {

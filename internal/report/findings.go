@@ -84,7 +84,8 @@ func sourceLine(at finding.Position, source Source) string {
 	}
 	number := 0
 	for line := range strings.Lines(string(text)) {
-		if number++; number == at.Line {
+		number++
+		if number == at.Line {
 			return strings.ReplaceAll(strings.TrimSpace(line), "\t", " ")
 		}
 	}
@@ -99,7 +100,8 @@ func shorten(line string) string {
 	}
 	used, end := len(more), 0
 	for characters := uniseg.NewGraphemes(line); characters.Next(); {
-		if used += characters.Width(); used > columns {
+		used += characters.Width()
+		if used > columns {
 			break
 		}
 		_, end = characters.Positions()

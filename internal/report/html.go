@@ -45,13 +45,16 @@ func HTML(r *record.Record) ([]byte, error) {
 	}
 	v.HotLines, v.Files = sourceViews(r)
 	var err error
-	if v.WhatIf, err = newWhatIf(r); err != nil {
+	v.WhatIf, err = newWhatIf(r)
+	if err != nil {
 		return nil, err
 	}
-	if v.Roofline, err = roofline(r); err != nil {
+	v.Roofline, err = roofline(r)
+	if err != nil {
 		return nil, err
 	}
-	if v.Sweep, err = newSweepView(r.Sweep); err != nil {
+	v.Sweep, err = newSweepView(r.Sweep)
+	if err != nil {
 		return nil, err
 	}
 	var out bytes.Buffer

@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 
-	"github.com/swrun/swrun/internal/chart"
+	"github.com/swrun/swrun/internal/report/chart"
 	"github.com/swrun/swrun/record"
 )
 
@@ -123,7 +123,8 @@ func sweepPlot(s *record.Sweep) *plot.Plot {
 		for _, point := range series[name] {
 			marks = append(marks, chart.Mark{X: point.X, Y: point.Y, Colour: chart.Colour(i), Radius: 2.5})
 		}
-		if p.Add(line, marks); name != "" && len(names) <= mostNamed {
+		p.Add(line, marks)
+		if name != "" && len(names) <= mostNamed {
 			p.Legend.Add(Clean(name), line)
 		}
 	}
@@ -132,7 +133,8 @@ func sweepPlot(s *record.Sweep) *plot.Plot {
 		ticks = append(ticks, plot.Tick{Value: places[values[i]], Label: brief(values[i])})
 	}
 	p.X.Tick.Marker, p.X.Min, p.X.Max, p.Legend.Top = ticks, -0.05, 1.05, true
-	if p.Y.Min, p.Y.Max = 0, 1.25*most; most > 20*least {
+	p.Y.Min, p.Y.Max = 0, 1.25*most
+	if most > 20*least {
 		chart.Log(&p.Y, least/2, 2*most, 10, "")
 	}
 	return p
@@ -143,7 +145,8 @@ func positions(values []string) map[string]float64 {
 	at := make([]float64, len(values))
 	for i, value := range values {
 		var err error
-		if at[i], err = strconv.ParseFloat(value, 64); err != nil || at[i] != 0 && !plottable(at[i]) {
+		at[i], err = strconv.ParseFloat(value, 64)
+		if err != nil || at[i] != 0 && !plottable(at[i]) {
 			for i := range at {
 				at[i] = float64(i)
 			}

@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 
-	"github.com/swrun/swrun/internal/chart"
+	"github.com/swrun/swrun/internal/report/chart"
 	"github.com/swrun/swrun/record"
 )
 

@@ -21,7 +21,8 @@ func (p *page) porting(r *record.Record) {
 	for _, routine := range a.Routines {
 		onMPE += routine.Seconds
 	}
-	if p.gap(); !(onMPE >= negligible*r.Seconds && onMPE > 0) {
+	p.gap()
+	if !(onMPE >= negligible*r.Seconds && onMPE > 0) {
 		p.printf("Next to nothing is left on the MPE.")
 		return
 	}
@@ -37,11 +38,13 @@ func (p *page) porting(r *record.Record) {
 			hidden, share = hidden+1, share+routine.Seconds/r.Seconds
 		}
 	}
-	if p.gap(); hidden > 0 {
+	p.gap()
+	if hidden > 0 {
 		p.printf("And %s, %s together. --json has every routine and nest.", Count(hidden, "smaller routine"), percent(share))
 	}
 	p.exclusions(r)
-	if p.gap(); len(a.Goals) > 0 {
+	p.gap()
+	if len(a.Goals) > 0 {
 		p.printf("swrun has not proved any of these loops parallel. Before you port one, check that its trips are " +
 			"independent and make its scratch variables private; the ported program's run then checks for races.")
 	}
@@ -112,7 +115,8 @@ func outlook(n record.Nest) string {
 
 // exclusions names the loops that are no candidates.
 func (p *page) exclusions(r *record.Record) {
-	if p.gap(); len(r.Advice.TimeLoops) > 0 {
+	p.gap()
+	if len(r.Advice.TimeLoops) > 0 {
 		p.printf("No candidates, since each trip passes over the same data, as time steps do")
 	}
 	for _, at := range r.Advice.TimeLoops {
@@ -132,7 +136,8 @@ func (p *page) exclusions(r *record.Record) {
 	for _, n := range short {
 		names, seconds = append(names, fmt.Sprintf("%s:%d", n.File, n.Line)), seconds+n.Seconds
 	}
-	if p.gap(); len(short) > 0 {
+	p.gap()
+	if len(short) > 0 {
 		p.wrap("", len(gutter), fmt.Sprintf("Too short to repay a launch of %s: %s, %s together: %s",
 			duration(r.Advice.RegionSeconds), Count(len(short), "nest"), percent(seconds/r.Seconds), firstFew(names, mostNames)))
 	}

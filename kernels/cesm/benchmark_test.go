@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/swrun/swrun/internal/slowdown"
+	"github.com/swrun/swrun/internal/testkit/slowdown"
 	"github.com/swrun/swrun/workload"
 )
 

@@ -69,7 +69,8 @@ func problem(size workload.Size) (r resolution, steps int) {
 func run(h *workload.Host) (err error) {
 	r, steps := problem(h.Size())
 	if h.Option("steps") != "auto" {
-		if steps, err = h.IntOption("steps"); err != nil {
+		steps, err = h.IntOption("steps")
+		if err != nil {
 			return err
 		}
 	}

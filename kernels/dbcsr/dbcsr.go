@@ -81,7 +81,8 @@ func operands(h *workload.Host) (a, b *sparse, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	if a, err = readMatrixMarket(h.Option("matrix"), order); err != nil {
+	a, err = readMatrixMarket(h.Option("matrix"), order)
+	if err != nil {
 		return nil, nil, err
 	}
 	return a, a.transposed(), nil

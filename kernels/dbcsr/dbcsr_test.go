@@ -41,7 +41,8 @@ func TestEveryBalanceOnEveryGridGivesGonumsProduct(t *testing.T) {
 	for _, balance := range []string{byRows, byBlocks, byTasks, bySteals} {
 		for _, groups := range []int{1, 4, 6} {
 			config := workload.Config{Groups: groups, CPEs: 3, Options: map[string]string{"balance": balance, "matrix": path, "block": "2"}}
-			if multiplied(t, config); balance == bySteals {
+			multiplied(t, config)
+			if balance == bySteals {
 				config.Protect = workload.Replicate
 				multiplied(t, config)
 			}

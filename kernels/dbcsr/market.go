@@ -85,12 +85,14 @@ func readMatrixMarket(path string, order int) (*sparse, error) {
 			return nil, err
 		}
 		if m.dense {
-			if i, j, row = row, column, row+1; row == m.rows {
+			i, j, row = row, column, row+1
+			if row == m.rows {
 				column++
 				row = m.firstRow(column)
 			}
 		}
-		if blocks.add(i, j, value); i != j {
+		blocks.add(i, j, value)
+		if i != j {
 			blocks.add(j, i, m.mirror*value)
 		}
 		if blocks.values > mostValues {
@@ -129,7 +131,8 @@ func (m *market) header() (entries int, err error) {
 	m.dense, m.pattern = banner[2] == "array", banner[3] == "pattern"
 	m.mirror = map[string]float64{"symmetric": 1, "skew-symmetric": -1}[banner[4]]
 
-	if words, err = m.next(true); err != nil {
+	words, err = m.next(true)
+	if err != nil {
 		return 0, err
 	}
 	if m.dense && (len(words) != 2 || m.pattern) || !m.dense && len(words) != 3 {
@@ -164,7 +167,8 @@ func (m *market) entry(words []string) (i, j int, value float64, err error) {
 	if len(words) != want {
 		return 0, 0, 0, m.errorf("this entry has %d numbers, but needs %d", len(words), want)
 	}
-	if value = 1; !m.pattern {
+	value = 1
+	if !m.pattern {
 		// Fortran writes exponents with a D.
 		value, err = strconv.ParseFloat(strings.NewReplacer("D", "e", "d", "e").Replace(words[want-1]), 64)
 		if err != nil || !(math.Abs(value) <= 1e100) {

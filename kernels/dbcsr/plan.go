@@ -120,7 +120,8 @@ func store(h *workload.Host, name string, m *sparse, panelOf func(i, j int) [2]i
 		values = append(values, contents[panel]...)
 	}
 	all = mem.New[float64](h, name, len(values))
-	if copy(all.Host(), values); h.Groups() == 1 {
+	copy(all.Host(), values)
+	if h.Groups() == 1 {
 		return all, all, panels, within
 	}
 	return all, mem.New[float64](h, "panel of "+name, h.Groups()*longest), panels, within

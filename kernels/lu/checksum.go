@@ -124,7 +124,8 @@ func (c *checksum) refill(slot int) {
 
 // resum has a spare, if there is one, build a new checksum.
 func (c *checksum) resum() {
-	if c.group = c.takeSpare(); c.group == nobody {
+	c.group = c.takeSpare()
+	if c.group == nobody {
 		return
 	}
 	for b := range c.width / block {

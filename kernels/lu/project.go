@@ -60,7 +60,8 @@ func measure(h *workload.Host) (map[string]costs, error) {
 		if runErr == nil && r.Failed() {
 			runErr = fmt.Errorf("the run with recovery=%s and kill=%s failed", recovery, kill)
 		}
-		if err = errors.Join(err, runErr); err != nil {
+		err = errors.Join(err, runErr)
+		if err != nil {
 			return &record.Record{}
 		}
 		return r

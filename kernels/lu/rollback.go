@@ -31,7 +31,8 @@ func newRollback(s *solver) (*rollback, error) {
 	if err == nil && bandwidthErr == nil && bandwidth < 1e-3 {
 		err = errors.New("the option disk_gb_per_s must be at least 0.001")
 	}
-	if err = errors.Join(err, bandwidthErr); err != nil {
+	err = errors.Join(err, bandwidthErr)
+	if err != nil {
 		return nil, err
 	}
 	blank := func() snapshot {
@@ -73,7 +74,8 @@ func (r *rollback) slotsByGroup() []int {
 
 func (r *rollback) recover(failure *failstop.Failure) error {
 	for _, slot := range r.bury(failure) {
-		if r.holder[slot] = r.takeSpare(); r.holder[slot] == nobody {
+		r.holder[slot] = r.takeSpare()
+		if r.holder[slot] == nobody {
 			return errors.New("no spare group is left to restart on")
 		}
 		r.restoring, r.step = true, r.saved.step

@@ -16,7 +16,8 @@ func (m *model) integrate(steps int, step func()) {
 	for range h.Steps(steps) {
 		step()
 		m.diag()
-		if speed = math.Sqrt(m.totals.Host()[fastest]); !(speed < speedLimit) {
+		speed = math.Sqrt(m.totals.Host()[fastest])
+		if !(speed < speedLimit) {
 			break
 		}
 	}

@@ -94,7 +94,8 @@ func TestTheChannelStaysStableAndSpinsUp(t *testing.T) {
 		m.integrate(2000, m.step)
 		var eastward float64
 		m.everyCell(1, func(at int) { eastward += m.velocity[x].Host()[at+(m.nz-1)*m.plane] })
-		if eastward /= float64(m.nx * m.ny); eastward < 0.02 || eastward > 1 {
+		eastward /= float64(m.nx * m.ny)
+		if eastward < 0.02 || eastward > 1 {
 			t.Errorf("the surface flows east at %g m/s, want a current like the ocean's", eastward)
 		}
 	})

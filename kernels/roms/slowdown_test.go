@@ -3,7 +3,7 @@ package roms
 import (
 	"testing"
 
-	"github.com/swrun/swrun/internal/slowdown"
+	"github.com/swrun/swrun/internal/testkit/slowdown"
 	"github.com/swrun/swrun/workload"
 )
 

@@ -3,9 +3,9 @@ package cg
 import (
 	"slices"
 
-	"github.com/swrun/swrun/sim/engine"
-	"github.com/swrun/swrun/sim/memory"
-	"github.com/swrun/swrun/sim/race"
+	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/model/race"
 )
 
 // registerBytes is the most that one uncached load or store moves, unless it is of a vector.
@@ -26,7 +26,7 @@ func (c *Core) Loop(cycles float64, flops int64, trips int, streams []memory.Str
 		c.loopSingly(cycles, flops, trips, streams)
 		return
 	}
-	if c.cache != nil && c.tabs == nil && withinALine(streams, int64(trips), c.cache.LineBytes()) {
+	if c.cache != nil && c.lineCounters == nil && withinALine(streams, int64(trips), c.cache.LineBytes()) {
 		for i := range streams {
 			s := &streams[i]
 			if size := s.Size + s.Stride*int64(trips-1); s.Addr.InLDM() {
@@ -65,11 +65,11 @@ func (c *Core) Loop(cycles float64, flops int64, trips int, streams []memory.Str
 }
 
 // LoopOverLines is Loop for a body of several source lines, on a core with a
-// cache. What a stream misses is booked to its own tab.
-func (c *Core) LoopOverLines(cycles float64, flops int64, trips int, streams []memory.Stream, tabs []*Tab) {
-	c.tabs = tabs
+// cache. What a stream misses is booked to its own counters.
+func (c *Core) LoopOverLines(cycles float64, flops int64, trips int, streams []memory.Stream, lineCounters []*Counters) {
+	c.lineCounters = lineCounters
 	c.Loop(cycles, flops, trips, streams)
-	c.tabs = nil
+	c.lineCounters = nil
 }
 
 // withinALine reports whether each stream is one range that moves up by a line
@@ -86,7 +86,7 @@ func withinALine(streams []memory.Stream, trips, lineBytes int64) bool {
 // Access is a single load or store. Its issue slot belongs to a block that is charged separately.
 func (c *Core) Access(site memory.Site, addr memory.Addr, size int64, write bool) {
 	if c.auditor != nil && !addr.InLDM() {
-		c.auditor.Access(c.Tab.Sheet(), memory.Stream{Addr: addr, Size: size, Site: site, Write: write}, c.Usage.Compute)
+		c.auditor.Access(c.Counters.AuditStats(), memory.Stream{Addr: addr, Size: size, Site: site, Write: write}, c.Usage.Compute)
 	}
 	switch {
 	case addr.InLDM():
@@ -203,13 +203,14 @@ func (w *walker) Trips(n int) {
 
 func (w *walker) Miss(addr, victim memory.Addr, dirty uint64) {
 	c := (*Core)(w)
-	if c.tabs != nil {
-		c.Tab = c.tabs[c.cache.Walking()]
+	if c.lineCounters != nil {
+		c.Counters = c.lineCounters[c.cache.Walking()]
 	}
 	var service engine.Time
 	if c.l2 != nil {
 		var hit bool
-		if hit, victim, dirty = c.useL2(addr, victim, dirty); hit {
+		hit, victim, dirty = c.useL2(addr, victim, dirty)
+		if hit {
 			return
 		}
 	}
@@ -219,7 +220,7 @@ func (w *walker) Miss(addr, victim memory.Addr, dirty uint64) {
 	blocks := (c.cache.LineBytes() + memory.BlockBytes - 1) / memory.BlockBytes
 	fill := engine.Time(blocks)*c.controller.Read + c.fillSetup
 	c.Usage.Misses++
-	c.Tab.Misses++
+	c.Counters.Misses++
 	remote := c.controller.Book(addr, blocks, fill)
 	if c.l2 != nil {
 		c.Request(service+fill, c.exposed(c.machine.costs.mpeMiss+engine.Time(float64(remote)*c.machine.costs.mpeOverlap)))
@@ -238,10 +239,11 @@ func (c *Core) useL2(addr, fromL1 memory.Addr, dirtyInL1 uint64) (hit bool, vict
 			c.Request(service, 0)
 		}
 	}
-	if hit, victim, dirty = c.l2.Use(addr, 0); hit {
+	hit, victim, dirty = c.l2.Use(addr, 0)
+	if hit {
 		stall := c.exposed(c.machine.costs.l2Hit)
 		c.Usage.Memory += stall
-		c.Tab.Memory += stall
+		c.Counters.Memory += stall
 		c.ahead += stall
 	}
 	return hit, victim, dirty

@@ -3,9 +3,9 @@ package cg
 import (
 	"fmt"
 
-	"github.com/swrun/swrun/sim/engine"
-	"github.com/swrun/swrun/sim/memory"
-	"github.com/swrun/swrun/sim/race"
+	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/model/race"
 )
 
 // Ordering is what an atomic operation tells the race check. None of them flushes a cache.
@@ -32,7 +32,7 @@ type word struct {
 // reaches the controller, and wakes whoever awaits the word. Op reports
 // whether it wrote. With no site the word is not checked for races.
 func (c *Core) Atomic(site memory.Site, addr memory.Addr, size int64, order Ordering, op func() (wrote bool)) {
-	c.Couple()
+	c.SyncMachine()
 	c.locate()
 	wrote := op()
 	word := c.machine.words[addr]
@@ -49,8 +49,9 @@ func (c *Core) Atomic(site memory.Site, addr memory.Addr, size int64, order Orde
 	c.check(site, memory.Range(addr, size), route, wrote)
 	service := c.controller.Read
 	if wrote {
-		if service = c.machine.costs.atomic; c.auditor != nil && site != 0 {
-			c.Tab.Sheet().Atomics++
+		service = c.machine.costs.atomic
+		if c.auditor != nil && site != 0 {
+			c.Counters.AuditStats().Atomics++
 		}
 		if order&Releases != 0 {
 			word = c.machine.word(addr)
@@ -59,7 +60,7 @@ func (c *Core) Atomic(site memory.Site, addr memory.Addr, size int64, order Orde
 		if word != nil {
 			word.Notify(c.now)
 		}
-		c.machine.stir(c.now)
+		c.machine.wakePollers(c.now)
 	}
 	if c.IsMPE() && !c.machine.launch.open {
 		c.cache.Access(addr, size, wrote, (*walker)(c)) // no CPE is there to share the word
@@ -85,24 +86,24 @@ func (c *Core) PayForWords(addr memory.Addr, loads, stores, atomics int) {
 // AwaitWord sleeps until an Atomic on addr has made ready hold. It stands for
 // the failed polls only: the caller still has to load the word.
 func (c *Core) AwaitWord(addr memory.Addr, reason Reason, ready func() bool) {
-	c.Couple()
+	c.SyncMachine()
 	c.Await(&c.machine.word(addr).Signal, reason, ready)
 }
 
 // Poll is AwaitWord for a loop that may watch several words, in any memory.
 func (c *Core) Poll(reason fmt.Stringer, ready func() bool) {
-	c.Couple()
+	c.SyncMachine()
 	c.Await(&c.machine.polls, reason, ready)
 }
 
-// Stir has the polling cores look again, after a write that was no Atomic.
-func (c *Core) Stir() {
-	c.Couple()
-	c.machine.stir(c.now)
+// WakePollers has the polling cores look again, after a write that was no Atomic.
+func (c *Core) WakePollers() {
+	c.SyncMachine()
+	c.machine.wakePollers(c.now)
 }
 
 // No core polls while the groups run apart, so their threads only read here.
-func (m *Machine) stir(now engine.Time) {
+func (m *Machine) wakePollers(now engine.Time) {
 	if len(m.polls.sleepers) > 0 {
 		m.polls.Notify(now)
 	}
@@ -112,7 +113,7 @@ func (m *Machine) stir(now engine.Time) {
 // has changed. It reports whether any of them can go on.
 func (m *Machine) lookAgain() bool {
 	asleep := len(m.polls.sleepers)
-	m.stir(m.Now())
+	m.wakePollers(m.Now())
 	return len(m.polls.sleepers) < asleep
 }
 

@@ -1,11 +1,11 @@
 package cg
 
 import (
-	"github.com/swrun/swrun/sim/audit"
+	"github.com/swrun/swrun/internal/model/audit"
+	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/model/pipeline"
 	"github.com/swrun/swrun/sim/dma"
-	"github.com/swrun/swrun/sim/engine"
-	"github.com/swrun/swrun/sim/memory"
-	"github.com/swrun/swrun/sim/pipeline"
 )
 
 func (c *Core) newAuditor() *audit.Auditor {
@@ -19,10 +19,10 @@ func (c *Core) newAuditor() *audit.Auditor {
 // Audited reports whether the machine's config asks for an audit.
 func (c *Core) Audited() bool { return c.machine.Config.Audit }
 
-// Sheet returns the tab's part of the audit.
-func (t *Tab) Sheet() *audit.Sheet {
+// AuditStats returns the counters's part of the audit.
+func (t *Counters) AuditStats() *audit.Stats {
 	if t.Audit == nil {
-		t.Audit = &audit.Sheet{}
+		t.Audit = &audit.Stats{}
 	}
 	return t.Audit
 }
@@ -32,18 +32,18 @@ func (c *Core) CPEPipeline() pipeline.Model { return c.group.CPEs[0].Pipeline }
 
 // Reprice tells the audit that work of own cycles here would take other cycles
 // of a CPE's: as it is if this is the MPE, and otherwise on vectors.
-func (c *Core) Reprice(tab *Tab, own, other float64) {
-	tab.Sheet().Repriced += c.group.CPEs[0].Clock.Cycles(other) - c.Clock.Cycles(own)
+func (c *Core) Reprice(counters *Counters, own, other float64) {
+	counters.AuditStats().Repriced += c.group.CPEs[0].Clock.Cycles(other) - c.Clock.Cycles(own)
 }
 
 // auditLoop is Loop with an audit, which must not hear of its accesses twice.
 func (c *Core) auditLoop(cycles float64, flops int64, trips int, streams []memory.Stream) {
-	var sheets []*audit.Sheet
-	for _, tab := range c.tabs {
-		sheets = append(sheets, tab.Sheet())
+	var streamStats []*audit.Stats
+	for _, counters := range c.lineCounters {
+		streamStats = append(streamStats, counters.AuditStats())
 	}
 	auditor := c.auditor
-	auditor.Loop(c.Tab.Sheet(), sheets, streams, trips, c.Usage.Compute, c.Usage.Compute+c.Clock.Cycles(cycles))
+	auditor.Loop(c.Counters.AuditStats(), streamStats, streams, trips, c.Usage.Compute, c.Usage.Compute+c.Clock.Cycles(cycles))
 	c.auditor = nil
 	c.Loop(cycles, flops, trips, streams)
 	c.auditor = auditor
@@ -51,31 +51,31 @@ func (c *Core) auditLoop(cycles float64, flops int64, trips int, streams []memor
 
 func (c *Core) auditUncached(write bool) {
 	if write {
-		c.Tab.Sheet().Uncached.Service += c.wholeWrite
+		c.Counters.AuditStats().Uncached.Service += c.wholeWrite
 	} else {
-		c.Tab.Sheet().Uncached.Add(audit.Traffic{Misses: 1, Service: c.controller.Read})
+		c.Counters.AuditStats().Uncached.Add(audit.Traffic{Misses: 1, Service: c.controller.Read})
 	}
 }
 
 func (c *Core) auditSync(cost engine.Time) {
 	if c.auditor != nil {
 		c.locate()
-		c.Tab.Sheet().Syncs += cost
+		c.Counters.AuditStats().Syncs += cost
 	}
 }
 
 // EndedTrip tells the audit of a trip of a shared loop, and how much the core had computed before it.
 func (c *Core) EndedTrip(computedBefore engine.Time) {
 	if c.auditor != nil {
-		sheet := c.Tab.Sheet()
-		sheet.LongestTrip = max(sheet.LongestTrip, c.Usage.Compute-computedBefore)
+		stats := c.Counters.AuditStats()
+		stats.LongestTrip = max(stats.LongestTrip, c.Usage.Compute-computedBefore)
 	}
 }
 
 // TookLock tells the audit that the core has a lock, and how much it had waited before it asked for it.
 func (c *Core) TookLock(waitedBefore engine.Time) {
 	if c.auditor != nil {
-		c.auditor.Locked(c.Tab.Sheet(), c.Usage.Waiting-waitedBefore, c.now)
+		c.auditor.Locked(c.Counters.AuditStats(), c.Usage.Waiting-waitedBefore, c.now)
 	}
 }
 

@@ -3,8 +3,8 @@ package cg
 import (
 	"math/bits"
 
-	"github.com/swrun/swrun/sim/engine"
-	"github.com/swrun/swrun/sim/race"
+	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/model/race"
 )
 
 // Meeting is a hardware sync among CPEs of one group. Those who name the same
@@ -48,7 +48,7 @@ func (c *Core) Meet(m Meeting) {
 // word in main memory: an atomic to arrive, and a load to see the last arrival.
 func (c *Core) MeetGroups(groups int) {
 	c.Request(c.machine.costs.atomic, c.machine.costs.uncached+c.controller.Remote)
-	c.Couple()
+	c.SyncMachine()
 	c.meet(&c.machine.all, false, groups, c.machine.costs.uncached+c.controller.Remote)
 }
 

@@ -3,10 +3,10 @@ package cg
 import (
 	"slices"
 
+	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/model/race"
 	"github.com/swrun/swrun/sim/dma"
-	"github.com/swrun/swrun/sim/engine"
-	"github.com/swrun/swrun/sim/memory"
-	"github.com/swrun/swrun/sim/race"
 )
 
 // A CPE can do nothing during a blocking DMA, so only its time depends on the
@@ -34,12 +34,13 @@ func (c *Core) FinishDMA(d DMA) {
 	}
 	due := c.issue(d)
 	if c.auditor != nil {
-		c.auditor.Await(c.Tab.Sheet(), due, c.Usage.Compute)
+		c.auditor.Await(c.Counters.AuditStats(), due, c.Usage.Compute)
 	}
 	if c.machine.launch.open {
 		access := race.Access{Clock: &c.order, Site: d.Site, Route: race.DMA, Write: d.Put}
 		whole, rest := d.Main.Footprints()
-		if c.group.checker.Transfer(access, whole); rest.Size > 0 {
+		c.group.checker.Transfer(access, whole)
+		if rest.Size > 0 {
 			c.group.checker.Transfer(access, rest)
 		}
 	}
@@ -67,14 +68,15 @@ func (c *actor) beginDMA(now engine.Time) {
 
 func (c *actor) endDMA(now engine.Time) {
 	d := c.logged[c.sent]
-	if c.sent++; c.sent == len(c.logged) {
+	c.sent++
+	if c.sent == len(c.logged) {
 		c.logged, c.sent = c.logged[:0], 0
 	}
 	(*Core)(c).announceDMA(d.put, d.main.Size, c.since, now)
 	(*Core)(c).Announce(Event{Kind: Wakes, At: now})
-	c.machine.stir(now)
+	c.machine.wakePollers(now)
 	r := &c.log[c.replayed]
 	c.Usage.Transfer += now - c.since
-	r.tab.Transfer += now - c.since
+	r.counters.Transfer += now - c.since
 	c.timeline.Schedule(c.slot, c.goOn(r, now))
 }

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/model/race"
 	"github.com/swrun/swrun/sim/finding"
-	"github.com/swrun/swrun/sim/memory"
-	"github.com/swrun/swrun/sim/race"
 )
 
 // history is a CPE's latest access to LDM from each source line and kilobyte,
@@ -72,7 +72,8 @@ func (c *Core) stake(cl *claim) {
 	}
 	c.checkClaims(cl.issuer, cl.site, memory.Range(cl.from, int64(cl.to-cl.from)), cl.write)
 	c.claims = append(c.claims, cl)
-	if c.replies[cl.reply] = true; cl.issuer == c {
+	c.replies[cl.reply] = true
+	if cl.issuer == c {
 		c.spin = spin{}
 	}
 	if cl.issuer == c || c.history == nil {

@@ -5,11 +5,11 @@ import (
 	"testing"
 
 	"github.com/swrun/swrun/athread"
-	"github.com/swrun/swrun/internal/simtest"
+	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/testkit/simtest"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/chip"
-	"github.com/swrun/swrun/sim/memory"
 )
 
 //go:embed *_test.go

@@ -6,9 +6,9 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/finding"
-	"github.com/swrun/swrun/sim/memory"
 )
 
 const defaultRunAhead = 256

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/model/race"
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/finding"
-	"github.com/swrun/swrun/sim/memory"
-	"github.com/swrun/swrun/sim/race"
 )
 
 // explanation words a race.Problem. Its message takes the later core, its

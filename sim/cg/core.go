@@ -3,16 +3,16 @@ package cg
 import (
 	"fmt"
 
-	"github.com/swrun/swrun/sim/audit"
-	"github.com/swrun/swrun/sim/cache"
+	"github.com/swrun/swrun/internal/model/audit"
+	"github.com/swrun/swrun/internal/model/cache"
+	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/model/pipeline"
+	"github.com/swrun/swrun/internal/model/race"
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/dma"
-	"github.com/swrun/swrun/sim/engine"
 	"github.com/swrun/swrun/sim/finding"
 	"github.com/swrun/swrun/sim/ldm"
-	"github.com/swrun/swrun/sim/memory"
-	"github.com/swrun/swrun/sim/pipeline"
-	"github.com/swrun/swrun/sim/race"
 )
 
 // Core is an MPE or a CPE. Its methods belong to the code that runs on it,
@@ -27,9 +27,9 @@ type Core struct {
 	now        engine.Time // when the log began
 	ahead      engine.Time // spent since the last request of the log
 	Usage      Usage
-	// Tab is charged along with Usage. A front end moves it as the program goes on.
-	Tab *Tab
-	// Locate, if set, is called to move Tab before the core waits or stalls outside a loop.
+	// Counters is charged along with Usage. A front end moves it as the program goes on.
+	Counters *Counters
+	// Locate, if set, is called to move Counters before the core waits or stalls outside a loop.
 	Locate func()
 
 	// ID is the CPE's number in its group, or finding.MPE.
@@ -39,14 +39,14 @@ type Core struct {
 	// LDM is nil on the MPE.
 	LDM *ldm.Pad
 
-	machine *Machine
-	group   *Group
-	cache   *cache.Cache // nil on a CPE that has none; L1 on the MPE
-	l2      *cache.Cache
-	auditor *audit.Auditor // nil unless the config asks for one
-	order   race.Clock
-	tabs    []*Tab      // of the streams being walked, if they have their own
-	perTrip engine.Time // of the loop being walked
+	machine      *Machine
+	group        *Group
+	cache        *cache.Cache // nil on a CPE that has none; L1 on the MPE
+	l2           *cache.Cache
+	auditor      *audit.Auditor // nil unless the config asks for one
+	order        race.Clock
+	lineCounters []*Counters // of the streams being walked, if they have their own
+	perTrip      engine.Time // of the loop being walked
 	// While the MPE prefetches, slack is the work that has not yet hidden a miss.
 	prefetching bool
 	slack       engine.Time
@@ -96,7 +96,7 @@ func newCore(g *Group, id, place int, params chip.Core) *Core {
 	config := g.machine.Config
 	c := &Core{
 		ID:         id,
-		Tab:        &Tab{},
+		Counters:   &Counters{},
 		Clock:      engine.Gigahertz(params.ClockGHz),
 		Pipeline:   pipeline.Model{Core: params, Libm: config.Chip.Libm},
 		machine:    g.machine,
@@ -106,7 +106,8 @@ func newCore(g *Group, id, place int, params chip.Core) *Core {
 		log:        newLog(config.RunAhead, place),
 		order:      race.NewClock(g.ID*coresPerGroup+place, config.Groups*coresPerGroup),
 	}
-	if c.slot = g.timeline.Add((*actor)(c)); config.Audit {
+	c.slot = g.timeline.Add((*actor)(c))
+	if config.Audit {
 		c.auditor = c.newAuditor()
 	}
 	return c

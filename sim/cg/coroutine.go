@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"iter"
 
-	"github.com/swrun/swrun/sim/engine"
+	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/sim/finding"
-	"github.com/swrun/swrun/sim/memory"
 )
 
 // coroutine is the goroutine of a core. Only one of a group's runs at a time.
@@ -23,14 +23,14 @@ type coroutine struct {
 	stoppedAt  memory.Site
 	halting    bool
 	sleepsOn   *Signal
-	// mortal says that the core is inside Mortal, and dying that its group has failed there.
+	// mortal says that the core is inside RunUnlessFailed, and dying that its group has failed there.
 	mortal, dying bool
 }
 
 // halted unwinds a core's goroutine when the machine stops under it.
 type halted struct{}
 
-// Start has an idle core run body from the given time. Another core may call it after Couple.
+// Start has an idle core run body from the given time. Another core may call it after SyncMachine.
 func (c *Core) Start(at engine.Time, body func()) {
 	c.body = body
 	c.timeline.Schedule(c.slot, max(at, c.now, c.timeline.Now()))

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/finding"
-	"github.com/swrun/swrun/sim/memory"
 )
 
 // Parked is the reason of a core that waits for work rather than for its peers.
@@ -109,7 +109,8 @@ func ranges(cores []*Core) string {
 		if n > 1 {
 			part += fmt.Sprintf("-%d", first.ID+n-1)
 		}
-		if cores = cores[n:]; len(first.machine.Groups) > 1 && (len(cores) == 0 || cores[0].group != first.group) {
+		cores = cores[n:]
+		if len(first.machine.Groups) > 1 && (len(cores) == 0 || cores[0].group != first.group) {
 			part += fmt.Sprintf(" of group %d", first.group.ID)
 		}
 		parts = append(parts, part)

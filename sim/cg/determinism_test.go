@@ -9,10 +9,10 @@ import (
 	"testing"
 
 	"github.com/swrun/swrun/athread"
-	"github.com/swrun/swrun/internal/simtest"
+	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/testkit/simtest"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/sim/cg"
-	"github.com/swrun/swrun/sim/engine"
 )
 
 // medley is a race-free program with a seeded mix of every kind of operation.

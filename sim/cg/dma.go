@@ -4,11 +4,11 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/model/race"
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/dma"
-	"github.com/swrun/swrun/sim/engine"
-	"github.com/swrun/swrun/sim/memory"
-	"github.com/swrun/swrun/sim/race"
 )
 
 // DMA is a transfer between main memory and LDM.
@@ -62,12 +62,12 @@ func (c *Core) issue(d DMA) (due engine.Time) {
 	c.spend(&c.Usage.Transfer, c.machine.costs.dmaIssue)
 	c.Usage.DMAs++
 	c.Usage.DMABytes += d.Main.Size
-	c.Tab.DMAs++
-	c.Tab.DMABytes += d.Main.Size
+	c.Counters.DMAs++
+	c.Counters.DMABytes += d.Main.Size
 	if c.auditor == nil {
 		return 0
 	}
-	return c.auditor.Issue(c.Tab.Sheet(), d.Main, d.Put, c.Usage.Compute)
+	return c.auditor.Issue(c.Counters.AuditStats(), d.Main, d.Put, c.Usage.Compute)
 }
 
 func (c *Core) announceDMA(put bool, bytes int64, issued, now engine.Time) {
@@ -133,7 +133,8 @@ func deal(d DMA, cpes []*Core) {
 }
 
 func (c *Core) claimOthers(t *transfer, d DMA) (receivers []*Core, claims []*claim) {
-	if receivers = c.group.members(d.Others &^ (1 << c.ID)); len(receivers) == 0 {
+	receivers = c.group.members(d.Others &^ (1 << c.ID))
+	if len(receivers) == 0 {
 		return nil, nil
 	}
 	for _, cpe := range receivers {

@@ -3,7 +3,7 @@ package cg
 import (
 	"fmt"
 
-	"github.com/swrun/swrun/sim/engine"
+	"github.com/swrun/swrun/internal/model/engine"
 )
 
 // errand is a step of a runtime that must happen in time order, but whose outcome the
@@ -59,7 +59,8 @@ func (c *actor) runErrand(now engine.Time) {
 		} else if !c.sleepFor(e, r, now) {
 			return
 		}
-		if c.taken++; c.taken == len(c.todo) {
+		c.taken++
+		if c.taken == len(c.todo) {
 			c.todo, c.taken = c.todo[:0], 0
 		}
 		// Errands with no time between them are one step.
@@ -76,7 +77,7 @@ func (c *actor) sleepFor(e *errand, r *request, now engine.Time) (over bool) {
 		c.waitingFor = nil
 		(*Core)(c).Announce(Event{Kind: Wakes, At: now})
 		c.Usage.Waiting += now - c.since
-		r.tab.Waiting += now - c.since
+		r.counters.Waiting += now - c.since
 	}
 	if e.ready() {
 		return true

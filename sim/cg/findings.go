@@ -3,8 +3,8 @@ package cg
 import (
 	"slices"
 
+	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/sim/finding"
-	"github.com/swrun/swrun/sim/memory"
 )
 
 // Problem is a finding whose places are still sites. Code that does not know

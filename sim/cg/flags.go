@@ -3,11 +3,11 @@ package cg
 import (
 	"fmt"
 
+	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/model/race"
 	"github.com/swrun/swrun/sim/chip"
-	"github.com/swrun/swrun/sim/engine"
 	"github.com/swrun/swrun/sim/finding"
-	"github.com/swrun/swrun/sim/memory"
-	"github.com/swrun/swrun/sim/race"
 )
 
 // Programs also synchronise through flags of their own: volatile words of LDM
@@ -35,10 +35,11 @@ func (c *Core) Volatile(site memory.Site, addr memory.Addr, size int64, write, p
 		c.touchFar(site, f, 1, write)
 	case write:
 		// Resetting a reply word signals nothing, and a release would cost the race check a record for each DMA.
-		if c.spin = (spin{}); !c.replies[addr] {
+		c.spin = (spin{})
+		if !c.replies[addr] {
 			c.raised = c.order.Release()
 		}
-		c.machine.stir(c.now)
+		c.machine.wakePollers(c.now)
 		c.writeFlag(site, f)
 	default:
 		c.readFlag(site, f, polled)
@@ -93,7 +94,8 @@ func (c *Core) countSpin(addr memory.Addr) {
 	if c.spin.addr != addr || c.spin.value != value {
 		c.spin = spin{addr: addr, value: value}
 	}
-	if c.spin.loads++; c.spin.loads > LongSpin {
+	c.spin.loads++
+	if c.spin.loads > LongSpin {
 		c.PollLDM(Reason(fmt.Sprintf("spins on a reply word that stays at %d", value)), func() bool { return c.LDM.Word(addr) != value })
 	}
 }
@@ -116,7 +118,7 @@ func (c *Core) touchFar(site memory.Site, f memory.Footprint, accesses int, writ
 	switch {
 	case write && owner != nil:
 		owner.visited, owner.unseen = c.order.ReleaseInto(owner.visited), true
-		c.Stir()
+		c.WakePollers()
 		owner.landed.Notify(c.now)
 	case c.IsMPE():
 		c.spend(&c.Usage.Memory, engine.Time(accesses)*c.machine.costs.mailbox)
@@ -156,7 +158,8 @@ func (c *Core) findFlags(t *transfer) {
 	if len(t.flags) == 0 {
 		return
 	}
-	if c.Couple(); t.put {
+	c.SyncMachine()
+	if t.put {
 		for _, flag := range t.flags {
 			flag.released = c.order.ReleaseInto(flag.released)
 		}

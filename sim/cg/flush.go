@@ -3,8 +3,8 @@ package cg
 import (
 	"slices"
 
-	"github.com/swrun/swrun/sim/engine"
-	"github.com/swrun/swrun/sim/memory"
+	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/model/memory"
 )
 
 // Flush writes back and empties a CPE's cache. The MPE's caches need none.
@@ -12,9 +12,10 @@ func (c *Core) Flush() {
 	if c.IsMPE() {
 		return
 	}
-	if c.order.Flush(); c.auditor != nil {
+	c.order.Flush()
+	if c.auditor != nil {
 		c.locate()
-		c.auditor.Flush(c.Tab.Sheet())
+		c.auditor.Flush(c.Counters.AuditStats())
 	}
 	if c.cache != nil {
 		w := c.beginWriteBack()

@@ -1,8 +1,8 @@
 package cg
 
 import (
-	"github.com/swrun/swrun/sim/memory"
-	"github.com/swrun/swrun/sim/race"
+	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/model/race"
 )
 
 // GatherHits is the quick way with a series of loads, each of size bytes at

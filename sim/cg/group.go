@@ -1,11 +1,11 @@
 package cg
 
 import (
+	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/model/race"
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/dma"
-	"github.com/swrun/swrun/sim/engine"
-	"github.com/swrun/swrun/sim/memory"
-	"github.com/swrun/swrun/sim/race"
 )
 
 // coresPerGroup numbers the cores for the race check; the MPE comes last.

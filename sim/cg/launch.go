@@ -1,8 +1,8 @@
 package cg
 
 import (
-	"github.com/swrun/swrun/sim/engine"
-	"github.com/swrun/swrun/sim/memory"
+	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/model/memory"
 )
 
 // launch is the time between a Fork and its Joined, when CPEs are at work.
@@ -16,7 +16,7 @@ type launch struct {
 
 // Fork tells the machine that the MPE has just set CPEs to work. From here
 // accesses are checked for races, and the groups run on separate host threads
-// until one of them calls Couple.
+// until one of them calls SyncMachine.
 func (c *Core) Fork() {
 	m := c.machine
 	m.launch = launch{open: true, start: c.now, served: m.Served()}
@@ -33,9 +33,9 @@ func (c *Core) Fork() {
 // Launching reports whether CPEs are at work.
 func (m *Machine) Launching() bool { return m.launch.open }
 
-// Couple is Sync for an operation that other groups can see. It stops this
+// SyncMachine is Sync for an operation that other groups can see. It stops this
 // group until all have stopped, and from then to the join they run in one time order.
-func (c *Core) Couple() {
+func (c *Core) SyncMachine() {
 	c.Sync()
 	if c.machine.apart {
 		c.group.timeline.Pause()
@@ -58,7 +58,7 @@ func (m *Machine) gather() {
 // returns how much longer the MPE had to wait because a group's controller was
 // asked for more service, by all groups together, than the launch had time for.
 func (c *Core) Joined() (stretch engine.Time) {
-	c.Couple()
+	c.SyncMachine()
 	m := c.machine
 	for home, served := range m.Served() {
 		stretch = max(stretch, served-m.launch.served[home]-(c.now-m.launch.start))

@@ -1,8 +1,8 @@
 package cg
 
 import (
-	"github.com/swrun/swrun/sim/memory"
-	"github.com/swrun/swrun/sim/race"
+	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/model/race"
 )
 
 // loan is a CPE's LDM while tasks on other CPEs share locals in it. The race
@@ -12,7 +12,7 @@ type loan struct {
 	standIn memory.Addr
 }
 
-// Lend has accesses to the CPE's LDM checked for races until the kernel ends, or no longer. Couple must come first.
+// Lend has accesses to the CPE's LDM checked for races until the kernel ends, or no longer. SyncMachine must come first.
 func (c *Core) Lend(checked bool) {
 	if c.standIn == 0 {
 		c.standIn = c.machine.Memory.Reserve(c.machine.ldmBytes())

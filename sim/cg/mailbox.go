@@ -1,12 +1,12 @@
 package cg
 
 import (
-	"github.com/swrun/swrun/sim/engine"
-	"github.com/swrun/swrun/sim/memory"
+	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/model/memory"
 )
 
 // Post has the MPE write data to a CPE's LDM and count up a reply word there.
-// It does not wait for them to arrive. Couple must come first.
+// It does not wait for them to arrive. SyncMachine must come first.
 func (c *Core) Post(to *Core, addr memory.Addr, data []byte, reply memory.Addr) {
 	cl := &claim{
 		transfer: &transfer{kind: "write of the MPE", issuer: c, issued: c.order.Release()},
@@ -34,7 +34,7 @@ func (c *Core) Watch(cpes []*Core, word memory.Addr, counts []int) {
 	var reading engine.Time
 	for i, cpe := range cpes {
 		if cpe.group != c.group {
-			c.Couple()
+			c.SyncMachine()
 		}
 		c.Await(&cpe.publishing, Reason("waits for the CPEs"), func() bool { return int(cpe.LDM.Word(word)) >= counts[i] })
 		c.order.Acquire(cpe.published)

@@ -1,6 +1,6 @@
 package cg
 
-import "github.com/swrun/swrun/sim/engine"
+import "github.com/swrun/swrun/internal/model/engine"
 
 // mark is a point of the log whose time is wanted. Asking that way spares the core a Sync.
 type mark struct {
@@ -13,7 +13,8 @@ func (c *Core) Mark(time *engine.Time) {
 	if c.mark.time != nil {
 		c.Sync()
 	}
-	if *time = c.ahead; len(c.log) == 0 {
+	*time = c.ahead
+	if len(c.log) == 0 {
 		*time += c.now
 	} else {
 		c.mark = mark{time, len(c.log)}
@@ -28,10 +29,10 @@ func (c *Core) settleMark() {
 	}
 }
 
-// Present is Couple and Now, and costs nothing if the core has not run ahead since.
+// Present is SyncMachine and Now, and costs nothing if the core has not run ahead since.
 func (c *Core) Present() engine.Time {
 	if c.machine.apart {
-		c.Couple()
+		c.SyncMachine()
 	} else if len(c.log) > 0 || c.ahead > 0 {
 		c.Sync()
 	}

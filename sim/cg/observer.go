@@ -1,18 +1,18 @@
 package cg
 
 import (
-	"github.com/swrun/swrun/sim/audit"
-	"github.com/swrun/swrun/sim/engine"
+	"github.com/swrun/swrun/internal/model/audit"
+	"github.com/swrun/swrun/internal/model/engine"
 )
 
-// Tab is the part of a core's Usage that one piece of the program is to blame for.
-// The cores of one group may share a tab.
-type Tab struct {
+// Counters is the part of a core's Usage that one piece of the program is to blame for.
+// The cores of one group may share a counters.
+type Counters struct {
 	Usage
 	// The front end counts how often a loop was entered, and its trips.
 	Loops, Trips int64
 	// Audit is nil until an audit has something to note.
-	Audit *audit.Sheet
+	Audit *audit.Stats
 }
 
 // Observer watches a machine, and changes nothing in it. It is told each group's
@@ -57,7 +57,7 @@ func (c *Core) Announce(e Event) {
 	}
 }
 
-// locate brings the core's Tab up to date in a call that is not metered.
+// locate brings the core's Counters up to date in a call that is not metered.
 func (c *Core) locate() {
 	if c.Locate != nil {
 		c.Locate()
@@ -70,10 +70,10 @@ func (c *Core) book(cause *engine.Time, t engine.Time) {
 	*cause += t
 	switch cause {
 	case &c.Usage.Memory:
-		c.Tab.Memory += t
+		c.Counters.Memory += t
 	case &c.Usage.Transfer:
-		c.Tab.Transfer += t
+		c.Counters.Transfer += t
 	default:
-		c.Tab.Waiting += t
+		c.Counters.Waiting += t
 	}
 }

@@ -1,6 +1,6 @@
 package cg
 
-import "github.com/swrun/swrun/sim/engine"
+import "github.com/swrun/swrun/internal/model/engine"
 
 // Prefetch says whether the loop that follows asks for its lines ahead of time.
 // On the MPE its arithmetic then runs during its misses, and not after them.

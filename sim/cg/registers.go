@@ -3,8 +3,8 @@ package cg
 import (
 	"slices"
 
-	"github.com/swrun/swrun/sim/engine"
-	"github.com/swrun/swrun/sim/race"
+	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/model/race"
 )
 
 // Bus is the row's or the column's network for register communication.

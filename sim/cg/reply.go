@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/swrun/swrun/sim/engine"
+	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/model/race"
 	"github.com/swrun/swrun/sim/finding"
 	"github.com/swrun/swrun/sim/ldm"
-	"github.com/swrun/swrun/sim/memory"
-	"github.com/swrun/swrun/sim/race"
 )
 
 // NoReply stands for a reply word that a transfer does not have.
@@ -78,7 +78,7 @@ func (c *Core) land(cl *claim, now engine.Time) {
 		c.LDM.SetWord(cl.reply, cl.count)
 	}
 	c.landed.Notify(now)
-	c.machine.stir(now)
+	c.machine.wakePollers(now)
 }
 
 // WaitReply sleeps until a reply word of the CPE's LDM is at least want. The
@@ -130,7 +130,8 @@ func (c *Core) retire(done func(*claim) bool) {
 		if cl.issuer != c && cl.write && !cl.issuer.IsMPE() {
 			sender = 1 << cl.issuer.ID
 		}
-		if cl.waited = done(cl) || cl.landed && (puts && cl.put || senders&sender != 0); cl.waited {
+		cl.waited = done(cl) || cl.landed && (puts && cl.put || senders&sender != 0)
+		if cl.waited {
 			puts, senders = puts || cl.put, senders|sender
 		}
 	}
@@ -148,7 +149,7 @@ func (c *Core) complete(cl *claim) {
 	} else if cl.access.Ticket != 0 {
 		c.eachFootprint(cl.transfer, c.group.checker.Complete)
 		if c.auditor != nil {
-			c.auditor.Await(c.Tab.Sheet(), cl.due, c.Usage.Compute)
+			c.auditor.Await(c.Counters.AuditStats(), cl.due, c.Usage.Compute)
 		}
 	}
 	if cl.access.Ticket == 0 && (cl.issuer == c || cl.seen == race.Moment{}) {

@@ -3,10 +3,10 @@ package cg
 import (
 	"slices"
 
+	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/dma"
-	"github.com/swrun/swrun/sim/engine"
-	"github.com/swrun/swrun/sim/memory"
 )
 
 // RMA is a transfer between LDMs of one group. As on the chip, the remote end
@@ -27,7 +27,7 @@ func (c *Core) StartRMA(r RMA) {
 	peers := c.group.members(r.Peers)
 	c.checkRMA(r, peers)
 	c.Usage.RMABytes += r.Local.Size
-	c.Tab.RMABytes += r.Local.Size
+	c.Counters.RMABytes += r.Local.Size
 
 	t := &transfer{kind: "RMA", issuer: c, site: r.Site}
 	inPlace := r.Local.Addr() == r.Remote.Addr()
@@ -65,7 +65,8 @@ func (c *Core) carry(now engine.Time, sender *Core, source *claim, receivers []*
 		c.timeline.At(c.group.mesh.Deliver(message, receiver.ID, &entered), func(now engine.Time) {
 			copy(receiver.LDM.Bytes(destinations[i].from, size), data)
 			receiver.land(destinations[i], now)
-			if underWay--; underWay == 0 {
+			underWay--
+			if underWay == 0 {
 				c.flying--
 				c.landed.Notify(now)
 			}

@@ -1,7 +1,7 @@
 package cg
 
 import (
-	"github.com/swrun/swrun/sim/engine"
+	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/sim/finding"
 )
 
@@ -11,10 +11,10 @@ const patience = 100_000 * engine.Time(1000)
 
 // request is an entry of a core's log: compute this long, then go to memory.
 type request struct {
-	after   engine.Time
-	service int32 // how long it holds the controller
-	latency int32 // from the start of its service until the core goes on
-	tab     *Tab
+	after    engine.Time
+	service  int32 // how long it holds the controller
+	latency  int32 // from the start of its service until the core goes on
+	counters *Counters
 }
 
 // A request with one of these services stands for the next of the core's logged DMAs, or of its errands.
@@ -35,11 +35,11 @@ func (c *Core) Request(service, latency engine.Time) {
 		asked := c.now + c.ahead
 		stall := c.controller.Serve(asked, service) + latency - asked
 		c.Usage.Memory += stall
-		c.Tab.Memory += stall
+		c.Counters.Memory += stall
 		c.ahead += stall
 		return
 	}
-	c.log = append(c.log, request{c.ahead, int32(service), int32(latency), c.Tab})
+	c.log = append(c.log, request{c.ahead, int32(service), int32(latency), c.Counters})
 	c.ahead = 0
 	if len(c.log) == cap(c.log) {
 		c.Sync()
@@ -56,8 +56,8 @@ func (c *Core) Compute(cycles float64, flops int64) {
 func (c *Core) bookWork(t engine.Time, flops int64) {
 	c.Usage.Compute += t
 	c.Usage.Flops += flops
-	c.Tab.Compute += t
-	c.Tab.Flops += flops
+	c.Counters.Compute += t
+	c.Counters.Flops += flops
 }
 
 // Work is Compute for a time that is already known. It is small enough to be
@@ -76,7 +76,8 @@ func (c *Core) spend(cause *engine.Time, t engine.Time) {
 }
 
 func (c *Core) advance(t engine.Time) {
-	if c.ahead += t; c.ahead > patience {
+	c.ahead += t
+	if c.ahead > patience {
 		c.Sync()
 	}
 }
@@ -127,7 +128,7 @@ func (c *actor) Step(now engine.Time) {
 	case r.service >= 0:
 		done := c.controller.Serve(now, engine.Time(r.service)) + engine.Time(r.latency)
 		c.Usage.Memory += done - now
-		r.tab.Memory += done - now
+		r.counters.Memory += done - now
 		c.timeline.Schedule(c.slot, c.goOn(r, done))
 	case r.service == byDMA:
 		c.beginDMA(now)
@@ -139,7 +140,8 @@ func (c *actor) Step(now engine.Time) {
 // goOn ends a request, and returns when the next is made or the core has caught up.
 func (c *actor) goOn(r *request, done engine.Time) engine.Time {
 	r.after = done // for a mark
-	if c.replayed++; c.replayed < len(c.log) {
+	c.replayed++
+	if c.replayed < len(c.log) {
 		return done + c.log[c.replayed].after
 	}
 	return done + c.ahead

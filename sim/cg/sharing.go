@@ -4,7 +4,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/swrun/swrun/sim/engine"
+	"github.com/swrun/swrun/internal/model/engine"
 )
 
 // timeSlice is how long a thread may look at shared words before the next gets its turn.
@@ -91,10 +91,12 @@ func (s *sharing) giveWay(ready func() bool) bool {
 		return false
 	}
 	t := s.turns[0]
-	if t.ready = ready; !t.yield(struct{}{}) {
+	t.ready = ready
+	if !t.yield(struct{}{}) {
 		panic(halted{})
 	}
-	if t.ready = nil; ready != nil {
+	t.ready = nil
+	if ready != nil {
 		t.vigil.spell++
 	}
 	return true

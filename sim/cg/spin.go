@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/swrun/swrun/sim/engine"
+	"github.com/swrun/swrun/internal/model/engine"
 )
 
 // A loop that spends time between its looks cannot sleep on a Signal without
@@ -38,7 +38,7 @@ type lull struct {
 // straight on those of the last call. It does not return if no other core ever will.
 func (c *Core) Spins(reason fmt.Stringer, first bool) {
 	c.Pass()
-	c.Couple()
+	c.SyncMachine()
 	v, m := &c.vigil, c.machine
 	if c.sharing != nil {
 		v = &c.sharing.turns[0].vigil
@@ -47,7 +47,8 @@ func (c *Core) Spins(reason fmt.Stringer, first bool) {
 		*v = vigil{spell: v.spell + 1}
 	}
 	v.rounds++
-	if m.lull.hopeless = m.lull.hopeless || m.lull.lasts(m.poses()) && !m.lookAgain(); m.lull.hopeless {
+	m.lull.hopeless = m.lull.hopeless || m.lull.lasts(m.poses()) && !m.lookAgain()
+	if m.lull.hopeless {
 		c.Await(&m.lull.never, reason, func() bool { return false })
 	}
 }
@@ -77,7 +78,8 @@ func (m *Machine) poses() (poses []pose) {
 			poses = append(poses, pose{thread: &c.vigil, asleep: true, since: c.now})
 			continue
 		}
-		if events--; c.sharing == nil {
+		events--
+		if c.sharing == nil {
 			poses = append(poses, pose{thread: &c.vigil, vigil: c.vigil})
 			continue
 		}

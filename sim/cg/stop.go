@@ -3,7 +3,7 @@ package cg
 import (
 	"slices"
 
-	"github.com/swrun/swrun/sim/engine"
+	"github.com/swrun/swrun/internal/model/engine"
 )
 
 // At calls f at a simulated time, to bring about a fault. So that one time holds
@@ -20,14 +20,15 @@ func (m *Machine) Abort() {
 	m.Groups[0].timeline.Pause()
 }
 
-// killed unwinds a CPE's Mortal code when its group fails.
+// killed unwinds a CPE's RunUnlessFailed code when its group fails.
 type killed struct{}
 
-// Mortal runs body unless the core's group has failed, and gives it up at once
+// RunUnlessFailed runs body unless the core's group has failed, and gives it up at once
 // if the group fails meanwhile. Body must start no transfer. The code around it
 // goes on, so that the launch can still be joined.
-func (c *Core) Mortal(body func()) {
-	if c.Couple(); c.group.down {
+func (c *Core) RunUnlessFailed(body func()) {
+	c.SyncMachine()
+	if c.group.down {
 		return
 	}
 	c.mortal = true
@@ -52,7 +53,8 @@ func (g *Group) Stop(now engine.Time) {
 		}
 	}
 	for _, c := range g.CPEs {
-		if c.dying = c.mortal; c.dying && c.waitingFor != nil {
+		c.dying = c.mortal
+		if c.dying && c.waitingFor != nil {
 			if s := c.sleepsOn; s != nil {
 				s.sleepers = slices.DeleteFunc(s.sleepers, func(other *Core) bool { return other == c })
 			}

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/swrun/swrun/sim/engine"
-	"github.com/swrun/swrun/sim/race"
+	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/model/race"
 )
 
 // Signal is the one way to wait: cores sleep on it until a condition holds, and
@@ -22,7 +22,7 @@ type Reason string
 func (r Reason) String() string { return string(r) }
 
 // Await sleeps until ready holds, and counts the time as waiting. If other
-// groups notify the signal, Couple must come first.
+// groups notify the signal, SyncMachine must come first.
 func (c *Core) Await(s *Signal, reason fmt.Stringer, ready func() bool) {
 	c.await(s, reason, &c.Usage.Waiting, ready)
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/swrun/swrun/internal/spell"
+	"github.com/swrun/swrun/internal/support/spell"
 )
 
 // field is a parameter's place in a Chip, and the values that it can hold.

@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/swrun/swrun/internal/spell"
+	"github.com/swrun/swrun/internal/support/spell"
 )
 
 // Format is the version of chip file that this release writes, and the newest that it reads.
@@ -107,15 +107,18 @@ func (f field) fill(p *Parameter, name string, entry any) error {
 	var ok bool
 	switch {
 	case name == "value":
-		if p.Value, ok = f.decode(entry); !ok {
+		p.Value, ok = f.decode(entry)
+		if !ok {
 			return f.refuse(describe(entry))
 		}
 	case name == "range":
-		if p.Range, ok = f.decodeRange(entry); !ok {
+		p.Range, ok = f.decodeRange(entry)
+		if !ok {
 			return errors.New("the range of " + f.key + " must be two values, as in [1, 4]")
 		}
 	case texts[name] != nil:
-		if *texts[name], ok = entry.(string); !ok {
+		*texts[name], ok = entry.(string)
+		if !ok {
 			return fmt.Errorf("the %s of %s must be text in quotes, not %s", name, f.key, describe(entry))
 		}
 	default:

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/swrun/swrun/internal/spell"
+	"github.com/swrun/swrun/internal/support/spell"
 )
 
 // Confidence says how a parameter's value is known.

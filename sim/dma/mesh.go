@@ -1,9 +1,9 @@
 package dma
 
 import (
+	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/sim/chip"
-	"github.com/swrun/swrun/sim/engine"
-	"github.com/swrun/swrun/sim/memory"
 )
 
 // Cluster is the number of the 2x2 cluster that a CPE belongs to.

@@ -3,8 +3,8 @@ package dma
 import (
 	"math"
 
-	"github.com/swrun/swrun/sim/engine"
-	"github.com/swrun/swrun/sim/memory"
+	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/model/memory"
 )
 
 const halfBytes = memory.BlockBytes / 2

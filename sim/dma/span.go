@@ -2,7 +2,7 @@
 // between main memory and LDM, and RMA between LDMs.
 package dma
 
-import "github.com/swrun/swrun/sim/memory"
+import "github.com/swrun/swrun/internal/model/memory"
 
 // Span is one end of a transfer: Size bytes of an array from Offset on. With a
 // Gap they come in blocks of Block bytes, the last perhaps short, that far apart.

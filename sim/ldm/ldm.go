@@ -7,7 +7,7 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/swrun/swrun/sim/memory"
+	"github.com/swrun/swrun/internal/model/memory"
 )
 
 // Alignment is that of every block: the width of a vector.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/swrun/swrun/sim/memory"
+	"github.com/swrun/swrun/internal/model/memory"
 )
 
 const size, cache = 256 << 10, 32 << 10

@@ -18,7 +18,8 @@ func (p *Pad) Watch() func() (stack, heap int64) {
 	outer, inner := p.peaks, &peaks{stack, heap}
 	p.peaks = inner
 	return func() (int64, int64) {
-		if p.peaks = outer; outer != nil {
+		p.peaks = outer
+		if outer != nil {
 			*outer = peaks{max(outer.stack, inner.stack), max(outer.heap, inner.heap)}
 		}
 		return inner.stack - stack, inner.heap - heap

@@ -5,7 +5,8 @@ import "slices"
 // Frames tells the pad how far a compiled program's stack frames reach into its free space.
 func (p *Pad) Frames(bytes int64) {
 	deeper := bytes > p.frames
-	if p.frames = bytes; deeper {
+	p.frames = bytes
+	if deeper {
 		p.grew()
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/swrun/swrun/internal/native/nativetest"
+	"github.com/swrun/swrun/internal/testkit/nativetest"
 )
 
 func shell(t *testing.T, dir, script string) nativetest.Result {

@@ -15,13 +15,13 @@ import (
 	"syscall"
 
 	"github.com/swrun/swrun/cli"
-	"github.com/swrun/swrun/internal/native/driver"
-	"github.com/swrun/swrun/internal/native/launch"
-	"github.com/swrun/swrun/internal/native/loader"
-	"github.com/swrun/swrun/internal/native/process"
-	"github.com/swrun/swrun/internal/native/worker"
+	"github.com/swrun/swrun/internal/analysis/timeline"
+	"github.com/swrun/swrun/internal/native/build/driver"
+	"github.com/swrun/swrun/internal/native/exec/launch"
+	"github.com/swrun/swrun/internal/native/exec/loader"
+	"github.com/swrun/swrun/internal/native/exec/process"
+	"github.com/swrun/swrun/internal/native/exec/worker"
 	"github.com/swrun/swrun/internal/report"
-	"github.com/swrun/swrun/internal/timeline"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/workload"
@@ -114,7 +114,8 @@ func rerun(name string, input *launch.Input) cli.Rerun {
 
 // newJobs builds the program, and for amdahl its baseline.
 func newJobs(ctx context.Context, job cli.Job, name string) (main, baseline worker.Job, err error) {
-	if main, err = newJob(ctx, job, name); err != nil {
+	main, err = newJob(ctx, job, name)
+	if err != nil {
 		return main, baseline, err
 	}
 	baseline = main
@@ -122,7 +123,8 @@ func newJobs(ctx context.Context, job cli.Job, name string) (main, baseline work
 	switch other, _ := job.Command.Flags().GetString("baseline"); {
 	case other == "":
 	case job.Amdahl:
-		if baseline.Program, err = build(ctx, driver.Sources{Host: []string{other}, Chip: job.Config.Chip.Name}, job.Command.ErrOrStderr()); err != nil {
+		baseline.Program, err = build(ctx, driver.Sources{Host: []string{other}, Chip: job.Config.Chip.Name}, job.Command.ErrOrStderr())
+		if err != nil {
 			return main, baseline, fmt.Errorf("--baseline: %w", err)
 		}
 		if driver.MPIExecOf(baseline.Program) == "" { // a serial program, whose speedup is then that of all ranks together

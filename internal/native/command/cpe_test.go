@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/swrun/swrun/internal/native/nativetest"
+	"github.com/swrun/swrun/internal/testkit/nativetest"
 	"github.com/swrun/swrun/sim/finding"
 )
 

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/swrun/swrun/internal/native/nativetest"
+	"github.com/swrun/swrun/internal/testkit/nativetest"
 	"github.com/swrun/swrun/sim/finding"
 )
 
@@ -66,7 +66,8 @@ func interrupt(t *testing.T, source, mode string) string {
 	_, _ = bufio.NewReader(stdout).ReadString('\n')
 	time.Sleep(time.Second) // to get from the print to the next line
 	_ = cmd.Process.Signal(os.Interrupt)
-	if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != 130 {
+	_ = cmd.Wait()
+	if cmd.ProcessState.ExitCode() != 130 {
 		t.Errorf("%v: %s", cmd.ProcessState, &stderr)
 	}
 	return stderr.String()

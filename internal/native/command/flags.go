@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/swrun/swrun/internal/native/process"
+	"github.com/swrun/swrun/internal/native/exec/process"
 )
 
 // mostMB is above the memory of any chip.

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/swrun/swrun/internal/native/nativetest"
+	"github.com/swrun/swrun/internal/testkit/nativetest"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/sim/finding"
 )
@@ -21,7 +21,8 @@ var (
 
 func TestMain(m *testing.M) {
 	var err error
-	if built, err = os.MkdirTemp("", "swrun-test-"); err != nil {
+	built, err = os.MkdirTemp("", "swrun-test-")
+	if err != nil {
 		panic(err)
 	}
 	defer os.RemoveAll(built)

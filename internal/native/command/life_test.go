@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/swrun/swrun/internal/native/nativetest"
+	"github.com/swrun/swrun/internal/testkit/nativetest"
 )
 
 func TestProgramsBehaveAsWhenBuiltByGCCAlone(t *testing.T) {

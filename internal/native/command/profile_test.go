@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/swrun/swrun/internal/native/nativetest"
+	"github.com/swrun/swrun/internal/testkit/nativetest"
 	"github.com/swrun/swrun/record"
 )
 

@@ -6,9 +6,9 @@ import (
 	"os"
 
 	"github.com/swrun/swrun/cli"
-	"github.com/swrun/swrun/internal/native/driver"
-	"github.com/swrun/swrun/internal/native/mpi"
-	"github.com/swrun/swrun/internal/native/worker"
+	"github.com/swrun/swrun/internal/native/api/mpi"
+	"github.com/swrun/swrun/internal/native/build/driver"
+	"github.com/swrun/swrun/internal/native/exec/worker"
 )
 
 // mostRanks is more than one host can hold.

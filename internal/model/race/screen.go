@@ -1,0 +1,155 @@
+package race
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/swrun/swrun/internal/model/memory"
+)
+
+const (
+	leafRows = 1 << 16
+	// mostShared bounds the spans that each entry of a journal is compared with.
+	mostShared = 16
+)
+
+// screen finds the pages in which one party of a journal writes a word that
+// another touches. A party is one route of one core; all atomics are one party.
+type screen struct {
+	written [memory.Limit / rowBytes / leafRows]*[leafRows]uint64 // a bit for each word
+	order   []*passage
+	writes  []span // of all parties so far
+	shared  []span // whole pages
+	own     []span // reads that hit a write, which may be the party's own
+}
+
+// span is contiguous bytes.
+type span struct{ from, to memory.Addr }
+
+func (p *passage) party() int {
+	if p.route.atomic() {
+		return -1
+	}
+	return p.clock.core*int(Atomic) + int(p.route)
+}
+
+// sift lists the shared pages and leaves every write marked. It gives up, and
+// reports false, if much is shared.
+func (s *screen) sift(passages []passage) bool {
+	s.order = s.order[:0]
+	for i := range passages {
+		s.order = append(s.order, &passages[i])
+	}
+	slices.SortFunc(s.order, func(a, b *passage) int { return cmp.Compare(a.party(), b.party()) })
+	var parties [][]*passage
+	for rest := s.order; len(rest) > 0; {
+		n := 1
+		for n < len(rest) && rest[n].party() == rest[0].party() {
+			n++
+		}
+		parties, rest = append(parties, rest[:n]), rest[n:]
+	}
+
+	ends := make([]int, len(parties)+1) // of each party's part of s.writes
+	for i, party := range parties {
+		s.writes = s.collect(s.writes, party, true)
+		if !s.share(s.writes[ends[i]:]) {
+			return false
+		}
+		s.mark(s.writes[ends[i]:], true)
+		ends[i+1] = len(s.writes)
+	}
+	for i, party := range parties {
+		s.own = s.collect(s.own[:0], party, false)
+		if len(s.own) > 0 {
+			writes := s.writes[ends[i]:ends[i+1]]
+			s.mark(writes, false)
+			if !s.share(s.own) {
+				return false
+			}
+			s.mark(writes, true)
+		}
+	}
+	return true
+}
+
+// collect appends a party's writes, or those of its reads that hit a marked word.
+// A stride too long to list piece by piece counts with its gaps.
+func (s *screen) collect(spans []span, party []*passage, writes bool) []span {
+	for _, p := range party {
+		for i := range p.entries {
+			e := &p.entries[i]
+			if e.write != writes || e.action != touch {
+				continue
+			}
+			from, size, count := e.addr, memory.Addr(e.size), e.count
+			if count > 1 && len(spans)+int(count) > journalBudget {
+				size, count = e.footprint().End()-from, 1
+			}
+			for ; count > 0; count, from = count-1, from+memory.Addr(e.pitch) {
+				if writes || s.anyIn(from, from+size) {
+					spans = append(spans, span{from, from + size})
+				}
+			}
+		}
+	}
+	return spans
+}
+
+// rowsOf returns the rows that some bytes reach into, and their words in the first and the last.
+func rowsOf(from, to memory.Addr) (first, last, head, tail uint64) {
+	first, last = uint64(from)/memory.WordBytes, uint64(to-1)/memory.WordBytes
+	return first / 64, last / 64, ^uint64(0) << (first % 64), ^uint64(0) >> (63 - last%64)
+}
+
+func (s *screen) anyIn(from, to memory.Addr) bool {
+	row, last, words, tail := rowsOf(from, to)
+	for ; row <= last; row, words = row+1, ^uint64(0) {
+		if row == last {
+			words &= tail
+		}
+		if leaf := s.written[row/leafRows]; leaf != nil && leaf[row%leafRows]&words != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// share lists the pages of the spans that hit a marked word, and reports whether they are still few.
+func (s *screen) share(spans []span) bool {
+	for _, sp := range spans {
+		pages := span{sp.from &^ (pageBytes - 1), (sp.to + pageBytes - 1) &^ (pageBytes - 1)}
+		if s.anyIn(sp.from, sp.to) && !slices.Contains(s.shared, pages) {
+			s.shared = append(s.shared, pages)
+			if len(s.shared) > mostShared {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (s *screen) mark(spans []span, written bool) {
+	for _, sp := range spans {
+		row, last, words, tail := rowsOf(sp.from, sp.to)
+		for ; row <= last; row, words = row+1, ^uint64(0) {
+			if row == last {
+				words &= tail
+			}
+			leaf := &s.written[row/leafRows]
+			if *leaf == nil {
+				*leaf = new([leafRows]uint64)
+			}
+			if written {
+				(*leaf)[row%leafRows] |= words
+			} else {
+				(*leaf)[row%leafRows] &^= words
+			}
+		}
+	}
+}
+
+func (s *screen) reset() {
+	s.mark(s.writes, false)
+	s.writes, s.shared = s.writes[:0], s.shared[:0]
+}

@@ -1,0 +1,129 @@
+package crts
+
+import (
+	"fmt"
+
+	"github.com/swrun/swrun/athread"
+	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/native/exec/layout"
+	"github.com/swrun/swrun/internal/native/exec/process"
+	"github.com/swrun/swrun/sim/cg"
+)
+
+// syncBlock takes no rows for the CPEs that share LDM.
+func syncBlock(c call, a *process.Args) uint64 {
+	block := athread.Block{Rows: int(a[0]), Columns: int(a[1])}
+	if block.Rows == 0 {
+		block = c.Sharers()
+	}
+	c.cpe.SyncBlock(block)
+	return 0
+}
+
+func syncRow(c call, a *process.Args) uint64 {
+	c.cpe.SyncRow(uint8(a[0]))
+	return 0
+}
+
+func syncColumn(c call, a *process.Args) uint64 {
+	c.cpe.SyncColumn(uint8(a[0]))
+	return 0
+}
+
+func syncPair(c call, a *process.Args) uint64 {
+	c.cpe.SyncPair(int(int32(a[0])))
+	return 0
+}
+
+func syncNode(c call, _ *process.Args) uint64 {
+	c.cpe.SyncArray()
+	if c.cpe.Groups() > 1 {
+		if c.cpe.ID() == 0 {
+			c.cpe.Sim().MeetGroups(c.cpe.Groups())
+		}
+		c.cpe.SyncArray()
+	}
+	return 0
+}
+
+func meetMPE(c call, a *process.Args) uint64 {
+	cpes := athread.Every
+	if alone := a[0] != 0; alone {
+		cpes = 1 << c.cpe.ID()
+	}
+	c.cpe.SyncMPE(cpes)
+	return 0
+}
+
+func meetCPEs(c call, a *process.Args) uint64 {
+	cpes := athread.Every
+	if alone := a[0] != 0; alone {
+		cpes = c.one(a[1])
+	}
+	c.Host.SyncCPEs(cpes)
+	return 0
+}
+
+// mutex names one of the library's own locks by the CPEs that share it. The zero mutex is that of all groups.
+type mutex struct {
+	group int
+	cpes  uint64
+}
+
+func useMutex(c call, a *process.Args) uint64 {
+	var m mutex
+	if block := (athread.Block{Rows: int(a[0]), Columns: int(a[1])}); block.Rows > 0 {
+		m = mutex{c.cpe.Group(), block.Around(c.cpe.ID())}
+	}
+	if c.mutexes[m] == nil {
+		c.mutexes[m] = athread.LockAt(c.Machine.Memory.Reserve(memory.BlockBytes), "CRTS_smutex")
+	}
+	if take := a[2] != 0; take {
+		c.cpe.Lock(c.mutexes[m])
+	} else {
+		c.cpe.Unlock(c.mutexes[m])
+	}
+	return 0
+}
+
+// atomic has change turn a word of main memory into its new value, and returns the old one.
+func (c call) atomic(addr uint64, size int64, order cg.Ordering, change func(int64) int64) (old int64) {
+	if !layout.Main().Holds(addr) || addr%uint64(size) != 0 {
+		c.fiber.Crash("makes an atomic operation on what is not an aligned word of main memory", "declare the word __uncached, outside LDM")
+	}
+	c.fiber.Core.Atomic(c.site, process.Simulated(addr), size, order, func() bool {
+		if size == memory.WordBytes {
+			old = int64(*process.At[int32](addr))
+			*process.At[int32](addr) = int32(change(old))
+		} else {
+			old = *process.At[int64](addr)
+			*process.At[int64](addr) = change(old)
+		}
+		return true
+	})
+	return old
+}
+
+func fetchAdd(c call, a *process.Args) uint64 {
+	return uint64(c.atomic(a[0], int64(a[2]), cg.AcquireRelease, func(old int64) int64 { return old + int64(a[1]) }))
+}
+
+func lock(c call, a *process.Args) uint64 {
+	word := a[0]
+	for c.atomic(word, 8, cg.Acquires, func(old int64) int64 { return old + 1 }) != 0 {
+		c.fiber.Core.AwaitWord(process.Simulated(word), c.lockReason(word), func() bool { return *process.At[int64](word) == 0 })
+	}
+	return 0
+}
+
+func (c call) lockReason(word uint64) cg.Reason {
+	if v, ok := c.Image.Variable(word); ok {
+		return cg.Reason(fmt.Sprintf("waits for the lock %q", v.Name))
+	}
+	return "waits for a lock"
+}
+
+func unlock(c call, a *process.Args) uint64 {
+	c.atomic(a[0], 8, cg.Releases, func(int64) int64 { return 0 })
+	return 0
+}

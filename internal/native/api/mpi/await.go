@@ -1,0 +1,183 @@
+package mpi
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/native/exec/process"
+	"github.com/swrun/swrun/sim/cg"
+)
+
+// tightLoop is the most simulated time between two tests of a program that does nothing else.
+const tightLoop engine.Time = 200e3
+
+// clock is a rank's time.
+type clock struct {
+	// bareShift turns the time spent outside kernels into the bare time.
+	bareShift engine.Time
+	// The rank's link is free from these times on.
+	outFree, inFree instant
+	// Of the tests that have failed in a tight loop.
+	lastTest  engine.Time
+	loopBegan time.Time
+}
+
+func (r *Rank) now() instant {
+	at := r.p.Machine.MPE.Now()
+	return instant{at, r.p.OutsideKernels(at) + r.bareShift}
+}
+
+// reach moves the clock on to done. The part before ready is waiting for another rank.
+func (r *Rank) reach(ready, done instant) {
+	from := r.now()
+	to := later(from, done)
+	r.waited += max(0, min(ready.At, to.At)-from.At)
+	r.p.Machine.MPE.Idle(to.At - from.At)
+	r.bareShift += to.Bare - r.now().Bare
+}
+
+// await looks once or, if blocking, until look is content. That also names what
+// it waits for, if only a letter from another rank can bring that.
+func (r *Rank) await(f *process.Fiber, blocking bool, look func() (content bool, stuck fmt.Stringer)) bool {
+	if content, _ := look(); content {
+		r.hopeful = true
+		return true
+	}
+	for since := time.Now(); ; {
+		if r.pump() {
+			since, r.hopeful = time.Now(), true
+		}
+		content, stuck := look()
+		r.hopeful = r.hopeful || content || stuck == nil || r.settling
+		switch {
+		case content:
+			return true
+		case !blocking:
+			r.missed, r.missedIn = stuck, r.current
+			r.yield(stuck != nil && !r.settling)
+			return false
+		case stuck == nil || r.settling:
+			r.wire.pause(time.Since(since), busySleep)
+		default:
+			r.stall(f, "waits in", stuck, time.Since(since))
+		}
+	}
+}
+
+// yield slows a loop of tests, so that a slow host adds little simulated time to it.
+// While no other rank is at work there is nothing to slow down for.
+func (r *Rank) yield(needsLetter bool) {
+	now := r.now().At
+	if now-r.lastTest > tightLoop || r.loopBegan.IsZero() {
+		r.loopBegan = time.Now()
+		if r.told.tests {
+			r.told = telling{}
+		}
+	}
+	r.lastTest = now
+	waited := time.Since(r.loopBegan)
+	if needsLetter && waited > quiet {
+		r.tell(true, func() standing { return standing{} })
+		if r.lulled {
+			return
+		}
+	}
+	r.wire.pause(waited, busySleep)
+}
+
+func (r *Rank) isComplete(op *operation) bool {
+	if op.timed && !op.finished {
+		_, op.finished = r.wire.finished(op)
+	}
+	return op.timed && op.finished
+}
+
+// listed returns the operations of the layer's array, with nil for its gaps.
+func (r *Rank) listed(a *process.Args) (ops []*operation, blocking bool) {
+	for _, address := range array[uint64](a[0], a[1]) {
+		ops = append(ops, r.operations[address])
+	}
+	return ops, a[2] != 0
+}
+
+func (r *Rank) awaitAll(f *process.Fiber, a *process.Args) uint64 {
+	ops, blocking := r.listed(a)
+	if !blocking {
+		r.unordered(r.current.Name)
+	}
+	if len(ops) == 0 {
+		return 1
+	}
+	open := slices.Clone(ops)
+	complete := r.await(f, blocking, func() (bool, fmt.Stringer) {
+		open = slices.DeleteFunc(open, r.isComplete)
+		if i := slices.IndexFunc(open, func(op *operation) bool { return !op.timed }); i >= 0 {
+			return false, open[i]
+		}
+		return len(open) == 0, nil
+	})
+	if !complete || !blocking && slices.ContainsFunc(ops, r.isStillToCome) {
+		return 0
+	}
+	slices.SortStableFunc(ops, func(a, b *operation) int { return cmp.Compare(a.done.At, b.done.At) })
+	for _, op := range ops {
+		r.collect(f, op)
+	}
+	return 1
+}
+
+// isStillToCome is for a test, which the program will have to repeat.
+func (r *Rank) isStillToCome(op *operation) bool {
+	if op.done.At <= r.now().At {
+		return false
+	}
+	r.reach(op.ready, r.now().plus(r.network.overhead()))
+	return true
+}
+
+func (r *Rank) awaitAny(f *process.Fiber, a *process.Args) uint64 {
+	ops, blocking := r.listed(a)
+	r.unordered(r.current.Name)
+	first := anything
+	complete := r.await(f, blocking, func() (bool, fmt.Stringer) {
+		var stuck fmt.Stringer
+		hopeful := false
+		for i, op := range ops {
+			if op == nil {
+				continue
+			}
+			stuck, hopeful = op, hopeful || op.timed
+			if r.isComplete(op) && (first == anything || op.done.At < ops[first].done.At) {
+				first = i
+			}
+		}
+		if hopeful {
+			stuck = nil
+		}
+		return first != anything, stuck
+	})
+	if !complete || !blocking && r.isStillToCome(ops[first]) {
+		first = anything
+	} else {
+		r.collect(f, ops[first])
+	}
+	return uint64(first)
+}
+
+// collect spends the time until an operation is over.
+func (r *Rank) collect(f *process.Fiber, op *operation) {
+	delete(r.operations, op.address)
+	l := op.message
+	if op.kind == receive && l.Meets { // long messages come in one after another
+		r.inFree = later(op.done, r.inFree.plus(r.network.between(r.Rank, int(l.From)).transfer(l.Bytes)))
+		op.done = r.inFree
+	}
+	r.reach(op.ready, op.done)
+	if op.kind == receive {
+		f.Core.Announce(cg.Event{Kind: cg.Received, At: r.now().At, Bytes: l.Bytes, Peer: int(l.From), Serial: l.Meeting.Serial})
+	}
+	r.touch(f, op.written, op.kind == receive && !l.Meets, true)
+}

@@ -1,0 +1,166 @@
+package mpi
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/swrun/swrun/internal/native/exec/process"
+	"github.com/swrun/swrun/sim/cg"
+	"github.com/swrun/swrun/sim/finding"
+)
+
+const (
+	// quiet is how long a rank hears nothing before it tells rank 0. It only saves letters, and decides nothing.
+	quiet = 100 * time.Millisecond
+	// mostNotes is how many other ranks a deadlock lists.
+	mostNotes = 8
+)
+
+// standing is the state of a rank that will do nothing until a letter comes.
+type standing struct {
+	Rank int
+	// Doing completes "rank 3 ...".
+	Doing string
+	At    finding.Position
+	// CutShort says that it has ended before its program did, so that others may well be left waiting.
+	Waits, CutShort bool
+	// Tests says that it is in a loop of tests, which may yet give up by itself.
+	Tests          bool
+	Sent, Received map[int]int `json:",omitempty"`
+}
+
+// watch finds out when no rank can do any more, because each has ended or waits.
+//
+// Only a letter wakes a rank. So that is the case exactly when, by the ranks'
+// latest standings, each has received from each other all that this has sent it.
+type watch struct {
+	standings map[int]standing // on rank 0
+	told      telling
+	lulled    bool       // since then, every rank has been found to wait or to test
+	final     []standing // once that is the case
+	parcels   []piece
+}
+
+// telling is the occasion on which a rank last gave its standing.
+type telling struct {
+	heard int // one more than the letters received
+	tests bool
+}
+
+// stall spends a moment in a wait that only another rank can end.
+func (r *Rank) stall(f *process.Fiber, how string, what fmt.Stringer, waited time.Duration) {
+	if waited > quiet {
+		r.tell(false, func() standing {
+			return standing{Waits: true, At: f.Where(), Doing: fmt.Sprintf("%s %s for %v", how, r.current.Name, what)}
+		})
+	}
+	if r.final != nil {
+		r.giveUp(f)
+	}
+	if r.unmet > 0 {
+		r.wire.pause(waited, busySleep*(1+waited/time.Second))
+	} else {
+		r.wire.pause(waited, longestSleep)
+	}
+}
+
+// tell gives rank 0 this rank's standing, unless no letter has come since the last time.
+func (r *Rank) tell(tests bool, describe func() standing) {
+	now := telling{1 + r.wire.heard(), tests}
+	if now == r.told {
+		return
+	}
+	s := describe()
+	r.told, r.lulled = now, false
+	s.Tests, s.Sent, s.Received = tests, r.wire.sent, r.wire.received
+	text, _ := json.Marshal(s) // it has only plain values
+	r.post(0, letter{Subject: idleness}, text)
+}
+
+func (r *Rank) noteIdle(rank int, text []byte) {
+	var s standing
+	_ = json.Unmarshal(text, &s) // tell wrote it
+	s.Rank = rank
+	r.standings[rank] = s
+	if len(r.standings) < r.Ranks || r.final != nil || !balanced(r.standings) {
+		return
+	}
+	var final []standing
+	for _, rank := range slices.Sorted(maps.Keys(r.standings)) {
+		s := r.standings[rank]
+		s.Sent, s.Received = nil, nil
+		final = append(final, s)
+	}
+	if slices.ContainsFunc(final, func(s standing) bool { return s.Tests }) {
+		for _, s := range final {
+			if s.Tests {
+				r.post(s.Rank, letter{Subject: lull}, nil)
+			}
+		}
+		return
+	}
+	text, _ = json.Marshal(final)
+	for rank := range r.Ranks {
+		r.post(rank, letter{Subject: verdict}, text)
+	}
+}
+
+func balanced(standings map[int]standing) bool {
+	for rank, s := range standings {
+		for other, count := range s.Sent {
+			if standings[other].Received[rank] != count {
+				return false
+			}
+		}
+		for other, count := range s.Received {
+			if standings[other].Sent[rank] != count {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (r *Rank) noteVerdict(text []byte) { _ = json.Unmarshal(text, &r.final) } // noteIdle wrote it
+
+// giveUp ends a rank that would wait for ever. The first such reports the deadlock, if it is one.
+func (r *Rank) giveUp(f *process.Fiber) {
+	r.orderly = true
+	first := slices.IndexFunc(r.final, func(s standing) bool { return s.Waits })
+	if first != r.Rank || slices.ContainsFunc(r.final, func(s standing) bool { return s.CutShort }) {
+		f.Halt()
+	}
+	f.Core.Fail(cg.Problem{
+		Kind: finding.Deadlock, Message: "the MPE " + r.final[first].Doing + ", and no rank can go on", Notes: r.others(),
+		Fix: "give every send its receive, and call collectives in one order on all ranks; " +
+			"where two ranks send to each other first, use MPI_Sendrecv or MPI_Irecv",
+	})
+}
+
+// others says what the other ranks do, folding those that do the same.
+func (r *Rank) others() (notes []cg.Note) {
+	var kinds []standing
+	alike := map[string]int{}
+	for _, s := range r.final {
+		if key := fmt.Sprint(s.At, s.Doing); s.Rank != r.Rank {
+			alike[key]++
+			if alike[key] == 1 {
+				kinds = append(kinds, s)
+			}
+		}
+	}
+	for _, s := range kinds[:min(len(kinds), mostNotes)] {
+		message := fmt.Sprintf("rank %d %s", s.Rank, s.Doing)
+		if n := alike[fmt.Sprint(s.At, s.Doing)]; n > 1 {
+			message += fmt.Sprintf(" (%d ranks in all)", n)
+		}
+		notes = append(notes, cg.Note{Site: r.p.Site(s.At), Message: message})
+	}
+	if len(kinds) > mostNotes {
+		notes = append(notes, cg.Note{Message: "further ranks are not listed"})
+	}
+	return notes
+}

@@ -1,0 +1,93 @@
+package mpi
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/swrun/swrun/internal/native/exec/loader"
+	"github.com/swrun/swrun/internal/native/exec/process"
+)
+
+const (
+	// patience is how long, after a rank has failed, the others have to come to a wait.
+	patience   = 5 * time.Second
+	pieceBytes = 1 << 20
+)
+
+// ErrOthersBusy says that the job can only be ended from outside, as mpiexec does when a rank exits with a failure.
+var ErrOthersBusy = errors.New("the other ranks have not stopped")
+
+// Joined reports whether the program has started MPI.
+func (r *Rank) Joined() bool { return r.wire != nil }
+
+// leftEarly reports whether the program exited without MPI_Finalize.
+func (r *Rank) leftEarly(o process.Outcome) bool {
+	return o.Exited && !r.aborted && (r.initialised && !r.finalised || r.Joined() && !r.initialised && o.Status != 0 && r.Ranks > 1)
+}
+
+func (r *Rank) exitWarning(o process.Outcome) string {
+	return fmt.Sprintf("Rank %d exited with status %d without calling MPI_Finalize.", r.Rank, o.Status)
+}
+
+// Fatal reports whether the way in which the program ended must end the other ranks.
+func (r *Rank) Fatal(o process.Outcome) bool {
+	return r.aborted || r.leftEarly(o) && o.Status != 0 || r.p != nil && r.p.Machine.Failed()
+}
+
+// Settle is for when the run is over. It answers the other ranks until none can do any more.
+func (r *Rank) Settle(o process.Outcome, fatal bool) error {
+	if o.Signal != 0 || r.current != nil && !r.orderly {
+		return ErrOthersBusy // the library was interrupted, and cannot be called again
+	}
+	r.wire.call, r.told, r.receives = loader.Call, telling{}, nil
+	for began := time.Now(); ; r.wire.pause(time.Since(began), longestSleep) {
+		r.pump()
+		r.tell(false, func() standing { return standing{Doing: "has exited", CutShort: fatal || !o.Exited} })
+		if r.final != nil {
+			return nil
+		}
+		if fatal && time.Since(began) > patience {
+			return ErrOthersBusy
+		}
+	}
+}
+
+// piece is part of a file, which its Tag numbers. An empty one ends the file.
+type piece struct {
+	letter
+	bytes []byte
+}
+
+// Ship sends rank 0 one of the files that it gathers.
+func (r *Rank) Ship(number int, path string) error {
+	l := letter{Subject: parcel, Meeting: meeting{Tag: int64(number)}}
+	text, err := os.ReadFile(path)
+	for bytes := range slices.Chunk(text, pieceBytes) {
+		r.post(0, l, bytes)
+	}
+	r.post(0, l, nil)
+	return err
+}
+
+// Gather takes that many files from each other rank, and hands over their pieces in order.
+func (r *Rank) Gather(files int, add func(rank, file int, bytes []byte) error) (err error) {
+	for open := files * (r.Ranks - 1); open > 0; r.parcels = nil {
+		if !r.pump() {
+			r.wire.pause(time.Second, busySleep)
+		}
+		for _, p := range r.parcels {
+			if len(p.bytes) == 0 {
+				open--
+			} else if err == nil {
+				err = add(int(p.From), int(p.Meeting.Tag), p.bytes)
+			}
+		}
+	}
+	return err
+}
+
+// Close ends the library.
+func (r *Rank) Close() { r.wire.call(r.wire.close) }

@@ -1,0 +1,163 @@
+package mpi
+
+import (
+	"encoding/binary"
+	"slices"
+	"time"
+	"unsafe"
+
+	"github.com/swrun/swrun/internal/native/exec/process"
+)
+
+// subject says what a letter is about.
+type subject int64
+
+const (
+	stamp    subject = iota // a message has been sent
+	receipt                 // a send that waits for its receive has met it
+	arrival                 // a rank has come to a collective
+	release                 // all have
+	stepped                 // a rank has posted or completed a window's epoch
+	idleness                // a rank can do no more; this and the rest wake nobody
+	verdict                 // nor can any other
+	lull                    // nor can any other, until some loop of tests gives up
+	parcel                  // a piece of a file, for rank 0
+)
+
+// letter is what one simulator tells another.
+type letter struct {
+	Subject subject
+	From    int64 // in the world
+	Meeting meeting
+	Source  int64 // in the group
+	Bytes   int64
+	Meets   bool
+	// Ready is when the writer did its part. Done is when a message arrives, or when a collective's root came.
+	Ready, Done instant
+}
+
+// meeting names a message or a collective on all the ranks that take part.
+type meeting struct {
+	Group       uint64
+	Tag, Serial int64
+}
+
+// entries are the layer's functions, in the order of its table.
+type entries struct{ post, poll, rest, close, test uint64 }
+
+// wire carries letters through the layer.
+type wire struct {
+	entries
+	call   func(function uint64, args ...uint64) uint64
+	buffer []byte
+	// These count the letters that can wake a rank, by the other rank.
+	sent, received map[int]int
+}
+
+func newWire(e entries, call func(uint64, ...uint64) uint64) *wire {
+	return &wire{entries: e, call: call, sent: map[int]int{}, received: map[int]int{}}
+}
+
+func (w *wire) send(to int, l letter, enclosure []byte) {
+	if l.Subject < idleness {
+		w.sent[to]++
+	}
+	w.buffer, _ = binary.Append(w.buffer[:0], binary.LittleEndian, l) // a letter has a fixed size
+	w.buffer = append(w.buffer, enclosure...)
+	w.call(w.post, uint64(to), uint64(uintptr(unsafe.Pointer(&w.buffer[0]))), uint64(len(w.buffer)))
+}
+
+func (w *wire) receive() (l letter, enclosure []byte, ok bool) {
+	delivery := w.call(w.poll)
+	if delivery == 0 {
+		return l, nil, false
+	}
+	text := process.Bytes(delivery+8, *process.At[uint64](delivery))
+	n, _ := binary.Decode(text, binary.LittleEndian, &l)
+	if l.Subject < idleness {
+		w.received[int(l.From)]++
+	}
+	return l, slices.Clone(text[n:]), true
+}
+
+// heard is how many letters have come that can wake a rank.
+func (w *wire) heard() (letters int) {
+	for _, n := range w.received {
+		letters += n
+	}
+	return letters
+}
+
+// envelope is a message's source in its group, and its tag.
+type envelope struct{ source, tag int64 }
+
+func (e envelope) packed() uint64 { return 1<<63 | uint64(e.source)<<32 | uint64(e.tag) }
+
+// finished asks whether the library has finished an operation.
+func (w *wire) finished(op *operation) (envelope, bool) {
+	packed := w.call(w.test, op.address)
+	return envelope{int64(packed << 1 >> 33), int64(int32(packed))}, packed != 0
+}
+
+// A wait spins at first, and then sleeps for a small part of the time that it has lasted.
+const (
+	spinning     = 200 * time.Microsecond
+	sleepDivisor = 32
+	longestSleep = 2 * time.Millisecond
+	// busySleep is the longest while the library has data to move, which it does only when it is called.
+	busySleep = 50 * time.Microsecond
+)
+
+func (w *wire) pause(waited, longest time.Duration) {
+	if waited < spinning {
+		longest = 0
+	}
+	w.call(w.rest, uint64(min(waited/sleepDivisor, longest)))
+}
+
+// post sends a letter, which may be to this rank.
+func (r *Rank) post(to int, l letter, enclosure []byte) {
+	l.From = int64(r.Rank)
+	if to == r.Rank {
+		r.read(l, enclosure)
+	} else {
+		r.wire.send(to, l, enclosure)
+	}
+}
+
+func (r *Rank) read(l letter, enclosure []byte) {
+	switch l.Subject {
+	case stamp:
+		from := origin{l.Meeting.Group, l.Source}
+		r.stamps[from], r.settling = append(r.stamps[from], l), true
+	case receipt:
+		r.met(l)
+	case arrival:
+		r.arrived(l)
+	case release:
+		r.released(l)
+	case stepped:
+		r.steps[step{int(l.From), side(l.Source)}]++
+	case idleness:
+		r.noteIdle(int(l.From), enclosure)
+	case verdict:
+		r.noteVerdict(enclosure)
+	case lull:
+		r.lulled = r.told.tests
+	case parcel:
+		r.parcels = append(r.parcels, piece{l, enclosure})
+	}
+}
+
+// pump reads all that has come, and matches what it can. It reports whether anything came.
+func (r *Rank) pump() (news bool) {
+	for {
+		l, enclosure, ok := r.wire.receive()
+		if !ok {
+			r.match()
+			return news
+		}
+		r.read(l, enclosure)
+		news = true
+	}
+}

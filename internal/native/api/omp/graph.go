@@ -1,0 +1,77 @@
+package omp
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/swrun/swrun/gomp"
+	"github.com/swrun/swrun/internal/native/exec/layout"
+	"github.com/swrun/swrun/internal/native/exec/process"
+	"github.com/swrun/swrun/internal/support/atomicfile"
+)
+
+// graph also keeps what its tasks need to run again.
+type graph struct {
+	*gomp.Graph
+	name       string
+	blocks     []uint64
+	reductions uint64 // those around it
+	// frame is where the stack stood at the recording, and usesLocals says that tasks may point into it.
+	frame      uint64
+	usesLocals bool
+}
+
+func newGraph(t *task, a *process.Args) uint64 {
+	name := text(a[0], a[1])
+	return t.handle(&graph{Graph: gomp.NewGraph(name), name: name})
+}
+
+func beginGraph(t *task, a *process.Args) uint64 {
+	g, frame := t.graph(a[0]), a[1]
+	if g.usesLocals && frame != g.frame {
+		t.process.Warn(fmt.Sprintf("The graph %q was recorded again, because its tasks share locals and it was begun from another thread or stack frame. "+
+			"Begin it under master rather than single, and from one place.", g.name))
+		g.Reset()
+	}
+	if !t.thread.EnterGraph(g.Graph) {
+		return 0
+	}
+	for _, block := range g.blocks {
+		t.run(t.perform, 0, 0, 0, 0, block)
+	}
+	g.blocks, g.frame, g.usesLocals = nil, frame, false
+	t.recording, g.reductions = g, t.fiber.Words()[reductionsWord]
+	return 1
+}
+
+// reductionsWord is the glue's THREAD_REDUCTIONS.
+const reductionsWord = 4
+
+// keep takes over the block of a task that is being recorded, if it has one.
+func (g *graph) keep(t *task, block uint64, data []byte, reductions uint64) {
+	if reductions != g.reductions {
+		t.fiber.Refuse("a graph cannot hold a task reduction, since a replay would not combine its parts; put the taskgroup around the graph")
+	}
+	if block != 0 {
+		g.blocks = append(g.blocks, block)
+	}
+	for _, stacks := range []layout.Area{{Start: layout.LDMBase, Bytes: layout.LDMBytes}, layout.CPEStacks(), layout.MPEStack()} {
+		g.usesLocals = g.usesLocals || stacks.Holds(g.frame) && pointsInto(data, stacks)
+	}
+}
+
+func endGraph(t *task, a *process.Args) {
+	t.recording = nil
+	t.thread.LeaveGraph(t.graph(a[0]).Graph)
+}
+
+func drawGraph(t *task, a *process.Args) {
+	var dot bytes.Buffer
+	err := t.graph(a[0]).WriteDOT(&dot)
+	if err == nil && !t.process.Baseline {
+		err = atomicfile.Write(text(a[1], a[2]), dot.Bytes())
+	}
+	if err != nil {
+		t.fiber.Refuse("%v", err)
+	}
+}

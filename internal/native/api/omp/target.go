@@ -1,0 +1,173 @@
+package omp
+
+import (
+	"fmt"
+
+	"github.com/swrun/swrun/gomp"
+	"github.com/swrun/swrun/internal/native/exec/process"
+	"github.com/swrun/swrun/sim/chip"
+	"github.com/swrun/swrun/sim/finding"
+)
+
+const cpesPerGroup = chip.CPEs
+
+// The device numbers. There is one device, but SWGOMP gives 1 a meaning, so the host cannot have it.
+const (
+	devices           = 1
+	deviceStackInMain = 1
+	hostDevice        = 2
+
+	// GCC passes these for no device clause, and for if(false).
+	defaultDevice = -1
+	hostFallback  = -2
+	// initialDevice is omp_initial_device, as omp_set_default_device gets it.
+	initialDevice = -1
+)
+
+// description is struct swrun_region of glue/offload.h.
+type description struct {
+	_, file, routine uint64
+	line             int32
+	flags            uint32
+}
+
+// The flags of a description.
+const (
+	hasParallel = 1 << iota
+	hasTeams
+	onEveryCPE
+	countsCPEs
+	wasOnHost
+)
+
+// region is a target construct of the source.
+type region struct {
+	name  string
+	at    finding.Position
+	flags uint32
+}
+
+// launch is one execution of a region.
+type launch struct {
+	*region
+	function, argument uint64
+	// onHost is set if the program asked for the MPE. The baseline only stands in for the device.
+	onHost bool
+	device int
+	// meanwhile is what the MPE does beside it, if anything.
+	meanwhile func(*gomp.Thread)
+	log       gomp.TaskLog
+}
+
+func (rt *runtime) region(address uint64) *region {
+	r := rt.regions[address]
+	if r != nil {
+		return r
+	}
+	d := process.At[description](address)
+	r = &region{at: finding.Position{File: process.String(d.file), Line: int(d.line)}, flags: d.flags}
+	r.name = fmt.Sprintf("%s:%d", process.String(d.routine), d.line)
+	if at, taken := rt.kernels[r.name]; taken && at != r.at {
+		r.name += " in " + r.at.File
+	}
+	rt.regions[address], rt.kernels[r.name] = r, r.at
+	return r
+}
+
+func target(t *task, a *process.Args) uint64 {
+	described, device, threadLimit := a[0], t.chooseDevice(integer(a[3])), integer(a[4])
+	switch {
+	case described == 0:
+		t.fiber.Refuse("this target region was not compiled by swrun; build its file with swrun cc")
+	case t.launch != nil:
+		t.fiber.Refuse("a target region is opened inside the one at %s:%d; only the MPE can open one", t.launch.at.File, t.launch.at.Line)
+	}
+	l := &launch{region: t.region(described), function: a[1], argument: a[2], device: device, onHost: device == hostDevice}
+	initial := t.newTask(t.fiber, l)
+	initial.limitThreads(threadLimit)
+	run := initial.runStandard
+	if l.flags&onEveryCPE != 0 {
+		run = initial.runOnEveryCPE
+	}
+	t.takeMeanwhile(l)
+	t.kernel(l, run)
+	return 0
+}
+
+func (t *task) chooseDevice(device int) int {
+	if device == defaultDevice {
+		device = t.defaultDevice
+		if device == initialDevice {
+			return hostDevice
+		}
+	}
+	if device == hostFallback || t.environment.offloadDisabled {
+		return hostDevice
+	}
+	if device < 0 || device > hostDevice {
+		t.fiber.Refuse("there is no device %d: 0 is the CPEs, 1 the same CPEs with their stacks in main memory, and 2 the MPE", device)
+	}
+	return device
+}
+
+func (t *task) runStandard() {
+	l := t.launch
+	body := func(thread *gomp.Thread) {
+		initial := t.on(thread)
+		initial.processors = max(t.processors, thread.MaxThreads())
+		initial.run(l.function, l.argument)
+	}
+	switch {
+	case l.onHost:
+		t.gomp.Host(body, t.regionClauses(l)...)
+	case t.process.Baseline:
+		t.fiber = t.process.CPE(0) // for the same threadprivate variables as in the offloaded run
+		t.gomp.Host(body, t.regionClauses(l)...)
+	default:
+		t.gomp.TargetSerial(body, t.regionClauses(l)...)
+	}
+}
+
+// runOnEveryCPE is the dialect of the O2ATH paper.
+func (t *task) runOnEveryCPE() {
+	l := t.launch
+	body := func(thread *gomp.Thread) {
+		member := t.on(thread)
+		member.processors, member.threads, member.threadLimit = thread.Threads(), unlimited, unlimited
+		if thread.CPE() == nil {
+			member.fiber, member.core = t.process.CPE(thread.ID()), thread.ID()
+		}
+		member.run(l.function, l.argument)
+	}
+	if l.onHost || t.process.Baseline {
+		if !l.onHost {
+			t.process.Warn(fmt.Sprintf("The speedup of %s is an upper bound: the region has 64 CPEs built in, so in the baseline "+
+				"its 64 threads take turns on the MPE. --baseline compares with a serial program of your own.", l.name))
+		}
+		t.gomp.HostThreads(cpesPerGroup, body, t.regionClauses(l)...)
+		return
+	}
+	if cpes := t.allCPEs(); cpes != cpesPerGroup && l.flags&countsCPEs == 0 {
+		t.fiber.Refuse("this region shares out its work by CPE number, taking for granted that there are 64, but this run has %d; "+
+			"leave out --cpes and --groups, or have the region ask omp_get_num_threads()", cpes)
+	}
+	t.gomp.Target(body, t.regionClauses(l)...)
+}
+
+func (rt *runtime) allCPEs() int { return rt.process.Host.Groups() * rt.process.Host.CPEs() }
+
+// coreID is get_coreid, by which a program shares out its work.
+func coreID(t *task, _ *process.Args) uint64 {
+	switch l := t.launch; {
+	case l == nil:
+		t.fiber.Refuse("get_coreid is called outside every target region, where there is only the MPE")
+	case l.flags&(hasParallel|hasTeams|onEveryCPE) == 0 && t.thread.Parent() == nil:
+		t.fiber.Refuse("get_coreid is reached from the region at %s:%d, which runs on one CPE and so would do only that CPE's share; "+
+			"compile that file with swrun cc --spmd to run its bare regions on all 64", l.at.File, l.at.Line)
+	case l.flags&onEveryCPE == 0 && t.thread.CPE() == nil:
+		t.process.Warn(fmt.Sprintf("%s calls get_coreid, but on the MPE it is a team of one, which may have done only the share of CPE 0. "+
+			"Share its work out by omp_get_thread_num() and omp_get_num_threads().", l.name))
+	}
+	t.thread.Overhead(queryInstructions)
+	return uint64(t.core)
+}

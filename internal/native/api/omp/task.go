@@ -1,0 +1,171 @@
+package omp
+
+import (
+	goruntime "runtime"
+	"slices"
+	"unsafe"
+
+	"github.com/swrun/swrun/gomp"
+	"github.com/swrun/swrun/internal/native/exec/layout"
+	"github.com/swrun/swrun/internal/native/exec/process"
+)
+
+// creation is struct task of glue/omp/task.h.
+type creation struct {
+	body, _, _      uint64
+	size, _         uint64
+	flags, priority int64
+	depend, event   uint64
+	bounds, caller  uint64
+}
+
+// The flags of a creation.
+const (
+	finalTask    = 1 << 1
+	deferredTask = 1 << 10
+)
+
+func taskConstructs() map[string]handler {
+	return map[string]handler{
+		"tasks.linked":    linkTasks,
+		"tasks.finish":    finishTasks,
+		"task":            explicitTask,
+		"task.empty":      emptyTask,
+		"taskloop.made":   func(t *task, _ *process.Args) uint64 { t.pending = nil; return 0 },
+		"taskwait":        schedulingPoint(func(t *gomp.Thread) { t.TaskWait() }),
+		"taskyield":       schedulingPoint((*gomp.Thread).TaskYield),
+		"taskgroup.enter": schedulingPoint((*gomp.Thread).EnterTaskGroup),
+		"taskgroup.leave": schedulingPoint((*gomp.Thread).LeaveTaskGroup),
+	}
+}
+
+func (rt *runtime) hasTasks() bool { return rt.perform != 0 }
+
+func linkTasks(t *task, a *process.Args) uint64 {
+	t.perform = a[0]
+	*t.thread = *t.gomp.Initial(gomp.Tasking(t.scheduler))
+	t.thread.Data = t
+	return 0
+}
+
+// finishTasks is the end of the program, unless that comes in the midst of a task or a team.
+func finishTasks(t *task, _ *process.Args) uint64 {
+	if !t.explicit && t.thread.Parent() == nil {
+		t.thread.FinishTasks()
+	}
+	return 0
+}
+
+func schedulingPoint(do func(*gomp.Thread)) handler {
+	return func(t *task, _ *process.Args) uint64 {
+		if t.hasTasks() {
+			do(t.thread)
+		} else {
+			t.thread.Flush()
+		}
+		return 0
+	}
+}
+
+// emptyTask is a construct that has dependences and nothing to do.
+func emptyTask(t *task, a *process.Args) uint64 {
+	depend, deferred, caller := a[0], a[1] != 0, a[2]
+	if t.hasTasks() {
+		t.thread.TaskAt(t.process.CallSite(caller), nil, t.dependences([]gomp.TaskClause{gomp.If(deferred)}, depend)...)
+	}
+	return 0
+}
+
+// explicitTask gets data in a block of the task's own or, if there is none, on the creator's stack.
+func explicitTask(t *task, a *process.Args) uint64 {
+	c, block, address, reductions := process.At[creation](a[0]), a[1], a[2], a[3]
+	body, data, g := c.body, process.Bytes(address, c.size), t.recording
+	clauses := t.clausesOf(c, data)
+	child := &task{runtime: t.runtime, controls: t.controls, explicit: true, final: t.final || c.flags&finalTask != 0, meanwhile: t.meanwhile}
+	t.meanwhile = nil
+	if c.bounds == 0 {
+		t.pending = nil
+	}
+	if g != nil {
+		g.keep(t, block, data, reductions)
+	}
+	var saved []byte
+	if block == 0 || g != nil {
+		saved = slices.Clone(data)
+	}
+	t.thread.TaskAt(t.process.CallSite(c.caller), func(thread *gomp.Thread) {
+		switch child := child.onThreadOf(thread); {
+		case block == 0:
+			child.run(t.perform, body, reductions, uint64(uintptr(unsafe.Pointer(unsafe.SliceData(saved)))), uint64(len(saved)), 0)
+			goruntime.KeepAlive(saved)
+		case g != nil:
+			copy(data, saved)
+			child.run(t.perform, body, reductions, address, 0, 0)
+		default:
+			child.run(t.perform, body, reductions, address, 0, block)
+		}
+	}, clauses...)
+	return 0
+}
+
+// onThreadOf returns a copy of an explicit task for the thread that has taken it.
+func (t task) onThreadOf(thread *gomp.Thread) *task {
+	implicit := thread.Data.(*task)
+	t.thread, t.fiber, t.launch = thread, implicit.fiber, implicit.launch
+	t.processors, t.core, t.inLeague = implicit.processors, implicit.core, implicit.inLeague
+	return &t
+}
+
+func (t *task) clausesOf(c *creation, data []byte) []gomp.TaskClause {
+	clauses := append(make([]gomp.TaskClause, 0, 8), t.pending...)
+	clauses = append(clauses, gomp.Carrying(len(data)))
+	if c.flags&deferredTask == 0 {
+		clauses = append(clauses, gomp.If(false))
+	}
+	if c.flags&finalTask != 0 {
+		clauses = append(clauses, gomp.Final())
+	}
+	if priority := min(int(c.priority), t.environment.maxTaskPriority); priority > 0 {
+		clauses = append(clauses, gomp.Priority(priority))
+	}
+	if c.event != 0 {
+		clauses = append(clauses, gomp.Detach(t.event(c.event).Event))
+	}
+	if pointsInto(data, layout.Area{Start: layout.LDMBase, Bytes: layout.LDMBytes}) {
+		clauses = append(clauses, gomp.SharesLDM())
+	}
+	return t.dependences(clauses, c.depend)
+}
+
+// pointsInto reports whether a word of a task's data looks like an address in an area.
+func pointsInto(data []byte, area layout.Area) bool {
+	return slices.ContainsFunc(unsafe.Slice((*uint64)(unsafe.Pointer(unsafe.SliceData(data))), len(data)/8), area.Holds)
+}
+
+// dependences adds those of GCC's list, which has a short and a long form. The
+// kinds that allow any order, mutexinoutset and inoutset, get program order.
+func (t *task) dependences(clauses []gomp.TaskClause, list uint64) []gomp.TaskClause {
+	const in = 1 // among the kinds of a depend object
+	if list == 0 {
+		return clauses
+	}
+	word := func(i uint64) uint64 { return *process.At[uint64](list + 8*i) }
+	first, count, writers, direct := uint64(2), word(0), word(1), word(0)
+	if count == 0 && word(1) != 0 {
+		first, count, writers = 5, word(1), word(2)+word(3)
+		direct = writers + word(4)
+	}
+	for i := range count {
+		address, writes := word(first+i), i < writers
+		if i >= direct {
+			object := process.At[[2]uint64](address)
+			address, writes = object[0], object[1] != in
+		}
+		if address == 0 && writes { // omp_all_memory
+			t.thread.TaskWait()
+			clauses = append(clauses, gomp.If(false))
+		}
+		clauses = append(clauses, gomp.Depend(address, writes))
+	}
+	return clauses
+}

@@ -1,0 +1,109 @@
+package driver
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// CPE code names every function with this prefix. The chip has its libraries in
+// both forms; we have one, and link a jump from slave_printf to printf. A jump
+// the other way lets a target region call a function of a slave file.
+const slavePrefix = "slave_"
+
+// bridges says of each symbol that was undefined whether a jump stands in for it.
+type bridges map[string]bool
+
+func otherSide(symbol string) string {
+	if plain, ok := strings.CutPrefix(symbol, slavePrefix); ok {
+		return plain
+	}
+	return slavePrefix + symbol
+}
+
+// reportUndefined overrules a user who lets undefined symbols pass, for we must hear of them.
+const reportUndefined = "-Wl,--unresolved-symbols=ignore-in-shared-libs,--error-unresolved-symbols"
+
+var undefinedSymbol = regexp.MustCompile("undefined (?:reference to [`']|symbol: )([\\w$]+)")
+
+// linkWithBridges links until each undefined symbol has a bridge, or is known to lack a far side.
+func (j *job) linkWithBridges(ctx context.Context, words []string) (bridges, error) {
+	b := bridges{}
+	for {
+		jumps, err := b.write(filepath.Join(j.scratch, "bridges.s"))
+		if err != nil {
+			return nil, err
+		}
+		all := slices.Concat(linkFlags, words, jumps, j.mpi.linkWords(), j.kit.runtime())
+		var printed, said bytes.Buffer
+		trial := j.command(ctx, j.kit.gcc.path, append(j.linkerArguments(j.linkOutput(), all), reportUndefined)...)
+		trial.Env = append(trial.Env, "LC_ALL=C", "COLLECT_NO_DEMANGLE=1")
+		trial.Stdout, trial.Stderr = &printed, &said
+		linked := trial.Run() == nil
+		undefined := firstGroups(undefinedSymbol, said.String())
+		if j.mpi == nil && (slices.ContainsFunc(undefined, mpiSymbol.MatchString) || linked && importsMPI(resolve(j.Dir, j.linkOutput()))) {
+			j.mpi, err = j.prepareMPI(ctx)
+			if err != nil {
+				return nil, err
+			}
+			continue
+		}
+		if linked {
+			if shadowed := j.shadowed(ctx, b); len(shadowed) > 0 {
+				detours, err := j.writeDetours(shadowed)
+				if err != nil {
+					return nil, err
+				}
+				words = slices.Concat(words, detours)
+				maps.DeleteFunc(b, func(symbol string, _ bool) bool { return slices.Contains(shadowed, otherSide(symbol)) })
+				continue
+			}
+			_, _ = printed.WriteTo(j.Stdout)
+			_, _ = said.WriteTo(j.Stderr)
+			return b, nil
+		}
+		if err := j.refuseStale(words); err != nil {
+			return nil, err
+		}
+		if !b.learn(undefined) {
+			return b, j.runLinker(ctx, j.linkOutput(), all) // for the linker's own words
+		}
+	}
+}
+
+// learn reports whether the symbols change anything.
+func (b bridges) learn(undefined []string) bool {
+	before := maps.Clone(b)
+	for _, symbol := range undefined {
+		if _, tried := b[symbol]; tried {
+			continue
+		}
+		_, bothMissing := b[otherSide(symbol)]
+		b[symbol] = !bothMissing
+		if bothMissing {
+			b[otherSide(symbol)] = false
+		}
+	}
+	return !maps.Equal(b, before)
+}
+
+// write returns the words that add the jumps to a link. They are x86-64 code.
+func (b bridges) write(path string) ([]string, error) {
+	var text strings.Builder
+	for _, symbol := range slices.Sorted(maps.Keys(b)) {
+		if b[symbol] {
+			fmt.Fprintf(&text, "\t.globl %[1]q\n\t.hidden %[1]q\n%[1]q:\tjmp %[2]s@PLT\n", symbol, otherSide(symbol))
+		}
+	}
+	if text.Len() == 0 {
+		return nil, nil
+	}
+	text.WriteString("\t.section .note.GNU-stack, \"\", @progbits\n")
+	return []string{"-g0", path}, os.WriteFile(path, []byte(text.String()), 0o666)
+}

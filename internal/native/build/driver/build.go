@@ -1,0 +1,133 @@
+package driver
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/swrun/swrun/internal/support/atomicfile"
+)
+
+// buildVariables are the parts of the environment that change what GCC makes.
+var buildVariables = []string{"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", mpiVariable}
+
+// stamp says what a cached program was built from.
+type stamp struct {
+	Inputs []string // every file that the compiler read
+	Digest string
+}
+
+// Sources are the files of a program.
+type Sources struct {
+	Host  []string
+	Slave []string // those for CPEs alone; with any, the vendor's rules apply
+	Chip  string
+}
+
+// Build builds source files with -O2 -fopenmp into the cache, unless they are
+// there already, and returns the program. It writes nothing beside the sources.
+func (d Driver) Build(ctx context.Context, s Sources) (string, error) {
+	d, err := d.withDefaults()
+	if err != nil {
+		return "", err
+	}
+	if len(s.Host) == 0 {
+		return "", errors.New("no source files")
+	}
+	s.Host, err = d.inModuleOrder(s.Host)
+	if err != nil {
+		return "", err
+	}
+	s.Slave, err = d.inModuleOrder(s.Slave)
+	if err != nil {
+		return "", err
+	}
+	j, err := d.newJob(ctx, commandLine{options: []string{"-O2", "-g", "-fopenmp"}, vendor: vendor{enabled: len(s.Slave) > 0, simd: true, chip: s.Chip}, offersMPI: true})
+	if err != nil {
+		return "", err
+	}
+	defer j.close()
+	home, err := d.cacheEntry("programs", digest(slices.Concat([]string{j.kit.dir, executableStamp(d.Self), d.Dir, s.Chip, digest(s.Slave...)}, mapped(buildVariables, os.Getenv), s.Host)...))
+	if err != nil {
+		return "", err
+	}
+	program := home.path(stem(s.Host[len(s.Host)-1]))
+	return program, home.whileLocked(ctx, func() error {
+		if j.isFresh(program, slices.Concat(s.Host, s.Slave)) {
+			return nil
+		}
+		return j.rebuild(ctx, program, s)
+	})
+}
+
+// executableStamp changes when swrun, and so perhaps a flag that it forces, does.
+func executableStamp(path string) string {
+	info, err := os.Stat(path)
+	if err != nil {
+		return path
+	}
+	return fmt.Sprint(path, info.Size(), info.ModTime().UnixNano())
+}
+
+func stampOf(program string) string { return program + ".stamp" }
+
+func (j *job) isFresh(program string, sources []string) bool {
+	var built stamp
+	text, err := os.ReadFile(stampOf(program))
+	return err == nil && json.Unmarshal(text, &built) == nil && IsProgram(program) && built.Digest == j.digestInputs(built.Inputs, sources)
+}
+
+func (j *job) rebuild(ctx context.Context, program string, s Sources) error {
+	sources := slices.Concat(s.Host, s.Slave)
+	before := j.digestInputs(nil, sources)
+	var objects []string
+	for i, source := range sources {
+		j.line.vendor.slave = i >= len(s.Host)
+		objects = append(objects, filepath.Join(j.scratch, fmt.Sprintf("%d-%s.o", i, stem(source))))
+		compile := func(source input, options []string) error { return j.compile(ctx, source, objects[i], options...) }
+		if err := j.withModulesIn(j.scratch, input{word: source, language: languageOf(source, "")}, nil, compile); err != nil {
+			return err
+		}
+	}
+	j.line.output = program + ".new"
+	if err := j.link(ctx, objects); err != nil {
+		return err
+	}
+	_ = os.Remove(stampOf(program))
+	if err := os.Rename(j.line.output, program); err != nil {
+		return err
+	}
+	if j.digestInputs(nil, sources) != before {
+		return nil // edited meanwhile: with no stamp, the next run builds again
+	}
+	slices.Sort(j.read)
+	inputs := slices.Compact(j.read)
+	text, err := json.Marshal(stamp{inputs, j.digestInputs(inputs, sources)})
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(stampOf(program), text)
+}
+
+// digestInputs digests what a build depends on. The compiler does not say which
+// ready-made modules it read, so all that it could find count.
+func (j *job) digestInputs(inputs, sources []string) string {
+	paths := slices.Concat(sources, inputs)
+	for _, dir := range append(mapped(sources, filepath.Dir), ".") {
+		entries, _ := os.ReadDir(resolve(j.Dir, dir))
+		for _, entry := range entries {
+			if strings.HasSuffix(entry.Name(), ".mod") || strings.HasSuffix(entry.Name(), ".smod") {
+				paths = append(paths, filepath.Join(dir, entry.Name()))
+			}
+		}
+	}
+	return digest(mapped(paths, func(path string) string {
+		content, err := os.ReadFile(resolve(j.Dir, path))
+		return digest(path, string(content), fmt.Sprint(err))
+	})...)
+}

@@ -1,0 +1,179 @@
+package driver
+
+import (
+	"context"
+	"debug/elf"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A program is one image, as on the chip, so that all its data has simulated
+// addresses. A shared library that we link is therefore only a wrapping, which
+// build tools can treat as usual, around code that joins the program at its link.
+const (
+	codeSection  = ".swrun.code"  // an archive
+	needsSection = ".swrun.needs" // the libraries that it was linked with, as JSON
+)
+
+const libraryTemplate = `	.section %s, "", @progbits
+	.incbin "code.a"
+	.section %s, "", @progbits
+	.incbin "needs.json"
+	.section .note.GNU-stack, "", @progbits
+`
+
+func (j *job) linkLibrary(ctx context.Context, words []string) error {
+	code, needs, options := j.sortLibraryInputs(words)
+	object := filepath.Join(j.scratch, "code.o")
+	if err := j.run(ctx, j.kit.gcc.path, slices.Concat([]string{"-r", "-nostdlib", "-o", object}, code)...); err != nil {
+		return err
+	}
+	inScratch := j.Driver
+	inScratch.Dir = j.scratch
+	if err := inScratch.archive(ctx, j.kit.gcc, "code.a", object); err != nil {
+		return err
+	}
+	needed, err := json.Marshal(needs)
+	if err != nil {
+		return err
+	}
+	for name, content := range map[string][]byte{"needs.json": needed, "library.s": fmt.Appendf(nil, libraryTemplate, codeSection, needsSection)} {
+		if err := os.WriteFile(filepath.Join(j.scratch, name), content, 0o666); err != nil {
+			return err
+		}
+	}
+	if err := inScratch.run(ctx, j.kit.gcc.path, "-c", "library.s"); err != nil {
+		return err
+	}
+	return j.runLinker(ctx, j.linkOutput(), append(options, filepath.Join(j.scratch, "library.o")))
+}
+
+// sortLibraryInputs parts what goes into the library, what the program must link
+// for it, and the linker's options. Only whole archives go in; others may serve
+// several libraries, and are searched at the program's link.
+func (j *job) sortLibraryInputs(words []string) (code, needs, options []string) {
+	whole := false
+	for _, word := range words {
+		path, found := j.libraryFile(word)
+		switch {
+		case wholeArchive.MatchString(word):
+			whole = !strings.Contains(word, "-no-whole-archive")
+		case strings.HasPrefix(word, "-") && !strings.HasPrefix(word, "-l"):
+			options = append(options, word)
+		case !found && strings.HasPrefix(word, "-l"):
+			needs = append(needs, word)
+		case whole && startsWith(path, archiveMagic):
+			code = append(code, "-Wl,--whole-archive", path, "-Wl,--no-whole-archive")
+		case !found || isObject(path):
+			code = append(code, word)
+		case isOurLibrary(path) || startsWith(path, archiveMagic):
+			needs = append(needs, path)
+		default:
+			needs = append(needs, path, "-Wl,-rpath,"+filepath.Dir(path))
+		}
+	}
+	return code, needs, options
+}
+
+const archiveMagic = "!<arch>\n"
+
+var wholeArchive = regexp.MustCompile(`^(-Wl,|--for-linker=)--?(no-)?whole-archive$`)
+
+func isObject(path string) bool {
+	return inspect(path, func(file *elf.File) bool { return file.Type == elf.ET_REL })
+}
+
+func isOurLibrary(path string) bool {
+	return inspect(path, func(file *elf.File) bool { return file.Section(codeSection) != nil })
+}
+
+func inspect(path string, test func(*elf.File) bool) bool {
+	file, err := elf.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	return test(file)
+}
+
+// libraryFile finds the file that a word of the link line names, outside the system's folders.
+func (j *job) libraryFile(word string) (string, bool) {
+	candidates := []string{word}
+	if name, ok := strings.CutPrefix(word, "-l"); ok {
+		candidates = nil
+		for _, dir := range j.libraryPath() {
+			if exact, ok := strings.CutPrefix(name, ":"); ok {
+				candidates = append(candidates, dir+"/"+exact)
+			} else {
+				candidates = append(candidates, dir+"/lib"+name+".so", dir+"/lib"+name+".a")
+			}
+		}
+	}
+	for _, candidate := range candidates {
+		path := resolve(j.Dir, candidate)
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+			return path, true
+		}
+	}
+	return "", false
+}
+
+func (j *job) libraryPath() []string {
+	var dirs []string
+	for _, option := range j.line.options {
+		if dir, ok := strings.CutPrefix(option, "-L"); ok {
+			dirs = append(dirs, dir)
+		}
+	}
+	return slices.Concat(dirs, filepath.SplitList(os.Getenv("LIBRARY_PATH")), []string{"/usr/local/lib"})
+}
+
+// unpackLibraries replaces each of our shared libraries by its code and its
+// needs. Those within are the libraries that led here.
+func (j *job) unpackLibraries(words []string, within ...string) ([]string, error) {
+	var unpacked []string
+	for _, word := range words {
+		path, found := j.libraryFile(word)
+		if !found || !isOurLibrary(path) {
+			unpacked = append(unpacked, word)
+			continue
+		}
+		if slices.Contains(within, path) {
+			continue
+		}
+		archive := filepath.Join(j.scratch, digest(path)+"-"+filepath.Base(path)+".a")
+		needs, err := unpackLibrary(path, archive)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", word, err)
+		}
+		needs, err = j.unpackLibraries(needs, append(within, path)...)
+		if err != nil {
+			return nil, err
+		}
+		unpacked = append(append(unpacked, archive), needs...)
+	}
+	return unpacked, nil
+}
+
+func unpackLibrary(path, archive string) (needs []string, err error) {
+	file, err := elf.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	code, err := file.Section(codeSection).Data()
+	if err != nil {
+		return nil, err
+	}
+	if section := file.Section(needsSection); section != nil {
+		if err := json.NewDecoder(section.Open()).Decode(&needs); err != nil {
+			return nil, err
+		}
+	}
+	return needs, os.WriteFile(archive, code, 0o666)
+}

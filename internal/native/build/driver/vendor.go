@@ -1,0 +1,170 @@
+package driver
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/swrun/swrun/sim/chip"
+)
+
+// The chips that the vendor has compilers for.
+const (
+	firstChip  = "sw26010"
+	secondChip = chip.DefaultName
+)
+
+// vendor is what the vendor's commands add to GCC's command line.
+type vendor struct {
+	enabled bool
+	chip    string // "" if nothing has said
+	mpi     bool   // the command is one of MPI's, whose name tells no chip
+	slave   bool
+	simd    bool
+	align   string
+}
+
+var (
+	// tuningOption matches the vendor's options that change no result.
+	tuningOption = regexp.MustCompile(`^-(?i:opt|cg|lno|wopt|ipa|inline|lang|tenv|gra):|^-(IPA|ipa|allshare|f(no-)?(cache|branch-predict)-hint)$`)
+	// vendorLibrary matches the libraries whose work the glue and the host's own libraries do.
+	vendorLibrary = regexp.MustCompile(`^-l(slave|athread|swperf|(c|m|mfast|gfortran)_slave(_simd)?)$`)
+	powerOfTwo    = regexp.MustCompile(`^(1|2|4|8|16|32|64|128|256|512|1024)$`)
+)
+
+// add takes an option if it is the vendor's.
+func (v *vendor) add(word string) (taken bool, err error) {
+	name, value, _ := strings.Cut(word, "=")
+	switch name {
+	case "--chip":
+		v.chip = value
+		if !slices.Contains(chip.Names(), value) {
+			return true, fmt.Errorf("%s: choose from %s", word, strings.Join(chip.Names(), ", "))
+		}
+	case "--mpi":
+		v.mpi = true
+	case "-host", "-slave", "-hybrid": // only the first chip's compilers spell them so
+		v.chip = cmp.Or(v.chip, firstChip)
+		v.slave = word == "-slave"
+	case "-mhost", "-mslave", "-mhybrid":
+		v.slave = word == "-mslave"
+	case "-msimd":
+		v.simd = true
+		return true, nil
+	case "-faddress_align":
+		v.align = value
+		if !powerOfTwo.MatchString(value) {
+			return true, fmt.Errorf("%s: give a power of two up to 1024, such as -faddress_align=64", word)
+		}
+		return true, nil
+	case "-mslave-bf16":
+		return true, errors.New("-mslave-bf16: swrun has no bfloat16")
+	default:
+		return tuningOption.MatchString(word), nil
+	}
+	v.enabled = true
+	return true, nil
+}
+
+// boundChip is the chip that the object is fit for, or "" for either. Vectors bind CPE code to one.
+func (v vendor) boundChip() string {
+	if v.slave {
+		return cmp.Or(v.chip, secondChip)
+	}
+	return v.chip
+}
+
+// macros are those that tell C, C++ and Fortran which side they are compiled for.
+func (v vendor) macros(forCPEs bool) []string {
+	side, generation := "host", 2
+	if forCPEs {
+		side = "slave"
+	}
+	if v.chip == firstChip {
+		generation = 1
+	}
+	macros := []string{"-D__sw_" + side + "__", "-D__SWRUN_GENERATION__=" + strconv.Itoa(generation)}
+	if v.simd {
+		macros = append(macros, "-D_SIMD_"+strings.ToUpper(side))
+	}
+	if v.enabled {
+		macros = append(macros, "-D__sw_64__", "-D__sw_64", "-D__TARGET_sw_64__")
+	}
+	return macros
+}
+
+func (v vendor) pluginArguments() []string {
+	arguments := []string{"chip=" + v.boundChip(), "address-align=" + v.align}
+	if v.enabled {
+		arguments = append(arguments, "vendor")
+	}
+	if v.slave {
+		arguments = append(arguments, "slave")
+	}
+	return mapped(arguments, pluginArgument)
+}
+
+// vendorDefaults make GCC as lax as the vendor's old compilers. The user's options come later.
+func (j *job) vendorDefaults(source input) []string {
+	v := j.line.vendor
+	if !v.enabled {
+		return nil
+	}
+	flags := []string{"-g"}
+	if v.chip == firstChip && !j.line.has("-g") {
+		flags = append(flags, "-O2")
+	}
+	switch {
+	case source.language == langFortran:
+		flags = append(flags, "-fallow-argument-mismatch", "-fallow-invalid-boz", "-fcray-pointer", "-ffree-line-length-none", "-Wno-missing-include-dirs")
+		if v.slave { // each CPE has its own local arrays and threadprivate blocks
+			flags = append(flags, "-fopenmp", "-fstack-arrays")
+		}
+		return flags
+	case source.language == langOther:
+		return flags
+	case j.isCXX(source):
+		flags = append(flags, "-std=gnu++14", "-Wno-narrowing")
+		if j.kit.gcc.major >= 13 {
+			flags = append(flags, "-fno-unreachable-traps", "-include", "stdint.h") // which older libraries brought in
+		}
+	default:
+		flags = append(flags, "-std=gnu11", "-fcommon")
+		if j.kit.gcc.major >= 14 {
+			flags = append(flags, "-fpermissive")
+		}
+		if v.chip == firstChip {
+			flags = append(flags, "-fgnu89-inline")
+		}
+	}
+	if v.slave {
+		flags = append(flags, "-include", "swrun_storage.h")
+	}
+	return flags
+}
+
+func (j *job) isCXX(source input) bool {
+	if source.forced != "" {
+		return strings.HasPrefix(source.forced, "c++")
+	}
+	return j.line.frontEnd == "g++" || source.word != "-" && !slices.Contains([]string{".c", ".i"}, filepath.Ext(source.word))
+}
+
+// isForAnotherLanguage reports whether the vendor's compiler takes an option that GCC would object to.
+func (j *job) isForAnotherLanguage(option string, source input) bool {
+	return j.line.vendor.enabled && source.language == langC &&
+		(option == "-cpp" || option == "-fpermissive" && !j.isCXX(source) && j.kit.gcc.major < 14)
+}
+
+// withoutVendorLibraries drops those of their names that the user has no library for.
+func (j *job) withoutVendorLibraries(words []string) []string {
+	return slices.DeleteFunc(words, func(word string) bool {
+		_, found := j.libraryFile(word)
+		return vendorLibrary.MatchString(word) && !found
+	})
+}

@@ -1,0 +1,150 @@
+//go:build linux && amd64
+
+package loader
+
+/*
+#cgo CFLAGS: -D_GNU_SOURCE -U_FORTIFY_SOURCE
+#cgo LDFLAGS: -rdynamic -ldl
+#cgo noescape swrun_resume
+#cgo nocallback swrun_resume
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include "loader.h"
+
+static uint64_t open_pages(uint64_t start, uint64_t bytes, int protection) {
+  return mprotect((void *)start, bytes, protection);
+}
+static void drop_pages(uint64_t start, uint64_t bytes) { madvise((void *)start, bytes, MADV_DONTNEED); }
+static uint64_t call(uint64_t function, uint64_t a, uint64_t b, uint64_t c) {
+  return ((uint64_t(*)(uint64_t, uint64_t, uint64_t))function)(a, b, c);
+}
+static void buffer_lines(void) { setvbuf(stdout, NULL, _IOLBF, 0); }
+*/
+import "C"
+
+import (
+	"fmt"
+	"syscall"
+	"unsafe"
+
+	"github.com/swrun/swrun/internal/native/exec/layout"
+)
+
+// These compile only while the Go types are as large as the C types that they mirror.
+var (
+	_ [C.sizeof_struct_swrun_context]byte = [unsafe.Sizeof(Context{})]byte{}
+	_ [C.sizeof_struct_swrun_self]byte    = [unsafe.Sizeof(Self{})]byte{}
+	_ [C.sizeof_struct_swrun_header]byte  = [HeaderBytes]byte{}
+	_ [C.sizeof_struct_swrun_frame]byte   = [unsafe.Sizeof(Frame{})]byte{}
+	_ [C.SWRUN_SLAB_BYTES]byte            = [SlabBytes]byte{}
+)
+
+// Supported says why this build of swrun cannot run compiled programs, if it cannot.
+func Supported() error { return nil }
+
+func area(a layout.Area) C.struct_swrun_area {
+	return C.struct_swrun_area{start: C.uint64_t(a.Start), bytes: C.uint64_t(a.Bytes)}
+}
+
+// Begin takes over this process's signals for the program.
+func Begin() error {
+	program, library := layout.ProgramHeap(), layout.LibraryHeap()
+	errno := C.swrun_begin(&C.struct_swrun_layout{
+		main:       area(layout.Main()),
+		ldm:        area(layout.Area{Start: layout.LDMBase, Bytes: layout.LDMBytes}),
+		image:      area(layout.Image()),
+		cpe_stacks: area(layout.CPEStacks()),
+		heaps:      area(layout.Area{Start: program.Start, Bytes: library.End() - program.Start}),
+		slabs:      [2]C.struct_swrun_area{area(layout.Slabs(program)), area(layout.Slabs(library))},
+	})
+	if errno != 0 {
+		return fmt.Errorf("cannot reserve %d GB of addresses for the program (is ulimit -v set?): %w",
+			(layout.MainBytes+2*layout.LDMBytes)>>30, syscall.Errno(errno))
+	}
+	return nil
+}
+
+// Main returns a function for a fiber, and its arguments, that loads the program and runs it to its exit.
+func Main(path string, args []string) (function uint64, arguments []uint64) {
+	argv := unsafe.Slice((**C.char)(C.calloc(C.size_t(len(args)+1), 8)), len(args))
+	for i, arg := range args {
+		argv[i] = C.CString(arg)
+	}
+	return address(C.swrun_run), []uint64{address(unsafe.Pointer(C.CString(path))), uint64(len(args)), address(unsafe.Pointer(&argv[0]))}
+}
+
+// ExitHandlers returns a function for a fiber that runs the program's atexit handlers and destructors.
+func ExitHandlers() uint64 { return address(C.swrun_finish) }
+
+func address(p unsafe.Pointer) uint64 { return uint64(uintptr(p)) }
+
+// Introduce takes the addresses that the program's first constructor gives, and
+// returns the program's module number for thread-local variables.
+func Introduce(self, onCPE, main uint64) uint64 {
+	return uint64(C.swrun_introduce(C.uint64_t(self), C.uint64_t(onCPE), C.uint64_t(main)))
+}
+
+func (c *Context) c() *C.struct_swrun_context { return (*C.struct_swrun_context)(unsafe.Pointer(c)) }
+
+// Prepare sets the context up to call function on the stack below top.
+func (c *Context) Prepare(top, function uint64, args [6]uint64) {
+	C.swrun_prepare(c.c(), C.uint64_t(top), C.uint64_t(function), (*C.uint64_t)(&args[0]))
+}
+
+// Resume runs the context until its next Event.
+func (c *Context) Resume(self *Self, onCPE bool) {
+	C.swrun_resume(c.c(), (*C.struct_swrun_self)(unsafe.Pointer(self)), C.bool(onCPE))
+}
+
+// Call runs a function of up to three arguments on no fiber, so it must make no request.
+func Call(function uint64, args ...uint64) uint64 {
+	var a [3]uint64
+	copy(a[:], args)
+	return uint64(C.call(C.uint64_t(function), C.uint64_t(a[0]), C.uint64_t(a[1]), C.uint64_t(a[2])))
+}
+
+// SetCPEsAtWork tells the runtime how many calls are under way on CPEs.
+func SetCPEsAtWork(n int) { C.swrun_cpes_at_work = C.int(n) }
+
+// Open makes whole pages of the reserved addresses usable.
+func Open(a layout.Area) error {
+	if failed, err := C.open_pages(C.uint64_t(a.Start), C.uint64_t(a.Bytes), C.PROT_READ|C.PROT_WRITE); failed != 0 {
+		return fmt.Errorf("the host has no room for %d MB more: %w", a.Bytes>>20, err)
+	}
+	return nil
+}
+
+// OpenShared is Open for fresh pages that can be mapped again at other addresses.
+func OpenShared(a layout.Area) error {
+	_, _, errno := syscall.Syscall6(syscall.SYS_MMAP, uintptr(a.Start), uintptr(a.Bytes),
+		syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_SHARED|syscall.MAP_ANONYMOUS|syscall.MAP_FIXED, ^uintptr(0), 0)
+	if errno != 0 {
+		return fmt.Errorf("the host has no room for %d KB more: %w", a.Bytes>>10, errno)
+	}
+	return nil
+}
+
+// Close makes whole pages fault again.
+func Close(a layout.Area) { C.open_pages(C.uint64_t(a.Start), C.uint64_t(a.Bytes), C.PROT_NONE) }
+
+// Drop gives whole pages back to the host. They read as zeros afterwards.
+func Drop(a layout.Area) { C.drop_pages(C.uint64_t(a.Start), C.uint64_t(a.Bytes)) }
+
+// BufferLines makes standard output behave as on a terminal.
+func BufferLines() { C.buffer_lines() }
+
+// Flush writes out what C's streams hold, and if asked what Fortran's units do.
+func Flush(fortran bool) { C.swrun_flush(C.bool(fortran)) }
+
+// StackLimit is ulimit -s, in bytes.
+func StackLimit() uint64 {
+	var limit syscall.Rlimit
+	_ = syscall.Getrlimit(syscall.RLIMIT_STACK, &limit) // it cannot fail for this resource
+	return limit.Cur
+}
+
+// LastFrames is the frames of the latest call of Context.Frames, with their registers.
+func LastFrames() []Frame {
+	return unsafe.Slice((*Frame)(unsafe.Pointer(&C.swrun_frames)), C.SWRUN_FRAMES)
+}

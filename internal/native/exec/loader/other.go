@@ -1,0 +1,35 @@
+//go:build !(linux && amd64 && cgo)
+
+package loader
+
+import (
+	"errors"
+
+	"github.com/swrun/swrun/internal/native/exec/layout"
+)
+
+// Supported says why this build of swrun cannot run compiled programs.
+func Supported() error {
+	return errors.New("C, C++ and Fortran programs need swrun on x86-64 Linux, built with cgo: install GCC, then install swrun again with CGO_ENABLED=1")
+}
+
+// Begin fails, so nothing else here is ever called. The documentation is in cgo.go.
+func Begin() error { return Supported() }
+
+//revive:disable:exported
+
+func Main(string, []string) (uint64, []uint64)    { return 0, nil }
+func ExitHandlers() uint64                        { return 0 }
+func Introduce(_, _, _ uint64) uint64             { return 0 }
+func (*Context) Prepare(_, _ uint64, _ [6]uint64) {}
+func (*Context) Resume(*Self, bool)               {}
+func SetCPEsAtWork(int)                           {}
+func Open(layout.Area) error                      { return Supported() }
+func OpenShared(layout.Area) error                { return Supported() }
+func Close(layout.Area)                           {}
+func Drop(layout.Area)                            {}
+func BufferLines()                                {}
+func Flush(bool)                                  {}
+func StackLimit() uint64                          { return 0 }
+func Call(uint64, ...uint64) uint64               { return 0 }
+func LastFrames() []Frame                         { return nil }

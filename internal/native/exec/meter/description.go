@@ -1,0 +1,107 @@
+package meter
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/swrun/swrun/internal/analysis/profile"
+	"github.com/swrun/swrun/internal/model/pipeline"
+	"github.com/swrun/swrun/record"
+	"github.com/swrun/swrun/sim/finding"
+)
+
+// description is a site as the plugin writes it, in JSON. A record of the trace
+// is the description's address, followed by words that depend on its kind:
+//
+//	block    an address for each operand
+//	loop     first trip, trips, reach; each stream's base, and its stride if that
+//	         varies; each arm's mask of trips; for each trip, a row of the other operands
+//	routine  the result and the first six arguments
+//	ordered  the address
+//	poll     none
+type description struct {
+	Kind string
+	finding.Position
+	Owner string // its function
+	profile.Code
+	// Loops is those around it, the outermost first. A block may be run when the last is entered, or at the head of each trip.
+	Loops         []record.Frame
+	Enters, Heads bool
+
+	// Of blocks and loops.
+	Ops      []op
+	Operands []operand
+	Accesses []describedAccess
+
+	Callee    string   // what a block ends by calling in another file, or a routine's name
+	Defines   []string // the symbols of the function that a block opens
+	Variables []string // what a routine's arguments or an ordered access point to
+
+	// Of loops.
+	Function string
+	Arms     int  // the blocks that some trips skip
+	Encloses bool // other loops, which have records of their own
+	Vector   bool // the chip's compiler would vectorise it
+	// Jammed is how many of its runs that compiler would interleave, or 0.
+	Jammed     int
+	Prefetched bool // on the MPE
+
+	// Of ordered accesses.
+	Action string // load, store, update or fence
+	Order  string // relaxed, acquire, release or both; empty if it is only volatile
+	Size   int64
+	Polled bool
+	// Counts marks a poll whose trips have effects of their own, and its loads.
+	Counts bool
+}
+
+type op struct {
+	Kind      opKind `json:"k"`
+	Needs     []int  `json:"n"`
+	Carried   []int  `json:"c"`
+	Lanes     int    `json:"l"`
+	Arm       int    `json:"a"` // counted from 1; 0 if it runs on every trip
+	Uniform   bool   `json:"u"`
+	Scattered bool   `json:"s"`
+	// Inner is the short loop that the op stands for, if it has one element.
+	Inner []shortLoop
+}
+
+type shortLoop struct {
+	Trips int
+	Ops   []op
+}
+
+// operand is an address that accesses add constant offsets to.
+type operand struct {
+	Moves  string // "by stride", "by word" if the record gives the stride, or "" if unevenly
+	Stride int64
+}
+
+type describedAccess struct {
+	Op, Operand  int
+	Offset, Size int64
+	Align        int64 // what a vector's address must be a multiple of, or 0
+	Write        bool
+	Repeats      int // how often a short loop comes back to the same bytes
+	finding.Position
+	Variable string
+}
+
+type opKind pipeline.Kind
+
+func (k *opKind) UnmarshalText(name []byte) error {
+	names := []string{
+		pipeline.Int: "int", pipeline.IntMul: "intmul", pipeline.IntDiv: "intdiv", pipeline.Load: "load",
+		pipeline.Store: "store", pipeline.Branch: "branch", pipeline.Shuffle: "shuffle", pipeline.Select: "select",
+		pipeline.Convert: "convert", pipeline.Add: "add", pipeline.Mul: "mul", pipeline.FMA: "fma", pipeline.Div: "div",
+		pipeline.Sqrt: "sqrt", pipeline.Call: "call", pipeline.Exp: "exp", pipeline.Log: "log", pipeline.Pow: "pow",
+		pipeline.Trig: "trig",
+	}
+	i := slices.Index(names, string(name))
+	if i < 0 && string(name) != "loop" {
+		return fmt.Errorf("unknown instruction %q", name)
+	}
+	*k = opKind(max(i, 0))
+	return nil
+}

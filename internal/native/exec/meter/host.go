@@ -1,0 +1,107 @@
+package meter
+
+import (
+	"runtime/debug"
+	"slices"
+	"unsafe"
+
+	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/native/exec/layout"
+)
+
+// at points into the program's memory, which Go does not manage.
+func at[T any](host uint64) *T { return (*T)(unsafe.Add(nil, host)) }
+
+func bytesAt(host uint64, n int64) []byte { return unsafe.Slice(at[byte](host), n) }
+
+func cString(host uint64) []byte { return bytesAt(host, lengthOf(host, noLimit)) }
+
+const noLimit = 1 << 62
+
+// lengthOf is strnlen.
+func lengthOf(host uint64, limit int64) (n int64) {
+	for n < limit && *at[byte](host + uint64(n)) != 0 {
+		n++
+	}
+	return n
+}
+
+// translate gives the simulated address of main memory or of the core's own LDM.
+func (t *trace) translate(host uint64) (addr memory.Addr, modelled bool) {
+	if offset := host - layout.MainBase; offset < layout.MainBytes {
+		return memory.Addr(offset), true
+	}
+	return t.ldmAddr + memory.Addr(layout.LDMOffset(host)), t.ldm.Holds(host)
+}
+
+// locate is translate for the LDM of others too. Anything else, such as a library's data, is taken to hit in the cache.
+func (t *trace) locate(host uint64) (addr memory.Addr, modelled bool) {
+	addr, modelled = t.translate(host)
+	if modelled || t.core != t.runner {
+		return addr, modelled
+	}
+	return farAddress(host)
+}
+
+func farAddress(host uint64) (addr memory.Addr, far bool) {
+	rank, far := layout.Alias(host)
+	if !far {
+		rank, far = layout.LDMRank(host), layout.AllLDM().Holds(host)
+		if shared := layout.SharedLDM(rank); far && shared.Holds(host) {
+			return memory.SharedLDM(rank) + memory.Addr(host-shared.Start), true
+		}
+	}
+	return memory.FarLDM(rank) + memory.Addr(layout.LDMOffset(host)), far
+}
+
+func (t *trace) touch(id memory.Site, host uint64, size int64, write bool) {
+	if addr, ok := t.locate(host); ok {
+		t.core.Access(id, addr, size, write)
+	}
+}
+
+// stream adds to the streams of the loop that is being put together.
+func (t *trace) stream(id memory.Site, host uint64, stride, size int64, write bool) {
+	if addr, ok := t.locate(host); ok {
+		// Filled in place, which is several times faster than appending a literal.
+		t.streams = append(t.streams, memory.Stream{})
+		s := &t.streams[len(t.streams)-1]
+		s.Addr, s.Stride, s.Size, s.Site, s.Write = addr, stride, size, id, write
+	}
+}
+
+// runStreams charges the loop that stream has put together.
+func (t *trace) runStreams(p price, trips int) {
+	switch {
+	case trips == 0:
+		t.core.Compute(p.cycles, p.flops)
+	case t.cached || !slices.ContainsFunc(t.streams, inMainMemory):
+		t.core.Loop(p.cycles, p.flops, trips, t.streams)
+	default:
+		t.runUncached(p, trips)
+	}
+	t.streams = t.streams[:0]
+}
+
+func inMainMemory(s memory.Stream) bool { return !s.Addr.InLDM() }
+
+// runUncached sends every load and store to memory. Core.Loop would assume that
+// values stay in registers from trip to trip, but here the compiler has had its say.
+func (t *trace) runUncached(p price, trips int) {
+	t.core.Compute(0, p.flops)
+	for trip := range int64(trips) {
+		for _, s := range t.streams {
+			t.core.Access(s.Site, s.Addr+memory.Addr(trip*s.Stride), s.Size, s.Write)
+		}
+		t.core.Compute(p.cycles/float64(trips), 0)
+	}
+}
+
+// peek copies the start of an object that the program is about to access. If
+// that would fault, the fault is left to the program, where it is a finding.
+func peek(host uint64, size int64) (value [16]byte) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() { _ = recover() }()
+	copy(value[:], bytesAt(host, min(size, int64(len(value)))))
+	return value
+}

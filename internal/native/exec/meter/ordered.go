@@ -1,0 +1,101 @@
+package meter
+
+import (
+	"slices"
+
+	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/native/exec/layout"
+	"github.com/swrun/swrun/sim/cg"
+)
+
+// ordering is a core's state between its volatile and atomic accesses.
+//
+// The program makes such an access itself, as soon as it is resumed. So the
+// core catches up with the others before, and accounts for it after.
+type ordering struct {
+	begun   sighting   // the access under way, if it has a site
+	watched []sighting // what this trip of a poll has seen
+	spins   int        // the trips of a counting poll since it saw something new
+	fenced  bool       // a fence has come since the last store, which therefore releases
+}
+
+// sighting is what a word held before an access.
+type sighting struct {
+	site  *site
+	host  uint64
+	value [16]byte
+}
+
+func sight(s *site, host uint64) sighting { return sighting{s, host, peek(host, s.Size)} }
+
+func (s sighting) changed() bool { return s != sight(s.site, s.host) }
+
+func (t *trace) beginOrdered(s *site, host uint64) {
+	if s.Order == "release" || s.Order == "both" || s.Action == "fence" && s.Order != "relaxed" {
+		t.runner.Flush()
+	}
+	if t.runner != t.core {
+		t.runner.Compute(1, 0) // or a CPE that spins would keep the others from their turns
+	}
+	t.keepWatch(t.runner.Pass)
+	t.runner.SyncMachine()
+	if s.Action == "fence" {
+		t.fenced = true
+		t.runner.WakePollers()
+		return
+	}
+	t.begun = sight(s, host)
+	if s.Counts && !slices.Contains(t.watched, t.begun) {
+		t.spins = 0
+	}
+	if s.Polled || s.Counts {
+		t.watched = append(slices.DeleteFunc(t.watched, func(old sighting) bool { return old.site == s }), t.begun)
+	}
+}
+
+func (t *trace) finishOrdered() {
+	s, host := t.begun.site, t.begun.host
+	if s == nil {
+		return
+	}
+	wrote := s.Action == "store" || s.Action == "update" && t.begun.changed()
+	t.begun.site = nil
+	order := cg.Acquires
+	if wrote && (t.fenced || t.program.spawned || s.Order != "relaxed" && s.Order != "acquire") {
+		order, t.fenced = cg.AcquireRelease, false
+	}
+	if s.Order != "" {
+		order |= cg.FlushesWord
+	}
+	switch addr, modelled := t.ownView(host); {
+	case modelled && addr.InLDM():
+		t.runner.Volatile(s.arguments[0], addr, s.Size, wrote, s.Polled)
+	case modelled:
+		t.runner.Atomic(s.arguments[0], addr, s.Size, order, func() bool { return wrote })
+	case wrote:
+		t.runner.WakePollers()
+	}
+	if s.Order == "acquire" || s.Order == "both" {
+		t.runner.Flush()
+	}
+}
+
+// ownView is locate for the runner.
+func (t *trace) ownView(host uint64) (addr memory.Addr, modelled bool) {
+	if t.ldm.Holds(host) {
+		return memory.LDM + memory.Addr(layout.LDMOffset(host)), true
+	}
+	addr, modelled = t.translate(host)
+	if modelled {
+		return addr, true
+	}
+	return farAddress(host)
+}
+
+// keepWatch runs wait, during which other threads may have the core and its trace.
+func (t *trace) keepWatch(wait func()) {
+	own := t.ordering
+	t.ordering = ordering{}
+	wait()
+	t.ordering = own
+}

@@ -1,0 +1,131 @@
+package meter
+
+import "github.com/swrun/swrun/internal/analysis/profile"
+
+// A loop that calls functions writes its records trip by trip. But if the same
+// records come round again, with each address a fixed step further on, they too
+// are a loop of streams, and far quicker to replay as one.
+const (
+	fewestRounds = 4
+	// A round must be small beside the cache, for the order within it is lost.
+	mostRoundRecords = 32
+	mostRoundBytes   = 8 << 10
+	mostRangeBytes   = 512
+	// mostPatience is how many runs of a site go by between hopeless searches.
+	mostPatience = 1 << 10
+)
+
+// roundRecord is one record of a round.
+type roundRecord struct {
+	site    *site
+	at      int // where its words begin
+	trips   int64
+	streams int // how many there are up to its last
+}
+
+func (r roundRecord) cycles(f *tariff) float64 {
+	if r.site.kind == loopSite {
+		return f.cost.Cycles(int(r.trips))
+	}
+	return blockCycles(f)
+}
+
+// replayRounds charges the rounds that begin with the first record, and returns their words, if any.
+func (t *trace) replayRounds(first *site, words []uint64, calls *profile.Calls) int {
+	period := t.readRound(first, words)
+	end := 2 * period
+	for period > 0 && end < len(words) && words[end]-words[end-period] == words[end-period]-words[end-2*period] {
+		end++
+	}
+	if period == 0 || end < fewestRounds*period || !t.streamRound(words, period) {
+		t.streams = t.streams[:0]
+		first.patience = min(2*first.patience+1, mostPatience)
+		first.nextSearch = first.runs + first.patience
+		return 0
+	}
+	rounds := end / period
+	first.patience = 0
+	total := t.bookRounds(int64(rounds), calls)
+	t.core.Counters = &t.unbooked
+	t.core.LoopOverLines(total.cycles, total.flops, rounds, t.streams, t.lineCounters)
+	t.streams, t.lineCounters = t.streams[:0], t.lineCounters[:0]
+	return rounds * period
+}
+
+// readRound lists the records up to the next of the first site, and returns
+// their words, or 0 if they are not all blocks and plain loops.
+func (t *trace) readRound(first *site, words []uint64) (period int) {
+	t.round = t.round[:0]
+	for period < len(words) && len(t.round) < mostRoundRecords {
+		s := *t.program.slot(words[period])
+		if s.key != words[period] {
+			s = t.find(words[period])
+		}
+		if s == first && period > 0 {
+			return period
+		}
+		if s.kind != blockSite && (s.kind != loopSite || s.Arms+s.columns > 0) {
+			break
+		}
+		r := roundRecord{site: s, at: period + 1, trips: 1}
+		if s.kind == loopSite {
+			r.trips = int64(words[r.at+tripsWord])
+		}
+		t.round, period = append(t.round, r), r.at+s.words
+	}
+	return 0
+}
+
+// streamRound makes a stream of each access, if the first two rounds differ only in short ranges of bytes.
+func (t *trace) streamRound(words []uint64, period int) bool {
+	var bytes int64
+	for n, r := range t.round {
+		now, next := words[r.at:], words[r.at+period:]
+		if words[r.at-1] != words[r.at-1+period] || r.site.kind == loopSite && !wholeAndAlike(now, next) {
+			return false
+		}
+		f := t.tariff(r.site)
+		for i := range f.accesses {
+			a := &f.accesses[i]
+			host, stride := a.startIn(now, 0)
+			then, later := a.startIn(next, 0)
+			size := a.size + stride*(r.trips-1)
+			bytes += size
+			if stride != later || stride < 0 || stride > a.size || size > mostRangeBytes || bytes > mostRoundBytes {
+				return false
+			}
+			t.stream(a.id, host, int64(then-host), size, a.write)
+		}
+		t.round[n].streams = len(t.streams)
+		if len(f.aligned) > 0 {
+			return false
+		}
+	}
+	return true
+}
+
+func wholeAndAlike(now, next []uint64) bool {
+	return now[firstWord]|now[reachWord]|next[firstWord]|next[reachWord] == 0 && now[tripsWord] == next[tripsWord]
+}
+
+// bookRounds prices the rounds, and gives each record its share on its own line.
+func (t *trace) bookRounds(rounds int64, calls *profile.Calls) (total price) {
+	for _, r := range t.round {
+		f, counters := t.tariff(r.site), calls.Reach(&r.site.trail)
+		p := price{r.cycles(f) * float64(rounds), f.cost.Flops * r.trips * rounds}
+		if t.program.audited {
+			t.audit(r.site, counters, rounds, r.cycles)
+		}
+		if r.site.kind == loopSite {
+			f.trips, f.cycles = f.trips+r.trips*rounds, f.cycles+p.cycles
+			counters.Loops, counters.Trips = counters.Loops+rounds, counters.Trips+r.trips*rounds
+		}
+		counters.Compute, counters.Flops = counters.Compute+t.core.Clock.Cycles(p.cycles), counters.Flops+p.flops
+		for len(t.lineCounters) < r.streams {
+			t.lineCounters = append(t.lineCounters, counters)
+		}
+		r.site.runs += rounds
+		total.cycles, total.flops = total.cycles+p.cycles, total.flops+p.flops
+	}
+	return total
+}

@@ -1,0 +1,93 @@
+package meter_test
+
+import (
+	"cmp"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"syscall"
+	"testing"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/swrun/swrun/internal/testkit/nativetest"
+)
+
+// A way is one way to build and run a program.
+type way struct {
+	name         string
+	build, start []string
+}
+
+// usage is the least that a run has taken.
+type usage struct{ seconds, megabytes float64 }
+
+// BenchmarkSlowdown runs each program in testdata/speed natively on one thread,
+// simulated with checks on, and under the two tools whose jobs swrun does. It
+// reports CPU time as a multiple of the native run's, and peak memory.
+func BenchmarkSlowdown(b *testing.B) {
+	nativetest.Need(b, "gfortran", "valgrind")
+	gcc := cmp.Or(os.Getenv("SWRUN_GCC"), "gcc")
+	ways := []way{
+		{"native", []string{gcc}, nil},
+		{"swrun", []string{"swrun", "cc", "-fopenmp"}, []string{"swrun", "run"}},
+		{"swrun-mpe", []string{"swrun", "cc"}, []string{"swrun", "run"}},
+		{"tsan", []string{gcc, "-fsanitize=thread"}, nil},
+		{"cachegrind", []string{gcc}, []string{"valgrind", "--tool=cachegrind", "--cache-sim=yes"}},
+	}
+	sources, _ := filepath.Glob("testdata/speed/*")
+	slowdowns := map[string][]float64{}
+	for _, source := range sources {
+		b.Run(filepath.Base(source), func(b *testing.B) {
+			used := compare(b, source, ways)
+			for _, w := range ways[1:] {
+				slowdown := used[w.name].seconds / used["native"].seconds
+				slowdowns[w.name] = append(slowdowns[w.name], slowdown)
+				b.ReportMetric(slowdown, "x-"+w.name)
+			}
+			b.ReportMetric(used["native"].seconds*1e9, "ns/op")
+			b.ReportMetric(used["native"].megabytes, "MB-native")
+			b.ReportMetric(used["swrun"].megabytes, "MB-swrun")
+		})
+	}
+	b.Run("geomean", func(b *testing.B) {
+		for _, name := range slices.Sorted(maps.Keys(slowdowns)) {
+			b.ReportMetric(stat.GeometricMean(slowdowns[name], nil), "x-"+name)
+		}
+		b.ReportMetric(0, "ns/op")
+	})
+}
+
+func compare(b *testing.B, source string, ways []way) map[string]usage {
+	dir := b.TempDir()
+	source, _ = filepath.Abs(source)
+	for _, w := range ways {
+		measure(b, dir, slices.Concat(w.build, []string{"-O2", source, "-o", w.name + ".out", "-lgfortran", "-lm"}))
+	}
+	least := map[string]usage{}
+	for b.Loop() {
+		var want string
+		for _, w := range ways {
+			got, used := measure(b, dir, slices.Concat(w.start, []string{"./" + w.name + ".out"}))
+			want = cmp.Or(want, got)
+			if got != want {
+				b.Fatalf("%s prints %q, and the native run %q", w.name, got, want)
+			}
+			if old, ok := least[w.name]; !ok || used.seconds < old.seconds {
+				least[w.name] = used
+			}
+		}
+	}
+	return least
+}
+
+func measure(b *testing.B, dir string, command []string) (output string, used usage) {
+	cmd := nativetest.Command(b, dir, command[0], command[1:]...)
+	result := nativetest.Finish(b, cmd)
+	if result.Status != 0 {
+		b.Fatal(command, result)
+	}
+	kilobytes := cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss
+	return result.Stdout, usage{(cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds(), float64(kilobytes) / 1024}
+}

@@ -1,0 +1,162 @@
+package meter
+
+import (
+	"fmt"
+	"unsafe"
+
+	"github.com/swrun/swrun/internal/analysis/profile"
+	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/native/exec/layout"
+	"github.com/swrun/swrun/sim/cg"
+	"github.com/swrun/swrun/sim/chip"
+	"github.com/swrun/swrun/sim/finding"
+)
+
+const (
+	wordBytes = 8
+	// traceWords is small enough for a trace to stay in the host's cache.
+	traceWords = 2 << 10
+	// spareWords holds what a function may write before it next looks at the
+	// limit. The bounds are in the plugin's blocks.cc and loops.cc.
+	spareWords = 14 << 10
+)
+
+// The kinds of core.
+const (
+	cpeSide = iota
+	mpeSide
+)
+
+// trace is the record of what one core's code has done since it was last resumed.
+type trace struct {
+	program *Program
+	// The code runs on runner. Core is charged for it, and is the same but in an Athread program's baseline.
+	runner, core *cg.Core
+	ldmAddr      memory.Addr // where core sees the LDM
+	side         int
+	cached       bool
+	ldm          layout.Area
+	words        []uint64
+
+	streams      []memory.Stream
+	uneven       []unevenAccess
+	round        []roundRecord
+	lineCounters []*cg.Counters // of each stream of a round
+	unbooked     cg.Counters
+	ordering
+}
+
+// standInLDM is where a stand-in keeps the LDM of every CPE, as if they ran one after another.
+const standInLDM = memory.Addr(20 << 30)
+
+// Spawned says whether the CPEs run an Athread kernel. With a stand-in, that is charged for all their work.
+func (p *Program) Spawned(running bool, standIn *cg.Core) { p.spawned, p.standIn = running, standIn }
+
+func (p *Program) traceOf(core *cg.Core) *trace {
+	rank := core.Group().ID*chip.CPEs + core.ID // -1 on the MPE
+	if t := p.traces[rank+1]; t != nil {
+		return t
+	}
+	t := &trace{program: p, runner: core, core: core, ldmAddr: memory.LDM, side: mpeSide, cached: true, words: make([]uint64, traceWords+spareWords)}
+	if !core.IsMPE() {
+		data := layout.LDMData(rank)
+		if p.standIn != nil {
+			t.core, t.ldmAddr = p.standIn, standInLDM
+		} else {
+			t.side, t.cached = cpeSide, *core.Machine().Config.CacheKB > 0
+		}
+		t.ldm = layout.Area{Start: data.Start, Bytes: layout.LDMStack(rank).End() - data.Start}
+	}
+	p.traces[rank+1], p.audited = t, core.Audited()
+	return t
+}
+
+func (t *trace) start() uint64 { return uint64(uintptr(unsafe.Pointer(&t.words[0]))) }
+
+// Attach has the program write the core's trace, from its start. It must come
+// right before the core's code is resumed.
+func (p *Program) Attach(core *cg.Core) {
+	start := p.traceOf(core).start()
+	*p.cursor = cursor{next: start, limit: start + traceWords*wordBytes}
+}
+
+// Discard drops the core's trace.
+func (p *Program) Discard(core *cg.Core) { p.Attach(core) }
+
+// Drain replays the core's trace. It must come right after the core's code has
+// switched back. Other cores may run before it returns.
+func (p *Program) Drain(core *cg.Core, calls *profile.Calls) {
+	t := p.traceOf(core)
+	words := t.words[:(p.cursor.next-t.start())/wordBytes]
+	t.finishOrdered()
+	core = t.core
+	core.Compute(0, 0) // gives way, if earlier blocks have run far ahead
+	for len(words) > 0 {
+		s := *p.slot(words[0])
+		if s.key != words[0] {
+			s = t.find(words[0])
+		}
+		if s.runs >= s.nextSearch && t.cached {
+			if used := t.replayRounds(s, words, calls); used > 0 {
+				words = words[used:]
+				continue
+			}
+		}
+		s.runs++
+		core.Counters = calls.Reach(&s.trail)
+		words = words[1:]
+		used := s.words
+		switch s.kind {
+		case blockSite:
+			if p.audited {
+				t.audit(s, core.Counters, 1, blockCycles)
+			}
+			t.replayBlock(t.tariff(s), words)
+		case loopSite:
+			used = t.replayLoop(s, words)
+		case routineSite:
+			t.replayRoutine(s, words)
+		case orderedSite:
+			t.beginOrdered(s, words[0])
+		case pollSite:
+			t.poll(s)
+		}
+		words = words[used:]
+	}
+	core.Counters = calls.Pause()
+	t.runner.Counters = core.Counters
+}
+
+func (t *trace) find(description uint64) *site {
+	s, err := t.program.find(description)
+	if err != nil {
+		t.runner.Fail(cg.Problem{
+			Kind:    finding.Crash,
+			Message: fmt.Sprintf("the program's description of its own code is unreadable: %v", err),
+			Fix:     "rebuild every object of the program with this swrun",
+		})
+	}
+	return s
+}
+
+func (t *trace) tariff(s *site) *tariff {
+	if f := s.tariffs[t.side]; f != nil {
+		return f
+	}
+	return t.newTariff(s)
+}
+
+func (t *trace) replayBlock(f *tariff, words []uint64) {
+	for i := range f.aligned {
+		t.checkAlignment(&f.aligned[i], words[f.aligned[i].word]+f.aligned[i].offset)
+	}
+	for i := range f.accesses {
+		a := &f.accesses[i]
+		if addr, ok := t.translate(words[a.word] + a.offset); ok { // touch, which is too long to be inlined
+			t.core.Access(a.id, addr, a.size, a.write)
+		} else {
+			t.touch(a.id, words[a.word]+a.offset, a.size, a.write)
+		}
+	}
+	t.core.Work(f.time, f.cost.Flops)
+}

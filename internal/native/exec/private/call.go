@@ -1,0 +1,228 @@
+//go:build linux && amd64
+
+package private
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+var errNamedPipe = errors.New("it reads a named pipe, which can feed only one run: copy that into a file, or give it as standard input")
+
+// call is a system call that a thread is stopped in.
+type call struct {
+	*tracer
+	rule
+	thread    int
+	regs      registers
+	original  registers
+	scratch   uint64
+	unaided   map[operand]string // the path that the kernel would follow if we did nothing
+	succeeded func()
+}
+
+// redirect points the call at private files, or does its work. An Errno that it
+// returns is the call's own failure.
+func (c *call) redirect() error {
+	switch c.use {
+	case unavailable:
+		return unix.ENOSYS
+	case reads:
+		c.WantsInput()
+		return nil
+	case tellsFolder:
+		return c.tellFolder()
+	}
+	places := make([]place, len(c.operands))
+	for i, o := range c.operands {
+		path, err := c.path(o)
+		if err != nil {
+			return err
+		}
+		if path == "" {
+			return c.onDescriptor(o)
+		}
+		places[i], err = c.tree.find(path, i == 0 && c.follows(), c.thread)
+		if err != nil {
+			return err
+		}
+	}
+	if strings.HasPrefix(places[0].String(), c.Shared+"/") {
+		return nil
+	}
+	return c.onPlaces(places[0], places[len(places)-1])
+}
+
+func (c *call) onPlaces(p, second place) error {
+	switch c.use {
+	case opens:
+		return c.open(p)
+	case makes:
+		return c.makeEntry(p, c.operands[0])
+	case removes:
+		return c.finish(c.tree.remove(p, c.flagBits()&unix.AT_REMOVEDIR != 0))
+	case renames:
+		return c.finish(c.tree.rename(p, second, c.flagBits()))
+	}
+	if p.node() == nil {
+		return unix.ENOENT
+	}
+	path := p.node().backing
+	if c.use != looks {
+		var err error
+		path, err = c.tree.own(p, true)
+		if err != nil {
+			return err
+		}
+	}
+	if c.use == links {
+		if err := c.makeEntry(second, c.operands[1]); err != nil {
+			return err
+		}
+	}
+	return c.point(c.operands[0], path)
+}
+
+func (c *call) open(p place) error {
+	if n := p.node(); n != nil && strings.HasPrefix(n.backing, "/proc/") && strings.HasSuffix(n.backing, "/fd/0") {
+		c.WantsInput()
+	}
+	path, opened, err := c.tree.open(p, c.flagBits())
+	if err != nil {
+		return err
+	}
+	c.succeeded = opened
+	return c.point(c.operands[0], path)
+}
+
+func (c *call) makeEntry(p place, o operand) error {
+	if p.node() != nil {
+		return unix.EEXIST
+	}
+	path, made, err := c.tree.create(p)
+	if err != nil {
+		return err
+	}
+	c.succeeded = made
+	return c.point(o, path)
+}
+
+// onDescriptor handles a call about an open file. One of the user's can only be
+// open for reading, but that is enough to change its mode or times.
+func (c *call) onDescriptor(o operand) error {
+	path, err := c.opened(o)
+	if c.use == changes && err == nil && !c.tree.stores(path) {
+		return c.finish(nil)
+	}
+	if c.use == links {
+		return unix.ENOENT
+	}
+	return nil
+}
+
+func (c *call) flagBits() uint64 {
+	if c.flags == 0 {
+		return c.implied
+	}
+	return uint64(uint32(*c.original.arg(c.flags)))
+}
+
+func (c *call) follows() bool { return c.noFollow == (c.flagBits()&c.flip != 0) }
+
+// opened returns the real path of the operand's descriptor, or of the working folder.
+func (c *call) opened(o operand) (string, error) {
+	link := fmt.Sprintf("/proc/%d/cwd", c.thread)
+	if o.folder != none && int32(*c.original.arg(o.folder)) != unix.AT_FDCWD {
+		link = fmt.Sprintf("/proc/%d/fd/%d", c.thread, int32(*c.original.arg(o.folder)))
+	}
+	path, err := os.Readlink(link)
+	if err != nil {
+		return "", unix.EBADF
+	}
+	return path, nil
+}
+
+// path returns the operand as an absolute path, or "" if it names just a descriptor.
+func (c *call) path(o operand) (string, error) {
+	if o.path == none || *c.original.arg(o.path) == 0 {
+		return "", nil
+	}
+	text := make([]byte, unix.PathMax)
+	n, _ := unix.PtracePeekData(c.thread, uintptr(*c.original.arg(o.path)), text[:256])
+	if bytes.IndexByte(text[:n], 0) < 0 {
+		n, _ = unix.PtracePeekData(c.thread, uintptr(*c.original.arg(o.path)), text)
+	}
+	path, _, ended := bytes.Cut(text[:n], []byte{0})
+	switch {
+	case !ended:
+		return "", unix.ENAMETOOLONG
+	case len(path) == 0:
+		return "", nil
+	case c.tree.stores(string(path)):
+		return c.tree.seenAs(string(path)), nil
+	case path[0] == '/':
+		c.unaided[o] = string(path)
+		return string(path), nil
+	}
+	folder, err := c.opened(o)
+	if err == nil && !filepath.IsAbs(folder) {
+		err = unix.ENOTDIR
+	}
+	c.unaided[o] = folder + "/" + string(path)
+	return c.tree.seenAs(folder) + "/" + string(path), err
+}
+
+// point makes the operand name the real path, unless it does so as it stands.
+func (c *call) point(o operand, path string) error {
+	stat := os.Lstat
+	if c.follows() {
+		stat = os.Stat
+	}
+	wanted, _ := stat(path)
+	if found, err := stat(c.unaided[o]); err == nil && os.SameFile(found, wanted) && !isAboutProcess(c.unaided[o]) {
+		return nil
+	}
+	c.scratch -= uint64(len(path) + 1)
+	*c.regs.arg(o.path) = c.scratch
+	_, err := unix.PtracePokeData(c.thread, uintptr(c.scratch), append([]byte(path), 0))
+	return err
+}
+
+// isAboutProcess reports whether a path may mean something else to the command than to us.
+func isAboutProcess(path string) bool {
+	return strings.HasPrefix(path, "/proc/") || strings.HasPrefix(path, "/dev/")
+}
+
+// finish skips the call, whose work has been done for it.
+func (c *call) finish(err error) error {
+	if err == nil {
+		c.answer(0)
+	}
+	return err
+}
+
+func (c *call) answer(result int) {
+	*c.regs.number(), *c.regs.result() = ^uint64(0), uint64(result)
+}
+
+func (c *call) tellFolder() error {
+	folder, err := c.opened(operand{none, none})
+	if err != nil {
+		return err
+	}
+	text := append([]byte(c.tree.seenAs(folder)), 0)
+	if uint64(len(text)) > *c.original.arg(1) {
+		return unix.ERANGE
+	}
+	if _, err := unix.PtracePokeData(c.thread, uintptr(*c.original.arg(0)), text); err != nil {
+		return unix.EFAULT
+	}
+	c.answer(len(text))
+	return nil
+}

@@ -1,0 +1,207 @@
+//go:build linux && amd64
+
+package private
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+// node is a file or folder as the command sees it. Only those that it has
+// changed, and the folders above them, are kept in the tree.
+type node struct {
+	// backing is where it really is. Renaming leaves that alone, so it costs no copy.
+	backing string
+	// owned says that backing is ours to change. All of an owned folder's entries are in children.
+	owned bool
+	// children overrides a folder's real entries; nil hides one.
+	children map[string]*node
+}
+
+// tree is the command's view of the file system.
+type tree struct {
+	root  node
+	store string // the folder of the private copies
+	made  int
+	moved bool // a real folder has been renamed
+	// folders maps the stand-ins that the command may hold open to the folders that they stand for.
+	folders map[string]*node
+	seen    map[string]string // what seenAs has found since the last rename
+}
+
+func newTree(store string) *tree {
+	return &tree{root: node{backing: "/"}, store: store, folders: map[string]*node{}, seen: map[string]string{}}
+}
+
+// fresh returns an unused path in the store.
+func (t *tree) fresh() string {
+	t.made++
+	return filepath.Join(t.store, strconv.Itoa(t.made))
+}
+
+// child returns a folder's entry, or nil.
+func (n *node) child(name string) *node {
+	if child, changed := n.children[name]; changed || n.owned {
+		return child
+	}
+	path := filepath.Join(n.backing, name)
+	if _, err := os.Lstat(path); err != nil {
+		return nil
+	}
+	return &node{backing: path}
+}
+
+func (n *node) mode() fs.FileMode {
+	info, err := os.Lstat(n.backing)
+	if err != nil {
+		return fs.ModeIrregular
+	}
+	return info.Mode()
+}
+
+// entries lists a folder: each name with its kind.
+func (n *node) entries() map[string]fs.FileMode {
+	all := map[string]fs.FileMode{}
+	if !n.owned {
+		listed, _ := os.ReadDir(n.backing)
+		for _, entry := range listed {
+			all[entry.Name()] = entry.Type()
+		}
+	}
+	for name, child := range n.children {
+		delete(all, name)
+		if child != nil {
+			all[name] = child.mode().Type()
+		}
+	}
+	return all
+}
+
+// set changes the entry at p, and keeps the folders above it in the tree.
+func (p place) set(n *node) {
+	folder := p[0].node
+	for i, s := range p[1:] {
+		if folder.children == nil {
+			folder.children = map[string]*node{}
+		}
+		if i == len(p)-2 {
+			folder.children[s.name] = n
+		} else if folder.children[s.name] == nil {
+			folder.children[s.name] = s.node
+		}
+		folder = folder.children[s.name]
+	}
+}
+
+// create reserves a private path for the missing entry at p. The entry exists
+// once the returned function is called.
+func (t *tree) create(p place) (path string, made func(), err error) {
+	if err := p.mayChangeEntry(); err != nil {
+		return "", nil, err
+	}
+	n := &node{backing: t.fresh(), owned: true}
+	return n.backing, func() {
+		if n.mode().IsDir() {
+			t.folders[n.backing] = n
+		}
+		p.set(n)
+	}, nil
+}
+
+// own returns the path of a private copy of the file at p, made now if need be.
+func (t *tree) own(p place, contents bool) (string, error) {
+	n := p.node()
+	if n.owned {
+		return n.backing, nil
+	}
+	info, err := os.Lstat(n.backing)
+	if err != nil {
+		return "", err
+	}
+	path := t.fresh()
+	if !info.Mode().IsRegular() {
+		// Only its mode, owner or times are to change, which is let fall on a dummy.
+		return path, os.WriteFile(path, nil, 0o600)
+	}
+	if err := copyFile(path, n.backing, info, contents); err != nil {
+		return "", err
+	}
+	p.set(&node{backing: path, owned: true})
+	return path, nil
+}
+
+func copyFile(to, from string, info fs.FileInfo, contents bool) (err error) {
+	out, err := os.Create(to)
+	if err != nil {
+		return err
+	}
+	defer func() {
+		err = errors.Join(err, out.Chmod(info.Mode().Perm()), out.Close(), os.Chtimes(to, info.ModTime(), info.ModTime()))
+	}()
+	if !contents {
+		return nil
+	}
+	in, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	_, err = io.Copy(out, in)
+	return err
+}
+
+// standIn returns a real folder that lists as the changed folder at p does. Its
+// entries are empty: only their names and kinds are ever read.
+func (t *tree) standIn(p place) (string, error) {
+	path := t.fresh()
+	t.folders[path] = p.node()
+	err := os.Mkdir(path, 0o700)
+	for name, kind := range p.node().entries() {
+		entry := filepath.Join(path, name)
+		switch {
+		case kind.IsDir():
+			err = errors.Join(err, os.Mkdir(entry, 0o700))
+		case kind&fs.ModeSymlink != 0:
+			err = errors.Join(err, os.Symlink(name, entry))
+		default:
+			err = errors.Join(err, unix.Mknod(entry, unix.S_IFREG|0o600, 0))
+		}
+	}
+	return path, err
+}
+
+// seenAs returns the path at which the command sees what really lies at path.
+func (t *tree) seenAs(path string) string {
+	if !t.moved && !t.stores(path) {
+		return path
+	}
+	if seen, known := t.seen[path]; known {
+		return seen
+	}
+	seen, matched := path, -1
+	var search func(n *node, at string)
+	search = func(n *node, at string) {
+		if n == t.folders[path] {
+			seen, matched = at, len(path)
+		} else if rest, ok := strings.CutPrefix(path+"/", n.backing+"/"); ok && len(n.backing) > matched {
+			seen, matched = filepath.Join(at, rest), len(n.backing)
+		}
+		for name, child := range n.children {
+			if child != nil {
+				search(child, filepath.Join(at, name))
+			}
+		}
+	}
+	search(&t.root, "/")
+	t.seen[path] = seen
+	return seen
+}
+
+func (t *tree) stores(path string) bool { return strings.HasPrefix(path, t.store+"/") }

@@ -1,0 +1,199 @@
+package process
+
+import (
+	"context"
+	"fmt"
+	"maps"
+
+	"github.com/swrun/swrun/athread"
+	"github.com/swrun/swrun/gomp"
+	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/run/ledger"
+	"github.com/swrun/swrun/record"
+	"github.com/swrun/swrun/sim/finding"
+)
+
+// accounts is what has been measured: the whole run, or the stretches from swrun_start to swrun_stop.
+type accounts struct {
+	ledger   *ledger.Ledger
+	launches int
+	inKernel bool
+	enclosed bool   // by a call that is booked in place of its kernels
+	kernel   string // the latest
+	call     ledger.Call
+	metrics  map[string]float64
+
+	opened    engine.Time // when it began
+	inKernels engine.Time // the sum of the earlier ones
+
+	paused bool
+	since  engine.Time // when the present stretch began
+	before engine.Time // the sum of the earlier ones
+	end    engine.Time // of the run, unless a finding stopped it
+}
+
+func newAccounts(mpe *athread.MPE) accounts {
+	return accounts{ledger: ledger.New(mpe), metrics: map[string]float64{}}
+}
+
+// AddMetric adds to a figure of the record, unless measuring is paused.
+func (p *Process) AddMetric(name string, value float64) {
+	if !p.accounts.paused {
+		p.accounts.metrics[name] += value
+	}
+}
+
+// Kernel books run as one call of a kernel, offloaded or not. It belongs to the
+// MPE's fiber, and does not return from the launch that --stop-after names.
+// Calls with one name are summed, and paired with the baseline's.
+func (f *Fiber) Kernel(name string, at finding.Position, run func()) {
+	f.OpenKernel(name, at)
+	run()
+	f.CloseKernel()
+}
+
+// Enclose books run as one kernel, whatever regions or spawns it opens, unless the CPEs are at work.
+func (f *Fiber) Enclose(name string, at finding.Position, run func()) {
+	a := &f.Process.accounts
+	if a.inKernel || a.enclosed {
+		run()
+		return
+	}
+	f.OpenKernel(name, at)
+	a.inKernel, a.enclosed = false, true
+	run()
+	a.enclosed = false
+	if !a.inKernel { // otherwise the join closes it
+		f.CloseKernel()
+	}
+}
+
+// OpenKernel is the first half of Kernel, for one beside which the MPE goes on.
+func (f *Fiber) OpenKernel(name string, at finding.Position) {
+	a := &f.Process.accounts
+	if a.inKernel {
+		f.Crash(fmt.Sprintf("starts %s while the CPEs still run %s", name, a.kernel), "call athread_join first")
+	}
+	a.opened = f.Core.Now()
+	a.inKernel, a.kernel = true, name
+	if !a.paused && !a.enclosed {
+		a.call = a.ledger.Open(ledger.Part{Name: name}, func() finding.Position { return at })
+	}
+}
+
+// CloseKernel is the second half of Kernel.
+func (f *Fiber) CloseKernel() {
+	if a := &f.Process.accounts; a.enclosed {
+		a.inKernel = false
+		return
+	}
+	f.Process.book()
+	if f.Process.accounts.launches == f.Process.StopAfter {
+		f.Stop()
+	}
+}
+
+func (p *Process) book() {
+	a := &p.accounts
+	if a.paused {
+		p.Host.Tally()
+	} else {
+		a.ledger.Close(a.call)
+	}
+	a.inKernel = false
+	a.inKernels += p.Machine.MPE.Now() - a.opened
+	a.launches++
+}
+
+// InKernel reports whether a kernel is under way.
+func (p *Process) InKernel() bool { return p.accounts.inKernel || p.accounts.enclosed }
+
+// OutsideKernels is how much of the time until now no kernel was under way.
+func (p *Process) OutsideKernels(now engine.Time) engine.Time {
+	if p.accounts.inKernel {
+		now = p.accounts.opened
+	}
+	return now - p.accounts.inKernels
+}
+
+// Ledger returns the ledger, which the first swrun_start replaces, and whether the run is being measured.
+func (p *Process) Ledger() (l *ledger.Ledger, measuring bool) {
+	return p.accounts.ledger, !p.accounts.paused
+}
+
+// Ended is when the run ended. It is for after Record.
+func (p *Process) Ended() engine.Time { return p.accounts.end }
+
+func (f *Fiber) window() *accounts {
+	a := &f.Process.accounts
+	if a.inKernel || a.enclosed || !f.Core.IsMPE() {
+		f.Refuse("swrun_start and swrun_stop belong outside target regions and spawns")
+	}
+	return a
+}
+
+func startMeasuring(f *Fiber, _ *Args) uint64 {
+	p, a := f.Process, f.window()
+	if !p.outcome.Windowed { // all before the first start is left out
+		a.ledger, a.paused = ledger.New(p.Host), true
+		clear(a.metrics)
+	}
+	if a.paused {
+		a.since = f.Core.Now()
+		p.Meter.Rewind()
+		p.runtime.Profile.Rewind()
+	}
+	a.paused, p.outcome.Windowed = false, true
+	return 0
+}
+
+func stopMeasuring(f *Fiber, _ *Args) uint64 {
+	a := f.window()
+	a.before = a.measured(f.Core.Now())
+	if !a.paused {
+		f.Process.Meter.Keep()
+		f.Process.runtime.Profile.Keep()
+	}
+	a.paused, f.Process.outcome.Windowed = true, true
+	return 0
+}
+
+func (a *accounts) measured(now engine.Time) engine.Time {
+	if a.paused {
+		return a.before
+	}
+	return a.before + now - a.since
+}
+
+func emptyRegion(omp *gomp.Runtime) {
+	omp.TargetSerial(func(head *gomp.Thread) {
+		head.Parallel(head.MaxThreads(), func(t *gomp.Thread) { t.For(0, t.Threads(), func(int) {}, gomp.NoWait) })
+	})
+}
+
+// Record is the run's record. It is for after Run.
+func (p *Process) Record() (r *record.Record, err error) {
+	a := &p.accounts
+	if p.Machine.Failed() {
+		a.end = p.Machine.Now()
+	}
+	if a.paused {
+		p.Meter.Rewind()
+		p.runtime.Profile.Rewind()
+	}
+	p.checkMargin()
+	r = a.ledger.Record(a.measured(a.end))
+	r.Stopped, r.Warnings = !p.outcome.Exited, p.warnings
+	if err := a.ledger.Advise(context.Background(), r, emptyRegion); err != nil {
+		return nil, err
+	}
+	maps.Copy(r.Metrics, a.metrics)
+	r.AddSources(p.Image.Source)
+	if p.Meter != nil {
+		p.Meter.Describe(r)
+	}
+	if a.launches > 0 && !p.Baseline {
+		r.Launch, err = ledger.LaunchLatency(context.Background(), p.Config)
+	}
+	return r, err
+}

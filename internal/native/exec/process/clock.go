@@ -1,0 +1,20 @@
+package process
+
+import "github.com/swrun/swrun/internal/model/engine"
+
+const nanosecond engine.Time = 1000
+
+// readCycles is assumed for reading a clock. Without a cost, a loop that waits for the time would never end.
+const readCycles = 20
+
+func nanoseconds(t engine.Time) uint64 { return uint64(t / nanosecond) }
+
+func clock(f *Fiber, _ *Args) uint64 {
+	f.Core.Compute(readCycles, 0)
+	return nanoseconds(f.Core.Now())
+}
+
+func sleep(f *Fiber, a *Args) uint64 {
+	f.Core.Idle(engine.Time(min(a[0], nanoseconds(engine.Never))) * nanosecond)
+	return 0
+}

@@ -1,0 +1,153 @@
+package process
+
+import (
+	"fmt"
+
+	"github.com/swrun/swrun/internal/native/exec/layout"
+	"github.com/swrun/swrun/internal/native/exec/loader"
+)
+
+// unwindBytes is the size from which a block is worth unwinding the stack for,
+// to name the user's line behind a container or a library.
+const unwindBytes = 64 << 10
+
+// hasRoom reports whether the chip's memory could hold that many bytes more.
+func (p *Process) hasRoom(bytes uint64) bool {
+	c := p.Config
+	gb := c.Groups * c.Chip.Memory.GB
+	limit := uint64(gb) << 30
+	if bytes > limit || p.heaps[0].used+p.heaps[1].used+bytes > limit {
+		p.Warn(fmt.Sprintf("An allocation failed, because the core groups in use have only %d GB of memory.", gb))
+		return false
+	}
+	return p.fitsShare(bytes)
+}
+
+func newSlab(f *Fiber, a *Args) uint64 {
+	h, pitch := f.Process.heaps[a[0]], a[1]
+	slab := layout.Area{Start: h.slabs.Start + uint64(len(h.pitches))*loader.SlabBytes, Bytes: loader.SlabBytes}
+	if !h.slabs.Holds(slab.Start) || !f.Process.hasRoom(slab.Bytes) || loader.Open(slab) != nil {
+		return 0
+	}
+	h.pitches = append(h.pitches, pitch)
+	h.used += slab.Bytes
+	return slab.Start
+}
+
+func allocate(f *Fiber, a *Args) uint64 {
+	p := f.Process
+	h, b, alignment, zeroed := p.heaps[a[0]], block{bytes: a[1], caller: a[4]}, a[2], a[3] != 0
+	if !p.hasRoom(max(b.bytes, alignment)) {
+		return 0
+	}
+	if b.bytes >= unwindBytes && !p.isUsersCall(b.caller) {
+		b.at = f.Where()
+	}
+	b, ok := h.place(b, alignment)
+	if !ok {
+		return 0
+	}
+	if zeroed && b.Start < h.touched {
+		zero(between(b.Start, min(b.End(), h.touched)))
+	}
+	if h.back(b) != nil {
+		h.remove(b)
+		return 0
+	}
+	p.deal(b.Start, b.bytes)
+	return b.Start
+}
+
+// deal spreads an array over the core groups. A serial program has no reason to, so a baseline's stays near.
+func (p *Process) deal(addr, bytes uint64) {
+	if !p.Baseline {
+		p.Machine.Memory.Deal(Simulated(addr), Simulated(addr+bytes))
+	}
+}
+
+func (p *Process) heapOf(addr uint64) *heap {
+	if layout.ProgramHeap().Holds(addr) {
+		return p.heaps[0]
+	}
+	return p.heaps[1]
+}
+
+// blockAt returns the large block that starts at addr.
+func (p *Process) blockAt(addr uint64) (block, bool) {
+	b, ok := p.heapOf(addr).find(addr)
+	return b, ok && !b.free && b.Start == addr
+}
+
+func (f *Fiber) liveBlock(addr uint64) block {
+	b, ok := f.Process.blockAt(addr)
+	if !ok {
+		f.misusedBlock(b.free)
+	}
+	return b
+}
+
+func free(f *Fiber, a *Args) uint64 {
+	f.forget(a[0], f.liveBlock(a[0]).bytes)
+	b := f.liveBlock(a[0]) // another core may have freed it meanwhile
+	f.Process.heapOf(b.Start).remove(b)
+	if b.Bytes >= dropBytes {
+		loader.Drop(wholePages(b.Area))
+	}
+	return 0
+}
+
+// unmapped frees the block beneath a mapping, if all of that has gone at once.
+func unmapped(f *Fiber, a *Args) uint64 {
+	if b, ok := f.Process.blockAt(a[0]); ok && b.bytes == a[1] {
+		free(f, a)
+	}
+	return 0
+}
+
+func blockSize(f *Fiber, a *Args) uint64 { return f.liveBlock(a[0]).bytes }
+
+// resize returns 1 if the block could change its size without moving.
+func resize(f *Fiber, a *Args) uint64 {
+	p, old, bytes := f.Process, f.liveBlock(a[0]), a[1]
+	if bytes < old.bytes || !p.hasRoom(bytes-old.bytes) { // moving a block that shrinks lets its pages go
+		return 0
+	}
+	h := p.heapOf(old.Start)
+	b, ok := h.resize(old, bytes)
+	if !ok || h.back(b) != nil {
+		return 0
+	}
+	p.deal(b.Start, b.bytes)
+	return 1
+}
+
+func forgetBlock(f *Fiber, a *Args) uint64 {
+	f.forget(a[0], a[1])
+	return 0
+}
+
+// forget keeps the race check from holding a block's past against its next owner, who may be in any group.
+func (f *Fiber) forget(addr, bytes uint64) {
+	if f.Process.atWork > 0 {
+		f.Core.SyncMachine()
+		f.Core.Forget(Simulated(addr), int64(bytes))
+	}
+}
+
+func invalidBlock(f *Fiber, a *Args) uint64 {
+	f.misusedBlock(a[0] != 0)
+	return 0
+}
+
+func (f *Fiber) misusedBlock(isFree bool) {
+	if isFree {
+		f.Crash("frees or resizes memory that is already free", "free each block once")
+	}
+	f.Crash("frees or resizes an address at which no allocated block starts",
+		"pass the address that the allocation returned, and look for a write past the end of the block before it")
+}
+
+func damagedHeap(f *Fiber, _ *Args) uint64 {
+	f.Crash("finds the heap overwritten", "look for an earlier write past the end of an allocated block")
+	return 0
+}

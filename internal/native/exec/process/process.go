@@ -1,0 +1,242 @@
+// Package process is a compiled program's life inside the simulator: its
+// fibers, stacks, heap and clocks, and the calls with which it reaches Go.
+//
+// The MPE and each CPE run the program's code as fibers, all on one host
+// thread. A fiber never calls Go. It names a request and switches back, and the
+// goroutine of its core replays what it has metered and serves the request.
+package process
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+	"syscall"
+
+	"github.com/swrun/swrun/athread"
+	"github.com/swrun/swrun/internal/analysis/profile"
+	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/native/exec/image"
+	"github.com/swrun/swrun/internal/native/exec/layout"
+	"github.com/swrun/swrun/internal/native/exec/loader"
+	"github.com/swrun/swrun/mem"
+	"github.com/swrun/swrun/record"
+	"github.com/swrun/swrun/server"
+	"github.com/swrun/swrun/sim/cg"
+	"github.com/swrun/swrun/sim/finding"
+)
+
+// Args is the arguments of a request.
+type Args [8]uint64
+
+// Handler serves a request on the goroutine of the fiber's core. It may wait in
+// simulated time, and may call back into the program.
+type Handler func(f *Fiber, a *Args) uint64
+
+// Meter turns what the program's code has done into work on a core.
+type Meter interface {
+	// Attach is called just before code runs on the core, and Drain or Discard just after.
+	Attach(*cg.Core)
+	Drain(*cg.Core, *profile.Calls)
+	Discard(*cg.Core)
+	// Copy charges for a memcpy that the runtime has made on the program's behalf.
+	Copy(core *cg.Core, at memory.Site, to, from uint64, bytes int64)
+	// Spawned says whether the CPEs run an Athread kernel. With a stand-in, that is charged for all their work.
+	Spawned(running bool, standIn *cg.Core)
+	// Describe adds what the meter knows to the run's record.
+	Describe(*record.Record)
+	// Rewind makes Describe forget all since Keep, or since the start.
+	Keep()
+	Rewind()
+	// Locate, Name and Width are those of cg.Source, for the meter's own sites.
+	Locate(memory.Site) finding.Position
+	Name(memory.Site, memory.Addr) string
+	Width(memory.Site) int64
+}
+
+// Options says what to run, and how.
+type Options struct {
+	Program string // an absolute path
+	Config  cg.Config
+	// Baseline keeps the target regions on the MPE.
+	Baseline  bool
+	StopAfter int
+	Segments  Segments
+}
+
+// Process is the one program that this host process runs.
+type Process struct {
+	Options
+	Machine *cg.Machine
+	Image   *image.Image
+	// Host and Server set the CPEs to work.
+	Host   *athread.MPE
+	Server *server.Server
+	// Meter must be set by a service.
+	Meter Meter
+	// Identity gives the values that a CPE's copies of some thread-local variables start with.
+	Identity func(rank int) map[string]int
+	// SpinsOnMessages is told of a loop that only a message can end, as cg.Core.Spins is of others.
+	SpinsOnMessages func(f *Fiber, first bool)
+
+	runtime  *mem.Process
+	handlers map[string]Handler
+	byName   map[uint64]Handler // by the address of the name, which is a literal
+	services []Service
+
+	mpe        *Fiber
+	mpeThreads [MostMPEThreads]*Fiber
+	cpes       []*Fiber
+	running    map[*cg.Core]*Fiber
+	atWork     int // calls under way on CPEs
+	tlsModule  uint64
+
+	globalBytes uint64
+	margin      layout.Area
+	ldm         ldmPlan
+	heaps       [2]*heap
+	io          lock
+	guards      map[uint64]*lock
+	sites       sites
+	callChains  map[uint64][]*callChain // by the depth of their stack
+
+	accounts accounts
+	warnings []string
+	outcome  Outcome
+	refusal  error
+	owesExit bool // the program's exit handlers have still to run
+	abrupt   bool // it has asked for its buffered output to be dropped
+}
+
+// Service adds its handlers to a process. It is called once the program is in
+// memory, before the program's constructors.
+type Service func(*Process) error
+
+// Outcome is how a run ended.
+type Outcome struct {
+	Status int
+	// Exited is false if the run was stopped first.
+	Exited bool
+	// Windowed says that the program chose what to measure, with swrun_start or swrun_stop.
+	Windowed bool
+	// Signal is the one that interrupted it, if any.
+	Signal syscall.Signal
+}
+
+// New prepares to run the program. A host process can do so only once.
+func New(options Options, services ...Service) (*Process, error) {
+	p := &Process{
+		Options: options, services: services, byName: map[uint64]Handler{},
+		running: map[*cg.Core]*Fiber{}, guards: map[uint64]*lock{}, callChains: map[uint64][]*callChain{},
+		sites: sites{known: map[finding.Position]memory.Site{}, callers: map[uint64]finding.Position{}, calls: map[uint64]memory.Site{}},
+		heaps: [2]*heap{newHeap(layout.ProgramHeap()), newHeap(layout.LibraryHeap())},
+	}
+	p.handlers = builtIn()
+	var err error
+	p.Image, err = image.Open(p.Program)
+	if err != nil {
+		return nil, err
+	}
+	p.Config.Source, p.Config.Threads = (*source)(p), 1
+	p.runtime, err = mem.NewProcess(p.Config, nil)
+	if err != nil {
+		return nil, err
+	}
+	p.Machine, p.Config = p.runtime.Machine, p.runtime.Machine.Config
+	p.Machine.Memory.Reserve(int64(Simulated(layout.Runtime().Start))) // so that the model's own words come after the image
+	if uint64(p.Config.Chip.LDM.KB)<<10 > layout.LDMWindow || p.ranks() > layout.MaxCPEs {
+		return nil, fmt.Errorf("a compiled program can use at most %d KB of LDM and %d CPEs", layout.LDMWindow>>10, layout.MaxCPEs)
+	}
+	p.cpes = make([]*Fiber, p.ranks())
+	return p, nil
+}
+
+// builtIn is the table of the requests that this package serves.
+func builtIn() map[string]Handler {
+	return map[string]Handler{
+		"drain":          func(*Fiber, *Args) uint64 { return 0 },
+		"spin":           spin,
+		"start":          start,
+		"not-loaded":     notLoaded,
+		"exiting":        exiting,
+		"exit":           exit,
+		"exit-at-once":   exitAtOnce,
+		"thread":         refuseThread,
+		"fork":           refuseFork,
+		"host-only-call": hostOnlyCall,
+		"clock":          clock,
+		"sleep":          sleep,
+		"heap.slab":      newSlab,
+		"heap.allocate":  allocate,
+		"heap.free":      free,
+		"heap.unmapped":  unmapped,
+		"heap.size":      blockSize,
+		"heap.resize":    resize,
+		"heap.forget":    forgetBlock,
+		"heap.invalid":   invalidBlock,
+		"heap.damaged":   damagedHeap,
+		"measure.start":  startMeasuring,
+		"measure.stop":   stopMeasuring,
+		"io.begin":       beginIO,
+		"io.end":         endIO,
+		"guard.acquire":  acquireGuard,
+		"guard.release":  releaseGuard,
+	}
+}
+
+// Serve has h answer swrun_call(name, ...).
+func (p *Process) Serve(name string, h Handler) { p.handlers[name] = h }
+
+// Warn adds a remark to the record, once.
+func (p *Process) Warn(text string) {
+	if !slices.Contains(p.warnings, text) {
+		p.warnings = append(p.warnings, text)
+	}
+}
+
+// Run runs the program to its end. An error means that swrun cannot run it.
+func (p *Process) Run(args []string) (Outcome, error) {
+	runtime.LockOSThread() // for good: libc's locks and errno belong to this thread
+	if err := loader.Begin(); err != nil {
+		return Outcome{}, err
+	}
+	main, arguments := loader.Main(p.Program, args)
+	err := athread.Run(context.Background(), p.runtime, func(mpe *athread.MPE) {
+		p.Host, p.Server, p.accounts = mpe, server.New(mpe), newAccounts(mpe)
+		p.MPE().Call(mpe.Sim(), MainStack, main, arguments...)
+	})
+	if p.Host == nil { // the runtime itself did not fit
+		return Outcome{}, fmt.Errorf("cannot start: %s", p.Machine.Findings()[0].Message)
+	}
+	return p.outcome, cmp.Or(err, p.refusal)
+}
+
+func start(f *Fiber, a *Args) uint64 {
+	p := f.Process
+	self, onCPE, main := a[0], a[1], a[2]
+	if !layout.Image().Holds(self) {
+		f.Refuse("cannot load the program at its own addresses; link it again with this swrun")
+	}
+	p.tlsModule = loader.Introduce(self, onCPE, main)
+	f.initTLS()
+	f.checkGlobals()
+	f.openMargin()
+	for _, v := range p.Image.Variables {
+		p.deal(v.Start, v.Bytes)
+	}
+	for _, service := range p.services {
+		if err := service(p); err != nil {
+			f.Refuse("%v", err)
+		}
+	}
+	if tls := p.Image.TLS; tls.InLDM.Bytes+tls.Shared.Bytes > 0 || len(tls.Overlays) > 0 {
+		f.OpenLDM()
+	}
+	return 0
+}
+
+func notLoaded(f *Fiber, a *Args) uint64 {
+	f.Refuse("cannot load the program: %s", String(a[0]))
+	return 0
+}

@@ -1,0 +1,22 @@
+package worker
+
+import (
+	"github.com/swrun/swrun/internal/native/api/crts"
+	"github.com/swrun/swrun/internal/native/api/omp"
+	"github.com/swrun/swrun/internal/native/exec/meter"
+	"github.com/swrun/swrun/internal/native/exec/process"
+)
+
+// services lists all that serves the program's calls, beyond package process itself.
+func services() []process.Service {
+	return []process.Service{
+		startMeter,
+		omp.Attach,
+		crts.Attach,
+	}
+}
+
+func startMeter(p *process.Process) error {
+	p.Meter = meter.NewProgram(p.Image.Symbol("swrun_trace"))
+	return nil
+}
