@@ -33,7 +33,7 @@ func TestCommandsRun(t *testing.T) {
 	}
 	t.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
 	t.Setenv("SWRUN_FLAGS", "")
-	for _, path := range pagePaths() {
+	for _, path := range pagePaths(t) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			copyCheckout(t, checkout)
 			for _, script := range readPage(t, path).scripts {

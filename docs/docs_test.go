@@ -2,6 +2,7 @@
 package docs
 
 import (
+	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -22,10 +23,23 @@ type page struct {
 	scripts, links, anchors []string
 }
 
-func pagePaths() []string {
-	readme, _ := filepath.Glob(filepath.Join(root, "README.md"))
-	manual, _ := filepath.Glob(filepath.Join(root, "docs", "*.md"))
-	return append(readme, manual...)
+// pagePaths lists the pages at the top of the checkout, and all those of the manual.
+func pagePaths(t *testing.T) []string {
+	t.Helper()
+	paths, err := filepath.Glob(filepath.Join(root, "*.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	err = filepath.WalkDir(filepath.Join(root, "docs"), func(path string, _ fs.DirEntry, err error) error {
+		if filepath.Ext(path) == ".md" {
+			paths = append(paths, path)
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return paths
 }
 
 func readPage(t *testing.T, path string) page {
@@ -65,7 +79,7 @@ func anchor(heading string) string {
 }
 
 func TestRelativeLinksLeadSomewhere(t *testing.T) {
-	for _, path := range pagePaths() {
+	for _, path := range pagePaths(t) {
 		for _, link := range readPage(t, path).links {
 			to, err := url.Parse(link)
 			if err != nil {

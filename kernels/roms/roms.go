@@ -2,7 +2,7 @@
 // System: split-explicit, terrain-following, on a C grid. Its kernels carry the
 // names of the ROMS routines that do the same jobs.
 //
-// Start at [model.step], which calls them in order. docs/roms.md has the equations.
+// Start at [model.step], which calls them in order. docs/reference/roms.md has the equations.
 package roms
 
 import (

@@ -3,7 +3,7 @@
 //
 // A core is a goroutine. Whether its accesses hit does not depend on timing, so
 // it runs ahead and logs its misses, and the group's timeline replays the logs
-// of all cores in time order. See docs/architecture.md.
+// of all cores in time order. See docs/reference/architecture.md.
 package cg
 
 import (

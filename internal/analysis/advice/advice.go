@@ -1,5 +1,5 @@
 // Package advice turns the audit of a run into what to port next, and what to
-// change in the kernels that are ported. See docs/advice.md for the method.
+// change in the kernels that are ported. See docs/guide/advice.md for the method.
 package advice
 
 import (
