@@ -96,17 +96,20 @@ type Host struct {
 
 // Memory is a core group's controller and its main memory.
 type Memory struct {
-	GB           int     `toml:"gb" limit:"1..256"`
-	ReadNS       float64 `toml:"read_ns" limit:"0.01..1000"`    // service of a 128 B block
-	RowNS        float64 `toml:"row_ns" limit:"0..1000"`        // added for each contiguous piece that a DMA reads
-	WriteNS      float64 `toml:"write_ns" limit:"0.01..1000"`   // service of a whole 128 B block
-	WriteStreams int     `toml:"write_streams" limit:"1..64"`   // clusters that can write at once without closing each other's rows
-	ReopenNS     float64 `toml:"reopen_ns" limit:"0..1000"`     // added to a write whose row has been closed
-	GrainBytes   int     `toml:"grain_bytes" limit:"64..128"`   // the least that can be written without reading it first
-	PartialNS    float64 `toml:"partial_ns" limit:"0.01..1000"` // read-modify-write of each 64 B half touched in a partly written grain
-	AtomicNS     float64 `toml:"atomic_ns" limit:"0.01..1000"`  // service of an atomic operation that writes
-	UncachedNS   float64 `toml:"uncached_ns" limit:"1..100000"`
-	RemoteNS     float64 `toml:"remote_ns" limit:"0..100000"` // added when the home is another group
+	GB      int     `toml:"gb" limit:"1..256"`
+	ReadNS  float64 `toml:"read_ns" limit:"0.01..1000"`  // service of a 128 B block
+	RowNS   float64 `toml:"row_ns" limit:"0..1000"`      // added for each contiguous piece that a DMA reads
+	WriteNS float64 `toml:"write_ns" limit:"0.01..1000"` // service of a whole 128 B block
+	// WriteStreams is the number of clusters that can write at once without closing each other's rows.
+	WriteStreams int     `toml:"write_streams" limit:"1..64"`
+	ReopenNS     float64 `toml:"reopen_ns" limit:"0..1000"` // added to a write whose row has been closed
+	// GrainBytes is the least that can be written without reading it first.
+	GrainBytes int `toml:"grain_bytes" limit:"64..128"`
+	// PartialNS is the read-modify-write of each 64 B half touched in a partly written grain.
+	PartialNS  float64 `toml:"partial_ns" limit:"0.01..1000"`
+	AtomicNS   float64 `toml:"atomic_ns" limit:"0.01..1000"` // service of an atomic operation that writes
+	UncachedNS float64 `toml:"uncached_ns" limit:"1..100000"`
+	RemoteNS   float64 `toml:"remote_ns" limit:"0..100000"` // added when the home is another group
 }
 
 // DMA is a cluster's engine between main memory and LDM.

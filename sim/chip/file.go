@@ -20,7 +20,8 @@ const Format = 1
 // base checks the file's format, and returns the chip that it starts from.
 func (f *file) base() (Chip, error) {
 	if format, ok := f.tree["format"]; ok && format != int64(Format) {
-		return Chip{}, refuse(fmt.Sprintf("format is %s, and this swrun reads format %d", describe(format), Format), "format")
+		problem := fmt.Sprintf("format is %s, and this swrun reads format %d", describe(format), Format)
+		return Chip{}, refuse(problem, "format")
 	}
 	base, ok := f.tree["base"]
 	if !ok {

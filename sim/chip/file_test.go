@@ -16,7 +16,9 @@ func TestAFormat1FileAlwaysOpens(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := map[string]float64{"ldm.kb": 128, "cpe.clock_ghz": 1.6, "cpe.div_cycles": 20, "rma.present": 1, "sync.spawn_ns": 21500}
+	want := map[string]float64{
+		"ldm.kb": 128, "cpe.clock_ghz": 1.6, "cpe.div_cycles": 20, "rma.present": 1, "sync.spawn_ns": 21500,
+	}
 	if c.Name != "sw26010" || !maps.Equal(c.Differences(), want) {
 		t.Errorf("%s with %v", c.Name, c.Differences())
 	}
@@ -67,7 +69,8 @@ func TestABadFileIsRefusedByNameAndLine(t *testing.T) {
 		{"cache.miss_ns = 1e30", "cache.miss_ns must be a number from 1 to 100000, not 1e+30"},
 		{"ldm.kb = 9223372036854775807", "ldm.kb must be"},
 		{"[ldm]\nkb = 128", ":2: cache.large_kb = 128 leaves nothing of ldm.kb = 128"},
-		{"[cache]\nways = 3\nmiss_ns = 9", ":2: cache.small_kb = 32 with cache.ways = 3 and cache.line_bytes = 256 makes 42.67 sets"},
+		{"[cache]\nways = 3\nmiss_ns = 9",
+			":2: cache.small_kb = 32 with cache.ways = 3 and cache.line_bytes = 256 makes 42.67 sets"},
 		{"cache.line_bytes = 96", ":1: cache.line_bytes must be a power of two"},
 		{"cache.large_kb = 16", ":1: cache.small_kb = 32 is more than cache.large_kb = 16"},
 		{"mpe_cache.l2_kb = 384", ":1: mpe_cache.l2_kb = 384"},

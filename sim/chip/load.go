@@ -51,7 +51,8 @@ func Load(nameOrFile string) (Chip, error) {
 	}
 	in, err := os.Open(nameOrFile)
 	if errors.Is(err, fs.ErrNotExist) {
-		return Chip{}, fmt.Errorf("%q is neither a built-in chip nor a file%s", nameOrFile, spell.Hint(nameOrFile, Names()))
+		return Chip{}, fmt.Errorf("%q is neither a built-in chip nor a file%s",
+			nameOrFile, spell.Hint(nameOrFile, Names()))
 	}
 	if err != nil {
 		return Chip{}, err

@@ -145,7 +145,8 @@ func (f field) checkOrigin(p Parameter) error {
 	case p.Range == Range{}:
 		return nil
 	case f.check(low) != nil || f.check(high) != nil:
-		problem = fmt.Sprintf("cannot range from %s to %s: those are not both possible values", number(low), number(high))
+		problem = fmt.Sprintf("cannot range from %s to %s: those are not both possible values",
+			number(low), number(high))
 	case p.Value < low || p.Value > high:
 		problem = fmt.Sprintf("is %s, outside its range of %s to %s", number(p.Value), number(low), number(high))
 	default:

@@ -18,7 +18,8 @@ func (c *Chip) TOML() []byte {
 			fmt.Fprintf(&out, "\n[%s]\n", section)
 			current = section
 		}
-		fmt.Fprintf(&out, "%s = { value = %s, unit = %s, confidence = %q, ", name, p.Text(), quote(p.Unit), p.Confidence)
+		fmt.Fprintf(&out, "%s = { value = %s, unit = %s, confidence = %q, ",
+			name, p.Text(), quote(p.Unit), p.Confidence)
 		if p.Range != (Range{}) {
 			low, high := p, p
 			low.Value, high.Value = p.Range.Low, p.Range.High

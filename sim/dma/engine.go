@@ -18,8 +18,8 @@ type Engine struct {
 	get, put          direction
 	interval, realign engine.Time
 
-	queue   []job
-	first   int         // the job in hand
+	queue   []transfer
+	first   int         // the transfer in hand
 	free    engine.Time // when the next burst can go
 	nextGet engine.Time // when another get can be taken on
 }
@@ -29,7 +29,7 @@ type direction struct {
 	perBlock engine.Time
 }
 
-type job struct {
+type transfer struct {
 	requests
 	done  func(engine.Time)
 	ready engine.Time
@@ -53,18 +53,18 @@ func NewEngine(p chip.DMA, timeline *engine.Timeline, controller *memory.Control
 // Submit queues a transfer to or from a place, and calls done when it is complete.
 // A put is complete when the controller has taken its last byte.
 func (e *Engine) Submit(now engine.Time, place Place, write bool, done func(engine.Time)) {
-	j := job{requests: newRequests(place, write), done: done, ready: now}
+	t := transfer{requests: newRequests(place, write), done: done, ready: now}
 	if !write {
-		j.ready = max(now, e.nextGet)
-		e.nextGet = j.ready + e.interval
+		t.ready = max(now, e.nextGet)
+		e.nextGet = t.ready + e.interval
 	}
-	e.queue = append(e.queue, j)
+	e.queue = append(e.queue, t)
 	if len(e.queue) == e.first+1 {
 		e.takeOn()
 	}
 }
 
-// takeOn schedules the first burst of the next job.
+// takeOn schedules the first burst of the next transfer.
 func (e *Engine) takeOn() {
 	if e.first > len(e.queue)/2 {
 		e.queue, e.first = e.queue[:copy(e.queue, e.queue[e.first:])], 0
@@ -73,42 +73,42 @@ func (e *Engine) takeOn() {
 		e.timeline.Schedule(e.slot, engine.Never)
 		return
 	}
-	j := &e.queue[e.first]
-	if j.write {
+	t := &e.queue[e.first]
+	if t.write {
 		e.controller.Putting++
 	}
-	e.timeline.Schedule(e.slot, max(j.ready, e.free))
+	e.timeline.Schedule(e.slot, max(t.ready, e.free))
 }
 
-// Step sends the next burst of the job in hand.
+// Step sends the next burst of the transfer in hand.
 func (e *Engine) Step(now engine.Time) {
-	j := &e.queue[e.first]
-	addr := j.at
-	blocks, service := j.take(burst, e.controller, e.controller.WholeWrite(e.controller.Putting))
+	t := &e.queue[e.first]
+	addr := t.at
+	blocks, service := t.take(burst, e.controller, e.controller.WholeWrite(e.controller.Putting))
 	remote := e.controller.Book(addr, blocks, service)
 	start := e.controller.Serve(now, service)
 
 	way := e.get
-	if j.write {
+	if t.write {
 		way = e.put
 	}
 	flow := engine.Time(blocks) * way.perBlock
 	e.free = max(now+flow, start)
-	if !j.write {
+	if !t.write {
 		flow = max(flow, service)
 	}
-	j.ends = max(j.ends, start+flow-way.perBlock+way.latency+remote)
-	if j.left > 0 {
+	t.ends = max(t.ends, start+flow-way.perBlock+way.latency+remote)
+	if t.left > 0 {
 		e.timeline.Schedule(e.slot, e.free)
 		return
 	}
-	if j.write {
+	if t.write {
 		e.controller.Putting--
-		if j.addr%halfBytes != 0 {
-			j.ends += e.realign
+		if t.addr%halfBytes != 0 {
+			t.ends += e.realign
 		}
 	}
-	e.timeline.At(j.ends, j.done)
+	e.timeline.At(t.ends, t.done)
 	e.first++
 	e.takeOn()
 }

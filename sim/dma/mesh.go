@@ -15,8 +15,8 @@ func ClustersOf(n int) int {
 	return n/band*(chip.Columns/2) + (min(n%band, chip.Columns)+1)/2
 }
 
-// Hops is the distance between two CPEs' clusters on the mesh.
-func Hops(from, to int) int {
+// hops is the distance between two CPEs' clusters on the mesh.
+func hops(from, to int) int {
 	rows := from/chip.Columns/2 - to/chip.Columns/2
 	columns := from%chip.Columns/2 - to%chip.Columns/2
 	return max(rows, -rows) + max(columns, -columns)
@@ -62,4 +62,4 @@ func (m *Mesh) Deliver(msg Message, to int, entered *[chip.Clusters]bool) engine
 }
 
 // Distance is the time that the hops between two CPEs take.
-func (m *Mesh) Distance(from, to int) engine.Time { return engine.Time(Hops(from, to)) * m.hop }
+func (m *Mesh) Distance(from, to int) engine.Time { return engine.Time(hops(from, to)) * m.hop }

@@ -20,7 +20,10 @@ const (
 
 // Kinds lists every kind.
 func Kinds() []Kind {
-	return []Kind{LDMOverflow, BadTransfer, OutOfBounds, TransferRace, DataRace, StaleCache, Deadlock, HostOnlyCall, Crash, LDMLeak}
+	return []Kind{
+		LDMOverflow, BadTransfer, OutOfBounds, TransferRace, DataRace,
+		StaleCache, Deadlock, HostOnlyCall, Crash, LDMLeak,
+	}
 }
 
 // Severity says whether a finding fails the run.

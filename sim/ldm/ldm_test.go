@@ -44,7 +44,8 @@ func TestBlocksNeverOverlapAndAllComeBack(t *testing.T) {
 		live := slices.Concat(heap, stack)
 		slices.SortFunc(live, func(a, b *memory.Allocation) int { return int(a.Addr - b.Addr) })
 		for i, block := range live {
-			if block.Addr%Alignment != 0 || !pad.Holds(block.Addr, block.End()) || i > 0 && live[i-1].End() > block.Addr {
+			if block.Addr%Alignment != 0 || !pad.Holds(block.Addr, block.End()) ||
+				i > 0 && live[i-1].End() > block.Addr {
 				t.Fatalf("block %d of %d is misplaced", i, len(live))
 			}
 		}
@@ -66,7 +67,8 @@ func TestBlocksAreTheScratchpadItself(t *testing.T) {
 		t.Errorf("the block holds %v", block.Bytes)
 	}
 	pad.Alloc("tile", 1000, 0)
-	if got, want := pad.Budget(), "of 262144 bytes, the cache takes 32768, the heap 1024 and the stack 64"; got != want {
+	got, want := pad.Budget(), "of 262144 bytes, the cache takes 32768, the heap 1024 and the stack 64"
+	if got != want {
 		t.Errorf("budget %q, want %q", got, want)
 	}
 }

@@ -15,7 +15,8 @@ func (l *lowering) access(in *instruction, n *node) {
 	affine, varying := l.split(address, n.region)
 	in.need(l.anchor(affine, n.region))
 	if len(varying) > 0 {
-		in.need(l.integerOp(pipeline.Int, "address", l.evaluate(varying, 0, n.region), nil, int64(n.object.id), n.region))
+		offset := l.evaluate(varying, 0, n.region)
+		in.need(l.integerOp(pipeline.Int, "address", offset, nil, int64(n.object.id), n.region))
 	}
 	stride := l.stride(affine, loop)
 	step, steady := stride.constant()
@@ -23,7 +24,8 @@ func (l *lowering) access(in *instruction, n *node) {
 
 	switch {
 	case n.form == stored:
-		if loop == n.region && loop.repeats() && loop.sheds() && len(varying) == 0 && steady && step == 0 && !mayBeRead(n, loop) {
+		if loop == n.region && loop.repeats() && loop.sheds() &&
+			len(varying) == 0 && steady && step == 0 && !mayBeRead(n, loop) {
 			in.block = loop.parent // only the last trip's store is made
 		}
 		in.need(l.value(n.args[1], n.region))

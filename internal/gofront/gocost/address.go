@@ -121,7 +121,9 @@ type integerKey struct {
 	region    *region
 }
 
-func (l *lowering) integerOp(kind pipeline.Kind, name string, a, b *instruction, immediate int64, r *region) *instruction {
+func (l *lowering) integerOp(
+	kind pipeline.Kind, name string, a, b *instruction, immediate int64, r *region,
+) *instruction {
 	key := integerKey{operation{kind, name}, a, b, immediate, r}
 	if l.integers[key] == nil {
 		in := &instruction{operation: key.operation, origin: origin{region: r, pos: r.pos}, block: r, floor: r}

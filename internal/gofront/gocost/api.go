@@ -54,7 +54,8 @@ func markerNamed(o types.Object) string {
 // createsTasks reports whether a function does, and so has the runtime charge for each call of it.
 func (s *survey) createsTasks(definition ast.Node) bool {
 	for n := range ast.Preorder(definition) {
-		if name, ok := n.(*ast.Ident); ok && slices.Contains([]string{"gomp.Thread.Task", "gomp.Thread.TaskLoop"}, methodName(s.info.Uses[name])) {
+		name, ok := n.(*ast.Ident)
+		if ok && slices.Contains([]string{"gomp.Thread.Task", "gomp.Thread.TaskLoop"}, methodName(s.info.Uses[name])) {
 			return true
 		}
 	}
@@ -70,14 +71,16 @@ func (w *walker) callAPI(e *ast.CallExpr, f *function, signature *types.Signatur
 		return w.mark(e, marker, f.receiver, signature, args)
 	}
 	switch name {
-	case "ID", "Threads", "Team", "Teams", "Row", "Column", "Group", "Groups", "Rank", "Ranks", "Lanes", "Started", "Len":
+	case "ID", "Threads", "Team", "Teams", "Row", "Column", "Group", "Groups", "Rank", "Ranks",
+		"Lanes", "Started", "Len":
 		if len(args) == 0 && w.class(w.typeOf(e)) == wholeLeaf {
 			return []value{w.derive(name, false, w.scalar(f.receiver))}
 		}
 	}
 	w.callers = append(w.callers, w.region)
 	w.keep(tuple(args), used)
-	if _, lends := w.underlying(w.typeOf(e)).(*types.Slice); lends && len(args) > 1 && strings.HasPrefix(methodName(f.declared), "mem.Array.") {
+	_, lends := w.underlying(w.typeOf(e)).(*types.Slice)
+	if lends && len(args) > 1 && strings.HasPrefix(methodName(f.declared), "mem.Array.") {
 		slice := w.elementOf(f.receiver, args[1])
 		slice.readOnly = strings.HasPrefix(name, "Read")
 		if strings.HasSuffix(name, "N") {

@@ -62,7 +62,8 @@ func (s *survey) implementations(f *function) []*types.Func {
 			continue
 		}
 		method := s.info.Defs[declaration.Name].(*types.Func)
-		if named := namedOf(method.Signature().Recv().Type()); named != nil && types.Implements(types.NewPointer(named), wanted) {
+		named := namedOf(method.Signature().Recv().Type())
+		if named != nil && types.Implements(types.NewPointer(named), wanted) {
 			methods = append(methods, method)
 		}
 	}

@@ -28,7 +28,8 @@ type field = *mem.Array[float64]
 
 // kernel puts statements in a kernel, with Arrays x, y and z and scalars a, b and n at hand.
 func kernel(statements string) string {
-	return "func kernel(t *gomp.Thread, x, y, z field, index *mem.Array[int32], a, b float64, n int) {\n" + statements + "\n}\n"
+	return "func kernel(t *gomp.Thread, x, y, z field, index *mem.Array[int32], a, b float64, n int) {\n" +
+		statements + "\n}\n"
 }
 
 // loop puts statements in a Run loop over i, which reads u, v and ids and updates w.
@@ -69,7 +70,8 @@ func siteAt(t *testing.T, code, comment string) Site {
 		t.Fatal(err)
 	}
 	number, line := lineOf(t, code, comment)
-	site, err := program.Site("/home/student/k.go", number, regexp.MustCompile(`\.(Run|SIMD|Count|Get|Set)\(`).FindStringSubmatch(line)[1])
+	marker := regexp.MustCompile(`\.(Run|SIMD|Count|Get|Set)\(`).FindStringSubmatch(line)[1]
+	site, err := program.Site("/home/student/k.go", number, marker)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -88,7 +90,8 @@ func wellFormed(t *testing.T, b pipeline.Block) {
 	}
 }
 
-var kindNames = strings.Fields("Int IntMul IntDiv Load Store Branch Shuffle Select Convert Add Mul FMA Div Sqrt Call Exp Log Pow Trig")
+var kindNames = strings.Fields("Int IntMul IntDiv Load Store Branch Shuffle Select Convert Add Mul FMA Div Sqrt " +
+	"Call Exp Log Pow Trig")
 
 // mix spells the ops of a block other than its loop control, as in "2 Load, Store, FMA".
 func mix(b pipeline.Block) string {

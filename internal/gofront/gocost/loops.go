@@ -37,7 +37,8 @@ func (p *Program) Loops(name string, line int) (lines []int) {
 		case *ast.ForStmt, *ast.RangeStmt:
 			lines = append(lines, first)
 		case *ast.CallExpr:
-			if method, ok := node.Fun.(*ast.SelectorExpr); ok && slices.Contains([]string{"For", "Distribute"}, method.Sel.Name) {
+			method, ok := node.Fun.(*ast.SelectorExpr)
+			if ok && slices.Contains([]string{"For", "Distribute"}, method.Sel.Name) {
 				lines = append(lines, first)
 			}
 		}

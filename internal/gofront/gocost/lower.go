@@ -129,7 +129,9 @@ func (in *instruction) hoist(allowed func(loop *region) bool) {
 			return
 		}
 		in.floor = loop.parent
-		stays := slices.ContainsFunc(in.args, func(arg *instruction) bool { return !arg.free && loop.contains(arg.block) })
+		stays := slices.ContainsFunc(in.args, func(arg *instruction) bool {
+			return !arg.free && loop.contains(arg.block)
+		})
 		if in.block == loop && loop.sheds() && !stays {
 			in.block = loop.parent
 		}

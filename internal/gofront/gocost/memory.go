@@ -19,7 +19,9 @@ type cell struct {
 }
 
 func (s *state) find(place ref) int {
-	return slices.IndexFunc(s.cells, func(c cell) bool { return c.place.object == place.object && c.place.at == place.at })
+	return slices.IndexFunc(s.cells, func(c cell) bool {
+		return c.place.object == place.object && c.place.at == place.at
+	})
 }
 
 // allocate makes a local object, which is kept in registers unless an earlier
@@ -135,7 +137,8 @@ func (w *walker) prepare(place ref) {
 	}
 	if slices.ContainsFunc(w.state.cells, func(c cell) bool {
 		at := c.place.at
-		return c.place.object == place.object && at != place.at && (indirect(at) || indirect(place.at)) && !apart(at, place.at)
+		return c.place.object == place.object && at != place.at &&
+			(indirect(at) || indirect(place.at)) && !apart(at, place.at)
 	}) {
 		w.forget()
 	}

@@ -46,7 +46,8 @@ func TestWhatAMarkerPaysOnce(t *testing.T) {
 		{"recurrence through Get and Set", kernel(`for k := 1; k < n; k++ {
 			x.Set(t, k, a/x.Get(t, k-1)) // here
 			}`), "Store, Div", 2, true, "Div"},
-		{"function metered by itself", kernel("_ = root(t, x, a)") + `func root(c mem.Runner, x field, a float64) float64 {
+		{"function metered by itself",
+			kernel("_ = root(t, x, a)") + `func root(c mem.Runner, x field, a float64) float64 {
 			return math.Sqrt(x.Get(c, 0) + a) // here
 			}`, "Load, Add, Sqrt", 1, false, ""},
 		{"closure metered by itself", kernel(`shrink := func(by float64) {
@@ -64,7 +65,8 @@ func TestWhatAMarkerPaysOnce(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			site := siteAt(t, c.code, "here")
-			if got := mix(site.Once); got != c.once || site.Shares != c.shares || site.Repeats != c.repeats || cycles(site.Once) != c.cycles {
+			got := mix(site.Once)
+			if got != c.once || site.Shares != c.shares || site.Repeats != c.repeats || cycles(site.Once) != c.cycles {
 				t.Errorf("got  %s; %d shares, repeats %v, cycles %q\nwant %s; %d shares, repeats %v, cycles %q",
 					got, site.Shares, site.Repeats, cycles(site.Once), c.once, c.shares, c.repeats, c.cycles)
 			}
@@ -87,14 +89,22 @@ func TestMarkersWithinARunLoop(t *testing.T) {
 		{"Get", "w[i] = x.Get(t, i) // inner", "Load, Store", ""},
 		{"Get unrolled", "for k := range 2 { s += x.Get(t, 2*i+k) } // inner", "2 Load, 2 Add", ""},
 		{"arm", "if u[i] > 0 {\n t.Count() // inner\n w[i] = math.Sqrt(u[i]) }", "Load, Branch, Select", "Store, Sqrt"},
-		{"arm that yields a value", "c := u[i]; if c > 0 {\n t.Count() // inner\n c = 1 / c }; w[i] = c", "Load, Store, Branch, Select", "Div"},
-		{"last arm of a chain", "c := u[i]; if c < a { c = 0 } else if c > b {\n t.Count() // inner\n c = 1 / c }; w[i] = c", "Load, Store, Branch, 3 Select", "Div"},
-		{"after continue", "if u[i] <= 0 { continue }\n t.Count() // inner\n w[i] = a / u[i]", "Load, Branch, Select", "Store, Div"},
-		{"arm of an unrolled loop", "for k := range 2 { if u[2*i+k] > 0 {\n t.Count() // inner\n w[2*i+k] = math.Exp(u[2*i+k]) } }", "2 Load, 2 Branch, 2 Select", "Store, Exp"},
-		{"while loop", "c := u[i]; for c > 1 {\n t.Count() // inner\n c *= a * b }; w[i] = c", "Load, Store", "Branch, Select, Mul"},
+		{"arm that yields a value", "c := u[i]; if c > 0 {\n t.Count() // inner\n c = 1 / c }; w[i] = c",
+			"Load, Store, Branch, Select", "Div"},
+		{"last arm of a chain",
+			"c := u[i]; if c < a { c = 0 } else if c > b {\n t.Count() // inner\n c = 1 / c }; w[i] = c",
+			"Load, Store, Branch, 3 Select", "Div"},
+		{"after continue", "if u[i] <= 0 { continue }\n t.Count() // inner\n w[i] = a / u[i]",
+			"Load, Branch, Select", "Store, Div"},
+		{"arm of an unrolled loop",
+			"for k := range 2 { if u[2*i+k] > 0 {\n t.Count() // inner\n w[2*i+k] = math.Exp(u[2*i+k]) } }",
+			"2 Load, 2 Branch, 2 Select", "Store, Exp"},
+		{"while loop", "c := u[i]; for c > 1 {\n t.Count() // inner\n c *= a * b }; w[i] = c", "Load, Store",
+			"Branch, Select, Mul"},
 		{"metered call", "w[i] = slow(t, u[i]*a)", "Load, Store, Mul, Call", "Log"},
 		{"head of a callee", "w[i] = seldom(t, u[i])", "Load, Store, Branch, Select, FMA, Call", "Log"},
-		{"inner Run", "m := t.Loop(n); r := y.Read(m, i*n)\n for j := range m.Run() { // inner\n s += r[j] * (1 / u[i]) }", "Load, Div", ""},
+		{"inner Run", "m := t.Loop(n); r := y.Read(m, i*n)\n for j := range m.Run() { // inner\n" +
+			" s += r[j] * (1 / u[i]) }", "Load, Div", ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			code := loop(c.body+"\n") + slow

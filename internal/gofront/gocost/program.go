@@ -62,7 +62,8 @@ func (p *Program) Site(file string, line int, marker string) (Site, error) {
 	name := p.find(file)
 	if name == "" {
 		return Site{}, fmt.Errorf("%s:%d: %s is called from a file that is not in the workload's source\n"+
-			"\tfix: declare `//go:embed *.go` above `var source embed.FS`, add a pattern such as sub/*.go for each subfolder, and set Workload.Source to it",
+			"\tfix: declare `//go:embed *.go` above `var source embed.FS`, "+
+			"add a pattern such as sub/*.go for each subfolder, and set Workload.Source to it",
 			path.Base(file), line, marker)
 	}
 	a := p.analysisOf(name)
@@ -76,7 +77,8 @@ func (p *Program) Site(file string, line int, marker string) (Site, error) {
 		return Site{}, a.err
 	}
 	return Site{}, fmt.Errorf("%s:%d: the workload's source has no call of %s here that can be priced\n"+
-		"\tfix: embed the very files that are compiled, and call %[3]s directly on a value whose type they declare or import from the API",
+		"\tfix: embed the very files that are compiled, "+
+		"and call %[3]s directly on a value whose type they declare or import from the API",
 		name, line, marker)
 }
 

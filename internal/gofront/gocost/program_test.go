@@ -20,7 +20,8 @@ func twoPackages(t *testing.T) *Program {
 	t.Helper()
 	file := func(pkg, name, value string) *fstest.MapFile {
 		return &fstest.MapFile{Data: fmt.Appendf(nil,
-			"package %s\n%sfunc %s(t *gomp.Thread, x *mem.Array[float64], a float64) { x.Set(t, 0, %s) }\n", pkg, imports, name, value)}
+			"package %s\n%sfunc %s(t *gomp.Thread, x *mem.Array[float64], a float64) { x.Set(t, 0, %s) }\n", pkg,
+			imports, name, value)}
 	}
 	program, err := Load(fstest.MapFS{
 		"step.go":            file("ocean", "step", "physics.Drag(a)"),
@@ -80,7 +81,9 @@ func TestSitesThatCannotBePriced(t *testing.T) {
 
 func TestName(t *testing.T) {
 	program := twoPackages(t)
-	for file, want := range map[string]string{"/lab/physics/step.go": "physics/step.go", "/lab/step.go": "step.go", "/lab/x/y.go": "y.go"} {
+	for file, want := range map[string]string{
+		"/lab/physics/step.go": "physics/step.go", "/lab/step.go": "step.go", "/lab/x/y.go": "y.go",
+	} {
 		if got := program.Name(file); got != want {
 			t.Errorf("Name(%q) = %q, want %q", file, got, want)
 		}

@@ -44,7 +44,8 @@ const useArray = "keep the numbers in an Array: mem.New on the host, gomp.Privat
 var (
 	unmeteredLoop = problem{
 		"this loop computes, or touches slice elements, with no marker to pay for its trips",
-		fmt.Sprintf("write it as `for i := range l.Run()`, or begin its body with t.Count(); only constant loops of up to %d trips are unrolled", maxUnroll),
+		fmt.Sprintf("write it as `for i := range l.Run()`, or begin its body with t.Count(); "+
+			"only constant loops of up to %d trips are unrolled", maxUnroll),
 	}
 	leavesRun = problem{
 		"this leaves a Run or SIMD loop, which has been charged for all its trips",
@@ -72,13 +73,16 @@ var (
 	}
 	jumps          = problem{"goto cannot be priced", "use a loop, with break or continue"}
 	complexNumbers = problem{"complex arithmetic is not priced", "compute with the real and imaginary parts"}
-	allocation     = problem{"a slice of numbers that grows or has no constant length is memory that the model cannot see", useArray}
-	tooLarge       = problem{fmt.Sprintf("a plain Go value of more than %d numbers is memory that the model cannot see", maxLocal), useArray}
+	allocation     = problem{"a slice of numbers that grows or has no constant length " +
+		"is memory that the model cannot see", useArray}
+	tooLarge = problem{fmt.Sprintf("a plain Go value of more than %d numbers "+
+		"is memory that the model cannot see", maxLocal), useArray}
 )
 
 func unpaidWork(operations int) problem {
 	return problem{
-		fmt.Sprintf("no marker pays for the %d operations of this block, and only %d may go unpriced", operations, maxSetUp),
+		fmt.Sprintf("no marker pays for the %d operations of this block, and only %d may go unpriced",
+			operations, maxSetUp),
 		"begin the block with t.Count()",
 	}
 }
@@ -107,7 +111,8 @@ func bulkCopy(name string) problem {
 
 func hostWrite(name string) problem {
 	return problem{
-		"the kernel assigns to " + name + ", a variable of the host that all threads would share unseen by the race check",
+		"the kernel assigns to " + name + ", a variable of the host that all threads would share " +
+			"unseen by the race check",
 		"declare it inside the kernel, or keep it in an Array or a gomp.Reduction",
 	}
 }

@@ -54,7 +54,8 @@ func TestTheRuntimeFindsEverySite(t *testing.T) {
 		}, func(*gomp.Thread) {})
 		return nil
 	}
-	record, err := workload.Run(t.Context(), workload.Workload{Name: "sites", Source: source, Run: run}, workload.Config{})
+	w := workload.Workload{Name: "sites", Source: source, Run: run}
+	record, err := workload.Run(t.Context(), w, workload.Config{})
 	if err != nil {
 		t.Fatal(err)
 	}

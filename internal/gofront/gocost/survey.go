@@ -26,7 +26,8 @@ type survey struct {
 func newSurvey(files *token.FileSet, parsed []*ast.File, info *types.Info) *survey {
 	s := &survey{
 		files: files, info: info, declarations: map[*types.Func]ast.Node{}, assigned: map[types.Object][]ast.Expr{},
-		runAt: map[token.Pos]bool{}, called: map[ast.Node]bool{}, launched: map[ast.Node]bool{}, serial: map[ast.Node]bool{},
+		runAt: map[token.Pos]bool{}, called: map[ast.Node]bool{},
+		launched: map[ast.Node]bool{}, serial: map[ast.Node]bool{},
 	}
 	var calls []*ast.CallExpr
 	for _, file := range parsed {
@@ -98,7 +99,8 @@ func (s *survey) noteCall(call *ast.CallExpr) {
 
 // onlyValue returns the expression that a variable is set to, if there is only one.
 func (s *survey) onlyValue(o types.Object) ast.Expr {
-	if v, ok := o.(*types.Var); ok && (v.Kind() == types.LocalVar || v.Kind() == types.PackageVar) && len(s.assigned[o]) == 1 {
+	v, ok := o.(*types.Var)
+	if ok && (v.Kind() == types.LocalVar || v.Kind() == types.PackageVar) && len(s.assigned[o]) == 1 {
 		return s.assigned[o][0]
 	}
 	return nil

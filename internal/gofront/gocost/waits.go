@@ -89,7 +89,8 @@ func (s *survey) anyCarried(expressions []ast.Expr, sources map[types.Object][]a
 		}
 		for n := range ast.Preorder(e) {
 			name, _ := n.(*ast.Ident)
-			if v := s.info.Uses[name]; v != nil && (slices.Contains(through, v) || s.anyCarried(sources[v], sources, append(through, v))) {
+			v := s.info.Uses[name]
+			if v != nil && (slices.Contains(through, v) || s.anyCarried(sources[v], sources, append(through, v))) {
 				return true
 			}
 		}

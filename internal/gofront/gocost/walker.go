@@ -68,7 +68,8 @@ func newWalker(s *survey, kernel ast.Node, spilled map[token.Pos]bool) *walker {
 	w := &walker{
 		survey: s, graph: newGraph(root), kernel: kernel, spilled: spilled,
 		state:   &state{registers: map[*object][]value{}, guard: &guard{}},
-		outside: map[*types.Var]ref{}, pointees: map[*node]*object{}, lent: map[*object]*object{}, callbacks: map[*node]bool{},
+		outside: map[*types.Var]ref{}, pointees: map[*node]*object{},
+		lent: map[*object]*object{}, callbacks: map[*node]bool{},
 	}
 	w.pos, w.regions = kernel.Pos(), []*region{root}
 	return w

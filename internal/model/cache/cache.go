@@ -137,7 +137,8 @@ func (f Front) Holds(addr memory.Addr) bool {
 // Dirty is a store to bytes that are Fresh.
 func (c *Cache) Dirty(addr memory.Addr, size int64) {
 	index, from := uint(addr>>(c.shift&63))&uint(c.setMask), uint(addr)&(1<<(c.shift&63)-1)
-	c.lines[index*c.ways+uint(c.sets[index].order%mostWays)].Dirty |= 2<<((from+uint(size)-1)/memory.WordBytes&63) - 1<<(from/memory.WordBytes&63)
+	line := &c.lines[index*c.ways+uint(c.sets[index].order%mostWays)]
+	line.Dirty |= 2<<((from+uint(size)-1)/memory.WordBytes&63) - 1<<(from/memory.WordBytes&63)
 }
 
 // words has a bit for each word of a line from the first byte to the last, which reach into it.

@@ -53,10 +53,12 @@ func TestArraysAreAlignedApartAndDealtInBlocks(t *testing.T) {
 
 func TestTheControllerServesOneRequestAtATime(t *testing.T) {
 	c := NewController(chip.Default().Memory, NewSpace(1), 0)
-	if first, second, later := c.Serve(100, 30), c.Serve(110, 30), c.Serve(500, 30); first != 100 || second != 130 || later != 500 {
+	first, second, later := c.Serve(100, 30), c.Serve(110, 30), c.Serve(500, 30)
+	if first != 100 || second != 130 || later != 500 {
 		t.Errorf("services start at %d, %d and %d", first, second, later)
 	}
-	if c.WriteService(^uint32(0), 7) != 7 || c.WriteService(0xffff, 7) != c.Partial || c.WriteService(0x18000, 7) != 2*c.Partial {
+	if c.WriteService(^uint32(0), 7) != 7 || c.WriteService(0xffff, 7) != c.Partial ||
+		c.WriteService(0x18000, 7) != 2*c.Partial {
 		t.Error("partly written blocks are not priced by their halves")
 	}
 }

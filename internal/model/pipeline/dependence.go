@@ -18,5 +18,6 @@ func (b Block) Recurs() bool {
 
 // SuitsVectors reports whether a loop body is scalar, and shows no reason to stay so.
 func (b Block) SuitsVectors() bool {
-	return !b.Recurs() && !slices.ContainsFunc(b.Ops, func(op Op) bool { return op.Lanes > 0 || op.Kind == IntDiv || op.Kind >= Call })
+	unsuited := func(op Op) bool { return op.Lanes > 0 || op.Kind == IntDiv || op.Kind >= Call }
+	return !b.Recurs() && !slices.ContainsFunc(b.Ops, unsuited)
 }

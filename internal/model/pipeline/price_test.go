@@ -11,7 +11,8 @@ import (
 var (
 	inOrder = Model{
 		Core: chip.Core{
-			IssueWidth: 2, Window: 1, FloatPipes: 1, MemoryPipes: 1, VectorLanes: 8, IntCycles: 1, IntMulCycles: 4, IntDivCycles: 30,
+			IssueWidth: 2, Window: 1, FloatPipes: 1, MemoryPipes: 1, VectorLanes: 8,
+			IntCycles: 1, IntMulCycles: 4, IntDivCycles: 30,
 			FloatCycles: 7, SelectCycles: 2, DivCycles: 34, SqrtCycles: 32, LoadCycles: 4, CallCycles: 5,
 		},
 		Libm: chip.Libm{ExpChain: 10, LogChain: 12, PowChain: 30, TrigChain: 20},
@@ -86,7 +87,8 @@ func TestVectorsDivideTheTimeByTheirLanes(t *testing.T) {
 		return scalar.Cycles(trips) / vector.Cycles(trips)
 	}
 	for _, m := range []Model{inOrder, outOfOrder} {
-		if got, want := speedup(m, chain(Load, FMA, Store)), float64(m.Core.VectorLanes); math.Abs(got-want) > 0.02*want {
+		got, want := speedup(m, chain(Load, FMA, Store)), float64(m.Core.VectorLanes)
+		if math.Abs(got-want) > 0.02*want {
 			t.Errorf("%.2f times on %v lanes", got, want)
 		}
 	}
