@@ -71,11 +71,11 @@ func syntaxError(path string, text []byte, err error) error {
 	return fmt.Errorf("%s:%d: %s, in %.60q", path, line, message, bytes.TrimSpace(lines[min(line, len(lines))-1]))
 }
 
-// locate puts the file, and the last line that has a part in the fault, before an error.
+// locate puts the file, and the last line that has a part in the mistake, before an error.
 func (f *file) locate(err error) error {
 	line := 0
-	if fault, ok := errors.AsType[*refusal](err); ok {
-		for _, key := range fault.keys {
+	if refused, ok := errors.AsType[*refusal](err); ok {
+		for _, key := range refused.keys {
 			section, _, _ := strings.Cut(key, ".")
 			line = max(line, f.lines[key], f.lines[section]) // an inline section has but one line
 		}

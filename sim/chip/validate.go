@@ -6,7 +6,7 @@ import (
 	"math/bits"
 )
 
-// refusal is an error that knows the keys at fault, so that a file can name their line.
+// refusal is an error that knows the keys to blame, so that a file can name their line.
 type refusal struct {
 	message string
 	keys    []string

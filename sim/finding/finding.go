@@ -66,7 +66,7 @@ type Finding struct {
 	Fix   string `json:"fix,omitempty"`
 }
 
-// Stops reports whether a finding of this kind ends the run, as a fault or a hang does on the chip.
+// Stops reports whether a finding of this kind ends the run, as a crash or a hang does on the chip.
 func (k Kind) Stops() bool {
 	return k != TransferRace && k != DataRace && k != StaleCache && k != LDMLeak
 }
