@@ -19,7 +19,8 @@ import (
 
 var (
 	// setUp matches the lines that get, install and test the project, which has happened by now.
-	setUp = regexp.MustCompile(`(?m)^(git clone |cd swrun\s*$|go install |go test |(sudo )?apt(-get)? |(bash )?\.ci/run).*$`)
+	setUp = regexp.MustCompile(
+		`(?m)^(git clone |cd swrun\s*$|go install |go test |(sudo )?apt(-get)? |(bash )?\.ci/run).*$`)
 	// compiles matches a script that needs GCC and its plugin headers.
 	compiles = regexp.MustCompile(`swrun (cc|toolchain)\b|\w\.(c|cc|cpp|[fF](90)?)\b`)
 )
@@ -28,15 +29,20 @@ var (
 // order, each in a shell of its own, and must succeed.
 func TestCommandsRun(t *testing.T) {
 	bin, checkout := t.TempDir(), filepath.Join(t.TempDir(), "swrun")
-	if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", bin, root+"/cmd/swrun").CombinedOutput(); err != nil {
+	out, err := exec.Command("go", "build", "-buildvcs=false", "-o", bin, root+"/cmd/swrun").CombinedOutput()
+	if err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	t.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
 	t.Setenv("SWRUN_FLAGS", "")
 	for _, path := range pagePaths(t) {
+		scripts := readPage(t, path).scripts
+		if len(scripts) == 0 {
+			continue
+		}
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			copyCheckout(t, checkout)
-			for _, script := range readPage(t, path).scripts {
+			for _, script := range scripts {
 				script = setUp.ReplaceAllString(script, "")
 				if compiles.MatchString(script) {
 					nativetest.Need(t, toolsOf(script)...)
@@ -52,7 +58,8 @@ func runScript(t *testing.T, dir, script string) {
 	defer cancel()
 	shell := exec.CommandContext(ctx, "bash", "-e", "-o", "pipefail", "-c", script)
 	shell.Dir, shell.WaitDelay = dir, time.Second
-	if out, err := shell.CombinedOutput(); err != nil {
+	out, err := shell.CombinedOutput()
+	if err != nil {
 		t.Fatalf("%v from\n%s\n%s", err, script, out)
 	}
 }
@@ -70,10 +77,12 @@ func toolsOf(script string) []string {
 
 // copyCheckout always fills the same folder, so that Go's build cache serves every page.
 func copyCheckout(t *testing.T, to string) {
-	if err := os.RemoveAll(to); err != nil {
+	err := os.RemoveAll(to)
+	if err != nil {
 		t.Fatal(err)
 	}
-	if err := os.CopyFS(to, withoutGit{os.DirFS(root)}); err != nil {
+	err = os.CopyFS(to, withoutGit{os.DirFS(root)})
+	if err != nil {
 		t.Fatal(err)
 	}
 }

@@ -1,7 +1,8 @@
-// Package docs tests the manual: its commands run, and its links lead somewhere.
+// Package docs tests the manual: its commands run, its Go compiles, and its links lead somewhere.
 package docs
 
 import (
+	"bytes"
 	"io/fs"
 	"net/url"
 	"os"
@@ -21,6 +22,7 @@ const root = ".."
 // page is what a Markdown file promises.
 type page struct {
 	scripts, links, anchors []string
+	snippets                []snippet
 }
 
 // pagePaths lists the pages at the top of the checkout, and all those of the manual.
@@ -53,8 +55,13 @@ func readPage(t *testing.T, path string) page {
 	visit = func(node ast.Node) {
 		switch n := node.(type) {
 		case *ast.FencedCodeBlock:
-			if string(n.Language(source)) == "sh" {
-				p.scripts = append(p.scripts, string(n.Lines().Value(source)))
+			code := string(n.Lines().Value(source))
+			switch string(n.Language(source)) {
+			case "sh":
+				p.scripts = append(p.scripts, code)
+			case "go":
+				line := bytes.Count(source[:n.Info.Segment.Start], []byte("\n")) + 2
+				p.snippets = append(p.snippets, snippet{code: code, context: commentBefore(n, source), line: line})
 			}
 		case *ast.Link:
 			p.links = append(p.links, string(n.Destination))
@@ -69,6 +76,19 @@ func readPage(t *testing.T, path string) page {
 	}
 	visit(goldmark.DefaultParser().Parse(text.NewReader(source)))
 	return p
+}
+
+// commentBefore gives the text of the HTML comment that stands right before a block, if there is one.
+func commentBefore(block ast.Node, source []byte) string {
+	html, ok := block.PreviousSibling().(*ast.HTMLBlock)
+	if !ok || html.HTMLBlockType != ast.HTMLBlockType2 {
+		return ""
+	}
+	comment := string(html.Lines().Value(source))
+	if html.HasClosure() {
+		comment += string(html.ClosureLine.Value(source))
+	}
+	return strings.NewReplacer("<!--", "", "-->", "").Replace(comment)
 }
 
 var punctuation = regexp.MustCompile(`[^\pL\pN _-]`)
@@ -93,11 +113,25 @@ func TestRelativeLinksLeadSomewhere(t *testing.T) {
 			if to.Path != "" {
 				target = filepath.Join(filepath.Dir(path), to.Path)
 			}
-			if _, err := os.Stat(target); err != nil {
+			_, err = os.Stat(target)
+			if err != nil {
 				t.Errorf("%s links to %s, which does not exist", path, link)
-			} else if to.Fragment != "" && filepath.Ext(target) == ".md" && !slices.Contains(readPage(t, target).anchors, to.Fragment) {
+				continue
+			}
+			toHeading := to.Fragment != "" && filepath.Ext(target) == ".md"
+			if toHeading && !slices.Contains(readPage(t, target).anchors, to.Fragment) {
 				t.Errorf("%s links to %s, which has no such heading", path, link)
 			}
+		}
+	}
+}
+
+func TestIndexListsEveryPage(t *testing.T) {
+	links := readPage(t, "README.md").links
+	for _, path := range pagePaths(t) {
+		link, inManual := strings.CutPrefix(filepath.ToSlash(path), root+"/docs/")
+		if inManual && link != "README.md" && !slices.Contains(links, link) {
+			t.Errorf("docs/README.md does not link to %s", link)
 		}
 	}
 }
