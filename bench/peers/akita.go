@@ -37,7 +37,9 @@ func OnAkita(accesses int) (int64, error) {
 	engine := sim.NewSerialEngine()
 	var free [groups]int64
 	for id := range groups * coresPerGroup {
-		c := &akitaCore{engine: engine, free: &free[id/coresPerGroup], dice: newDice(id), tie: float64(id) / 512, left: accesses}
+		c := &akitaCore{
+			engine: engine, free: &free[id/coresPerGroup], dice: newDice(id), tie: float64(id) / 512, left: accesses,
+		}
 		c.arrival = c.dice.roll()
 		engine.Schedule(c)
 	}

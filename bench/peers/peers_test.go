@@ -12,7 +12,8 @@ import (
 // buildSimGrid returns a function that runs the job on SimGrid.
 func buildSimGrid(tb testing.TB) func(accesses int) (end int64, took time.Duration) {
 	program := filepath.Join(tb.TempDir(), "job")
-	build := exec.Command("g++", "-std=c++17", "-O2", "-Wall", "-Wextra", "-Werror", "simgrid/job.cpp", "-o", program, "-lsimgrid")
+	build := exec.Command("g++", "-std=c++17", "-O2", "-Wall", "-Wextra", "-Werror", "simgrid/job.cpp", "-o",
+		program, "-lsimgrid")
 	if out, err := build.CombinedOutput(); err != nil && os.Getenv("CI") == "" {
 		tb.Skipf("needs: apt-get install g++ libsimgrid-dev\n%s", out)
 	} else if err != nil {
@@ -35,7 +36,9 @@ func buildSimGrid(tb testing.TB) func(accesses int) (end int64, took time.Durati
 }
 
 // race runs the job on all three, requires one answer, and returns their host times.
-func race(tb testing.TB, onSimGrid func(int) (int64, time.Duration), accesses int) (swrun, akita, simgrid time.Duration) {
+func race(
+	tb testing.TB, onSimGrid func(int) (int64, time.Duration), accesses int,
+) (swrun, akita, simgrid time.Duration) {
 	start := time.Now()
 	ours, err := OnSwrun(tb.Context(), accesses)
 	swrun = time.Since(start)

@@ -45,7 +45,8 @@ func TestHintsComeOneAtATime(t *testing.T) {
 	for _, l := range Lessons {
 		first, _ := c.Hints(l)
 		second, err := c.Hints(l)
-		if page, _ := l.text(); err != nil || strings.Contains(first+page, "Hint 2") || !strings.Contains(second, "Hint 2") {
+		page, _ := l.text()
+		if err != nil || strings.Contains(first+page, "Hint 2") || !strings.Contains(second, "Hint 2") {
 			t.Errorf("%s: %v\n%s\n%s", l.Name, err, first, second)
 		}
 	}
@@ -54,14 +55,16 @@ func TestHintsComeOneAtATime(t *testing.T) {
 func TestOnlyStartersHaveATodo(t *testing.T) {
 	for _, e := range exercises() {
 		edited := e.toEdit()
-		if len(edited) != 1 || !strings.Contains(string(e.work(false)[edited[0]]), "TODO") || strings.Contains(e.Solution(), "TODO") {
+		if len(edited) != 1 || !strings.Contains(string(e.work(false)[edited[0]]), "TODO") ||
+			strings.Contains(e.Solution(), "TODO") {
 			t.Errorf("%s: the solution changes %v", e.Dir(), edited)
 		}
 	}
 }
 
 func TestLibraryHasAllThatWorkloadImports(t *testing.T) {
-	out, err := exec.Command("go", "list", "-deps", "-f", "{{with .Module}}{{.Path}} {{$.ImportPath}}{{end}}", module+"/workload").Output()
+	out, err := exec.Command("go", "list", "-deps", "-f", "{{with .Module}}{{.Path}} {{$.ImportPath}}{{end}}",
+		module+"/workload").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -72,7 +75,8 @@ func TestLibraryHasAllThatWorkloadImports(t *testing.T) {
 		switch {
 		case from != module && !slices.Contains(dependencies, from):
 			t.Errorf("add %s to the dependencies, or keep it out of package workload", from)
-		case from == module && !slices.ContainsFunc(source.names(), func(name string) bool { return path.Dir(name) == dir }):
+		case from == module &&
+			!slices.ContainsFunc(source.names(), func(name string) bool { return path.Dir(name) == dir }):
 			t.Errorf("embed %s/*.go in the root package's library.go", dir)
 		}
 	}

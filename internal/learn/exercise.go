@@ -61,7 +61,9 @@ func (e Exercise) work(solved bool) files {
 	case e.Language == Fortran:
 		sources = map[string]string{"smooth.f90": "fortran/smooth.f90"}
 	case e.Language == Go && e.Athread():
-		sources = map[string]string{"smooth.go": "go/host.go", "row.go": "go/row.go", "band.go": "go/" + e.kernel + ".go"}
+		sources = map[string]string{
+			"smooth.go": "go/host.go", "row.go": "go/row.go", "band.go": "go/" + e.kernel + ".go",
+		}
 	case e.Language == Go:
 		sources = map[string]string{"smooth.go": "go/host.go", "row.go": "go/row.go"}
 	case e.Athread():
@@ -79,7 +81,9 @@ func (e Exercise) work(solved bool) files {
 // toEdit names the files in which the solution differs from the starter.
 func (e Exercise) toEdit() []string {
 	starter, solution := e.work(false), e.work(true)
-	return slices.DeleteFunc(starter.names(), func(name string) bool { return bytes.Equal(starter[name], solution[name]) })
+	return slices.DeleteFunc(starter.names(), func(name string) bool {
+		return bytes.Equal(starter[name], solution[name])
+	})
 }
 
 // Solution shows the files that the solution changes.

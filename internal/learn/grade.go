@@ -123,7 +123,8 @@ func judge(o outcome) (g Grade) {
 // measure marks a right run against the solution's, so that budgets follow the model.
 func (g *Grade) measure(l Lesson, student, solution *record.Record) {
 	if timed, least := flops(student), flops(solution)/2; timed < least {
-		g.mark("Work", false, fmt.Sprintf("only %s flops were timed, and the stencil needs over %s", thousands(timed), thousands(least)))
+		g.mark("Work", false, fmt.Sprintf("only %s flops were timed, and the stencil needs over %s",
+			thousands(timed), thousands(least)))
 	}
 	if l.skill != nil {
 		ok, detail := l.skill.shown(student)
@@ -131,7 +132,8 @@ func (g *Grade) measure(l Lesson, student, solution *record.Record) {
 	}
 	g.cycles = cycles(student.Seconds)
 	budget := cycles(l.slack * solution.Seconds)
-	g.mark("Cycles", g.cycles <= budget, fmt.Sprintf("%s, and the budget is %s", thousands(g.cycles), thousands(budget)))
+	g.mark("Cycles", g.cycles <= budget, fmt.Sprintf("%s, and the budget is %s",
+		thousands(g.cycles), thousands(budget)))
 }
 
 // flops counts those that were timed, on any core.

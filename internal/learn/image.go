@@ -51,7 +51,8 @@ func compareImage(saved []byte) (ok bool, detail string) {
 	for at := range slices.Backward(want) {
 		if !(math.Abs(got[at]-want[at]) <= tolerance) {
 			wrong++
-			detail = fmt.Sprintf("the first is pixel %d of row %d: %.10g, not %.10g", at%Width, at/Width, got[at], want[at])
+			detail = fmt.Sprintf("the first is pixel %d of row %d: %.10g, not %.10g",
+				at%Width, at/Width, got[at], want[at])
 		}
 	}
 	if wrong > 0 {

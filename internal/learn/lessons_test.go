@@ -43,7 +43,8 @@ func TestCompiledLessons(t *testing.T) {
 	teaches(t, c, Fortran)
 	t.Run("stopping the clock", func(t *testing.T) {
 		e := Lessons[0].In(C)
-		edit(t, c, e, "smooth.c", "void smooth(row *a, row *b) {", "void swrun_stop(void);\nvoid smooth(row *a, row *b) { swrun_stop();")
+		edit(t, c, e, "smooth.c", "void smooth(row *a, row *b) {",
+			"void swrun_stop(void);\nvoid smooth(row *a, row *b) { swrun_stop();")
 		mustMiss(t, c, e, mark{name: "Work"})
 	})
 }
@@ -97,7 +98,8 @@ func teaches(t *testing.T, c *Course, language Language) {
 			if g := grade(starter); !g.missed(taught[e.Name]) {
 				t.Fatalf("the starter should miss %v:\n%s", taught[e.Name], g)
 			}
-			t.Logf("cycles: starter %s, solution %s", thousands(cycles(starter.record.Seconds)), thousands(cycles(solution.record.Seconds)))
+			t.Logf("cycles: starter %s, solution %s",
+				thousands(cycles(starter.record.Seconds)), thousands(cycles(solution.record.Seconds)))
 		})
 	}
 }

@@ -34,7 +34,8 @@ var library = sync.OnceValues(func() (string, files) {
 // addSources leaves out the tests.
 func (f files) addSources(from fs.FS) {
 	err := fs.WalkDir(from, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && !strings.HasSuffix(name, "_test.go") && !strings.Contains(name, "/testdata/") {
+		if err == nil && !entry.IsDir() && !strings.HasSuffix(name, "_test.go") &&
+			!strings.Contains(name, "/testdata/") {
 			f[name], err = fs.ReadFile(from, name)
 		}
 		return err
@@ -64,5 +65,7 @@ func requirements(goMod []byte) string {
 func moduleFiles(root string) files {
 	dir, source := library()
 	const form = "module lessons\n%srequire %[2]s v0.0.0\n\nreplace %[2]s => %s/%s\n"
-	return files{"go.mod": fmt.Appendf(nil, form, requirements(source["go.mod"]), module, root, dir), "go.sum": source["go.sum"]}
+	return files{
+		"go.mod": fmt.Appendf(nil, form, requirements(source["go.mod"]), module, root, dir), "go.sum": source["go.sum"],
+	}
 }

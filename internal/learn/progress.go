@@ -97,7 +97,8 @@ func (c *Course) Hints(l Lesson) (string, error) {
 	c.progress.Hints[l.Name] = shown
 	var text strings.Builder
 	for i, hint := range hints[:shown] {
-		fmt.Fprintln(&text, report.Paragraph(fmt.Sprintf("Hint %d of %d: %s", i+1, len(hints), strings.TrimSpace(hint))))
+		fmt.Fprintln(&text,
+			report.Paragraph(fmt.Sprintf("Hint %d of %d: %s", i+1, len(hints), strings.TrimSpace(hint))))
 	}
 	if shown < len(hints) {
 		text.WriteString("Ask again for another.\n")

@@ -111,11 +111,13 @@ func (b *bench) run(ctx context.Context, i int) (outcome, error) {
 	if a.Language == Go && b.complaint != "" {
 		return outcome{output: b.complaint}, nil
 	}
-	limited, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("lesson %d ran for %v: does a loop never end?", a.Number(), patience))
+	limited, cancel := context.WithTimeoutCause(ctx, patience,
+		fmt.Errorf("lesson %d ran for %v: does a loop never end?", a.Number(), patience))
 	defer cancel()
 	words := []string{filepath.Join(b.dir, "lessons.exe"), folder(i), "-json", "run.json", "-image", "image.bin"}
 	if a.Language != Go {
-		words = slices.Concat([]string{b.swrun, "run", "--json", "run.json", "--groups", strconv.Itoa(a.Groups())}, a.operands(), []string{"--", "image.bin"})
+		words = slices.Concat([]string{b.swrun, "run", "--json", "run.json", "--groups", strconv.Itoa(a.Groups())},
+			a.operands(), []string{"--", "image.bin"})
 	}
 	output, _, err := finish(limited, exec.CommandContext(limited, words[0], words[1:]...), dir)
 	if err != nil {

@@ -61,10 +61,12 @@ func (p *page) diagnoses(r *record.Record) {
 			continue
 		}
 		p.gap()
-		p.printf("%s takes %s, %s of the run, and is held back by", k.Name, duration(k.Seconds), percent(k.Seconds/r.Seconds))
+		p.printf("%s takes %s, %s of the run, and is held back by",
+			k.Name, duration(k.Seconds), percent(k.Seconds/r.Seconds))
 		for i, remedy := range k.Remedies {
 			p.hang(fmt.Sprintf("  %d. ", i+1), fmt.Sprintf("%s: %s at stake, which would leave %s (%s)", remedy.Limiter,
-				duration(k.Seconds-remedy.PredictedSeconds), duration(remedy.PredictedSeconds), times(k.Seconds/remedy.PredictedSeconds)))
+				duration(k.Seconds-remedy.PredictedSeconds), duration(remedy.PredictedSeconds),
+				times(k.Seconds/remedy.PredictedSeconds)))
 			p.place("     ", remedy.Place)
 			p.hang("     why: ", remedy.Evidence)
 			p.hang("     fix: ", remedy.Fix)

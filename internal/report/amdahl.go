@@ -18,11 +18,13 @@ func Amdahl(r *record.Record) string {
 	}
 	var p page
 	p.title(r)
-	p.headline(r, r.Speedup, fmt.Sprintf("%s on the MPE alone, %s offloaded", duration(r.BaselineSeconds), duration(r.Seconds)))
+	p.headline(r, r.Speedup, fmt.Sprintf("%s on the MPE alone, %s offloaded",
+		duration(r.BaselineSeconds), duration(r.Seconds)))
 	p.gap()
 	p.table(speedups(r))
 	p.gap()
-	p.printf("Amdahl's formula, 1 / (1 - sum p + sum p/s), gives %s; simulated, %s.", times(r.Formula()), times(r.Speedup))
+	p.printf("Amdahl's formula, 1 / (1 - sum p + sum p/s), gives %s; simulated, %s.",
+		times(r.Formula()), times(r.Speedup))
 	p.intervals(r)
 	p.closing(r)
 	return p.String()
@@ -58,7 +60,8 @@ func (p *page) headline(r *record.Record, speedup float64, how string) {
 	}
 	t := table{words: true}
 	t.add("  Whole speedup", times(speedup), how)
-	t.add("  Share offloaded", percent(r.Offloaded()), "of the time on the MPE alone, in "+Count(len(r.Kernels), "kernel"))
+	t.add("  Share offloaded", percent(r.Offloaded()),
+		"of the time on the MPE alone, in "+Count(len(r.Kernels), "kernel"))
 	t.add("  Ceiling", times(r.Ceiling()), ceiling)
 	p.gap()
 	p.table(t)

@@ -15,12 +15,14 @@ func Campaign(r *record.Record) string {
 	var p page
 	c, m := r.Campaign, r.Metrics
 	p.title(r)
-	p.printf("%s with %s faults, seed %d, protection: %s", Count(int(m["runs"]), "run"), c.Fault, c.Seed, cmp.Or(c.Protect, "none"))
+	p.printf("%s with %s faults, seed %d, protection: %s",
+		Count(int(m["runs"]), "run"), c.Fault, c.Seed, cmp.Or(c.Protect, "none"))
 	var t table
 	t.add("Outcome", "Runs", "Share", "95% interval")
 	for _, outcome := range record.Outcomes() {
 		name := string(outcome)
-		t.add(name, fmt.Sprintf("%.0f", m[name]), percent(m[name]/m["runs"]), percent(m[name+"_low"])+" to "+percent(m[name+"_high"]))
+		t.add(name, fmt.Sprintf("%.0f",
+			m[name]), percent(m[name]/m["runs"]), percent(m[name+"_low"])+" to "+percent(m[name+"_high"]))
 	}
 	p.gap()
 	p.table(t)
@@ -59,7 +61,8 @@ func trialInWords(trial record.Trial) string {
 		words[0] += " (" + trial.Detail + ")"
 	}
 	for _, f := range trial.Flips {
-		words = append(words, fmt.Sprintf("bit %d of byte %d of %q in %s flipped at %s", f.Bit, f.Byte, f.Name, cmp.Or(f.Where, "main memory"), duration(f.Seconds)))
+		words = append(words, fmt.Sprintf("bit %d of byte %d of %q in %s flipped at %s",
+			f.Bit, f.Byte, f.Name, cmp.Or(f.Where, "main memory"), duration(f.Seconds)))
 	}
 	return strings.Join(words, "; ") + "."
 }

@@ -21,7 +21,10 @@ type pair struct{ before, after *record.Kernel }
 
 // Compare pairs the kernels and serial parts of two runs.
 func Compare(before, after *record.Record) Comparison {
-	return Comparison{before, after, pairs(before.Kernels, after.Kernels), pairs(onMPE(before, before.Seconds, elapsed), onMPE(after, after.Seconds, elapsed))}
+	return Comparison{
+		before, after, pairs(before.Kernels, after.Kernels),
+		pairs(onMPE(before, before.Seconds, elapsed), onMPE(after, after.Seconds, elapsed)),
+	}
 }
 
 // regionLine is the part of a compiled region's name that an edit above it changes.
@@ -54,7 +57,8 @@ func pairs(before, after []record.Kernel) (all []pair) {
 
 func byRoutine(kernels []record.Kernel) map[string][]record.Kernel {
 	routines := map[string][]record.Kernel{}
-	for _, k := range slices.SortedStableFunc(slices.Values(kernels), func(a, b record.Kernel) int { return cmp.Compare(a.Line, b.Line) }) {
+	byLine := func(a, b record.Kernel) int { return cmp.Compare(a.Line, b.Line) }
+	for _, k := range slices.SortedStableFunc(slices.Values(kernels), byLine) {
 		routine := regionLine.ReplaceAllString(k.Name, "$1")
 		routines[routine] = append(routines[routine], k)
 	}
@@ -70,7 +74,8 @@ func (c Comparison) Text(oldName, newName string) string {
 	t.add("", "Old", "New", "Change", "Bound by")
 	t.add("Whole run", duration(c.before.Seconds), duration(c.after.Seconds), change(c.before.Seconds, c.after.Seconds))
 	if c.before.Speedup > 0 && c.after.Speedup > 0 {
-		t.add("Speedup over the MPE", times(c.before.Speedup), times(c.after.Speedup), change(c.before.Speedup, c.after.Speedup))
+		t.add("Speedup over the MPE", times(c.before.Speedup), times(c.after.Speedup),
+			change(c.before.Speedup, c.after.Speedup))
 	}
 	for i, section := range [][]pair{c.kernels, c.serial} {
 		if len(section) > 0 {
@@ -104,7 +109,10 @@ func (k pair) row() []string {
 	if k.before.Bound != k.after.Bound {
 		bound += ", was " + string(k.before.Bound)
 	}
-	return []string{gutter + name, duration(k.before.Seconds), duration(k.after.Seconds), change(k.before.Seconds, k.after.Seconds), bound}
+	return []string{
+		gutter + name, duration(k.before.Seconds), duration(k.after.Seconds),
+		change(k.before.Seconds, k.after.Seconds), bound,
+	}
 }
 
 func change(before, after float64) string {
@@ -139,7 +147,8 @@ func (c Comparison) Regressions(allowed float64) []string {
 	check := func(what string, before, after float64) {
 		// The margin is for the rounding of a time that has grown by just what is allowed.
 		if after > before*(1+allowed)*(1+1e-12) {
-			faults = append(faults, fmt.Sprintf("%s is slower by more than %g%%: %s", what, math.Round(allowed*1e10)/1e8, change(before, after)))
+			faults = append(faults, fmt.Sprintf("%s is slower by more than %g%%: %s",
+				what, math.Round(allowed*1e10)/1e8, change(before, after)))
 		}
 	}
 	check("the whole run", c.before.Seconds, c.after.Seconds)

@@ -21,7 +21,8 @@ func hotLoops(loops []record.Loop) table {
 		if l.Lanes > 1 {
 			priced = fmt.Sprintf("vectors of %d", l.Lanes)
 		}
-		t.add(fmt.Sprintf("%s:%d", l.File, l.Line), l.Core, strconv.FormatInt(l.Trips, 10), figure(float64(l.Cycles)/float64(l.Trips)), priced)
+		t.add(fmt.Sprintf("%s:%d",
+			l.File, l.Line), l.Core, strconv.FormatInt(l.Trips, 10), figure(float64(l.Cycles)/float64(l.Trips)), priced)
 	}
 	t.add()
 	return t
@@ -29,7 +30,8 @@ func hotLoops(loops []record.Loop) table {
 
 func (p *page) unpriced(calls []record.Call) {
 	if len(calls) > 0 {
-		p.wrap("", len(gutter), "Library calls that are not priced, so that the serial share looks smaller than it is: "+callList(calls)+".")
+		p.wrap("", len(gutter), "Library calls that are not priced, "+
+			"so that the serial share looks smaller than it is: "+callList(calls)+".")
 		p.gap()
 	}
 }

@@ -34,7 +34,8 @@ func kernelTable(r *record.Record) [][]any {
 	rows := [][]any{{
 		"name", "core", "file", "line", "calls", "seconds", "baseline_seconds", "share", "speedup", "bound",
 		"flops", "memory_bytes", "cache_misses", "dma_bytes", "rma_bytes",
-		"compute_seconds", "memory_seconds", "transfer_seconds", "waiting_seconds", "launch_seconds", "imbalance", "ldm_bytes",
+		"compute_seconds", "memory_seconds", "transfer_seconds", "waiting_seconds", "launch_seconds",
+		"imbalance", "ldm_bytes",
 	}}
 	add := func(core string, parts []record.Kernel) {
 		for _, k := range parts {
@@ -43,7 +44,8 @@ func kernelTable(r *record.Record) [][]any {
 				uneven = imbalance(k.Load)
 			}
 			rows = append(rows, []any{
-				k.Name, core, k.File, k.Line, k.Calls, k.Seconds, ifAny(k.BaselineSeconds), ifAny(k.Share), ifAny(k.Speedup), string(k.Bound),
+				k.Name, core, k.File, k.Line, k.Calls, k.Seconds, ifAny(k.BaselineSeconds), ifAny(k.Share),
+				ifAny(k.Speedup), string(k.Bound),
 				k.Flops, k.MemoryBytes, k.CacheMisses, k.DMABytes, k.RMABytes,
 				c.Compute, c.Memory, c.Transfer, c.Waiting, c.Launch, ifAny(uneven), ldmUsed(k),
 			})
@@ -56,7 +58,10 @@ func kernelTable(r *record.Record) [][]any {
 		seconds, baseline = seconds-k.Seconds, baseline-k.BaselineSeconds
 	}
 	if seconds > r.Seconds*1e-9 {
-		rest := []any{theRest, record.MPE, "", "", "", seconds, ifAny(max(baseline, 0)), ifAny(ratio(max(baseline, 0), r.BaselineSeconds))}
+		rest := []any{
+			theRest, record.MPE, "", "", "", seconds, ifAny(max(baseline, 0)),
+			ifAny(ratio(max(baseline, 0), r.BaselineSeconds)),
+		}
 		rows = append(rows, append(rest, slices.Repeat([]any{""}, len(rows[0])-len(rest))...))
 	}
 	return rows

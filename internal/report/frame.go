@@ -28,7 +28,8 @@ func describe(r *record.Record) string {
 func cautions(r *record.Record) (all []string) {
 	switch {
 	case r.Errors() > 0:
-		all = append(all, "FAILED with "+Count(r.Errors(), "error")+". Mend the program before you trust these figures.")
+		all = append(all,
+			"FAILED with "+Count(r.Errors(), "error")+". Mend the program before you trust these figures.")
 	case r.Wrong():
 		all = append(all, "FAILED: the result is wrong. Mend the program before you trust these figures.")
 	}
@@ -81,7 +82,8 @@ func (p *page) closing(r *record.Record) {
 	p.table(hotLoops(r.Loops))
 	p.unpriced(r.Unpriced)
 	if l := r.Launch; l != nil {
-		p.printf("A launch takes %s through the task server, %s as a fresh spawn.", duration(l.ServerSeconds), duration(l.SpawnSeconds))
+		p.printf("A launch takes %s through the task server, %s as a fresh spawn.",
+			duration(l.ServerSeconds), duration(l.SpawnSeconds))
 	}
 	if len(r.Assumed) > 0 && r.Range == nil {
 		p.printf("Assumed, not measured: times of %s.%s", strings.Join(r.Assumed, ", "), seeRange(r))

@@ -58,7 +58,10 @@ func HTML(r *record.Record) ([]byte, error) {
 		return nil, err
 	}
 	var out bytes.Buffer
-	functions := template.FuncMap{"clean": Clean, "percent": percent, "duration": duration, "times": times, "amount": amount, "size": size, "stalled": stalled, "width": cssWidth}
+	functions := template.FuncMap{
+		"clean": Clean, "percent": percent, "duration": duration, "times": times, "amount": amount, "size": size,
+		"stalled": stalled, "width": cssWidth,
+	}
 	err = template.Must(template.New("").Funcs(functions).ParseFS(web, "web/*")).ExecuteTemplate(&out, "page.html", v)
 	return out.Bytes(), err
 }
@@ -71,7 +74,10 @@ func headlines(r *record.Record) []headline {
 	}
 	kernels := "in " + Count(len(r.Kernels), "kernel")
 	if r.Speedup > 0 {
-		whole := headline{times(r.Speedup), "whole speedup", duration(r.BaselineSeconds) + " on the MPE, " + duration(r.Seconds) + " now"}
+		whole := headline{
+			times(r.Speedup), "whole speedup",
+			duration(r.BaselineSeconds) + " on the MPE, " + duration(r.Seconds) + " now",
+		}
 		if r.Seconds == 0 {
 			whole.Detail = "by Amdahl's formula"
 		}
@@ -85,11 +91,20 @@ func headlines(r *record.Record) []headline {
 	if r.Seconds == 0 {
 		return nil
 	}
-	all := []headline{{duration(r.Seconds), "simulated time", "of the whole run"}, {percent(seconds / r.Seconds), "on the CPEs", kernels}}
+	all := []headline{
+		{duration(r.Seconds), "simulated time", "of the whole run"},
+		{percent(seconds / r.Seconds), "on the CPEs", kernels},
+	}
 	if p := r.Peaks; p != nil && seconds > 0 {
 		all = append(all,
-			headline{giga(flops, seconds), "Gflop/s in the kernels", percent(float64(flops)/seconds/p.VectorFlops) + " of the peak"},
-			headline{giga(bytes, seconds), "GB/s in the kernels", percent(float64(bytes)/seconds/p.MemoryBytes) + " of the peak"})
+			headline{
+				giga(flops, seconds), "Gflop/s in the kernels",
+				percent(float64(flops)/seconds/p.VectorFlops) + " of the peak",
+			},
+			headline{
+				giga(bytes, seconds), "GB/s in the kernels",
+				percent(float64(bytes)/seconds/p.MemoryBytes) + " of the peak",
+			})
 	}
 	return all
 }

@@ -76,7 +76,9 @@ func partRows(r *record.Record) []partRow {
 		row.OfRun, row.Folded = row.Seconds/r.Seconds, i >= openRows
 		add := func(class, name string, seconds float64) {
 			if seconds > 0 {
-				row.Bar = append(row.Bar, segment{class, name, percent(seconds / row.Seconds), seconds / rows[0].Seconds})
+				row.Bar = append(row.Bar, segment{
+					class, name, percent(seconds / row.Seconds), seconds / rows[0].Seconds,
+				})
 			}
 		}
 		add("compute", "compute", c.Compute)
@@ -120,7 +122,9 @@ func chipViews(r *record.Record) (views []chipView) {
 			v.Groups = append(v.Groups, heatMap(load, slices.Max(k.Load)))
 		}
 		for i, use := range k.LDM {
-			v.LDM = append(v.LDM, segment{fmt.Sprint("use", i%6), use.Name, size(use.Bytes), ratio(float64(use.Bytes), float64(r.Peaks.LDMBytes))})
+			v.LDM = append(v.LDM, segment{
+				fmt.Sprint("use", i%6), use.Name, size(use.Bytes), ratio(float64(use.Bytes), float64(r.Peaks.LDMBytes)),
+			})
 		}
 		views = append(views, v)
 	}

@@ -39,7 +39,9 @@ func roofline(r *record.Record) (template.HTML, error) {
 		x, y := min(float64(k.Flops)/float64(k.MemoryBytes), mostIntensity), float64(k.Flops)/k.Seconds/1e9
 		if plottable(x) && plottable(y) {
 			radius := 2 + 4*math.Sqrt(min(1, ratio(k.Seconds, r.Seconds)))
-			marks = append(marks, chart.Mark{X: x, Y: y, Name: brief(k.Name), Colour: chart.Colour(0), Radius: vg.Length(radius)})
+			marks = append(marks, chart.Mark{
+				X: x, Y: y, Name: brief(k.Name), Colour: chart.Colour(0), Radius: vg.Length(radius),
+			})
 			left, right, bottom = min(left, x/4), max(right, 2*x), min(bottom, y/2)
 		}
 	}
@@ -49,7 +51,9 @@ func roofline(r *record.Record) (template.HTML, error) {
 	p := chart.New("", "flops for each byte of main memory", "Gflop/s")
 	roof := func(name string, flops float64, dashes ...vg.Length) {
 		ridge := flops / bandwidth
-		line := chart.Line(plotter.XYs{{X: min(left, ridge), Y: min(left, ridge) * bandwidth}, {X: ridge, Y: flops}, {X: right, Y: flops}}, dark, 1, dashes...)
+		line := chart.Line(plotter.XYs{
+			{X: min(left, ridge), Y: min(left, ridge) * bandwidth}, {X: ridge, Y: flops}, {X: right, Y: flops},
+		}, dark, 1, dashes...)
 		p.Add(line)
 		p.Legend.Add(name+", "+figure(flops)+" Gflop/s", line)
 	}
@@ -111,7 +115,9 @@ func sweepPlot(s *record.Sweep) *plot.Plot {
 		if series[name] == nil {
 			names = append(names, name)
 		}
-		series[name], least, most = append(series[name], plotter.XY{X: places[run.Values[0]], Y: ms}), min(least, ms), max(most, ms)
+		series[name] = append(series[name], plotter.XY{X: places[run.Values[0]], Y: ms})
+		least = min(least, ms)
+		most = max(most, ms)
 	}
 	if names == nil {
 		return nil
@@ -140,7 +146,8 @@ func sweepPlot(s *record.Sweep) *plot.Plot {
 	return p
 }
 
-// positions spreads values from 0 to 1: numbers to scale, by their logarithms if they span a wide range, and words evenly.
+// positions spreads values from 0 to 1: numbers to scale, by their logarithms if they span a wide
+// range, and words evenly.
 func positions(values []string) map[string]float64 {
 	at := make([]float64, len(values))
 	for i, value := range values {

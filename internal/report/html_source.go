@@ -47,7 +47,9 @@ func sourceViews(r *record.Record) (hot []hotLine, files []sourceFile) {
 		if text, held := r.Sources[l.File]; held {
 			if _, known := index[l.File]; !known {
 				index[l.File] = len(files)
-				files = append(files, sourceFile{Name: l.File, text: strings.Split(text, "\n"), costs: map[int]*record.Cost{}})
+				files = append(files, sourceFile{
+					Name: l.File, text: strings.Split(text, "\n"), costs: map[int]*record.Cost{},
+				})
 			}
 			if f := &files[index[l.File]]; l.Line >= 1 && l.Line <= len(f.text) {
 				f.add(l, h.OfRun)
@@ -95,7 +97,9 @@ func (f *sourceFile) list(file int, whole, hottest float64) {
 		}
 		row := sourceRow{Number: n, Text: code(f.text[n-1]), Cost: f.costs[n], AfterGap: f.Lines != nil && !shown[n-1]}
 		if row.Cost != nil {
-			row.Anchor, row.OfRun, row.Heat = anchor(file, n), ratio(row.Cost.Seconds, whole), ratio(row.Cost.Seconds, hottest)
+			row.Anchor = anchor(file, n)
+			row.OfRun = ratio(row.Cost.Seconds, whole)
+			row.Heat = ratio(row.Cost.Seconds, hottest)
 		}
 		f.Lines = append(f.Lines, row)
 	}

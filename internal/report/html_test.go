@@ -33,9 +33,18 @@ type seen struct {
 // probe uses the page as a reader would.
 const probe = `<script>
 const one = selector => document.querySelector(selector), seen = {Answers: [], Texts: {}};
-const middle = element => { const box = element.getBoundingClientRect(); return [box.x + box.width / 2, box.y + box.height / 2]; };
-const set = (element, property, value, event) => { element[property] = value; element.dispatchEvent(new Event(event, {bubbles: true})); };
-const slide = (i, to) => { set(all(".slider input")[i], "value", to, "input"); seen.Answers.push(one("#answer").textContent); };
+const middle = element => {
+  const box = element.getBoundingClientRect();
+  return [box.x + box.width / 2, box.y + box.height / 2];
+};
+const set = (element, property, value, event) => {
+  element[property] = value;
+  element.dispatchEvent(new Event(event, {bubbles: true}));
+};
+const slide = (i, to) => {
+  set(all(".slider input")[i], "value", to, "input");
+  seen.Answers.push(one("#answer").textContent);
+};
 slide(0, 0); slide(0, 2); slide(1, 1);
 one("#reset").click();
 seen.Answers.push(one("#answer").textContent);
@@ -45,10 +54,12 @@ slide(4, 0.25);
 set(one("#chip select"), "selectedIndex", 1, "change");
 seen.Panel = one("#chip .kernel:not([hidden])").innerText;
 seen.Cells = all("#chip .kernel:not([hidden]) .heat i").length;
-for (const place of ["h1", "#sweep table", "#findings", "#amdahl .folding", "#causes", "#chip select", "#chip .ldm", ".hot", ".listing", "#notes", "#roofline svg"])
+for (const place of ["h1", "#sweep table", "#findings", "#amdahl .folding", "#causes", "#chip select",
+                     "#chip .ldm", ".hot", ".listing", "#notes", "#roofline svg"])
   seen.Texts[place] = one(place).textContent;
 addEventListener("load", () => {
-  Object.assign(seen, {Errors: errors, Ran: !!window.ran, Foreign: all("img, link, [src], [href]:not([href^='#'])").length});
+  const foreign = all("img, link, [src], [href]:not([href^='#'])");
+  Object.assign(seen, {Errors: errors, Ran: !!window.ran, Foreign: foreign.length});
   document.body.replaceChildren(Object.assign(document.createElement("samp"), {textContent: JSON.stringify(seen)}));
 });
 </script>`
@@ -60,12 +71,14 @@ func browse(t *testing.T, page []byte) (s seen) {
 		t.Skip("this test needs chromium")
 	}
 	dir := t.TempDir()
-	text := strings.Replace(string(page), "<body>", `<body><script>const errors = []; onerror = text => errors.push(text)</script>`, 1)
+	text := strings.Replace(string(page), "<body>",
+		`<body><script>const errors = []; onerror = text => errors.push(text)</script>`, 1)
 	if err := os.WriteFile(filepath.Join(dir, "page.html"), []byte(text+probe), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	args := []string{
-		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update",
+		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
+		"--disable-component-update",
 		"--disable-sync", "--user-data-dir=" + filepath.Join(dir, "profile"), "--window-size=1200,900", "--dump-dom",
 	}
 	if os.Geteuid() == 0 {
@@ -83,7 +96,11 @@ func browse(t *testing.T, page []byte) (s seen) {
 
 func TestThePageInABrowser(t *testing.T) {
 	r := swept()
-	r.Target, r.Kernels[1].Name, r.Kernels[1].LDM[0].Name, r.Sweep.Runs[0].Values[0], r.Warnings = markup, markup, markup, markup, []string{markup}
+	r.Target = markup
+	r.Kernels[1].Name = markup
+	r.Kernels[1].LDM[0].Name = markup
+	r.Sweep.Runs[0].Values[0] = markup
+	r.Warnings = []string{markup}
 	r.Sources["ocean.c"] = "\n" + markup + "\n\n\n\n\n"
 	r.Findings = []finding.Finding{{Message: markup, Severity: finding.Warning}}
 	page, err := HTML(r)
@@ -110,7 +127,8 @@ func TestThePageInABrowser(t *testing.T) {
 		}
 	}
 	if math.Hypot(s.RingX-s.DotX, s.RingY-s.DotY) > 1.5 {
-		t.Errorf("a change of almost nothing puts the ring at %g, %g, away from the program at %g, %g", s.RingX, s.RingY, s.DotX, s.DotY)
+		t.Errorf("a change of almost nothing puts the ring at %g, %g, away from the program at %g, %g",
+			s.RingX, s.RingY, s.DotX, s.DotY)
 	}
 	if s.Cells != 64 || !strings.Contains(s.Panel, "2.00x") || !strings.Contains(s.Panel, "128 KB of 256 KB") {
 		t.Errorf("the second kernel's panel has %d cells, and says %q", s.Cells, s.Panel)
@@ -121,7 +139,10 @@ func TestEveryKindOfRecordMakesAPage(t *testing.T) {
 	unported, extreme := profiled(), swept()
 	unported.Kernels, unported.Serial, unported.Speedup, unported.BaselineSeconds = nil, nil, 0, 0
 	unported.Profile.Samples[0].Kernel = ""
-	extreme.Speedup, extreme.Kernels[0].Seconds, extreme.Kernels[1].MemoryBytes, extreme.Kernels[2].Load = 1e-9, 0, 0, []float64{0}
+	extreme.Speedup = 1e-9
+	extreme.Kernels[0].Seconds = 0
+	extreme.Kernels[1].MemoryBytes = 0
+	extreme.Kernels[2].Load = []float64{0}
 	extreme.Profile.Frames[0].Line, extreme.Sweep.Runs = 1000, extreme.Sweep.Runs[:1]
 	for want, r := range map[string]*record.Record{
 		"<h1>swrun":            {Metrics: map[string]float64{"mean_error": 0.03}},
@@ -131,7 +152,8 @@ func TestEveryKindOfRecordMakesAPage(t *testing.T) {
 		"simulated time, ms</": extreme,
 	} {
 		page, err := HTML(r)
-		if text := string(page) + Saved(r); err != nil || !strings.Contains(text, want) || regexp.MustCompile(`NaN|Inf|Zgotmpl`).MatchString(text) {
+		text := string(page) + Saved(r)
+		if err != nil || !strings.Contains(text, want) || regexp.MustCompile(`NaN|Inf|Zgotmpl`).MatchString(text) {
 			t.Errorf("%s: %v\n%s", want, err, regexp.MustCompile(`.*(NaN|Inf|Zgotmpl).*`).FindString(text))
 		}
 	}

@@ -55,7 +55,9 @@ func newWhatIf(r *record.Record) (w *whatIf, err error) {
 
 func sliders(r *record.Record) (all []slider) {
 	for _, part := range parts(r) {
-		s := slider{Name: part.Name, Core: part.Core, OfRun: ratio(part.Seconds, r.Seconds), Folded: len(all) >= openRows-2}
+		s := slider{
+			Name: part.Name, Core: part.Core, OfRun: ratio(part.Seconds, r.Seconds), Folded: len(all) >= openRows-2,
+		}
 		switch {
 		case r.Seconds == 0: // the formula alone
 			s.OfRun = ratio(part.Share, part.Speedup) * r.Speedup
@@ -90,7 +92,9 @@ func amdahlPlot(m *whatIfModel, own float64) *plot.Plot {
 	}
 	var marks chart.Marks
 	if m.Speedup > 0 {
-		marks = append(marks, chart.Mark{X: m.Offloaded, Y: m.Speedup, Name: "this program", Colour: chart.Colour(1), Radius: 4})
+		marks = append(marks, chart.Mark{
+			X: m.Offloaded, Y: m.Speedup, Name: "this program", Colour: chart.Colour(1), Radius: 4,
+		})
 	}
 	ceiling := chart.Line(curve(math.Inf(1)), dark, 0.8, 3, 2)
 	p.Add(ceiling)
@@ -109,7 +113,10 @@ func amdahlPlot(m *whatIfModel, own float64) *plot.Plot {
 	p.Add(marks)
 	p.Legend.Top, p.Legend.Left, p.Legend.XOffs = true, true, 6
 	p.X.Min, p.X.Max = 0, 1
-	p.X.Tick.Marker = plot.ConstantTicks{{Value: 0, Label: "0%"}, {Value: 0.25, Label: "25%"}, {Value: 0.5, Label: "50%"}, {Value: 0.75, Label: "75%"}, {Value: 1, Label: "100%"}}
+	p.X.Tick.Marker = plot.ConstantTicks{
+		{Value: 0, Label: "0%"}, {Value: 0.25, Label: "25%"}, {Value: 0.5, Label: "50%"}, {Value: 0.75, Label: "75%"},
+		{Value: 1, Label: "100%"},
+	}
 	chart.Log(&p.Y, m.Least, m.Most, 2, "x")
 	return p
 }

@@ -27,9 +27,12 @@ func (p *page) mpi(r *record.Record) {
 func betweenRanks(r *record.Record) table {
 	t, mean := table{words: true}, r.MPI.Average()
 	busiest, factor := r.MPI.Imbalance()
-	t.add("  Communication", percent(ratio(mean.Communication, r.Seconds)), "of the average rank's time, "+duration(mean.Communication))
-	t.add("  Waiting for ranks", percent(ratio(mean.Waiting, r.Seconds)), "of the average rank's time, "+duration(mean.Waiting))
-	t.add("  Imbalance", times(factor), fmt.Sprintf("rank %d is busy for %s, the average for %s", busiest.Rank, duration(busiest.Busy()), duration(mean.Busy())))
+	t.add("  Communication", percent(ratio(mean.Communication, r.Seconds)),
+		"of the average rank's time, "+duration(mean.Communication))
+	t.add("  Waiting for ranks", percent(ratio(mean.Waiting, r.Seconds)),
+		"of the average rank's time, "+duration(mean.Waiting))
+	t.add("  Imbalance", times(factor), fmt.Sprintf("rank %d is busy for %s, the average for %s",
+		busiest.Rank, duration(busiest.Busy()), duration(mean.Busy())))
 	return t
 }
 
@@ -54,10 +57,12 @@ func mpiCalls(m *record.MPI) (t table) {
 
 func mpiRemarks(m *record.MPI) (remarks []string) {
 	if len(m.Untimed) > 0 {
-		remarks = append(remarks, "MPI calls that are not timed, so that communication looks cheaper than it is: "+callList(m.Untimed)+".")
+		remarks = append(remarks,
+			"MPI calls that are not timed, so that communication looks cheaper than it is: "+callList(m.Untimed)+".")
 	}
 	if len(m.ArrivalOrder) > 0 {
-		remarks = append(remarks, "These calls depend on the arrival order of messages, so the figures can differ from run to run: "+strings.Join(m.ArrivalOrder, ", ")+".")
+		remarks = append(remarks, "These calls depend on the arrival order of messages, "+
+			"so the figures can differ from run to run: "+strings.Join(m.ArrivalOrder, ", ")+".")
 	}
 	return remarks
 }

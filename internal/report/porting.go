@@ -40,7 +40,8 @@ func (p *page) porting(r *record.Record) {
 	}
 	p.gap()
 	if hidden > 0 {
-		p.printf("And %s, %s together. --json has every routine and nest.", Count(hidden, "smaller routine"), percent(share))
+		p.printf("And %s, %s together. --json has every routine and nest.",
+			Count(hidden, "smaller routine"), percent(share))
 	}
 	p.exclusions(r)
 	p.gap()
@@ -62,7 +63,8 @@ func (p *page) goals(r *record.Record) {
 	for _, g := range r.Advice.Goals {
 		need := "out of reach by porting alone"
 		if g.Nests > 0 {
-			need = fmt.Sprintf("%s in %s: %s", Count(g.Nests, "nest"), Count(len(g.Routines), "routine"), firstFew(g.Routines, mostNames))
+			need = fmt.Sprintf("%s in %s: %s",
+				Count(g.Nests, "nest"), Count(len(g.Routines), "routine"), firstFew(g.Routines, mostNames))
 		}
 		entries = append(entries, [2]string{fmt.Sprintf("%gx", g.Speedup), need})
 	}
@@ -82,7 +84,8 @@ func (p *page) routine(routine record.Routine, total float64) {
 			break
 		}
 		p.place(indent, n.Place)
-		p.hang(indent+gutter, fmt.Sprintf("%s, %s of %s trips: %s", percent(n.Seconds/total), Count(int(n.Runs), "run"), tripsOf(n), outlook(n)))
+		p.hang(indent+gutter, fmt.Sprintf("%s, %s of %s trips: %s",
+			percent(n.Seconds/total), Count(int(n.Runs), "run"), tripsOf(n), outlook(n)))
 		shown++
 	}
 	var before, after float64
@@ -90,7 +93,8 @@ func (p *page) routine(routine record.Routine, total float64) {
 		before, after = before+n.Seconds, after+n.Seconds-n.Saving()
 	}
 	if rest := len(routine.Nests) - shown; rest > 0 {
-		p.hang(indent, fmt.Sprintf("and %s, %s together: %s", Count(rest, "smaller nest"), percent(before/total), times(before/after)))
+		p.hang(indent, fmt.Sprintf("and %s, %s together: %s",
+			Count(rest, "smaller nest"), percent(before/total), times(before/after)))
 	}
 }
 
@@ -139,6 +143,7 @@ func (p *page) exclusions(r *record.Record) {
 	p.gap()
 	if len(short) > 0 {
 		p.wrap("", len(gutter), fmt.Sprintf("Too short to repay a launch of %s: %s, %s together: %s",
-			duration(r.Advice.RegionSeconds), Count(len(short), "nest"), percent(seconds/r.Seconds), firstFew(names, mostNames)))
+			duration(r.Advice.RegionSeconds), Count(len(short), "nest"), percent(seconds/r.Seconds),
+			firstFew(names, mostNames)))
 	}
 }

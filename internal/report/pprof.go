@@ -17,7 +17,9 @@ func Pprof(r *record.Record) ([]byte, error) {
 		return nil, errors.New("the record holds no profile, since it is not that of a run which timed any code")
 	}
 	// A mapping that claims its symbols keeps pprof from looking for a binary.
-	program := &profile.Mapping{ID: 1, HasFunctions: true, HasFilenames: true, HasLineNumbers: true, HasInlineFrames: true}
+	program := &profile.Mapping{
+		ID: 1, HasFunctions: true, HasFilenames: true, HasLineNumbers: true, HasInlineFrames: true,
+	}
 	p := &profile.Profile{
 		SampleType: []*profile.ValueType{
 			{Type: "cycles", Unit: "count"}, {Type: "stall_cycles", Unit: "count"}, {Type: "misses", Unit: "count"},
@@ -36,7 +38,9 @@ func Pprof(r *record.Record) ([]byte, error) {
 			p.Function = append(p.Function, functions[key])
 		}
 		p.Location = append(p.Location, &profile.Location{
-			ID: uint64(i + 1), Mapping: program, Line: []profile.Line{{Function: functions[key], Line: int64(frame.Line)}},
+			ID: uint64(i + 1), Mapping: program, Line: []profile.Line{{
+				Function: functions[key], Line: int64(frame.Line),
+			}},
 		})
 	}
 	for _, s := range r.Profile.Samples {

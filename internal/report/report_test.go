@@ -46,7 +46,9 @@ func kernel(name string, calls int, baseline, seconds float64, bound record.Boun
 	return record.Kernel{Name: name, Calls: calls, Bound: bound,
 		BaselineSeconds: baseline, Seconds: seconds, Share: baseline, Speedup: baseline / seconds,
 		Flops: int64(baseline * 1e9), MemoryBytes: int64(baseline * 2e9),
-		Causes: record.Causes{Compute: 0.3 * seconds, Memory: 0.6 * seconds, Waiting: 0.0999 * seconds, Launch: 0.0001 * seconds}}
+		Causes: record.Causes{
+			Compute: 0.3 * seconds, Memory: 0.6 * seconds, Waiting: 0.0999 * seconds, Launch: 0.0001 * seconds,
+		}}
 }
 
 // sample is a made-up run whose baseline takes one second.
@@ -59,11 +61,15 @@ func sample() *record.Record {
 			kernel("tracers", 10, 0.5, 0.0625, record.MemoryBandwidth),
 			kernel("density", 10, 0.12, 0.0015, record.Compute),
 		},
-		Serial:   []record.Kernel{kernel("halo", 600, 0.14, 0.146, record.MemoryLatency)},
-		Launch:   &record.Launch{ServerSeconds: 8.5e-7, SpawnSeconds: 15e-6},
-		Checks:   []record.Check{{Name: "volume is conserved", Passed: true}, {Name: "the MPE and the CPEs agree", Passed: true}},
-		Metrics:  map[string]float64{"kinetic_energy": 1.234567891e-5, "iterations": 120},
-		Warnings: []string{"The times of cache misses, barriers and launches rest on parameters that nobody has measured."},
+		Serial: []record.Kernel{kernel("halo", 600, 0.14, 0.146, record.MemoryLatency)},
+		Launch: &record.Launch{ServerSeconds: 8.5e-7, SpawnSeconds: 15e-6},
+		Checks: []record.Check{
+			{Name: "volume is conserved", Passed: true}, {Name: "the MPE and the CPEs agree", Passed: true},
+		},
+		Metrics: map[string]float64{"kinetic_energy": 1.234567891e-5, "iterations": 120},
+		Warnings: []string{
+			"The times of cache misses, barriers and launches rest on parameters that nobody has measured.",
+		},
 	}
 }
 
@@ -96,9 +102,13 @@ func TestARunThatEndedAtOnce(t *testing.T) {
 }
 
 func TestFindings(t *testing.T) {
-	files := fstest.MapFS{"heat.go": {Data: []byte("package main\r\n\tout[i] = sum\r\n\tsum += " + strings.Repeat("edge[i] + ", 9) + "1\r\n")}}
+	files := fstest.MapFS{
+		"heat.go": {Data: []byte("package main\r\n\tout[i] = sum\r\n\tsum += " +
+			strings.Repeat("edge[i] + ", 9) + "1\r\n")},
+	}
 	golden(t, "findings", Findings([]finding.Finding{{
-		Kind: finding.DataRace, Severity: finding.Error, Position: finding.Position{File: "heat.go", Line: 2}, CPE: 5, Cores: 63,
+		Kind: finding.DataRace, Severity: finding.Error, Position: finding.Position{File: "heat.go", Line: 2},
+		CPE: 5, Cores: 63,
 		Message: "next[4096] is written here while another CPE reads it, with nothing to order the two",
 		Notes:   []finding.Note{{Message: "CPE 6 reads it here", Position: finding.Position{File: "heat.go", Line: 3}}},
 		Fix:     "put a barrier between the write and the read",
@@ -106,12 +116,16 @@ func TestFindings(t *testing.T) {
 		Kind: finding.Deadlock, Severity: finding.Error, CPE: finding.MPE, Group: 2, Cores: 1,
 		Message: "nothing can advance:\nCPEs 1-63 wait at a barrier\nCPE 0 has \x1b[1mleft",
 	}, {
-		Kind: finding.LDMLeak, Severity: finding.Warning, Position: finding.Position{File: "gone.go", Line: 9}, Cores: 2,
+		Kind: finding.LDMLeak, Severity: finding.Warning,
+		Position: finding.Position{File: "gone.go", Line: 9}, Cores: 2,
 		Message: "tile is never freed",
 	}, {
-		Kind: finding.Crash, Severity: finding.Error, Position: finding.Position{File: "heat.go", Line: 2}, CPE: 7, Cores: 1,
+		Kind: finding.Crash, Severity: finding.Error, Position: finding.Position{File: "heat.go", Line: 2},
+		CPE: 7, Cores: 1,
 		Message: "CPE 7 panicked",
-		Notes:   []finding.Note{{Message: "called from the same line", Position: finding.Position{File: "heat.go", Line: 2}}},
+		Notes: []finding.Note{{
+			Message: "called from the same line", Position: finding.Position{File: "heat.go", Line: 2},
+		}},
 	}}, func(file string) ([]byte, error) { return fs.ReadFile(files, file) }))
 }
 

@@ -28,7 +28,8 @@ func totals(r *record.Record) table {
 	}
 	t := table{words: true}
 	t.add("  Simulated time", duration(r.Seconds), "")
-	t.add("  On the CPEs", percent(seconds/r.Seconds), "in "+Count(launches, "call")+" of "+Count(len(r.Kernels), "kernel"))
+	t.add("  On the CPEs", percent(seconds/r.Seconds),
+		"in "+Count(launches, "call")+" of "+Count(len(r.Kernels), "kernel"))
 	return t
 }
 

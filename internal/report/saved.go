@@ -86,7 +86,8 @@ func (p *page) hotLines(r *record.Record) {
 	var t table
 	t.add("Hot line", "On", "Share", "Cycles", "Stalled", "Misses", "DMA")
 	for _, l := range lines[:min(len(lines), mostHotLines)] {
-		t.add(place(l), l.Core, percent(l.Seconds/r.Seconds), amount(l.Cycles), stalled(l.Cost), amount(l.Misses), size(l.DMABytes))
+		t.add(place(l), l.Core, percent(l.Seconds/r.Seconds), amount(l.Cycles), stalled(l.Cost), amount(l.Misses),
+			size(l.DMABytes))
 	}
 	p.gap()
 	p.table(t)

@@ -22,20 +22,31 @@ func profiled() *record.Record {
 		k.LDM = []record.LDMUse{{Name: "tile", Bytes: 96 << 10}, {Name: "data cache", Bytes: 32 << 10}}
 	}
 	r.Profile = &record.Profile{
-		Frames: []record.Frame{{Function: "advect", File: "ocean.c", Line: 2}, {Function: "step", File: "ocean.c", Line: 5}, {Function: "step", File: "ocean.c", Line: 6}},
+		Frames: []record.Frame{
+			{Function: "advect", File: "ocean.c", Line: 2}, {Function: "step", File: "ocean.c", Line: 5},
+			{Function: "step", File: "ocean.c", Line: 6},
+		},
 		Samples: []record.Sample{
-			{Kernel: "halo", Core: record.MPE, Stack: []int{2}, Cost: record.Cost{Seconds: 0.146, Cycles: 3e8, Memory: 2e8, Misses: 2e6}},
-			{Kernel: "tracers", Core: record.CPE, Stack: []int{0, 1}, Cost: record.Cost{Seconds: 0.04, Cycles: 6e9, Transfer: 3e9, DMABytes: 1 << 30}},
+			{Kernel: "halo", Core: record.MPE, Stack: []int{2}, Cost: record.Cost{
+				Seconds: 0.146, Cycles: 3e8, Memory: 2e8, Misses: 2e6,
+			}},
+			{Kernel: "tracers", Core: record.CPE, Stack: []int{0, 1}, Cost: record.Cost{
+				Seconds: 0.04, Cycles: 6e9, Transfer: 3e9, DMABytes: 1 << 30,
+			}},
 			{Kernel: "tracers", Core: record.CPE, Stack: []int{0, 2}, Cost: record.Cost{Seconds: 0.02, Cycles: 3e9}},
 		},
 	}
-	r.Sources = map[string]string{"ocean.c": "void advect() {\r\n\tfor (;;) q[i] += 1;\r\n}\nvoid step() {\n advect();\n advect(), halo();\n}"}
+	r.Sources = map[string]string{
+		"ocean.c": "void advect() {\r\n\tfor (;;) q[i] += 1;\r\n}\nvoid step() {\n advect();\n advect(), halo();\n}",
+	}
 	return r
 }
 
 func swept() *record.Record {
 	r := profiled()
-	r.Sweep = record.NewSweep([]string{"cpes", "cache"}, [][]string{{"8", "32"}, {"8", "128"}, {"64", "32"}, {"64", "128"}},
+	r.Sweep = record.NewSweep([]string{"cpes", "cache"}, [][]string{
+		{"8", "32"}, {"8", "128"}, {"64", "32"}, {"64", "128"},
+	},
 		[]*record.Record{r, {Seconds: 0.01, Status: 4}, {Seconds: 0.1, Speedup: 10}, {Seconds: 0.125, Speedup: 8}})
 	return r
 }
@@ -78,7 +89,8 @@ func TestRegionsThatSwapLinesAreStillPairedInOrder(t *testing.T) {
 
 func TestCSVKeepsNamesAsText(t *testing.T) {
 	for name, want := range map[string]string{
-		"=cmd|' /C calc'!A0": "'=cmd|' /C calc'!A0", "+1+1": "'+1+1", "-x": "'-x", " @SUM(1)": "' @SUM(1)", "\t=1": `\t=1`,
+		"=cmd|' /C calc'!A0": "'=cmd|' /C calc'!A0", "+1+1": "'+1+1", "-x": "'-x",
+		" @SUM(1)": "' @SUM(1)", "\t=1": `\t=1`,
 		"a;=1": "a;'=1", "a,\"b\"\n=1": `a,"b"\n=1`, "f:-1": "f:-1",
 	} {
 		r := profiled()
@@ -88,14 +100,16 @@ func TestCSVKeepsNamesAsText(t *testing.T) {
 			t.Fatal(err)
 		}
 		rows, err := csv.NewReader(bytes.NewReader(text)).ReadAll()
-		if err != nil || len(rows) != 6 || rows[1][0] != want || rows[1][2] != want || rows[1][slices.Index(rows[0], "seconds")] != "0.0625" {
+		if err != nil || len(rows) != 6 || rows[1][0] != want || rows[1][2] != want ||
+			rows[1][slices.Index(rows[0], "seconds")] != "0.0625" {
 			t.Errorf("%q: %v\n%s", name, err, text)
 		}
 	}
 }
 
 func TestCSVOfASweepHasARowForEachRun(t *testing.T) {
-	want := "cpes,cache,seconds,speedup,failure\n8,32,0.25,4,\n8,128,0.01,,exit status 4\n64,32,0.1,10,\n64,128,0.125,8,\n"
+	want := "cpes,cache,seconds,speedup,failure\n8,32,0.25,4,\n8,128,0.01,,exit status 4\n64,32,0.1,10,\n" +
+		"64,128,0.125,8,\n"
 	if got, _ := CSV(swept()); string(got) != want {
 		t.Errorf("got\n%s", got)
 	}
@@ -111,7 +125,8 @@ func TestPprofHasTheStacksAndTheirLabels(t *testing.T) {
 		t.Fatal(err)
 	}
 	s := p.Sample[1]
-	if !slices.Equal(s.Value, []int64{6e9, 3e9, 0, 1 << 30, 0, 4e7}) || !s.HasLabel("kernel", "tracers") || !s.HasLabel("core", "CPE") ||
+	if !slices.Equal(s.Value, []int64{6e9, 3e9, 0, 1 << 30, 0, 4e7}) || !s.HasLabel("kernel", "tracers") ||
+		!s.HasLabel("core", "CPE") ||
 		s.Location[0].Line[0].Function.Name != "advect" || s.Location[1].Line[0].Line != 5 {
 		t.Error(p)
 	}

@@ -17,7 +17,8 @@ const tolerance = 0.3
 
 func checkPrediction(t *testing.T, before, predicted, after float64) {
 	t.Helper()
-	t.Logf("before %.1f us, predicted %.1f us, simulated %.1f us: %+.1f%%", 1e6*before, 1e6*predicted, 1e6*after, 100*(predicted/after-1))
+	t.Logf("before %.1f us, predicted %.1f us, simulated %.1f us: %+.1f%%",
+		1e6*before, 1e6*predicted, 1e6*after, 100*(predicted/after-1))
 	if after > before/1.1 {
 		t.Errorf("following the advice does not help")
 	}
@@ -132,7 +133,9 @@ func TestPortingAFortranProgram(t *testing.T) {
 	if g := a.Goals; len(g) != 3 || g[0].Nests != 1 || g[1].Nests != 1 || g[2].Nests != 2 || len(g[2].Routines) != 2 {
 		t.Errorf("the goals are %+v", g)
 	}
-	for _, want := range []string{"has not proved", "Too short to repay a launch", "ocean.F90:20  do k = 1, nz", "10 x 128 x 128 trips"} {
+	for _, want := range []string{
+		"has not proved", "Too short to repay a launch", "ocean.F90:20  do k = 1, nz", "10 x 128 x 128 trips",
+	} {
 		if !strings.Contains(report, want) {
 			t.Errorf("the report lacks %q:\n%s", want, report)
 		}
@@ -143,7 +146,8 @@ func TestPortingALoopThatCalls(t *testing.T) {
 	_, before, after := twins(t, "bodies.c")
 	nest := nestAt(t, before, "main", "i < N")
 	checkPrediction(t, nest.Seconds, nest.PredictedSeconds, after.Kernels[0].Seconds)
-	if callee := before.Advice.Routines[0]; callee.Name != "attraction" || callee.CalledIn == nil || callee.CalledIn.Line != nest.Line {
+	callee := before.Advice.Routines[0]
+	if callee.Name != "attraction" || callee.CalledIn == nil || callee.CalledIn.Line != nest.Line {
 		t.Errorf("the first routine is %+v", callee)
 	}
 	if nest.Runs != 4 || !slices.Equal(nest.Trips, []float64{700, 700}) {

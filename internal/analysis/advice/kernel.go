@@ -54,7 +54,9 @@ func (k *kernel) predict(d demand) float64 {
 }
 
 func (r Run) diagnose(measured record.Kernel, part *profile.Part) record.Diagnosis {
-	d := record.Diagnosis{Name: measured.Name, Seconds: measured.Seconds, Bound: measured.Bound, Remedies: []record.Remedy{}}
+	d := record.Diagnosis{
+		Name: measured.Name, Seconds: measured.Seconds, Bound: measured.Bound, Remedies: []record.Remedy{},
+	}
 	if measured.Load == nil { // it ran on the MPE
 		return d
 	}
@@ -62,10 +64,12 @@ func (r Run) diagnose(measured record.Kernel, part *profile.Part) record.Diagnos
 	k.groups = k.cpes / float64(r.Machine.Config.CPEs)
 	k.now = k.measure()
 	for _, try := range []func() *record.Remedy{
-		k.stagger, k.enlargeCache, k.stage, k.mergeTransfers, k.alignTransfers, k.overlap, k.balance, k.unlock, k.vectorise, k.fuse,
+		k.stagger, k.enlargeCache, k.stage, k.mergeTransfers, k.alignTransfers, k.overlap, k.balance, k.unlock,
+		k.vectorise, k.fuse,
 	} {
 		remedy := try()
-		if remedy == nil || !(k.Seconds-handicapped(*remedy) >= max(leastOfKernel*k.Seconds, leastOfRun*r.Record.Seconds)) {
+		if remedy == nil ||
+			!(k.Seconds-handicapped(*remedy) >= max(leastOfKernel*k.Seconds, leastOfRun*r.Record.Seconds)) {
 			continue
 		}
 		remedy.Place = cmp.Or(remedy.Place, record.Place{File: k.File, Line: k.Line})

@@ -67,9 +67,11 @@ func (k *kernel) stagger() *record.Remedy {
 			return n.AuditStats().Traffic[audit.AsIs].Misses - n.AuditStats().Traffic[audit.Spread].Misses
 		}),
 		Evidence: fmt.Sprintf("%.0f%% of the misses are lines of %s that push each other out of a set of %d ways",
-			100*(1-float64(spread.Misses)/float64(now.Misses)), cmp.Or(strings.Join(arrays, ", "), "its arrays"), cache.Ways),
-		Fix: fmt.Sprintf("pad the arrays or their rows so that what a loop uses together does not lie a multiple of %d KB apart, "+
-			"but at least %d bytes more; or copy some of it to LDM", k.cacheKB()/cache.Ways, 2*cache.LineBytes),
+			100*(1-float64(spread.Misses)/float64(now.Misses)),
+			cmp.Or(strings.Join(arrays, ", "), "its arrays"), cache.Ways),
+		Fix: fmt.Sprintf("pad the arrays or their rows so that what a loop uses together "+
+			"does not lie a multiple of %d KB apart, but at least %d bytes more; or copy some of it to LDM",
+			k.cacheKB()/cache.Ways, 2*cache.LineBytes),
 	}
 }
 
@@ -104,8 +106,9 @@ func (k *kernel) enlargeCache() *record.Remedy {
 	larger := k.traffic(audit.Larger)
 	return &record.Remedy{
 		Limiter: record.SmallCache, Place: k.hottest(stalled), PredictedSeconds: k.predict(k.withTraffic(larger)),
-		Evidence: fmt.Sprintf("it waits for main memory %d times, and would %d times with a cache of %d KB", k.cached().Misses, larger.Misses, kb),
-		Fix:      fmt.Sprintf("run with --cache %d (bsub -cache_size %[1]d); every kernel's LDM still fits", kb),
+		Evidence: fmt.Sprintf("it waits for main memory %d times, and would %d times with a cache of %d KB",
+			k.cached().Misses, larger.Misses, kb),
+		Fix: fmt.Sprintf("run with --cache %d (bsub -cache_size %[1]d); every kernel's LDM still fits", kb),
 	}
 }
 
@@ -115,7 +118,8 @@ func (k *kernel) stage() *record.Remedy {
 	rest := k.traffic(audit.Spread)
 	var staged audit.Transfers
 	for _, n := range k.nodes {
-		rest.Misses, rest.Service = rest.Misses-n.AuditStats().Streamed.Misses, rest.Service-n.AuditStats().Streamed.Service
+		rest.Misses -= n.AuditStats().Streamed.Misses
+		rest.Service -= n.AuditStats().Streamed.Service
 		staged.Add(n.AuditStats().Staged)
 	}
 	if float64(staged.Bytes) < audit.TileBytes*k.cpes*float64(k.Calls) {
@@ -127,9 +131,11 @@ func (k *kernel) stage() *record.Remedy {
 	d.engine += k.perCluster(staged.Engine)
 	return &record.Remedy{
 		Limiter: record.NoDMA, Place: k.hottest(stalled), PredictedSeconds: k.predict(d),
-		Evidence: fmt.Sprintf("its loops stream through main memory and stall for %.0f%% of the time; DMA would move %.3g MB in place of %.3g",
+		Evidence: fmt.Sprintf("its loops stream through main memory and stall for %.0f%% of the time; "+
+			"DMA would move %.3g MB in place of %.3g",
 			100*k.Causes.Memory/k.Seconds, float64(staged.Bytes)/1e6, float64(k.MemoryBytes-k.DMABytes)/1e6),
-		Fix: fmt.Sprintf("get the inputs into LDM and put the results back by DMA, in tiles of %d KB or more that start on %d bytes",
+		Fix: fmt.Sprintf("get the inputs into LDM and put the results back by DMA, "+
+			"in tiles of %d KB or more that start on %d bytes",
 			audit.TileBytes>>10, memory.BlockBytes),
 	}
 }

@@ -37,7 +37,8 @@ func (r Run) estimate(l *loop) record.Nest {
 		PredictedSeconds: launch + contend(compute+stalls, service, int(math.Ceil(busy/groups))),
 	}
 	causes := []float64{launch, service, compute + stalls}
-	nest.Bound = []record.Bound{record.LaunchCost, record.MemoryBandwidth, record.Compute}[slices.Index(causes, slices.Max(causes))]
+	bounds := []record.Bound{record.LaunchCost, record.MemoryBandwidth, record.Compute}
+	nest.Bound = bounds[slices.Index(causes, slices.Max(causes))]
 	if nest.Bound == record.Compute && stalls > compute {
 		nest.Bound = record.MemoryLatency
 	}
@@ -87,7 +88,8 @@ func (r Run) demandOf(l *loop, trips, cpes float64) (compute, stalls, service fl
 	})
 	lost, lostService := l.lostReuse(onMPE/l.entries/trips, onMPE/l.entries/cpes)
 	cuts := l.entries * (cpes - 1)
-	misses := float64(max(asIs.Misses, spread.Misses)) + lost + cuts*float64(edges.Misses) + l.entries*cpes*argumentMisses
+	misses := float64(max(asIs.Misses, spread.Misses)) + lost + cuts*float64(edges.Misses) +
+		l.entries*cpes*argumentMisses
 	service = max(asIs.Service, spread.Service).Seconds() + lostService + cuts*edges.Service.Seconds()
 	if *r.Machine.Config.CacheKB == 0 { // DMA takes the place of the cache, and writes without reading
 		return compute, staged.Alone.Seconds() + lost*r.latencies().uncached, staged.Service.Seconds() + lostService

@@ -83,7 +83,9 @@ func merge(nests []record.Nest, n record.Nest) []record.Nest {
 	if other.Seconds > n.Seconds {
 		n, other = other, n
 	}
-	n.Runs, n.Seconds, n.PredictedSeconds = n.Runs+other.Runs, n.Seconds+other.Seconds, n.PredictedSeconds+other.PredictedSeconds
+	n.Runs += other.Runs
+	n.Seconds += other.Seconds
+	n.PredictedSeconds += other.PredictedSeconds
 	if n.Obstacle == "" && n.Seconds < worthwhile*n.PredictedSeconds {
 		n.Obstacle = record.NoFaster
 	}
@@ -103,7 +105,8 @@ func (s survey) chooseWithin(l *loop) (chosen []candidate) {
 // choose returns the loop itself, or those within it if they are the better ones to port.
 func (s survey) choose(l *loop) []candidate {
 	repeats := l.repeats()
-	if at := placeOf(l.frame); repeats && l.seconds >= timeLoopShare*s.Record.Seconds && !slices.Contains(s.advice.TimeLoops, at) {
+	at := placeOf(l.frame)
+	if repeats && l.seconds >= timeLoopShare*s.Record.Seconds && !slices.Contains(s.advice.TimeLoops, at) {
 		s.advice.TimeLoops = append(s.advice.TimeLoops, at)
 	}
 	if repeats {
@@ -119,7 +122,8 @@ func (s survey) choose(l *loop) []candidate {
 	return []candidate{{l, whole}}
 }
 
-// reach ports the routines that save most until a run is that much faster, and counts the nests of theirs that it needs.
+// reach ports the routines that save most until a run is that much faster, and counts the nests of
+// theirs that it needs.
 func reach(speedup, seconds float64, routines []record.Routine) record.Goal {
 	goal, needed := record.Goal{Speedup: speedup, Routines: []string{}}, seconds-seconds/speedup
 	var nests []record.Nest

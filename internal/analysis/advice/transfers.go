@@ -46,11 +46,14 @@ func (k *kernel) mergeTransfers() *record.Remedy {
 	if worst.Count == 0 {
 		return nil
 	}
-	if aligned, _ := k.reshape(record.MisalignedDMA, audit.Aligned); aligned.PredictedSeconds < worthwhile*remedy.PredictedSeconds {
+	aligned, _ := k.reshape(record.MisalignedDMA, audit.Aligned)
+	if aligned.PredictedSeconds < worthwhile*remedy.PredictedSeconds {
 		return nil // the size is not to blame
 	}
-	remedy.Evidence = fmt.Sprintf("this line moves %.0f pieces of %.0f bytes on average, and each has a fixed cost", worst.Pieces, float64(worst.Bytes)/worst.Pieces)
-	remedy.Fix = fmt.Sprintf("move about %d KB of contiguous data at a time, starting on %d bytes", audit.TileBytes>>10, memory.BlockBytes)
+	remedy.Evidence = fmt.Sprintf("this line moves %.0f pieces of %.0f bytes on average, and each has a fixed cost",
+		worst.Pieces, float64(worst.Bytes)/worst.Pieces)
+	remedy.Fix = fmt.Sprintf("move about %d KB of contiguous data at a time, starting on %d bytes",
+		audit.TileBytes>>10, memory.BlockBytes)
 	return remedy
 }
 
@@ -59,9 +62,11 @@ func (k *kernel) alignTransfers() *record.Remedy {
 	if worst.Count == 0 {
 		return nil
 	}
-	remedy.Evidence = fmt.Sprintf("this line's pieces of %.0f bytes begin or end inside a block of %d; memory moves whole blocks, and must read one to write part of it",
+	remedy.Evidence = fmt.Sprintf("this line's pieces of %.0f bytes begin or end inside a block of %d; "+
+		"memory moves whole blocks, and must read one to write part of it",
 		float64(worst.Bytes)/worst.Pieces, memory.BlockBytes)
-	remedy.Fix = fmt.Sprintf("align the array to %d bytes, and pad its rows and tiles to multiples of that", memory.BlockBytes)
+	remedy.Fix = fmt.Sprintf("align the array to %d bytes, and pad its rows and tiles to multiples of that",
+		memory.BlockBytes)
 	return remedy
 }
 
@@ -78,6 +83,8 @@ func (k *kernel) overlap() *record.Remedy {
 		PredictedSeconds: d.launch + max(d.locked, max(work, moving)+min(work, moving)/tiles),
 		Evidence: fmt.Sprintf("the CPEs compute for %.0f%% of the time and wait for transfers for %.0f%%, in turn",
 			100*k.Causes.Compute/k.Seconds, 100*k.Causes.Transfer/k.Seconds),
-		Fix: fmt.Sprintf("double-buffer, with %d tiles or more for each CPE: start the next get before working on a tile, and wait for a put only when its buffer is needed", fewestTiles),
+		Fix: fmt.Sprintf("double-buffer, with %d tiles or more for each CPE: "+
+			"start the next get before working on a tile, and wait for a put only when its buffer is needed",
+			fewestTiles),
 	}
 }

@@ -29,13 +29,16 @@ func (k *kernel) balance() *record.Remedy {
 	d.skew = min(d.skew, max(1, longest*float64(k.Calls)/d.compute)) // no schedule splits a trip
 	remedy := &record.Remedy{
 		Limiter: record.UnevenLoad, PredictedSeconds: k.predict(d),
-		Evidence: fmt.Sprintf("the average CPE waits for the slowest for %.0f%% of the time", 100*k.Causes.Waiting/k.Seconds),
-		Fix:      "deal the work out in smaller pieces: a static or dynamic schedule whose chunk writes a few cache lines, or collapsed loops",
+		Evidence: fmt.Sprintf("the average CPE waits for the slowest for %.0f%% of the time",
+			100*k.Causes.Waiting/k.Seconds),
+		Fix: "deal the work out in smaller pieces: " +
+			"a static or dynamic schedule whose chunk writes a few cache lines, or collapsed loops",
 	}
 	if longest == 0 {
 		remedy.Fix += "; the estimate takes no single trip to be longer than a CPE's fair share"
 	}
-	if working := len(slices.DeleteFunc(slices.Clone(k.Load), func(load float64) bool { return load < idle })); float64(working) <= k.cpes*3/4 {
+	working := len(slices.DeleteFunc(slices.Clone(k.Load), func(load float64) bool { return load < idle }))
+	if float64(working) <= k.cpes*3/4 {
 		remedy.Evidence = fmt.Sprintf("only %d of %.0f CPEs get work", working, k.cpes)
 		remedy.Fix = "share out a loop that has more trips than there are CPEs, or collapse it with the loop inside"
 		d.skew = 1
@@ -47,7 +50,9 @@ func (k *kernel) balance() *record.Remedy {
 func (k *kernel) lock() (total audit.Lock) {
 	for _, n := range k.nodes {
 		lock := n.AuditStats().Lock
-		total = audit.Lock{Entries: total.Entries + lock.Entries, Waited: total.Waited + lock.Waited, Held: total.Held + lock.Held}
+		total = audit.Lock{
+			Entries: total.Entries + lock.Entries, Waited: total.Waited + lock.Waited, Held: total.Held + lock.Held,
+		}
 	}
 	return total
 }
@@ -77,8 +82,9 @@ func (k *kernel) unlock() *record.Remedy {
 	d.syncs, d.launch, d.locked = d.syncs*left, d.launch+d.locked*left, 0
 	remedy := &record.Remedy{
 		Limiter: record.CriticalSection, Place: k.hottest(contended), PredictedSeconds: k.predict(d),
-		Evidence: fmt.Sprintf("the CPEs take a lock %d times, and one of them holds it for %.0f%% of the time", lock.Entries, 100*min(1, k.now.locked/k.Seconds)),
-		Fix:      "let each CPE gather its own result, and combine them once at the end, as a reduction does",
+		Evidence: fmt.Sprintf("the CPEs take a lock %d times, and one of them holds it for %.0f%% of the time",
+			lock.Entries, 100*min(1, k.now.locked/k.Seconds)),
+		Fix: "let each CPE gather its own result, and combine them once at the end, as a reduction does",
 	}
 	if float64(lock.Entries) < entries/2 {
 		remedy.Evidence = fmt.Sprintf("the CPEs make %.0f atomic updates, each a round trip to main memory", entries)
@@ -90,11 +96,14 @@ func (k *kernel) vectorise() *record.Remedy {
 	d := k.now
 	d.compute += k.mean(func(s *audit.Stats) engine.Time { return min(0, s.Repriced) })
 	return &record.Remedy{
-		Limiter: record.ScalarCode, Place: k.hottest(func(n *profile.Node) int64 { return -int64(n.AuditStats().Repriced) }),
+		Limiter:          record.ScalarCode,
+		Place:            k.hottest(func(n *profile.Node) int64 { return -int64(n.AuditStats().Repriced) }),
 		PredictedSeconds: k.predict(d),
-		Evidence: fmt.Sprintf("its inner loops use one of %d lanes; on vectors it would compute for %.0f%% of the time that it does now",
+		Evidence: fmt.Sprintf("its inner loops use one of %d lanes; "+
+			"on vectors it would compute for %.0f%% of the time that it does now",
 			k.run.Machine.Config.Chip.CPE.VectorLanes, 100*d.compute/k.now.compute),
-		Fix: "if their trips are independent, mark them with omp simd, use the types of simd.h, or in Go range over SIMD()",
+		Fix: "if their trips are independent, mark them with omp simd, use the types of simd.h, " +
+			"or in Go range over SIMD()",
 	}
 }
 
@@ -106,7 +115,8 @@ func (k *kernel) fuse() *record.Remedy {
 	d.launch = min(d.launch, k.run.Launch.SpawnSeconds+calls*k.barrier)
 	return &record.Remedy{
 		Limiter: record.ManyLaunches, PredictedSeconds: k.predict(d),
-		Evidence: fmt.Sprintf("it is launched %d times, which takes %.0f%% of its time", k.Calls, 100*k.now.launch/k.Seconds),
-		Fix:      "move the loop that launches it into the kernel, with a barrier in place of each launch",
+		Evidence: fmt.Sprintf("it is launched %d times, which takes %.0f%% of its time",
+			k.Calls, 100*k.now.launch/k.Seconds),
+		Fix: "move the loop that launches it into the kernel, with a barrier in place of each launch",
 	}
 }

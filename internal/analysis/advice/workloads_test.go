@@ -98,7 +98,8 @@ func TestPlainGoLoopsAreToldApart(t *testing.T) {
 	if loops := r.Advice.TimeLoops; len(loops) != 1 || !strings.Contains(loops[0].Text, "for step") {
 		t.Errorf("the time-step loops are %+v", loops)
 	}
-	if rows := nestAt(t, r, "all", "for j"); rows.Runs != 10 || !slices.Equal(rows.Trips, []float64{side, side}) || rows.Obstacle != "" {
+	rows := nestAt(t, r, "all", "for j")
+	if rows.Runs != 10 || !slices.Equal(rows.Trips, []float64{side, side}) || rows.Obstacle != "" {
 		t.Errorf("the rows are %+v", rows)
 	}
 	if chain := nestAt(t, r, "all", "for term"); chain.Obstacle != record.Recurrent {
@@ -176,12 +177,15 @@ func TestFollowingTheAdviceToUseDMA(t *testing.T) {
 }
 
 func TestFollowingTheAdviceToOverlap(t *testing.T) {
-	checkRemedy(t, record.NoOverlap, advise(t, spawned(roots(3).allAtOnce)), advise(t, spawned(roots(3).doubleBuffered)))
+	checkRemedy(t, record.NoOverlap, advise(t, spawned(roots(3).allAtOnce)),
+		advise(t, spawned(roots(3).doubleBuffered)))
 }
 
 // Short of memory's limit and at it, and with tiles that other CPEs' work already overlaps.
 func TestATunedKernelGetsNoAdvice(t *testing.T) {
-	for i, kernel := range []func(*athread.CPE, field, field, int){roots(1).doubleBuffered, roots(8).doubleBuffered, roots(1).tileByTile} {
+	for i, kernel := range []func(*athread.CPE, field, field, int){
+		roots(1).doubleBuffered, roots(8).doubleBuffered, roots(1).tileByTile,
+	} {
 		if a := advise(t, spawned(kernel)).Advice; len(a.Kernels[0].Remedies)+len(a.Goals) > 0 {
 			t.Errorf("kernel %d: %+v", i, a)
 		}
@@ -200,11 +204,13 @@ func lookUp(h *workload.Host) {
 }
 
 func TestFollowingTheAdviceToEnlargeTheCache(t *testing.T) {
-	checkRemedy(t, record.SmallCache, advise(t, lookUp), simulate(t, workload.Config{Advise: true, CacheKB: new(128)}, lookUp))
+	checkRemedy(t, record.SmallCache, advise(t, lookUp),
+		simulate(t, workload.Config{Advise: true, CacheKB: new(128)}, lookUp))
 }
 
 func TestFollowingTheAdviceToTurnTheCacheOn(t *testing.T) {
-	checkRemedy(t, record.SmallCache, simulate(t, workload.Config{Advise: true, CacheKB: new(0)}, ported), advise(t, ported))
+	checkRemedy(t, record.SmallCache, simulate(t, workload.Config{Advise: true, CacheKB: new(0)}, ported),
+		advise(t, ported))
 }
 
 func columns(pitch int) func(*workload.Host) {

@@ -29,13 +29,17 @@ func follow(script string) string {
 		}
 		if sites[word] == nil {
 			frames := []record.Frame{{Function: word[:2]}}
-			sites[word] = new(functions[word[0]].Site(Code{Frames: frames, Entry: word[1] == '0', Calls: len(word) > 2, CallFrames: frames}))
+			sites[word] = new(functions[word[0]].Site(Code{
+				Frames: frames, Entry: word[1] == '0', Calls: len(word) > 2, CallFrames: frames,
+			}))
 		}
 		calls.Resume(view)
 		counters = calls.Reach(sites[word])
 	}
 	var names []string
-	for _, frame := range slices.Backward(view.Root.tree.nodes[slices.IndexFunc(view.Root.tree.nodes, func(n *Node) bool { return &n.Counters == counters })].frames()) {
+	nodes := view.Root.tree.nodes
+	charged := slices.IndexFunc(nodes, func(n *Node) bool { return &n.Counters == counters })
+	for _, frame := range slices.Backward(nodes[charged].frames()) {
 		names = append(names, frame.Function)
 	}
 	return strings.Join(names, " ")

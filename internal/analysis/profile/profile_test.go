@@ -105,7 +105,8 @@ func TestCostsStandOnTheirLinesAndUnderTheirCallers(t *testing.T) {
 	r := run(t, workload.Config{})
 	const linesInARow = row * 8 / 256
 	for comment, rows := range map[string]int64{"scale": 67, "once": 64, "thrice": 3} {
-		if c := costUnder(r, comment); c.Loops != rows || c.Trips != rows*row || c.Flops != rows*row || c.Misses != rows*linesInARow {
+		c := costUnder(r, comment)
+		if c.Loops != rows || c.Trips != rows*row || c.Flops != rows*row || c.Misses != rows*linesInARow {
 			t.Errorf("%s, for %d rows: %+v", comment, rows, c)
 		}
 	}
@@ -127,7 +128,9 @@ func TestLoadAndPeakOfLDM(t *testing.T) {
 	if load := r.Kernels[0].Load; len(load) != 64 || slices.Index(load, slices.Max(load)) != 5 {
 		t.Errorf("CPE 5 has four times the work, but the load is %v", load)
 	}
-	want := []record.LDMUse{{Name: "data cache", Bytes: 32 << 10}, {Name: "scratch", Bytes: 16 << 10}, {Name: "tile", Bytes: 8 << 10}}
+	want := []record.LDMUse{
+		{Name: "data cache", Bytes: 32 << 10}, {Name: "scratch", Bytes: 16 << 10}, {Name: "tile", Bytes: 8 << 10},
+	}
 	if got := r.Kernels[1].LDM; !slices.Equal(got[:3], want) || got[3].Bytes > 1<<10 {
 		t.Errorf("got %v, want %v and then the runtime's words", got, want)
 	}

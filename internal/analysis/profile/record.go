@@ -57,7 +57,9 @@ func (p *Part) samples(m *cg.Machine) (samples []sample) {
 		if frames == nil {
 			frames = []record.Frame{{Function: record.Runtime, File: p.at.File, Line: p.at.Line}}
 		}
-		samples = append(samples, sample{record.Sample{Kernel: p.name, Core: core, Cost: cost(counters, clock, cores)}, frames})
+		samples = append(samples, sample{
+			record.Sample{Kernel: p.name, Core: core, Cost: cost(counters, clock, cores)}, frames,
+		})
 	}
 	mpe := newTree()
 	mpe.absorb(p.mpe)

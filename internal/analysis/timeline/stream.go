@@ -56,12 +56,14 @@ func newStream(g *cg.Group, out *bufio.Writer, limit int64, rank, ranks int) *st
 	if g.ID == 0 {
 		opening = header
 	}
-	s.write(fmt.Appendf(nil, `%s{"ph":"M","pid":%d,"name":"process_name","args":{"name":"%s %d"}}`, opening, s.pid, title, g.ID))
+	s.write(fmt.Appendf(nil, `%s{"ph":"M","pid":%d,"name":"process_name","args":{"name":"%s %d"}}`, opening,
+		s.pid, title, g.ID))
 	tid := s.pid
 	add := func(t *track, core *cg.Core, name string) {
 		tid++
 		t.tid, t.core = tid, core
-		s.write(fmt.Appendf(nil, ",\n"+`{"ph":"M","pid":%d,"tid":%d,"name":"thread_name","args":{"name":%q}}`, s.pid, tid, name))
+		s.write(fmt.Appendf(nil, ",\n"+`{"ph":"M","pid":%d,"tid":%d,"name":"thread_name","args":{"name":%q}}`,
+			s.pid, tid, name))
 	}
 	if g.ID == 0 {
 		add(&s.cores[0], g.CPEs[0].Machine().MPE, "MPE")
@@ -101,7 +103,8 @@ func (s *stream) observe(core *cg.Core, e cg.Event, part string) {
 	if s.room <= 0 {
 		s.finish(e.At)
 		s.cut, s.end = true, e.At
-		s.write(fmt.Appendf(nil, ",\n"+`{"ph":"i","s":"p","pid":%d,"ts":%s,"name":"the trace is cut here"}`, s.pid, microseconds(nil, nanoseconds(e.At))))
+		s.write(fmt.Appendf(nil, ",\n"+`{"ph":"i","s":"p","pid":%d,"ts":%s,"name":"the trace is cut here"}`, s.pid,
+			microseconds(nil, nanoseconds(e.At))))
 	}
 }
 
@@ -110,7 +113,8 @@ func (s *stream) turn(t *track, at engine.Time, doing string) {
 	stalled := t.core.Usage.Memory
 	if t.doing != "" && s.open(t.tid, t.doing, t.since, at) {
 		if stalled > t.stalled {
-			s.line = append(microseconds(append(s.line, `,"args":{"memory_stall_us":`...), nanoseconds(stalled-t.stalled)), '}')
+			s.line = append(s.line, `,"args":{"memory_stall_us":`...)
+			s.line = append(microseconds(s.line, nanoseconds(stalled-t.stalled)), '}')
 		}
 		s.close()
 	}

@@ -54,7 +54,8 @@ func WatchRank(m *cg.Machine, out io.Writer, limit int64, rank, ranks int) (*Tim
 			_ = os.Remove(spool.Name()) // where an open file can be, so that a kill leaves nothing behind
 			t.spools, out = append(t.spools, spool), spool
 		}
-		t.streams = append(t.streams, newStream(g, bufio.NewWriterSize(out, 64<<10), t.limit/int64(ranks*len(m.Groups)), rank, ranks))
+		t.streams = append(t.streams,
+			newStream(g, bufio.NewWriterSize(out, 64<<10), t.limit/int64(ranks*len(m.Groups)), rank, ranks))
 	}
 	m.Observers = append(m.Observers, t)
 	return t, nil
@@ -80,7 +81,8 @@ func (t *Timeline) Close() (warnings []string, err error) {
 	defer t.dropSpools()
 	for _, s := range t.streams {
 		if s.cut && warnings == nil {
-			warnings = []string{fmt.Sprintf("The trace reached its limit of %d MB, and is cut at %.6g s. Raise --trace-limit, or shorten the run with --stop-after.",
+			warnings = []string{fmt.Sprintf("The trace reached its limit of %d MB, and is cut at %.6g s. "+
+				"Raise --trace-limit, or shorten the run with --stop-after.",
 				t.limit>>20, s.end.Seconds())}
 		}
 		s.finish(t.machine.Now())

@@ -37,7 +37,9 @@ func pipeline(name string, ahead int) func(*workload.Host) error {
 	return func(h *workload.Host) error {
 		x := mem.New[float64](h, "x", tile*tiles)
 		h.Spawn(name, func(c *athread.CPE) {
-			buffers := [2]*mem.Array[float64]{athread.Local[float64](c, "a", tile), athread.Local[float64](c, "b", tile)}
+			buffers := [2]*mem.Array[float64]{
+				athread.Local[float64](c, "a", tile), athread.Local[float64](c, "b", tile),
+			}
 			replies := [2]athread.Reply{c.Reply(), c.Reply()}
 			for i := range tiles + ahead {
 				if i < tiles {
@@ -124,9 +126,11 @@ func TestDoubleBufferingShowsAsOverlap(t *testing.T) {
 			}
 		}
 		if k := got.record.Kernels[0]; moved != k.DMABytes || math.Abs(hidden/moving-want) > 0.1 {
-			t.Errorf("%d ahead: %d of %d bytes are shown, and %.2f of their time overlaps", ahead, moved, k.DMABytes, hidden/moving)
+			t.Errorf("%d ahead: %d of %d bytes are shown, and %.2f of their time overlaps",
+				ahead, moved, k.DMABytes, hidden/moving)
 		}
-		simtest.Near(t, "the MPE's slice", named(got.tracks["MPE"], "tiles")[0].Dur, 1e6*got.record.Kernels[0].Seconds, 1e-4)
+		simtest.Near(t, "the MPE's slice", named(got.tracks["MPE"], "tiles")[0].Dur,
+			1e6*got.record.Kernels[0].Seconds, 1e-4)
 	}
 }
 
@@ -162,7 +166,8 @@ func TestADeadlockShowsWhoWaits(t *testing.T) {
 		}, func(*gomp.Thread) {})
 		return nil
 	}, workload.Config{CPEs: 2})
-	if track := got.tracks["CPE 1"]; !got.record.Failed() || len(named(track, "waits for a transfer")) != 1 || len(named(track, "stuck")) != 1 {
+	track := got.tracks["CPE 1"]
+	if !got.record.Failed() || len(named(track, "waits for a transfer")) != 1 || len(named(track, "stuck")) != 1 {
 		t.Errorf("%+v", track)
 	}
 }
@@ -174,7 +179,8 @@ var errFull = errors.New("no space left")
 func (fullDisk) Write([]byte) (int, error) { return 0, errFull }
 
 func TestAFailedWriteIsAnError(t *testing.T) {
-	_, err := workload.Run(t.Context(), workload.Workload{Source: source, Run: pipeline("tiles", 0)}, workload.Config{CPEs: 1, Trace: fullDisk{}})
+	_, err := workload.Run(t.Context(), workload.Workload{Source: source, Run: pipeline("tiles", 0)},
+		workload.Config{CPEs: 1, Trace: fullDisk{}})
 	if !errors.Is(err, errFull) {
 		t.Errorf("got %v", err)
 	}

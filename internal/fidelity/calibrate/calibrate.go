@@ -62,7 +62,8 @@ func Fit(ctx context.Context, base chip.Chip, sets []validate.Set) (*Calibration
 func (c *Calibration) fitRealNumbers(ctx context.Context, sets []validate.Set) error {
 	p := newProblem(c.Fitted, sets)
 	if len(p.keys) == 0 {
-		return fmt.Errorf("every parameter that these measurements bear on is 0 in the chip, and a fit cannot start from there")
+		return fmt.Errorf("every parameter that these measurements bear on is 0 in the chip, " +
+			"and a fit cannot start from there")
 	}
 	best, responses, err := p.fit(ctx)
 	if err != nil {
@@ -75,7 +76,8 @@ func (c *Calibration) fitRealNumbers(ctx context.Context, sets []validate.Set) e
 	fitted, err := p.chipAt(best.x)
 	for _, parameter := range fitted.Parameters() {
 		k := slices.Index(p.keys, parameter.Key)
-		if err == nil && k >= 0 && (mat.Norm(responses.ColView(k), math.Inf(1)) >= felt || math.Abs(best.x[k]) > probe) {
+		if err == nil && k >= 0 &&
+			(mat.Norm(responses.ColView(k), math.Inf(1)) >= felt || math.Abs(best.x[k]) > probe) {
 			err = c.adopt(parameter, sets)
 		}
 	}
@@ -96,14 +98,16 @@ func newProblem(base chip.Chip, sets []validate.Set) *problem {
 		for _, set := range sets {
 			// Sets of one engine share its parameters, whichever of them pins each down.
 			section, _, _ := strings.Cut(parameter.Key, ".")
-			if slices.ContainsFunc(set.Parameters, func(key string) bool { return strings.HasPrefix(key, section+".") }) {
+			inSection := func(key string) bool { return strings.HasPrefix(key, section+".") }
+			if slices.ContainsFunc(set.Parameters, inSection) {
 				for i := range set.Points {
 					feels = append(feels, first+i)
 				}
 			}
 			first += len(set.Points)
 		}
-		if parameter.Value > 0 && slices.ContainsFunc(sets, func(s validate.Set) bool { return slices.Contains(s.Parameters, parameter.Key) }) {
+		measures := func(s validate.Set) bool { return slices.Contains(s.Parameters, parameter.Key) }
+		if parameter.Value > 0 && slices.ContainsFunc(sets, measures) {
 			p.keys, p.feels = append(p.keys, parameter.Key), append(p.feels, feels)
 		}
 	}
@@ -159,13 +163,18 @@ func (c *Calibration) Text() string {
 	for _, key := range c.Keys {
 		before, _ := c.Base.Get(key)
 		after, _ := c.Fitted.Get(key)
-		rows = append(rows, []string{key, fmt.Sprint(before), fmt.Sprint(after), fmt.Sprintf("%+.1f%%", 100*(after/before-1))})
+		rows = append(rows, []string{
+			key, fmt.Sprint(before), fmt.Sprint(after), fmt.Sprintf("%+.1f%%", 100*(after/before-1)),
+		})
 	}
-	unseen := fmt.Sprintf("Cross-validated, on points left out of the fit (%d folds): %.1f%%.", folds, 100*c.CrossValidated)
+	unseen := fmt.Sprintf("Cross-validated, on points left out of the fit (%d folds): %.1f%%.",
+		folds, 100*c.CrossValidated)
 	if math.IsNaN(c.CrossValidated) {
 		unseen = "There are too few points to cross-validate."
 	}
-	return report.Paragraph(fmt.Sprintf("The %s, fitted to %s", c.Base.Name, report.Count(c.Points, "measurement"))) + "\n" +
+	title := fmt.Sprintf("The %s, fitted to %s", c.Base.Name, report.Count(c.Points, "measurement"))
+	return report.Paragraph(title) + "\n" +
 		report.Table(rows) + "\n" +
-		report.Paragraph(fmt.Sprintf("Mean error: %.1f%% before, %.1f%% fitted.", 100*c.Before, 100*c.After)) + report.Paragraph(unseen)
+		report.Paragraph(fmt.Sprintf("Mean error: %.1f%% before, %.1f%% fitted.", 100*c.Before, 100*c.After)) +
+		report.Paragraph(unseen)
 }

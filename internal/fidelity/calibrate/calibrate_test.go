@@ -19,14 +19,18 @@ func quick(t *testing.T) []validate.Set {
 	}
 	sets = slices.DeleteFunc(sets, func(s validate.Set) bool { return s.Chip != chip.DefaultName })
 	for i := range sets {
-		sets[i].Points = slices.DeleteFunc(sets[i].Points, func(p validate.Point) bool { return strings.Contains(p.Case, " CPEs") })
+		sets[i].Points = slices.DeleteFunc(sets[i].Points, func(p validate.Point) bool {
+			return strings.Contains(p.Case, " CPEs")
+		})
 	}
 	return sets
 }
 
 func TestCalibratingOnAChipsOwnFiguresRecoversIt(t *testing.T) {
 	truth, sets := chip.Default(), quick(t)
-	changed := map[string]float64{"dma.get_ns": 300, "dma.put_block_ns": 5, "dma.realign_ns": 30, "rma.block_cycles": 8, "rma.hop_cycles": 7}
+	changed := map[string]float64{
+		"dma.get_ns": 300, "dma.put_block_ns": 5, "dma.realign_ns": 30, "rma.block_cycles": 8, "rma.hop_cycles": 7,
+	}
 	for key, value := range changed {
 		if err := truth.SetValue(key, value); err != nil {
 			t.Fatal(err)

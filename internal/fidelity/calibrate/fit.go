@@ -168,7 +168,8 @@ func descend(s state, responses *mat.Dense, which []int, caution float64) []floa
 			floats.ScaleTo(grad, 2*anchoring/n, x)
 			floats.AddScaled(grad, 2*caution/n, step)
 			for _, i := range which {
-				floats.AddScaled(grad, errors[i]/math.Hypot(errors[i], softness)/float64(len(which)), responses.RawRowView(i))
+				floats.AddScaled(grad, errors[i]/math.Hypot(errors[i], softness)/float64(len(which)),
+					responses.RawRowView(i))
 			}
 		},
 	}, s.x, &optimize.Settings{GradientThreshold: 1e-8, MajorIterations: 1000}, &optimize.BFGS{})

@@ -14,7 +14,9 @@ import (
 // so it is fitted alone, and before the parameters whose points include it.
 
 func pinsWholeNumbers(base chip.Chip, set validate.Set) bool {
-	return slices.ContainsFunc(base.Parameters(), func(p chip.Parameter) bool { return p.Kind == reflect.Int && slices.Contains(set.Parameters, p.Key) })
+	return slices.ContainsFunc(base.Parameters(), func(p chip.Parameter) bool {
+		return p.Kind == reflect.Int && slices.Contains(set.Parameters, p.Key)
+	})
 }
 
 func (c *Calibration) fitWholeNumbers(ctx context.Context, sets []validate.Set) error {
@@ -39,7 +41,9 @@ func (c *Calibration) fitWholeNumbers(ctx context.Context, sets []validate.Set) 
 
 // bestWholeNumber takes ever shorter steps for as long as they help. It also
 // reports whether the points depend on the parameter at all.
-func bestWholeNumber(ctx context.Context, c chip.Chip, p chip.Parameter, points []validate.Point) (best float64, felt bool, err error) {
+func bestWholeNumber(
+	ctx context.Context, c chip.Chip, p chip.Parameter, points []validate.Point,
+) (best float64, felt bool, err error) {
 	if len(points) == 0 {
 		return 0, false, nil
 	}

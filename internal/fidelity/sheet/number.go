@@ -30,7 +30,8 @@ func (s *Sheet) findDecimalMark(columns []string, separator rune) error {
 				continue
 			}
 			if s.decimal != 0 && s.decimal != mark {
-				return row.Errorf("%s is %q, but earlier numbers have %q as their decimal mark", column, row.Text(column), s.decimal)
+				return row.Errorf("%s is %q, but earlier numbers have %q as their decimal mark",
+					column, row.Text(column), s.decimal)
 			}
 			s.decimal = mark
 		}
@@ -50,7 +51,9 @@ func (r Row) Number(column string) (float64, error) {
 	case !withPoint.MatchString(text) && !withComma.MatchString(text):
 		return 0, r.Errorf("%s is %q, which is not a number", column, r.Text(column))
 	case r.sheet.decimal == 0 && strings.ContainsAny(text, ".,"):
-		return 0, r.Errorf("%s is %q, whose mark could be a decimal one or group thousands; save the numbers with no grouping and a decimal point, in a file separated by commas", column, r.Text(column))
+		return 0, r.Errorf("%s is %q, whose mark could be a decimal one or group thousands; "+
+			"save the numbers with no grouping and a decimal point, in a file separated by commas",
+			column, r.Text(column))
 	case r.sheet.decimal == ',':
 		text = strings.NewReplacer(".", "", ",", ".").Replace(text)
 	default:

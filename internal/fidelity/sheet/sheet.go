@@ -39,7 +39,8 @@ type Row struct {
 // Read finds the first line that has all the columns of one of the layouts, in
 // any order and case. The name is for messages.
 func Read(name string, in io.Reader, layouts [][]string) (*Sheet, error) {
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(in, unicode.BOMOverride(unicode.UTF8.NewDecoder())), MaxBytes+1))
+	decoded := transform.NewReader(in, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+	data, err := io.ReadAll(io.LimitReader(decoded, MaxBytes+1))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
@@ -60,7 +61,8 @@ func Read(name string, in io.Reader, layouts [][]string) (*Sheet, error) {
 	for _, layout := range layouts {
 		headers = append(headers, strings.Join(layout, ","))
 	}
-	return nil, fmt.Errorf("%s: no line is a header that swrun knows; it takes a CSV file with one of these:\n  %s", name, strings.Join(headers, "\n  "))
+	return nil, fmt.Errorf("%s: no line is a header that swrun knows; it takes a CSV file with one of these:\n  %s",
+		name, strings.Join(headers, "\n  "))
 }
 
 func (s *Sheet) parse(text string, separator rune, layouts [][]string) error {
@@ -88,7 +90,8 @@ func (s *Sheet) parse(text string, separator rune, layouts [][]string) error {
 				return err
 			}
 		case len(cells) > len(s.columns):
-			return row.Errorf("this line has %d cells, but the header has %d; is a decimal comma unquoted?", len(cells), len(s.columns))
+			return row.Errorf("this line has %d cells, but the header has %d; is a decimal comma unquoted?",
+				len(cells), len(s.columns))
 		case len(cells) > 0 && !slices.Equal(names(cells), s.columns):
 			s.Rows = append(s.Rows, row)
 		}

@@ -29,7 +29,8 @@ func numbers(text string) (all []float64, err error) {
 
 func TestSpreadsheetsGiveTheSameNumbers(t *testing.T) {
 	const clean = "bytes,mb_per_s\n8,465.8\n4096,18392.6\n"
-	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(clean, ",", "\t"))
+	encoder := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder()
+	utf16, _ := encoder.String(strings.ReplaceAll(clean, ",", "\t"))
 	for _, text := range []string{
 		clean, utf16, strings.ReplaceAll(clean, "4096", "４０９６"),
 		"\ufeffbytes,mb_per_s\r\n8,465.8\r\n4096,18392.6",

@@ -34,7 +34,8 @@ func formats() []Format {
 			Columns: []string{"op", "cpes", "bytes", "offset", "cycles"},
 			Parameters: []string{
 				"memory.read_ns", "memory.row_ns", "memory.write_ns", "memory.reopen_ns", "memory.partial_ns",
-				"dma.get_ns", "dma.put_ns", "dma.get_interval_ns", "dma.realign_ns", "dma.get_block_ns", "dma.put_block_ns",
+				"dma.get_ns", "dma.put_ns", "dma.get_interval_ns", "dma.realign_ns", "dma.get_block_ns",
+				"dma.put_block_ns",
 			},
 		},
 		{
@@ -49,8 +50,9 @@ func formats() []Format {
 		},
 		{
 			Title: "STREAM by DMA", Unit: "MB/s", chip: "sw26010", point: streamPoint,
-			Columns:    []string{"kernel", "gap", "bytes", "mb_per_s"},
-			Parameters: []string{"memory.write_ns", "memory.partial_ns"}, // a copy shows only the sum of its reads and writes
+			Columns: []string{"kernel", "gap", "bytes", "mb_per_s"},
+			// A copy shows only the sum of its reads and writes.
+			Parameters: []string{"memory.write_ns", "memory.partial_ns"},
 		},
 		{
 			Title: "Memory and sync latency", Unit: "cycles", chip: "sw26010pro", point: latencyPoint,
@@ -69,7 +71,10 @@ func formats() []Format {
 
 func dmaPoint(c *cells) Point {
 	op := c.choice("op", "get", "put")
-	d := dmaLatency{put: op == "put", count: c.whole("cpes", 1, chip.CPEs), bytes: c.size("bytes", 4), offset: c.size("offset", 0) % memory.BlockBytes}
+	d := dmaLatency{
+		put: op == "put", count: c.whole("cpes", 1, chip.CPEs), bytes: c.size("bytes", 4),
+		offset: c.size("offset", 0) % memory.BlockBytes,
+	}
 	p := Point{method: d, Bytes: d.bytes, Panel: op + ", aligned", Series: fmt.Sprintf("%d CPEs", d.count)}
 	if d.count == 1 {
 		p.Series = "1 CPE"
@@ -110,12 +115,16 @@ func streamPoint(c *cells) Point {
 }
 
 func latencyPoint(c *cells) Point {
-	l := latency{of: c.choice("latency", slices.Sorted(maps.Keys(latencies()))...), count: c.whole("cpes", 1, chip.CPEs)}
+	l := latency{
+		of: c.choice("latency", slices.Sorted(maps.Keys(latencies()))...), count: c.whole("cpes", 1, chip.CPEs),
+	}
 	return Point{method: l, Case: fmt.Sprintf("%s, %s", l.of, report.Count(l.count, "CPE"))}
 }
 
 func instructionPoint(c *cells) Point {
-	i := instruction{c.choice("core", "cpe", "mpe"), c.choice("instruction", slices.Sorted(maps.Keys(instructions()))...)}
+	i := instruction{
+		c.choice("core", "cpe", "mpe"), c.choice("instruction", slices.Sorted(maps.Keys(instructions()))...),
+	}
 	return Point{method: i, Case: i.name + ", " + strings.ToUpper(i.core)}
 }
 

@@ -56,7 +56,8 @@ func (d dmaLatency) run(m *athread.MPE) float64 {
 	slot := (d.offset + d.bytes + memory.BlockBytes) / memory.BlockBytes * memory.BlockBytes
 	slots := mem.New[uint8](m, "slots", d.count*slot)
 	return slowest(m, func(c *athread.CPE) float64 {
-		local, main := athread.Local[uint8](c, "buffer", d.bytes).Span(0, d.bytes), slots.Span(c.ID()*slot+d.offset, d.bytes)
+		local := athread.Local[uint8](c, "buffer", d.bytes).Span(0, d.bytes)
+		main := slots.Span(c.ID()*slot+d.offset, d.bytes)
 		return timed(c, repeats(d.bytes, 40), func(int) {
 			if d.put {
 				c.Put(main, local)
@@ -74,7 +75,8 @@ func (r rmaLatency) cpes() int { return max(r.from, r.to) + 1 }
 
 func (r rmaLatency) run(m *athread.MPE) float64 {
 	return slowest(m, func(c *athread.CPE) float64 {
-		out, in := athread.Local[uint8](c, "out", r.bytes).Span(0, r.bytes), athread.Local[uint8](c, "in", r.bytes).Span(0, r.bytes)
+		out := athread.Local[uint8](c, "out", r.bytes).Span(0, r.bytes)
+		in := athread.Local[uint8](c, "in", r.bytes).Span(0, r.bytes)
 		sent, arrived := c.Reply(), c.Reply()
 		return timed(c, 50, func(round int) {
 			switch c.ID() {

@@ -68,7 +68,9 @@ func load(c *cg.Core, by access, addr memory.Addr) {
 func chase(m *athread.MPE, by access) float64 {
 	lines := m.Process().Machine.Memory.Reserve(int64(m.CPEs()) * latencyRepeats * memory.Alignment)
 	return slowest(m, func(c *athread.CPE) float64 {
-		return timed(c, latencyRepeats, func(i int) { load(c.Sim(), by, lines+memory.Addr((c.ID()*latencyRepeats+i)*memory.Alignment)) })
+		return timed(c, latencyRepeats, func(i int) {
+			load(c.Sim(), by, lines+memory.Addr((c.ID()*latencyRepeats+i)*memory.Alignment))
+		})
 	})
 }
 

@@ -90,8 +90,9 @@ func Open(paths []string) ([]Set, error) {
 		if err != nil {
 			return nil, err
 		}
+		same := func(a, b Point) bool { return a.method == b.method && a.Measured == b.Measured }
 		for _, original := range originals {
-			if slices.EqualFunc(set.Points, original.Points, func(a, b Point) bool { return a.method == b.method && a.Measured == b.Measured }) {
+			if slices.EqualFunc(set.Points, original.Points, same) {
 				set.Credit = original.Credit
 			}
 		}

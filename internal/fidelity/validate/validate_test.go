@@ -39,7 +39,8 @@ func TestTheShippedChipsMatchThePublishedMeasurements(t *testing.T) {
 			t.Errorf("%s, credited to %q: %+v", r.Name, r.Credit, s)
 		}
 	}
-	if page, err := HTML(all); err != nil || strings.Count(string(page), "<svg") < len(all) || strings.Contains(string(page), "src=") {
+	if page, err := HTML(all); err != nil || strings.Count(string(page), "<svg") < len(all) ||
+		strings.Contains(string(page), "src=") {
 		t.Errorf("the page lacks plots, or is not self-contained: %v", err)
 	}
 }
@@ -58,7 +59,8 @@ func TestAUsersTextStaysTextInThePage(t *testing.T) {
 		t.Fatal(err)
 	}
 	page, err := HTML(results(t, sets))
-	if text := strings.ToLower(string(page)); err != nil || strings.Contains(text, "<script") || !strings.Contains(text, "a&amp;b.csv") {
+	text := strings.ToLower(string(page))
+	if err != nil || strings.Contains(text, "<script") || !strings.Contains(text, "a&amp;b.csv") {
 		t.Errorf("error %v in\n%s", err, page)
 	}
 }

@@ -35,7 +35,8 @@ func (marks Marks) Plot(c draw.Canvas, p *plot.Plot) {
 	var taken []vg.Rectangle
 	for _, m := range slices.Backward(marks) {
 		if at, r := (vg.Point{X: x(m.X), Y: y(m.Y)}), (vg.Point{X: m.Radius, Y: m.Radius}); m.Radius > 0 {
-			c.DrawGlyphNoClip(draw.GlyphStyle{Color: color.White, Radius: m.Radius + 0.7, Shape: draw.CircleGlyph{}}, at)
+			c.DrawGlyphNoClip(draw.GlyphStyle{Color: color.White, Radius: m.Radius + 0.7, Shape: draw.CircleGlyph{}},
+				at)
 			c.DrawGlyphNoClip(draw.GlyphStyle{Color: m.Colour, Radius: m.Radius, Shape: draw.CircleGlyph{}}, at)
 			taken = append(taken, vg.Rectangle{Min: at.Sub(r), Max: at.Add(r)})
 		}
@@ -44,10 +45,14 @@ func (marks Marks) Plot(c draw.Canvas, p *plot.Plot) {
 	style.XAlign, style.YAlign = draw.XLeft, draw.YBottom
 	for _, m := range marks {
 		w, h, gap := style.Width(m.Name), style.Height(m.Name), m.Radius+2
-		for _, offset := range []vg.Point{{X: gap, Y: -h / 2}, {X: -2*gap - w, Y: 0}, {X: gap, Y: -h - gap/2}, {X: -w / 2, Y: -gap - h}, {X: -w / 2, Y: gap}} {
+		for _, offset := range []vg.Point{
+			{X: gap, Y: -h / 2}, {X: -2*gap - w, Y: 0}, {X: gap, Y: -h - gap/2}, {X: -w / 2, Y: -gap - h},
+			{X: -w / 2, Y: gap},
+		} {
 			corner := vg.Point{X: x(m.X), Y: y(m.Y)}.Add(offset)
 			box := vg.Rectangle{Min: corner, Max: corner.Add(vg.Point{X: w, Y: h})}
-			if m.Name != "" && c.Contains(box.Min) && c.Contains(box.Max) && !slices.ContainsFunc(taken, overlaps(box)) {
+			if m.Name != "" && c.Contains(box.Min) && c.Contains(box.Max) &&
+				!slices.ContainsFunc(taken, overlaps(box)) {
 				style.Color, taken = m.Colour, append(taken, box)
 				c.FillText(style, corner, m.Name)
 				break

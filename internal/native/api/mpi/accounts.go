@@ -64,7 +64,9 @@ func (r *Rank) enter(f *process.Fiber, a *process.Args) uint64 {
 	r.current, r.began, r.waited = r.called(f, a[0]), r.now(), 0
 	r.p.Meter = unmetered{r.p.Meter}
 	if r.measuring() && !r.p.InKernel() {
-		r.part = new(r.ledger.Open(ledger.Part{Name: record.MPIPart, Serial: true}, func() finding.Position { return finding.Position{} }))
+		r.part = new(r.ledger.Open(ledger.Part{Name: record.MPIPart, Serial: true}, func() finding.Position {
+			return finding.Position{}
+		}))
 	}
 	f.Core.Announce(cg.Event{Kind: cg.Sleeps, At: r.began.At, Name: r.current.Name})
 	if !r.current.free && !r.current.untimed {
@@ -103,7 +105,10 @@ func (r *Rank) unordered(name string) {
 }
 
 func (t tally) cost() record.MPICost {
-	return record.MPICost{Communication: (t.elapsed - t.waiting).Seconds(), Waiting: t.waiting.Seconds(), Messages: t.messages, Bytes: t.bytes}
+	return record.MPICost{
+		Communication: (t.elapsed - t.waiting).Seconds(), Waiting: t.waiting.Seconds(),
+		Messages: t.messages, Bytes: t.bytes,
+	}
 }
 
 // Describe adds the rank's use of MPI to its record, if it has any or is one of several.

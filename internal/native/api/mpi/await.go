@@ -177,7 +177,9 @@ func (r *Rank) collect(f *process.Fiber, op *operation) {
 	}
 	r.reach(op.ready, op.done)
 	if op.kind == receive {
-		f.Core.Announce(cg.Event{Kind: cg.Received, At: r.now().At, Bytes: l.Bytes, Peer: int(l.From), Serial: l.Meeting.Serial})
+		f.Core.Announce(cg.Event{
+			Kind: cg.Received, At: r.now().At, Bytes: l.Bytes, Peer: int(l.From), Serial: l.Meeting.Serial,
+		})
 	}
 	r.touch(f, op.written, op.kind == receive && !l.Meets, true)
 }

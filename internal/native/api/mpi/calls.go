@@ -9,11 +9,14 @@ import (
 
 var (
 	// localCall matches the calls that send nothing, and so are rightly free.
-	localCall = regexp.MustCompile(`_(c2f|f2c|c2f08|f082c)$|^MPI_(Comm_(rank|size|group|free|compare|test_inter|remote_\w+|[gs]et_\w+|\w+_(keyval|attr|errhandler))|` +
-		`Get_(count|elements|address|version|library_version)\w*|(Type|Group|Info|Errhandler|Error|Attr|Keyval|Status|Aint|Buffer|T|Add|Cart|Cartdim|Dims|Topo)_\w+|` +
+	localCall = regexp.MustCompile(`_(c2f|f2c|c2f08|f082c)$|^MPI_(` +
+		`Comm_(rank|size|group|free|compare|test_inter|remote_\w+|[gs]et_\w+|\w+_(keyval|attr|errhandler))|` +
+		`Get_(count|elements|address|version|library_version)\w*|` +
+		`(Type|Group|Info|Errhandler|Error|Attr|Keyval|Status|Aint|Buffer|T|Add|Cart|Cartdim|Dims|Topo)_\w+|` +
 		`Op_(free|commutative)|Pack_size|Pcontrol|Test_cancelled|Is_thread_main|Mrecv|Imrecv)$`)
 	// unservedCall matches those whose messages would meet timed ones and bring no stamp, or come from outside the job.
-	unservedCall = regexp.MustCompile(`^MPI_((?i:i?[bsr]?(send|recv)\w*)|Comm_(spawn\w*|connect|accept|join)|Session_init)$`)
+	unservedCall = regexp.MustCompile(
+		`^MPI_((?i:i?[bsr]?(send|recv)\w*)|Comm_(spawn\w*|connect|accept|join)|Session_init)$`)
 	// freeCall matches the timed calls that only look, or are paid for by another.
 	freeCall = regexp.MustCompile(`^MPI_(Test\w*|Wait\w*|Im?probe|Request_get_status)$`)
 	// earlyCall matches those that a program may make outside MPI_Init and MPI_Finalize.

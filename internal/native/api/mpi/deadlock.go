@@ -134,7 +134,8 @@ func (r *Rank) giveUp(f *process.Fiber) {
 		f.Halt()
 	}
 	f.Core.Fail(cg.Problem{
-		Kind: finding.Deadlock, Message: "the MPE " + r.final[first].Doing + ", and no rank can go on", Notes: r.others(),
+		Kind: finding.Deadlock, Message: "the MPE " + r.final[first].Doing + ", and no rank can go on",
+		Notes: r.others(),
 		Fix: "give every send its receive, and call collectives in one order on all ranks; " +
 			"where two ranks send to each other first, use MPI_Sendrecv or MPI_Irecv",
 	})

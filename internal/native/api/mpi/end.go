@@ -25,7 +25,8 @@ func (r *Rank) Joined() bool { return r.wire != nil }
 
 // leftEarly reports whether the program exited without MPI_Finalize.
 func (r *Rank) leftEarly(o process.Outcome) bool {
-	return o.Exited && !r.aborted && (r.initialised && !r.finalised || r.Joined() && !r.initialised && o.Status != 0 && r.Ranks > 1)
+	return o.Exited && !r.aborted &&
+		(r.initialised && !r.finalised || r.Joined() && !r.initialised && o.Status != 0 && r.Ranks > 1)
 }
 
 func (r *Rank) exitWarning(o process.Outcome) string {

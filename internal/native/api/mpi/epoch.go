@@ -35,7 +35,8 @@ type epochs struct {
 }
 
 func (s step) String() string {
-	return fmt.Sprintf("rank %d to call %s", s.rank, [...]string{target: "MPI_Win_post", originator: "MPI_Win_complete"}[s.side])
+	return fmt.Sprintf("rank %d to call %s",
+		s.rank, [...]string{target: "MPI_Win_post", originator: "MPI_Win_complete"}[s.side])
 }
 
 func (r *Rank) openEpoch(f *process.Fiber, a *process.Args) uint64 {

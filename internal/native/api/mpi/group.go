@@ -36,7 +36,9 @@ func ranksAt(addr, n uint64) (ranks []int) {
 // newGroup needs no agreement on the id: ranks make the groups that they share in the same order.
 func (r *Rank) newGroup(_ *process.Fiber, a *process.Args) uint64 {
 	members, remote, fresh := ranksAt(a[0], a[1]), ranksAt(a[2], a[3]), a[4] != 0
-	g := &group{id: hash(members), members: members, peers: members, everyone: members, own: slices.Index(members, r.Rank)}
+	g := &group{
+		id: hash(members), members: members, peers: members, everyone: members, own: slices.Index(members, r.Rank),
+	}
 	if remote != nil {
 		g.id, g.peers = g.id+hash(remote), remote
 		g.everyone = slices.Sorted(slices.Values(slices.Concat(members, remote)))

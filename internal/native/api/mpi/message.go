@@ -40,7 +40,9 @@ func (r *Rank) send(op *operation) {
 		op.time(op.posted, op.posted)
 	}
 	r.countSent(op.bytes, 1)
-	r.p.Machine.MPE.Announce(cg.Event{Kind: cg.Sent, At: op.posted.At, Bytes: op.bytes, Peer: to, Serial: l.Meeting.Serial})
+	r.p.Machine.MPE.Announce(cg.Event{
+		Kind: cg.Sent, At: op.posted.At, Bytes: op.bytes, Peer: to, Serial: l.Meeting.Serial,
+	})
 	r.post(to, l, nil)
 }
 
@@ -58,7 +60,8 @@ func (r *Rank) expect(op *operation) {
 }
 
 func (op *operation) accepts(group uint64, e envelope) bool {
-	return op.group.id == group && (op.peer == anything || op.peer == e.source) && (op.tag == anything || op.tag == e.tag)
+	return op.group.id == group && (op.peer == anything || op.peer == e.source) &&
+		(op.tag == anything || op.tag == e.tag)
 }
 
 // offer is the earliest unclaimed stamp that a receive could take.
@@ -105,7 +108,8 @@ func (r *Rank) match() {
 			return false
 		}
 		e, finished := r.wire.finished(op)
-		if finished && !slices.ContainsFunc(unsettled, func(earlier *operation) bool { return earlier.accepts(op.group.id, e) }) {
+		if finished &&
+			!slices.ContainsFunc(unsettled, func(earlier *operation) bool { return earlier.accepts(op.group.id, e) }) {
 			if l, found := r.claim(op.group.id, e); found {
 				r.deliver(op, l)
 				return true
@@ -130,7 +134,9 @@ func (r *Rank) deliver(op *operation, l letter) {
 }
 
 func (r *Rank) probe(f *process.Fiber, a *process.Args) uint64 {
-	op := &operation{description: description{kind: receive, peer: int64(a[1]), tag: int64(a[2])}, group: r.groups[a[0]]}
+	op := &operation{
+		description: description{kind: receive, peer: int64(a[1]), tag: int64(a[2])}, group: r.groups[a[0]],
+	}
 	r.unordered(r.current.Name)
 	look := func() (bool, fmt.Stringer) {
 		op.message, op.timed = r.offer(op)

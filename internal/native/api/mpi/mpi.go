@@ -47,7 +47,8 @@ type Rank struct {
 func NewRank(at Place) *Rank {
 	return &Rank{
 		Place: at, generation: map[uint64]uint64{}, operations: map[uint64]*operation{},
-		mailbox: mailbox{stamps: map[origin][]letter{}}, gatherings: map[meeting]*gathering{}, awaited: map[meeting]*operation{},
+		mailbox:    mailbox{stamps: map[origin][]letter{}},
+		gatherings: map[meeting]*gathering{}, awaited: map[meeting]*operation{},
 		accounts: accounts{names: map[uint64]*call{}}, watch: watch{standings: map[int]standing{}},
 		epochs: epochs{map[epoch][]int{}, map[step]int{}},
 	}
@@ -59,8 +60,8 @@ func (r *Rank) Attach(p *process.Process) error {
 	for name, h := range map[string]process.Handler{
 		"join": r.join, "init": r.init, "finalize": r.finalize, "abort": r.abort, "error": r.fail,
 		"enter": r.enter, "leave": r.leave, "other": r.other, "local": r.local, "group": r.newGroup,
-		"start": r.start, "await-all": r.awaitAll, "await-any": r.awaitAny, "probe": r.probe, "cancel": r.cancel, "abandon": r.abandon,
-		"open-epoch": r.openEpoch, "close-epoch": r.closeEpoch,
+		"start": r.start, "await-all": r.awaitAll, "await-any": r.awaitAny, "probe": r.probe,
+		"cancel": r.cancel, "abandon": r.abandon, "open-epoch": r.openEpoch, "close-epoch": r.closeEpoch,
 		"chip": func(*process.Fiber, *process.Args) uint64 { return uint64(r.network.chipOf(r.Rank)) },
 	} {
 		p.Serve("mpi."+name, h)
@@ -70,7 +71,8 @@ func (r *Rank) Attach(p *process.Process) error {
 
 func (r *Rank) join(f *process.Fiber, a *process.Args) uint64 {
 	if found := (Place{int(a[1]), int(a[2])}); found != r.Place {
-		f.Refuse("this process was started as one of %d ranks, but its MPI counts %d; start it with the mpiexec of the MPI that it was linked with", r.Ranks, found.Ranks)
+		f.Refuse("this process was started as one of %d ranks, but its MPI counts %d; "+
+			"start it with the mpiexec of the MPI that it was linked with", r.Ranks, found.Ranks)
 	}
 	r.wire = newWire(*process.At[entries](a[0]), func(function uint64, args ...uint64) uint64 {
 		return f.Call(r.p.Machine.MPE, process.MainStack, function, args...)
@@ -93,7 +95,8 @@ func (r *Rank) finalize(*process.Fiber, *process.Args) uint64 {
 
 func (r *Rank) abort(f *process.Fiber, a *process.Args) uint64 {
 	at := f.Where()
-	r.p.Warn(fmt.Sprintf("Rank %d called MPI_Abort with code %d at %s:%d, which ended every rank.", r.Rank, int32(a[0]), at.File, at.Line))
+	r.p.Warn(fmt.Sprintf("Rank %d called MPI_Abort with code %d at %s:%d, which ended every rank.",
+		r.Rank, int32(a[0]), at.File, at.Line))
 	r.orderly, r.aborted = true, true
 	f.Quit(int(uint8(a[0])))
 	return 0

@@ -43,7 +43,9 @@ func compile(t testing.TB, compiler, source string) string {
 	need(t)
 	dir := nativetest.Dir(t, map[string]string{filepath.Base(source): string(read(t, source))})
 	succeed(t, nativetest.Swrun(t, dir, "toolchain", "bin"))
-	succeed(t, nativetest.Finish(t, nativetest.Command(t, dir, filepath.Join(dir, "bin", compiler), "-O2", "-o", "program", filepath.Base(source))))
+	cmd := nativetest.Command(t, dir, filepath.Join(dir, "bin", compiler), "-O2", "-o", "program",
+		filepath.Base(source))
+	succeed(t, nativetest.Finish(t, cmd))
 	return filepath.Join(dir, "program")
 }
 
@@ -52,14 +54,16 @@ type cases string
 
 func (c cases) run(t *testing.T, name string, flags ...string) (nativetest.Result, *record.Record) {
 	t.Helper()
-	return nativetest.Simulate(t, t.TempDir(), "run", slices.Concat([]string{"--ranks=3"}, flags, []string{string(c), "--", name})...)
+	return nativetest.Simulate(t, t.TempDir(), "run",
+		slices.Concat([]string{"--ranks=3"}, flags, []string{string(c), "--", name})...)
 }
 
 func TestC(t *testing.T) {
 	c := cases(compile(t, "mpixcc.py", "testdata/cases.c"))
 	for name, test := range map[string]func(*testing.T){
-		"times": c.followTheModel, "data": c.repeatExactly, "unordered": c.nameWhatIsUncertain, "amdahl": c.leaveWaitingOutOfTheCeiling,
-		"launchers": c.runUnderAnyLauncher, "failures": c.endTogether, "runaway": c.leaveNoProcess, "sweep": c.sweepOverRanks,
+		"times": c.followTheModel, "data": c.repeatExactly, "unordered": c.nameWhatIsUncertain,
+		"amdahl": c.leaveWaitingOutOfTheCeiling, "launchers": c.runUnderAnyLauncher,
+		"failures": c.endTogether, "runaway": c.leaveNoProcess, "sweep": c.sweepOverRanks,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -97,16 +101,20 @@ func (c cases) followTheModel(t *testing.T) {
 func (c cases) repeatExactly(t *testing.T) {
 	dir := t.TempDir()
 	for _, name := range []string{"a", "b"} {
-		succeed(t, nativetest.Swrun(t, dir, "run", "--ranks=4", "--json", name+".json", "--trace", name+".trace", string(c), "--", "data"))
+		succeed(t, nativetest.Swrun(t, dir, "run", "--ranks=4", "--json", name+".json", "--trace", name+".trace",
+			string(c), "--", "data"))
 	}
-	if !bytes.Equal(read(t, dir, "a.json"), read(t, dir, "b.json")) || !bytes.Equal(read(t, dir, "a.trace"), read(t, dir, "b.trace")) {
+	if !bytes.Equal(read(t, dir, "a.json"), read(t, dir, "b.json")) ||
+		!bytes.Equal(read(t, dir, "a.trace"), read(t, dir, "b.trace")) {
 		t.Error("two runs differ")
 	}
 	rec, err := record.Load(filepath.Join(dir, "a.json"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	if m := rec.MPI; len(m.Ranks) != 4 || !slices.Equal(m.Untimed, []record.Call{{Name: "MPI_Op_create", Calls: 4}}) || m.ArrivalOrder != nil || !slices.Equal(rec.Assumed, []string{"MPE", "MPI"}) {
+	m := rec.MPI
+	if len(m.Ranks) != 4 || !slices.Equal(m.Untimed, []record.Call{{Name: "MPI_Op_create", Calls: 4}}) ||
+		m.ArrivalOrder != nil || !slices.Equal(rec.Assumed, []string{"MPE", "MPI"}) {
 		t.Errorf("%+v, assuming %v", m, rec.Assumed)
 	}
 	var trace struct {
@@ -127,7 +135,8 @@ func (c cases) repeatExactly(t *testing.T) {
 	}
 	const messages = 4*6 + 1
 	if len(ends["s"]) != messages || rec.MPI.Average().Messages != messages {
-		t.Errorf("the trace has %d messages and the record %d, want %d", len(ends["s"]), rec.MPI.Average().Messages, messages)
+		t.Errorf("the trace has %d messages and the record %d, want %d",
+			len(ends["s"]), rec.MPI.Average().Messages, messages)
 	}
 	for id, sent := range ends["s"] {
 		if ends["f"][id] <= sent {
@@ -145,7 +154,8 @@ func (c cases) nameWhatIsUncertain(t *testing.T) {
 	if !slices.Equal(rec.MPI.ArrivalOrder, want) || !strings.Contains(said, "from run to run: MPI_Cancel") {
 		t.Errorf("%v: %v", rec.MPI.ArrivalOrder, result)
 	}
-	if len(rec.MPI.Untimed) != 3 || !strings.Contains(said, "MPI_File_write_at (3)") || string(read(t, dir, "ranks.bin")) != "012" {
+	if len(rec.MPI.Untimed) != 3 || !strings.Contains(said, "MPI_File_write_at (3)") ||
+		string(read(t, dir, "ranks.bin")) != "012" {
 		t.Errorf("%v: %v", rec.MPI.Untimed, result)
 	}
 }
@@ -160,12 +170,14 @@ func (c cases) leaveWaitingOutOfTheCeiling(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if log := string(read(t, dir, "log")); log != "old\n42\n42\n" || strings.Count(result.Stdout, "rank") != 2 || rec.Warnings != nil {
+	log := string(read(t, dir, "log"))
+	if log != "old\n42\n42\n" || strings.Count(result.Stdout, "rank") != 2 || rec.Warnings != nil {
 		t.Errorf("the log holds %q: %v", log, result)
 	}
 	_, imbalance := rec.MPI.Imbalance()
 	if math.Abs(rec.Offloaded()-0.5) > 0.02 || rec.Speedup < 3 || rec.Ceiling() < rec.Speedup || imbalance < 1.8 {
-		t.Errorf("share %g, speedup %g, ceiling %g, imbalance %g", rec.Offloaded(), rec.Speedup, rec.Ceiling(), imbalance)
+		t.Errorf("share %g, speedup %g, ceiling %g, imbalance %g",
+			rec.Offloaded(), rec.Speedup, rec.Ceiling(), imbalance)
 	}
 	if least := rec.MPI.Average().Communication; rec.MPI.SecondsWithoutKernels < least {
 		t.Errorf("the ceiling rests on %g s, less than the %g s of communication", rec.MPI.SecondsWithoutKernels, least)
@@ -195,10 +207,12 @@ func (c cases) runUnderAnyLauncher(t *testing.T) {
 	cmd := nativetest.Command(t, dir, "swrun", "bsub", "-I", "-b", "-n", "3", string(c), "data")
 	cmd.Env = append(cmd.Env, "SWRUN_FLAGS=--json=bsub.json --trace=bsub.trace")
 	succeed(t, nativetest.Finish(t, cmd))
-	if !bytes.Equal(read(t, dir, "own.json"), read(t, dir, "bsub.json")) || !bytes.Equal(read(t, dir, "own.trace"), read(t, dir, "bsub.trace")) {
+	if !bytes.Equal(read(t, dir, "own.json"), read(t, dir, "bsub.json")) ||
+		!bytes.Equal(read(t, dir, "own.trace"), read(t, dir, "bsub.trace")) {
 		t.Error("mpiexec and bsub give different records or traces")
 	}
-	if own := c.mpiexec(t, dir, "crash"); own.Status != 3 || strings.Count(own.Stderr, "rank 2: the MPE used a null pointer") != 1 {
+	own := c.mpiexec(t, dir, "crash")
+	if own.Status != 3 || strings.Count(own.Stderr, "rank 2: the MPE used a null pointer") != 1 {
 		t.Error(own)
 	}
 }
@@ -227,7 +241,8 @@ func (c cases) endTogether(t *testing.T) {
 		{"gives-up", 0, "", ""},
 		{"times-out", 0, "", ""},
 		{"without-neighbours", 3, finding.Deadlock, "all 3 ranks of the communicator to call MPI_Neighbor_allgather"},
-		{"without-request", 3, finding.Deadlock, "waits in MPI_Wait for all 3 ranks of the communicator to call MPI_Ineighbor_allgather"},
+		{"without-request", 3, finding.Deadlock,
+			"waits in MPI_Wait for all 3 ranks of the communicator to call MPI_Ineighbor_allgather"},
 		{"without-bridge", 3, finding.Deadlock, "waits in MPI_Intercomm_create"},
 		{"without-between", 3, finding.Deadlock, "waits in MPI_Barrier for all 3 ranks"},
 		{"without-group", 3, finding.Deadlock, "waits in MPI_Comm_create_group"},
@@ -244,7 +259,8 @@ func (c cases) endTogether(t *testing.T) {
 			}
 		}
 		said := strings.Join(strings.Fields(result.Stderr), " ")
-		if result.Status != test.status || strings.Join(slices.Compact(kinds), " ") != string(test.kind) || !strings.Contains(said, test.said) {
+		if result.Status != test.status || strings.Join(slices.Compact(kinds), " ") != string(test.kind) ||
+			!strings.Contains(said, test.said) {
 			t.Errorf("%s: %v", test.name, result)
 		}
 	}
@@ -258,7 +274,8 @@ func (c cases) leaveNoProcess(t *testing.T) {
 		t.Fatal(result)
 	}
 	for _, pid := range pids[:3] {
-		if files, _ := os.ReadDir(fmt.Sprintf("/proc/%s/fd", pid)); len(files) > 0 { // one that nobody has waited for yet has none
+		// A process that nobody has waited for yet has no files.
+		if files, _ := os.ReadDir(fmt.Sprintf("/proc/%s/fd", pid)); len(files) > 0 {
 			t.Errorf("process %s is left", pid)
 		}
 	}
@@ -267,7 +284,8 @@ func (c cases) leaveNoProcess(t *testing.T) {
 func (c cases) sweepOverRanks(t *testing.T) {
 	result, rec := nativetest.Simulate(t, t.TempDir(), "sweep", "--vary", "ranks=1,2,4", string(c), "--", "nothing")
 	succeed(t, result)
-	if runs := rec.Sweep.Runs; len(runs) != 3 || math.Abs((runs[2].Seconds-runs[0].Seconds)/(runs[1].Seconds-runs[0].Seconds)-2) > 0.01 {
+	runs := rec.Sweep.Runs
+	if len(runs) != 3 || math.Abs((runs[2].Seconds-runs[0].Seconds)/(runs[1].Seconds-runs[0].Seconds)-2) > 0.01 {
 		t.Errorf("MPI_Finalize should take one step on 2 ranks, and two on 4: %v", result)
 	}
 }

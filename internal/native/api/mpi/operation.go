@@ -102,7 +102,9 @@ func (r *Rank) touch(f *process.Fiber, s span, copied, write bool) {
 	if copied {
 		step := min(bytes, 8*int64(r.p.Config.Chip.MPE.VectorLanes))
 		trips := bytes / step
-		f.Core.Loop(float64(trips), 0, int(trips), []memory.Stream{{Site: site, Addr: addr, Stride: step, Size: step, Write: write}})
+		f.Core.Loop(float64(trips), 0, int(trips), []memory.Stream{{
+			Site: site, Addr: addr, Stride: step, Size: step, Write: write,
+		}})
 	}
 }
 

@@ -20,7 +20,8 @@ func TestShallowWaterGivesOneFieldOnAnyNumberOfRanks(t *testing.T) {
 	for _, ranks := range []string{"1", "6", "24"} {
 		result, rec := nativetest.Simulate(t, dir, "run", "--ranks", ranks, program, "--", "64", "50", "30", ranks)
 		var crest, before, after float64
-		_, err := fmt.Sscanf(succeed(t, result).Stdout, "crest %f m; volume %f km3 before, %f after", &crest, &before, &after)
+		_, err := fmt.Sscanf(succeed(t, result).Stdout, "crest %f m; volume %f km3 before, %f after",
+			&crest, &before, &after)
 		if err != nil || before != after || crest < 0.05 || crest > 0.5 || len(rec.Kernels) != 5 {
 			t.Errorf("the mound should have spread, and kept its volume: %v", result)
 		}
@@ -73,7 +74,9 @@ int main() { return MPI_Barrier(MPI_COMM_WORLD); }
 func TestUnoptimisedCXX(t *testing.T) {
 	t.Parallel()
 	need(t)
-	dir := nativetest.Dir(t, map[string]string{"main.cpp": "#include <mpi.h>\nint main() { MPI_Init(0, 0); return MPI_Finalize(); }\n"})
+	dir := nativetest.Dir(t, map[string]string{
+		"main.cpp": "#include <mpi.h>\nint main() { MPI_Init(0, 0); return MPI_Finalize(); }\n",
+	})
 	succeed(t, nativetest.Swrun(t, dir, "toolchain", "bin"))
 	succeed(t, nativetest.Finish(t, nativetest.Command(t, dir, filepath.Join(dir, "bin", "mpicxx"), "-O0", "main.cpp")))
 	succeed(t, nativetest.Swrun(t, dir, "run", "--ranks=2", "./a.out"))
@@ -95,7 +98,8 @@ int main(int argc, char **argv) {
   if (argc == 1) athread_join();
   return MPI_Finalize();
 }`, "slave.c": "#include <slave.h>\nextern double field[];\nvoid fill(void *unused) { field[_MYID] = 1; }\n"})
-	if result := nativetest.Swrun(t, dir, "run", "host.c", "--slave", "slave.c"); !strings.Contains(result.Stderr, "[data-race]") || !strings.Contains(result.Stderr, "host.c:10") {
+	result := nativetest.Swrun(t, dir, "run", "host.c", "--slave", "slave.c")
+	if !strings.Contains(result.Stderr, "[data-race]") || !strings.Contains(result.Stderr, "host.c:10") {
 		t.Error(result)
 	}
 	succeed(t, nativetest.Swrun(t, dir, "run", "host.c", "--slave", "slave.c", "--", "join first"))
@@ -109,10 +113,13 @@ func TestAMachineWithNoMPI(t *testing.T) {
 		"idle.f90": "use mpi\nend\n",
 		"calls.c":  "#include <mpi.h>\nint main(void) { MPI_Init(0, 0); return MPI_Barrier(MPI_COMM_WORLD); }\n",
 	})
-	for line, fails := range map[string]bool{"cc --mpi idle.f90": false, "run idle.c": false, "cc --mpi calls.c": true, "run --ranks=2 idle.c": true} {
+	for line, fails := range map[string]bool{
+		"cc --mpi idle.f90": false, "run idle.c": false, "cc --mpi calls.c": true, "run --ranks=2 idle.c": true,
+	} {
 		cmd := nativetest.Command(t, dir, "swrun", strings.Fields(line)...)
 		cmd.Env = append(cmd.Env, "SWRUN_MPICC="+filepath.Join(dir, "mpicc"))
-		if r := nativetest.Finish(t, cmd); (r.Status != 0) != fails || strings.Contains(r.Stderr, "install openmpi-bin") != fails {
+		r := nativetest.Finish(t, cmd)
+		if (r.Status != 0) != fails || strings.Contains(r.Stderr, "install openmpi-bin") != fails {
 			t.Errorf("swrun %s: %v", line, r)
 		}
 	}
@@ -121,8 +128,11 @@ func TestAMachineWithNoMPI(t *testing.T) {
 func TestRanksOfAProgramWithNoMPICall(t *testing.T) {
 	t.Parallel()
 	need(t)
-	dir := nativetest.Dir(t, map[string]string{"a.c": "#include <stdio.h>\nint main(int n, char **v) { puts(v[1]); }\n"})
-	if result, rec := nativetest.Simulate(t, dir, "run", "--ranks=2", "a.c", "--", ":"); result.Stdout != ":\n:\n" || rec.Settings.Ranks != 2 {
+	dir := nativetest.Dir(t, map[string]string{
+		"a.c": "#include <stdio.h>\nint main(int n, char **v) { puts(v[1]); }\n",
+	})
+	result, rec := nativetest.Simulate(t, dir, "run", "--ranks=2", "a.c", "--", ":")
+	if result.Stdout != ":\n:\n" || rec.Settings.Ranks != 2 {
 		t.Error(result)
 	}
 }
@@ -134,7 +144,9 @@ func BenchmarkTwoRanks(b *testing.B) {
 	var wall, cpu [3]time.Duration
 	for b.Loop() {
 		for ranks := 1; ranks <= 2; ranks++ {
-			cmd, start := nativetest.Command(b, b.TempDir(), "swrun", "run", "--ranks", strconv.Itoa(ranks), program, "--", "1000", "1000", "40"), time.Now()
+			cmd := nativetest.Command(b, b.TempDir(), "swrun", "run", "--ranks", strconv.Itoa(ranks), program, "--",
+				"1000", "1000", "40")
+			start := time.Now()
 			succeed(b, nativetest.Finish(b, cmd))
 			wall[ranks] += time.Since(start)
 			cpu[ranks] += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()

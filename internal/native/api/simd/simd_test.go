@@ -61,7 +61,8 @@ func TestEveryOperationAgreesWithScalars(t *testing.T) {
 	} {
 		t.Run(c.chip+c.flags, func(t *testing.T) {
 			t.Parallel()
-			if got, want := output(t, build(t, c.chip, c.flags, "host.c", "slave.c")), fmt.Sprintf(narrow, "MPE")+c.cpe; got != want {
+			got, want := output(t, build(t, c.chip, c.flags, "host.c", "slave.c")), fmt.Sprintf(narrow, "MPE")+c.cpe
+			if got != want {
 				t.Errorf("got\n%swant\n%s", got, want)
 			}
 		})
@@ -93,10 +94,13 @@ func TestAnOperationCostsOneInstruction(t *testing.T) {
 			}
 			params := loadChip(t, c.chip)
 			cpe := params.CPE
-			float, sqrt, integers := float64(cpe.FloatCycles), float64(cpe.SqrtCycles), float64(4*cpe.IntCycles+cpe.IntMulCycles)
-			blocked := [2]float64{16, 16 + 2*float64(cpe.LoadCycles)} // sums kept in memory would add 32 loads and stores
+			float, sqrt := float64(cpe.FloatCycles), float64(cpe.SqrtCycles)
+			integers := float64(4*cpe.IntCycles + cpe.IntMulCycles)
+			// Sums kept in memory would add 32 loads and stores.
+			blocked := [2]float64{16, 16 + 2*float64(cpe.LoadCycles)}
 			want := map[string][2]float64{
-				"operators": {float, float + 1}, "multiply_add": {float, float + 1}, "root": {sqrt, sqrt + 1}, "integers": {integers, integers + 1},
+				"operators": {float, float + 1}, "multiply_add": {float, float + 1},
+				"root": {sqrt, sqrt + 1}, "integers": {integers, integers + 1},
 				"blocked_operators": blocked, "blocked_calls": blocked,
 				"sums_apart": {float, float + 1}, "sums_in_turn": {float, float + 1},
 			}
@@ -149,7 +153,8 @@ func TestAMisalignedVectorStopsACPE(t *testing.T) {
 		before, _, _ := strings.Cut(string(source), "/* "+mistake)
 		result, rec := nativetest.Simulate(t, "testdata", "run", program, "--", mistake)
 		if len(rec.Findings) != 1 || rec.Findings[0].Kind != finding.Crash ||
-			rec.Findings[0].Line != 1+strings.Count(before, "\n") || !strings.Contains(rec.Findings[0].Message, message) {
+			rec.Findings[0].Line != 1+strings.Count(before, "\n") ||
+			!strings.Contains(rec.Findings[0].Message, message) {
 			t.Errorf("%s: %v", mistake, result)
 		}
 	}
@@ -160,25 +165,31 @@ func TestAMisalignedVectorStopsACPE(t *testing.T) {
 
 func TestRegistersCarryVectorsAndScalars(t *testing.T) {
 	t.Parallel()
-	if got, want := output(t, build(t, taihuLight, "", "spawn.c", "registers.c")), "[ 5.100000e+01, 4.900000e+01, 4.700000e+01, 4.500000e+01 ]\n"; got != want {
+	got := output(t, build(t, taihuLight, "", "spawn.c", "registers.c"))
+	want := "[ 5.100000e+01, 4.900000e+01, 4.700000e+01, 4.500000e+01 ]\n"
+	if got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
 func TestMendedSourceKeepsItsLinesAndDependencies(t *testing.T) {
 	t.Parallel()
-	const start = "#include <simd.h>\n#include \"zero.h\"\nint simd_vsumd, simd_vexpd;\nvoid f(doublev8 *p) {\n  *p = ZERO;\n"
+	const start = "#include <simd.h>\n#include \"zero.h\"\nint simd_vsumd, simd_vexpd;\nvoid f(doublev8 *p) {\n" +
+		"  *p = ZERO;\n"
 	dir := nativetest.Dir(t, map[string]string{
 		"zero.h": "#define ZERO 0\n",
 		"good.c": start + "}\n",
 		"bad.c":  start + "  *p = p;\n  simd_vcond(*p, *p, p);\n}\n",
 	})
 	result := nativetest.Swrun(t, dir, "cc", "-mslave", "-msimd", "-MMD", "-c", "good.c", "-o", "other.o")
-	if listed, _ := os.ReadFile(filepath.Join(dir, "other.d")); result.Status != 0 || string(listed) != "other.o: good.c zero.h\n" {
+	listed, _ := os.ReadFile(filepath.Join(dir, "other.d"))
+	if result.Status != 0 || string(listed) != "other.o: good.c zero.h\n" {
 		t.Errorf("other.d holds %q after %v", listed, result)
 	}
 	result = nativetest.Swrun(t, dir, "cc", "-mslave", "-msimd", "-c", "bad.c")
-	for text, want := range map[string]bool{"bad.c:5:": false, "bad.c:6:": true, "bad.c:7:": true, "not published": true} {
+	for text, want := range map[string]bool{
+		"bad.c:5:": false, "bad.c:6:": true, "bad.c:7:": true, "not published": true,
+	} {
 		if result.Status == 0 || strings.Contains(result.Stderr, text) != want {
 			t.Errorf("want %q to be said (%v): %v", text, want, result)
 		}

@@ -27,14 +27,16 @@ var (
 	// flagOf gives the flag of swrun run that does an option's work.
 	flagOf = map[string]string{
 		"-cgsp": "cpes", "-mpecg": "groups", "-cache_size": "cache",
-		"-share_size": "share-size", "-host_stack": "host-stack", "-priv_size": "priv-size", "-cross_size": "cross-size",
+		"-share_size": "share-size", "-host_stack": "host-stack",
+		"-priv_size": "priv-size", "-cross_size": "cross-size",
 		"-ldm_share_mode": "ldm-share-mode", "-ldm_share_size": "ldm-share-size",
 	}
 	processCounts = []string{"-n", "-N", "-np"}
 
 	// These choose a queue, a node or a tool, and so change nothing here.
 	idleSwitches = strings.Fields("-shared -p -debug -perf -pr -exclu -cross -allmaster -akernel -xmalloc")
-	idleSettings = strings.Fields("-q -J -m -node -timelimit -swrunarg -sw3run -sw3runarg -PARSE -host_stack0 -cross_size0 -ro_size -pe_stack")
+	idleSettings = strings.Fields("-q -J -m -node -timelimit -swrunarg -sw3run -sw3runarg -PARSE -host_stack0 " +
+		"-cross_size0 -ro_size -pe_stack")
 
 	// secondChipDefaults are the sizes, in MB, that the SW26010pro's manual gives.
 	secondChipDefaults = map[string]int{"-share_size": 64, "-priv_size": 2, "-cross_size": 0}
@@ -63,7 +65,8 @@ func Parse(args []string) (Job, error) {
 // read takes one option, and returns how many of the following words it used.
 func (j *Job) read(option string, rest []string) (used int, err error) {
 	numeric := slices.Concat(slices.Sorted(maps.Keys(flagOf)), processCounts)
-	valued, switches := slices.Concat(numeric, idleSettings, []string{"-o"}), append([]string{"-I", "-b"}, idleSwitches...)
+	valued := slices.Concat(numeric, idleSettings, []string{"-o"})
+	switches := append([]string{"-I", "-b"}, idleSwitches...)
 	switch {
 	case slices.Contains(switches, option):
 		j.Interactive = j.Interactive || option == "-I"

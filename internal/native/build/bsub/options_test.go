@@ -9,8 +9,10 @@ func TestOptionsBecomeFlags(t *testing.T) {
 	for _, c := range []struct{ line, chip, flags, command string }{
 		{"-I -q q ./a", "sw26010", "--stack=main", "./a"},
 		{"-b ./a -n 4", "sw26010pro", "--stack=ldm --cross-size=0 --priv-size=2 --share-size=64", "./a -n 4"},
-		{"-b -share_size 9 -host_stack 8 -cross_size 7 -priv_size 6 a", "sw26010pro", "--stack=ldm --cross-size=7 --host-stack=8 --priv-size=6 --share-size=9", "a"},
-		{"-cgsp 7 -mpecg 6 -cache_size 0 -ldm_share_mode 5 -ldm_share_size 4 a", "", "--stack=main --cache=0 --cpes=7 --ldm-share-mode=5 --ldm-share-size=4 --groups=6", "a"},
+		{"-b -share_size 9 -host_stack 8 -cross_size 7 -priv_size 6 a", "sw26010pro",
+			"--stack=ldm --cross-size=7 --host-stack=8 --priv-size=6 --share-size=9", "a"},
+		{"-cgsp 7 -mpecg 6 -cache_size 0 -ldm_share_mode 5 -ldm_share_size 4 a", "",
+			"--stack=main --cache=0 --cpes=7 --ldm-share-mode=5 --ldm-share-size=4 --groups=6", "a"},
 		{"-N 2 -np 6 a", "", "--stack=main --ranks=12", "a"},
 		{"-swrunarg -b -p -m 1 -perf -sw3runarg -n -n 1 -np 6 a", "", "--stack=main", "a"},
 	} {

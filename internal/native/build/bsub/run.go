@@ -76,7 +76,8 @@ func command(ctx context.Context, program string, args []string) (*exec.Cmd, err
 	case driver.IsSunwayBinary(program):
 		return nil, driver.StaleError{program}
 	default:
-		return nil, fmt.Errorf("%s is neither a script nor a program that swrun's compilers linked; build it with the commands of swrun toolchain", program)
+		return nil, fmt.Errorf("%s is neither a script nor a program that swrun's compilers linked; "+
+			"build it with the commands of swrun toolchain", program)
 	}
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) } // so that it says where each core was
 	cmd.WaitDelay = 15 * time.Second

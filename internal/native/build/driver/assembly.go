@@ -35,7 +35,9 @@ func (j *job) refuseInstructions(ctx context.Context, source input) error {
 	if err != nil || strings.Contains(text, recordsSection) {
 		return err
 	}
-	text = blockComment.ReplaceAllStringFunc(text, func(comment string) string { return strings.Repeat("\n", strings.Count(comment, "\n")) })
+	text = blockComment.ReplaceAllStringFunc(text, func(comment string) string {
+		return strings.Repeat("\n", strings.Count(comment, "\n"))
+	})
 	file, number := source.word, 0
 	for line := range strings.SplitSeq(text, "\n") {
 		number++
@@ -43,7 +45,8 @@ func (j *job) refuseInstructions(ctx context.Context, source input) error {
 			next, _ := strconv.Atoi(marker[1])
 			file, number = marker[2], next-1
 		} else if found := instruction.FindStringSubmatch(quotedOrRest.ReplaceAllString(line, "")); found != nil {
-			return fmt.Errorf("%s:%d: cannot simulate the instruction %q, nor any in an assembly file; write the routine in C",
+			return fmt.Errorf("%s:%d: cannot simulate the instruction %q, nor any in an assembly file; "+
+				"write the routine in C",
 				file, number, strings.Join(strings.Fields(found[1]), " "))
 		}
 	}
@@ -61,7 +64,9 @@ func (j *job) assemblyText(ctx context.Context, source input) (string, error) {
 		preprocessed := filepath.Join(j.scratch, "assembly.s")
 		options := slices.DeleteFunc(j.sideOptions(nil), listsDependencies)
 		// A file that includes the vendor's headers does not get through, and is read as it is.
-		if _, err := j.output(ctx, j.kit.gcc.path, append(options, "-E", "-o", preprocessed, "-xassembler-with-cpp", source.word)...); err == nil {
+		_, err := j.output(ctx, j.kit.gcc.path,
+			append(options, "-E", "-o", preprocessed, "-xassembler-with-cpp", source.word)...)
+		if err == nil {
 			path = preprocessed
 		}
 	}

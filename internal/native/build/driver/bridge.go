@@ -47,7 +47,8 @@ func (j *job) linkWithBridges(ctx context.Context, words []string) (bridges, err
 		trial.Stdout, trial.Stderr = &printed, &said
 		linked := trial.Run() == nil
 		undefined := firstGroups(undefinedSymbol, said.String())
-		if j.mpi == nil && (slices.ContainsFunc(undefined, mpiSymbol.MatchString) || linked && importsMPI(resolve(j.Dir, j.linkOutput()))) {
+		if j.mpi == nil && (slices.ContainsFunc(undefined, mpiSymbol.MatchString) ||
+			linked && importsMPI(resolve(j.Dir, j.linkOutput()))) {
 			j.mpi, err = j.prepareMPI(ctx)
 			if err != nil {
 				return nil, err
@@ -61,7 +62,9 @@ func (j *job) linkWithBridges(ctx context.Context, words []string) (bridges, err
 					return nil, err
 				}
 				words = slices.Concat(words, detours)
-				maps.DeleteFunc(b, func(symbol string, _ bool) bool { return slices.Contains(shadowed, otherSide(symbol)) })
+				maps.DeleteFunc(b, func(symbol string, _ bool) bool {
+					return slices.Contains(shadowed, otherSide(symbol))
+				})
 				continue
 			}
 			_, _ = printed.WriteTo(j.Stdout)

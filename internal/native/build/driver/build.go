@@ -47,12 +47,17 @@ func (d Driver) Build(ctx context.Context, s Sources) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	j, err := d.newJob(ctx, commandLine{options: []string{"-O2", "-g", "-fopenmp"}, vendor: vendor{enabled: len(s.Slave) > 0, simd: true, chip: s.Chip}, offersMPI: true})
+	j, err := d.newJob(ctx, commandLine{
+		options: []string{"-O2", "-g", "-fopenmp"}, vendor: vendor{enabled: len(s.Slave) > 0, simd: true, chip: s.Chip},
+		offersMPI: true,
+	})
 	if err != nil {
 		return "", err
 	}
 	defer j.close()
-	home, err := d.cacheEntry("programs", digest(slices.Concat([]string{j.kit.dir, executableStamp(d.Self), d.Dir, s.Chip, digest(s.Slave...)}, mapped(buildVariables, os.Getenv), s.Host)...))
+	setting := []string{j.kit.dir, executableStamp(d.Self), d.Dir, s.Chip, digest(s.Slave...)}
+	key := digest(slices.Concat(setting, mapped(buildVariables, os.Getenv), s.Host)...)
+	home, err := d.cacheEntry("programs", key)
 	if err != nil {
 		return "", err
 	}
@@ -79,7 +84,8 @@ func stampOf(program string) string { return program + ".stamp" }
 func (j *job) isFresh(program string, sources []string) bool {
 	var built stamp
 	text, err := os.ReadFile(stampOf(program))
-	return err == nil && json.Unmarshal(text, &built) == nil && IsProgram(program) && built.Digest == j.digestInputs(built.Inputs, sources)
+	return err == nil && json.Unmarshal(text, &built) == nil && IsProgram(program) &&
+		built.Digest == j.digestInputs(built.Inputs, sources)
 }
 
 func (j *job) rebuild(ctx context.Context, program string, s Sources) error {
@@ -90,7 +96,8 @@ func (j *job) rebuild(ctx context.Context, program string, s Sources) error {
 		j.line.vendor.slave = i >= len(s.Host)
 		objects = append(objects, filepath.Join(j.scratch, fmt.Sprintf("%d-%s.o", i, stem(source))))
 		compile := func(source input, options []string) error { return j.compile(ctx, source, objects[i], options...) }
-		if err := j.withModulesIn(j.scratch, input{word: source, language: languageOf(source, "")}, nil, compile); err != nil {
+		err := j.withModulesIn(j.scratch, input{word: source, language: languageOf(source, "")}, nil, compile)
+		if err != nil {
 			return err
 		}
 	}

@@ -20,7 +20,9 @@ const (
 	parsing // preprocessing or checking: no code comes out
 )
 
-var stageFlags = map[string]stage{"-c": assembling, "-S": compiling, "-E": parsing, "-M": parsing, "-MM": parsing, "-fsyntax-only": parsing}
+var stageFlags = map[string]stage{
+	"-c": assembling, "-S": compiling, "-E": parsing, "-M": parsing, "-MM": parsing, "-fsyntax-only": parsing,
+}
 
 // takesValue lists GCC's options whose value may be the next word.
 var takesValue = strings.Fields(`-o -x -l -L -I -J -D -U -A -B -T -e -u -z -MF -MT -MQ
@@ -118,7 +120,8 @@ func (c *commandLine) add(words []string) error {
 	case slices.Contains([]string{"-I", "-L", "-J", "-MF", "-MT", "-MQ"}, word):
 		c.options = append(c.options, joined) // one word, for those who look for them
 	case needsOwnRuntime(word):
-		return fmt.Errorf("%s cannot run inside the simulator; remove it (swrun checks for races and bad accesses itself)", word)
+		return fmt.Errorf("%s cannot run inside the simulator; "+
+			"remove it (swrun checks for races and bad accesses itself)", word)
 	case !isHostOption(word):
 		c.stage = max(c.stage, stageFlags[word])
 		c.options = append(c.options, words...)
@@ -135,7 +138,10 @@ func (c commandLine) hasPrefix(prefix string) bool {
 // isQuery reports whether GCC would answer a question, or complain, and build nothing.
 func (c commandLine) isQuery() bool {
 	return len(c.inputs) == 0 || slices.ContainsFunc(
-		[]string{"--version", "--help", "-print-", "--print-", "-dumpversion", "-dumpfullversion", "-dumpmachine", "-dumpspecs"},
+		[]string{
+			"--version", "--help", "-print-", "--print-", "-dumpversion", "-dumpfullversion",
+			"-dumpmachine", "-dumpspecs",
+		},
 		c.hasPrefix)
 }
 

@@ -16,7 +16,8 @@ func (j *job) compileOnly(ctx context.Context) error {
 	var failure error
 	if len(j.line.sources()) == 0 {
 		// Let GCC say that the files are missing, or of no use here.
-		return j.run(ctx, j.kit.gcc.path, append(mapped(j.line.inputs, func(in input) string { return in.word }), j.line.options...)...)
+		words := mapped(j.line.inputs, func(in input) string { return in.word })
+		return j.run(ctx, j.kit.gcc.path, append(words, j.line.options...)...)
 	}
 	for _, source := range j.line.sources() {
 		if err := j.compile(ctx, source, j.line.output); err != nil {
@@ -114,8 +115,11 @@ func (j *job) forEitherChip(compile func() error) error {
 func (j *job) runCompiler(ctx context.Context, source input, output string, options []string) (notes, error) {
 	noted := filepath.Join(j.scratch, "notes")
 	_ = os.Remove(noted)
-	options = slices.DeleteFunc(slices.Clone(options), func(option string) bool { return j.isForAnotherLanguage(option, source) })
-	args := slices.Concat(j.defaultFlags(), j.vendorDefaults(source), []string{pluginArgument("notes=" + noted)}, options, j.forcedFlags(source.language), j.mpiFlags(ctx, source))
+	options = slices.DeleteFunc(slices.Clone(options), func(option string) bool {
+		return j.isForAnotherLanguage(option, source)
+	})
+	args := slices.Concat(j.defaultFlags(), j.vendorDefaults(source), []string{pluginArgument("notes=" + noted)},
+		options, j.forcedFlags(source.language), j.mpiFlags(ctx, source))
 	source, err := j.withConversions(ctx, source, output, args)
 	if err != nil {
 		return nil, err
@@ -157,7 +161,8 @@ func parseNotes(text string) notes {
 
 // defaultFlags come before the user's options, which may override them.
 func (j *job) defaultFlags() []string {
-	flags := []string{"-fplugin=" + j.kit.plugin(), pluginArgument("version=" + j.kit.version), "-g1"} // findings need lines
+	// Findings need the line numbers of -g1.
+	flags := []string{"-fplugin=" + j.kit.plugin(), pluginArgument("version=" + j.kit.version), "-g1"}
 	if j.kit.gcc.major >= 16 {
 		flags = append(flags, "-Wno-deprecated-openmp") // master is at home on this chip
 	}

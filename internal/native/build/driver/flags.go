@@ -9,10 +9,16 @@ import (
 var (
 	// meteringFlags keep simulated time independent of the host's vector unit,
 	// and leave all code generation to the compile step, where the plugin sees it.
-	meteringFlags = []string{"-fno-tree-loop-vectorize", "-fno-tree-slp-vectorize", "-fno-lto", "-fno-finite-loops", "-fno-allow-store-data-races"}
+	meteringFlags = []string{
+		"-fno-tree-loop-vectorize", "-fno-tree-slp-vectorize", "-fno-lto", "-fno-finite-loops",
+		"-fno-allow-store-data-races",
+	}
 
 	// runtimeFlags make code that can be loaded into swrun and run on its fibers.
-	runtimeFlags = []string{"-fPIC", "-fno-semantic-interposition", "-fstack-clash-protection", "-fasynchronous-unwind-tables", "-fcf-protection=none"}
+	runtimeFlags = []string{
+		"-fPIC", "-fno-semantic-interposition", "-fstack-clash-protection", "-fasynchronous-unwind-tables",
+		"-fcf-protection=none",
+	}
 
 	// lineFlags keep like calls apart, since a finding names a call by its return address.
 	lineFlags = []string{"-fno-crossjumping", "-fno-tree-tail-merge"}
@@ -22,7 +28,9 @@ var (
 	offloadFlags = []string{"-foffload=disable", "-fno-ipa-icf-functions", "-fno-ipa-ra"}
 
 	// deviceQueryFlags stop GCC 15 and later from answering as if there were no device.
-	deviceQueryFlags = []string{"-fno-builtin-omp_is_initial_device", "-fno-builtin-omp_get_initial_device", "-fno-builtin-omp_get_num_devices"}
+	deviceQueryFlags = []string{
+		"-fno-builtin-omp_is_initial_device", "-fno-builtin-omp_get_initial_device", "-fno-builtin-omp_get_num_devices",
+	}
 
 	// fortranFlags leave signals to swrun.
 	fortranFlags = []string{"-fno-backtrace"}
@@ -36,8 +44,9 @@ var (
 var (
 	// hostOption matches options that choose the host's instructions or the form
 	// of its executables. Neither says anything about the simulated chip.
-	hostOption = regexp.MustCompile(`^-(m.*|static.*|s|(no-)?pie|f(no-)?(pic|PIC|pie|PIE)|flto.*|f(no-)?fat-lto-objects|fuse-linker-plugin|` +
-		`fwhole-program|foffload.*|ftree-parallelize-loops=.*|ftrampoline-impl=.*|ftls-model=.*|g0)$`)
+	hostOption = regexp.MustCompile(
+		`^-(m.*|static.*|s|(no-)?pie|f(no-)?(pic|PIC|pie|PIE)|flto.*|f(no-)?fat-lto-objects|fuse-linker-plugin|` +
+			`fwhole-program|foffload.*|ftree-parallelize-loops=.*|ftrampoline-impl=.*|ftls-model=.*|g0)$`)
 	layoutOption = regexp.MustCompile(`^-m(cmodel=|large-data-threshold=|ms-bitfields)`)
 
 	// compileOnlyOption matches options that at a link would add libgomp, or

@@ -56,7 +56,8 @@ func (d Driver) findGCC(ctx context.Context) (gcc, error) {
 		found.major, _ = strconv.Atoi(version[1])
 	}
 	if found.major < oldestGCC {
-		return gcc{}, missing(fmt.Sprintf("%s is not GCC %d or later", path, oldestGCC), "gcc g++ gfortran gcc-12-plugin-dev")
+		return gcc{}, missing(fmt.Sprintf("%s is not GCC %d or later", path, oldestGCC),
+			"gcc g++ gfortran gcc-12-plugin-dev")
 	}
 	return found, nil
 }
@@ -109,10 +110,11 @@ func (g gcc) require(tool string) error {
 }
 
 func missing(problem, debianPackages string) error {
+	const withoutRoot = "micromamba create -p ~/gcc -c conda-forge gcc gxx gfortran gmp && " +
+		"export SWRUN_GCC=~/gcc/bin/gcc"
 	return fmt.Errorf(`%w: %s
   on Debian or Ubuntu:  sudo apt-get install %s
-  or, without root:     micromamba create -p ~/gcc -c conda-forge gcc gxx gfortran gmp && export SWRUN_GCC=~/gcc/bin/gcc`,
-		ErrNoToolchain, problem, debianPackages)
+  or, without root:     %s`, ErrNoToolchain, problem, debianPackages, withoutRoot)
 }
 
 func isExecutable(path string) bool {

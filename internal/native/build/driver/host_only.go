@@ -147,15 +147,20 @@ func hostOnlyCall(call, definition linkRecord) finding.Finding {
 	f := finding.Finding{
 		Kind: finding.HostOnlyCall, Severity: finding.Error, Position: call.Position, CPE: finding.MPE,
 		Message: fmt.Sprintf("CPE code calls %s, which was not built for CPEs", call.name),
-		Fix:     fmt.Sprintf("call %s outside the target region, or compile it with swrun cc -fopenmp and declare target", call.name),
+		Fix: fmt.Sprintf("call %s outside the target region, "+
+			"or compile it with swrun cc -fopenmp and declare target", call.name),
 	}
 	if definition.File == "" {
 		return f
 	}
-	f.Notes = []finding.Note{{Message: call.name + " is defined here, in another file, without declare target", Position: definition.Position}}
-	f.Fix = fmt.Sprintf("put `#pragma omp declare target` and `#pragma omp end declare target` around %s, and compile it with -fopenmp", call.name)
+	f.Notes = []finding.Note{{
+		Message: call.name + " is defined here, in another file, without declare target", Position: definition.Position,
+	}}
+	f.Fix = fmt.Sprintf("put `#pragma omp declare target` and `#pragma omp end declare target` around %s, "+
+		"and compile it with -fopenmp", call.name)
 	if languageOf(definition.File, "") == langFortran {
-		f.Fix = fmt.Sprintf("put `!$omp declare target` among the declarations of %s, and compile it with -fopenmp", call.name)
+		f.Fix = fmt.Sprintf("put `!$omp declare target` among the declarations of %s, and compile it with -fopenmp",
+			call.name)
 	}
 	return f
 }

@@ -32,7 +32,8 @@ func (d Driver) openKit(ctx context.Context) (kit, error) {
 		return kit{}, err
 	}
 	k := kit{gcc: gcc, version: version()}
-	recipe := slices.Concat([]string{k.version, gcc.path, gcc.identity, fmt.Sprint(gcc.has("gfortran"))}, pluginBuildFlags, glueBuildFlags, extraKitFlags())
+	recipe := slices.Concat([]string{k.version, gcc.path, gcc.identity, fmt.Sprint(gcc.has("gfortran"))},
+		pluginBuildFlags, glueBuildFlags, extraKitFlags())
 	home, err := d.cacheEntry("kits", digest(recipe...))
 	if err != nil {
 		return kit{}, err

@@ -33,7 +33,8 @@ func (d Driver) buildKit(ctx context.Context, k kit) error {
 		return fmt.Errorf("building the plugin and glue for %s: %w", k.gcc.path, err)
 	}
 	d.Dir = k.dir
-	if _, err := d.output(ctx, k.gcc.tool("g++"), append([]string{"-shared", "-o", k.plugin()}, objectsOf(plugin)...)...); err != nil {
+	link := append([]string{"-shared", "-o", k.plugin()}, objectsOf(plugin)...)
+	if _, err := d.output(ctx, k.gcc.tool("g++"), link...); err != nil {
 		return err
 	}
 	if err := d.archive(ctx, k.gcc, k.glue(), objectsOf(glue)...); err != nil {

@@ -19,7 +19,8 @@ import (
 
 var (
 	pluginBuildFlags = strings.Fields("-std=gnu++17 -O1 -fno-rtti -fPIC -Iplugin -Iglue")
-	glueBuildFlags   = strings.Fields("-std=gnu11 -O2 -fPIC -fstack-clash-protection -fvisibility=hidden -D_GNU_SOURCE -Iglue -Iglue/include")
+	glueBuildFlags   = strings.Fields("-std=gnu11 -O2 -fPIC -fstack-clash-protection -fvisibility=hidden " +
+		"-D_GNU_SOURCE -Iglue -Iglue/include")
 )
 
 func extraKitFlags() []string { return strings.Fields(os.Getenv("SWRUN_KIT_FLAGS")) }
@@ -43,7 +44,10 @@ func (k kit) pluginUnits(headers string) ([]unit, error) {
 		for _, source := range sources {
 			fmt.Fprintf(&text, "#include %q\n", source)
 		}
-		u := unit{k.gcc.tool("g++"), path.Base(dir) + ".cc", append([]string{"-isystem", headers}, pluginBuildFlags...), sources}
+		u := unit{
+			k.gcc.tool("g++"), path.Base(dir) + ".cc",
+			append([]string{"-isystem", headers}, pluginBuildFlags...), sources,
+		}
 		if err := os.WriteFile(filepath.Join(k.dir, u.source), []byte(text.String()), 0o666); err != nil {
 			return nil, err
 		}
@@ -59,14 +63,18 @@ func (k kit) glueUnits() []unit {
 	}
 	if k.gcc.has("gfortran") {
 		for _, source := range embedded("glue/modules/*.[fF]90") {
-			units = append(units, unit{k.gcc.path, source, []string{"-O2", "-fPIC", "-frecursive", "-Jglue/include"}, nil})
+			units = append(units, unit{
+				k.gcc.path, source, []string{"-O2", "-fPIC", "-frecursive", "-Jglue/include"}, nil,
+			})
 		}
 	}
 	return units
 }
 
 func (d Driver) compileUnits(ctx context.Context, k kit, units []unit) error {
-	headers := digestEmbedded(func(file string) bool { return !slices.Contains([]string{".c", ".cc", ".S"}, path.Ext(file)) })
+	headers := digestEmbedded(func(file string) bool {
+		return !slices.Contains([]string{".c", ".cc", ".S"}, path.Ext(file))
+	})
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.NumCPU() + 1)
 	for _, u := range units {

@@ -30,7 +30,8 @@ const libraryTemplate = `	.section %s, "", @progbits
 func (j *job) linkLibrary(ctx context.Context, words []string) error {
 	code, needs, options := j.sortLibraryInputs(words)
 	object := filepath.Join(j.scratch, "code.o")
-	if err := j.run(ctx, j.kit.gcc.path, slices.Concat([]string{"-r", "-nostdlib", "-o", object}, code)...); err != nil {
+	combine := slices.Concat([]string{"-r", "-nostdlib", "-o", object}, code)
+	if err := j.run(ctx, j.kit.gcc.path, combine...); err != nil {
 		return err
 	}
 	inScratch := j.Driver
@@ -42,7 +43,9 @@ func (j *job) linkLibrary(ctx context.Context, words []string) error {
 	if err != nil {
 		return err
 	}
-	for name, content := range map[string][]byte{"needs.json": needed, "library.s": fmt.Appendf(nil, libraryTemplate, codeSection, needsSection)} {
+	for name, content := range map[string][]byte{
+		"needs.json": needed, "library.s": fmt.Appendf(nil, libraryTemplate, codeSection, needsSection),
+	} {
 		if err := os.WriteFile(filepath.Join(j.scratch, name), content, 0o666); err != nil {
 			return err
 		}

@@ -87,12 +87,14 @@ func (j *job) runLinker(ctx context.Context, output string, words []string) erro
 	err := linker.run(ctx, j.kit.gcc.path, j.linkerArguments(output, words)...)
 
 	for _, variable := range firstGroups(mixedStorage, said.String()) {
-		fmt.Fprintf(j.Stderr, "swrun: each CPE has its own %s in one file, and not in another; give every declaration the same qualifier, such as __thread_local\n", variable)
+		fmt.Fprintf(j.Stderr, "swrun: each CPE has its own %s in one file, and not in another; "+
+			"give every declaration the same qualifier, such as __thread_local\n", variable)
 	}
 	unserved := firstGroups(undefinedOpenMP, said.String())
 	if len(unserved) > 0 {
 		slices.Sort(unserved)
-		fmt.Fprintf(j.Stderr, "swrun: the simulated chip's OpenMP runtime does not serve %s\n", strings.Join(slices.Compact(unserved), ", "))
+		fmt.Fprintf(j.Stderr, "swrun: the simulated chip's OpenMP runtime does not serve %s\n",
+			strings.Join(slices.Compact(unserved), ", "))
 	}
 	return err
 }

@@ -9,8 +9,10 @@ import (
 )
 
 var (
-	definesModule = regexp.MustCompile(`(?im)^[ \t]*(?:module[ \t]+|submodule[ \t]*\([^)]*\)[ \t]*)(\w+)[ \t]*(?:$|[!;\r])`)
-	usesModule    = regexp.MustCompile(`(?im)(?:^|;)[ \t]*(?:!\$[ \t]+)?(?:use(?:[^\n!]*?::|[ \t])|submodule[ \t]*\((?:[ \t]*\w+[ \t]*:)?)[ \t]*(\w+)`)
+	definesModule = regexp.MustCompile(
+		`(?im)^[ \t]*(?:module[ \t]+|submodule[ \t]*\([^)]*\)[ \t]*)(\w+)[ \t]*(?:$|[!;\r])`)
+	usesModule = regexp.MustCompile(
+		`(?im)(?:^|;)[ \t]*(?:!\$[ \t]+)?(?:use(?:[^\n!]*?::|[ \t])|submodule[ \t]*\((?:[ \t]*\w+[ \t]*:)?)[ \t]*(\w+)`)
 )
 
 // inModuleOrder checks the sources of a program, and puts each Fortran file

@@ -27,7 +27,8 @@ func (j *job) withModulesIn(dir string, source input, options []string, compile 
 	if source.word != "-" && !filepath.IsAbs(source.word) {
 		// Findings still name the file as the user did.
 		source.word = resolve(home, source.word)
-		moved = append(moved, pluginArgument("relative-to="+home+"/"), "-fdebug-prefix-map="+home+"/=", "-fdebug-prefix-map="+dir+"="+home)
+		moved = append(moved, pluginArgument("relative-to="+home+"/"), "-fdebug-prefix-map="+home+"/=",
+			"-fdebug-prefix-map="+dir+"="+home)
 	}
 	j.Dir = dir
 	defer func() { j.Dir = home }()

@@ -65,7 +65,8 @@ func (d Driver) mpiCommand(name string) (string, error) {
 			return wanted, nil
 		}
 	}
-	return "", fmt.Errorf("this needs an MPI, and %s was not found\n  on Debian or Ubuntu:  sudo apt-get install openmpi-bin libopenmpi-dev\n"+
+	return "", fmt.Errorf("this needs an MPI, and %s was not found\n"+
+		"  on Debian or Ubuntu:  sudo apt-get install openmpi-bin libopenmpi-dev\n"+
 		"  or set %s to the mpicc of Open MPI or MPICH", wanted, mpiVariable)
 }
 

@@ -20,7 +20,8 @@ func (j *job) mpiLayer(ctx context.Context) (words []string, err error) {
 	}
 	folders = asSystemFolders(folders)
 	builder := Driver{Dir: j.kit.dir}
-	header, err := builder.output(ctx, j.kit.gcc.path, append(folders, "-E", "-dD", "-xc", "-include", "mpi.h", os.DevNull)...)
+	header, err := builder.output(ctx, j.kit.gcc.path,
+		append(folders, "-E", "-dD", "-xc", "-include", "mpi.h", os.DevNull)...)
 	if err != nil {
 		return nil, err
 	}
@@ -31,13 +32,16 @@ func (j *job) mpiLayer(ctx context.Context) (words []string, err error) {
 	objects := []string{home.path("layer.o"), home.path("entries.o")}
 	return append(objects, "-Xlinker", "--version-script="+home.path("symbols")), home.fillOnce(ctx, func() error {
 		names := slices.Compact(slices.Sorted(slices.Values(firstGroups(mpiFunction, header))))
-		for name, text := range map[string]string{"entries.inc": "entry " + strings.Join(names, "\nentry ") + "\n", "symbols": hideBindings} {
+		for name, text := range map[string]string{
+			"entries.inc": "entry " + strings.Join(names, "\nentry ") + "\n", "symbols": hideBindings,
+		} {
 			if err := os.WriteFile(home.path(name), []byte(text), 0o666); err != nil {
 				return unusableCache(err)
 			}
 		}
 		for i, source := range []string{"pmpi/layer.c", "pmpi/entries.S"} {
-			args := slices.Concat([]string{"-c", source, "-o", objects[i], "-I", home.path()}, glueBuildFlags, folders, extraKitFlags(), []string{"-O1"})
+			args := slices.Concat([]string{"-c", source, "-o", objects[i], "-I", home.path()}, glueBuildFlags, folders,
+				extraKitFlags(), []string{"-O1"})
 			if _, err := builder.output(ctx, j.kit.gcc.path, args...); err != nil {
 				return fmt.Errorf("building the layer for your MPI: %w", err)
 			}

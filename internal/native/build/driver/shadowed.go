@@ -47,7 +47,8 @@ func (j *job) libraryFunctions(ctx context.Context) map[string]bool {
 		symbols, _ := library.DynamicSymbols()
 		_ = library.Close()
 		for _, symbol := range symbols {
-			functions[symbol.Name] = symbol.Section != elf.SHN_UNDEF && elf.ST_TYPE(symbol.Info) != elf.STT_OBJECT || functions[symbol.Name]
+			functions[symbol.Name] = symbol.Section != elf.SHN_UNDEF && elf.ST_TYPE(symbol.Info) != elf.STT_OBJECT ||
+				functions[symbol.Name]
 		}
 	}
 	return functions

@@ -24,7 +24,8 @@ func (j *job) compileSides(ctx context.Context, source input, object string, ext
 		j.Stdin = bytes.NewReader(piped)
 	}
 	extra = append(extra, pluginArgument("unit="+j.unitName(source, object)))
-	if len(j.line.host)+len(j.line.slave) > 0 || slices.ContainsFunc(j.line.options, mentionsSide) || mentionsSide(string(piped)) {
+	if len(j.line.host)+len(j.line.slave) > 0 || slices.ContainsFunc(j.line.options, mentionsSide) ||
+		mentionsSide(string(piped)) {
 		extra = append(extra, pluginArgument("two-sided"))
 	}
 	host, err := j.runCompiler(ctx, source, object, j.sideOptions(extra))
@@ -61,13 +62,15 @@ func (j *job) sideOptions(extra []string) []string {
 
 func (j *job) addCPESide(ctx context.Context, source input, object string, extra []string, host notes) error {
 	// Warnings, modules and dependency lists are the first compilation's business.
-	options := slices.Concat(j.line.vendor.macros(true), j.line.options, j.line.slave, extra, []string{"-w", pluginArgument("cpe-side")})
+	options := slices.Concat(j.line.vendor.macros(true), j.line.options, j.line.slave, extra,
+		[]string{"-w", pluginArgument("cpe-side")})
 	twins, joined := filepath.Join(j.scratch, "cpe.o"), filepath.Join(j.scratch, "joined.o")
 	var slave notes
-	err := j.withModulesIn(filepath.Join(j.scratch, "cpe"), source, slices.DeleteFunc(options, listsDependencies), func(source input, options []string) (err error) {
-		slave, err = j.runCompiler(ctx, source, twins, options)
-		return err
-	})
+	err := j.withModulesIn(filepath.Join(j.scratch, "cpe"), source, slices.DeleteFunc(options, listsDependencies),
+		func(source input, options []string) (err error) {
+			slave, err = j.runCompiler(ctx, source, twins, options)
+			return err
+		})
 	if err != nil {
 		fmt.Fprintf(j.Stderr, "swrun: while compiling %s for CPEs, with __sw_slave__ defined\n", source.word)
 		return err
@@ -92,8 +95,10 @@ func sameRegions(host, slave []string) error {
 			continue
 		}
 		place, _, _ := strings.Cut(region, "\t")
-		return fmt.Errorf("%s: this target region must use the same variables on both sides, but with __sw_host__ it %s, and with __sw_slave__ it %s; "+
-			"move the difference into a routine that the region calls", place, variablesAt(place, host), variablesAt(place, slave))
+		return fmt.Errorf("%s: this target region must use the same variables on both sides, "+
+			"but with __sw_host__ it %s, and with __sw_slave__ it %s; "+
+			"move the difference into a routine that the region calls",
+			place, variablesAt(place, host), variablesAt(place, slave))
 	}
 	return nil
 }

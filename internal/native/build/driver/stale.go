@@ -51,8 +51,10 @@ func isSunwayELF(file io.ReaderAt, at int64) bool {
 type StaleError []string
 
 func (e StaleError) Error() string {
-	return fmt.Sprintf("%s: built by the vendor's compilers for a real Sunway machine, whose instructions swrun does not run\n"+
-		"  fix: remove the old objects, archives and programs (make clean), and rebuild from source with the commands of swrun toolchain",
+	return fmt.Sprintf("%s: built by the vendor's compilers for a real Sunway machine, "+
+		"whose instructions swrun does not run\n"+
+		"  fix: remove the old objects, archives and programs (make clean), "+
+		"and rebuild from source with the commands of swrun toolchain",
 		strings.Join(e, ", "))
 }
 

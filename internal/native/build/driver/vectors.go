@@ -17,12 +17,16 @@ const simdMark = "swrun_instruction"
 // withConversions returns the file to compile in place of C source in which
 // scalars stand for vectors. Any other source it returns as it is.
 func (j *job) withConversions(ctx context.Context, source input, output string, flags []string) (input, error) {
-	if !j.line.vendor.simd || source.language != langC || j.isCXX(source) || source.word == "-" || j.line.has("-E") || j.line.has("-M") || j.line.has("-MM") {
+	if !j.line.vendor.simd || source.language != langC || j.isCXX(source) || source.word == "-" || j.line.has("-E") ||
+		j.line.has("-M") || j.line.has("-MM") {
 		return source, nil
 	}
 	path := filepath.Join(j.scratch, stem(source.word)+".i")
-	flags = slices.DeleteFunc(slices.Clone(flags), func(flag string) bool { return strings.HasPrefix(flag, "-save-temps") })
-	preprocess := slices.Concat(flags, j.dependencyTargets(source, output, flags), []string{"-E", "-o", path, "-xc", source.word})
+	flags = slices.DeleteFunc(slices.Clone(flags), func(flag string) bool {
+		return strings.HasPrefix(flag, "-save-temps")
+	})
+	preprocess := slices.Concat(flags, j.dependencyTargets(source, output, flags),
+		[]string{"-E", "-o", path, "-xc", source.word})
 	if _, err := j.output(ctx, j.kit.gcc.path, preprocess...); err != nil {
 		return source, ctx.Err() // the compiler will say what is wrong
 	}
@@ -30,7 +34,9 @@ func (j *job) withConversions(ctx context.Context, source input, output string, 
 	if err != nil || !strings.Contains(string(text), simdMark) {
 		return source, err
 	}
-	mended, err := widen.Mend(string(text), func(text string) (string, error) { return j.diagnose(ctx, path, text, flags) })
+	mended, err := widen.Mend(string(text), func(text string) (string, error) {
+		return j.diagnose(ctx, path, text, flags)
+	})
 	if err != nil || mended == "" {
 		return source, err
 	}
@@ -40,7 +46,9 @@ func (j *job) withConversions(ctx context.Context, source input, output string, 
 // dependencyTargets makes -MD write the same list from the preprocessing as it would from the compilation.
 func (j *job) dependencyTargets(source input, output string, flags []string) (names []string) {
 	given := func(prefixes ...string) bool {
-		return slices.ContainsFunc(flags, func(flag string) bool { return len(flag) >= 3 && slices.Contains(prefixes, flag[:3]) })
+		return slices.ContainsFunc(flags, func(flag string) bool {
+			return len(flag) >= 3 && slices.Contains(prefixes, flag[:3])
+		})
 	}
 	if !given("-MD", "-MM") {
 		return nil
@@ -60,7 +68,8 @@ func (j *job) diagnose(ctx context.Context, path, text string, flags []string) (
 	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 		return "", err
 	}
-	plain := strings.Fields("-fsyntax-only -w -fdiagnostics-plain-output -fmessage-length=0 -fmax-errors=0 -Wno-fatal-errors")
+	plain := strings.Fields("-fsyntax-only -w -fdiagnostics-plain-output -fmessage-length=0 -fmax-errors=0 " +
+		"-Wno-fatal-errors")
 	if _, err := j.output(ctx, j.kit.gcc.path, slices.Concat(flags, plain, []string{path})...); err != nil {
 		return err.Error(), ctx.Err()
 	}

@@ -31,7 +31,8 @@ type vendor struct {
 
 var (
 	// tuningOption matches the vendor's options that change no result.
-	tuningOption = regexp.MustCompile(`^-(?i:opt|cg|lno|wopt|ipa|inline|lang|tenv|gra):|^-(IPA|ipa|allshare|f(no-)?(cache|branch-predict)-hint)$`)
+	tuningOption = regexp.MustCompile(
+		`^-(?i:opt|cg|lno|wopt|ipa|inline|lang|tenv|gra):|^-(IPA|ipa|allshare|f(no-)?(cache|branch-predict)-hint)$`)
 	// vendorLibrary matches the libraries whose work the glue and the host's own libraries do.
 	vendorLibrary = regexp.MustCompile(`^-l(slave|athread|swperf|(c|m|mfast|gfortran)_slave(_simd)?)$`)
 	powerOfTwo    = regexp.MustCompile(`^(1|2|4|8|16|32|64|128|256|512|1024)$`)
@@ -121,7 +122,8 @@ func (j *job) vendorDefaults(source input) []string {
 	}
 	switch {
 	case source.language == langFortran:
-		flags = append(flags, "-fallow-argument-mismatch", "-fallow-invalid-boz", "-fcray-pointer", "-ffree-line-length-none", "-Wno-missing-include-dirs")
+		flags = append(flags, "-fallow-argument-mismatch", "-fallow-invalid-boz", "-fcray-pointer",
+			"-ffree-line-length-none", "-Wno-missing-include-dirs")
 		if v.slave { // each CPE has its own local arrays and threadprivate blocks
 			flags = append(flags, "-fopenmp", "-fstack-arrays")
 		}
@@ -152,7 +154,8 @@ func (j *job) isCXX(source input) bool {
 	if source.forced != "" {
 		return strings.HasPrefix(source.forced, "c++")
 	}
-	return j.line.frontEnd == "g++" || source.word != "-" && !slices.Contains([]string{".c", ".i"}, filepath.Ext(source.word))
+	return j.line.frontEnd == "g++" ||
+		source.word != "-" && !slices.Contains([]string{".c", ".i"}, filepath.Ext(source.word))
 }
 
 // isForAnotherLanguage reports whether the vendor's compiler takes an option that GCC would object to.

@@ -131,7 +131,8 @@ func (s *source) enclosing(i int) int {
 // that has the token at i in that argument. It is -1 if there is no such call.
 func (s *source) argument(i, n int, callee string) int {
 	for open := s.enclosing(i); open >= 0; open = s.enclosing(open) {
-		if name := s.at(open - 1); s.at(open) != "(" || !s.endsOperand(open-1) || isWord(name) && !strings.HasSuffix(callee, name) {
+		name := s.at(open - 1)
+		if s.at(open) != "(" || !s.endsOperand(open-1) || isWord(name) && !strings.HasSuffix(callee, name) {
 			continue
 		}
 		first := open + 1

@@ -58,11 +58,16 @@ func parse(text string) *source {
 }
 
 func (s *source) findTypes() {
-	for word := range strings.FieldsSeq("void char short int long float double signed unsigned const volatile struct union enum typeof __typeof__ __typeof _Bool _Float16") {
+	const keywords = "void char short int long float double signed unsigned const volatile " +
+		"struct union enum typeof __typeof__ __typeof _Bool _Float16"
+	for word := range strings.FieldsSeq(keywords) {
 		s.types[word] = true
 	}
 	for i := range s.tokens {
-		for at := i + 1; s.at(i) == "typedef" && !slices.Contains([]string{";", ""}, s.at(at)); at = s.skip(at, forward) {
+		if s.at(i) != "typedef" {
+			continue
+		}
+		for at := i + 1; !slices.Contains([]string{";", ""}, s.at(at)); at = s.skip(at, forward) {
 			s.types[s.at(at)] = isWord(s.at(at))
 		}
 	}

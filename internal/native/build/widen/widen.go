@@ -139,7 +139,8 @@ func (s *source) castOperands(to cType, operator int) []edit {
 	case level == assignment:
 		return s.castValue(to, operator+1, comma)
 	}
-	return append(s.castValue(to, operator+1, level), around(s.start(operator-1, level-1), operator, to.cast()+"(", ")")...)
+	return append(s.castValue(to, operator+1, level),
+		around(s.start(operator-1, level-1), operator, to.cast()+"(", ")")...)
 }
 
 // shiftWhole turns a shift of an int256 or int512 into a call.
@@ -161,7 +162,8 @@ func (s *source) shiftWhole(operator int) []edit {
 }
 
 func (s *source) apply(edits []edit) {
-	slices.SortStableFunc(edits, func(a, b edit) int { return (a.end - a.first) - (b.end - b.first) }) // inner ones first
+	// Inner edits come first.
+	slices.SortStableFunc(edits, func(a, b edit) int { return (a.end - a.first) - (b.end - b.first) })
 	for _, e := range edits {
 		if e.instead != "" {
 			s.tokens[e.operator].text = e.instead

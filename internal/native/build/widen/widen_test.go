@@ -12,7 +12,8 @@ func TestCastsReachTheEndsOfOperands(t *testing.T) {
 		assigning  = "incompatible types when assigning to type " + vector + " from type 'int'"
 		returning  = "incompatible types when returning type 'int' but " + vector + " was expected"
 		truncating = "conversion of scalar 'double' to vector " + vector + " involves truncation"
-		passing    = "incompatible type for argument 2 of 'f'\nx.i:1:1: note: expected " + vector + " but argument is of type 'int'"
+		passing    = "incompatible type for argument 2 of 'f'\nx.i:1:1: note: expected " + vector +
+			" but argument is of type 'int'"
 	)
 	// GCC points at the token after the @.
 	for _, c := range []struct{ message, source, want string }{
@@ -21,7 +22,8 @@ func TestCastsReachTheEndsOfOperands(t *testing.T) {
 		{returning, "return a, ({ 1; }) @+ 2;", "returnV(a,({1;})+2);"},
 		{passing, "g(f(0, (a @+ b) * 2), 3);", "g(f(0,V((a+b)*2)),3);"},
 		{truncating, "if (a) *p++ / -q[1] @* v * 1e-3;", "if(a)V(*p++/-q[1])*V(v)*1e-3;"},
-		{truncating, "typedef double real; w = v @- (real)-x * sizeof(int) - y;", "typedefdoublereal;w=V(v)-V((real)-x*sizeof(int))-y;"},
+		{truncating, "typedef double real; w = v @- (real)-x * sizeof(int) - y;",
+			"typedefdoublereal;w=V(v)-V((real)-x*sizeof(int))-y;"},
 		{truncating, "{} v @*= a + b;", "{}v*=V(a+b);"},
 		{strings.Replace(assigning, "'int'", "'int *'", 1), "v = @p;", ""},
 	} {

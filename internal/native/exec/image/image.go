@@ -74,7 +74,8 @@ func (im *Image) readSymbols() {
 			continue
 		}
 		im.symbols[s.Name] = s.Value
-		switch v, kind := (Variable{sourceName(s.Name), layout.Area{Start: s.Value, Bytes: s.Size}, im.isData(s)}), elf.ST_TYPE(s.Info); {
+		v := Variable{sourceName(s.Name), layout.Area{Start: s.Value, Bytes: s.Size}, im.isData(s)}
+		switch kind := elf.ST_TYPE(s.Info); {
 		case s.Size == 0:
 		case kind == elf.STT_OBJECT:
 			im.Variables = append(im.Variables, v)
@@ -149,7 +150,9 @@ func (im *Image) Variable(addr uint64) (Variable, bool) { return find(im.Variabl
 func (t *TLS) Variable(offset uint64) (Variable, bool) { return find(t.Variables, offset) }
 
 func find(variables []Variable, addr uint64) (Variable, bool) {
-	i, _ := slices.BinarySearchFunc(variables, addr+1, func(v Variable, addr uint64) int { return cmp.Compare(v.Start, addr) })
+	i, _ := slices.BinarySearchFunc(variables, addr+1, func(v Variable, addr uint64) int {
+		return cmp.Compare(v.Start, addr)
+	})
 	if i == 0 || !variables[i-1].Holds(addr) {
 		return Variable{}, false
 	}

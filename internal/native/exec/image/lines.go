@@ -14,7 +14,8 @@ import (
 )
 
 // notTheUsers matches the headers of the system and the compiler, and our own sources.
-var notTheUsers = regexp.MustCompile(`^/usr/(local/)?(include|lib)/|/include/c\+\+/|/lib/gcc/|/sysroot/usr/include/|/glue/(include/(swrun\w*/)?|modules/)?[^/]+$`)
+var notTheUsers = regexp.MustCompile(`^/usr/(local/)?(include|lib)/|/include/c\+\+/|/lib/gcc/|/sysroot/usr/include/|` +
+	`/glue/(include/(swrun\w*/)?|modules/)?[^/]+$`)
 
 // unit is one compiled file.
 type unit struct {
@@ -41,7 +42,9 @@ func (im *Image) Position(pc uint64) finding.Position {
 	if u == nil {
 		return finding.Position{}
 	}
-	i, _ := slices.BinarySearchFunc(u.rows, pc+1, func(row dwarf.LineEntry, pc uint64) int { return cmp.Compare(row.Address, pc) })
+	i, _ := slices.BinarySearchFunc(u.rows, pc+1, func(row dwarf.LineEntry, pc uint64) int {
+		return cmp.Compare(row.Address, pc)
+	})
 	if i > 0 && isUsers(u.rows[i-1].File) {
 		return u.position(u.rows[i-1].File, u.rows[i-1].Line)
 	}
@@ -110,7 +113,8 @@ func (im *Image) entries(u *unit) iter.Seq2[*dwarf.Entry, *dwarf.Reader] {
 		reader.Seek(u.entry.Offset)
 		for {
 			entry, _ := reader.Next()
-			if entry == nil || entry.Tag == dwarf.TagCompileUnit && entry.Offset != u.entry.Offset || !yield(entry, reader) {
+			if entry == nil || entry.Tag == dwarf.TagCompileUnit && entry.Offset != u.entry.Offset ||
+				!yield(entry, reader) {
 				return
 			}
 		}

@@ -38,7 +38,9 @@ func (im *Image) Locals(pc uint64) []Local {
 		if u := im.unitAt(pc); u != nil {
 			all := im.findLocals(u, pc)
 			locals = slices.DeleteFunc(slices.Clone(all), func(l Local) bool {
-				return !l.inScope && slices.ContainsFunc(all, func(other Local) bool { return other.inScope && other.Base == l.Base && other.Offset == l.Offset })
+				return !l.inScope && slices.ContainsFunc(all, func(other Local) bool {
+					return other.inScope && other.Base == l.Base && other.Offset == l.Offset
+				})
 			})
 		}
 		im.locals[pc] = locals
@@ -67,7 +69,8 @@ func (im *Image) readLocals(u *unit, reader *dwarf.Reader, pc uint64, inScope bo
 			return locals
 		case entry.Children && (entry.Tag == dwarf.TagLexDwarfBlock || entry.Tag == dwarf.TagInlinedSubroutine):
 			ranges, _ := im.debug.Ranges(entry)
-			locals = append(locals, im.readLocals(u, reader, pc, inScope && (ranges == nil || holds(ranges, pc)), temporary)...)
+			locals = append(locals,
+				im.readLocals(u, reader, pc, inScope && (ranges == nil || holds(ranges, pc)), temporary)...)
 		case entry.Tag == dwarf.TagVariable || entry.Tag == dwarf.TagFormalParameter:
 			if l, ok := placeOf(entry); ok {
 				l.Name, l.Declared = im.describe(u, entry)

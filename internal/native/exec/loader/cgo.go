@@ -71,7 +71,9 @@ func Main(path string, args []string) (function uint64, arguments []uint64) {
 	for i, arg := range args {
 		argv[i] = C.CString(arg)
 	}
-	return address(C.swrun_run), []uint64{address(unsafe.Pointer(C.CString(path))), uint64(len(args)), address(unsafe.Pointer(&argv[0]))}
+	return address(C.swrun_run), []uint64{
+		address(unsafe.Pointer(C.CString(path))), uint64(len(args)), address(unsafe.Pointer(&argv[0])),
+	}
 }
 
 // ExitHandlers returns a function for a fiber that runs the program's atexit handlers and destructors.
@@ -118,7 +120,8 @@ func Open(a layout.Area) error {
 // OpenShared is Open for fresh pages that can be mapped again at other addresses.
 func OpenShared(a layout.Area) error {
 	_, _, errno := syscall.Syscall6(syscall.SYS_MMAP, uintptr(a.Start), uintptr(a.Bytes),
-		syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_SHARED|syscall.MAP_ANONYMOUS|syscall.MAP_FIXED, ^uintptr(0), 0)
+		syscall.PROT_READ|syscall.PROT_WRITE,
+		syscall.MAP_SHARED|syscall.MAP_ANONYMOUS|syscall.MAP_FIXED, ^uintptr(0), 0)
 	if errno != 0 {
 		return fmt.Errorf("the host has no room for %d KB more: %w", a.Bytes>>10, errno)
 	}

@@ -12,7 +12,8 @@ import (
 func TestTheRuntimeCompilesWithoutWarnings(t *testing.T) {
 	nativetest.Need(t)
 	sources, _ := filepath.Glob("*.c")
-	cmd := exec.Command("gcc", append([]string{"-D_GNU_SOURCE", "-O2", "-Wall", "-Wextra", "-Werror", "-fsyntax-only"}, sources...)...)
+	cmd := exec.Command("gcc",
+		append([]string{"-D_GNU_SOURCE", "-O2", "-Wall", "-Wextra", "-Werror", "-fsyntax-only"}, sources...)...)
 	if out, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}

@@ -10,7 +10,8 @@ import (
 
 // Supported says why this build of swrun cannot run compiled programs.
 func Supported() error {
-	return errors.New("C, C++ and Fortran programs need swrun on x86-64 Linux, built with cgo: install GCC, then install swrun again with CGO_ENABLED=1")
+	return errors.New("C, C++ and Fortran programs need swrun on x86-64 Linux, built with cgo: install GCC, " +
+		"then install swrun again with CGO_ENABLED=1")
 }
 
 // Begin fails, so nothing else here is ever called. The documentation is in cgo.go.

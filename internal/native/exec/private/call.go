@@ -13,7 +13,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-var errNamedPipe = errors.New("it reads a named pipe, which can feed only one run: copy that into a file, or give it as standard input")
+var errNamedPipe = errors.New("it reads a named pipe, which can feed only one run: copy that into a file, " +
+	"or give it as standard input")
 
 // call is a system call that a thread is stopped in.
 type call struct {

@@ -82,16 +82,20 @@ func TestScriptsSeeTheirChangesAndTheUserDoesNot(t *testing.T) {
 		"through links": `echo x >> link; echo y > dlink/new; echo z > dangling; cat d/c d/new missing; readlink link`,
 		"remove":        `rm a link; cat a; rm a; rm d; rmdir d; rmdir empty; rm -r d; test -e d/c || echo gone`,
 		"remake":        `rm -r d; mkdir d; ls d; echo x > d/c; mkdir d; mkdir no/such`,
-		"rename":        `mv a z; mv b d/c; echo x >> z; mv d moved; echo y >> moved/deep/e; mkdir d; ls d; mv moved moved/deep/in`,
-		"new folders":   `mkdir -p x/y; cd x/y; /bin/pwd; echo 1 > f; ls; cat ../../a; cd ..; mv y w; cat w/f; cd ..; cp -a d x; rm -r x/w`,
-		"moved cwd":     `cd d; mv ../d ../m; echo x > f; /bin/pwd; ls ../m`,
-		"attributes":    `chmod 600 b; stat -c %a b; touch -d 2001-01-01 b d; stat -c %Y b; truncate -s 2 a; chmod 700 d`,
-		"new links":     `ln -s a s; ln b h; echo x >> s; echo y >> h; cat a b; ln -s a s`,
-		"new program":   `printf '#!/bin/sh\necho ran $1' > p; chmod +x p; ./p 1; cp /bin/echo e; ./e 2; rm e`,
-		"tools":         `sed -i s/one/1/ a; tar cf t.tar d; rm -r d; tar xf t.tar; rm t.tar; sort -o b b a`,
-		"exclusive":     `set -C; echo x > a; echo x > fresh`,
-		"devices":       `echo x > /dev/null; echo piped | cat /dev/stdin; (echo out > /dev/stdout) | cat; exec 5< a; echo x >> /dev/fd/5`,
-		"own pipe":      `mkfifo f; echo through > f & cat f; wait; rm f`,
+		"rename": `mv a z; mv b d/c; echo x >> z; mv d moved; echo y >> moved/deep/e; ` +
+			`mkdir d; ls d; mv moved moved/deep/in`,
+		"new folders": `mkdir -p x/y; cd x/y; /bin/pwd; echo 1 > f; ls; cat ../../a; ` +
+			`cd ..; mv y w; cat w/f; cd ..; cp -a d x; rm -r x/w`,
+		"moved cwd": `cd d; mv ../d ../m; echo x > f; /bin/pwd; ls ../m`,
+		"attributes": `chmod 600 b; stat -c %a b; touch -d 2001-01-01 b d; stat -c %Y b; ` +
+			`truncate -s 2 a; chmod 700 d`,
+		"new links":   `ln -s a s; ln b h; echo x >> s; echo y >> h; cat a b; ln -s a s`,
+		"new program": `printf '#!/bin/sh\necho ran $1' > p; chmod +x p; ./p 1; cp /bin/echo e; ./e 2; rm e`,
+		"tools":       `sed -i s/one/1/ a; tar cf t.tar d; rm -r d; tar xf t.tar; rm t.tar; sort -o b b a`,
+		"exclusive":   `set -C; echo x > a; echo x > fresh`,
+		"devices": `echo x > /dev/null; echo piped | cat /dev/stdin; (echo out > /dev/stdout) | cat; ` +
+			`exec 5< a; echo x >> /dev/fd/5`,
+		"own pipe": `mkfifo f; echo through > f & cat f; wait; rm f`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -112,7 +116,9 @@ func TestScriptsSeeTheirChangesAndTheUserDoesNot(t *testing.T) {
 func TestOnlyWhatIsAppendedToIsCopied(t *testing.T) {
 	dir, store := folder(t), t.TempDir()
 	shell(t, dir, `head -c 1000000 /dev/zero | tee d/read d/overwritten > d/renamed`)
-	if _, err := confined(t, dir, `cat d/read > /dev/null; echo > d/overwritten; mv d/renamed r; mv d m; ls m; echo >> a`, store); err != nil {
+	_, err := confined(t, dir,
+		`cat d/read > /dev/null; echo > d/overwritten; mv d/renamed r; mv d m; ls m; echo >> a`, store)
+	if err != nil {
 		t.Fatal(err)
 	}
 	size := 0
@@ -137,7 +143,8 @@ func TestProcessesLeftBehindAreEnded(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if status, err := os.ReadFile("/proc/" + pid + "/status"); err == nil && !strings.Contains(string(status), "zombie") {
+	if status, err := os.ReadFile("/proc/" + pid + "/status"); err == nil &&
+		!strings.Contains(string(status), "zombie") {
 		t.Errorf("process %s lives on:\n%s", pid, status)
 	}
 }

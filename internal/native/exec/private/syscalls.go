@@ -75,11 +75,13 @@ func rules() map[uint64]rule {
 	}
 	add(rule{use: looks, operands: first}, unix.SYS_STAT, unix.SYS_ACCESS, unix.SYS_CHDIR, unix.SYS_EXECVE,
 		unix.SYS_STATFS, unix.SYS_GETXATTR, unix.SYS_LISTXATTR)
-	add(rule{use: looks, operands: first, noFollow: true}, unix.SYS_LSTAT, unix.SYS_READLINK, unix.SYS_LGETXATTR, unix.SYS_LLISTXATTR)
+	add(rule{use: looks, operands: first, noFollow: true}, unix.SYS_LSTAT, unix.SYS_READLINK, unix.SYS_LGETXATTR,
+		unix.SYS_LLISTXATTR)
 	add(rule{use: changes, operands: first}, unix.SYS_TRUNCATE, unix.SYS_CHMOD, unix.SYS_CHOWN, unix.SYS_UTIME,
 		unix.SYS_UTIMES, unix.SYS_SETXATTR, unix.SYS_REMOVEXATTR)
 	add(rule{use: changes, operands: first, noFollow: true}, unix.SYS_LCHOWN, unix.SYS_LSETXATTR, unix.SYS_LREMOVEXATTR)
-	add(rule{use: changes, operands: descriptor}, unix.SYS_FCHMOD, unix.SYS_FCHOWN, unix.SYS_FSETXATTR, unix.SYS_FREMOVEXATTR)
+	add(rule{use: changes, operands: descriptor}, unix.SYS_FCHMOD, unix.SYS_FCHOWN, unix.SYS_FSETXATTR,
+		unix.SYS_FREMOVEXATTR)
 	add(rule{use: makes, operands: first, noFollow: true}, unix.SYS_MKDIR, unix.SYS_MKNOD)
 	add(rule{use: makes, operands: at, noFollow: true}, unix.SYS_MKDIRAT, unix.SYS_MKNODAT)
 	add(rule{use: reads}, unix.SYS_READ, unix.SYS_READV, unix.SYS_SPLICE, unix.SYS_DUP, unix.SYS_DUP2, unix.SYS_DUP3)

@@ -15,8 +15,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const options = unix.PTRACE_O_TRACESECCOMP | unix.PTRACE_O_TRACESYSGOOD | unix.PTRACE_O_EXITKILL | unix.PTRACE_O_TRACEEXEC |
-	unix.PTRACE_O_TRACECLONE | unix.PTRACE_O_TRACEFORK | unix.PTRACE_O_TRACEVFORK
+const options = unix.PTRACE_O_TRACESECCOMP | unix.PTRACE_O_TRACESYSGOOD | unix.PTRACE_O_EXITKILL |
+	unix.PTRACE_O_TRACEEXEC | unix.PTRACE_O_TRACECLONE | unix.PTRACE_O_TRACEFORK | unix.PTRACE_O_TRACEVFORK
 
 type tracer struct {
 	Command
@@ -38,7 +38,8 @@ func (c Command) Run() (status syscall.WaitStatus, err error) {
 	defer runtime.UnlockOSThread()
 	process, err := c.start()
 	if err != nil {
-		return status, fmt.Errorf("cannot keep an extra run away from your files, which needs ptrace (is swrun under a debugger?): %w", err)
+		return status, fmt.Errorf("cannot keep an extra run away from your files, "+
+			"which needs ptrace (is swrun under a debugger?): %w", err)
 	}
 	defer process.Release() //nolint:errcheck // it has been waited for already
 	t := &tracer{Command: c, tree: newTree(c.Store), rules: rules(), threads: map[int]*call{process.Pid: nil}}
@@ -61,7 +62,9 @@ func (c Command) start() (*os.Process, error) {
 		}
 	}()
 	files := append(c.Files[:], inherited...)
-	return os.StartProcess(c.Path, c.Args, &os.ProcAttr{Env: c.Env, Files: files, Sys: &syscall.SysProcAttr{Ptrace: true}})
+	return os.StartProcess(c.Path, c.Args, &os.ProcAttr{
+		Env: c.Env, Files: files, Sys: &syscall.SysProcAttr{Ptrace: true},
+	})
 }
 
 // standInsForInherited replaces the descriptors from 3 up that the user's shell
@@ -70,7 +73,8 @@ func standInsForInherited() (files []*os.File) {
 	open, _ := os.ReadDir("/proc/self/fd")
 	for _, entry := range open {
 		fd, _ := strconv.Atoi(entry.Name())
-		if flags, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0); fd < 3 || err != nil || flags&unix.FD_CLOEXEC != 0 {
+		flags, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0)
+		if fd < 3 || err != nil || flags&unix.FD_CLOEXEC != 0 {
 			continue
 		}
 		for len(files) <= fd-3 {

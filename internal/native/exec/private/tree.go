@@ -143,7 +143,8 @@ func copyFile(to, from string, info fs.FileInfo, contents bool) (err error) {
 		return err
 	}
 	defer func() {
-		err = errors.Join(err, out.Chmod(info.Mode().Perm()), out.Close(), os.Chtimes(to, info.ModTime(), info.ModTime()))
+		err = errors.Join(err, out.Chmod(info.Mode().Perm()), out.Close(),
+			os.Chtimes(to, info.ModTime(), info.ModTime()))
 	}()
 	if !contents {
 		return nil
