@@ -11,7 +11,9 @@ __attribute__((constructor)) static void ask_host(void) {
   swrun_host_has_fma = __builtin_cpu_supports("fma");
 }
 
-doubles swrun_fma_doubles(doubles a, doubles b, doubles c) { return (doubles){fma(a[0], b[0], c[0]), fma(a[1], b[1], c[1])}; }
+doubles swrun_fma_doubles(doubles a, doubles b, doubles c) {
+  return (doubles){fma(a[0], b[0], c[0]), fma(a[1], b[1], c[1])};
+}
 
 floats swrun_fma_floats(floats a, floats b, floats c) {
   for (int i = 0; i < 4; i++)

@@ -24,6 +24,7 @@ __attribute__((noreturn)) void swrun_hand_over(long *stack) {
     execv(swrun_launcher, words);
     execvp("swrun", words);
   }
-  fprintf(stderr, "this program runs under swrun, which is neither at %s nor on PATH: %s\n", swrun_launcher, strerror(errno));
+  fprintf(stderr, "this program runs under swrun, which is neither at %s nor on PATH: %s\n", swrun_launcher,
+          strerror(errno));
   _exit(CANNOT_START);
 }

@@ -15,9 +15,11 @@ static const std::map<std::string, std::string> served = {
 };
 
 // These make up a wait for a reply word.
-static const std::map<std::string, tree_code> branches = {{"beq", EQ_EXPR}, {"bne", NE_EXPR}, {"blt", LT_EXPR}, {"ble", LE_EXPR}, {"bgt", GT_EXPR}, {"bge", GE_EXPR}};
-static const std::map<std::string, tree_code> comparisons = {{"cmpeq", EQ_EXPR},   {"cmplt", LT_EXPR},   {"cmple", LE_EXPR},
-                                                             {"subl", MINUS_EXPR}, {"subw", MINUS_EXPR}, {"xor", BIT_XOR_EXPR}};
+static const std::map<std::string, tree_code> branches = {{"beq", EQ_EXPR}, {"bne", NE_EXPR}, {"blt", LT_EXPR},
+                                                          {"ble", LE_EXPR}, {"bgt", GT_EXPR}, {"bge", GE_EXPR}};
+static const std::map<std::string, tree_code> comparisons = {{"cmpeq", EQ_EXPR},   {"cmplt", LT_EXPR},
+                                                             {"cmple", LE_EXPR},   {"subl", MINUS_EXPR},
+                                                             {"subw", MINUS_EXPR}, {"xor", BIT_XOR_EXPR}};
 
 class Translation {
 public:
@@ -63,7 +65,8 @@ private:
   void read_operands() {
     unsigned outputs = gimple_asm_noutputs(statement);
     for (unsigned i = 0; i < outputs + gimple_asm_ninputs(statement); i++) {
-      tree operand = i < outputs ? gimple_asm_output_op(statement, i) : gimple_asm_input_op(statement, i - outputs), value = TREE_VALUE(operand);
+      tree operand = i < outputs ? gimple_asm_output_op(statement, i) : gimple_asm_input_op(statement, i - outputs),
+           value = TREE_VALUE(operand);
       std::string name = '%' + std::to_string(i), constraint = TREE_STRING_POINTER(TREE_VALUE(TREE_PURPOSE(operand)));
       if (strchr(constraint.c_str(), 'm') && !strchr(constraint.c_str(), 'r')) {
         addresses[name] = build_fold_addr_expr(value);
@@ -106,7 +109,8 @@ private:
   }
 
   Register destination(const std::string &operand) {
-    bool numbered = operand.size() > 1 && operand[0] == '$' && operand.find_first_not_of("0123456789", 1) == std::string::npos;
+    bool numbered =
+        operand.size() > 1 && operand[0] == '$' && operand.find_first_not_of("0123456789", 1) == std::string::npos;
     if (numbered && operand != "$31")
       registers.emplace(operand, Register(uint64_type_node));
     if (auto found = registers.find(operand); found != registers.end())
@@ -133,10 +137,13 @@ private:
     Register buffer = received.is_wide() ? received : vector_register();
     for (size_t i = shape[0] == 'r'; i < shape.size(); i++) {
       const std::string &operand = instruction.operands[i];
-      arguments.safe_push(shape[i] == 'w' ? word(operand) : shape[i] == 'i' ? whole_register(operand) : buffer.address());
+      arguments.safe_push(shape[i] == 'w'   ? word(operand)
+                          : shape[i] == 'i' ? whole_register(operand)
+                                            : buffer.address());
       types.safe_push(TREE_TYPE(arguments.last()));
     }
-    tree type = build_function_type_array(shape[0] == 'r' ? uint64_type_node : void_type_node, types.length(), types.address());
+    tree type =
+        build_function_type_array(shape[0] == 'r' ? uint64_type_node : void_type_node, types.length(), types.address());
     tree callee = build_fn_decl(("swrun_asm_" + instruction.name).c_str(), type);
     SET_DECL_ASSEMBLER_NAME(callee, DECL_NAME(callee));
     tree invocation = build_call_expr_loc_array(input_location, callee, arguments.length(), arguments.address());
@@ -154,10 +161,13 @@ private:
     return misunderstood();
   }
 
-  static tree integer_type_of(const std::string &name) { return name.back() == 'w' ? integer_type_node : long_integer_type_node; }
+  static tree integer_type_of(const std::string &name) {
+    return name.back() == 'w' ? integer_type_node : long_integer_type_node;
+  }
 
   tree load(const std::string &name, tree from) {
-    tree type = build_qualified_type(integer_type_of(name), TYPE_QUAL_VOLATILE), any = build_pointer_type(char_type_node);
+    tree type = build_qualified_type(integer_type_of(name), TYPE_QUAL_VOLATILE),
+         any = build_pointer_type(char_type_node);
     tree loaded = build2(MEM_REF, type, fold_convert(any, from), build_int_cst(any, 0));
     TREE_THIS_VOLATILE(loaded) = TREE_SIDE_EFFECTS(loaded) = true;
     return loaded;
@@ -168,7 +178,9 @@ private:
   tree fetch_and_add(const std::string &name, tree counter) {
     tree builtin = builtin_decl_explicit(name == "faaw" ? BUILT_IN_ATOMIC_FETCH_ADD_4 : BUILT_IN_ATOMIC_FETCH_ADD_8);
     tree one = build_one_cst(TREE_TYPE(TREE_TYPE(builtin)));
-    return fold_convert(integer_type_of(name), build_call_expr_loc(input_location, builtin, 3, fold_convert(ptr_type_node, counter), one, relaxed()));
+    return fold_convert(
+        integer_type_of(name),
+        build_call_expr_loc(input_location, builtin, 3, fold_convert(ptr_type_node, counter), one, relaxed()));
   }
 
   tree compare(const std::string &name, const std::string &left, const std::string &right) {
@@ -197,7 +209,9 @@ private:
     else if (comparisons.count(name) && count == 3)
       assign(operands[2], compare(name, operands[0], operands[1]));
     else if (branches.count(name) && count == 2)
-      add(build3(COND_EXPR, void_type_node, build2(branches.at(name), boolean_type_node, signed_word(operands[0]), signed_word("0")), jump(operands[1]), NULL_TREE));
+      add(build3(COND_EXPR, void_type_node,
+                 build2(branches.at(name), boolean_type_node, signed_word(operands[0]), signed_word("0")),
+                 jump(operands[1]), NULL_TREE));
     else if (name == "br" && count == 1)
       add(jump(operands[0]));
     else

@@ -3,7 +3,9 @@
 
 namespace swrun::assembly {
 
-static bool is_word(tree type) { return (INTEGRAL_TYPE_P(type) || POINTER_TYPE_P(type)) && int_size_in_bytes(type) <= 8; }
+static bool is_word(tree type) {
+  return (INTEGRAL_TYPE_P(type) || POINTER_TYPE_P(type)) && int_size_in_bytes(type) <= 8;
+}
 
 Register::Register(tree type) {
   HOST_WIDE_INT words = std::max<HOST_WIDE_INT>(4, CEIL(int_size_in_bytes(type), 8));

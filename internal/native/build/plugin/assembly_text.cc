@@ -45,7 +45,8 @@ std::vector<Instruction> parse(const std::string &text) {
 void refuse(location_t where, const Instruction &instruction) {
   error_at(where, "swrun cannot simulate the instruction %qs", instruction.text.c_str());
   inform(where, "write it in C; the assembly that swrun knows is %s",
-         "memb, rtc, rcid, rcsr, wcsr, synr, sync, synp, putr, putc, getr, getc, faal, faaw, dma, rma, and waits for a reply word");
+         "memb, rtc, rcid, rcsr, wcsr, synr, sync, synp, putr, putc, getr, getc, faal, faaw, dma, rma, and waits for a "
+         "reply word");
 }
 
 // GCC does not keep the place of an asm that stands outside functions.
@@ -70,7 +71,8 @@ void swrun::refuse_toplevel_assembly() {
     tree text = TREE_CODE(node->asm_str) == ASM_EXPR ? ASM_STRING(node->asm_str) : node->asm_str;
     for (const Instruction &instruction : parse(TREE_STRING_POINTER(text)))
       if (!instruction.name.empty() && instruction.name[0] != '.') {
-        error_at(first_mention(instruction.name), "swrun cannot simulate the instruction %qs outside a function", instruction.text.c_str());
+        error_at(first_mention(instruction.name), "swrun cannot simulate the instruction %qs outside a function",
+                 instruction.text.c_str());
         break;
       }
   }

@@ -18,7 +18,8 @@ static tree note_counting(gimple_stmt_iterator *at, bool *, walk_stmt_info *) {
   return NULL_TREE;
 }
 
-static const pass_data countings_data = {GIMPLE_PASS, "*swrun-countings", OPTGROUP_NONE, TV_NONE, PROP_gimple_any, 0, 0, 0, 0};
+static const pass_data countings_data = {
+    GIMPLE_PASS, "*swrun-countings", OPTGROUP_NONE, TV_NONE, PROP_gimple_any, 0, 0, 0, 0};
 
 struct Countings : gimple_opt_pass {
   Countings() : gimple_opt_pass(countings_data, g) {}
@@ -37,6 +38,8 @@ void register_countings(const char *plugin_name) {
   register_callback(plugin_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &where);
 }
 
-bool is_counting(cgraph_edge *call) { return call->call_stmt && countings.count(get_pure_location(gimple_location(call->call_stmt))); }
+bool is_counting(cgraph_edge *call) {
+  return call->call_stmt && countings.count(get_pure_location(gimple_location(call->call_stmt)));
+}
 
 } // namespace swrun

@@ -17,7 +17,9 @@ bool is_offloaded_parallel(cgraph_node *function) {
   return false;
 }
 
-bool is_region(cgraph_node *function) { return has_attribute(function, "omp target entrypoint") || is_offloaded_parallel(function); }
+bool is_region(cgraph_node *function) {
+  return has_attribute(function, "omp target entrypoint") || is_offloaded_parallel(function);
+}
 
 static bool is_declared_target(cgraph_node *function) {
   return has_attribute(function, "omp declare target") && !has_attribute(function, "omp declare target host");
@@ -44,7 +46,8 @@ std::vector<cgraph_node *> defined_functions() {
   std::vector<cgraph_node *> functions;
   cgraph_node *function;
   FOR_EACH_DEFINED_FUNCTION(function) functions.push_back(function);
-  std::sort(functions.begin(), functions.end(), [](cgraph_node *a, cgraph_node *b) { return DECL_UID(a->decl) < DECL_UID(b->decl); });
+  std::sort(functions.begin(), functions.end(),
+            [](cgraph_node *a, cgraph_node *b) { return DECL_UID(a->decl) < DECL_UID(b->decl); });
   return functions;
 }
 
@@ -52,7 +55,8 @@ std::vector<cgraph_node *> defined_functions() {
 cgraph_node *definition_of(cgraph_node *function) {
   if (function->definition)
     return function;
-  for (symtab_node *same = symtab_node::get_for_asmname(DECL_ASSEMBLER_NAME(function->decl)); same; same = same->next_sharing_asm_name)
+  for (symtab_node *same = symtab_node::get_for_asmname(DECL_ASSEMBLER_NAME(function->decl)); same;
+       same = same->next_sharing_asm_name)
     if (same->definition)
       return dyn_cast<cgraph_node *>(same);
   return nullptr;
@@ -85,7 +89,8 @@ static void add_reachable(Symbols &found, symtab_node *root, Follow follow) {
 
 // Fortran's copy and finalisation helpers cannot be given a directive.
 static bool is_generated(cgraph_node *function) {
-  return lang_GNU_Fortran() && DECL_NAME(function->decl) && startswith(IDENTIFIER_POINTER(DECL_NAME(function->decl)), "__");
+  return lang_GNU_Fortran() && DECL_NAME(function->decl) &&
+         startswith(IDENTIFIER_POINTER(DECL_NAME(function->decl)), "__");
 }
 
 CpeCode find_cpe_code() {
@@ -103,7 +108,8 @@ CpeCode find_cpe_code() {
       add_reachable(code.possible, function, Follow::code_and_data);
     }
   for (cgraph_node *function : functions)
-    if (options.offloading || (function->address_taken && !is_outlined(function) && (may_use_pointers || is_generated(function))))
+    if (options.offloading ||
+        (function->address_taken && !is_outlined(function) && (may_use_pointers || is_generated(function))))
       add_reachable(code.possible, function, Follow::code_and_data);
   return code;
 }

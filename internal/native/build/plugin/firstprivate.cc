@@ -86,7 +86,8 @@ static tree lend_copies(gimple_stmt_iterator *at, bool *handled, walk_stmt_info 
   return NULL_TREE;
 }
 
-static const pass_data firstprivate_data = {GIMPLE_PASS, "swrun-firstprivate", OPTGROUP_NONE, TV_NONE, PROP_gimple_any, 0, 0, 0, 0};
+static const pass_data firstprivate_data = {
+    GIMPLE_PASS, "swrun-firstprivate", OPTGROUP_NONE, TV_NONE, PROP_gimple_any, 0, 0, 0, 0};
 
 struct Firstprivate : gimple_opt_pass {
   Firstprivate() : gimple_opt_pass(firstprivate_data, g) {}

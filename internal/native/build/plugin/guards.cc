@@ -14,7 +14,9 @@ struct Guard {
 static std::map<unsigned, Guard> guards; // by DECL_UID
 
 // The linker keeps any one copy of an inline function, so all must admit CPEs.
-static bool has_copies_elsewhere(tree function) { return DECL_COMDAT(function) || (TREE_PUBLIC(function) && DECL_DECLARED_INLINE_P(function)); }
+static bool has_copies_elsewhere(tree function) {
+  return DECL_COMDAT(function) || (TREE_PUBLIC(function) && DECL_DECLARED_INLINE_P(function));
+}
 
 void plan_guards(const Symbols &cpe_code) {
   for (cgraph_node *function : defined_functions()) {

@@ -39,7 +39,8 @@ void examine_inputs(bool has_cpe_code) {
     note("read " + path);
 
   bool can_compile_twice = flag_openmp && !options.slave && !options.unit.empty();
-  options.two_sided = can_compile_twice && (options.two_sided || std::any_of(deciding.begin(), deciding.end(), tests_the_side));
+  options.two_sided =
+      can_compile_twice && (options.two_sided || std::any_of(deciding.begin(), deciding.end(), tests_the_side));
   if (options.two_sided)
     note("two-sided");
 }

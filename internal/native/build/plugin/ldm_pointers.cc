@@ -7,7 +7,9 @@
 
 namespace swrun {
 
-static bool is_in_own_ldm(symtab_node *variable) { return variable->get_section() && startswith(variable->get_section(), ".swrun_ldm"); }
+static bool is_in_own_ldm(symtab_node *variable) {
+  return variable->get_section() && startswith(variable->get_section(), ".swrun_ldm");
+}
 
 // Nobody could tell if each CPE had a copy of such a variable.
 static bool is_only_read(varpool_node *variable) {
@@ -24,7 +26,9 @@ static void admit_ldm_pointer(varpool_node *holder, tree target) {
   std::vector<std::string> places = places_of(target);
   if (is_in_own_ldm(holder) && std::count(places.begin(), places.end(), "ldm"))
     return;
-  error_at(DECL_SOURCE_LOCATION(holder->decl), "swrun cannot initialise %qD with the LDM address of %qD, which differs from CPE to CPE here", holder->decl, target);
+  error_at(DECL_SOURCE_LOCATION(holder->decl),
+           "swrun cannot initialise %qD with the LDM address of %qD, which differs from CPE to CPE here", holder->decl,
+           target);
   inform(DECL_SOURCE_LOCATION(holder->decl), "declare both %<__thread_local%>, or assign the address at run time");
 }
 
@@ -33,7 +37,8 @@ void admit_ldm_pointers() {
   FOR_EACH_DEFINED_VARIABLE(holder) {
     ipa_ref *reference;
     for (unsigned i = 0; holder->iterate_reference(i, reference); i++)
-      if (tree target = reference->referred->decl; reference->use == IPA_REF_ADDR && VAR_P(target) && DECL_THREAD_LOCAL_P(target))
+      if (tree target = reference->referred->decl;
+          reference->use == IPA_REF_ADDR && VAR_P(target) && DECL_THREAD_LOCAL_P(target))
         admit_ldm_pointer(holder, target);
   }
 }
@@ -48,7 +53,10 @@ static bool write_integer(rtx value, unsigned bytes, int aligned) {
   const char *name = targetm.strip_name_encoding(XSTR(symbol, 0));
   if (!(in_section->common.flags & SECTION_TLS))
     error("swrun cannot keep the LDM address of %qs in a static initialiser; assign it at run time", name);
-  fprintf(asm_out_file, "1:\t.quad 0\n\t.pushsection .swrun.ldm_pointers, \"?\", @progbits\n\t.quad 1b@dtpoff, %s@dtpoff + %ld\n\t.popsection\n", name, INTVAL(offset));
+  fprintf(asm_out_file,
+          "1:\t.quad 0\n\t.pushsection .swrun.ldm_pointers, \"?\", @progbits\n\t.quad 1b@dtpoff, %s@dtpoff + "
+          "%ld\n\t.popsection\n",
+          name, INTVAL(offset));
   return true;
 }
 

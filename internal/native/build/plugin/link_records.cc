@@ -11,7 +11,8 @@ static void write_strings(std::initializer_list<std::string> fields) {
 
 static void write_record(const char *kind, cgraph_node *function, location_t where) {
   expanded_location place = expand_location(where);
-  write_strings({kind, symbol_of(function), source_name(function), place.file ? place.file : "", std::to_string(place.line)});
+  write_strings(
+      {kind, symbol_of(function), source_name(function), place.file ? place.file : "", std::to_string(place.line)});
 }
 
 static location_t place_of(gimple *statement, cgraph_node *within) {
@@ -45,7 +46,8 @@ static bool has_name_of_builtin(cgraph_node *function) {
 static void write_entry_points(cgraph_node *host) {
   ipa_ref *reference;
   for (unsigned i = 0; host->iterate_reference(i, reference); i++)
-    if (cgraph_node *entry = dyn_cast<cgraph_node *>(reference->referred); entry && has_slave_prefix(symbol_of(entry)) && !definition_of(entry))
+    if (cgraph_node *entry = dyn_cast<cgraph_node *>(reference->referred);
+        entry && has_slave_prefix(symbol_of(entry)) && !definition_of(entry))
       write_record("entry", entry, place_of(reference->stmt, host));
 }
 
@@ -57,7 +59,10 @@ void write_link_records(const Symbols &cpe_code) {
   for (cgraph_node *function : defined_functions()) {
     bool for_cpes = cpe_code.count(function);
     if (TREE_PUBLIC(function->decl) && (for_cpes || !DECL_COMDAT(function->decl)))
-      write_record(options.slave ? "slave" : for_cpes || options.offloading ? "cpe" : "host", function, DECL_SOURCE_LOCATION(function->decl));
+      write_record(options.slave                    ? "slave"
+                   : for_cpes || options.offloading ? "cpe"
+                                                    : "host",
+                   function, DECL_SOURCE_LOCATION(function->decl));
     if (TREE_PUBLIC(function->decl) && !for_cpes && has_name_of_builtin(function))
       write_record("system", function, UNKNOWN_LOCATION);
     write_calls_to_other_files(function, for_cpes);

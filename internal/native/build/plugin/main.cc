@@ -107,7 +107,8 @@ static void clear_descriptor(void *declaration, void *) {
   if (!VAR_P(variable) || is_global_var(variable) || DECL_INITIAL(variable) || TREE_TYPE(variable) == error_mark_node)
     return;
   tree type = TREE_TYPE(variable), name = TYPE_NAME(strip_array_types(type));
-  if (name && TREE_CODE(name) == TYPE_DECL && DECL_NAME(name) && id_equal(DECL_NAME(name), "dma_desc") && int_size_in_bytes(type) > 0)
+  if (name && TREE_CODE(name) == TYPE_DECL && DECL_NAME(name) && id_equal(DECL_NAME(name), "dma_desc") &&
+      int_size_in_bytes(type) > 0)
     DECL_INITIAL(variable) = build_zero_cst(type);
 }
 

@@ -8,7 +8,8 @@ static const char place_attribute[] = "swrun_place";
 
 std::vector<std::string> places_of(tree variable) {
   std::vector<std::string> places;
-  for (tree at = lookup_attribute(place_attribute, DECL_ATTRIBUTES(variable)); at; at = lookup_attribute(place_attribute, TREE_CHAIN(at)))
+  for (tree at = lookup_attribute(place_attribute, DECL_ATTRIBUTES(variable)); at;
+       at = lookup_attribute(place_attribute, TREE_CHAIN(at)))
     places.push_back(TREE_STRING_POINTER(TREE_VALUE(TREE_VALUE(at))));
   return places;
 }
@@ -28,7 +29,9 @@ static struct {
   bool type_finished;
 } waiting;
 
-static void refuse_qualifier(location_t where) { error_at(where, "a storage qualifier applies only to a global or static variable"); }
+static void refuse_qualifier(location_t where) {
+  error_at(where, "a storage qualifier applies only to a global or static variable");
+}
 
 static tree read_qualifier(tree *node, tree, tree arguments, int flags, bool *dropped) {
   *dropped = !VAR_P(*node);
@@ -50,7 +53,9 @@ static void finish_type(void *, void *) {
     waiting = {};
 }
 
-static bool is_built_on(tree type, unsigned uid) { return type && (TYPE_UID(TYPE_MAIN_VARIANT(type)) == uid || is_built_on(TREE_TYPE(type), uid)); }
+static bool is_built_on(tree type, unsigned uid) {
+  return type && (TYPE_UID(TYPE_MAIN_VARIANT(type)) == uid || is_built_on(TREE_TYPE(type), uid));
+}
 
 static void take_waiting_qualifiers(tree decl) {
   if (!waiting.type_uid || is_built_on(TREE_TYPE(decl), waiting.type_uid))
@@ -62,7 +67,8 @@ static void take_waiting_qualifiers(tree decl) {
 
 // Those that are instantiated get their nodes from the front end.
 static bool may_be_in_template(tree variable) {
-  return lang_GNU_CXX() && !(DECL_EXTERNAL(variable) && (DECL_FILE_SCOPE_P(variable) || TREE_CODE(DECL_CONTEXT(variable)) == NAMESPACE_DECL));
+  return lang_GNU_CXX() && !(DECL_EXTERNAL(variable) &&
+                             (DECL_FILE_SCOPE_P(variable) || TREE_CODE(DECL_CONTEXT(variable)) == NAMESPACE_DECL));
 }
 
 static void finish_declaration(void *data, void *) {

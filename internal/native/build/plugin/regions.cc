@@ -84,9 +84,11 @@ void locate_tasks() {
   for (cgraph_node *function : defined_functions())
     for (cgraph_edge *call = function->callees; call; call = call->next_callee) {
       gcall *stmt = call->call_stmt;
-      if (!stmt || gimple_has_location(stmt) || !gimple_call_num_args(stmt) || !startswith(symbol_of(call->callee).c_str(), "GOMP_task"))
+      if (!stmt || gimple_has_location(stmt) || !gimple_call_num_args(stmt) ||
+          !startswith(symbol_of(call->callee).c_str(), "GOMP_task"))
         continue;
-      if (tree body = gimple_call_arg(stmt, 0); TREE_CODE(body) == ADDR_EXPR && TREE_CODE(TREE_OPERAND(body, 0)) == FUNCTION_DECL)
+      if (tree body = gimple_call_arg(stmt, 0);
+          TREE_CODE(body) == ADDR_EXPR && TREE_CODE(TREE_OPERAND(body, 0)) == FUNCTION_DECL)
         gimple_set_location(stmt, DECL_SOURCE_LOCATION(TREE_OPERAND(body, 0)));
     }
 }

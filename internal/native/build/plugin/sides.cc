@@ -10,7 +10,8 @@ static std::map<symtab_node *, std::string> name_all_symbols() {
   std::vector<symtab_node *> symbols;
   symtab_node *each;
   FOR_EACH_DEFINED_SYMBOL(each) symbols.push_back(each);
-  std::sort(symbols.begin(), symbols.end(), [](symtab_node *a, symtab_node *b) { return DECL_UID(a->decl) < DECL_UID(b->decl); });
+  std::sort(symbols.begin(), symbols.end(),
+            [](symtab_node *a, symtab_node *b) { return DECL_UID(a->decl) < DECL_UID(b->decl); });
 
   std::map<symtab_node *, std::string> names;
   std::map<std::string, int> taken;
@@ -18,7 +19,8 @@ static std::map<symtab_node *, std::string> name_all_symbols() {
     std::string name = symbol_of(symbol);
     if (size_t dot = name.find('.'); dot != std::string::npos) {
       cgraph_node *function = dyn_cast<cgraph_node *>(symbol);
-      name = name.substr(0, dot) + (function && is_region(function) ? ".target." : ".") + std::to_string(DECL_SOURCE_LINE(symbol->decl));
+      name = name.substr(0, dot) + (function && is_region(function) ? ".target." : ".") +
+             std::to_string(DECL_SOURCE_LINE(symbol->decl));
       name += '.' + std::to_string(taken[name]++);
     }
     names[symbol] = name + '.' + options.unit;

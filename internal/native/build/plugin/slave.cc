@@ -6,7 +6,9 @@ namespace swrun {
 
 bool has_slave_prefix(const std::string &symbol) { return startswith(symbol.c_str(), "slave_"); }
 
-static tree with_slave_prefix(const std::string &symbol) { return get_identifier((has_slave_prefix(symbol) ? symbol : "slave_" + symbol).c_str()); }
+static tree with_slave_prefix(const std::string &symbol) {
+  return get_identifier((has_slave_prefix(symbol) ? symbol : "slave_" + symbol).c_str());
+}
 
 // GCC's intrinsics and our own glue are the same on both sides.
 static bool serves_both_sides(cgraph_node *function) {
@@ -23,7 +25,8 @@ static bool is_own_virtual_table(symtab_node *variable) {
     return false;
   if (!DECL_EXTERNAL(variable->decl))
     return true;
-  return symbol.find("__cxxabiv1") == std::string::npos && !DECL_IN_SYSTEM_HEADER(TYPE_NAME(DECL_CONTEXT(variable->decl)));
+  return symbol.find("__cxxabiv1") == std::string::npos &&
+         !DECL_IN_SYSTEM_HEADER(TYPE_NAME(DECL_CONTEXT(variable->decl)));
 }
 
 void apply_slave_rule() {

@@ -8,7 +8,7 @@ namespace swrun {
 enum { PLACED_UNCACHED = 1, PLACED_CROSS = 2, PLACED_PER_CORE = 4 };
 
 // Where a CPE's array lands is the compiler's choice, and ours should not be
-// the one that makes a vector load fault.
+// the one that makes a vector load trap.
 static int room_for_vectors(tree type) {
   HOST_WIDE_INT bytes = int_size_in_bytes(type), widest = options.chip == "sw26010" ? 32 : 64;
   if (!options.slave || lang_GNU_Fortran() || TREE_CODE(type) != ARRAY_TYPE)
@@ -79,7 +79,8 @@ static void (*target_section)(const char *, unsigned, tree);
 
 static void write_section(const char *name, unsigned flags, tree decl) {
   std::string section = name;
-  target_section(section.substr(0, startswith(name, ".swrun_") ? section.find('.', 1) : section.size()).c_str(), flags, decl);
+  target_section(section.substr(0, startswith(name, ".swrun_") ? section.find('.', 1) : section.size()).c_str(), flags,
+                 decl);
 }
 
 void place_variables() {
@@ -109,16 +110,20 @@ static void write_ldm_common(varpool_node *block, const std::string &section) {
   std::string name = symbol_of(block), bytes = std::to_string(tree_to_uhwi(DECL_SIZE_UNIT(block->decl)));
   std::ostringstream text;
   text << "\t.pushsection " << section << ", \"awTG\", @progbits, " << name << '.' << bytes << ", comdat\n"
-       << "\t.balign " << DECL_ALIGN_UNIT(block->decl) << "\n\t.weak " << name << "\n\t.size " << name << ", " << bytes << '\n'
+       << "\t.balign " << DECL_ALIGN_UNIT(block->decl) << "\n\t.weak " << name << "\n\t.size " << name << ", " << bytes
+       << '\n'
        << "\t.globl " << name << ".must_have_one_size\n"
-       << name << ":\n" << name << ".must_have_one_size:\n"
+       << name << ":\n"
+       << name << ".must_have_one_size:\n"
        << "\t.zero " << bytes << "\n\t.popsection\n";
   fputs(text.str().c_str(), asm_out_file);
 }
 
 // Programs define LDM variables in headers, and the vendor's linker keeps the first.
 // GCC is not told, so that each file still folds its own constants.
-static void allow_other_definitions(varpool_node *variable) { fprintf(asm_out_file, "\t.weak %s\n", symbol_of(variable).c_str()); }
+static void allow_other_definitions(varpool_node *variable) {
+  fprintf(asm_out_file, "\t.weak %s\n", symbol_of(variable).c_str());
+}
 
 static void write_placement(varpool_node *variable) {
   tree decl = variable->decl;
@@ -126,8 +131,10 @@ static void write_placement(varpool_node *variable) {
   for (const std::string &place : places_of(decl))
     flags |= place == "cross" ? PLACED_CROSS : PLACED_UNCACHED;
   variable->force_output = true;
-  fprintf(asm_out_file, "\t.pushsection swrun_placed, \"aw\", @progbits\n\t.balign 8\n\t.quad %s%s, %lu, %u\n\t.popsection\n",
-          symbol_of(variable).c_str(), flags & PLACED_PER_CORE ? "@dtpoff" : "", tree_to_uhwi(DECL_SIZE_UNIT(decl)), flags);
+  fprintf(asm_out_file,
+          "\t.pushsection swrun_placed, \"aw\", @progbits\n\t.balign 8\n\t.quad %s%s, %lu, %u\n\t.popsection\n",
+          symbol_of(variable).c_str(), flags & PLACED_PER_CORE ? "@dtpoff" : "", tree_to_uhwi(DECL_SIZE_UNIT(decl)),
+          flags);
 }
 
 void write_placements() {

@@ -10,7 +10,8 @@ static std::map<unsigned, HOST_WIDE_INT> largest_temporary; // by the function's
 // Fortran's descriptors and the state of its I/O statements are large, and never transferred.
 static bool is_bookkeeping(tree type) {
   tree name = lang_GNU_Fortran() && TREE_CODE(type) == RECORD_TYPE ? TYPE_IDENTIFIER(type) : NULL_TREE;
-  return name && (startswith(IDENTIFIER_POINTER(name), "__st_parameter") || startswith(IDENTIFIER_POINTER(name), "array"));
+  return name &&
+         (startswith(IDENTIFIER_POINTER(name), "__st_parameter") || startswith(IDENTIFIER_POINTER(name), "array"));
 }
 
 void measure_temporaries(function *fn) {
@@ -26,7 +27,8 @@ void measure_temporaries(function *fn) {
 
 void write_temporaries(FILE *out, tree function) {
   if (auto found = largest_temporary.find(DECL_UID(function)); found != largest_temporary.end())
-    fprintf(out, "1:\t.pushsection .swrun.temporaries, \"?\", @progbits\n\t.quad 1b, %ld\n\t.popsection\n", found->second);
+    fprintf(out, "1:\t.pushsection .swrun.temporaries, \"?\", @progbits\n\t.quad 1b, %ld\n\t.popsection\n",
+            found->second);
 }
 
 } // namespace swrun

@@ -4,7 +4,8 @@
 
 namespace swrun {
 
-static const pass_data trampolines_data = {GIMPLE_PASS, "swrun-trampolines", OPTGROUP_NONE, TV_NONE, PROP_cfg, 0, 0, 0, 0};
+static const pass_data trampolines_data = {
+    GIMPLE_PASS, "swrun-trampolines", OPTGROUP_NONE, TV_NONE, PROP_cfg, 0, 0, 0, 0};
 
 struct Trampolines : gimple_opt_pass {
   Trampolines() : gimple_opt_pass(trampolines_data, g) {}

@@ -40,7 +40,8 @@ tree convert_to_vector_type(tree type, tree expr) {
     tree lane = fold(convert(TREE_TYPE(type), folded(expr)));
     return build_vector_from_val(type, CONSTANT_CLASS_P(lane) ? lane : save_expr(lane));
   }
-  if (VECTOR_FLOAT_TYPE_P(type) && VECTOR_FLOAT_TYPE_P(from) && known_eq(TYPE_VECTOR_SUBPARTS(type), TYPE_VECTOR_SUBPARTS(from)) &&
+  if (VECTOR_FLOAT_TYPE_P(type) && VECTOR_FLOAT_TYPE_P(from) &&
+      known_eq(TYPE_VECTOR_SUBPARTS(type), TYPE_VECTOR_SUBPARTS(from)) &&
       !tree_int_cst_equal(TYPE_SIZE(type), TYPE_SIZE(from)))
     return build_call_expr_internal_loc(input_location, IFN_VEC_CONVERT, type, 1, folded(expr));
   return NULL_TREE;
@@ -61,7 +62,8 @@ alias_set_type (*language_alias_set)(tree);
 // The classes of simd.h may alias anything. Unless GCC believes that of every
 // access to one, it will not keep an array of them in registers.
 alias_set_type alias_set_of(tree t) {
-  tree name = has_simd_header && TREE_CODE(t) == COMPONENT_REF ? TYPE_IDENTIFIER(DECL_CONTEXT(TREE_OPERAND(t, 1))) : NULL_TREE;
+  tree name =
+      has_simd_header && TREE_CODE(t) == COMPONENT_REF ? TYPE_IDENTIFIER(DECL_CONTEXT(TREE_OPERAND(t, 1))) : NULL_TREE;
   return name && id_equal(name, "swrun_vector") ? 0 : language_alias_set(t);
 }
 

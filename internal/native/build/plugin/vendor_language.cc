@@ -16,7 +16,8 @@ static void parse_and_place() {
 // The vendor's C++ compilers return from a function that lacks its return
 // statement. GCC has since come to mark that end as never reached.
 static bool marks_missing_return(gimple *statement) {
-  return options.vendor && gimple_call_builtin_p(statement, BUILT_IN_UNREACHABLE) && LOCATION_LOCUS(gimple_location(statement)) == BUILTINS_LOCATION;
+  return options.vendor && gimple_call_builtin_p(statement, BUILT_IN_UNREACHABLE) &&
+         LOCATION_LOCUS(gimple_location(statement)) == BUILTINS_LOCATION;
 }
 
 static tree lower_vendor_statement(gimple_stmt_iterator *at, bool *handled, walk_stmt_info *) {
@@ -28,7 +29,8 @@ static tree lower_vendor_statement(gimple_stmt_iterator *at, bool *handled, walk
   return NULL_TREE;
 }
 
-static const pass_data vendor_language_data = {GIMPLE_PASS, "swrun-vendor", OPTGROUP_NONE, TV_NONE, PROP_gimple_any, 0, 0, 0, 0};
+static const pass_data vendor_language_data = {
+    GIMPLE_PASS, "swrun-vendor", OPTGROUP_NONE, TV_NONE, PROP_gimple_any, 0, 0, 0, 0};
 
 struct VendorLanguage : gimple_opt_pass {
   VendorLanguage() : gimple_opt_pass(vendor_language_data, g) {}

@@ -10,7 +10,8 @@ static tree restore_volatile(tree *operand, int *, void *) {
   return NULL_TREE;
 }
 
-static const pass_data volatile_data = {GIMPLE_PASS, "swrun-volatile", OPTGROUP_NONE, TV_NONE, PROP_gimple_any, 0, 0, 0, 0};
+static const pass_data volatile_data = {
+    GIMPLE_PASS, "swrun-volatile", OPTGROUP_NONE, TV_NONE, PROP_gimple_any, 0, 0, 0, 0};
 
 struct Volatile : gimple_opt_pass {
   Volatile() : gimple_opt_pass(volatile_data, g) {}

@@ -35,8 +35,10 @@ static int retire(MPI_Request *request, MPI_Status *status) {
 static bool await_all(int count, MPI_Request requests[], bool blocking) {
   struct operation **ops = __libc_malloc(count * sizeof *ops);
   int open = 0;
-  for (int i = 0; i < count; i++)
-    if ((ops[open] = operation_of(requests[i])) && !ops[open]->collected) open++;
+  for (int i = 0; i < count; i++) {
+    ops[open] = operation_of(requests[i]);
+    if (ops[open] && !ops[open]->collected) open++;
+  }
   bool done = swrun_call("mpi.await-all", ops, open, blocking);
   while (done && open) ops[--open]->collected = true;
   __libc_free(ops);
@@ -52,7 +54,8 @@ static int finish_all(int count, MPI_Request requests[], bool blocking, int *don
   *done = await_all(count, requests, blocking);
   for (int i = 0; *done && i < count; i++) {
     MPI_Status status;
-    if ((status.MPI_ERROR = retire(&requests[i], &status))) result = MPI_ERR_IN_STATUS;
+    status.MPI_ERROR = retire(&requests[i], &status);
+    if (status.MPI_ERROR) result = MPI_ERR_IN_STATUS;
     if (statuses != MPI_STATUSES_IGNORE) statuses[i] = status;
   }
   return result;
@@ -73,7 +76,8 @@ static int finish_any(int count, MPI_Request requests[], bool blocking, int *ind
 }
 
 // "Some" is the earliest one.
-static int finish_some(int count, MPI_Request requests[], bool blocking, int *finished, int indices[], MPI_Status statuses[]) {
+static int finish_some(int count, MPI_Request requests[], bool blocking, int *finished, int indices[],
+                       MPI_Status statuses[]) {
   int index, done;
   MPI_Status status;
   status.MPI_ERROR = finish_any(count, requests, blocking, &index, &done, &status);
@@ -85,10 +89,16 @@ static int finish_some(int count, MPI_Request requests[], bool blocking, int *fi
 
 #define REQUESTS int count, MPI_Request requests[]
 
-TIMED(Wait, (MPI_Request *request, MPI_Status *status), (request, status)) { return finish_one(request, true, &(int){0}, status); }
-TIMED(Test, (MPI_Request *request, int *done, MPI_Status *status), (request, done, status)) { return finish_one(request, false, done, status); }
+TIMED(Wait, (MPI_Request *request, MPI_Status *status), (request, status)) {
+  return finish_one(request, true, &(int){0}, status);
+}
+TIMED(Test, (MPI_Request *request, int *done, MPI_Status *status), (request, done, status)) {
+  return finish_one(request, false, done, status);
+}
 
-TIMED(Waitall, (REQUESTS, MPI_Status *statuses), (count, requests, statuses)) { return finish_all(count, requests, true, &(int){0}, statuses); }
+TIMED(Waitall, (REQUESTS, MPI_Status *statuses), (count, requests, statuses)) {
+  return finish_all(count, requests, true, &(int){0}, statuses);
+}
 TIMED(Testall, (REQUESTS, int *done, MPI_Status *statuses), (count, requests, done, statuses)) {
   return finish_all(count, requests, false, done, statuses);
 }
@@ -100,17 +110,21 @@ TIMED(Testany, (REQUESTS, int *index, int *done, MPI_Status *status), (count, re
   return finish_any(count, requests, false, index, done, status);
 }
 
-TIMED(Waitsome, (REQUESTS, int *finished, int indices[], MPI_Status *statuses), (count, requests, finished, indices, statuses)) {
+TIMED(Waitsome, (REQUESTS, int *finished, int indices[], MPI_Status *statuses),
+      (count, requests, finished, indices, statuses)) {
   return finish_some(count, requests, true, finished, indices, statuses);
 }
-TIMED(Testsome, (REQUESTS, int *finished, int indices[], MPI_Status *statuses), (count, requests, finished, indices, statuses)) {
+TIMED(Testsome, (REQUESTS, int *finished, int indices[], MPI_Status *statuses),
+      (count, requests, finished, indices, statuses)) {
   return finish_some(count, requests, false, finished, indices, statuses);
 }
 
 TIMED(Request_get_status, (MPI_Request request, int *done, MPI_Status *status), (request, done, status)) {
   struct operation *op = find(request);
-  if (!op || op->foreign || !op->active) return PMPI_Request_get_status(op && op->foreign ? op->real : request, done, status);
-  if ((*done = await_all(1, &request, false)) && status != MPI_STATUS_IGNORE) *status = op->status;
+  if (!op || op->foreign || !op->active)
+    return PMPI_Request_get_status(op && op->foreign ? op->real : request, done, status);
+  *done = await_all(1, &request, false);
+  if (*done && status != MPI_STATUS_IGNORE) *status = op->status;
   return MPI_SUCCESS;
 }
 

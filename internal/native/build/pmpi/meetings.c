@@ -17,10 +17,12 @@ static const struct meeting {
     {" Alltoallw ", COMM, 8, ALL_COMBINE, 0},
     {" Win_fence ", WINDOW, 1, ALL_COMBINE, 0},
     {" Win_free ", WINDOW_AT, 0, ALL_COMBINE, 0},
-    {" File_set_view File_set_size File_sync File_read_all File_write_all File_read_at_all File_write_at_all ", OPEN_FILE, 0, ALL_COMBINE, 0},
+    {" File_set_view File_set_size File_sync File_read_all File_write_all File_read_at_all File_write_at_all ",
+     OPEN_FILE, 0, ALL_COMBINE, 0},
     {" File_close ", OPEN_FILE_AT, 0, ALL_COMBINE, 0},
-    {" File_preallocate File_set_info File_set_atomicity File_seek_shared File_read_ordered File_write_ordered File_read_ordered_begin"
-     " File_write_ordered_begin File_read_all_begin File_write_all_begin File_read_at_all_begin File_write_at_all_begin ",
+    {" File_preallocate File_set_info File_set_atomicity File_seek_shared File_read_ordered File_write_ordered"
+     " File_read_ordered_begin File_write_ordered_begin File_read_all_begin File_write_all_begin"
+     " File_read_at_all_begin File_write_at_all_begin ",
      OPEN_FILE, 0, ROLL_CALL, 0},
     {" Intercomm_merge ", COMM, 0, ROLL_CALL, 0},
     {" Comm_disconnect ", COMM_AT, 0, ROLL_CALL, 0},
@@ -38,7 +40,9 @@ static const struct meeting {
 static bool is_among(const char *names, const char *name) {
   const char *at = names;
   size_t length = strlen(name);
-  while ((at = strstr(at + 1, name)) && (at[-1] != ' ' || at[length] != ' ')) continue;
+  do {
+    at = strstr(at + 1, name);
+  } while (at && (at[-1] != ' ' || at[length] != ' '));
   return at;
 }
 
@@ -52,7 +56,8 @@ static int copy_group(MPI_Group group, MPI_Group *copy) { return PMPI_Group_excl
 
 static void meet_with(int error, MPI_Group *group, enum pattern pattern) {
   int own = MPI_UNDEFINED;
-  if (!error && !PMPI_Group_rank(*group, &own) && own != MPI_UNDEFINED) meet(introduce_group(*group, MPI_GROUP_NULL, false), pattern);
+  if (!error && !PMPI_Group_rank(*group, &own) && own != MPI_UNDEFINED)
+    meet(introduce_group(*group, MPI_GROUP_NULL, false), pattern);
 }
 
 static void attend(enum whom whom, long handle, enum pattern pattern) {
@@ -87,7 +92,8 @@ static void meet_other_group(MPI_Comm local, int leader, MPI_Comm bridge, int ot
     MPI_Group all, pair;
     int own = rank_in(bridge);
     PMPI_Comm_group(bridge, &all);
-    meet_with(PMPI_Group_incl(all, 2, (int[]){own < other ? own : other, own < other ? other : own}, &pair), &pair, ROLL_CALL);
+    meet_with(PMPI_Group_incl(all, 2, (int[]){own < other ? own : other, own < other ? other : own}, &pair), &pair,
+              ROLL_CALL);
     PMPI_Group_free(&all);
   }
   meet(number_of(local), ROLL_CALL);
@@ -98,7 +104,8 @@ enum side { TARGET, ORIGIN };
 
 static void open_epoch(enum side side, const long args[]) {
   MPI_Group group;
-  int size = 0, *members = (MPI_Group)args[0] == MPI_GROUP_EMPTY || copy_group((MPI_Group)args[0], &group) ? NULL : members_of(group, &size);
+  bool is_empty = (MPI_Group)args[0] == MPI_GROUP_EMPTY || copy_group((MPI_Group)args[0], &group);
+  int size = 0, *members = is_empty ? NULL : members_of(group, &size);
   swrun_call("mpi.open-epoch", (MPI_Win)args[2], side, members, size);
   __libc_free(members);
 }
@@ -115,5 +122,7 @@ static void meet_before(const char *name, const struct meeting *m, const long ar
 // A call that does not block has its meeting when its request is waited for.
 static void tell_after(const struct meeting *m, const long args[]) {
   if (m && m->request)
-    adopt(*(MPI_Request *)args[m->request], (struct description){.kind = COLLECTIVE, .group = number_of((MPI_Comm)args[m->argument]), .pattern = m->pattern});
+    adopt(*(MPI_Request *)args[m->request], (struct description){.kind = COLLECTIVE,
+                                                                 .group = number_of((MPI_Comm)args[m->argument]),
+                                                                 .pattern = m->pattern});
 }

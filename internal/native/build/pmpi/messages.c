@@ -10,12 +10,14 @@ static int send_copy(struct transfer t) {
   TRY(PMPI_Pack_size(t.count, t.type, t.comm, &room));
   struct parcel *parcel = new_parcel(room);
   int error = room ? PMPI_Pack(t.buffer, t.count, t.type, parcel->bytes, room, &used, t.comm) : MPI_SUCCESS;
-  if (error || (error = dispatch(&data_outbox, parcel, used, t.peer, t.tag, t.comm))) __libc_free(parcel);
+  if (!error) error = dispatch(&data_outbox, parcel, used, t.peer, t.tag, t.comm);
+  if (error) __libc_free(parcel);
   return error;
 }
 
 static int start_transfer(struct operation *op, struct transfer t) {
-  struct description about = {.peer = or_any(t.peer, MPI_ANY_SOURCE), .tag = or_any(t.tag, MPI_ANY_TAG), .bytes = bytes_of(t.count, t.type)};
+  struct description about = {
+      .peer = or_any(t.peer, MPI_ANY_SOURCE), .tag = or_any(t.tag, MPI_ANY_TAG), .bytes = bytes_of(t.count, t.type)};
   op->real = MPI_REQUEST_NULL;
   if (t.peer == MPI_PROC_NULL) { // some libraries fill the status only in the blocking call
     TRY(PMPI_Recv(NULL, 0, MPI_BYTE, MPI_PROC_NULL, 0, t.comm, &op->status));
@@ -62,10 +64,14 @@ static int transfer_later(struct transfer t, MPI_Request *request) {
 #define TRANSFERRED buffer, count, type, peer, tag, comm
 #define AS(mode) ((struct transfer){mode, TRANSFERRED})
 
-#define SENDS(blocking, immediate, mode)                                                                                        \
-  TIMED(blocking, (const TRANSFER), (TRANSFERRED)) { return transfer_now(AS(mode), MPI_STATUS_IGNORE); }                        \
-  TIMED(immediate, (const TRANSFER, MPI_Request *request), (TRANSFERRED, request)) { return transfer_soon(AS(mode), request); } \
-  LOCAL(blocking##_init, (const TRANSFER, MPI_Request *request), (TRANSFERRED, request)) { return transfer_later(AS(mode), request); }
+#define SENDS(blocking, immediate, mode) \
+  TIMED(blocking, (const TRANSFER), (TRANSFERRED)) { return transfer_now(AS(mode), MPI_STATUS_IGNORE); } \
+  TIMED(immediate, (const TRANSFER, MPI_Request *request), (TRANSFERRED, request)) { \
+    return transfer_soon(AS(mode), request); \
+  } \
+  LOCAL(blocking##_init, (const TRANSFER, MPI_Request *request), (TRANSFERRED, request)) { \
+    return transfer_later(AS(mode), request); \
+  }
 
 SENDS(Send, Isend, STANDARD)
 SENDS(Rsend, Irsend, STANDARD)
@@ -74,7 +80,9 @@ SENDS(Ssend, Issend, SYNCHRONOUS)
 
 TIMED(Recv, (TRANSFER, MPI_Status *status), (TRANSFERRED, status)) { return transfer_now(AS(RECEIVING), status); }
 TIMED(Irecv, (TRANSFER, MPI_Request *request), (TRANSFERRED, request)) { return transfer_soon(AS(RECEIVING), request); }
-LOCAL(Recv_init, (TRANSFER, MPI_Request *request), (TRANSFERRED, request)) { return transfer_later(AS(RECEIVING), request); }
+LOCAL(Recv_init, (TRANSFER, MPI_Request *request), (TRANSFERRED, request)) {
+  return transfer_later(AS(RECEIVING), request);
+}
 
 static int restart(MPI_Request *request) {
   struct operation *op = find(*request);
@@ -97,14 +105,15 @@ static int exchange(struct transfer out, struct transfer in, MPI_Status *status)
 }
 
 TIMED(Sendrecv,
-      (const void *buffer, int count, MPI_Datatype type, int peer, int tag, void *into, int room, MPI_Datatype into_type, int source,
-       int source_tag, MPI_Comm comm, MPI_Status *status),
+      (const void *buffer, int count, MPI_Datatype type, int peer, int tag, void *into, int room,
+       MPI_Datatype into_type, int source, int source_tag, MPI_Comm comm, MPI_Status *status),
       (buffer, count, type, peer, tag, into, room, into_type, source, source_tag, comm, status)) {
   return exchange(AS(STANDARD), (struct transfer){RECEIVING, into, room, into_type, source, source_tag, comm}, status);
 }
 
 TIMED(Sendrecv_replace,
-      (void *buffer, int count, MPI_Datatype type, int peer, int tag, int source, int source_tag, MPI_Comm comm, MPI_Status *status),
+      (void *buffer, int count, MPI_Datatype type, int peer, int tag, int source, int source_tag, MPI_Comm comm,
+       MPI_Status *status),
       (buffer, count, type, peer, tag, source, source_tag, comm, status)) {
   return exchange(AS(BUFFERED), (struct transfer){RECEIVING, buffer, count, type, source, source_tag, comm}, status);
 }
@@ -113,19 +122,23 @@ TIMED(Sendrecv_replace,
 static int probe(int source, int tag, MPI_Comm comm, bool blocking, int *found, MPI_Status *status) {
   TRY(PMPI_Iprobe(source, tag, comm, found, status));
   if (source == MPI_PROC_NULL) return MPI_SUCCESS;
-  uint64_t envelope = swrun_call("mpi.probe", number_of(comm), or_any(source, MPI_ANY_SOURCE), or_any(tag, MPI_ANY_TAG), blocking);
-  for (*found = false; envelope && !*found; wire_rest(0)) TRY(PMPI_Iprobe(envelope << 1 >> 33, (int)envelope, comm, found, status));
+  uint64_t envelope =
+      swrun_call("mpi.probe", number_of(comm), or_any(source, MPI_ANY_SOURCE), or_any(tag, MPI_ANY_TAG), blocking);
+  for (*found = false; envelope && !*found; wire_rest(0))
+    TRY(PMPI_Iprobe(envelope << 1 >> 33, (int)envelope, comm, found, status));
   return MPI_SUCCESS;
 }
 
 // The whole transfer is timed here, and nothing is left for MPI_Mrecv.
-static int probe_and_match(int source, int tag, MPI_Comm comm, bool blocking, int *found, MPI_Message *message, MPI_Status *status) {
+static int probe_and_match(int source, int tag, MPI_Comm comm, bool blocking, int *found, MPI_Message *message,
+                           MPI_Status *status) {
   struct operation op = {0};
   TRY(probe(source, tag, comm, blocking, found, &op.status));
   if (!*found) return MPI_SUCCESS;
   if (source == MPI_PROC_NULL) return PMPI_Mprobe(source, tag, comm, message, status);
   TRY(PMPI_Mprobe(op.status.MPI_SOURCE, op.status.MPI_TAG, comm, message, &op.status));
-  begin(&op, (struct description){.kind = RECEIVE, .group = number_of(comm), .peer = op.status.MPI_SOURCE, .tag = op.status.MPI_TAG});
+  begin(&op, (struct description){
+                 .kind = RECEIVE, .group = number_of(comm), .peer = op.status.MPI_SOURCE, .tag = op.status.MPI_TAG});
   op.finished = true;
   return complete(&op, status);
 }
@@ -134,11 +147,13 @@ TIMED(Probe, (int source, int tag, MPI_Comm comm, MPI_Status *status), (source, 
   return probe(source, tag, comm, true, &(int){0}, status);
 }
 
-TIMED(Iprobe, (int source, int tag, MPI_Comm comm, int *found, MPI_Status *status), (source, tag, comm, found, status)) {
+TIMED(Iprobe, (int source, int tag, MPI_Comm comm, int *found, MPI_Status *status),
+      (source, tag, comm, found, status)) {
   return probe(source, tag, comm, false, found, status);
 }
 
-TIMED(Mprobe, (int source, int tag, MPI_Comm comm, MPI_Message *message, MPI_Status *status), (source, tag, comm, message, status)) {
+TIMED(Mprobe, (int source, int tag, MPI_Comm comm, MPI_Message *message, MPI_Status *status),
+      (source, tag, comm, message, status)) {
   return probe_and_match(source, tag, comm, true, &(int){0}, message, status);
 }
 

@@ -128,7 +128,7 @@ func OpenShared(a layout.Area) error {
 	return nil
 }
 
-// Close makes whole pages fault again.
+// Close makes whole pages inaccessible again.
 func Close(a layout.Area) { C.open_pages(C.uint64_t(a.Start), C.uint64_t(a.Bytes), C.PROT_NONE) }
 
 // Drop gives whole pages back to the host. They read as zeros afterwards.

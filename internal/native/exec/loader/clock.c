@@ -68,7 +68,8 @@ int clock_nanosleep(clockid_t clock, int flags, const struct timespec *wait, str
   if (!simulated()) return LIBC(clock_nanosleep)(clock, flags, wait, left);
   if (wait->tv_sec < 0 || (uint64_t)wait->tv_nsec >= SECOND) return EINVAL;
   uint64_t ns, from = flags & TIMER_ABSTIME ? nanoseconds(clock) : 0;
-  if (__builtin_mul_overflow(wait->tv_sec, SECOND, &ns) || __builtin_add_overflow(ns, wait->tv_nsec, &ns)) ns = UINT64_MAX;
+  if (__builtin_mul_overflow(wait->tv_sec, SECOND, &ns) || __builtin_add_overflow(ns, wait->tv_nsec, &ns))
+    ns = UINT64_MAX;
   if (ns > from) swrun_call("sleep", ns - from);
   return 0;
 }

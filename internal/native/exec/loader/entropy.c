@@ -27,7 +27,8 @@ ssize_t getrandom(void *buffer, size_t bytes, unsigned flags) {
 
 static bool is_random_device(int file) {
   struct stat about;
-  return fstat(file, &about) == 0 && S_ISCHR(about.st_mode) && (about.st_rdev == makedev(1, 8) || about.st_rdev == makedev(1, 9));
+  return fstat(file, &about) == 0 && S_ISCHR(about.st_mode) &&
+         (about.st_rdev == makedev(1, 8) || about.st_rdev == makedev(1, 9));
 }
 
 ssize_t __read(int file, void *buffer, size_t bytes);
@@ -39,7 +40,8 @@ ssize_t read(int file, void *buffer, size_t bytes) {
 // libc's streams do not read through the above. Libraries' do, and need their descriptors.
 FILE *fopen(const char *path, const char *mode) {
   FILE *stream = LIBC(fopen)(path, mode);
-  if (!stream || !swrun_running || !swrun_holds(swrun_layout.image, CALLER) || !is_random_device(fileno(stream))) return stream;
+  if (!stream || !swrun_running || !swrun_holds(swrun_layout.image, CALLER) || !is_random_device(fileno(stream)))
+    return stream;
   fclose(stream);
   return fopencookie(NULL, mode, (cookie_io_functions_t){.read = fill});
 }

@@ -67,7 +67,7 @@ struct walk {
   int depth;
 };
 
-// Each frame is stored as it is found, for a smashed stack ends the walk with a fault.
+// Each frame is stored as it is found, for a smashed stack ends the walk with a crash.
 static _Unwind_Reason_Code record_frame(struct _Unwind_Context *frame, void *state) {
   enum { FRAME_POINTER = 6 }; // as DWARF numbers it
   struct walk *walk = state;

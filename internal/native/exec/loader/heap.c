@@ -94,8 +94,9 @@ static void *allocate(size_t bytes, size_t alignment, bool zeroed, uint64_t site
   void *block;
   if (bytes >= SWRUN_SMALL_BYTES || alignment > GRAIN) {
     block = (void *)swrun_call("heap.allocate", heap, bytes, alignment, zeroed, site);
-  } else if ((block = allocate_small(heap, bytes, site)) && zeroed) {
-    memset(block, 0, bytes);
+  } else {
+    block = allocate_small(heap, bytes, site);
+    if (block && zeroed) memset(block, 0, bytes);
   }
   if (!block) errno = ENOMEM;
   return block;
@@ -104,7 +105,9 @@ static void *allocate(size_t bytes, size_t alignment, bool zeroed, uint64_t site
 // For glue that allocates on behalf of the line that called it.
 void *swrun_allocate(size_t bytes, uint64_t site) { return allocate(bytes, 0, false, site); }
 
-void *swrun_allocate_aligned(size_t bytes, size_t alignment, uint64_t site) { return allocate(bytes, alignment, false, site); }
+void *swrun_allocate_aligned(size_t bytes, size_t alignment, uint64_t site) {
+  return allocate(bytes, alignment, false, site);
+}
 
 void *malloc(size_t bytes) { return allocate(bytes, 0, false, CALLER); }
 
@@ -156,7 +159,8 @@ static void *reallocate(void *block, size_t bytes, uint64_t site) {
   void *moved = NULL;
   if (bytes) {
     if (slabs_of(block) == HOST && swrun_call("heap.resize", block, bytes)) return block;
-    if (!(moved = allocate(bytes, 0, false, site))) return NULL;
+    moved = allocate(bytes, 0, false, site);
+    if (!moved) return NULL;
     memcpy(moved, block, old < bytes ? old : bytes);
   }
   free(block);

@@ -59,7 +59,7 @@ type Context struct {
 	Result           uint64
 
 	signal, SignalCode int32
-	Fault              uint64
+	BadAddress         uint64
 
 	SlackStart, SlackEnd uint64
 	SlackOpen            bool

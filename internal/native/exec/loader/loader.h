@@ -27,7 +27,7 @@ struct swrun_context {
   uint64_t result;            // of the request, or of the function
 
   int signal, signal_code;
-  uint64_t fault;
+  uint64_t bad_address;
 
   // Room beneath the stack's limit, closed to the program and opened for libraries.
   uint64_t slack_start, slack_end;

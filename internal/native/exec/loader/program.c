@@ -35,7 +35,8 @@ static int reserve(struct swrun_area area) {
 __attribute__((constructor)) static void reserve_addresses(void) {
   if (!getenv("SWRUN_WORKER")) return;
   prctl(PR_SET_PDEATHSIG, SIGKILL); // a worker must not outlive the mpiexec that started it
-  reserve_error = reserve(main_memory) ?: reserve(ldm) ?: reserve((struct swrun_area){ldm.start | SWRUN_ALIAS_BIT, ldm.bytes});
+  reserve_error = reserve(main_memory) ?: reserve(ldm) ?:
+                  reserve((struct swrun_area){ldm.start | SWRUN_ALIAS_BIT, ldm.bytes});
 }
 
 bool swrun_on_fiber_stack(uint64_t sp) {

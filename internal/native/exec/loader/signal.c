@@ -10,8 +10,9 @@
 
 #include "loader.h"
 
-static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGABRT};
-static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU, SIGXFSZ};
+static const int crash_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGABRT};
+static const int interrupts[] = {SIGINT,  SIGTERM, SIGHUP,  SIGQUIT, SIGPIPE,
+                                 SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU, SIGXFSZ};
 
 static pthread_t fiber_thread;
 static struct sigaction go_actions[NSIG];
@@ -25,15 +26,15 @@ static bool has_handler(int signal) {
 static void end_fiber(int signal, const siginfo_t *info, ucontext_t *state) {
   static volatile bool unwinding;
   struct swrun_context *context = swrun_running;
-  if (!unwinding) { // a smashed stack faults again, and leaves the frames found so far
+  if (!unwinding) { // a smashed stack crashes again, and leaves the frames found so far
     context->event = SWRUN_SIGNALLED;
     context->signal = signal;
     context->signal_code = info->si_code;
-    context->fault = (uint64_t)info->si_addr;
+    context->bad_address = (uint64_t)info->si_addr;
     context->caller = swrun_signal_pc(state);
     context->caller_sp = swrun_signal_sp(state);
     unwinding = true;
-    if (signal == SIGSEGV && context->fault == context->caller) swrun_undo_call(state);
+    if (signal == SIGSEGV && context->bad_address == context->caller) swrun_undo_call(state);
     swrun_record_frames(context);
   }
   unwinding = false;
@@ -48,7 +49,7 @@ static bool open_slack(struct swrun_context *context, uint64_t address, uint64_t
   return mprotect((void *)slack.start, slack.bytes, PROT_READ | PROT_WRITE) == 0;
 }
 
-static void on_fault(int signal, siginfo_t *info, void *state) {
+static void on_crash(int signal, siginfo_t *info, void *state) {
   uint64_t address = (uint64_t)info->si_addr;
   if (signal == SIGSEGV && address != swrun_signal_pc(state) && swrun_map_alias(address)) return;
   if (swrun_parked && signal == SIGSEGV && open_slack(swrun_parked, address, 0)) return;
@@ -90,8 +91,9 @@ bool swrun_take_interrupt(struct swrun_context *context) {
 void swrun_catch_signals(void) {
   fiber_thread = pthread_self();
   swrun_record_frames(&(struct swrun_context){0}); // loads the unwinder, which a handler must not do
-  struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART};
-  for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) sigaction(faults[i], &action, &go_actions[faults[i]]);
+  struct sigaction action = {.sa_sigaction = on_crash, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART};
+  for (size_t i = 0; i < sizeof crash_signals / sizeof *crash_signals; i++)
+    sigaction(crash_signals[i], &action, &go_actions[crash_signals[i]]);
   action.sa_sigaction = on_interrupt;
   action.sa_flags &= ~SA_NODEFER;
   for (size_t i = 0; i < sizeof interrupts / sizeof *interrupts; i++) {
@@ -117,7 +119,7 @@ void swrun_deliver_signals(void) {
 }
 
 int sigaction(int signal, const struct sigaction *action, struct sigaction *old) {
-  if (swrun_parked) action = NULL; // MPI would take over the faults
+  if (swrun_parked) action = NULL; // MPI would take over the crash signals
   if (!swrun_running || signal <= 0 || signal >= NSIG) return LIBC(sigaction)(signal, action, old);
   if (old) *old = program_actions[signal];
   if (action) program_actions[signal] = *action;
@@ -126,7 +128,8 @@ int sigaction(int signal, const struct sigaction *action, struct sigaction *old)
 
 sighandler_t signal(int number, sighandler_t handler) {
   struct sigaction old;
-  return sigaction(number, &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART}, &old) ? SIG_ERR : old.sa_handler;
+  struct sigaction wanted = {.sa_handler = handler, .sa_flags = SA_RESTART};
+  return sigaction(number, &wanted, &old) ? SIG_ERR : old.sa_handler;
 }
 
 // What signal means under -std=c99 and the like.

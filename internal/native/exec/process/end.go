@@ -131,11 +131,11 @@ func (f *Fiber) signalled(s *stack) {
 	if c.Event == loader.Signalled && p.Meter != nil {
 		p.Meter.Discard(f.Core) // it may end with the access that faulted
 	}
-	if c.Signal() == syscall.SIGSEGV && s.overflowedAt(c.Fault, c.CallerSP) {
+	if c.Signal() == syscall.SIGSEGV && s.overflowedAt(c.BadAddress, c.CallerSP) {
 		f.Core.Fail(s.overflow(f))
 	}
 	if c.Signal() == syscall.SIGSEGV {
-		f.CheckStarved(c.Fault)
+		f.CheckStarved(c.BadAddress)
 	}
 	if what, fix := f.fault(); what != "" {
 		f.Crash(what, fix)

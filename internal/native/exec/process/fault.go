@@ -25,7 +25,7 @@ const (
 func (f *Fiber) fault() (what, fix string) {
 	switch c := f.context; c.Signal() {
 	case syscall.SIGSEGV, syscall.SIGBUS:
-		return fmt.Sprintf("%s (%v)", f.Process.badAccess(c.Fault, c.Caller, c.SignalCode), c.Signal()),
+		return fmt.Sprintf("%s (%v)", f.Process.badAccess(c.BadAddress, c.Caller, c.SignalCode), c.Signal()),
 			"check the pointers and subscripts of this line; in Fortran, -fcheck=all names the array"
 	case syscall.SIGFPE:
 		return arithmeticFault(c.SignalCode) + " (SIGFPE)", "check the operands of this line"

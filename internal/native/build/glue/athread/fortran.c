@@ -3,34 +3,38 @@
 
 typedef const int *integer;
 
-LIBRARY int athread_get_(integer mode, void *memory, void *ldm, integer bytes, void *reply, const char *mask, integer gap, integer block) {
+LIBRARY int athread_get_(integer mode, void *memory, void *ldm, integer bytes, void *reply, const char *mask,
+                         integer gap, integer block) {
   return REQUEST("legacy-dma", *mode << 1 | SWRUN_GET, ldm, memory, *bytes, *block, *gap, reply, (uint8_t)*mask);
 }
 
-LIBRARY int athread_put_(integer mode, void *ldm, void *memory, integer bytes, void *reply, integer gap, integer block) {
+LIBRARY int athread_put_(integer mode, void *ldm, void *memory, integer bytes, void *reply, integer gap,
+                         integer block) {
   return REQUEST("legacy-dma", *mode << 1 | SWRUN_PUT, ldm, memory, *bytes, *block, *gap, reply);
 }
 
 INLINE int dma(int flags, void *to, void *from, int bytes, int block, int gap, void *reply) {
-  return REQUEST("dma", flags, flags & SWRUN_PUT ? from : to, flags & SWRUN_PUT ? to : from, bytes, block, gap, reply, -1);
+  return REQUEST("dma", flags, flags & SWRUN_PUT ? from : to, flags & SWRUN_PUT ? to : from, bytes, block, gap, reply,
+                 -1);
 }
 
-#define DMA_FORMS(name, way)                                                                                       \
-  LIBRARY int crts_dma_##name##_(void *to, void *from, integer bytes) {                                            \
-    return dma(way | SWRUN_BLOCKS, to, from, *bytes, 0, 0, 0);                                                     \
-  }                                                                                                                \
-  LIBRARY int crts_dma_i##name##_(void *to, void *from, integer bytes, void *reply) {                              \
-    return dma(way, to, from, *bytes, 0, 0, reply);                                                                \
-  }                                                                                                                \
-  LIBRARY int crts_dma_##name##_stride_(void *to, void *from, integer bytes, integer block, integer gap) {         \
-    return dma(way | SWRUN_BLOCKS, to, from, *bytes, *block, *gap, 0);                                             \
-  }                                                                                                                \
-  LIBRARY int crts_dma_i##name##_stride_(void *to, void *from, integer bytes, integer block, integer gap, void *reply) { \
-    return dma(way, to, from, *bytes, *block, *gap, reply);                                                        \
-  }                                                                                                                \
-  SYNONYM(athread_dma_##name##_, crts_dma_##name##_)                                                               \
-  SYNONYM(athread_dma_i##name##_, crts_dma_i##name##_)                                                             \
-  SYNONYM(athread_dma_##name##_stride_, crts_dma_##name##_stride_)                                                 \
+#define DMA_FORMS(name, way) \
+  LIBRARY int crts_dma_##name##_(void *to, void *from, integer bytes) { \
+    return dma(way | SWRUN_BLOCKS, to, from, *bytes, 0, 0, 0); \
+  } \
+  LIBRARY int crts_dma_i##name##_(void *to, void *from, integer bytes, void *reply) { \
+    return dma(way, to, from, *bytes, 0, 0, reply); \
+  } \
+  LIBRARY int crts_dma_##name##_stride_(void *to, void *from, integer bytes, integer block, integer gap) { \
+    return dma(way | SWRUN_BLOCKS, to, from, *bytes, *block, *gap, 0); \
+  } \
+  LIBRARY int crts_dma_i##name##_stride_(void *to, void *from, integer bytes, integer block, integer gap, \
+                                         void *reply) { \
+    return dma(way, to, from, *bytes, *block, *gap, reply); \
+  } \
+  SYNONYM(athread_dma_##name##_, crts_dma_##name##_) \
+  SYNONYM(athread_dma_i##name##_, crts_dma_i##name##_) \
+  SYNONYM(athread_dma_##name##_stride_, crts_dma_##name##_stride_) \
   SYNONYM(athread_dma_i##name##_stride_, crts_dma_i##name##_stride_)
 
 #define RMA_FORMS(name, way)                                                                                       \

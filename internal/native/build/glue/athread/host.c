@@ -7,7 +7,9 @@ int swrun_spawn(void *function, void *argument, unsigned long groups, unsigned l
 
 int swrun_leave(void) { return REQUEST("leave"); }
 void swrun_meet_cpes(int alone, long cpe) { REQUEST("meet-cpes", alone, cpe); }
-void *swrun_ldm_of(const volatile void *variable, long cpe, long group) { return (void *)REQUEST("ldm-of", variable, cpe, group); }
+void *swrun_ldm_of(const volatile void *variable, long cpe, long group) {
+  return (void *)REQUEST("ldm-of", variable, cpe, group);
+}
 
 // The SW26010's callers pass no flag, but then there is no cache to keep.
 LIBRARY int __real_athread_spawn(void *function, void *argument, int flush) {

@@ -30,7 +30,7 @@ LIBRARY void crts_ssync_col_(void) { REQUEST("sync", 8, 1); }
 LIBRARY void crts_ssync_peer_(const int *peer) { REQUEST("sync-pair", *peer); }
 SYNONYM(athread_ssync_array_, crts_ssync_array_)
 
-// A wild pointer is to fault here, in the program, and not in the simulator.
+// A wild pointer is to crash here, in the program, and not in the simulator.
 INLINE const volatile void *touched(const volatile void *word) {
   (void)*(const volatile char *)word;
   return word;
@@ -39,4 +39,6 @@ INLINE const volatile void *touched(const volatile void *word) {
 void swrun_mutex(int rows, int columns, int take) { REQUEST("mutex", rows, columns, take); }
 void swrun_lock(const volatile void *word) { REQUEST("lock", touched(word)); }
 void swrun_unlock(const volatile void *word) { REQUEST("unlock", touched(word)); }
-long swrun_fetch_add(const volatile void *word, long amount, int bytes) { return REQUEST("fetch-add", touched(word), amount, bytes); }
+long swrun_fetch_add(const volatile void *word, long amount, int bytes) {
+  return REQUEST("fetch-add", touched(word), amount, bytes);
+}

@@ -30,12 +30,15 @@ int swrun_shared_dma(long to, long from, long bytes, int to_memory) {
 
 int swrun_shared_copy(long to, long from, long bytes) { return REQUEST("shared-copy", to, from, bytes); }
 
-LIBRARY int athread_get(int mode, const void *memory, void *ldm, int bytes, void *reply, char mask, int gap, int block) {
+LIBRARY int athread_get(int mode, const void *memory, void *ldm, int bytes, void *reply, char mask, int gap,
+                        int block) {
   return REQUEST("legacy-dma", mode << MODE_SHIFT | SWRUN_GET, ldm, memory, bytes, block, gap, reply, (uint8_t)mask);
 }
 
-int athread_dma_within(int put, int mode, long memory, long ldm, int bytes, long reply, char mask, int gap, int block, unsigned long room) {
-  return REQUEST("legacy-dma", mode << MODE_SHIFT | put, ldm, memory, bytes, block, gap, reply, room << ROOM_SHIFT | (uint8_t)mask);
+int athread_dma_within(int put, int mode, long memory, long ldm, int bytes, long reply, char mask, int gap, int block,
+                       unsigned long room) {
+  return REQUEST("legacy-dma", mode << MODE_SHIFT | put, ldm, memory, bytes, block, gap, reply,
+                 room << ROOM_SHIFT | (uint8_t)mask);
 }
 
 LIBRARY int athread_put(int mode, const void *ldm, void *memory, int bytes, void *reply, int gap, int block) {
@@ -44,10 +47,13 @@ LIBRARY int athread_put(int mode, const void *ldm, void *memory, int bytes, void
 
 int swrun_dma_fields(int mode, int op, long memory, long ldm, long bytes, long reply, int mask, long gap, long block) {
   if (op > 1) return REQUEST("dma-descriptor", (uint64_t)op << 56); // a barrier, or what is refused
-  return REQUEST("legacy-dma", mode << MODE_SHIFT | (op == DMA_PUT), ldm, memory, bytes, block, gap, reply, (uint8_t)mask);
+  return REQUEST("legacy-dma", mode << MODE_SHIFT | (op == DMA_PUT), ldm, memory, bytes, block, gap, reply,
+                 (uint8_t)mask);
 }
 
-void swrun_issue_dma(unsigned __int128 descriptor, long memory, long ldm) { REQUEST("dma-descriptor", descriptor, descriptor >> 64, memory, ldm); }
+void swrun_issue_dma(unsigned __int128 descriptor, long memory, long ldm) {
+  REQUEST("dma-descriptor", descriptor, descriptor >> 64, memory, ldm);
+}
 
 INLINE uint64_t word(const void *descriptor, int i) {
   uint64_t words[2];
@@ -55,8 +61,12 @@ INLINE uint64_t word(const void *descriptor, int i) {
   return words[i];
 }
 
-void swrun_asm_dma(const void *d, unsigned long memory, unsigned long ldm) { REQUEST("dma-descriptor", word(d, 0), word(d, 1), memory, ldm); }
-void swrun_asm_rma(const void *d, unsigned long remote, unsigned long local) { REQUEST("rma-descriptor", word(d, 0), word(d, 1), remote, local); }
+void swrun_asm_dma(const void *d, unsigned long memory, unsigned long ldm) {
+  REQUEST("dma-descriptor", word(d, 0), word(d, 1), memory, ldm);
+}
+void swrun_asm_rma(const void *d, unsigned long remote, unsigned long local) {
+  REQUEST("rma-descriptor", word(d, 0), word(d, 1), remote, local);
+}
 
 void swrun_asm_putr(const void *value, unsigned long column) { REQUEST("send", ROW_BUS, value, column); }
 void swrun_asm_putc(const void *value, unsigned long row) { REQUEST("send", COLUMN_BUS, value, row); }

@@ -19,7 +19,7 @@ void swrun_scheduler(const char *name);
 void swrun_task_name(const char *name);
 
 /* The tasks and target regions between begin and end are recorded once. Later,
-   begin replays them and returns 0, and end waits for them:
+   begin runs them again and returns 0, and end waits for them:
 
      if (swrun_graph_begin(g)) { ...create them... }
      swrun_graph_end(g); */
@@ -55,8 +55,8 @@ void swrun_variants_force(swrun_handle variants, const char *name); /* "" frees 
 enum { SWRUN_SPATIAL = 1, SWRUN_TEMPORAL = 2, SWRUN_REPLICA_PRIVATE = 4 /* a copy does not start as out */ };
 typedef void (*swrun_replica)(void *argument, void *out);
 typedef int (*swrun_vote)(void *argument, void *copies);
-int swrun_replicate(int replicas, int flags, void *argument, void *out, size_t size, size_t count, const swrun_replica *functions,
-                    int function_count, swrun_vote vote);
+int swrun_replicate(int replicas, int flags, void *argument, void *out, size_t size, size_t count,
+                    const swrun_replica *functions, int function_count, swrun_vote vote);
 
 #ifdef __cplusplus
 }

@@ -14,7 +14,8 @@ static bool start(struct loop loop, bool ordered, void *from, void *to) {
   return next(from, to);
 }
 
-static bool start_doacross(unsigned depth, const void *counts, enum schedule schedule, long chunk, void *from, void *to) {
+static bool start_doacross(unsigned depth, const void *counts, enum schedule schedule, long chunk, void *from,
+                           void *to) {
   begin_loop(scheduled(unsigned_loop(true, 0, *(const ull *)counts, 1), schedule, chunk));
   swrun_call("omp.doacross", depth, counts);
   return next(from, to);
@@ -40,10 +41,11 @@ static enum schedule schedule_of(long code) { return code & 3; }
   bool name##_start(sign##_BOUNDS, void *from, void *to) { return start(sign##_LOOP, ordered, from, to); } \
   NEXT(name)
 
-#define WITH_SCRATCH(name, sign, ordered)                                                                               \
-  bool name##_start(sign##_BOUNDS, long code, long chunk, void *from, void *to, uintptr_t *reductions, void **memory) { \
-    swrun_share_scratch(reductions, memory);                                                                            \
-    return start(scheduled(sign##_LOOP, schedule_of(code), chunk), ordered, from, to);                                  \
+#define WITH_SCRATCH(name, sign, ordered) \
+  bool name##_start(sign##_BOUNDS, long code, long chunk, void *from, void *to, uintptr_t *reductions, \
+                    void **memory) { \
+    swrun_share_scratch(reductions, memory); \
+    return start(scheduled(sign##_LOOP, schedule_of(code), chunk), ordered, from, to); \
   }
 
 #define DOACROSS(name, schedule)                                                      \

@@ -34,7 +34,8 @@ void *omp_get_mapped_ptr(void *memory, int device) { return exists(device) ? mem
 int omp_target_associate_ptr(void) { return EINVAL; }
 ALIAS(omp_target_disassociate_ptr, omp_target_associate_ptr)
 
-int omp_target_memcpy(char *to, const char *from, size_t bytes, size_t to_offset, size_t from_offset, int to_device, int from_device) {
+int omp_target_memcpy(char *to, const char *from, size_t bytes, size_t to_offset, size_t from_offset, int to_device,
+                      int from_device) {
   if (!exists(to_device) || !exists(from_device)) return EINVAL;
   swrun_copy(to + to_offset, from + from_offset, bytes, CALLER);
   return 0;
@@ -53,19 +54,22 @@ static struct side slice(struct side s, size_t index, int rank, size_t element) 
   return (struct side){s.array + (s.offsets[0] + index) * pitch, s.offsets + 1, s.extents + 1};
 }
 
-static void copy_rectangle(struct side to, struct side from, const size_t *volume, int rank, size_t element, const void *caller) {
-  if (rank == 1) swrun_copy((char *)slice(to, 0, 1, element).array, slice(from, 0, 1, element).array, volume[0] * element, caller);
+static void copy_rectangle(struct side to, struct side from, const size_t *volume, int rank, size_t element,
+                           const void *caller) {
+  if (rank == 1)
+    swrun_copy((char *)slice(to, 0, 1, element).array, slice(from, 0, 1, element).array, volume[0] * element, caller);
   else
     for (size_t i = 0; i < volume[0]; i++)
       copy_rectangle(slice(to, i, rank, element), slice(from, i, rank, element), volume + 1, rank - 1, element, caller);
 }
 
-int omp_target_memcpy_rect(void *to, const void *from, size_t element, int rank, const size_t *volume, const size_t *to_offsets,
-                           const size_t *from_offsets, const size_t *to_extents, const size_t *from_extents, int to_device,
-                           int from_device) {
+int omp_target_memcpy_rect(void *to, const void *from, size_t element, int rank, const size_t *volume,
+                           const size_t *to_offsets, const size_t *from_offsets, const size_t *to_extents,
+                           const size_t *from_extents, int to_device, int from_device) {
   if (!to && !from) return INT_MAX; // the question of how many dimensions it can take
   if (!to || !from || rank < 1 || !exists(to_device) || !exists(from_device)) return EINVAL;
-  copy_rectangle((struct side){to, to_offsets, to_extents}, (struct side){from, from_offsets, from_extents}, volume, rank, element, CALLER);
+  copy_rectangle((struct side){to, to_offsets, to_extents}, (struct side){from, from_offsets, from_extents}, volume,
+                 rank, element, CALLER);
   return 0;
 }
 ALIAS(omp_target_memcpy_rect_async, omp_target_memcpy_rect)
@@ -117,7 +121,9 @@ void *omp_aligned_calloc(size_t alignment, size_t count, size_t size, uintptr_t 
 }
 
 void *omp_alloc(size_t bytes, uintptr_t allocator) { return omp_aligned_alloc(1, bytes, allocator); }
-void *omp_calloc(size_t count, size_t size, uintptr_t allocator) { return omp_aligned_calloc(1, count, size, allocator); }
+void *omp_calloc(size_t count, size_t size, uintptr_t allocator) {
+  return omp_aligned_calloc(1, count, size, allocator);
+}
 
 void *omp_realloc(void *old, size_t bytes, uintptr_t allocator) {
   void *memory = omp_alloc(bytes, allocator);

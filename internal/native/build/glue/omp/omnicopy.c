@@ -7,7 +7,7 @@ static void touch(const volatile char *byte) { (void)*byte; }
 
 static void copy(char *to, const char *from, size_t bytes, const void *caller) {
   if (bytes == 0) return;
-  // A wild pointer is to fault here, in the program, and not in the simulator.
+  // A wild pointer is to crash here, in the program, and not in the simulator.
   touch(to), touch(from);
   if (!swrun_call("omp.omnicopy", to, from, bytes, caller)) swrun_copy(to, from, bytes, caller);
 }

@@ -55,7 +55,9 @@ static inline struct loop scheduled(struct loop loop, enum schedule schedule, lo
 
 static inline struct loop sections_loop(unsigned count) { return scheduled(signed_loop(0, count, 1), DYNAMIC, 1); }
 
-static inline void begin_loop(struct loop l) { swrun_call("omp.loop", l.start, l.end, l.step, l.trips, l.schedule, l.chunk, l.ordered); }
+static inline void begin_loop(struct loop l) {
+  swrun_call("omp.loop", l.start, l.end, l.step, l.trips, l.schedule, l.chunk, l.ordered);
+}
 
 static inline int thread_number(void) { return swrun_call("omp.get_thread_num"); }
 static inline int team_size(void) { return swrun_call("omp.get_num_threads"); }

@@ -30,9 +30,10 @@ static void parallel_loop(outlined body, void *data, unsigned threads, struct lo
   parallel(body, begin_loop_and_run, &(struct combined){body, data, loop}, threads);
 }
 
-#define PARALLEL_LOOP(name, schedule)                                                                                       \
-  void GOMP_parallel_loop_##name(outlined body, void *data, unsigned threads, long start, long end, long step, long chunk) { \
-    parallel_loop(body, data, threads, scheduled(signed_loop(start, end, step), schedule, chunk));                          \
+#define PARALLEL_LOOP(name, schedule) \
+  void GOMP_parallel_loop_##name(outlined body, void *data, unsigned threads, long start, long end, long step, \
+                                 long chunk) { \
+    parallel_loop(body, data, threads, scheduled(signed_loop(start, end, step), schedule, chunk)); \
   }
 
 PARALLEL_LOOP(static, STATIC)

@@ -64,7 +64,10 @@ void GOMP_task_reduction_remap(size_t count, size_t originals, uintptr_t *addres
   for (size_t i = 0; i < count; i++) {
     struct reductions *r = (struct reductions *)THREAD_REDUCTIONS;
     struct variable *v = NULL;
-    while (r && !(v = find(r, addresses[i]))) r = r->outer;
+    for (; r; r = r->outer) {
+      v = find(r, addresses[i]);
+      if (v) break;
+    }
     if (!v) swrun_call("omp.no-reduction");
     addresses[i] = r->start + thread * r->bytes_per_thread + v->offset;
     if (i < originals) addresses[count + i] = v->original;
@@ -94,7 +97,8 @@ void swrun_leave_loop_memory(void) {
   THREAD_LOOP_MEMORY = 0;
   if (!left) return;
   int threads = team_size(); // other threads may run during this call
-  if (++*left == threads) free(left);
+  ++*left;
+  if (*left == threads) free(left);
 }
 
 void GOMP_scope_start(uintptr_t *reductions) { swrun_share_scratch(reductions, NULL); }

@@ -95,16 +95,24 @@ static size_t packed_size(const struct target *t) {
 // Regions run in program order, unless an event holds one back.
 void GOMP_target_ext(int device, outlined body, size_t count, void **addresses, size_t *sizes, unsigned short *kinds,
                      unsigned flags, void **depend, void **args) {
-  struct target t = {swrun_find_region(body), body, device, thread_limit_among(args), count, addresses, sizes, kinds, CALLER};
+  struct target t = {
+      swrun_find_region(body), body, device, thread_limit_among(args), count, addresses, sizes, kinds, CALLER};
   if (!swrun_create_task || swrun_on_cpe) {
     run(&t);
     return;
   }
-  swrun_create_task(&(struct task){.body = run, .data = &t, .copy = pack, .size = packed_size(&t), .alignment = sizeof(void *),
-                                   .flags = flags & NOWAIT ? TASK_IF : 0, .depend = depend, .caller = CALLER});
+  swrun_create_task(&(struct task){.body = run,
+                                   .data = &t,
+                                   .copy = pack,
+                                   .size = packed_size(&t),
+                                   .alignment = sizeof(void *),
+                                   .flags = flags & NOWAIT ? TASK_IF : 0,
+                                   .depend = depend,
+                                   .caller = CALLER});
 }
 
-void GOMP_target_update_ext(int device, size_t count, void **addresses, size_t *sizes, unsigned short *kinds, unsigned flags, void **depend) {
+void GOMP_target_update_ext(int device, size_t count, void **addresses, size_t *sizes, unsigned short *kinds,
+                            unsigned flags, void **depend) {
   (void)device, (void)count, (void)addresses, (void)sizes, (void)kinds;
   if (depend) swrun_call("omp.task.empty", depend, flags & NOWAIT, CALLER);
 }

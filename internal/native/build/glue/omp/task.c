@@ -29,7 +29,8 @@ __attribute__((constructor(101))) static void announce_tasks(void) {
 void swrun_create_task(struct task *task) {
   void *block = NULL, *data = task->data;
   if (task->copy || task->size > SMALL || task->alignment > SMALL_ALIGNMENT) {
-    if (!(block = malloc(task->size + task->alignment))) abort();
+    block = malloc(task->size + task->alignment);
+    if (!block) abort();
     data = (void *)(((uintptr_t)block + task->alignment - 1) & -(uintptr_t)task->alignment);
     if (task->copy) task->copy(data, task->data);
     else memcpy(data, task->data, task->size);
@@ -40,7 +41,14 @@ void swrun_create_task(struct task *task) {
 
 #define TASK_PARAMETERS outlined body, void *data, void (*copy)(void *, void *), long size, long alignment
 #define TASK \
-  { .body = body, .data = data, .copy = copy, .size = size, .alignment = alignment, .flags = flags, .priority = priority, .caller = CALLER }
+  {.body = body, \
+   .data = data, \
+   .copy = copy, \
+   .size = size, \
+   .alignment = alignment, \
+   .flags = flags, \
+   .priority = priority, \
+   .caller = CALLER}
 
 void GOMP_task(TASK_PARAMETERS, bool deferrable, unsigned flags, void **depend, int priority, uintptr_t *event) {
   struct task task = TASK;

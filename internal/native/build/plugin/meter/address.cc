@@ -16,7 +16,8 @@ bool is_worth_tracing(tree object) {
   if (TREE_CODE(object) == MEM_REF)
     return true;
   if (is_private(object))
-    return VAR_P(object) && !DECL_HARD_REGISTER(object) && int_size_in_bytes(TREE_TYPE(object)) > largest_untraced_local;
+    return VAR_P(object) && !DECL_HARD_REGISTER(object) &&
+           int_size_in_bytes(TREE_TYPE(object)) > largest_untraced_local;
   return VAR_P(object) ? !DECL_HARD_REGISTER(object) : TREE_CODE(object) == PARM_DECL;
 }
 

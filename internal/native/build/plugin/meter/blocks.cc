@@ -111,7 +111,8 @@ void plan_entry(Plan &plan, class loop *loop) {
   if (plan.whole.count(loop) || (entry->flags & EDGE_COMPLEX))
     return;
   location_t where = location_of(loop);
-  plan.edits.push_back([=, site = site_at("block", where, loop).flag("enters", true).str(), check = must_check(plan, 1)](Tracer &tracer) {
+  plan.edits.push_back([=, site = site_at("block", where, loop).flag("enters", true).str(),
+                        check = must_check(plan, 1)](Tracer &tracer) {
     tracer.record(site, {}, check);
     tracer.place_on(entry, where);
   });

@@ -137,7 +137,8 @@ Body::Sources Body::add_access(gimple *stmt, Reference reference, Sources needs,
   for (HOST_WIDE_INT i = 0; i < moves_for(reference.ref, address.size); i++)
     last = emit(reference.write ? "store" : "load", needs, lanes_of(type));
   bool still = address.step && integer_zerop(address.step);
-  bool dense = address.step && TREE_CODE(address.step) == INTEGER_CST && absu_hwi(int_cst_value(address.step)) == absu_hwi(address.size);
+  bool dense = address.step && TREE_CODE(address.step) == INTEGER_CST &&
+               absu_hwi(int_cst_value(address.step)) == absu_hwi(address.size);
   ops.back().uniform = still;
   ops.back().scattered = loop && !still && !dense;
   accesses.push_back({reference, stmt, address, last[0], operand});
@@ -148,7 +149,8 @@ Body::Sources Body::add_access(gimple *stmt, Reference reference, Sources needs,
 int Body::operand_for(gimple *stmt, const Address &address, Sources &needs) {
   for (size_t i = 0; i < operands.size(); i++) {
     const Operand &known = operands[i];
-    bool alike = address.step ? known.step && operand_equal_p(known.step, address.step) : !known.step && known.arm == arm;
+    bool alike =
+        address.step ? known.step && operand_equal_p(known.step, address.step) : !known.step && known.arm == arm;
     if (alike && operand_equal_p(known.base, address.base))
       return i;
   }
@@ -199,9 +201,13 @@ void Body::close_loop() {
   arm = 0;
   uniform = true;
   int pointers = 0;
-  for (const Operand &operand : operands)
-    if (optimize && operand.step && !integer_zerop(operand.step) && pointers++)
+  for (const Operand &operand : operands) {
+    if (!optimize || !operand.step || integer_zerop(operand.step))
+      continue;
+    if (pointers > 0)
       emit("int", {});
+    pointers++;
+  }
 }
 
 void Body::link_through_memory() {

@@ -11,7 +11,9 @@ constexpr unsigned routine_arguments = 6;
 bool begins(const std::string &text, const char *prefix) { return text.rfind(prefix, 0) == 0; }
 
 // The simulator can price these from their arguments alone, at any later time.
-bool has_explicit_length(const std::string &name) { return is_among("memcpy mempcpy memmove memset bzero bcopy", name); }
+bool has_explicit_length(const std::string &name) {
+  return is_among("memcpy mempcpy memmove memset bzero bcopy", name);
+}
 
 bool is_routine(const std::string &name) {
   if (begins(name, "_gfortran_"))
@@ -133,7 +135,10 @@ void plan_routine(Plan &plan, gimple *stmt) {
     variables = {variable_name(to), variable_name(from)};
   }
   words.resize(1 + routine_arguments, size_zero_node);
-  std::string site = site_at("routine", location_of(stmt), gimple_bb(stmt)->loop_father).text("callee", name).list("variables", variables).str();
+  std::string site = site_at("routine", location_of(stmt), gimple_bb(stmt)->loop_father)
+                         .text("callee", name)
+                         .list("variables", variables)
+                         .str();
   bool inspected = !has_explicit_length(name), check = !inspected && must_check(plan, 1 + words.size());
   plan.edits.push_back([=](Tracer &tracer) {
     tracer.record(site, words, check);

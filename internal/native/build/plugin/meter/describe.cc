@@ -21,9 +21,17 @@ Json describe_operand(const Operand &operand) {
 Json describe_access(const Access &access, const char *site_file) {
   expanded_location line = users_line(location_of(access.stmt));
   bool elsewhere = line.file && site_file && strcmp(line.file, site_file);
-  return Json().number("op", access.op).number("operand", access.operand).number("offset", access.address.offset)
-      .number("size", access.address.size).flag("write", access.write).number("repeats", access.repeats)
-      .number("align", alignment_needed(access.ref)).text("file", elsewhere ? line.file : "").number("line", line.line).text("variable", variable_name(access.ref));
+  return Json()
+      .number("op", access.op)
+      .number("operand", access.operand)
+      .number("offset", access.address.offset)
+      .number("size", access.address.size)
+      .flag("write", access.write)
+      .number("repeats", access.repeats)
+      .number("align", alignment_needed(access.ref))
+      .text("file", elsewhere ? line.file : "")
+      .number("line", line.line)
+      .text("variable", variable_name(access.ref));
 }
 
 } // namespace
@@ -42,7 +50,10 @@ Json Body::describe(const char *kind, location_t where, class loop *within) cons
   for (const Access &access : accesses)
     if (access.operand >= 0)
       access_list.push_back(describe_access(access, users_line(where).file));
-  return site_at(kind, where, within).list("ops", describe_ops()).list("operands", operand_list).list("accesses", access_list);
+  return site_at(kind, where, within)
+      .list("ops", describe_ops())
+      .list("operands", operand_list)
+      .list("accesses", access_list);
 }
 
 } // namespace swrun::meter

@@ -7,7 +7,8 @@ namespace {
 // An outlined construct goes by the name of the routine in which it was written.
 std::string function_name(tree decl) {
   decl = DECL_ORIGIN(decl);
-  while (DECL_ARTIFICIAL(decl) && DECL_NAME(decl) && strstr(IDENTIFIER_POINTER(DECL_NAME(decl)), "._omp_") && decl_function_context(decl))
+  while (DECL_ARTIFICIAL(decl) && DECL_NAME(decl) && strstr(IDENTIFIER_POINTER(DECL_NAME(decl)), "._omp_") &&
+         decl_function_context(decl))
     decl = DECL_ORIGIN(decl_function_context(decl));
   std::string name = lang_hooks.decl_printable_name(decl, 1);
   return name.substr(0, name.find("._omp_"));
@@ -22,10 +23,12 @@ std::vector<Json> frames_at(location_t where) {
     location_t place = LOCATION_LOCUS(where) > BUILTINS_LOCATION ? where : DECL_SOURCE_LOCATION(function);
     expanded_location line = expand_location(place);
     if (line.file && !in_system_header_at(DECL_SOURCE_LOCATION(function)))
-      frames.insert(frames.begin(), Json().text("function", function_name(function)).text("file", line.file).number("line", line.line));
+      frames.insert(frames.begin(),
+                    Json().text("function", function_name(function)).text("file", line.file).number("line", line.line));
   };
   for (tree block = LOCATION_BLOCK(where); block && TREE_CODE(block) == BLOCK; block = BLOCK_SUPERCONTEXT(block))
-    if (tree origin = block_ultimate_origin(block); inlined_function_outer_scope_p(block) && origin && TREE_CODE(origin) == FUNCTION_DECL) {
+    if (tree origin = block_ultimate_origin(block);
+        inlined_function_outer_scope_p(block) && origin && TREE_CODE(origin) == FUNCTION_DECL) {
       add(origin);
       where = BLOCK_SOURCE_LOCATION(block);
     }

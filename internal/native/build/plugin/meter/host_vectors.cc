@@ -107,7 +107,8 @@ tree fuse_if_able(Tracer &tracer, tree able, tree a, tree b, tree c) {
 
 // Multiply-add is too common to leave as a call. The glue does it for a host that cannot.
 void inline_multiply_add(Tracer &tracer, gimple *call) {
-  tree whole = gimple_call_lhs(call), type = piece_type(whole), able = tracer.value(integer_type_node, runtime_decl(has_fma_decl));
+  tree whole = gimple_call_lhs(call), type = piece_type(whole),
+       able = tracer.value(integer_type_node, runtime_decl(has_fma_decl));
   std::vector<tree> a, b, sums;
   for (int n = 0; n < pieces_in(whole); n++) {
     a.push_back(read_piece(tracer, gimple_call_arg(call, 0), n));
@@ -116,14 +117,15 @@ void inline_multiply_add(Tracer &tracer, gimple *call) {
   }
   tracer.when(EQ_EXPR, able, integer_zero_node, [&] {
     for (size_t n = 0; n < sums.size(); n++)
-      tracer.assign(sums[n], build_call_expr(runtime_decl(has_doubles(whole) ? fma_doubles_decl : fma_floats_decl), 3, a[n], b[n], sums[n]));
+      tracer.assign(sums[n], build_call_expr(runtime_decl(has_doubles(whole) ? fma_doubles_decl : fma_floats_decl), 3,
+                                             a[n], b[n], sums[n]));
   });
   for (size_t n = 0; n < sums.size(); n++)
     sums[n] = fuse_if_able(tracer, able, a[n], b[n], sums[n]);
   replace(tracer, call, sums);
 }
 
-// Whether a misaligned vector faults is for the simulated core to say, not the host.
+// Whether a misaligned vector traps is for the simulated core to say, not the host.
 void tolerate_misalignment(tree ref) {
   tree base = ref;
   while (handled_component_p(base))
@@ -144,7 +146,8 @@ void fit_statement(Tracer &tracer, gimple *stmt) {
     inline_multiply_add(tracer, stmt);
   else if (pieces_in(result) > 1 && builds_vector(stmt))
     split_lanes(tracer, stmt);
-  else if (pieces_in(result) > 1 && gimple_assign_single_p(stmt) && gimple_store_p(stmt) && is_gimple_val(gimple_assign_rhs1(stmt)))
+  else if (pieces_in(result) > 1 && gimple_assign_single_p(stmt) && gimple_store_p(stmt) &&
+           is_gimple_val(gimple_assign_rhs1(stmt)))
     split_store(tracer, stmt);
 }
 

@@ -39,7 +39,9 @@ Json &Json::list(const char *key, const std::vector<int> &values) {
   return member(key, joined(values, [](int value) { return std::to_string(value); }));
 }
 
-Json &Json::list(const char *key, const std::vector<std::string> &values) { return member(key, joined(values, quoted)); }
+Json &Json::list(const char *key, const std::vector<std::string> &values) {
+  return member(key, joined(values, quoted));
+}
 
 Json &Json::list(const char *key, const std::vector<Json> &values) {
   return member(key, joined(values, [](const Json &value) { return value.str(); }));

@@ -9,7 +9,7 @@
 // A loop may be left in mid-trip: reach counts the ops that such a trip passed.
 //
 // A loop around others that write records of their own has no rows, and is
-// replayed up to 64 trips late. So it takes in only those of its blocks whose
+// metered up to 64 trips late. So it takes in only those of its blocks whose
 // accesses creep so slowly that the cache would hardly notice.
 #include "meter.h"
 
@@ -28,8 +28,8 @@ bool can_stream(class loop *loop, const std::vector<basic_block> &blocks) {
     if (bb == bb->loop_father->header && is_stateless(bb->loop_father))
       return false;
     for (edge e : bb->succs)
-      if ((e->flags & EDGE_COMPLEX) ||
-          ((e->flags & EDGE_DFS_BACK) && e->dest != e->dest->loop_father->header && flow_bb_inside_loop_p(loop, e->dest)))
+      if ((e->flags & EDGE_COMPLEX) || ((e->flags & EDGE_DFS_BACK) && e->dest != e->dest->loop_father->header &&
+                                        flow_bb_inside_loop_p(loop, e->dest)))
         return false;
     for (gimple *stmt : statements_of(bb))
       if (role_of(stmt) != Role::plain)
@@ -76,7 +76,9 @@ struct StreamedLoop {
   std::vector<tree> masks;
 };
 
-tree plus(tree variable, int amount) { return build2(PLUS_EXPR, size_type_node, variable, build_int_cst(size_type_node, amount)); }
+tree plus(tree variable, int amount) {
+  return build2(PLUS_EXPR, size_type_node, variable, build_int_cst(size_type_node, amount));
+}
 
 void StreamedLoop::start_record(Tracer &tracer) {
   tracer.assign(trips, size_zero_node);
@@ -184,7 +186,8 @@ bool plan_streams(Plan &plan, class loop *loop, const std::vector<basic_block> &
     if (TREE_CODE(operand.step) != INTEGER_CST)
       streamed.streams.push_back(operand.step);
   }
-  if (streamed.arms.size() > most_arms || streamed.columns.size() > most_columns || body.operands.size() > most_operands)
+  if (streamed.arms.size() > most_arms || streamed.columns.size() > most_columns ||
+      body.operands.size() > most_operands)
     return false;
 
   streamed.where = location_of(loop);

@@ -49,7 +49,8 @@ bool is_metered(function *fn) {
   return !replaces_libm && !instruction_chain(fn->decl) && !lookup_attribute("naked", DECL_ATTRIBUTES(fn->decl));
 }
 
-const pass_data metering_data = {GIMPLE_PASS, "swrun_meter", OPTGROUP_NONE, TV_PLUGIN_RUN, PROP_cfg | PROP_ssa, 0, 0, 0, 0};
+const pass_data metering_data = {
+    GIMPLE_PASS, "swrun_meter", OPTGROUP_NONE, TV_PLUGIN_RUN, PROP_cfg | PROP_ssa, 0, 0, 0, 0};
 
 // GCC has three pipelines, for -O0, -Og and the rest, and each gets a copy of the pass.
 class MeteringPass : public gimple_opt_pass {
@@ -80,7 +81,8 @@ public:
   }
 };
 
-const pass_data whole_vectors_data = {GIMPLE_PASS, "swrun_whole_vectors", OPTGROUP_NONE, TV_PLUGIN_RUN, PROP_cfg | PROP_ssa, 0, 0, 0, 0};
+const pass_data whole_vectors_data = {
+    GIMPLE_PASS, "swrun_whole_vectors", OPTGROUP_NONE, TV_PLUGIN_RUN, PROP_cfg | PROP_ssa, 0, 0, 0, 0};
 
 class WholeVectorsPass : public gimple_opt_pass {
 public:

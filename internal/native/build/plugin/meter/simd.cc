@@ -32,7 +32,8 @@ bool changes_precision(gimple *stmt) {
 
 // A multiply-add negates its operands as it goes.
 bool negates_for_multiply_add(gimple *stmt) {
-  if (!is_gimple_assign(stmt) || gimple_assign_rhs_code(stmt) != NEGATE_EXPR || TREE_CODE(gimple_assign_lhs(stmt)) != SSA_NAME)
+  if (!is_gimple_assign(stmt) || gimple_assign_rhs_code(stmt) != NEGATE_EXPR ||
+      TREE_CODE(gimple_assign_lhs(stmt)) != SSA_NAME)
     return false;
   imm_use_iterator uses;
   use_operand_p use;
@@ -42,7 +43,9 @@ bool negates_for_multiply_add(gimple *stmt) {
   return true;
 }
 
-const char *chain_of(gimple *stmt) { return is_gimple_call(stmt) ? instruction_chain(gimple_call_fndecl(stmt)) : nullptr; }
+const char *chain_of(gimple *stmt) {
+  return is_gimple_call(stmt) ? instruction_chain(gimple_call_fndecl(stmt)) : nullptr;
+}
 
 } // namespace
 
@@ -51,7 +54,8 @@ tree vector_in(tree type) {
   if (TREE_CODE(type) != RECORD_TYPE)
     return VECTOR_TYPE_P(type) ? type : NULL_TREE;
   tree field = first_field(type);
-  bool fills = field && TYPE_SIZE(type) && VECTOR_TYPE_P(TREE_TYPE(field)) && tree_int_cst_equal(DECL_SIZE(field), TYPE_SIZE(type));
+  bool fills = field && TYPE_SIZE(type) && VECTOR_TYPE_P(TREE_TYPE(field)) &&
+               tree_int_cst_equal(DECL_SIZE(field), TYPE_SIZE(type));
   return fills ? TREE_TYPE(field) : NULL_TREE;
 }
 
@@ -79,7 +83,8 @@ bool builds_vector(gimple *stmt) {
 bool is_multiply_add(gimple *stmt) { return chain_of(stmt) && !strcmp(chain_of(stmt), "fma"); }
 
 bool has_vector_instructions(gimple *stmt) {
-  return chain_of(stmt) || builds_vector(stmt) || gimple_call_internal_p(stmt, IFN_VEC_CONVERT) || negates_for_multiply_add(stmt);
+  return chain_of(stmt) || builds_vector(stmt) || gimple_call_internal_p(stmt, IFN_VEC_CONVERT) ||
+         negates_for_multiply_add(stmt);
 }
 
 Instructions vector_instructions(gimple *stmt) {

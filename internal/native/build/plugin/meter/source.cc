@@ -97,7 +97,8 @@ location_t location_of(class loop *loop) {
   for (edge e : {loop_latch_edge(loop), single_succ_edge(loop_preheader_edge(loop)->src)})
     if (is_known(e->goto_locus))
       return e->goto_locus;
-  for (basic_block bb = loop->latch; bb != ENTRY_BLOCK_PTR_FOR_FN(cfun); bb = get_immediate_dominator(CDI_DOMINATORS, bb))
+  for (basic_block bb = loop->latch; bb != ENTRY_BLOCK_PTR_FOR_FN(cfun);
+       bb = get_immediate_dominator(CDI_DOMINATORS, bb))
     if (gimple *last = gsi_stmt(gsi_last_nondebug_bb(bb)); last && is_known(location_of(last)))
       return location_of(last);
   return UNKNOWN_LOCATION;

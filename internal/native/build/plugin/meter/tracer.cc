@@ -28,12 +28,14 @@ void declare_runtime() {
   TREE_ADDRESSABLE(trace) = 1;
   tree drain = external(build_fn_decl("swrun_drain", build_function_type_list(void_type_node, NULL_TREE)));
   DECL_ATTRIBUTES(drain) = tree_cons(get_identifier("leaf"), NULL_TREE, NULL_TREE);
-  tree spin = external(build_fn_decl("swrun_spin", build_function_type_list(void_type_node, size_type_node, size_type_node, NULL_TREE)));
+  tree spin = external(
+      build_fn_decl("swrun_spin", build_function_type_list(void_type_node, size_type_node, size_type_node, NULL_TREE)));
   DECL_ATTRIBUTES(spin) = DECL_ATTRIBUTES(drain);
   runtime_decls[spin_decl] = spin;
   runtime_decls[trace_decl] = trace;
   runtime_decls[drain_decl] = drain;
-  runtime_decls[has_fma_decl] = external(build_decl(BUILTINS_LOCATION, VAR_DECL, get_identifier("swrun_host_has_fma"), integer_type_node));
+  runtime_decls[has_fma_decl] =
+      external(build_decl(BUILTINS_LOCATION, VAR_DECL, get_identifier("swrun_host_has_fma"), integer_type_node));
   runtime_decls[fma_doubles_decl] = declare_fma("swrun_fma_doubles", double_type_node, 2);
   runtime_decls[fma_floats_decl] = declare_fma("swrun_fma_floats", float_type_node, 4);
 }
@@ -45,7 +47,8 @@ tree description_of(const std::string &site) {
   if (!variable) {
     tree text = build_string(site.size() + 1, site.c_str());
     TREE_TYPE(text) = build_array_type_nelts(char_type_node, site.size() + 1);
-    variable = build_decl(BUILTINS_LOCATION, VAR_DECL, get_identifier((".Lswrun_site" + std::to_string(described.size())).c_str()), TREE_TYPE(text));
+    variable = build_decl(BUILTINS_LOCATION, VAR_DECL,
+                          get_identifier((".Lswrun_site" + std::to_string(described.size())).c_str()), TREE_TYPE(text));
     SET_DECL_ASSEMBLER_NAME(variable, DECL_NAME(variable));
     TREE_STATIC(variable) = TREE_READONLY(variable) = TREE_ADDRESSABLE(variable) = 1;
     DECL_ARTIFICIAL(variable) = DECL_IGNORED_P(variable) = DECL_PRESERVE_P(variable) = 1;
@@ -97,7 +100,8 @@ void Tracer::register_roots(const char *plugin_name) {
 }
 
 tree words_after(tree at, tree count) {
-  return fold_build_pointer_plus(at, size_binop(MULT_EXPR, fold_convert(sizetype, count), TYPE_SIZE_UNIT(size_type_node)));
+  return fold_build_pointer_plus(at,
+                                 size_binop(MULT_EXPR, fold_convert(sizetype, count), TYPE_SIZE_UNIT(size_type_node)));
 }
 
 void Tracer::add(gimple *stmt) { gimple_seq_add_stmt_without_update(&code, stmt); }

@@ -98,7 +98,7 @@ bool trips_are_independent(const Body &body) {
   return body.loop->safelen >= widest_vector || tests.size() <= most_overlap_tests;
 }
 
-// Without masks, an arm can only be computed for all lanes if it cannot fault.
+// Without masks, an arm can only be computed for all lanes if it cannot trap.
 bool arms_can_be_merged(const Body &body) {
   for (basic_block bb : blocks_of(body.loop))
     for (gimple *stmt : statements_of(bb))
@@ -118,8 +118,9 @@ bool runs_on_vectors(const Body &body) {
   class loop *loop = body.loop;
   bool simd = loop->safelen == simd_mark;
   tree_niter_desc count;
-  if (!optimize || optimize_debug || !(simd || vectoriser_is_on()) || !std::all_of(body.ops.begin(), body.ops.end(), has_vector_form) ||
-      !single_exit(loop) || !number_of_iterations_exit(loop, single_exit(loop), &count, false))
+  if (!optimize || optimize_debug || !(simd || vectoriser_is_on()) ||
+      !std::all_of(body.ops.begin(), body.ops.end(), has_vector_form) || !single_exit(loop) ||
+      !number_of_iterations_exit(loop, single_exit(loop), &count, false))
     return false;
   return simd || (carries_only_reductions(loop) && arms_can_be_merged(body) && trips_are_independent(body));
 }

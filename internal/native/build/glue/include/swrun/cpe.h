@@ -16,19 +16,26 @@ extern __thread_local char _PEN, _ROW, _COL, _CGN;
 extern __thread_local int _MYID;
 
 /* Unlike the newer calls, these take the source first, and the gap before the block. */
-int athread_get(int mode, const volatile void *memory, volatile void *ldm, int bytes, const volatile void *reply, char mask, int gap, int block);
-int athread_put(int mode, const volatile void *ldm, volatile void *memory, int bytes, const volatile void *reply, int gap, int block);
+int athread_get(int mode, const volatile void *memory, volatile void *ldm, int bytes, const volatile void *reply,
+                char mask, int gap, int block);
+int athread_put(int mode, const volatile void *ldm, volatile void *memory, int bytes, const volatile void *reply,
+                int gap, int block);
 void athread_syn(int scope, int mask);
 
 /* Only the compiler knows where a local buffer ends. These are no macros, since programs declare the calls again. */
 #ifdef __OPTIMIZE__
-int athread_dma_within(int put, int mode, long memory, long ldm, int bytes, long reply, char mask, int gap, int block, unsigned long room);
+int athread_dma_within(int put, int mode, long memory, long ldm, int bytes, long reply, char mask, int gap, int block,
+                       unsigned long room);
 #define SWRUN_IN_PLACE extern __inline__ __attribute__((__always_inline__, __gnu_inline__, __artificial__))
-SWRUN_IN_PLACE int athread_get(int __mode, const volatile void *__memory, volatile void *__buffer, int __bytes, const volatile void *__reply, char __mask, int __gap, int __block) {
-  return athread_dma_within(0, __mode, (long)__memory, (long)__buffer, __bytes, (long)__reply, __mask, __gap, __block, __builtin_object_size((const void *)__buffer, 0));
+SWRUN_IN_PLACE int athread_get(int __mode, const volatile void *__memory, volatile void *__buffer, int __bytes,
+                               const volatile void *__reply, char __mask, int __gap, int __block) {
+  return athread_dma_within(0, __mode, (long)__memory, (long)__buffer, __bytes, (long)__reply, __mask, __gap, __block,
+                            __builtin_object_size((const void *)__buffer, 0));
 }
-SWRUN_IN_PLACE int athread_put(int __mode, const volatile void *__buffer, volatile void *__memory, int __bytes, const volatile void *__reply, int __gap, int __block) {
-  return athread_dma_within(1, __mode, (long)__memory, (long)__buffer, __bytes, (long)__reply, 0, __gap, __block, __builtin_object_size((const void *)__buffer, 0));
+SWRUN_IN_PLACE int athread_put(int __mode, const volatile void *__buffer, volatile void *__memory, int __bytes,
+                               const volatile void *__reply, int __gap, int __block) {
+  return athread_dma_within(1, __mode, (long)__memory, (long)__buffer, __bytes, (long)__reply, 0, __gap, __block,
+                            __builtin_object_size((const void *)__buffer, 0));
 }
 #endif
 

@@ -44,7 +44,8 @@ SWRUN_END_C
 
 enum { MEM_TO_LDM, LDM_TO_MEM };
 
-#define CRTS_memcpy_sldm(to, from, bytes, direction) swrun_shared_dma((long)(to), (long)(from), bytes, (direction) == LDM_TO_MEM)
+#define CRTS_memcpy_sldm(to, from, bytes, direction) \
+  swrun_shared_dma((long)(to), (long)(from), bytes, (direction) == LDM_TO_MEM)
 #define CRTS_sldm_get(to, from, bytes) swrun_shared_copy((long)(to), (long)(from), bytes)
 #define athread_memcpy_sldm CRTS_memcpy_sldm
 #define athread_sldm_get CRTS_sldm_get

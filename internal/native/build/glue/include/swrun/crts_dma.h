@@ -3,10 +3,13 @@
 #define SWRUN_CRTS_DMA_H
 
 #define SWRUN_DMA(flags, ldm, memory, bytes, block, gap, reply) \
-  swrun_dma(flags, (long)(ldm), (long)(memory), bytes, block, gap, (long)(reply), __builtin_object_size((const void *)(ldm), 0))
+  swrun_dma(flags, (long)(ldm), (long)(memory), bytes, block, gap, (long)(reply), \
+            __builtin_object_size((const void *)(ldm), 0))
 
-#define CRTS_dma_get_stride(ldm, memory, bytes, block, gap) SWRUN_DMA(SWRUN_GET | SWRUN_BLOCKS, ldm, memory, bytes, block, gap, 0)
-#define CRTS_dma_put_stride(memory, ldm, bytes, block, gap) SWRUN_DMA(SWRUN_PUT | SWRUN_BLOCKS, ldm, memory, bytes, block, gap, 0)
+#define CRTS_dma_get_stride(ldm, memory, bytes, block, gap) \
+  SWRUN_DMA(SWRUN_GET | SWRUN_BLOCKS, ldm, memory, bytes, block, gap, 0)
+#define CRTS_dma_put_stride(memory, ldm, bytes, block, gap) \
+  SWRUN_DMA(SWRUN_PUT | SWRUN_BLOCKS, ldm, memory, bytes, block, gap, 0)
 #define CRTS_dma_iget_stride(...) SWRUN_DMA(SWRUN_GET, __VA_ARGS__)
 #define CRTS_dma_iput_stride(memory, ldm, ...) SWRUN_DMA(SWRUN_PUT, ldm, memory, __VA_ARGS__)
 #define CRTS_dma_get(ldm, memory, bytes) CRTS_dma_get_stride(ldm, memory, bytes, 0, 0)

@@ -14,7 +14,8 @@
 #define CRTS_rma_all_barrier() swrun_fence()
 
 /* The sender alone calls these. It receives too, but in the forms that end in _other. */
-#define SWRUN_IMCAST(flags, to, from, bytes, sent, mask, got) SWRUN_RMA(SWRUN_PUT | flags, from, sent, bytes, mask, to, got)
+#define SWRUN_IMCAST(flags, to, from, bytes, sent, mask, got) \
+  SWRUN_RMA(SWRUN_PUT | flags, from, sent, bytes, mask, to, got)
 #define SWRUN_MCAST(flags, to, from, bytes, mask, got) SWRUN_IMCAST(SWRUN_BLOCKS | flags, to, from, bytes, 0, mask, got)
 #define SWRUN_IBCAST(flags, to, from, bytes, sent, got) SWRUN_IMCAST(flags, to, from, bytes, sent, 0, got)
 #define SWRUN_BCAST(flags, to, from, bytes, got) SWRUN_MCAST(flags, to, from, bytes, 0, got)
@@ -33,7 +34,8 @@
 #define CRTS_rma_bcast_other(...) SWRUN_BCAST(SWRUN_ARRAY | SWRUN_OTHERS, __VA_ARGS__)
 #define CRTS_rma_row_bcast_other(...) SWRUN_BCAST(SWRUN_ROW | SWRUN_OTHERS, __VA_ARGS__)
 #define CRTS_rma_col_bcast_other(...) SWRUN_BCAST(SWRUN_COLUMN | SWRUN_OTHERS, __VA_ARGS__)
-#define CRTS_rma_ibcast_other(to, from, sent, bytes, got) SWRUN_IBCAST(SWRUN_ARRAY | SWRUN_OTHERS, to, from, bytes, sent, got)
+#define CRTS_rma_ibcast_other(to, from, sent, bytes, got) \
+  SWRUN_IBCAST(SWRUN_ARRAY | SWRUN_OTHERS, to, from, bytes, sent, got)
 #define CRTS_rma_row_ibcast_other(...) SWRUN_IBCAST(SWRUN_ROW | SWRUN_OTHERS, __VA_ARGS__)
 #define CRTS_rma_col_ibcast_other(...) SWRUN_IBCAST(SWRUN_COLUMN | SWRUN_OTHERS, __VA_ARGS__)
 #define CRTS_rma_row_mcast_other(...) SWRUN_MCAST(SWRUN_MASKED | SWRUN_ROW | SWRUN_OTHERS, __VA_ARGS__)
@@ -48,7 +50,8 @@
 #define CRTS_scoll_redurt(from, to, count, type, op, scratch, scratch_count) \
   swrun_reduce((long)(from), (long)(to), count, type, op, (long)(scratch), scratch_count)
 #define CRTS_scoll_alltoall(from, to, unit) swrun_alltoall((long)(from), (long)(to), unit, 0, 0)
-#define CRTS_scoll_alltoall_inplace(data, unit, scratch, scratch_count) swrun_alltoall(0, (long)(data), unit, (long)(scratch), scratch_count)
+#define CRTS_scoll_alltoall_inplace(data, unit, scratch, scratch_count) \
+  swrun_alltoall(0, (long)(data), unit, (long)(scratch), scratch_count)
 
 enum { OP_add = 1, OP_and, OP_or, OP_xor, OP_eqv, OP_min, OP_max };
 enum {

@@ -26,9 +26,11 @@ SWRUN_END_C
 #if __SWRUN_GENERATION__ != 1 && defined __cplusplus
 #define SWRUN_SPAWN(f, argument, groups, cpes, flags) swrun_spawn((void *)f, (void *)argument, groups, cpes, flags)
 #elif __SWRUN_GENERATION__ != 1
-#define SWRUN_SPAWN(f, argument, groups, cpes, flags) swrun_spawn((void *)slave_##f, (void *)argument, groups, cpes, flags)
+#define SWRUN_SPAWN(f, argument, groups, cpes, flags) \
+  swrun_spawn((void *)slave_##f, (void *)argument, groups, cpes, flags)
 #else
-#define SWRUN_SPAWN(f, argument, groups, cpes, flags) swrun_spawn((void *)slave_##f, (void *)(argument), groups, cpes, flags)
+#define SWRUN_SPAWN(f, argument, groups, cpes, flags) \
+  swrun_spawn((void *)slave_##f, (void *)(argument), groups, cpes, flags)
 #endif
 
 #define athread_spawn(f, argument) SWRUN_SPAWN(f, argument, 1, 0, 0)

@@ -29,9 +29,12 @@ SWRUN_COMPARES(doublev4, swrun_, )
 SWRUN_SELECTS(doublev4, swrun_vsel, , "select")
 SWRUN_SIGNS(doublev4, unsigned long, 52, swrun_, )
 SWRUN_INSERT(doublev4, double, swrun_vinsf)
-SWRUN_INSTRUCTION("shuffle") swrun_raw_doublev4 swrun_raw_vshff(swrun_raw_doublev4 a, swrun_raw_doublev4 b, int n)
-SWRUN_EACH(doublev4, (i < 2 ? b : a)[n >> 2 * i & 3])
-SWRUN_INLINE doublev4 swrun_vshff(doublev4 a, doublev4 b, int n) { return swrun_raw_vshff(SWRUN_RAW(a), SWRUN_RAW(b), n); }
+SWRUN_INSTRUCTION("shuffle")
+swrun_raw_doublev4 swrun_raw_vshff(swrun_raw_doublev4 a, swrun_raw_doublev4 b, int n)
+    SWRUN_EACH(doublev4, (i < 2 ? b : a)[n >> 2 * i & 3])
+SWRUN_INLINE doublev4 swrun_vshff(doublev4 a, doublev4 b, int n) {
+  return swrun_raw_vshff(SWRUN_RAW(a), SWRUN_RAW(b), n);
+}
 SWRUN_INLINE doublev4 swrun_vcpyf(doublev4 a) { return (doublev4)SWRUN_RAW(a)[0]; }
 
 #define SWRUN_EITHER2(name, a, b) ((SWRUN_LIKE((a) + (b)))name((doublev4)(a), (doublev4)(b)))
@@ -78,7 +81,9 @@ SWRUN_INSTRUCTION("shuffle") swrun_raw_intv8 swrun_raw_vshfw(swrun_raw_intv8 a, 
   __builtin_memcpy(&n, &selector, sizeof n);
   SWRUN_EACH(intv8, (n >> 4 * i & 8 ? b : a)[n >> 4 * i & 7])
 }
-SWRUN_INLINE intv8 simd_vshfw(intv8 a, intv8 b, double selector) { return swrun_raw_vshfw(SWRUN_RAW(a), SWRUN_RAW(b), selector); }
+SWRUN_INLINE intv8 simd_vshfw(intv8 a, intv8 b, double selector) {
+  return swrun_raw_vshfw(SWRUN_RAW(a), SWRUN_RAW(b), selector);
+}
 
 SWRUN_INSTRUCTION("int") int swrun_raw_ctpopow(swrun_raw_int256 a) {
   return __builtin_popcountl(a[0]) + __builtin_popcountl(a[1]) + __builtin_popcountl(a[2]) + __builtin_popcountl(a[3]);

@@ -118,15 +118,24 @@ SWRUN_IMMEDIATE(intv16, simd_vcmpulew)
 SWRUN_IMMEDIATE(intv16, simd_vcmpultw)
 
 /* The selector holds a 5-bit index for each 32-bit word. A register holds floats as doubles. */
-SWRUN_INSTRUCTION("shuffle") swrun_raw_intv16 swrun_raw_vshfw(swrun_raw_intv16 a, swrun_raw_intv16 b, swrun_raw_intv16 selector) {
+SWRUN_INSTRUCTION("shuffle")
+swrun_raw_intv16 swrun_raw_vshfw(swrun_raw_intv16 a, swrun_raw_intv16 b, swrun_raw_intv16 selector) {
   __extension__ unsigned __int128 n;
   __builtin_memcpy(&n, &selector, sizeof n);
   SWRUN_EACH(intv16, (n >> 5 * i & 16 ? b : a)[(int)(n >> 5 * i & 15)])
 }
-SWRUN_INLINE intv16 simd_vshfw(intv16 a, intv16 b, intv16 selector) { return swrun_raw_vshfw(SWRUN_RAW(a), SWRUN_RAW(b), SWRUN_RAW(selector)); }
-SWRUN_INLINE doublev8 simd_vshfd(doublev8 a, doublev8 b, intv16 selector) { return (doublev8)simd_vshfw((intv16)a, (intv16)b, selector); }
-SWRUN_INLINE floatv8 simd_vshfs(floatv8 a, floatv8 b, intv16 selector) { return (floatv8)simd_vshfd((doublev8)a, (doublev8)b, selector); }
-SWRUN_INLINE float16v32 simd_vshfh(float16v32 a, float16v32 b, intv16 selector) { return (float16v32)simd_vshfw((intv16)a, (intv16)b, selector); }
+SWRUN_INLINE intv16 simd_vshfw(intv16 a, intv16 b, intv16 selector) {
+  return swrun_raw_vshfw(SWRUN_RAW(a), SWRUN_RAW(b), SWRUN_RAW(selector));
+}
+SWRUN_INLINE doublev8 simd_vshfd(doublev8 a, doublev8 b, intv16 selector) {
+  return (doublev8)simd_vshfw((intv16)a, (intv16)b, selector);
+}
+SWRUN_INLINE floatv8 simd_vshfs(floatv8 a, floatv8 b, intv16 selector) {
+  return (floatv8)simd_vshfd((doublev8)a, (doublev8)b, selector);
+}
+SWRUN_INLINE float16v32 simd_vshfh(float16v32 a, float16v32 b, intv16 selector) {
+  return (float16v32)simd_vshfw((intv16)a, (intv16)b, selector);
+}
 
 SWRUN_REFUSE(vlog2x)
 SWRUN_REFUSE(vlog3r)

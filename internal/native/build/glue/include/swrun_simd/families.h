@@ -65,10 +65,12 @@
 /* Shifts of the whole value, by a count modulo its width. The operators << and >> are these too. */
 #define SWRUN_WORD(i) ((i) >= 0 && (i) < SWRUN_LANES(a) ? (unsigned long)a[i] : 0)
 #define SWRUN_WORDS_SHIFTED ((n >> 6) & (SWRUN_LANES(a) - 1))
-#define SWRUN_WHOLE_SHIFTS(T, left, right)                                                                            \
-  SWRUN_LANEWISE_BY(T, swrun_shift_left, "int",                                                                          \
-                    SWRUN_WORD(i - SWRUN_WORDS_SHIFTED) << (n & 63) | SWRUN_WORD(i - SWRUN_WORDS_SHIFTED - 1) >> 1 >> (~n & 63)) \
-  SWRUN_LANEWISE_BY(T, swrun_shift_right, "int",                                                                         \
-                    SWRUN_WORD(i + SWRUN_WORDS_SHIFTED) >> (n & 63) | SWRUN_WORD(i + SWRUN_WORDS_SHIFTED + 1) << 1 << (~n & 63)) \
-  SWRUN_INLINE T left(T a, int n) { return swrun_shift_left(a, n); }                                                     \
+#define SWRUN_WHOLE_SHIFTS(T, left, right) \
+  SWRUN_LANEWISE_BY(T, swrun_shift_left, "int", \
+                    SWRUN_WORD(i - SWRUN_WORDS_SHIFTED) << (n & 63) | \
+                        SWRUN_WORD(i - SWRUN_WORDS_SHIFTED - 1) >> 1 >> (~n & 63)) \
+  SWRUN_LANEWISE_BY(T, swrun_shift_right, "int", \
+                    SWRUN_WORD(i + SWRUN_WORDS_SHIFTED) >> (n & 63) | \
+                        SWRUN_WORD(i + SWRUN_WORDS_SHIFTED + 1) << 1 << (~n & 63)) \
+  SWRUN_INLINE T left(T a, int n) { return swrun_shift_left(a, n); } \
   SWRUN_INLINE T right(T a, int n) { return swrun_shift_right(a, n); }

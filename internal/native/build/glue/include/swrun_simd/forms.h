@@ -4,9 +4,11 @@
 
 /* A call of such a function is priced as that chain of the chip's instructions,
    whatever the host does to get the result. */
-#define SWRUN_INSTRUCTION(chain) static __inline__ __attribute__((__noipa__, __const__, __nothrow__, swrun_instruction(chain)))
+#define SWRUN_INSTRUCTION(chain) \
+  static __inline__ __attribute__((__noipa__, __const__, __nothrow__, swrun_instruction(chain)))
 
-#define SWRUN_UNPUBLISHED __attribute__((__unavailable__("what this operation does is not published, so swrun cannot run it")))
+#define SWRUN_UNPUBLISHED \
+  __attribute__((__unavailable__("what this operation does is not published, so swrun cannot run it")))
 
 #define SWRUN_LANES(v) ((int)(sizeof(v) / sizeof((v)[0])))
 
@@ -31,9 +33,12 @@
 #define SWRUN_LANEWISE2(T, name, chain, lane)                                                                   \
   SWRUN_INSTRUCTION(chain) swrun_raw_##T swrun_raw_##name(swrun_raw_##T a, swrun_raw_##T b) SWRUN_EACH(T, lane) \
   SWRUN_INLINE T name(T a, T b) { return swrun_raw_##name(SWRUN_RAW(a), SWRUN_RAW(b)); }
-#define SWRUN_LANEWISE3(T, name, chain, lane)                                                                                    \
-  SWRUN_INSTRUCTION(chain) swrun_raw_##T swrun_raw_##name(swrun_raw_##T a, swrun_raw_##T b, swrun_raw_##T c) SWRUN_EACH(T, lane) \
-  SWRUN_INLINE T name(T a, T b, T c) { return swrun_raw_##name(SWRUN_RAW(a), SWRUN_RAW(b), SWRUN_RAW(c)); }
+#define SWRUN_LANEWISE3(T, name, chain, lane) \
+  SWRUN_INSTRUCTION(chain) \
+  swrun_raw_##T swrun_raw_##name(swrun_raw_##T a, swrun_raw_##T b, swrun_raw_##T c) SWRUN_EACH(T, lane) \
+  SWRUN_INLINE T name(T a, T b, T c) { \
+    return swrun_raw_##name(SWRUN_RAW(a), SWRUN_RAW(b), SWRUN_RAW(c)); \
+  }
 #define SWRUN_LANEWISE_BY(T, name, chain, lane)                                                       \
   SWRUN_INSTRUCTION(chain) swrun_raw_##T swrun_raw_##name(swrun_raw_##T a, int n) SWRUN_EACH(T, lane) \
   SWRUN_INLINE T name(T a, int n) { return swrun_raw_##name(SWRUN_RAW(a), n); }

@@ -11,11 +11,14 @@
 #define SWRUN_LIKE(e) __typeof__(+__builtin_choose_expr(sizeof(e) > sizeof(double), e, *(doublev4 *)0))
 
 /* The vector at p. Unless p points to lanes like v's, it may alias anything. */
-#define SWRUN_AT(v, p, alignment)                                                                     \
-  (*__extension__({                                                                                   \
-    typedef __typeof__(+(v)) swrun_own __attribute__((__aligned__(alignment)));                       \
-    typedef __typeof__(+(v)) swrun_any __attribute__((__aligned__(alignment), __may_alias__));        \
-    _Generic((p), SWRUN_LANE(v) *: (swrun_own *)(p), const SWRUN_LANE(v) *: (swrun_own *)(p), default: (swrun_any *)(p)); \
+#define SWRUN_AT(v, p, alignment) \
+  (*__extension__({ \
+    typedef __typeof__(+(v)) swrun_own __attribute__((__aligned__(alignment))); \
+    typedef __typeof__(+(v)) swrun_any __attribute__((__aligned__(alignment), __may_alias__)); \
+    _Generic((p), \
+        SWRUN_LANE(v) *: (swrun_own *)(p), \
+        const SWRUN_LANE(v) *: (swrun_own *)(p), \
+        default: (swrun_any *)(p)); \
   }))
 
 /* Blocks, because programs leave out the semicolon. */

@@ -4,7 +4,9 @@
 
 #define SWRUN_METHOD inline __attribute__((__always_inline__, __artificial__))
 
-template <class Lane, int Count> struct swrun_raw { typedef Lane type __attribute__((__vector_size__(Count * sizeof(Lane)))); };
+template <class Lane, int Count> struct swrun_raw {
+  typedef Lane type __attribute__((__vector_size__(Count * sizeof(Lane))));
+};
 template <bool> struct swrun_only_if {};
 template <> struct swrun_only_if<true> { typedef int type; };
 template <class Lane> constexpr bool swrun_is_real() { return Lane(0.5) != Lane(0); }
@@ -22,14 +24,18 @@ template <class Lane, int Count> struct __attribute__((__may_alias__, __aligned_
   template <class Scalar, class = decltype(static_cast<Lane>(Scalar()))>
   SWRUN_METHOD constexpr swrun_vector(Scalar all) : raw(Lane(all) - raw_type{}) {}
   template <class First, class Second, class... More>
-  SWRUN_METHOD constexpr swrun_vector(First a, Second b, More... more) : raw(raw_type{Lane(a), Lane(b), Lane(more)...}) {}
+  SWRUN_METHOD constexpr swrun_vector(First a, Second b, More... more)
+      : raw(raw_type{Lane(a), Lane(b), Lane(more)...}) {}
 
   // Floats and doubles convert by value. Anything else of the same size keeps its bits.
-  template <class Other, typename swrun_only_if<swrun_is_real<Lane>() && swrun_is_real<Other>() && sizeof(Other) != sizeof(Lane)>::type = 0>
+  template <class Other, typename swrun_only_if<swrun_is_real<Lane>() && swrun_is_real<Other>() &&
+                                                sizeof(Other) != sizeof(Lane)>::type = 0>
   SWRUN_METHOD swrun_vector(swrun_vector<Other, Count> v) : raw(__builtin_convertvector(v.raw, raw_type)) {}
-  template <class Other, int OtherCount, typename swrun_only_if<OtherCount * sizeof(Other) == Count * sizeof(Lane)>::type = 0>
+  template <class Other, int OtherCount,
+            typename swrun_only_if<OtherCount * sizeof(Other) == Count * sizeof(Lane)>::type = 0>
   SWRUN_METHOD swrun_vector(const volatile swrun_vector<Other, OtherCount> &v) : raw((raw_type)v.raw) {}
-  template <class Other, int OtherCount, typename swrun_only_if<OtherCount * sizeof(Other) == Count * sizeof(Lane)>::type = 0>
+  template <class Other, int OtherCount,
+            typename swrun_only_if<OtherCount * sizeof(Other) == Count * sizeof(Lane)>::type = 0>
   SWRUN_METHOD swrun_vector(const swrun_vector<Other, OtherCount> &v) : raw((raw_type)v.raw) {}
   template <class = void> SWRUN_METHOD void operator=(const swrun_vector &v) volatile { raw = v.raw; }
 
@@ -39,14 +45,17 @@ template <class Lane, int Count> struct __attribute__((__may_alias__, __aligned_
   SWRUN_METHOD swrun_vector operator-() const { return -raw; }
   SWRUN_METHOD swrun_vector operator~() const { return ~raw; }
 
-#define SWRUN_OPERATOR(op)                                                                                         \
-  friend SWRUN_METHOD swrun_vector operator op(swrun_vector a, swrun_vector b) { return a.raw op b.raw; }          \
-  template <class Other>                                                                                           \
-  friend SWRUN_METHOD swrun_vector<decltype(Lane() + Other()), Count> operator op(swrun_vector a, swrun_vector<Other, Count> b) { \
-    typedef swrun_vector<decltype(Lane() + Other()), Count> wider;                                                     \
-    return wider(a) op wider(b);                                                                                   \
-  }                                                                                                                \
-  template <class Operand> SWRUN_METHOD swrun_vector &operator op##=(Operand b) { return *this = swrun_vector(*this op b); }
+#define SWRUN_OPERATOR(op) \
+  friend SWRUN_METHOD swrun_vector operator op(swrun_vector a, swrun_vector b) { return a.raw op b.raw; } \
+  template <class Other> \
+  friend SWRUN_METHOD swrun_vector<decltype(Lane() + Other()), Count> \
+  operator op(swrun_vector a, swrun_vector<Other, Count> b) { \
+    typedef swrun_vector<decltype(Lane() + Other()), Count> wider; \
+    return wider(a) op wider(b); \
+  } \
+  template <class Operand> SWRUN_METHOD swrun_vector &operator op##=(Operand b) { \
+    return *this = swrun_vector(*this op b); \
+  }
   SWRUN_OPERATOR(+) SWRUN_OPERATOR(-) SWRUN_OPERATOR(*) SWRUN_OPERATOR(/) SWRUN_OPERATOR(%)
   SWRUN_OPERATOR(&) SWRUN_OPERATOR(|) SWRUN_OPERATOR(^) SWRUN_OPERATOR(<<) SWRUN_OPERATOR(>>)
 #undef SWRUN_OPERATOR
@@ -72,12 +81,13 @@ swrun_vector<double, 4> swrun_like(double);
 #define SWRUN_LIKE(e) decltype(swrun_like(e))
 
 // Unless a pointer is to lanes like the vector's, the access may alias anything.
-#define SWRUN_ACCESS(load, store, Pointee, View)                                                          \
-  template <class Lane, int Count> SWRUN_METHOD swrun_vector<Lane, Count> load(swrun_vector<Lane, Count> *, const Pointee *p) { \
-    return *(const typename swrun_vector<Lane, Count>::View *)p;                                              \
-  }                                                                                                       \
-  template <class Lane, int Count> SWRUN_METHOD void store(swrun_vector<Lane, Count> v, const Pointee *p) {       \
-    *(typename swrun_vector<Lane, Count>::View *)p = v.raw;                                                   \
+#define SWRUN_ACCESS(load, store, Pointee, View) \
+  template <class Lane, int Count> \
+  SWRUN_METHOD swrun_vector<Lane, Count> load(swrun_vector<Lane, Count> *, const Pointee *p) { \
+    return *(const typename swrun_vector<Lane, Count>::View *)p; \
+  } \
+  template <class Lane, int Count> SWRUN_METHOD void store(swrun_vector<Lane, Count> v, const Pointee *p) { \
+    *(typename swrun_vector<Lane, Count>::View *)p = v.raw; \
   }
 SWRUN_ACCESS(swrun_load, swrun_store, Lane, raw_type)
 SWRUN_ACCESS(swrun_load, swrun_store, volatile void, any_type)
@@ -85,7 +95,9 @@ SWRUN_ACCESS(swrun_loadu, swrun_storeu, Lane, unaligned_type)
 SWRUN_ACCESS(swrun_loadu, swrun_storeu, volatile void, any_unaligned_type)
 #undef SWRUN_ACCESS
 
-template <class Vector> SWRUN_METHOD Vector swrun_loade(const volatile void *p) { return *(const typename Vector::any_lane *)p; }
+template <class Vector> SWRUN_METHOD Vector swrun_loade(const volatile void *p) {
+  return *(const typename Vector::any_lane *)p;
+}
 
 // Blocks, because programs leave out the semicolon.
 #define simd_load(v, p) { (v) = swrun_load((SWRUN_LIKE(v) *)0, p); }
