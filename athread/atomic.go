@@ -3,6 +3,7 @@ package athread
 import (
 	"fmt"
 
+	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/sim/cg"
@@ -86,7 +87,9 @@ func (l *Lock) Take(sim *cg.Core) {
 		sim.Atomic(0, l.addr, 8, cg.Acquires, func() bool { return false })
 	}
 	l.holder = sim
-	sim.TookLock(waited)
+	if sim.Audit != nil {
+		sim.Audit.TookLock(waited)
+	}
 }
 
 // Try takes the lock if nobody holds it or waits for it, and reports whether it did.
@@ -95,7 +98,9 @@ func (l *Lock) Try(sim *cg.Core) (taken bool) {
 		taken = l.next == l.serving
 		if taken {
 			l.next, l.holder = l.next+1, sim
-			sim.TookLock(sim.Usage.Waiting)
+			if sim.Audit != nil {
+				sim.Audit.TookLock(sim.Usage.Waiting)
+			}
 		}
 		return taken
 	})
@@ -106,11 +111,13 @@ func (l *Lock) Try(sim *cg.Core) (taken bool) {
 func (l *Lock) Release(sim *cg.Core) {
 	sim.Atomic(0, l.addr, 8, cg.Releases, func() bool {
 		if l.holder != sim {
-			panic(cg.Problem{Kind: finding.Crash, Message: fmt.Sprintf("%v opens a lock that it does not hold", sim)})
+			panic(check.Problem{Kind: finding.Crash, Message: fmt.Sprintf("%v opens a lock that it does not hold", sim)})
 		}
 		l.holder = nil
 		l.serving++
-		sim.OpenedLock()
+		if sim.Audit != nil {
+			sim.Audit.OpenedLock()
+		}
 		return true
 	})
 }

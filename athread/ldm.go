@@ -3,9 +3,9 @@ package athread
 import (
 	"fmt"
 
+	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/mem"
-	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/finding"
 )
 
@@ -38,9 +38,9 @@ func Free[T mem.Elem](c *CPE, a *mem.Array[T]) {
 	c.Overhead(allocatorInstructions)
 	block, sim := a.Block(), c.Sim()
 	if !sim.LDM.Free(block) {
-		sim.Fail(cg.Problem{Kind: finding.Crash, Message: fmt.Sprintf("%v frees %q, which is not allocated on its LDM heap", sim, block.Name)})
+		sim.Fail(check.Problem{Kind: finding.Crash, Message: fmt.Sprintf("%v frees %q, which is not allocated on its LDM heap", sim, block.Name)})
 	}
-	sim.ReleaseLDM(block.Addr, block.End())
+	sim.Check.ReleaseLDM(block.Addr, block.End())
 	a.Discard()
 }
 
@@ -67,7 +67,7 @@ func (c *CPE) push(name string, size int64, site memory.Site) *memory.Allocation
 
 func (c *CPE) overflow(name string, size int64, site memory.Site, fix string) {
 	pad := c.Sim().LDM
-	panic(cg.Problem{
+	panic(check.Problem{
 		Kind: finding.LDMOverflow, Site: site, Fix: fix,
 		Message: fmt.Sprintf("%v asks for %d bytes of LDM for %q, but %d are free: %s", c.Sim(), size, name, pad.Available(), pad.Budget()),
 	})
@@ -75,7 +75,7 @@ func (c *CPE) overflow(name string, size int64, site memory.Site, fix string) {
 
 func (c *CPE) reportLeaks() {
 	for _, block := range c.Sim().LDM.Heap() {
-		c.Sim().Report(cg.Problem{
+		c.Sim().Check.Report(check.Problem{
 			Kind: finding.LDMLeak, Site: block.Site, Fix: "free it before the kernel returns",
 			Message: fmt.Sprintf("%q, %d bytes of the LDM of %v, is still allocated at exit", block.Name, len(block.Bytes), c.Sim()),
 		})

@@ -5,9 +5,9 @@ package athread
 import (
 	"context"
 
+	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/mem"
-	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/finding"
 )
 
@@ -40,7 +40,7 @@ func Run(ctx context.Context, p *mem.Process, main func(*MPE)) error {
 		m.reserveScratch()
 		main(m)
 		if m.spawned != nil {
-			m.Sim().Fail(cg.Problem{Kind: finding.Crash, Message: "the program ends while its CPEs are still running", Fix: "call Join first"})
+			m.Sim().Fail(check.Problem{Kind: finding.Crash, Message: "the program ends while its CPEs are still running", Fix: "call Join first"})
 		}
 		for _, c := range m.cpes {
 			c.reportLeaks()

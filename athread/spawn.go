@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/finding"
@@ -33,7 +34,7 @@ func (m *MPE) SpawnOn(l Launch, kernel func(*CPE)) {
 	chosen := slices.DeleteFunc(slices.Clone(m.cpes), func(c *CPE) bool { return l.Groups>>c.Group()&(l.CPEs>>c.ID())&1 == 0 })
 	busy := slices.ContainsFunc(m.spawned, func(c *CPE) bool { return slices.Contains(chosen, c) })
 	if busy || len(chosen) == 0 || bits.Len64(l.Groups) > m.Groups() {
-		m.Sim().Fail(cg.Problem{Kind: finding.Crash, Message: "cannot spawn: those CPEs are busy, or the process does not have them"})
+		m.Sim().Fail(check.Problem{Kind: finding.Crash, Message: "cannot spawn: those CPEs are busy, or the process does not have them"})
 	}
 	sim, sync := m.Sim(), m.process.Machine.Config.Chip.Sync
 	m.joining = 0
@@ -44,7 +45,7 @@ func (m *MPE) SpawnOn(l Launch, kernel func(*CPE)) {
 		sim.Idle(half)
 	}
 	sim.SyncMachine()
-	started, now := sim.Release(), sim.Now()
+	started, now := sim.Check.Release(), sim.Now()
 	for _, c := range chosen {
 		flush := c.Sim().Flush
 		if l.KeepCache {
@@ -52,7 +53,7 @@ func (m *MPE) SpawnOn(l Launch, kernel func(*CPE)) {
 		}
 		c.spawns++
 		c.Sim().Start(now, func() {
-			c.Sim().Acquire(started)
+			c.Sim().Check.Acquire(started)
 			c.call(bits.OnesCount64(l.Groups), kernel, flush)
 			c.Publish(m.done)
 		})

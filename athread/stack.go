@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"unsafe"
 
+	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/mem"
-	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/finding"
 	"github.com/swrun/swrun/sim/ldm"
 )
@@ -57,13 +57,13 @@ func (c *CPE) Scope(f func()) {
 	pad := c.Sim().LDM
 	pushed, depth, used := pad.Depth(), c.mainStack.depth, c.mainStack.used
 	f()
-	c.Sim().ReleaseLDM(pad.Unwind(pushed))
+	c.Sim().Check.ReleaseLDM(pad.Unwind(pushed))
 	c.mainStack.depth, c.mainStack.used = depth, used
 }
 
 func (s *mainStack) push(c *mem.Core, name string, size int64, site memory.Site) *memory.Allocation {
 	if size < 0 || size > s.size-s.used {
-		c.Sim().Fail(cg.Problem{
+		c.Sim().Fail(check.Problem{
 			Kind: finding.Crash, Site: site,
 			Message: fmt.Sprintf("%v asks for %d bytes of stack for %q, but %d of %d are free", c.Sim(), size, name, s.size-s.used, s.size),
 		})

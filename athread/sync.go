@@ -3,6 +3,7 @@ package athread
 import (
 	"fmt"
 
+	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/finding"
@@ -35,7 +36,7 @@ func (m *MPE) SyncCPEs(cpes uint64) { m.Sim().Meet(cg.Meeting{Members: cpes, Wit
 // SyncPair meets one other CPE, which must name the caller.
 func (c *CPE) SyncPair(peer int) {
 	if only(peer) == 0 {
-		c.Sim().Fail(cg.Problem{Kind: finding.Crash, Message: fmt.Sprintf("%v syncs with CPE %d, which does not exist", c.Sim(), peer)})
+		c.Sim().Fail(check.Problem{Kind: finding.Crash, Message: fmt.Sprintf("%v syncs with CPE %d, which does not exist", c.Sim(), peer)})
 	}
 	c.meet(only(peer)|only(c.ID()), false)
 }
@@ -88,7 +89,7 @@ func (c *CPE) syncSet(set uint64, closing bool) {
 
 func (c *CPE) meet(members uint64, closing bool) {
 	if members&only(c.ID()) == 0 {
-		c.Sim().Fail(cg.Problem{Kind: finding.Crash, Message: fmt.Sprintf("%v syncs with a mask that leaves it out", c.Sim()), Fix: "set the caller's own bit; all of a row or column is 0xff, and the whole array 0xffff"})
+		c.Sim().Fail(check.Problem{Kind: finding.Crash, Message: fmt.Sprintf("%v syncs with a mask that leaves it out", c.Sim()), Fix: "set the caller's own bit; all of a row or column is 0xff, and the whole array 0xffff"})
 	}
 	c.Sim().Meet(cg.Meeting{Members: members, Closing: closing})
 }

@@ -28,7 +28,7 @@ func (j *Job) Broadcast(t *gomp.Thread, root int, fetch func(from int)) {
 	}
 	if t.ID() == 0 {
 		j.signal(sim, true)
-		j.groups[t.Team()].relay = relay{true, has, sim.Release()}
+		j.groups[t.Team()].relay = relay{true, has, sim.Check.Release()}
 		j.changed.Notify(sim.Now())
 	}
 }
@@ -38,7 +38,7 @@ func (j *Job) receive(t *gomp.Thread, fetch func(from int)) bool {
 	sender := &j.groups[from]
 	if sim := t.Sim(); t.ID() == 0 {
 		sim.Await(&j.changed, cg.Reason("waits for a broadcast"), func() bool { return sender.relay.done || sender.noticed })
-		sim.Acquire(sender.relay.stamp)
+		sim.Check.Acquire(sender.relay.stamp)
 		j.signal(sim, false)
 	}
 	t.Barrier()

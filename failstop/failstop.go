@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/swrun/swrun/gomp"
+	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/mem"
@@ -140,5 +141,5 @@ func (j *Job) Readable(group int) bool { return !j.machine.Groups[group].Down() 
 
 // Abandon ends the run with an error, because of failures that cannot be survived.
 func (j *Job) Abandon(why string) {
-	j.machine.MPE.Fail(cg.Problem{Kind: finding.Crash, Message: why})
+	j.machine.MPE.Fail(check.Problem{Kind: finding.Crash, Message: why})
 }

@@ -32,7 +32,7 @@ func (t *Thread) Fulfil(e *Event) {
 
 // catchUp has the MPE run the tasks that events have released, since no other core will.
 func (t *Thread) catchUp(task *Task) {
-	if p := task.pool; p.onMPE && !t.Sim().Shared() && !t.Sim().Machine().Launching() && p.queued > 0 {
+	if p := task.pool; p.onMPE && !t.Sim().Threads.Shared() && !t.Sim().Machine().Launching() && p.queued > 0 {
 		t.runReady(task)
 	}
 }

@@ -44,7 +44,7 @@ func (t *Thread) TryLock(l *Lock) bool {
 		t.held++
 		t.Flush()
 	} else {
-		t.Sim().Yield()
+		t.Sim().Threads.Yield()
 	}
 	return taken
 }
@@ -119,7 +119,7 @@ func (t *Thread) LeaveCritical(name string) {
 	}
 }
 
-func (t *Thread) hasRivals() bool { return t.cpe != nil || t.Sim().Shared() }
+func (t *Thread) hasRivals() bool { return t.cpe != nil || t.Sim().Threads.Shared() }
 
 func (t *Thread) criticalLock(name string) *Lock {
 	t.Sim().SyncMachine() // every group shares the table

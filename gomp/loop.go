@@ -34,7 +34,9 @@ func (t *Thread) each(from, to int, body func(i int)) {
 		t.Overhead(tripInstructions)
 		before := t.Sim().Usage.Compute
 		t.scope(func() { body(i) })
-		t.Sim().EndedTrip(before)
+		if t.Sim().Audit != nil {
+			t.Sim().Audit.EndedTrip(before)
+		}
 	}
 }
 

@@ -31,12 +31,12 @@ func (t *Thread) sync() engine.Time { return t.Sim().Present() }
 // release flushes the cache, and returns the moment after which the thread's writes can be seen.
 func (t *Thread) release() moment {
 	t.Flush()
-	return moment{stamp: t.Sim().Release()}
+	return moment{stamp: t.Sim().Check.Release()}
 }
 
 // follow orders the running task after a moment.
 func (t *Thread) follow(m moment) {
-	t.Sim().Acquire(m.stamp)
+	t.Sim().Check.Acquire(m.stamp)
 	task := t.current()
 	task.end.path = max(task.end.path, m.path)
 }

@@ -47,7 +47,7 @@ func (t *Thread) Parallel(threads int, body func(*Thread)) {
 func (t *Thread) TakeTurns(threads int, body func(*Thread)) {
 	tm := t.newTeam(threads)
 	tm.prepare(true)
-	t.Sim().Share(threads, func(id int) { (&Thread{Core: t.Core, team: tm, id: id, rank: id}).perform(body) })
+	t.Sim().Threads.Share(threads, func(id int) { (&Thread{Core: t.Core, team: tm, id: id, rank: id}).perform(body) })
 }
 
 // League is the teams construct, and must be the last thing in its region. It

@@ -27,7 +27,7 @@ func (rt *Runtime) newRegion(clauses []RegionClause) *region {
 
 // launch runs kernel on the CPEs. The MPE waits, unless it is a guest of theirs.
 func (r *region) launch(guest func(), kernel func(*athread.CPE)) {
-	r.runtime.mpe.Sim().Keep(func() {
+	r.runtime.mpe.Sim().Threads.Keep(func() {
 		r.runtime.server.Start(r.groups, kernel)
 		if guest != nil {
 			guest()

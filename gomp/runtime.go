@@ -107,7 +107,7 @@ func (rt *Runtime) Host(body func(*Thread), clauses ...RegionClause) {
 	process := rt.mpe.Process()
 	process.HostOnly("opens a region", "open it from the host, after this one")
 	process.Enter()
-	rt.mpe.Sim().Keep(func() { rt.mpe.Scope(func() { rt.onMPE(body, clauses) }) })
+	rt.mpe.Sim().Threads.Keep(func() { rt.mpe.Scope(func() { rt.onMPE(body, clauses) }) })
 	process.Leave()
 }
 
@@ -120,7 +120,7 @@ func (rt *Runtime) onMPE(body func(*Thread), clauses []RegionClause) {
 		return
 	}
 	turns := []func(){func() { t.perform(body) }, guest}
-	t.Sim().Share(len(turns), func(i int) { turns[i]() })
+	t.Sim().Threads.Share(len(turns), func(i int) { turns[i]() })
 }
 
 // HostThreads runs body as a team whose threads take turns on the MPE. It is

@@ -150,6 +150,6 @@ func (t *Thread) lend(task *Task) {
 	task.parent.published = true
 	if task.sharesLDM && t.cpe != nil {
 		t.sync()
-		t.Sim().Lend(task.kind.count < checkedLoans)
+		t.Sim().Check.Lend(task.kind.count < checkedLoans)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/finding"
 )
@@ -25,11 +26,11 @@ func (w *worker) String() string {
 }
 
 // Diagnose blames a deadlock on a cycle or an event, if the whole team is waiting for tasks.
-func (w *worker) Diagnose() (cg.Problem, bool) {
+func (w *worker) Diagnose() (check.Problem, bool) {
 	p := w.pool
 	held := slices.SortedFunc(maps.Keys(p.held), func(a, b *Task) int { return a.serial - b.serial })
 	if !p.stalled() || len(held) == 0 {
-		return cg.Problem{}, false
+		return check.Problem{}, false
 	}
 	s := search{finished: map[*Task]bool{}, promised: map[*Event]bool{}}
 	for _, task := range held {
@@ -47,7 +48,7 @@ func (w *worker) Diagnose() (cg.Problem, bool) {
 			return p.eventProblem(task, "complete", e), true
 		}
 	}
-	return cg.Problem{}, false
+	return check.Problem{}, false
 }
 
 // search walks from stuck tasks to those that wait for them.
@@ -83,8 +84,8 @@ func (p *pool) describe(task *Task) string {
 	return fmt.Sprintf("%q", task.label(p.team.runtime.mpe.Sim().Machine().Config.Source))
 }
 
-func (p *pool) cycleProblem(cycle []*Task) cg.Problem {
-	problem := cg.Problem{Kind: finding.Deadlock, Site: cycle[0].site, Fix: "drop one of these dependences or events, or fulfil an event from outside the cycle"}
+func (p *pool) cycleProblem(cycle []*Task) check.Problem {
+	problem := check.Problem{Kind: finding.Deadlock, Site: cycle[0].site, Fix: "drop one of these dependences or events, or fulfil an event from outside the cycle"}
 	var names []string
 	for i, task := range cycle[:min(len(cycle), longestCycleShown)] {
 		next, how := cycle[(i+1)%len(cycle)], "waits for an event of"
@@ -92,7 +93,7 @@ func (p *pool) cycleProblem(cycle []*Task) cg.Problem {
 			how = "depends on"
 		}
 		names = append(names, p.describe(task))
-		problem.Notes = append(problem.Notes, cg.Note{Site: next.site, Message: fmt.Sprintf("task %s %s task %s", p.describe(next), how, p.describe(task))})
+		problem.Notes = append(problem.Notes, check.Note{Site: next.site, Message: fmt.Sprintf("task %s %s task %s", p.describe(next), how, p.describe(task))})
 	}
 	if more := len(cycle) - len(names); more > 0 {
 		names = append(names, fmt.Sprintf("%d more", more))
@@ -101,8 +102,8 @@ func (p *pool) cycleProblem(cycle []*Task) cg.Problem {
 	return problem
 }
 
-func (p *pool) eventProblem(task *Task, verb string, e *Event) cg.Problem {
-	return cg.Problem{
+func (p *pool) eventProblem(task *Task, verb string, e *Event) check.Problem {
+	return check.Problem{
 		Kind: finding.Deadlock, Site: task.site,
 		Message: fmt.Sprintf("task %s cannot %s: the event %q is never fulfilled (tasks left: %d)", p.describe(task), verb, e.name, p.alive),
 		Fix:     "fulfil the event before waiting for the task, from code that does not itself wait for it",
@@ -111,6 +112,6 @@ func (p *pool) eventProblem(task *Task, verb string, e *Event) cg.Problem {
 
 func (t *Thread) misuse(what, fix string) { t.Sim().Fail(misuse(t.Sim(), what, fix)) }
 
-func misuse(sim *cg.Core, what, fix string) cg.Problem {
-	return cg.Problem{Kind: finding.Crash, Message: sim.String() + " " + what, Fix: fix}
+func misuse(sim *cg.Core, what, fix string) check.Problem {
+	return check.Problem{Kind: finding.Crash, Message: sim.String() + " " + what, Fix: fix}
 }

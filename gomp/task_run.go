@@ -41,7 +41,7 @@ func (t *Thread) execute(task *Task, start cost) {
 	t.task, task.worker, w.turning = task, w, turning{task, outer}
 	t.Sim().Later(w.begin)
 	t.pay(start)
-	t.Sim().Consume(&task.before.stamps)
+	t.Sim().Check.Consume(&task.before.stamps)
 	task.end.path = max(task.end.path, task.before.path)
 	if task.body != nil {
 		t.leaveRuntime()
@@ -103,7 +103,7 @@ func (t *Thread) retire(task *Task, mayKeep bool) (kept *Task) {
 		t.rouse(g.owner)
 	}
 	p.alive--
-	t.Sim().CountTask(task.serial)
+	t.Sim().Check.CountTask(task.serial)
 	p.longest = max(p.longest, task.end.path)
 	if t.cpe == nil || t.team != p.team {
 		p.fromOutside.add(task.end)

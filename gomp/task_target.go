@@ -43,7 +43,7 @@ func (t *Thread) answer() {
 	task, inner := w.call.task, w.call.team
 	w.running, task.taken = task, t.sync()
 	if t.id == 0 {
-		t.Sim().Acquire(task.before.stamps.Stamp())
+		t.Sim().Check.Acquire(task.before.stamps.Stamp())
 	}
 	t.pay(dispatching)
 	t.cpe.SyncRanks(tm.first, tm.size)
@@ -62,7 +62,7 @@ func (t *Thread) answer() {
 	}
 	w.tasks++
 	task.time = end - start
-	task.end = moment{t.Sim().Release(), task.before.path + task.time}
+	task.end = moment{t.Sim().Check.Release(), task.before.path + task.time}
 	task.noteTime()
 	t.pay(reporting)
 	t.runQueued(t.conclude(task, true))

@@ -83,7 +83,7 @@ func (t *Thread) TaskYield() {
 	t.Flush()
 	t.runReady(task)
 	t.leaveRuntime()
-	t.Sim().Yield()
+	t.Sim().Threads.Yield()
 }
 
 func (t *Thread) runReady(task *Task) {
@@ -94,7 +94,7 @@ func (t *Thread) runReady(task *Task) {
 func (t *Thread) Sleep(seconds float64) {
 	sim := t.Sim()
 	until := sim.Now() + engine.Nanoseconds(min(max(seconds, 0), engine.Never.Seconds())*1e9)
-	sim.Yield()
+	sim.Threads.Yield()
 	sim.Idle(max(until-sim.Now(), 0))
 }
 

@@ -176,7 +176,7 @@ func (t *Thread) scope(f func()) {
 	switch {
 	case t.cpe != nil:
 		t.cpe.Scope(f)
-	case t.Sim().Shared(): // other threads' arrays may lie above them by then
+	case t.Sim().Threads.Shared(): // other threads' arrays may lie above them by then
 		f()
 	default:
 		t.team.runtime.mpe.Scope(f)

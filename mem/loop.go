@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/memory"
-	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/finding"
 )
 
@@ -67,7 +67,7 @@ func (l *Loop) SIMD() int {
 // to a loop which never ran would have been used unpriced and unchecked.
 func (c *Core) EndLoops() {
 	if len(c.loop.streams) > 0 && !c.sim.Group().Down() {
-		name := cmp.Or(c.sim.Machine().ArrayAt(0, c.loop.streams[0].Addr), "an array in LDM")
+		name := cmp.Or(c.sim.Machine().Check.ArrayAt(0, c.loop.streams[0].Addr), "an array in LDM")
 		panic(misuse("the kernel has borrowed from %s for a loop that it never ran", "range over the loop's Run, or use Get and Set", name))
 	}
 }
@@ -133,6 +133,6 @@ func (l *Loop) anyLag(test func(lag, stride int64) bool) bool {
 	return false
 }
 
-func misuse(message, fix string, args ...any) cg.Problem {
-	return cg.Problem{Kind: finding.Crash, Message: fmt.Sprintf(message, args...), Fix: fix}
+func misuse(message, fix string, args ...any) check.Problem {
+	return check.Problem{Kind: finding.Crash, Message: fmt.Sprintf(message, args...), Fix: fix}
 }

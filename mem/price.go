@@ -65,7 +65,7 @@ func (c *Core) derive(pc uintptr, marker string) *price {
 	p := newPrice(site, c.sim.Pipeline, marker == "SIMD")
 	p.waits = c.waitsAt(memory.Site(pc))
 	p.site, p.index = memory.Site(pc), len(c.prices.all)
-	if c.sim.Audited() {
+	if c.sim.Audit != nil {
 		p.rival = c.newRival(site, marker)
 	}
 	if c.prices.all == nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/swrun/swrun/internal/analysis/profile"
 	"github.com/swrun/swrun/internal/gofront/gocost"
+	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/chip"
@@ -106,7 +107,7 @@ func (p *Process) Leave() { p.metering-- }
 // HostOnly stops the run if it is called from a kernel. What completes the message "a kernel ...".
 func (p *Process) HostOnly(what, fix string) {
 	if p.metering > 0 {
-		panic(cg.Problem{Kind: finding.HostOnlyCall, Message: "a kernel " + what + ", which only the host may do", Fix: fix})
+		panic(check.Problem{Kind: finding.HostOnlyCall, Message: "a kernel " + what + ", which only the host may do", Fix: fix})
 	}
 }
 
@@ -117,7 +118,7 @@ func (p *Process) refuse(c *Core, err error) {
 		p.refusal = err
 	}
 	p.mutex.Unlock()
-	c.sim.Fail(cg.Problem{Kind: finding.Crash, Message: err.Error()})
+	c.sim.Fail(check.Problem{Kind: finding.Crash, Message: err.Error()})
 }
 
 // Close lets go of the machine, so that an array which outlives the run keeps nothing else alive.

@@ -141,7 +141,7 @@ func (c *Core) frameOf(pc uintptr) knownFrame {
 	frame.opensRegion = strings.HasPrefix(f.Function, module+"gomp.(*Runtime).")
 	if writtenByUser(f) {
 		frame.Frame = record.Frame{Function: path.Base(f.Function), File: c.process.program.Name(f.File), Line: f.Line}
-		if c.sim.Audited() && c.sim.IsMPE() {
+		if c.sim.Audit != nil && c.sim.IsMPE() {
 			frame.loops = c.process.program.Loops(frame.File, frame.Line)
 		}
 	}

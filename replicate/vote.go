@@ -5,10 +5,10 @@ import (
 	"fmt"
 
 	"github.com/swrun/swrun/gomp"
+	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/model/pipeline"
 	"github.com/swrun/swrun/mem"
-	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/finding"
 )
 
@@ -29,7 +29,7 @@ func (s *Set[T]) count(t *gomp.Thread, site memory.Site, out Part[T], copies []P
 		decided = false
 	}
 	if !decided {
-		t.Sim().Fail(cg.Problem{Kind: finding.Crash, Site: site, Message: fmt.Sprintf("the %d replicas of this task disagree, and none wins the vote", len(copies))})
+		t.Sim().Fail(check.Problem{Kind: finding.Crash, Site: site, Message: fmt.Sprintf("the %d replicas of this task disagree, and none wins the vote", len(copies))})
 	}
 	for _, c := range copies {
 		if !bytes.Equal(c.bytes(), out.bytes()) {

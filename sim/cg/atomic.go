@@ -40,22 +40,18 @@ func (c *Core) Atomic(site memory.Site, addr memory.Addr, size int64, order Orde
 		word = c.machine.word(addr) // so that a DMA or a plain store to it counts as a signal
 	}
 	if word != nil && order&Acquires != 0 {
-		c.order.Acquire(word.released)
+		c.Check.Acquire(word.released)
 	}
-	route := race.Atomic
-	if order&FlushesWord != 0 {
-		route = race.FlushingAtomic
-	}
-	c.check(site, memory.Range(addr, size), route, wrote)
+	c.Check.TouchAtomic(site, memory.Range(addr, size), order&FlushesWord != 0, wrote)
 	service := c.controller.Read
 	if wrote {
 		service = c.machine.costs.atomic
-		if c.auditor != nil && site != 0 {
-			c.Counters.AuditStats().Atomics++
+		if c.Audit != nil && site != 0 {
+			c.Audit.Atomic()
 		}
 		if order&Releases != 0 {
 			word = c.machine.word(addr)
-			word.released = c.order.ReleaseInto(word.released)
+			word.released = c.Check.ReleaseInto(word.released)
 		}
 		if word != nil {
 			word.Notify(c.now)
@@ -63,7 +59,7 @@ func (c *Core) Atomic(site memory.Site, addr memory.Addr, size int64, order Orde
 		c.machine.wakePollers(c.now)
 	}
 	if c.IsMPE() && !c.machine.launch.open {
-		c.cache.Access(addr, size, wrote, (*walker)(c)) // no CPE is there to share the word
+		c.caches.l1.Access(addr, size, wrote, &c.caches) // no CPE is there to share the word
 		return
 	}
 	c.Request(service, c.machine.costs.uncached+c.controller.Book(addr, 1, service))
@@ -76,10 +72,11 @@ func (c *Core) PayForWords(addr memory.Addr, loads, stores, atomics int) {
 	for ; loads+stores > most; loads, stores = loads/2, stores/2 {
 		c.PayForWords(addr, loads-loads/2, stores-stores/2, 0)
 	}
-	service := engine.Time(loads)*c.controller.Read + engine.Time(stores)*c.wholeWrite + engine.Time(atomics)*c.controller.Partial
+	storing := engine.Time(stores) * c.caches.wholeWrite
+	service := engine.Time(loads)*c.controller.Read + storing + engine.Time(atomics)*c.controller.Partial
 	if service > 0 {
 		remote := c.controller.Book(addr, int64(loads+stores+atomics), service)
-		c.Request(service, engine.Time(loads+atomics)*(c.machine.costs.uncached+remote)+engine.Time(stores)*c.wholeWrite)
+		c.Request(service, engine.Time(loads+atomics)*(c.machine.costs.uncached+remote)+storing)
 	}
 }
 

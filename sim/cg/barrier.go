@@ -3,8 +3,8 @@ package cg
 import (
 	"math/bits"
 
+	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/engine"
-	"github.com/swrun/swrun/internal/model/race"
 )
 
 // Meeting is a hardware sync among CPEs of one group. Those who name the same
@@ -25,7 +25,7 @@ const (
 
 type barrier struct {
 	arrived []*Core
-	clocks  []*race.Clock
+	order   check.Barrier
 }
 
 // Meet waits for the other members, at the cost of one row or column sync.
@@ -41,7 +41,7 @@ func (c *Core) Meet(m Meeting) {
 	if m.WithMPE {
 		members, cost = members+1, c.machine.costs.mailbox
 	}
-	c.meet(b, m.Closing, members, cost)
+	b.meet(c, m.Closing, members, cost)
 }
 
 // MeetGroups waits for one CPE of each of the first groups. They meet on a
@@ -49,14 +49,15 @@ func (c *Core) Meet(m Meeting) {
 func (c *Core) MeetGroups(groups int) {
 	c.Request(c.machine.costs.atomic, c.machine.costs.uncached+c.controller.Remote)
 	c.SyncMachine()
-	c.meet(&c.machine.all, false, groups, c.machine.costs.uncached+c.controller.Remote)
+	c.machine.all.meet(c, false, groups, c.machine.costs.uncached+c.controller.Remote)
 }
 
-func (c *Core) meet(b *barrier, closing bool, members int, cost engine.Time) {
-	if !closing {
-		c.auditSync(cost)
+func (b *barrier) meet(c *Core, closing bool, members int, cost engine.Time) {
+	if !closing && c.Audit != nil {
+		c.Audit.Sync(cost)
 	}
-	b.arrived, b.clocks = append(b.arrived, c), append(b.clocks, &c.order)
+	b.arrived = append(b.arrived, c)
+	b.order.Arrive(c.Check)
 	if len(b.arrived) < members {
 		if closing {
 			c.sleep(hasLeft, &c.Usage.Waiting)
@@ -65,10 +66,10 @@ func (c *Core) meet(b *barrier, closing bool, members int, cost engine.Time) {
 		}
 		return
 	}
-	race.Meet(b.clocks)
+	b.order.Open()
 	for _, other := range b.arrived[:members-1] {
 		other.wake(c.now + cost)
 	}
-	b.arrived, b.clocks = b.arrived[:0], b.clocks[:0]
+	b.arrived = b.arrived[:0]
 	c.spend(&c.Usage.Waiting, cost)
 }

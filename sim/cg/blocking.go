@@ -1,18 +1,14 @@
 package cg
 
 import (
-	"slices"
-
 	"github.com/swrun/swrun/internal/model/engine"
-	"github.com/swrun/swrun/internal/model/memory"
-	"github.com/swrun/swrun/internal/model/race"
 	"github.com/swrun/swrun/sim/dma"
 )
 
 // A CPE can do nothing during a blocking DMA, so only its time depends on the
 // others. Like a miss, it is therefore logged, and the bytes move at once.
 
-// blockingDMAs is a CPE's transfers that its log has yet to replay.
+// blockingDMAs is a CPE's transfers that its log has yet to apply.
 type blockingDMAs struct {
 	logged []loggedDMA
 	sent   int
@@ -33,20 +29,12 @@ func (c *Core) FinishDMA(d DMA) {
 		return
 	}
 	due := c.issue(d)
-	if c.auditor != nil {
-		c.auditor.Await(c.Counters.AuditStats(), due, c.Usage.Compute)
+	if c.Audit != nil {
+		c.Audit.Await(due)
 	}
-	if c.machine.launch.open {
-		access := race.Access{Clock: &c.order, Site: d.Site, Route: race.DMA, Write: d.Put}
-		whole, rest := d.Main.Footprints()
-		c.group.checker.Transfer(access, whole)
-		if rest.Size > 0 {
-			c.group.checker.Transfer(access, rest)
-		}
-	}
-	c.reachLDM(d.Site, memory.Range(d.Local.Addr(), d.Local.Size), 1, !d.Put)
+	c.Check.BlockingDMA(d.Site, d.Local, d.Main, d.Put)
 	c.spin = spin{}
-	c.move(d, nil)
+	d.move(c, nil)
 	c.logged = append(c.logged, loggedDMA{d.Main.Place(), d.Put})
 	c.Request(byDMA, 0)
 }
@@ -54,8 +42,7 @@ func (c *Core) FinishDMA(d DMA) {
 // mayLog reports whether nothing could tell when the bytes move: neither a fault,
 // nor a core that takes them for a signal, nor another transfer of this CPE's.
 func (c *Core) mayLog(d DMA) bool {
-	return !c.machine.together && d.Main.Size > flagBytes && c.flying == 0 &&
-		!slices.ContainsFunc(c.claims, func(cl *claim) bool { return cl.access.Ticket != 0 })
+	return !c.machine.together && d.Main.Size > signalBytes && c.flying == 0 && !c.Check.HasUnwaitedDMA()
 }
 
 func (c *actor) beginDMA(now engine.Time) {
@@ -72,10 +59,10 @@ func (c *actor) endDMA(now engine.Time) {
 	if c.sent == len(c.logged) {
 		c.logged, c.sent = c.logged[:0], 0
 	}
-	(*Core)(c).announceDMA(d.put, d.main.Size, c.since, now)
+	(*Core)(c).Announce(dmaDone(d.put, d.main.Size, c.since, now))
 	(*Core)(c).Announce(Event{Kind: Wakes, At: now})
 	c.machine.wakePollers(now)
-	r := &c.log[c.replayed]
+	r := &c.log[c.applied]
 	c.Usage.Transfer += now - c.since
 	r.counters.Transfer += now - c.since
 	c.timeline.Schedule(c.slot, c.goOn(r, now))

@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/finding"
@@ -40,13 +41,9 @@ type Config struct {
 
 // Source is what a front end knows about the program that it runs.
 type Source interface {
-	// Locate turns a site into a file and line.
-	Locate(memory.Site) finding.Position
+	check.Source
 	// Here is where the program is on the given core. It is called on that core's goroutine.
 	Here(*Core) memory.Site
-	// Name is the variable that an access at site found at addr, or "".
-	// Arrays that Machine.Memory has placed need no name from here.
-	Name(site memory.Site, addr memory.Addr) string
 	// Width is the size of the vectors that site loads or stores whole, or 0.
 	Width(site memory.Site) int64
 }
@@ -79,13 +76,15 @@ func (c Config) resolved() (Config, error) {
 	}
 	switch kb := *c.CacheKB; {
 	case c.Groups < 1 || c.Groups > c.Chip.Layout.Groups:
-		return c, fmt.Errorf("cannot use %d core groups: the %s has 1 to %d", c.Groups, c.Chip.Name, c.Chip.Layout.Groups)
+		return c, fmt.Errorf("cannot use %d core groups: the %s has 1 to %d",
+			c.Groups, c.Chip.Name, c.Chip.Layout.Groups)
 	case c.CPEs < 1 || c.CPEs > chip.CPEs:
 		return c, fmt.Errorf("cannot use %d CPEs: a core group has 1 to %d", c.CPEs, chip.CPEs)
 	case kb != 0 && cache.SmallKB == 0 && cache.LargeKB == 0:
 		return c, fmt.Errorf("cannot use a cache of %d KB: the CPEs of the %s have no data cache", kb, c.Chip.Name)
 	case kb != 0 && kb != cache.SmallKB && kb != cache.LargeKB:
-		return c, fmt.Errorf("cannot use a cache of %d KB: the %s offers 0, %d or %d", kb, c.Chip.Name, cache.SmallKB, cache.LargeKB)
+		return c, fmt.Errorf("cannot use a cache of %d KB: the %s offers 0, %d or %d",
+			kb, c.Chip.Name, cache.SmallKB, cache.LargeKB)
 	}
 	return c, c.checkSharedLDM()
 }
@@ -93,7 +92,8 @@ func (c Config) resolved() (Config, error) {
 func (c Config) checkSharedLDM() error {
 	switch {
 	case !slices.Contains([]int{0, 1, 2, 4, 5}, c.SharedMode):
-		return fmt.Errorf("there is no shared LDM mode %d: 0, 1 and 2 share among 4, 8 and 16 CPEs, and 4 and 5 among all", c.SharedMode)
+		return fmt.Errorf("there is no shared LDM mode %d: "+
+			"0, 1 and 2 share among 4, 8 and 16 CPEs, and 4 and 5 among all", c.SharedMode)
 	case c.SharedKB == 0:
 		return nil
 	case !c.Chip.RMA.Present:
@@ -101,7 +101,8 @@ func (c Config) checkSharedLDM() error {
 	case !slices.Contains([]int{4, 8, 16, 32, 64, 128}, c.SharedKB):
 		return fmt.Errorf("cannot share %d KB of LDM: a CPE can give 0, 4, 8, 16, 32, 64 or 128", c.SharedKB)
 	case c.SharedKB+*c.CacheKB >= c.Chip.LDM.KB:
-		return fmt.Errorf("cannot share %d KB of LDM beside a cache of %d KB: nothing would be left of its %d", c.SharedKB, *c.CacheKB, c.Chip.LDM.KB)
+		return fmt.Errorf("cannot share %d KB of LDM beside a cache of %d KB: nothing would be left of its %d",
+			c.SharedKB, *c.CacheKB, c.Chip.LDM.KB)
 	}
 	return nil
 }

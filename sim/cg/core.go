@@ -5,10 +5,10 @@ import (
 
 	"github.com/swrun/swrun/internal/model/audit"
 	"github.com/swrun/swrun/internal/model/cache"
+	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/model/pipeline"
-	"github.com/swrun/swrun/internal/model/race"
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/dma"
 	"github.com/swrun/swrun/sim/finding"
@@ -18,9 +18,9 @@ import (
 // Core is an MPE or a CPE. Its methods belong to the code that runs on it,
 // unless they say otherwise.
 type Core struct {
-	// The replay of the log touches only these first fields.
+	// Applying the log touches only these first fields.
 	log        []request
-	replayed   int
+	applied    int
 	timeline   *engine.Timeline
 	controller *memory.Controller
 	slot       engine.Slot
@@ -39,57 +39,27 @@ type Core struct {
 	// LDM is nil on the MPE.
 	LDM *ldm.Pad
 
-	machine      *Machine
-	group        *Group
-	cache        *cache.Cache // nil on a CPE that has none; L1 on the MPE
-	l2           *cache.Cache
-	auditor      *audit.Auditor // nil unless the config asks for one
-	order        race.Clock
-	lineCounters []*Counters // of the streams being walked, if they have their own
-	perTrip      engine.Time // of the loop being walked
-	// While the MPE prefetches, slack is the work that has not yet hidden a miss.
-	prefetching bool
-	slack       engine.Time
-	// The service of a block written back, and of a miss beyond its blocks.
-	wholeWrite, fillSetup engine.Time
-	sharing               *sharing // nil unless several threads take turns on the core
-	alone                 bool     // it is a StandIn, and on no timeline
+	// Check is told all that the core does, and looks for mistakes in it.
+	Check *check.Core
+	// Audit works out what the core's work could have cost. It is nil unless the config asks for one.
+	Audit *audit.Auditor
+	// Threads lets several threads take turns on the core.
+	Threads Threads
+	// Buses is the CPE's end of register communication.
+	Buses Buses
+
+	machine *Machine
+	group   *Group
+	caches  caches
+	alone   bool // it is a StandIn, and on no timeline
 	coroutine
 	transfers
 	blockingDMAs
-	errands
+	deferredSteps
 	stepping
-	loan
-	mark mark
-	flags
-	inboxes [2]inbox // by Bus
-	vigil   vigil
-}
-
-// Usage is what a core has done so far. It is exact after a Sync.
-type Usage struct {
-	Compute  engine.Time
-	Memory   engine.Time // stalled on misses, flushes and uncached accesses
-	Transfer engine.Time // issuing or waiting for DMA and RMA
-	Waiting  engine.Time // at barriers and locks
-	Flops    int64
-	Misses   int64
-	DMAs     int64
-	DMABytes int64
-	RMABytes int64
-}
-
-// Add adds the difference of two readings.
-func (u *Usage) Add(after, before Usage) {
-	u.Compute += after.Compute - before.Compute
-	u.Memory += after.Memory - before.Memory
-	u.Transfer += after.Transfer - before.Transfer
-	u.Waiting += after.Waiting - before.Waiting
-	u.Flops += after.Flops - before.Flops
-	u.Misses += after.Misses - before.Misses
-	u.DMAs += after.DMAs - before.DMAs
-	u.DMABytes += after.DMABytes - before.DMABytes
-	u.RMABytes += after.RMABytes - before.RMABytes
+	mark  mark
+	spin  spin
+	vigil vigil
 }
 
 func newCore(g *Group, id, place int, params chip.Core) *Core {
@@ -104,11 +74,11 @@ func newCore(g *Group, id, place int, params chip.Core) *Core {
 		timeline:   g.timeline,
 		controller: g.controller,
 		log:        newLog(config.RunAhead, place),
-		order:      race.NewClock(g.ID*coresPerGroup+place, config.Groups*coresPerGroup),
 	}
 	c.slot = g.timeline.Add((*actor)(c))
+	c.caches.core, c.Threads.core, c.Buses.core = c, c, c
 	if config.Audit {
-		c.auditor = c.newAuditor()
+		c.Audit = newAuditor(c)
 	}
 	return c
 }
@@ -117,22 +87,32 @@ func newCPE(g *Group, id int) *Core {
 	params, cacheBytes := g.machine.Config.Chip, *g.machine.Config.CacheKB<<10
 	c := newCore(g, id, id, params.CPE)
 	c.LDM = ldm.New(params.LDM.KB<<10, cacheBytes+g.machine.Config.SharedKB<<10)
-	c.replies, c.ended = map[memory.Addr]bool{}, (*actor)(c).endDMA
-	c.wholeWrite = g.controller.WholeWrite(dma.ClustersOf(g.machine.Config.CPEs))
-	c.fillSetup = engine.Nanoseconds(params.Cache.FillSetupNS)
+	c.ended = (*actor)(c).endDMA
+	c.caches.wholeWrite = g.controller.WholeWrite(dma.ClustersOf(g.machine.Config.CPEs))
+	c.caches.fillSetup = engine.Nanoseconds(params.Cache.FillSetupNS)
 	if cacheBytes > 0 {
-		c.cache = cache.New(cacheBytes, params.Cache.LineBytes, params.Cache.Ways)
+		c.caches.l1 = cache.New(cacheBytes, params.Cache.LineBytes, params.Cache.Ways)
 	}
+	c.Check = watch(c)
 	return c
 }
 
 func newMPE(g *Group) *Core {
 	params := g.machine.Config.Chip
 	c := newCore(g, finding.MPE, chip.CPEs, params.MPE)
-	c.cache = cache.New(params.Host.L1KB<<10, params.Host.LineBytes, params.Host.L1Ways)
-	c.wholeWrite = g.controller.WholeWrite(1)
-	c.l2 = cache.New(params.Host.L2KB<<10, params.Host.LineBytes, params.Host.L2Ways)
+	c.caches.l1 = cache.New(params.Host.L1KB<<10, params.Host.LineBytes, params.Host.L1Ways)
+	c.caches.wholeWrite = g.controller.WholeWrite(1)
+	c.caches.l2 = cache.New(params.Host.L2KB<<10, params.Host.LineBytes, params.Host.L2Ways)
+	c.Check = watch(c)
 	return c
+}
+
+func watch(c *Core) *check.Core {
+	return c.machine.Check.Watch(check.Subject{
+		Group: c.group.ID, ID: c.ID, Name: c.String(), LDM: c.LDM, Cached: c.caches.l1 != nil && !c.IsMPE(),
+		Here: func() memory.Site { return c.machine.Config.Source.Here(c) },
+		Fail: c.Fail,
+	})
 }
 
 // StandIn returns an idle MPE that has a chip like this one to itself. Any core
@@ -159,7 +139,7 @@ func (c *Core) String() string {
 	switch {
 	case c.IsMPE():
 		return "the MPE"
-	case len(c.machine.Groups) > 1:
+	case c.machine.Config.Groups > 1:
 		return fmt.Sprintf("CPE %d of group %d", c.ID, c.group.ID)
 	}
 	return fmt.Sprintf("CPE %d", c.ID)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 
+	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/sim/finding"
@@ -23,8 +24,8 @@ type coroutine struct {
 	stoppedAt  memory.Site
 	halting    bool
 	sleepsOn   *Signal
-	// mortal says that the core is inside RunUnlessFailed, and dying that its group has failed there.
-	mortal, dying bool
+	// mayFail says that the core is inside RunUnlessFailed, and failing that its group has failed there.
+	mayFail, failing bool
 }
 
 // halted unwinds a core's goroutine when the machine stops under it.
@@ -49,23 +50,23 @@ func (c *Core) resume() {
 		return
 	}
 	if c.next == nil {
-		c.next, c.stop = iter.Pull(c.live)
+		c.next, c.stop = iter.Pull(c.runBodies)
 	}
 	c.executing = true
 	c.next()
 	c.executing = false
 }
 
-// live runs one body after another, so that a goroutine serves every spawn.
-func (c *Core) live(yield func(struct{}) bool) {
+// runBodies runs one body after another, so that a goroutine serves every spawn.
+func (c *Core) runBodies(yield func(struct{}) bool) {
 	c.yield = yield
 	defer func() {
 		switch r := recover().(type) {
 		case nil, halted:
-		case Problem:
+		case check.Problem:
 			c.group.fail(c, r)
 		default:
-			c.group.fail(c, Problem{Kind: finding.Crash, Message: fmt.Sprintf("%v panicked: %v", c, r)})
+			c.group.fail(c, check.Problem{Kind: finding.Crash, Message: fmt.Sprintf("%v panicked: %v", c, r)})
 		}
 	}()
 	for {
@@ -87,7 +88,7 @@ func (c *Core) suspend() {
 		c.stoppedAt = c.machine.Config.Source.Here(c)
 		panic(halted{})
 	}
-	if c.dying {
+	if c.failing {
 		panic(killed{})
 	}
 }
@@ -105,4 +106,18 @@ func (c *Core) Exit() {
 	c.machine.over = true
 	c.timeline.Pause()
 	c.suspend()
+}
+
+// Fail records a finding and stops the machine, as a trap does on the chip. It does not return.
+func (c *Core) Fail(p check.Problem) {
+	c.Sync()
+	c.group.fail(c, p)
+	c.suspend()
+}
+
+func (g *Group) fail(c *Core, p check.Problem) {
+	c.Check.Report(p)
+	g.failed = true
+	g.timeline.Schedule(c.slot, g.timeline.Now())
+	g.timeline.Pause()
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/finding"
@@ -36,7 +37,7 @@ func (m *Machine) stalls() []*stall {
 			reason = string(Parked)
 		}
 		i := slices.IndexFunc(stalls, func(s *stall) bool {
-			return s.reason == reason && m.locate(s.site) == m.locate(site) && !c.IsMPE()
+			return s.reason == reason && m.Check.Locate(s.site) == m.Check.Locate(site) && !c.IsMPE()
 		})
 		if i < 0 {
 			i, stalls = len(stalls), append(stalls, &stall{reason: reason, site: site})
@@ -57,19 +58,20 @@ func (s *stall) String() string {
 func (m *Machine) Whereabouts() []finding.Note {
 	var notes []finding.Note
 	for _, s := range m.stalls() {
-		notes = append(notes, finding.Note{Message: s.String(), Position: m.locate(s.site)})
+		notes = append(notes, finding.Note{Message: s.String(), Position: m.Check.Locate(s.site)})
 	}
 	return notes
 }
 
 // diagnosis is a reason to wait that may know the cause of a deadlock.
-type diagnosis interface{ Diagnose() (Problem, bool) }
+type diagnosis interface{ Diagnose() (check.Problem, bool) }
 
 func (m *Machine) reportDeadlock() {
 	for _, c := range append(slices.Collect(m.Cores)[1:], m.MPE) {
 		if d, ok := c.waitingFor.(diagnosis); ok {
 			if p, known := d.Diagnose(); known {
-				c.group.reports, c.group.failed = append(c.group.reports, &report{Problem: p, cores: []*Core{c}}), true
+				m.Check.ReportAfterRun(p, c.Check)
+				c.group.failed = true
 				return
 			}
 		}
@@ -79,22 +81,28 @@ func (m *Machine) reportDeadlock() {
 	if i := slices.IndexFunc(stalls, func(s *stall) bool { return s.cores[0].sleepsOn == &m.lull.never }); i >= 0 {
 		first = stalls[i]
 	}
-	p := Problem{
+	p := check.Problem{
 		Kind:    finding.Deadlock,
 		Site:    first.site,
 		Message: "nothing can advance: " + first.String(),
-		Fix:     "let every CPE reach each barrier, release every lock, and wait only for counts that transfers will reach",
+		Fix: "let every CPE reach each barrier, release every lock, " +
+			"and wait only for counts that transfers will reach",
 	}
 	for _, s := range stalls {
 		if s != first {
-			p.Notes = append(p.Notes, Note{s.site, s.String()})
+			p.Notes = append(p.Notes, check.Note{Site: s.site, Message: s.String()})
 		}
 	}
 	if started := m.Config.CPEs; started < chip.CPEs {
-		p.Notes = append(p.Notes, Note{Message: fmt.Sprintf("only %d of a group's %d CPEs were started", started, chip.CPEs)})
+		message := fmt.Sprintf("only %d of a group's %d CPEs were started", started, chip.CPEs)
+		p.Notes = append(p.Notes, check.Note{Message: message})
 	}
-	g := first.cores[0].group
-	g.reports, g.failed = append(g.reports, &report{Problem: p, cores: first.cores}), true
+	var cores []*check.Core
+	for _, c := range first.cores {
+		cores = append(cores, c.Check)
+	}
+	m.Check.ReportAfterRun(p, cores...)
+	first.cores[0].group.failed = true
 }
 
 // ranges lists CPEs as "0-7, 12", naming their groups if there are several.

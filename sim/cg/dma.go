@@ -4,9 +4,9 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/model/memory"
-	"github.com/swrun/swrun/internal/model/race"
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/dma"
 )
@@ -28,54 +28,71 @@ type DMA struct {
 // StartDMA hands a transfer to the cluster's engine and returns. The bytes move
 // when it completes.
 func (c *Core) StartDMA(d DMA) {
-	t := &transfer{kind: "get", issuer: c, site: d.Site, put: d.Put, due: c.issue(d)}
-	if d.Put {
-		t.kind = "put"
-	}
+	due := c.issue(d)
 	c.Sync()
-	c.tickets = max(1, c.tickets+1)
-	t.access = race.Access{Clock: &c.order, Site: d.Site, Route: race.DMA, Write: d.Put, Ticket: c.tickets}
-	t.whole, t.rest = d.Main.Footprints()
-	c.findFlags(t)
-	c.eachFootprint(t, c.group.checker.Touch)
-
-	own := c.claimOf(t, d.Local, !d.Put, d.Reply)
-	receivers, claims := c.claimOthers(t, d)
+	words := c.machine.syncWordsIn(d.Main)
+	if len(words) > 0 {
+		c.SyncMachine()
+	}
+	if d.Put {
+		for _, w := range words {
+			w.released = c.Check.ReleaseInto(w.released)
+		}
+	}
+	t := c.Check.StartDMA(d.Site, d.Main, d.Put, len(words) > 0)
+	if c.Audit != nil {
+		t.Waited = func() { c.Audit.Await(due) }
+	}
+	own := c.Check.Claim(t, d.Local, !d.Put, d.Reply)
+	receivers := c.group.members(d.Others &^ (1 << c.ID))
+	claims := make([]*check.Claim, len(receivers))
+	for i, cpe := range receivers {
+		claims[i] = cpe.Check.Claim(t, d.Local, !d.Put, d.Reply)
+	}
+	if len(receivers) > 0 {
+		t.Release()
+	}
+	c.spin = spin{}
 	c.flying++
-	issued := c.now
-	c.group.engines[dma.Cluster(c.ID)].Submit(c.now, d.Main.Place(), d.Put, c.inOrder(d.Put, func(now engine.Time) {
-		c.move(d, receivers)
-		t.passFlags(now)
+	issued, direction := c.now, &c.gets
+	if d.Put {
+		direction = &c.puts
+	}
+	finish := direction.add(func(now engine.Time) {
+		d.move(c, receivers)
+		passSyncWords(t, words, d.Put, now)
 		for i, cpe := range receivers {
 			cpe.land(claims[i], now)
 		}
-		c.announceDMA(d.Put, d.Main.Size, issued, now)
+		c.Announce(dmaDone(d.Put, d.Main.Size, issued, now))
 		c.flying--
 		c.land(own, now)
-	}))
+	})
+	c.group.engines[dma.Cluster(c.ID)].Submit(c.now, d.Main.Place(), d.Put, finish)
 }
 
 // issue checks a DMA and charges its instructions. It returns when an audit expects it to be done.
 func (c *Core) issue(d DMA) (due engine.Time) {
-	c.checkDMA(d)
+	c.Check.RequireDMA(d.Site, d.Local, d.Main, d.Deal)
+	c.Check.RequireReply(d.Site, d.Reply)
 	d.Main.Array.Use.Note(d.Put)
 	c.spend(&c.Usage.Transfer, c.machine.costs.dmaIssue)
 	c.Usage.DMAs++
 	c.Usage.DMABytes += d.Main.Size
 	c.Counters.DMAs++
 	c.Counters.DMABytes += d.Main.Size
-	if c.auditor == nil {
+	if c.Audit == nil {
 		return 0
 	}
-	return c.auditor.Issue(c.Counters.AuditStats(), d.Main, d.Put, c.Usage.Compute)
+	return c.Audit.Issue(d.Main, d.Put)
 }
 
-func (c *Core) announceDMA(put bool, bytes int64, issued, now engine.Time) {
+func dmaDone(put bool, bytes int64, issued, now engine.Time) Event {
 	done := Event{Kind: Got, At: now, Issued: issued, Bytes: bytes}
 	if put {
 		done.Kind = Put
 	}
-	c.Announce(done)
+	return done
 }
 
 // queue is a CPE's DMAs in one direction that are under way, the oldest first.
@@ -86,26 +103,24 @@ type queued struct {
 	over   bool
 }
 
-// inOrder keeps a DMA from finishing before the CPE's earlier ones in its
-// direction, since programs count on that when they share a reply word.
-func (c *Core) inOrder(put bool, finish func(engine.Time)) func(engine.Time) {
-	q, own := &c.gets, &queued{finish: finish}
-	if put {
-		q = &c.puts
-	}
+// add keeps a DMA from finishing before the earlier ones, since programs count on that when they share a reply word.
+func (q *queue) add(finish func(engine.Time)) func(engine.Time) {
+	own := &queued{finish: finish}
 	*q = append(*q, own)
 	return func(now engine.Time) {
-		for own.over = true; len(*q) > 0 && (*q)[0].over; *q = slices.Delete(*q, 0, 1) {
+		own.over = true
+		for len(*q) > 0 && (*q)[0].over {
 			(*q)[0].finish(now)
+			*q = slices.Delete(*q, 0, 1)
 		}
 	}
 }
 
-func (c *Core) move(d DMA, others []*Core) {
+func (d *DMA) move(c *Core, others []*Core) {
 	packed := c.LDM.Bytes(d.Local.Addr(), d.Local.Size)
 	switch {
 	case d.Deal != 0:
-		deal(d, append(others[:len(others):len(others)], c))
+		d.deal(append(others[:len(others):len(others)], c))
 	case d.Put:
 		d.Main.Scatter(packed)
 	default:
@@ -116,11 +131,14 @@ func (c *Core) move(d DMA, others []*Core) {
 	}
 }
 
-func deal(d DMA, cpes []*Core) {
+func (d *DMA) deal(cpes []*Core) {
 	whole := &memory.Allocation{Bytes: make([]byte, d.Main.Size)}
 	d.Main.Gather(whole.Bytes)
 	for _, cpe := range cpes {
-		share := dma.Span{Array: whole, Offset: int64(cpe.ID%chip.Columns) * d.Deal, Size: d.Local.Size, Block: d.Deal, Gap: (chip.Columns - 1) * d.Deal}
+		share := dma.Span{
+			Array: whole, Offset: int64(cpe.ID%chip.Columns) * d.Deal, Size: d.Local.Size,
+			Block: d.Deal, Gap: (chip.Columns - 1) * d.Deal,
+		}
 		if packed := cpe.LDM.Bytes(d.Local.Addr(), d.Local.Size); d.Put {
 			share.Scatter(packed)
 		} else {
@@ -129,34 +147,6 @@ func deal(d DMA, cpes []*Core) {
 	}
 	if d.Put {
 		d.Main.Scatter(whole.Bytes)
-	}
-}
-
-func (c *Core) claimOthers(t *transfer, d DMA) (receivers []*Core, claims []*claim) {
-	receivers = c.group.members(d.Others &^ (1 << c.ID))
-	if len(receivers) == 0 {
-		return nil, nil
-	}
-	for _, cpe := range receivers {
-		claims = append(claims, cpe.claimOf(t, d.Local, !d.Put, d.Reply))
-	}
-	t.issued = c.order.Release()
-	return receivers, claims
-}
-
-func (c *Core) claimOf(t *transfer, span dma.Span, write bool, reply memory.Addr) *claim {
-	cl := &claim{transfer: t, array: span.Array, from: span.Addr(), to: span.Addr() + memory.Addr(span.Size), write: write, reply: reply}
-	c.stake(cl)
-	return cl
-}
-
-func (c *Core) eachFootprint(t *transfer, visit func(race.Access, memory.Footprint)) {
-	if !c.machine.launch.open || len(t.flags) > 0 {
-		return
-	}
-	visit(t.access, t.whole)
-	if t.rest.Size > 0 {
-		visit(t.access, t.rest)
 	}
 }
 
@@ -169,4 +159,34 @@ func (g *Group) members(set uint64) []*Core {
 		}
 	}
 	return cpes
+}
+
+// signalBytes is the most that a transfer can carry and still be taken for a signal.
+const signalBytes = 128
+
+// syncWordsIn lists the volatile or atomic words that a small DMA covers, which make it an atomic access.
+func (m *Machine) syncWordsIn(main dma.Span) (words []*word) {
+	if len(m.words) == 0 {
+		return nil
+	}
+	whole, _ := main.Footprints()
+	if whole.Count > 1 || whole.Size > signalBytes {
+		return nil
+	}
+	for addr := whole.Addr; addr < whole.End(); addr += memory.WordBytes {
+		if w := m.words[addr]; w != nil {
+			words = append(words, w)
+		}
+	}
+	return words
+}
+
+func passSyncWords(t *check.Transfer, words []*word, put bool, now engine.Time) {
+	for _, w := range words {
+		if put {
+			w.Notify(now)
+		} else {
+			t.Carry(w.released)
+		}
+	}
 }

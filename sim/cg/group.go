@@ -3,13 +3,9 @@ package cg
 import (
 	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/model/memory"
-	"github.com/swrun/swrun/internal/model/race"
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/dma"
 )
-
-// coresPerGroup numbers the cores for the race check; the MPE comes last.
-const coresPerGroup = race.BlockCores
 
 // Group is one core group.
 type Group struct {
@@ -23,11 +19,8 @@ type Group struct {
 	mesh       *dma.Mesh
 	barriers   map[Meeting]*barrier
 
-	// checker is ownChecker while the groups run apart, and otherwise the first group's.
-	checker, ownChecker *race.Checker
-	reports             []*report
-	failed              bool
-	down                bool // stopped by a simulated failure
+	failed bool
+	down   bool // stopped by a simulated failure
 }
 
 func newGroup(m *Machine, id int) *Group {
@@ -39,9 +32,7 @@ func newGroup(m *Machine, id int) *Group {
 		controller: memory.NewController(c.Memory, m.Memory, id),
 		mesh:       dma.NewMesh(c.RMA, engine.Gigahertz(c.CPE.ClockGHz)),
 		barriers:   map[Meeting]*barrier{},
-		ownChecker: race.NewChecker(m.reportConflict),
 	}
-	g.checker = g.ownChecker
 	for cpe := range m.Config.CPEs {
 		g.CPEs = append(g.CPEs, newCPE(g, cpe))
 	}

@@ -20,10 +20,9 @@ type launch struct {
 func (c *Core) Fork() {
 	m := c.machine
 	m.launch = launch{open: true, start: c.now, served: m.Served()}
+	m.Check.BeginLaunch()
 	if len(m.Groups) > 1 && !m.together {
-		for _, g := range m.Groups {
-			g.checker = g.ownChecker
-		}
+		m.Check.Separate()
 		m.apart = true
 		c.group.timeline.Pause()
 		c.Sync()
@@ -33,8 +32,8 @@ func (c *Core) Fork() {
 // Launching reports whether CPEs are at work.
 func (m *Machine) Launching() bool { return m.launch.open }
 
-// SyncMachine is Sync for an operation that other groups can see. It stops this
-// group until all have stopped, and from then to the join they run in one time order.
+// SyncMachine is Sync for an operation that other groups can see. It stops
+// this group until all have stopped, and from then to the join they run in one time order.
 func (c *Core) SyncMachine() {
 	c.Sync()
 	if c.machine.apart {
@@ -43,14 +42,9 @@ func (c *Core) SyncMachine() {
 	}
 }
 
-// gather ends the groups' time apart. Nothing ordered them meanwhile, so any
-// word that two of them share is a race.
+// gather ends the groups' time apart.
 func (m *Machine) gather() {
-	common := m.Groups[0].ownChecker
-	for _, g := range m.Groups[1:] {
-		common.Absorb(g.ownChecker)
-		g.checker = common
-	}
+	m.Check.Gather()
 	m.apart = false
 }
 
@@ -65,26 +59,14 @@ func (c *Core) Joined() (stretch engine.Time) {
 	}
 	c.spend(&c.Usage.Memory, stretch)
 
-	common, line := m.Groups[0].ownChecker, c.cache.LineBytes()
-	common.Settle()
-	written := func(addr memory.Addr) bool { return common.Wrote(addr, line) }
-	c.cache.Drop(written)
-	c.l2.Drop(written)
-	if m.launch.unflushed {
-		return stretch
+	m.Check.Settle()
+	line := c.caches.l1.LineBytes()
+	c.caches.drop(func(addr memory.Addr) bool { return m.Check.Wrote(addr, line) })
+	if !m.launch.unflushed {
+		m.Check.EndLaunch()
+		m.launch.open = false
 	}
-	for _, g := range m.Groups {
-		g.ownChecker.Reset()
-	}
-	m.launch.open = false
 	return stretch
-}
-
-// settle looks for the races of a launch that never reached its join.
-func (m *Machine) settle() {
-	if m.launch.open {
-		m.Groups[0].ownChecker.Settle()
-	}
 }
 
 // Served is the service that each group's controller has been asked for so far.

@@ -2,7 +2,7 @@
 // memory controller that they contend for.
 //
 // A core is a goroutine. Whether its accesses hit does not depend on timing, so
-// it runs ahead and logs its misses, and the group's timeline replays the logs
+// it runs ahead and logs its misses, and the group's timeline applies the logs
 // of all cores in time order. See docs/reference/architecture.md.
 package cg
 
@@ -11,8 +11,10 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/sim/finding"
 )
 
 // Machine is one process on the chip: an MPE and the core groups that it uses.
@@ -23,6 +25,8 @@ type Machine struct {
 	Groups []*Group
 	// MPE is the first group's, which runs the program.
 	MPE *Core
+	// Check looks for the program's mistakes.
+	Check *check.Monitor
 	// Observers may be added to before Run.
 	Observers []Observer
 
@@ -60,7 +64,14 @@ func New(config Config) (*Machine, error) {
 }
 
 func build(config Config) *Machine {
-	m := &Machine{Config: config, Memory: memory.NewSpace(config.Groups), costs: newCosts(config.Chip), words: map[memory.Addr]*word{}}
+	m := &Machine{
+		Config: config, Memory: memory.NewSpace(config.Groups), costs: newCosts(config.Chip),
+		words: map[memory.Addr]*word{},
+	}
+	m.Check = check.New(check.Setup{
+		Chip: config.Chip, Groups: config.Groups, CPEs: config.CPEs, StackInMain: config.StackInMain,
+		Allow: config.Allow, Source: config.Source, Memory: m.Memory,
+	})
 	for id := range config.Groups {
 		m.Groups = append(m.Groups, newGroup(m, id))
 	}
@@ -90,7 +101,7 @@ func (m *Machine) Run(ctx context.Context, main func(mpe *Core)) error {
 	if m.apart {
 		m.gather()
 	}
-	m.settle()
+	m.Check.Settle() // of a launch that never reached its join
 	for core := range m.Cores {
 		core.halt()
 	}
@@ -116,6 +127,9 @@ func (m *Machine) Cores(yield func(*Core) bool) {
 		}
 	}
 }
+
+// Findings lists what the run found, one finding for each kind and pair of source lines.
+func (m *Machine) Findings() []finding.Finding { return m.Check.Findings() }
 
 // Failed reports whether a finding has stopped the machine.
 func (m *Machine) Failed() bool {

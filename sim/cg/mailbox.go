@@ -8,13 +8,8 @@ import (
 // Post has the MPE write data to a CPE's LDM and count up a reply word there.
 // It does not wait for them to arrive. SyncMachine must come first.
 func (c *Core) Post(to *Core, addr memory.Addr, data []byte, reply memory.Addr) {
-	cl := &claim{
-		transfer: &transfer{kind: "write of the MPE", issuer: c, issued: c.order.Release()},
-		array:    to.LDM.Find(addr),
-		from:     addr, to: addr + memory.Addr(len(data)), write: true, reply: reply,
-	}
-	to.claims = append(to.claims, cl)
-	to.timeline.At(c.now+c.reach(to), func(now engine.Time) {
+	cl := c.Check.Post(to.Check, addr, int64(len(data)), reply)
+	to.timeline.At(c.now+to.group.reach(), func(now engine.Time) {
 		copy(to.LDM.Bytes(addr, int64(len(data))), data)
 		to.land(cl, now)
 	})
@@ -24,7 +19,7 @@ func (c *Core) Post(to *Core, addr memory.Addr, data []byte, reply memory.Addr) 
 // Publish counts up a word of the CPE's own LDM, for the MPE to Watch.
 func (c *Core) Publish(word memory.Addr) {
 	c.Sync()
-	c.published = c.order.Release()
+	c.published = c.Check.Release()
 	c.LDM.SetWord(word, c.LDM.Word(word)+1)
 	c.publishing.Notify(c.now)
 }
@@ -36,17 +31,18 @@ func (c *Core) Watch(cpes []*Core, word memory.Addr, counts []int) {
 		if cpe.group != c.group {
 			c.SyncMachine()
 		}
-		c.Await(&cpe.publishing, Reason("waits for the CPEs"), func() bool { return int(cpe.LDM.Word(word)) >= counts[i] })
-		c.order.Acquire(cpe.published)
-		reading = max(reading, c.reach(cpe))
+		published := func() bool { return int(cpe.LDM.Word(word)) >= counts[i] }
+		c.Await(&cpe.publishing, Reason("waits for the CPEs"), published)
+		c.Check.Acquire(cpe.published)
+		reading = max(reading, cpe.group.reach())
 	}
 	c.spend(&c.Usage.Waiting, reading)
 }
 
-// reach is how long the MPE takes to get at a CPE's LDM.
-func (c *Core) reach(cpe *Core) engine.Time {
-	if cpe.group != c.group {
-		return c.machine.costs.mailbox + c.controller.Remote
+// reach is how long the MPE takes to get at the LDM of one of the group's CPEs.
+func (g *Group) reach() engine.Time {
+	if mpe := g.machine.MPE; g != mpe.group {
+		return g.machine.costs.mailbox + mpe.controller.Remote
 	}
-	return c.machine.costs.mailbox
+	return g.machine.costs.mailbox
 }

@@ -8,7 +8,7 @@ type mark struct {
 	requests int
 }
 
-// Mark has the present time stored, before the next errand or the end of the next Sync.
+// Mark has the present time stored, before the next deferred step or the end of the next Sync.
 func (c *Core) Mark(time *engine.Time) {
 	if c.mark.time != nil {
 		c.Sync()
@@ -21,9 +21,9 @@ func (c *Core) Mark(time *engine.Time) {
 	}
 }
 
-// settleMark follows the replay, which has left in each request the time at which it was done.
-func (c *Core) settleMark() {
-	if m := c.mark; m.time != nil && m.requests <= c.replayed {
+// settleMark uses what applying the log has left in each request: the time at which it was done.
+func (c *actor) settleMark() {
+	if m := c.mark; m.time != nil && m.requests <= c.applied {
 		*m.time += c.log[m.requests-1].after
 		c.mark = mark{}
 	}

@@ -19,13 +19,19 @@ const (
 // Register is what one message carries.
 type Register [32]byte
 
-// inbox is a CPE's queue on one bus. Its messages do not say who sent them.
-type inbox struct {
-	letters []letter
-	changed Signal
+// Buses is a CPE's end of both.
+type Buses struct {
+	core    *Core
+	inboxes [2]inbox // by Bus
 }
 
-type letter struct {
+// inbox is a CPE's queue on one bus. Its messages do not say who sent them.
+type inbox struct {
+	messages []message
+	changed  Signal
+}
+
+type message struct {
 	value   Register
 	sender  *Core
 	arrives engine.Time
@@ -33,8 +39,8 @@ type letter struct {
 }
 
 func (in *inbox) from(sender *Core) (n int) {
-	for i := range in.letters {
-		if in.letters[i].sender == sender {
+	for i := range in.messages {
+		if in.messages[i].sender == sender {
 			n++
 		}
 	}
@@ -42,35 +48,37 @@ func (in *inbox) from(sender *Core) (n int) {
 }
 
 // Send queues a register at each of a set of CPEs, waiting wherever there is no room.
-func (c *Core) Send(bus Bus, cpes uint64, value Register) {
-	sent := c.order.Release()
+func (b *Buses) Send(bus Bus, cpes uint64, value Register) {
+	c := b.core
+	sent := c.Check.Release()
 	for _, to := range c.group.members(cpes) {
-		in := &to.inboxes[bus]
+		in := &to.Buses.inboxes[bus]
 		c.await(&in.changed, Reason("waits to send a register to a CPE whose queue is full"), &c.Usage.Transfer,
 			func() bool { return in.from(c) < c.machine.Config.Chip.Bus.Depth })
-		in.letters = append(in.letters, letter{value, c, c.now + c.machine.costs.bus, sent})
+		in.messages = append(in.messages, message{value, c, c.now + c.machine.costs.bus, sent})
 		in.changed.Notify(c.now)
 	}
 }
 
 // Receive waits for the next register on a bus.
-func (c *Core) Receive(bus Bus) Register {
-	in := &c.inboxes[bus]
+func (b *Buses) Receive(bus Bus) Register {
+	c := b.core
+	in := &b.inboxes[bus]
 	reason := [...]Reason{"waits for a register from its row", "waits for a register from its column"}[bus]
-	c.await(&in.changed, reason, &c.Usage.Transfer, func() bool { return len(in.letters) > 0 })
-	first := in.letters[0]
-	in.letters = slices.Delete(in.letters, 0, 1)
+	c.await(&in.changed, reason, &c.Usage.Transfer, func() bool { return len(in.messages) > 0 })
+	first := in.messages[0]
+	in.messages = slices.Delete(in.messages, 0, 1)
 	in.changed.Notify(c.now)
 	c.spend(&c.Usage.Transfer, max(0, first.arrives-c.now))
-	c.order.Acquire(first.sent)
+	c.Check.Acquire(first.sent)
 	return first.value
 }
 
 // Arrived counts the registers that the CPE could receive from a bus without waiting.
-func (c *Core) Arrived(bus Bus) (n int) {
-	now := c.Now()
-	for _, l := range c.inboxes[bus].letters {
-		if l.arrives <= now {
+func (b *Buses) Arrived(bus Bus) (n int) {
+	now := b.core.Now()
+	for _, m := range b.inboxes[bus].messages {
+		if m.arrives <= now {
 			n++
 		}
 	}

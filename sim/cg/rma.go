@@ -3,6 +3,7 @@ package cg
 import (
 	"slices"
 
+	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/sim/chip"
@@ -25,46 +26,59 @@ func (c *Core) StartRMA(r RMA) {
 	c.spend(&c.Usage.Transfer, c.machine.costs.rmaIssue)
 	c.Sync()
 	peers := c.group.members(r.Peers)
-	c.checkRMA(r, peers)
+	c.Check.RequireRMA(r.Site, r.Local, r.Remote, len(peers))
+	c.Check.RequireReply(r.Site, r.LocalReply)
+	c.Check.RequireReply(r.Site, r.RemoteReply)
+	for _, peer := range peers {
+		c.Check.RequireRoom(r.Site, r.Remote, peer.Check)
+	}
 	c.Usage.RMABytes += r.Local.Size
 	c.Counters.RMABytes += r.Local.Size
 
-	t := &transfer{kind: "RMA", issuer: c, site: r.Site}
+	t := c.Check.StartRMA(r.Site)
 	inPlace := r.Local.Addr() == r.Remote.Addr()
-	local := c.claimOf(t, r.Local, r.Get, r.LocalReply)
-	remotes := make([]*claim, len(peers))
+	local := rmaEnd{c, r.Local.Addr(), c.Check.Claim(t, r.Local, r.Get, r.LocalReply)}
+	remotes := make([]rmaEnd, len(peers))
 	for i, peer := range peers {
 		// A broadcast in place leaves the sender's own copy as it is.
-		remotes[i] = peer.claimOf(t, r.Remote, !r.Get && (peer != c || !inPlace), r.RemoteReply)
+		written := !r.Get && (peer != c || !inPlace)
+		remotes[i] = rmaEnd{peer, r.Remote.Addr(), peer.Check.Claim(t, r.Remote, written, r.RemoteReply)}
 	}
-	t.issued = c.order.Release()
+	t.Release()
+	c.spin = spin{}
 	c.flying++
-	if r.Get {
-		c.timeline.At(c.now+c.group.mesh.Distance(c.ID, peers[0].ID), func(now engine.Time) {
-			if r.Local.Size <= flagBytes {
-				t.flags = []flagWord{{read: peers[0].raised}}
-			}
-			c.carry(now, peers[0], remotes[0], []*Core{c}, []*claim{local})
-		})
+	size := r.Local.Size
+	if !r.Get {
+		c.carry(c.now, size, local, remotes)
 		return
 	}
-	c.carry(c.now, c, local, peers, remotes)
+	c.timeline.At(c.now+c.group.mesh.Distance(c.ID, peers[0].ID), func(now engine.Time) {
+		if size <= signalBytes {
+			t.CarryFrom(peers[0].Check)
+		}
+		c.carry(now, size, remotes[0], []rmaEnd{local})
+	})
 }
 
-// carry sends the bytes that source claims to each destination, and counts the
-// transfer as over for its issuer c when the last has them.
-func (c *Core) carry(now engine.Time, sender *Core, source *claim, receivers []*Core, destinations []*claim) {
-	size := int64(source.to - source.from)
-	data := slices.Clone(sender.LDM.Bytes(source.from, size))
-	message, left := c.group.mesh.Send(now, sender.ID, size)
-	c.timeline.At(left, func(now engine.Time) { sender.land(source, now) })
+// rmaEnd is where an RMA reads or writes.
+type rmaEnd struct {
+	cpe   *Core
+	addr  memory.Addr
+	claim *check.Claim
+}
+
+// carry sends bytes to each destination, and counts the transfer as over for its issuer c when the last has them.
+func (c *Core) carry(now engine.Time, size int64, source rmaEnd, destinations []rmaEnd) {
+	data := slices.Clone(source.cpe.LDM.Bytes(source.addr, size))
+	message, left := c.group.mesh.Send(now, source.cpe.ID, size)
+	c.timeline.At(left, func(now engine.Time) { source.cpe.land(source.claim, now) })
 
 	var entered [chip.Clusters]bool
-	underWay := len(receivers)
-	for i, receiver := range receivers {
-		c.timeline.At(c.group.mesh.Deliver(message, receiver.ID, &entered), func(now engine.Time) {
-			copy(receiver.LDM.Bytes(destinations[i].from, size), data)
-			receiver.land(destinations[i], now)
+	underWay := len(destinations)
+	for _, to := range destinations {
+		c.timeline.At(c.group.mesh.Deliver(message, to.cpe.ID, &entered), func(now engine.Time) {
+			copy(to.cpe.LDM.Bytes(to.addr, size), data)
+			to.cpe.land(to.claim, now)
 			underWay--
 			if underWay == 0 {
 				c.flying--

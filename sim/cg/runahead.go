@@ -1,13 +1,14 @@
 package cg
 
 import (
+	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/sim/finding"
 )
 
-// patience is how long a core computes before it lets the others catch up, so
+// mostAhead is how long a core computes before it lets the others catch up, so
 // that one which spins on a cached word cannot starve the core that will set it.
-const patience = 100_000 * engine.Time(1000)
+const mostAhead = 100_000 * engine.Time(1000)
 
 // request is an entry of a core's log: compute this long, then go to memory.
 type request struct {
@@ -17,11 +18,11 @@ type request struct {
 	counters *Counters
 }
 
-// A request with one of these services stands for the next of the core's logged DMAs, or of its errands.
-const byDMA, byErrand = -1, -2
+// A request with one of these services stands for the next of the core's logged DMAs, or of its deferred steps.
+const byDMA, byDeferredStep = -1, -2
 
 // newLog starts each core's log on a cache line of the host that the others do
-// not. They are replayed side by side, and would otherwise share one of its sets.
+// not. They are applied side by side, and would otherwise share one of its sets.
 func newLog(depth, place int) []request {
 	const perLine = 4
 	return make([]request, place*perLine+depth)[place*perLine:][:0]
@@ -30,7 +31,7 @@ func newLog(depth, place int) []request {
 // Request stalls the core on its group's controller. It is what a miss comes
 // to, and like a miss it is only logged.
 func (c *Core) Request(service, latency engine.Time) {
-	if c.l2 != nil && !c.machine.launch.open && len(c.log) == 0 {
+	if c.IsMPE() && !c.machine.launch.open && len(c.log) == 0 {
 		// The MPE has the controller to itself, so there is nothing to wait in order for.
 		asked := c.now + c.ahead
 		stall := c.controller.Serve(asked, service) + latency - asked
@@ -77,12 +78,12 @@ func (c *Core) spend(cause *engine.Time, t engine.Time) {
 
 func (c *Core) advance(t engine.Time) {
 	c.ahead += t
-	if c.ahead > patience {
+	if c.ahead > mostAhead {
 		c.Sync()
 	}
 }
 
-// Sync stops running ahead: it returns when the log has been replayed and the
+// Sync stops running ahead: it returns when the log has been applied and the
 // core's own time is the timeline's. Whatever depends on time or on other
 // cores of the group must come straight after it.
 func (c *Core) Sync() {
@@ -91,7 +92,7 @@ func (c *Core) Sync() {
 	}
 	if c.now+c.ahead > engine.Never/2 {
 		c.ahead = 0
-		c.Fail(Problem{Kind: finding.Crash, Message: "the run has passed the limit of 10 simulated hours"})
+		c.Fail(check.Problem{Kind: finding.Crash, Message: "the run has passed the limit of 10 simulated hours"})
 	}
 	if len(c.log) > 0 {
 		c.timeline.Schedule(c.slot, c.now+c.log[0].after)
@@ -108,11 +109,11 @@ func (c *Core) Sync() {
 // actor is a Core as its timeline sees it.
 type actor Core
 
-// Step replays one request of the log or, when none is left, resumes the core.
+// Step applies one request of the log or, when none is left, resumes the core.
 func (c *actor) Step(now engine.Time) {
-	if c.replayed == len(c.log) {
-		(*Core)(c).settleMark()
-		c.now, c.ahead, c.log, c.replayed = now, 0, c.log[:0], 0
+	if c.applied == len(c.log) {
+		c.settleMark()
+		c.now, c.ahead, c.log, c.applied = now, 0, c.log[:0], 0
 		switch {
 		case c.step == nil || (*Core)(c).takeSteps():
 			(*Core)(c).resume()
@@ -123,7 +124,7 @@ func (c *actor) Step(now engine.Time) {
 		}
 		return
 	}
-	r := &c.log[c.replayed]
+	r := &c.log[c.applied]
 	switch {
 	case r.service >= 0:
 		done := c.controller.Serve(now, engine.Time(r.service)) + engine.Time(r.latency)
@@ -133,16 +134,16 @@ func (c *actor) Step(now engine.Time) {
 	case r.service == byDMA:
 		c.beginDMA(now)
 	default:
-		c.runErrand(now)
+		c.takeDeferred(now)
 	}
 }
 
 // goOn ends a request, and returns when the next is made or the core has caught up.
 func (c *actor) goOn(r *request, done engine.Time) engine.Time {
 	r.after = done // for a mark
-	c.replayed++
-	if c.replayed < len(c.log) {
-		return done + c.log[c.replayed].after
+	c.applied++
+	if c.applied < len(c.log) {
+		return done + c.log[c.applied].after
 	}
 	return done + c.ahead
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/model/memory"
 )
 
 // A loop that spends time between its looks cannot sleep on a Signal without
@@ -37,11 +38,11 @@ type lull struct {
 // way for as long as no other core acts. First says that they do not follow
 // straight on those of the last call. It does not return if no other core ever will.
 func (c *Core) Spins(reason fmt.Stringer, first bool) {
-	c.Pass()
+	c.Threads.Pass()
 	c.SyncMachine()
 	v, m := &c.vigil, c.machine
-	if c.sharing != nil {
-		v = &c.sharing.turns[0].vigil
+	if c.Threads.sharing != nil {
+		v = &c.Threads.sharing.turns[0].vigil
 	}
 	if first {
 		*v = vigil{spell: v.spell + 1}
@@ -79,12 +80,12 @@ func (m *Machine) poses() (poses []pose) {
 			continue
 		}
 		events--
-		if c.sharing == nil {
+		if c.Threads.sharing == nil {
 			poses = append(poses, pose{thread: &c.vigil, vigil: c.vigil})
 			continue
 		}
 		own := len(poses)
-		for _, t := range c.sharing.turns {
+		for _, t := range c.Threads.sharing.turns {
 			poses = append(poses, pose{thread: &t.vigil, asleep: !t.canRun(), vigil: t.vigil, number: t.number})
 		}
 		slices.SortFunc(poses[own:], func(a, b pose) int { return a.number - b.number })
@@ -93,4 +94,32 @@ func (m *Machine) poses() (poses []pose) {
 		return nil
 	}
 	return poses
+}
+
+// spin is a run of loads that find one word of LDM unchanged.
+type spin struct {
+	addr  memory.Addr
+	value int32
+	loads int
+}
+
+// LongSpin is far more than a program looks at a word that it has already seen arrive.
+const LongSpin = 1 << 18
+
+// countSpin puts a CPE to sleep that keeps loading a reply word in a loop which
+// is no plain poll, so that a count which never comes is a deadlock there too.
+func (c *Core) countSpin(addr memory.Addr) {
+	if !c.Check.IsReply(addr) {
+		c.spin = spin{}
+		return
+	}
+	value := c.LDM.Word(addr)
+	if c.spin.addr != addr || c.spin.value != value {
+		c.spin = spin{addr: addr, value: value}
+	}
+	c.spin.loads++
+	if c.spin.loads > LongSpin {
+		reason := Reason(fmt.Sprintf("spins on a reply word that stays at %d", value))
+		c.PollLDM(reason, func() bool { return c.LDM.Word(addr) != value })
+	}
 }

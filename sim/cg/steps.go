@@ -1,7 +1,7 @@
 package cg
 
 // A Step is a stretch of a runtime's code that must begin at the core's present
-// time. It may charge and leave errands, but not wait. It returns the next step, or nil.
+// time. It may charge and defer steps, but not wait. It returns the next step, or nil.
 type Step func() Step
 
 // stepping is the steps that a core has yet to take.
@@ -10,8 +10,8 @@ type stepping struct {
 	inStep bool
 }
 
-// Steps takes each step after a Present. The replay of the log takes them where
-// it can, so the core's goroutine is resumed only once, after the last.
+// Steps takes each step after a Present. They are taken while the log is applied, where
+// they can be, so the core's goroutine is resumed only once, after the last.
 func (c *Core) Steps(first Step) {
 	if !c.mayDefer() {
 		for step := first; step != nil; step = step() {

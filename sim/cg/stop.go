@@ -20,7 +20,7 @@ func (m *Machine) Abort() {
 	m.Groups[0].timeline.Pause()
 }
 
-// killed unwinds a CPE's RunUnlessFailed code when its group fails.
+// killed unwinds a CPE inside RunUnlessFailed when its group fails.
 type killed struct{}
 
 // RunUnlessFailed runs body unless the core's group has failed, and gives it up at once
@@ -31,9 +31,9 @@ func (c *Core) RunUnlessFailed(body func()) {
 	if c.group.down {
 		return
 	}
-	c.mortal = true
+	c.mayFail = true
 	defer func() {
-		c.mortal, c.dying, c.waitingFor = false, false, nil
+		c.mayFail, c.failing, c.waitingFor = false, false, nil
 		if r := recover(); r != nil && r != (killed{}) {
 			panic(r)
 		}
@@ -49,12 +49,13 @@ func (g *Group) Stop(now engine.Time) {
 	g.down = true
 	for meeting, b := range g.barriers {
 		if !meeting.Closing {
-			b.arrived, b.clocks = b.arrived[:0], b.clocks[:0]
+			b.arrived = b.arrived[:0]
+			b.order.Clear()
 		}
 	}
 	for _, c := range g.CPEs {
-		c.dying = c.mortal
-		if c.dying && c.waitingFor != nil {
+		c.failing = c.mayFail
+		if c.failing && c.waitingFor != nil {
 			if s := c.sleepsOn; s != nil {
 				s.sleepers = slices.DeleteFunc(s.sleepers, func(other *Core) bool { return other == c })
 			}

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/swrun/swrun/internal/model/engine"
-	"github.com/swrun/swrun/internal/model/race"
 )
 
 // Signal is the one way to wait: cores sleep on it until a condition holds, and
@@ -30,11 +29,11 @@ func (c *Core) Await(s *Signal, reason fmt.Stringer, ready func() bool) {
 func (c *Core) await(s *Signal, reason fmt.Stringer, cause *engine.Time, ready func() bool) {
 	c.Sync()
 	for !ready() {
-		if c.sharing != nil && c.sharing.giveWay(ready) {
+		if c.Threads.Shared() && c.Threads.sharing.giveWay(ready) {
 			c.Sync()
 			continue
 		}
-		c.lieDown(s, ready)
+		s.addSleeper(c, ready)
 		c.sleep(reason, cause)
 	}
 	// A group that ran apart may have got there at a time that is still to come here.
@@ -65,7 +64,7 @@ func (c *Core) sleep(reason fmt.Stringer, cause *engine.Time) {
 	c.book(cause, c.now-since)
 }
 
-func (c *Core) lieDown(s *Signal, ready func() bool) {
+func (s *Signal) addSleeper(c *Core, ready func() bool) {
 	c.ready, c.sleepsOn = ready, s
 	s.sleepers = append(s.sleepers, c)
 }
@@ -93,12 +92,3 @@ func (c *Core) wake(at engine.Time) {
 	c.timeline.Schedule(c.slot, max(at, c.now, c.timeline.Now()))
 	c.machine.reached(c.group)
 }
-
-// Release marks all that the core has done so far, for another to Acquire.
-func (c *Core) Release() race.Stamp { return c.order.Release() }
-
-// Acquire orders the core after a Release, as far as the race check is concerned.
-func (c *Core) Acquire(s race.Stamp) { c.order.Acquire(s) }
-
-// Consume is Acquire for each of the stamps, and empties them.
-func (c *Core) Consume(s *race.Stamps) { c.order.Consume(s) }

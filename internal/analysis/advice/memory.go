@@ -81,7 +81,7 @@ func (k *kernel) clashing() []string {
 	for _, n := range k.nodes {
 		for suspect, clash := range n.AuditStats().Clashes {
 			if clash.Misses > 0 {
-				misses[k.run.Machine.ArrayAt(suspect.Site, clash.Addr)] += clash.Misses
+				misses[k.run.Machine.Check.ArrayAt(suspect.Site, clash.Addr)] += clash.Misses
 				total += clash.Misses
 			}
 		}

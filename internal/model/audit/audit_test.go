@@ -12,10 +12,23 @@ import (
 	"github.com/swrun/swrun/sim/dma"
 )
 
-func newAuditor() *Auditor {
+// core is a subject that has only computed.
+type core struct {
+	stats    Stats
+	computed engine.Time
+}
+
+func (c *core) Stats() *Stats         { return &c.stats }
+func (c *core) StreamStats() []*Stats { return nil }
+func (c *core) Locate()               {}
+func (c *core) Computed() engine.Time { return c.computed }
+func (c *core) Waited() engine.Time   { return 0 }
+func (c *core) Now() engine.Time      { return c.computed }
+
+func newAuditor(subject *core) *Auditor {
 	c := chip.Default()
 	controller := memory.NewController(c.Memory, memory.NewSpace(1), 0)
-	return New(Setup{Chip: c, CacheKB: 32, Controller: controller, WholeWrite: controller.Write})
+	return New(Setup{Subject: subject, Chip: c, CacheKB: 32, Controller: controller, WholeWrite: controller.Write})
 }
 
 func TestASketchCountsDifferentWords(t *testing.T) {
@@ -51,9 +64,9 @@ func TestOnlyMoreStreamsThanWaysClash(t *testing.T) {
 		for i := range arrays {
 			streams = append(streams, memory.Stream{Addr: memory.Addr(i+1) << 20, Stride: 8, Size: 8})
 		}
-		var stats Stats
-		newAuditor().Loop(&stats, nil, streams, trips, 0, 1000)
-		asIs, spread := stats.Traffic[AsIs].Misses, stats.Traffic[Spread].Misses
+		var c core
+		newAuditor(&c).BeginLoop(streams, trips, 1000)
+		asIs, spread := c.stats.Traffic[AsIs].Misses, c.stats.Traffic[Spread].Misses
 		if spread != int64(arrays*trips/perLine) || (asIs > spread) != clash {
 			t.Errorf("%d arrays miss %d times, and %d when spread", arrays, asIs, spread)
 		}
@@ -63,9 +76,11 @@ func TestOnlyMoreStreamsThanWaysClash(t *testing.T) {
 func TestComputeHidesATransfer(t *testing.T) {
 	span := dma.Span{Array: &memory.Allocation{Addr: 1 << 20}, Size: TileBytes}
 	for _, compute := range []engine.Time{0, engine.Nanoseconds(100), engine.Nanoseconds(10_000)} {
-		var stats Stats
-		a := newAuditor()
-		a.Await(&stats, a.Issue(&stats, span, false, 0), compute)
+		var c core
+		a, stats := newAuditor(&c), &c.stats
+		due := a.Issue(span, false)
+		c.computed = compute
+		a.Await(due)
 		if want := max(a.dma.issue, stats.DMA[AsIssued].Alone-compute); stats.Exposed != want {
 			t.Errorf("after %d ps of work it waits %d, not %d", compute, stats.Exposed, want)
 		}

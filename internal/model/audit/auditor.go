@@ -7,6 +7,7 @@ import (
 	"github.com/swrun/swrun/internal/model/cache"
 	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/model/pipeline"
 	"github.com/swrun/swrun/sim/chip"
 )
 
@@ -15,8 +16,12 @@ const usualCacheKB = 32
 
 // Auditor follows one core.
 type Auditor struct {
-	onMPE      bool
-	controller *memory.Controller
+	subject         Subject
+	clock, cpeClock engine.Clock
+	cpe             pipeline.Model
+	inLoop          bool
+	onMPE           bool
+	controller      *memory.Controller
 	// The service of a line's fill, and of a whole block written.
 	fill, write engine.Time
 	lineBytes   int64
@@ -33,8 +38,23 @@ type Auditor struct {
 	single      [1]memory.Stream
 }
 
+// Subject is what an auditor can see of its core. It can change nothing there.
+type Subject interface {
+	// Stats is where the piece of the program that the core is in is noted.
+	Stats() *Stats
+	// StreamStats is nil, or has one for each stream of the present loop.
+	StreamStats() []*Stats
+	// Locate brings Stats up to date outside a loop.
+	Locate()
+	Computed() engine.Time
+	Waited() engine.Time
+	// Now is right only while the core has not run ahead.
+	Now() engine.Time
+}
+
 // Setup is the core that an Auditor follows. The MPE's is given a CPE's cache and write service.
 type Setup struct {
+	Subject    Subject
 	Chip       chip.Chip
 	CacheKB    int
 	OnMPE      bool
@@ -49,12 +69,18 @@ func New(s Setup) *Auditor {
 	a := &Auditor{
 		onMPE: s.OnMPE, controller: s.Controller, lineBytes: int64(p.LineBytes),
 		fill: blocks*s.Controller.Read + engine.Nanoseconds(p.FillSetupNS), write: s.WholeWrite,
-		spread: newSpread(cmp.Or(s.CacheKB, usualCacheKB) << 10 / p.LineBytes),
-		dma:    newPacer(s),
+		spread:  newSpread(cmp.Or(s.CacheKB, usualCacheKB) << 10 / p.LineBytes),
+		dma:     newPacer(s),
+		subject: s.Subject, cpe: pipeline.Model{Core: s.Chip.CPE, Libm: s.Chip.Libm},
+		clock: engine.Gigahertz(s.Chip.CPE.ClockGHz), cpeClock: engine.Gigahertz(s.Chip.CPE.ClockGHz),
+	}
+	if s.OnMPE {
+		a.clock = engine.Gigahertz(s.Chip.MPE.ClockGHz)
 	}
 	for kind, kb := range [caches]int{AsIs: s.CacheKB, Larger: LargerKB(p, s.CacheKB), Unlocked: s.CacheKB} {
 		if kb > 0 && (Cache(kind) == AsIs || !s.OnMPE) {
-			a.shadows = append(a.shadows, &shadow{Cache: cache.New(kb<<10, p.LineBytes, p.Ways), auditor: a, kind: Cache(kind)})
+			lines := cache.New(kb<<10, p.LineBytes, p.Ways)
+			a.shadows = append(a.shadows, &shadow{Cache: lines, auditor: a, kind: Cache(kind)})
 		}
 	}
 	return a
@@ -70,22 +96,33 @@ func LargerKB(p chip.Cache, kb int) int {
 	return 0
 }
 
-// Loop follows a loop that takes from start to end of the core's compute time.
-// Sheets is nil, or has one for each stream.
-func (a *Auditor) Loop(stats *Stats, streamStats []*Stats, streams []memory.Stream, trips int, start, end engine.Time) {
-	a.stats, a.streamStats, a.streams = stats, streamStats, streams
+// BeginLoop follows a loop that computes for that long. Until EndLoop, its accesses are not followed again.
+func (a *Auditor) BeginLoop(streams []memory.Stream, trips int, computing engine.Time) {
+	a.stats, a.streamStats, a.streams = a.subject.Stats(), a.subject.StreamStats(), streams
+	a.inLoop = true
+	start := a.subject.Computed()
 	for _, s := range a.shadows {
 		s.walking = true
 		s.Walk(streams, trips, s)
 	}
-	a.walkSpread(trips, start, end)
+	a.walkSpread(trips, start, start+computing)
 	if a.onMPE {
 		a.survey(trips)
 	}
 }
 
+// InLoop reports whether the core is between BeginLoop and EndLoop.
+func (a *Auditor) InLoop() bool { return a.inLoop }
+
+// EndLoop undoes BeginLoop.
+func (a *Auditor) EndLoop() { a.inLoop = false }
+
 // Access follows one load or store of main memory.
-func (a *Auditor) Access(stats *Stats, access memory.Stream, now engine.Time) {
+func (a *Auditor) Access(access memory.Stream) {
+	if a.inLoop {
+		return
+	}
+	stats, now := a.subject.Stats(), a.subject.Computed()
 	a.stats, a.streamStats, a.streams = stats, nil, append(a.single[:0], access)
 	for _, s := range a.shadows {
 		s.walking = false
@@ -101,7 +138,9 @@ func (a *Auditor) Access(stats *Stats, access memory.Stream, now engine.Time) {
 }
 
 // Flush follows the emptying of the core's cache.
-func (a *Auditor) Flush(stats *Stats) {
+func (a *Auditor) Flush() {
+	a.subject.Locate()
+	stats := a.subject.Stats()
 	for _, s := range a.shadows {
 		if s.kind != Unlocked || len(a.locks) == 0 {
 			s.Flush(func(_ memory.Addr, dirty uint64) { stats.Traffic[s.kind].Service += a.writeService(dirty) })
@@ -114,10 +153,10 @@ func (a *Auditor) Flush(stats *Stats) {
 func (a *Auditor) survey(trips int) {
 	writes := slices.ContainsFunc(a.streams, func(s memory.Stream) bool { return s.Write })
 	for i := range a.streams {
-		a.sheetOf(i).Edges = Traffic{}
+		a.statsOf(i).Edges = Traffic{}
 	}
 	for i, s := range a.streams {
-		stats := a.sheetOf(i)
+		stats := a.statsOf(i)
 		stats.Edges.Add(Traffic{1, a.fill})
 		if s.Write {
 			stats.Edges.Service += 2 * a.controller.Partial
@@ -128,7 +167,7 @@ func (a *Auditor) survey(trips int) {
 	}
 }
 
-func (a *Auditor) sheetOf(stream int) *Stats {
+func (a *Auditor) statsOf(stream int) *Stats {
 	if a.streamStats != nil {
 		return a.streamStats[stream]
 	}
@@ -142,24 +181,4 @@ func (a *Auditor) writeService(dirty uint64) (service engine.Time) {
 		service += a.controller.WriteService(uint32(dirty), a.write)
 	}
 	return service
-}
-
-type heldLock struct {
-	stats *Stats
-	since engine.Time
-}
-
-// Locked notes that the core has taken a lock, after sleeping that long.
-func (a *Auditor) Locked(stats *Stats, waited, now engine.Time) {
-	stats.Lock.Entries++
-	stats.Lock.Waited += waited
-	a.locks = append(a.locks, heldLock{stats, now})
-}
-
-// Unlocked notes that it has opened one.
-func (a *Auditor) Unlocked(now engine.Time) {
-	if last := len(a.locks) - 1; last >= 0 {
-		a.locks[last].stats.Lock.Held += now - a.locks[last].since
-		a.locks = a.locks[:last]
-	}
 }

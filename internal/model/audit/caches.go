@@ -23,7 +23,7 @@ func (s *shadow) Miss(addr, _ memory.Addr, dirty uint64) {
 	if s.walking {
 		stream = s.Walking()
 	}
-	a.sheetOf(stream).Traffic[s.kind].Add(Traffic{1, a.fill + a.writeService(dirty)})
+	a.statsOf(stream).Traffic[s.kind].Add(Traffic{1, a.fill + a.writeService(dirty)})
 	if s.kind == AsIs {
 		a.blame(stream, addr, 1)
 	}
@@ -33,7 +33,7 @@ func (a *Auditor) blame(stream int, line memory.Addr, misses int64) {
 	if a.onMPE {
 		return
 	}
-	stats, s := a.sheetOf(stream), &a.streams[stream]
+	stats, s := a.statsOf(stream), &a.streams[stream]
 	if stats.Clashes == nil {
 		stats.Clashes = map[Suspect]Clash{}
 	}
@@ -127,7 +127,7 @@ func (a *Auditor) walkSpread(trips int, start, end engine.Time) {
 
 // enter is a stream's use of a line of the spread cache. Writing back is charged to whoever dirties the line.
 func (a *Auditor) enter(stream int, addr memory.Addr, f memory.Footprint, now engine.Time) {
-	s, stats := &a.streams[stream], a.sheetOf(stream)
+	s, stats := &a.streams[stream], a.statsOf(stream)
 	l, hit := a.spread.use(addr)
 	var cost Traffic
 	var words uint64

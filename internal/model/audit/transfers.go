@@ -68,8 +68,9 @@ func (p *pacer) merged(bytes int64, put bool) Transfers {
 	return Transfers{share, share, bytes, part(tile.Service), part(tile.Engine), part(tile.Alone)}
 }
 
-// Issue follows the start of a DMA at a compute time of the core's, and returns what Await needs.
-func (a *Auditor) Issue(stats *Stats, span dma.Span, put bool, now engine.Time) (due engine.Time) {
+// Issue follows the start of a DMA, and returns what Await needs.
+func (a *Auditor) Issue(span dma.Span, put bool) (due engine.Time) {
+	stats, now := a.subject.Stats(), a.subject.Computed()
 	p, pieces := &a.dma, piecesOf(span)
 	issued := p.price(span, put)
 	merged := issued
@@ -88,8 +89,8 @@ func (a *Auditor) Issue(stats *Stats, span dma.Span, put bool, now engine.Time) 
 }
 
 // Await follows a wait for a DMA.
-func (a *Auditor) Await(stats *Stats, due, now engine.Time) {
-	wait := max(0, due-now-a.dma.waited)
-	stats.Exposed += wait
+func (a *Auditor) Await(due engine.Time) {
+	wait := max(0, due-a.subject.Computed()-a.dma.waited)
+	a.subject.Stats().Exposed += wait
 	a.dma.waited += wait
 }

@@ -202,12 +202,12 @@ func (k *Checker) beginPassage(a Access) *passage {
 // Exact hands the journal to the shadow, which then gets every access until Reset.
 func (k *Checker) Exact() *Shadow {
 	k.exact = true
-	k.replay([]span{{0, memory.Limit}})
+	k.apply([]span{{0, memory.Limit}})
 	return k.shadow
 }
 
-// replay hands the shadow the journal's entries that reach into the spans, and drops the journal.
-func (k *Checker) replay(spans []span) {
+// apply hands the shadow the journal's entries that reach into the spans, and drops the journal.
+func (k *Checker) apply(spans []span) {
 	// Turn the clocks back, and let them follow the journal.
 	present := make([]Clock, len(k.passages))
 	for i, p := range slices.Backward(k.passages) {
@@ -264,7 +264,7 @@ func (k *Checker) Settle() {
 	case !k.screen.sift(k.passages):
 		k.Exact()
 	case len(k.screen.shared) > 0:
-		k.replay(k.screen.shared)
+		k.apply(k.screen.shared)
 	}
 }
 

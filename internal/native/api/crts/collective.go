@@ -102,7 +102,7 @@ func allToAll(c call, a *process.Args) uint64 {
 // buffer is an argument of a collective, checked as a whole before any piece of it moves.
 func (c call) buffer(addr uint64, size int64) mem.Span {
 	span := c.fiber.Span(addr, size)
-	c.cpe.Sim().CheckBuffer(c.site, "a buffer of this collective", span)
+	c.cpe.Sim().Check.RequireBuffer(c.site, "a buffer of this collective", span)
 	return span
 }
 

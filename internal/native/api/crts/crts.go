@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/swrun/swrun/athread"
+	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/native/exec/process"
 	"github.com/swrun/swrun/sim/cg"
@@ -90,7 +91,7 @@ func (c *call) knownSite() memory.Site {
 
 func onMPE(c call) {
 	if c.fiber.Rank != finding.MPE {
-		c.fiber.Core.Fail(cg.Problem{
+		c.fiber.Core.Fail(check.Problem{
 			Kind: finding.HostOnlyCall, Fix: "make this call from the host code",
 			Message: fmt.Sprintf("%v makes an Athread call that only the MPE can", c.fiber.Core),
 		})
@@ -119,7 +120,7 @@ func (c call) needRMA() {
 }
 
 func (c call) badTransfer(fix, format string, args ...any) {
-	c.fiber.Core.Fail(cg.Problem{Kind: finding.BadTransfer, Fix: fix, Message: fmt.Sprintf("on %v, ", c.fiber.Core) + fmt.Sprintf(format, args...)})
+	c.fiber.Core.Fail(check.Problem{Kind: finding.BadTransfer, Fix: fix, Message: fmt.Sprintf("on %v, ", c.fiber.Core) + fmt.Sprintf(format, args...)})
 }
 
 // one is the set of a CPE, which must exist.

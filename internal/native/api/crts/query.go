@@ -38,7 +38,7 @@ func controlRegister(c call, a *process.Args) uint64 {
 		c.Warn("The program reads profiling counters with rcsr. swrun does not model them, so they are 0.")
 	case 0x34, 0x35:
 		c.needBus()
-		if core.Arrived(cg.Bus(n-0x34)) == 0 {
+		if core.Buses.Arrived(cg.Bus(n-0x34)) == 0 {
 			return 1 // the queue is empty
 		}
 	case 0x36:

@@ -82,12 +82,12 @@ func send(c call, a *process.Args) uint64 {
 	if to&allOthers == 0 {
 		cpes = line & across(1<<(to%chip.Columns))
 	}
-	c.cpe.Sim().Send(bus, cpes, *process.At[cg.Register](a[1]))
+	c.cpe.Sim().Buses.Send(bus, cpes, *process.At[cg.Register](a[1]))
 	return 0
 }
 
 func receive(c call, a *process.Args) uint64 {
 	c.needBus()
-	*process.At[cg.Register](a[1]) = c.cpe.Sim().Receive(cg.Bus(a[0]))
+	*process.At[cg.Register](a[1]) = c.cpe.Sim().Buses.Receive(cg.Bus(a[0]))
 	return 0
 }

@@ -197,7 +197,7 @@ func join(c call, a *process.Args) uint64 {
 func (c call) endKernel() {
 	c.eachCPE(athread.Launch{Groups: athread.Every, CPEs: athread.Every}, func(cpe *athread.CPE, _ int) {
 		_, top := cpe.Sim().LDM.Room()
-		cpe.Sim().ReleaseLDM(memory.LDM, top)
+		cpe.Sim().Check.ReleaseLDM(memory.LDM, top)
 		c.CPE(rankOf(cpe)).Spawned = false
 	})
 	c.Meter.Spawned(false, c.standIn)

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/native/exec/process"
-	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/finding"
 )
 
@@ -133,7 +133,7 @@ func (r *Rank) giveUp(f *process.Fiber) {
 	if first != r.Rank || slices.ContainsFunc(r.final, func(s standing) bool { return s.CutShort }) {
 		f.Halt()
 	}
-	f.Core.Fail(cg.Problem{
+	f.Core.Fail(check.Problem{
 		Kind: finding.Deadlock, Message: "the MPE " + r.final[first].Doing + ", and no rank can go on",
 		Notes: r.others(),
 		Fix: "give every send its receive, and call collectives in one order on all ranks; " +
@@ -142,7 +142,7 @@ func (r *Rank) giveUp(f *process.Fiber) {
 }
 
 // others says what the other ranks do, folding those that do the same.
-func (r *Rank) others() (notes []cg.Note) {
+func (r *Rank) others() (notes []check.Note) {
 	var kinds []standing
 	alike := map[string]int{}
 	for _, s := range r.final {
@@ -158,10 +158,10 @@ func (r *Rank) others() (notes []cg.Note) {
 		if n := alike[fmt.Sprint(s.At, s.Doing)]; n > 1 {
 			message += fmt.Sprintf(" (%d ranks in all)", n)
 		}
-		notes = append(notes, cg.Note{Site: r.p.Site(s.At), Message: message})
+		notes = append(notes, check.Note{Site: r.p.Site(s.At), Message: message})
 	}
 	if len(kinds) > mostNotes {
-		notes = append(notes, cg.Note{Message: "further ranks are not listed"})
+		notes = append(notes, check.Note{Message: "further ranks are not listed"})
 	}
 	return notes
 }

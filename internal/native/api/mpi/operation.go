@@ -98,7 +98,7 @@ func (r *Rank) touch(f *process.Fiber, s span, copied, write bool) {
 	if r.p.InKernel() { // only then can there be a race, and finding the line is slow
 		site = r.p.Site(f.Where())
 	}
-	f.Core.Check(site, addr, bytes, write)
+	f.Core.Check.Touch(site, memory.Range(addr, bytes), write)
 	if copied {
 		step := min(bytes, 8*int64(r.p.Config.Chip.MPE.VectorLanes))
 		trips := bytes / step

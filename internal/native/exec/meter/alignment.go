@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math/bits"
 
-	"github.com/swrun/swrun/sim/cg"
+	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/sim/finding"
 )
 
@@ -23,7 +23,7 @@ func (t *trace) misaligned(a *access, past uint64) {
 	if name := t.program.Name(a.id, 0); name != "" {
 		of = " of " + name
 	}
-	t.runner.Fail(cg.Problem{
+	t.runner.Fail(check.Problem{
 		Kind: finding.Crash, Site: a.id,
 		Message: fmt.Sprintf("%v faults: this vector %s%s is %d bytes past a multiple of %d", t.core, verb, of, past, a.align),
 		Fix:     fmt.Sprintf("align the array and each row of it to %d bytes, or use simd_%su", a.align, verb),

@@ -28,7 +28,7 @@ func (t *trace) rivalOf(s *site) *rival {
 	r := &rival{recurrent: s.kind == loopSite && counted && body.Recurs(), doesIO: inputOutput.MatchString(s.Callee)}
 	switch folds := slices.ContainsFunc(s.Ops, func(o op) bool { return len(o.Inner) > 0 }); {
 	case t.side == mpeSide:
-		r.tariff = priceSite(s, t.core.CPEPipeline(), s.Vector)
+		r.tariff = priceSite(s, t.core.Audit.CPEPipeline(), s.Vector)
 	case innermost && !folds && !s.Vector && s.columns == 0 && body.SuitsVectors():
 		r.tariff = priceSite(s, t.core.Pipeline, true)
 	}
@@ -47,7 +47,7 @@ func (t *trace) audit(s *site, counters *cg.Counters, runs int64, cycles func(*t
 		stats.Trips += runs
 	}
 	if r.tariff != nil {
-		t.core.Reprice(counters, float64(runs)*cycles(t.tariff(s)), float64(runs)*cycles(r.tariff))
+		t.core.Audit.Reprice(counters.AuditStats(), float64(runs)*cycles(t.tariff(s)), float64(runs)*cycles(r.tariff))
 	}
 }
 

@@ -37,7 +37,7 @@ func (t *trace) beginOrdered(s *site, host uint64) {
 	if t.runner != t.core {
 		t.runner.Compute(1, 0) // or a CPE that spins would keep the others from their turns
 	}
-	t.keepWatch(t.runner.Pass)
+	t.keepWatch(t.runner.Threads.Pass)
 	t.runner.SyncMachine()
 	if s.Action == "fence" {
 		t.fenced = true

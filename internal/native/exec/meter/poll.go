@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/finding"
 )
@@ -24,7 +25,7 @@ func (t *trace) poll(s *site) {
 		}
 	}
 	if len(t.watched) == 0 {
-		core.Fail(cg.Problem{
+		core.Fail(check.Problem{
 			Kind: finding.Deadlock, Site: s.id,
 			Message: core.String() + " is in a loop that reads no memory, so it can never end",
 			Fix:     "if the loop waits for another core or a transfer, declare the word volatile or read it atomically: the compiler has moved its load out of the loop",
@@ -53,7 +54,7 @@ func (t *trace) checkCachedPoll(w watch) {
 			return
 		}
 	}
-	t.core.Report(cg.Problem{
+	t.core.Check.Report(check.Problem{
 		Kind: finding.StaleCache, Site: w.words[0].site.id,
 		Message: fmt.Sprintf("%v polls %s through its data cache, so it can see the old value for ever", t.core, w.name()),
 		Fix:     "declare the word __uncached, or flush the cache in the loop: volatile does not bypass it",

@@ -49,7 +49,7 @@ func (c call) price(b body, trips int64) price {
 	cost := c.program.cost(b, c.side, c.core.Pipeline)
 	p := price{cost.Cycles(int(trips)), cost.Flops * trips}
 	if c.program.audited && c.side == mpeSide {
-		c.core.Reprice(c.core.Counters, p.cycles, c.program.cost(b, cpeSide, c.core.CPEPipeline()).Cycles(int(trips)))
+		c.core.Audit.Reprice(c.core.Counters.AuditStats(), p.cycles, c.program.cost(b, cpeSide, c.core.Audit.CPEPipeline()).Cycles(int(trips)))
 	}
 	return p
 }

@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/swrun/swrun/internal/analysis/profile"
+	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/native/exec/layout"
 	"github.com/swrun/swrun/sim/cg"
@@ -67,7 +68,7 @@ func (p *Program) traceOf(core *cg.Core) *trace {
 		}
 		t.ldm = layout.Area{Start: data.Start, Bytes: layout.LDMStack(rank).End() - data.Start}
 	}
-	p.traces[rank+1], p.audited = t, core.Audited()
+	p.traces[rank+1], p.audited = t, core.Audit != nil
 	return t
 }
 
@@ -130,7 +131,7 @@ func (p *Program) Drain(core *cg.Core, calls *profile.Calls) {
 func (t *trace) find(description uint64) *site {
 	s, err := t.program.find(description)
 	if err != nil {
-		t.runner.Fail(cg.Problem{
+		t.runner.Fail(check.Problem{
 			Kind:    finding.Crash,
 			Message: fmt.Sprintf("the program's description of its own code is unreadable: %v", err),
 			Fix:     "rebuild every object of the program with this swrun",

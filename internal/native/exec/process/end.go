@@ -6,8 +6,8 @@ import (
 	"slices"
 	"syscall"
 
+	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/native/exec/loader"
-	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/finding"
 )
 
@@ -146,12 +146,12 @@ func (f *Fiber) signalled(s *stack) {
 
 // Crash ends the run with a finding that the core did this. It does not return.
 func (f *Fiber) Crash(what, fix string) {
-	f.Core.Fail(cg.Problem{Kind: finding.Crash, Message: fmt.Sprintf("%v %s", f.Core, what), Fix: fix})
+	f.Core.Fail(check.Problem{Kind: finding.Crash, Message: fmt.Sprintf("%v %s", f.Core, what), Fix: fix})
 }
 
 func hostOnlyCall(f *Fiber, a *Args) uint64 {
 	name := String(a[0])
-	f.Core.Fail(cg.Problem{
+	f.Core.Fail(check.Problem{
 		Kind:    finding.HostOnlyCall,
 		Site:    f.Process.Site(f.Process.Image.Caller(a[1])),
 		Message: fmt.Sprintf("%v calls %s, which was not built for CPEs", f.Core, name),

@@ -4,6 +4,7 @@ import (
 	"runtime/debug"
 
 	"github.com/swrun/swrun/internal/analysis/profile"
+	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/native/exec/layout"
 	"github.com/swrun/swrun/internal/native/exec/loader"
@@ -34,7 +35,7 @@ type Fiber struct {
 	calledBack bool
 
 	moreTLS       []loader.TLSPlace
-	starved       *cg.Problem          // what to say if its latest failed LDM allocation is used
+	starved       *check.Problem       // what to say if its latest failed LDM allocation is used
 	earlierBlocks []*memory.Allocation // what its LDM heap held when the present spawn began
 }
 

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/native/exec/image"
-	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/finding"
 	"github.com/swrun/swrun/sim/ldm"
 )
@@ -42,15 +42,15 @@ func (f *Fiber) checkStaticData() {
 }
 
 // tooBig points at the largest of the variables at some thread-local offsets.
-func (p *Process) tooBig(among func(offset uint64) bool, fix, format string, args ...any) cg.Problem {
+func (p *Process) tooBig(among func(offset uint64) bool, fix, format string, args ...any) check.Problem {
 	const most = 5
 	variables := slices.DeleteFunc(slices.Clone(p.Image.TLS.Variables), func(v image.Variable) bool { return !among(v.Start) })
 	slices.SortStableFunc(variables, func(a, b image.Variable) int { return cmp.Compare(b.Bytes, a.Bytes) })
-	problem := cg.Problem{Kind: finding.LDMOverflow, Message: fmt.Sprintf(format, args...), Fix: fix}
+	problem := check.Problem{Kind: finding.LDMOverflow, Message: fmt.Sprintf(format, args...), Fix: fix}
 	for _, v := range variables[:min(most, len(variables))] {
 		if site := declaredSite | memory.Site(v.Start); v.Bytes >= variables[0].Bytes/100 {
 			problem.Site = cmp.Or(problem.Site, site)
-			problem.Notes = append(problem.Notes, cg.Note{Site: site, Message: fmt.Sprintf("%q takes %d bytes", v.Name, v.Bytes)})
+			problem.Notes = append(problem.Notes, check.Note{Site: site, Message: fmt.Sprintf("%q takes %d bytes", v.Name, v.Bytes)})
 		}
 	}
 	return problem

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/native/exec/layout"
-	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/finding"
 	"github.com/swrun/swrun/sim/ldm"
@@ -29,12 +29,12 @@ func (f *Fiber) AllocateLDM(size uint64, site memory.Site) uint64 {
 	}
 	if block == nil {
 		_, top := pad.Room()
-		f.starved = &cg.Problem{
+		f.starved = &check.Problem{
 			Kind: finding.LDMOverflow,
 			Message: fmt.Sprintf("%v uses the null pointer of an ldm_malloc that failed: it asked for %d bytes, but %d were free; %s, beside a stack of %d",
 				f.Core, size, f.roomInLDM(stackMargin), f.ldmBudget(), uint64(top-memory.LDM)-f.stackBottom()),
 			Fix:   "ask for less, free earlier blocks, or give the cache less; get_allocatable_size says what is free",
-			Notes: []cg.Note{{Site: site, Message: "this allocation failed"}},
+			Notes: []check.Note{{Site: site, Message: "this allocation failed"}},
 		}
 		return 0
 	}
@@ -113,7 +113,7 @@ func (f *Fiber) reportLeaks(blocks []*memory.Allocation) {
 	core := f.ownCore()
 	for _, block := range blocks {
 		if slices.Contains(f.ldmBlocks(), block) {
-			core.Report(cg.Problem{
+			core.Check.Report(check.Problem{
 				Kind: finding.LDMLeak, Site: block.Site, Fix: "call ldm_free before the kernel returns: the heap lasts from spawn to spawn",
 				Message: fmt.Sprintf("%v never frees these %d bytes of its LDM", core, len(block.Bytes)),
 			})

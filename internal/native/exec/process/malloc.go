@@ -130,7 +130,7 @@ func forgetBlock(f *Fiber, a *Args) uint64 {
 func (f *Fiber) forget(addr, bytes uint64) {
 	if f.Process.atWork > 0 {
 		f.Core.SyncMachine()
-		f.Core.Forget(Simulated(addr), int64(bytes))
+		f.Core.Check.Forget(Simulated(addr), int64(bytes))
 	}
 }
 

@@ -3,7 +3,7 @@ package process
 import (
 	"fmt"
 
-	"github.com/swrun/swrun/sim/cg"
+	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/sim/finding"
 )
 
@@ -44,7 +44,7 @@ func (f *Fiber) checkGlobals() {
 		}
 	}
 	if limit, limited := p.dataLimit(); limited && p.globalBytes > limit {
-		f.Core.Fail(cg.Problem{
+		f.Core.Fail(check.Problem{
 			Kind:    finding.Crash,
 			Message: fmt.Sprintf("the program cannot start: its globals take %d MB, and the job has %d MB", roundUp(p.globalBytes, 1<<20)>>20, limit>>20),
 			Fix:     "raise bsub's -share_size",

@@ -5,10 +5,10 @@ import (
 	"runtime/debug"
 	"sync/atomic"
 
+	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/native/exec/layout"
 	"github.com/swrun/swrun/mem"
-	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/finding"
 )
 
@@ -126,7 +126,7 @@ func (f *Fiber) unusable(addr uint64, array *memory.Allocation) {
 	case layout.Image().Holds(addr):
 		what = fmt.Sprintf("%v, which cannot be written", array)
 	}
-	f.Core.Fail(cg.Problem{
+	f.Core.Fail(check.Problem{
 		Kind: finding.BadTransfer, Message: fmt.Sprintf("on %v, one end of this transfer is %s", f.Core, what),
 		Fix: "check that the pointer has been set, and the order of the arguments",
 	})

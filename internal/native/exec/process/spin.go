@@ -14,7 +14,7 @@ func spin(f *Fiber, a *Args) uint64 {
 	p, first, looks := f.Process, a[0] != 0, a[1]
 	interrupted := first || f.calledBack
 	f.calledBack = false
-	alone := f.Core.IsMPE() && !f.Core.Shared() && !p.InKernel()
+	alone := f.Core.IsMPE() && !f.Core.Threads.Shared() && !p.InKernel()
 	switch {
 	case looks&looksAtMessages != 0:
 		if alone && looks&looksAtWords == 0 {

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/native/exec/layout"
 	"github.com/swrun/swrun/internal/native/exec/loader"
-	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/finding"
 )
 
@@ -151,7 +151,7 @@ func (s *stack) leave(f *Fiber, outer *loader.Context) {
 	}
 	s.user = outer
 	if outer == nil && !s.inLDM {
-		f.Core.Forget(Simulated(s.lowest), int64(s.End()-s.lowest))
+		f.Core.Check.Forget(Simulated(s.lowest), int64(s.End()-s.lowest))
 	}
 }
 
@@ -177,26 +177,26 @@ func (s *stack) overflowedAt(addr, sp uint64) bool {
 	return between(s.slack().Start-slackBytes, s.Start).Holds(addr) && sp < s.Start+pageBytes
 }
 
-func (s *stack) overflow(f *Fiber) cg.Problem {
+func (s *stack) overflow(f *Fiber) check.Problem {
 	switch {
 	case s.inLDM:
 		fix := "add device(1) to the target directive, or run with --stack main, to keep stacks in main memory; or make the local arrays smaller"
 		if f.Spawned {
 			fix = "make the local arrays or the other LDM data smaller, or give the cache less; without bsub -b, stacks are in main memory"
 		}
-		return cg.Problem{
+		return check.Problem{
 			Kind:    finding.LDMOverflow,
 			Message: fmt.Sprintf("the stack of %v does not fit in the %d bytes that are left of its LDM: %s", f.Core, s.End()-s.floor(f), f.ldmBudget()),
 			Fix:     fix,
 		}
 	case f == f.Process.mpe:
-		return cg.Problem{
+		return check.Problem{
 			Kind:    finding.Crash,
 			Message: fmt.Sprintf("the MPE's stack of %d MB has overflowed", s.Bytes>>20),
 			Fix:     "look for a recursion that never ends; for large local arrays, allocate them or raise " + cmp.Or(f.sizeOption(), "ulimit -s"),
 		}
 	}
-	return cg.Problem{
+	return check.Problem{
 		Kind:    finding.Crash,
 		Message: fmt.Sprintf("the stack of %v, %d KB in main memory, has overflowed", f.Core, s.Bytes>>10),
 		Fix:     "raise " + cmp.Or(f.sizeOption(), "OMP_STACKSIZE") + ", or look for a recursion that never ends",

@@ -1,4 +1,4 @@
-package cg
+package check
 
 import (
 	"cmp"
@@ -6,7 +6,6 @@ import (
 
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/model/race"
-	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/finding"
 )
 
@@ -21,10 +20,12 @@ func explain(p race.Problem) explanation {
 	return [...]explanation{
 		race.Unordered: {
 			finding.DataRace, "%v %s %s, which %v also %s, and nothing orders the two",
-			"make the variable private, give each core a part of its own, or order them with a barrier or a critical section",
+			"make the variable private, give each core a part of its own, " +
+				"or order them with a barrier or a critical section",
 		},
 		race.SplitWord: {
-			finding.DataRace, "%v %s part of a 4-byte word of %s, and %v %s another part; caches write back whole words, so one is lost",
+			finding.DataRace,
+			"%v %s part of a 4-byte word of %s, and %v %s another part; caches write back whole words, so one is lost",
 			"split the array among the cores at multiples of 4 bytes",
 		},
 		race.InFlight: {
@@ -36,48 +37,43 @@ func explain(p race.Problem) explanation {
 			"flush the writer's cache after the write, and before the barrier or transfer",
 		},
 		race.OldCopy: {
-			finding.StaleCache, "%v %s %s after %v %s it, but the reader's cache may still hold the line from before",
+			finding.StaleCache,
+			"%v %s %s after %v %s it, but the reader's cache may still hold the line from before",
 			"flush the reader's cache before it reads again",
 		},
 	}[p]
 }
 
-func (m *Machine) reportConflict(c race.Conflict) {
-	later, earlier, e := m.core(c.Later.Core), m.core(c.Earlier.Core), explain(c.Problem)
+func (m *Monitor) reportConflict(c race.Conflict) {
+	later, earlier, e := m.coreAt(c.Later.Core), m.coreAt(c.Earlier.Core), explain(c.Problem)
 	if c.Problem == race.SplitWord && m.lender(c.Addr) != nil { // LDM is written byte by byte
 		return
 	}
-	if later.group.repeats(later, e.kind, c.Later.Site, c.Earlier.Site) {
+	if later.repeats(e.kind, c.Later.Site, c.Earlier.Site) {
 		return
 	}
-	if c.Problem == race.Unordered && later.IsMPE() != earlier.IsMPE() {
+	if c.Problem == race.Unordered && later.isMPE() != earlier.isMPE() {
 		e.fix = "let the MPE use it only before the spawn or after the join"
 	}
 	name := m.variable(c.Later.Site, c.Addr)
+	other, did := party(earlier, c.Earlier), verb(c.Earlier.Write)
 	later.Report(Problem{
 		Kind:    e.kind,
 		Site:    c.Later.Site,
-		Message: fmt.Sprintf(e.message, party(later, c.Later), verb(c.Later.Write), name, party(earlier, c.Earlier), verb(c.Earlier.Write)),
+		Message: fmt.Sprintf(e.message, party(later, c.Later), verb(c.Later.Write), name, other, did),
 		Fix:     e.fix,
-		Notes:   []Note{{c.Earlier.Site, fmt.Sprintf("%s %s it here", party(earlier, c.Earlier), verb(c.Earlier.Write))}},
+		Notes:   []Note{{c.Earlier.Site, fmt.Sprintf("%s %s it here", other, did)}},
 	})
 }
 
-func (m *Machine) core(place int) *Core {
-	if place%coresPerGroup == chip.CPEs {
-		return m.MPE
-	}
-	return m.Groups[place/coresPerGroup].CPEs[place%coresPerGroup]
-}
-
-func (m *Machine) variable(site memory.Site, addr memory.Addr) string {
+func (m *Monitor) variable(site memory.Site, addr memory.Addr) string {
 	if lender := m.lender(addr); lender != nil {
-		return cmp.Or(m.Config.Source.Name(site, addr), "a local") + " in the LDM of " + lender.String()
+		return cmp.Or(m.setup.Source.Name(site, addr), "a local") + " in the LDM of " + lender.String()
 	}
-	if name := m.Config.Source.Name(site, addr); name != "" {
+	if name := m.setup.Source.Name(site, addr); name != "" {
 		return name
 	}
-	if a := m.Memory.Find(addr); a != nil {
+	if a := m.setup.Memory.Find(addr); a != nil {
 		return fmt.Sprintf("%q at byte %d", a.Name, addr-a.Addr)
 	}
 	return "shared memory"
@@ -95,4 +91,15 @@ func verb(write bool) string {
 		return "writes"
 	}
 	return "reads"
+}
+
+// ArrayAt names the variable that an access at a site found at addr, or is "".
+func (m *Monitor) ArrayAt(site memory.Site, addr memory.Addr) string {
+	if name := m.setup.Source.Name(site, addr); name != "" {
+		return name
+	}
+	if a := m.setup.Memory.Find(addr); a != nil {
+		return a.String()
+	}
+	return ""
 }

@@ -1,4 +1,4 @@
-package cg
+package check
 
 import (
 	"slices"
@@ -8,7 +8,7 @@ import (
 )
 
 // Problem is a finding whose places are still sites. Code that does not know
-// which core it is on may panic with one, which amounts to Fail.
+// which core it is on may panic with one, which stops the machine.
 type Problem struct {
 	Kind    finding.Kind
 	Site    memory.Site // where the core is now, if zero
@@ -31,38 +31,28 @@ type report struct {
 }
 
 // Report records a finding, and the run goes on.
-func (c *Core) Report(p Problem) { c.group.add(c, p) }
-
-// Fail records a finding and stops the machine, as a hardware fault does. It does not return.
-func (c *Core) Fail(p Problem) {
-	c.Sync()
-	c.group.fail(c, p)
-	c.suspend()
-}
-
-func (g *Group) fail(c *Core, p Problem) {
-	g.add(c, p)
-	g.failed = true
-	g.timeline.Schedule(c.slot, g.timeline.Now())
-	g.timeline.Pause()
-}
-
-func (g *Group) add(c *Core, p Problem) {
+func (c *Core) Report(p Problem) {
 	if p.Site == 0 {
-		p.Site = g.machine.Config.Source.Here(c)
+		p.Site = c.subject.Here()
 	}
 	var other memory.Site
 	if len(p.Notes) > 0 {
 		other = p.Notes[0].Site
 	}
-	if !g.repeats(c, p.Kind, p.Site, other) {
-		g.reports = append(g.reports, &report{p, other, []*Core{c}})
+	if !c.repeats(p.Kind, p.Site, other) {
+		c.group.reports = append(c.group.reports, &report{p, other, []*Core{c}})
 	}
 }
 
+// ReportAfterRun records a finding that several cores share, once they have stopped.
+func (m *Monitor) ReportAfterRun(p Problem, cores ...*Core) {
+	g := cores[0].group
+	g.reports = append(g.reports, &report{Problem: p, cores: cores})
+}
+
 // repeats folds a finding into an earlier one between the same two sites, if there is one.
-func (g *Group) repeats(c *Core, kind finding.Kind, site, other memory.Site) bool {
-	for _, r := range g.reports {
+func (c *Core) repeats(kind finding.Kind, site, other memory.Site) bool {
+	for _, r := range c.group.reports {
 		if r.Kind == kind && (r.Site == site && r.other == other || r.Site == other && r.other == site) {
 			r.include(c)
 			return true
@@ -78,16 +68,16 @@ func (r *report) include(c *Core) {
 }
 
 // Findings lists what the run found, one finding for each kind and pair of source lines.
-func (m *Machine) Findings() []finding.Finding {
+func (m *Monitor) Findings() []finding.Finding {
 	type key struct {
 		kind        finding.Kind
 		here, there finding.Position
 	}
 	var folded []*report
 	seen := map[key]*report{}
-	for _, g := range m.Groups {
+	for _, g := range m.groups {
 		for _, r := range g.reports {
-			here, there := m.locate(r.Site), m.locate(r.other)
+			here, there := m.Locate(r.Site), m.Locate(r.other)
 			first := seen[key{r.Kind, here, there}]
 			if first == nil {
 				first = &report{Problem: r.Problem}
@@ -106,23 +96,25 @@ func (m *Machine) Findings() []finding.Finding {
 	return findings
 }
 
-func (m *Machine) finding(r *report) finding.Finding {
+func (m *Monitor) finding(r *report) finding.Finding {
+	first := r.cores[0].subject
 	f := finding.Finding{
 		Kind: r.Kind, Severity: finding.Error, Message: r.Message, Fix: r.Fix,
-		Position: m.locate(r.Site), CPE: r.cores[0].ID, Group: r.cores[0].group.ID, Cores: len(r.cores),
+		Position: m.Locate(r.Site), CPE: first.ID, Group: first.Group, Cores: len(r.cores),
 	}
-	if r.Kind == finding.LDMLeak || slices.Contains(m.Config.Allow, r.Kind) {
+	if r.Kind == finding.LDMLeak || slices.Contains(m.setup.Allow, r.Kind) {
 		f.Severity = finding.Warning
 	}
 	for _, note := range r.Notes {
-		f.Notes = append(f.Notes, finding.Note{Message: note.Message, Position: m.locate(note.Site)})
+		f.Notes = append(f.Notes, finding.Note{Message: note.Message, Position: m.Locate(note.Site)})
 	}
 	return f
 }
 
-func (m *Machine) locate(site memory.Site) finding.Position {
+// Locate turns a site, which may be zero, into a file and line.
+func (m *Monitor) Locate(site memory.Site) finding.Position {
 	if site == 0 {
 		return finding.Position{}
 	}
-	return m.Config.Source.Locate(site)
+	return m.setup.Source.Locate(site)
 }

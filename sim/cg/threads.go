@@ -10,6 +10,12 @@ import (
 // timeSlice is how long a thread may look at shared words before the next gets its turn.
 const timeSlice = 100_000 * engine.Time(1000)
 
+// Threads lets several threads take turns on one core.
+type Threads struct {
+	core    *Core
+	sharing *sharing // nil unless they do
+}
+
 // sharing is the threads that take turns on one core, the running one first.
 type sharing struct {
 	turns []*turn
@@ -29,7 +35,7 @@ func (t *turn) canRun() bool { return t.ready == nil || t.ready() }
 // Share runs that many threads on the core, and returns when all have. A thread
 // keeps the core until it waits or passes, and switching costs nothing. One of
 // them can share it further only inside Keep.
-func (c *Core) Share(threads int, body func(thread int)) {
+func (ts *Threads) Share(threads int, body func(thread int)) {
 	s := &sharing{}
 	for i := range threads {
 		t := &turn{number: i}
@@ -41,24 +47,25 @@ func (c *Core) Share(threads int, body func(thread int)) {
 		defer abandon(stop)
 		s.turns = append(s.turns, t)
 	}
-	for c.sharing = s; len(s.turns) > 0; {
+	ts.sharing = s
+	for len(s.turns) > 0 {
 		next := max(0, slices.IndexFunc(s.turns, (*turn).canRun))
-		s.turns, s.since = append(s.turns[next:], s.turns[:next]...), c.Now()
+		s.turns, s.since = append(s.turns[next:], s.turns[:next]...), ts.core.Now()
 		t := s.turns[0]
 		if _, more := t.resume(); more {
 			s.turns = append(s.turns, t)
 		}
 		s.turns = s.turns[1:]
 	}
-	c.sharing = nil
+	ts.sharing = nil
 }
 
 // Keep runs f with the core unshared: the thread's turn goes on, even while it waits.
-func (c *Core) Keep(f func()) {
-	s := c.sharing
-	c.sharing = nil
+func (ts *Threads) Keep(f func()) {
+	s := ts.sharing
+	ts.sharing = nil
 	f()
-	c.sharing = s
+	ts.sharing = s
 }
 
 // abandon unwinds a thread that the machine has stopped under.
@@ -68,20 +75,20 @@ func abandon(stop func()) {
 }
 
 // Shared reports whether threads are taking turns on the core.
-func (c *Core) Shared() bool { return c.sharing != nil }
+func (ts *Threads) Shared() bool { return ts.sharing != nil }
 
 // Yield ends the thread's turn, if the core is shared.
-func (c *Core) Yield() {
-	if c.sharing != nil {
-		c.sharing.giveWay(nil)
+func (ts *Threads) Yield() {
+	if ts.sharing != nil {
+		ts.sharing.giveWay(nil)
 	}
 }
 
 // Pass yields if the turn has been long, since the thread may be spinning on
 // what another has yet to do.
-func (c *Core) Pass() {
-	if c.sharing != nil && c.Now()-c.sharing.since > timeSlice {
-		c.Yield()
+func (ts *Threads) Pass() {
+	if ts.sharing != nil && ts.core.Now()-ts.sharing.since > timeSlice {
+		ts.Yield()
 	}
 }
 

@@ -6,9 +6,9 @@ import (
 	"github.com/swrun/swrun/internal/model/engine"
 )
 
-// errand is a step of a runtime that must happen in time order, but whose outcome the
-// core need not know. The replay of the log takes it, which spares a switch of goroutine.
-type errand struct {
+// deferredStep is a step of a runtime that must happen in time order, but whose outcome the
+// core need not know. It is taken when the log is applied, which spares a switch of goroutine.
+type deferredStep struct {
 	do func(now engine.Time) // nil for a sleep
 
 	signal *Signal
@@ -16,9 +16,9 @@ type errand struct {
 	ready  func() bool
 }
 
-// errands is those of a core's log that have yet to be replayed.
-type errands struct {
-	todo  []errand
+// deferredSteps is those of a core's log that have yet to be taken.
+type deferredSteps struct {
+	todo  []deferredStep
 	taken int
 	since engine.Time // when the present sleep or DMA began
 }
@@ -30,8 +30,8 @@ func (c *Core) Later(do func(now engine.Time)) {
 		do(c.Present())
 		return
 	}
-	c.todo = append(c.todo, errand{do: do})
-	c.Request(byErrand, 0)
+	c.todo = append(c.todo, deferredStep{do: do})
+	c.Request(byDeferredStep, 0)
 }
 
 // AwaitLater is Present and Await, but the wait is over only by the end of the next Sync.
@@ -42,18 +42,18 @@ func (c *Core) AwaitLater(s *Signal, reason fmt.Stringer, ready func() bool) {
 		return
 	}
 	c.locate()
-	c.todo = append(c.todo, errand{signal: s, reason: reason, ready: ready})
-	c.Request(byErrand, 0)
+	c.todo = append(c.todo, deferredStep{signal: s, reason: reason, ready: ready})
+	c.Request(byDeferredStep, 0)
 }
 
 func (c *Core) mayDefer() bool {
-	return !c.IsMPE() && c.sharing == nil && !c.machine.apart && !c.machine.together
+	return !c.IsMPE() && !c.Threads.Shared() && !c.machine.apart && !c.machine.together
 }
 
-func (c *actor) runErrand(now engine.Time) {
-	(*Core)(c).settleMark()
+func (c *actor) takeDeferred(now engine.Time) {
+	c.settleMark()
 	for {
-		e, r := &c.todo[c.taken], &c.log[c.replayed]
+		e, r := &c.todo[c.taken], &c.log[c.applied]
 		if e.do != nil {
 			e.do(now)
 		} else if !c.sleepFor(e, r, now) {
@@ -63,16 +63,17 @@ func (c *actor) runErrand(now engine.Time) {
 		if c.taken == len(c.todo) {
 			c.todo, c.taken = c.todo[:0], 0
 		}
-		// Errands with no time between them are one step.
-		if next := c.goOn(r, now); next > now || len(c.todo) == 0 || c.log[c.replayed].service != byErrand {
+		// Steps with no time between them are taken together.
+		next := c.goOn(r, now)
+		if next > now || len(c.todo) == 0 || c.log[c.applied].service != byDeferredStep {
 			c.timeline.Schedule(c.slot, next)
 			return
 		}
 	}
 }
 
-// sleepFor reports whether the errand's wait is over. If not, the signal will have it tried again.
-func (c *actor) sleepFor(e *errand, r *request, now engine.Time) (over bool) {
+// sleepFor reports whether the step's wait is over. If not, the signal will have it tried again.
+func (c *actor) sleepFor(e *deferredStep, r *request, now engine.Time) (over bool) {
 	if c.waitingFor != nil {
 		c.waitingFor = nil
 		(*Core)(c).Announce(Event{Kind: Wakes, At: now})
@@ -83,7 +84,7 @@ func (c *actor) sleepFor(e *errand, r *request, now engine.Time) (over bool) {
 		return true
 	}
 	c.since = now
-	(*Core)(c).lieDown(e.signal, e.ready)
+	e.signal.addSleeper((*Core)(c), e.ready)
 	(*Core)(c).fallAsleep(e.reason, now)
 	return false
 }

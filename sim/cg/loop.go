@@ -1,0 +1,124 @@
+package cg
+
+import (
+	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/model/memory"
+)
+
+// Loop charges a loop: its cycles when every access hits, spread over its
+// trips, and whatever its streams miss on the way.
+func (c *Core) Loop(cycles float64, flops int64, trips int, streams []memory.Stream) {
+	if trips <= 0 {
+		return
+	}
+	if c.Audit != nil && !c.Audit.InLoop() {
+		c.Audit.BeginLoop(streams, trips, c.Clock.Cycles(cycles))
+		c.Loop(cycles, flops, trips, streams)
+		c.Audit.EndLoop()
+		return
+	}
+	if len(c.machine.uncached) > 0 && c.machine.bypassesAny(streams) {
+		c.loopSingly(cycles, flops, trips, streams)
+		return
+	}
+	l1 := c.caches.l1
+	if l1 != nil && c.caches.streamCounters == nil && withinALine(streams, int64(trips), l1.LineBytes()) {
+		for i := range streams {
+			s := &streams[i]
+			c.Access(s.Site, s.Addr, s.Size+s.Stride*int64(trips-1), s.Write)
+		}
+		c.Compute(cycles, flops)
+		return
+	}
+	inMain := false
+	for i := range streams {
+		s := &streams[i]
+		if s.Addr.InLDM() {
+			c.touchLDM(s.Site, s.Footprint(trips), trips, s.Write)
+			continue
+		}
+		inMain = true
+		if c.machine.launch.open {
+			c.Check.Touch(s.Site, s.Footprint(trips), s.Write)
+		}
+	}
+	total := c.Clock.Cycles(cycles)
+	c.bookWork(total, flops)
+	if inMain {
+		c.caches.perTrip = total / engine.Time(trips)
+		total -= c.caches.perTrip * engine.Time(trips)
+		if l1 != nil {
+			l1.Walk(streams, trips, &c.caches)
+		} else {
+			c.walkUncached(streams, trips)
+		}
+	}
+	c.advance(total)
+}
+
+// LoopOverLines is Loop for a body of several source lines, on a core with a
+// cache. What a stream misses is booked to its own counters.
+func (c *Core) LoopOverLines(cycles float64, flops int64, trips int, streams []memory.Stream, counters []*Counters) {
+	c.caches.streamCounters = counters
+	c.Loop(cycles, flops, trips, streams)
+	c.caches.streamCounters = nil
+}
+
+// Prefetch says whether the loop that follows asks for its lines ahead of time.
+// On the MPE its arithmetic then runs during its misses, and not after them.
+func (c *Core) Prefetch(on bool) { c.caches.prefetching, c.caches.slack = on, 0 }
+
+// withinALine reports whether each stream is one range that moves up by a line
+// at most. A walk would touch such ranges one after another.
+func withinALine(streams []memory.Stream, trips, lineBytes int64) bool {
+	for i := range streams {
+		if s := &streams[i]; s.Stride < 0 || s.Stride > s.Size || s.Stride*trips > lineBytes || s.Addr.Far() {
+			return false
+		}
+	}
+	return true
+}
+
+// Access is a single load or store. Its issue slot belongs to a block that is charged separately.
+func (c *Core) Access(site memory.Site, addr memory.Addr, size int64, write bool) {
+	if addr.InLDM() {
+		c.touchLDM(site, memory.Range(addr, size), 1, write)
+		return
+	}
+	if c.Audit != nil {
+		c.Audit.Access(memory.Stream{Addr: addr, Size: size, Site: site, Write: write})
+	}
+	l1 := c.caches.l1
+	if l1 == nil || len(c.machine.uncached) > 0 && c.machine.Bypasses(addr) {
+		c.accessUncached(site, addr, size, write)
+		return
+	}
+	if c.machine.launch.open {
+		c.Check.Access(site, addr, size, write)
+	}
+	if !l1.Fresh(addr, size) {
+		l1.Access(addr, size, write, &c.caches)
+	} else if write {
+		l1.Dirty(addr, size)
+	}
+}
+
+// GatherHits is the quick way with a series of loads, each of size bytes at
+// base plus one of the offsets. It makes those that take no more than a mark in
+// the race check, up to the first that needs Access, and counts them.
+func (c *Core) GatherHits(site memory.Site, base uint64, offsets []uint64, size int64) int {
+	checked := c.machine.launch.open
+	if c.caches.l1 == nil || c.Audit != nil || size != 4 && size != 8 || checked && c.IsMPE() {
+		return 0
+	}
+	front, stray := c.caches.l1.Front(), memory.Addr(size-1)|-memory.Limit // unaligned, or not in main memory
+	if checked {
+		return c.Check.GatherHits(site, base, offsets, size, stray, front)
+	}
+	for i, offset := range offsets {
+		if addr := memory.Addr(base + offset); addr&stray != 0 || !front.Holds(addr) {
+			return i
+		}
+	}
+	return len(offsets)
+}
