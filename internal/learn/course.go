@@ -51,8 +51,8 @@ func Open(dir, swrun string) (c *Course, unpacked int, err error) {
 	return c, unpacked, err
 }
 
-// claim refuses to scatter lessons among somebody's other files.
-func (c *Course) claim() error {
+// checkFolder refuses to scatter lessons among somebody's other files.
+func (c *Course) checkFolder() error {
 	entries, _ := os.ReadDir(c.Dir)
 	foreign := slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !strings.HasPrefix(e.Name(), ".") })
 	if _, err := os.Stat(filepath.Join(c.Dir, Lessons[0].Folder())); foreign && err != nil {

@@ -60,22 +60,22 @@ func (c *Course) Check(ctx context.Context, e Exercise) (Grade, error) {
 	if err != nil {
 		return Grade{}, err
 	}
-	b, err := c.newBench(ctx, attempt{e, work}, attempt{e, e.work(true)})
+	w, err := c.newWorkspace(ctx, attempt{e, work}, attempt{e, e.work(true)})
 	if err != nil {
 		return Grade{}, err
 	}
-	defer b.close()
-	student, err := b.run(ctx, 0)
+	defer w.close()
+	student, err := w.run(ctx, 0)
 	if err != nil {
 		return Grade{}, err
 	}
-	g := judge(student)
+	g := checkCorrectness(student)
 	if g.Passed() {
-		solution, err := b.run(ctx, 1)
+		solution, err := w.run(ctx, 1)
 		if err != nil {
 			return Grade{}, err
 		}
-		if own := judge(solution); !own.Passed() {
+		if own := checkCorrectness(solution); !own.Passed() {
 			return Grade{}, fmt.Errorf("there is no budget, because the lesson's own solution fails here:\n%s", own)
 		}
 		g.measure(e.Lesson, student.record, solution.record)
@@ -89,20 +89,20 @@ func (c *Course) Run(ctx context.Context, e Exercise) (*record.Record, error) {
 	if err != nil {
 		return nil, err
 	}
-	b, err := c.newBench(ctx, attempt{e, work})
+	w, err := c.newWorkspace(ctx, attempt{e, work})
 	if err != nil {
 		return nil, err
 	}
-	defer b.close()
-	o, err := b.run(ctx, 0)
+	defer w.close()
+	o, err := w.run(ctx, 0)
 	if err == nil && o.record == nil {
 		err = fmt.Errorf("%s does not run:\n%s", e.Dir(), o.output)
 	}
 	return o.record, err
 }
 
-// judge marks whether a run is right. Warnings count too: a lesson should leave none.
-func judge(o outcome) (g Grade) {
+// checkCorrectness marks whether a run is right. Warnings count too: a lesson should leave none.
+func checkCorrectness(o outcome) (g Grade) {
 	if o.record == nil {
 		g.explanation = report.CleanLines(o.output)
 		g.mark("Build", false, "it did not get as far as a result; see above")
@@ -126,12 +126,12 @@ func (g *Grade) measure(l Lesson, student, solution *record.Record) {
 		g.mark("Work", false, fmt.Sprintf("only %s flops were timed, and the stencil needs over %s",
 			thousands(timed), thousands(least)))
 	}
-	if l.skill != nil {
-		ok, detail := l.skill.shown(student)
-		g.mark(l.skill.name, ok, detail)
+	if l.requirement != nil {
+		ok, detail := l.requirement.shown(student)
+		g.mark(l.requirement.name, ok, detail)
 	}
 	g.cycles = cycles(student.Seconds)
-	budget := cycles(l.slack * solution.Seconds)
+	budget := cycles(l.budgetFactor * solution.Seconds)
 	g.mark("Cycles", g.cycles <= budget, fmt.Sprintf("%s, and the budget is %s",
 		thousands(g.cycles), thousands(budget)))
 }

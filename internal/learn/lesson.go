@@ -30,40 +30,40 @@ type Lesson struct {
 	Name, Title string
 	// kernel is the template of the file that the CPEs run.
 	kernel string
-	// slack is the budget, as a multiple of the cycles that the solution takes on
+	// budgetFactor is the budget, as a multiple of the cycles that the solution takes on
 	// the same model. It is below what the starter takes, if that is merely slow.
-	slack float64
-	// skill is what a run must show besides, where cycles alone would not tell.
-	skill *skill
+	budgetFactor float64
+	// requirement is what a run must show besides, where cycles alone would not tell.
+	requirement *requirement
 }
 
 // Lessons is the course, in order.
 var Lessons = []Lesson{
-	{Name: "amdahl", Title: "Amdahl's law", kernel: "steps", slack: 1.03},
-	{Name: "region", Title: "A first region", kernel: "steps", slack: 1.3},
-	{Name: "private", Title: "Private data", kernel: "scratch", slack: 1.3},
-	{Name: "barriers", Title: "Barriers", kernel: "team", slack: 1.3, skill: &staysOnCPEs},
-	{Name: "cache", Title: "The cache", kernel: "team", slack: 1.06},
-	{Name: "dma", Title: "LDM and DMA", kernel: "stream", slack: 1.1, skill: &movesByDMA},
-	{Name: "alignment", Title: "Alignment", kernel: "stream", slack: 1.06},
-	{Name: "overlap", Title: "Double buffering", kernel: "stream", slack: 1.05},
-	{Name: "vectors", Title: "Vectors", kernel: "stream", slack: 1.1},
-	{Name: "rma", Title: "RMA halos", kernel: "resident", slack: 1.15},
-	{Name: "groups", Title: "Six core groups", kernel: "resident", slack: 1.3},
+	{Name: "amdahl", Title: "Amdahl's law", kernel: "steps", budgetFactor: 1.03},
+	{Name: "region", Title: "A first region", kernel: "steps", budgetFactor: 1.3},
+	{Name: "private", Title: "Private data", kernel: "scratch", budgetFactor: 1.3},
+	{Name: "barriers", Title: "Barriers", kernel: "team", budgetFactor: 1.3, requirement: &staysOnCPEs},
+	{Name: "cache", Title: "The cache", kernel: "team", budgetFactor: 1.06},
+	{Name: "dma", Title: "LDM and DMA", kernel: "stream", budgetFactor: 1.1, requirement: &movesByDMA},
+	{Name: "alignment", Title: "Alignment", kernel: "stream", budgetFactor: 1.06},
+	{Name: "overlap", Title: "Double buffering", kernel: "stream", budgetFactor: 1.05},
+	{Name: "vectors", Title: "Vectors", kernel: "stream", budgetFactor: 1.1},
+	{Name: "rma", Title: "RMA halos", kernel: "resident", budgetFactor: 1.15},
+	{Name: "groups", Title: "Six core groups", kernel: "resident", budgetFactor: 1.3},
 }
 
-// skill is a test of a run's record.
-type skill struct {
+// requirement is a test of a run's record.
+type requirement struct {
 	name  string
 	shown func(*record.Record) (ok bool, detail string)
 }
 
-var staysOnCPEs = skill{"Launches", func(r *record.Record) (bool, string) {
+var staysOnCPEs = requirement{"Launches", func(r *record.Record) (bool, string) {
 	launches := total(r.Kernels, func(k record.Kernel) int64 { return int64(k.Calls) })
 	return launches == 1, fmt.Sprintf("%d, and the whole time loop belongs in 1", launches)
 }}
 
-var movesByDMA = skill{"DMA", func(r *record.Record) (bool, string) {
+var movesByDMA = requirement{"DMA", func(r *record.Record) (bool, string) {
 	const least = 2 * Rows * (Width - 2) * 8 // the image, once each way
 	moved := total(r.Kernels, func(k record.Kernel) int64 { return k.DMABytes })
 	return moved >= least, fmt.Sprintf("%s bytes, and it takes at least %s", thousands(moved), thousands(least))

@@ -76,17 +76,17 @@ func teaches(t *testing.T, c *Course, language Language) {
 			attempts = append(attempts, attempt{e, starter}, attempt{e, e.work(true)})
 		}
 	}
-	b, err := c.newBench(t.Context(), attempts...)
+	w, err := c.newWorkspace(t.Context(), attempts...)
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer b.close()
+	defer w.close()
 	for i := 0; i < len(attempts); i += 2 {
 		e := attempts[i].Exercise
 		t.Run(e.Dir(), func(t *testing.T) {
-			starter, solution := mustRun(t, b, i), mustRun(t, b, i+1)
+			starter, solution := mustRun(t, w, i), mustRun(t, w, i+1)
 			grade := func(o outcome) Grade {
-				g := judge(o)
+				g := checkCorrectness(o)
 				if g.Passed() {
 					g.measure(e.Lesson, o.record, solution.record)
 				}
@@ -104,9 +104,9 @@ func teaches(t *testing.T, c *Course, language Language) {
 	}
 }
 
-func mustRun(t *testing.T, b *bench, i int) outcome {
+func mustRun(t *testing.T, w *workspace, i int) outcome {
 	t.Helper()
-	o, err := b.run(t.Context(), i)
+	o, err := w.run(t.Context(), i)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -37,7 +37,7 @@ func (c *Course) load() error {
 		if _, err := exec.LookPath("gcc"); err == nil && runtime.GOOS == "linux" && runtime.GOARCH == "amd64" {
 			c.progress.Language = C
 		}
-		if err := c.claim(); err != nil {
+		if err := c.checkFolder(); err != nil {
 			return err
 		}
 		return c.save()

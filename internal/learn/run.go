@@ -17,8 +17,8 @@ import (
 	"github.com/swrun/swrun/record"
 )
 
-// patience is hundreds of times what a lesson takes to simulate.
-const patience = 5 * time.Minute
+// timeLimit is hundreds of times what a lesson takes to simulate.
+const timeLimit = 5 * time.Minute
 
 // attempt is somebody's work on an exercise.
 type attempt struct {
@@ -33,12 +33,12 @@ type outcome struct {
 	output string
 }
 
-// bench is a scratch folder in which attempts meet a fresh harness, each in a folder of its own.
-type bench struct {
+// workspace is a scratch folder in which attempts meet a fresh harness, each in a folder of its own.
+type workspace struct {
 	swrun, dir string
 	attempts   []attempt
-	// complaint is why the Go attempts do not build.
-	complaint string
+	// buildErrors is why the Go attempts do not build.
+	buildErrors string
 }
 
 // goMain makes one program of all the Go attempts, since linking takes longer than running.
@@ -57,28 +57,28 @@ func main() {
 
 var packageClause = regexp.MustCompile(`(?m)^(\x{FEFF}?package\s+)main\b`)
 
-// newBench lays the attempts out and builds those in Go. The caller closes it.
-func (c *Course) newBench(ctx context.Context, attempts ...attempt) (*bench, error) {
-	dir, err := os.MkdirTemp(filepath.Join(c.Dir, ".swrun"), "bench-")
+// newWorkspace lays the attempts out and builds those in Go. The caller closes it.
+func (c *Course) newWorkspace(ctx context.Context, attempts ...attempt) (*workspace, error) {
+	dir, err := os.MkdirTemp(filepath.Join(c.Dir, ".swrun"), "run-")
 	if err != nil {
 		return nil, err
 	}
-	b := &bench{swrun: c.swrun, dir: dir, attempts: attempts}
-	if err := b.prepare(ctx); err != nil {
-		b.close()
+	w := &workspace{swrun: c.swrun, dir: dir, attempts: attempts}
+	if err := w.prepare(ctx); err != nil {
+		w.close()
 		return nil, err
 	}
-	return b, nil
+	return w, nil
 }
 
-func (b *bench) close() { os.RemoveAll(b.dir) }
+func (w *workspace) close() { os.RemoveAll(w.dir) }
 
 func folder(i int) string { return "attempt" + strconv.Itoa(i) }
 
-func (b *bench) prepare(ctx context.Context) error {
+func (w *workspace) prepare(ctx context.Context) error {
 	var imports, mains string
 	all := moduleFiles("../..")
-	for i, a := range b.attempts {
+	for i, a := range w.attempts {
 		sources := maps.Clone(a.work)
 		maps.Copy(sources, a.harness())
 		if a.Language == Go {
@@ -91,32 +91,32 @@ func (b *bench) prepare(ctx context.Context) error {
 		all.add(folder(i), sources)
 	}
 	all["main.go"] = fmt.Appendf(nil, goMain, imports, mains)
-	if _, err := all.writeMissing(b.dir); err != nil || imports == "" {
+	if _, err := all.writeMissing(w.dir); err != nil || imports == "" {
 		return err
 	}
 	build := exec.CommandContext(ctx, "go", "build", "-buildvcs=false", "-ldflags=-w", "-o", "lessons.exe", ".")
-	output, built, err := finish(ctx, build, b.dir)
+	output, built, err := finish(ctx, build, w.dir)
 	if errors.Is(err, exec.ErrNotFound) {
 		return errors.New("the Go lessons need the go command, which is not on PATH")
 	}
 	if !built {
-		b.complaint = regexp.MustCompile(`(?m)^# lessons/.*\n|attempt\d+[/\\]`).ReplaceAllString(output, "")
+		w.buildErrors = regexp.MustCompile(`(?m)^# lessons/.*\n|attempt\d+[/\\]`).ReplaceAllString(output, "")
 	}
 	return err
 }
 
 // run simulates attempt i.
-func (b *bench) run(ctx context.Context, i int) (outcome, error) {
-	a, dir := b.attempts[i], filepath.Join(b.dir, folder(i))
-	if a.Language == Go && b.complaint != "" {
-		return outcome{output: b.complaint}, nil
+func (w *workspace) run(ctx context.Context, i int) (outcome, error) {
+	a, dir := w.attempts[i], filepath.Join(w.dir, folder(i))
+	if a.Language == Go && w.buildErrors != "" {
+		return outcome{output: w.buildErrors}, nil
 	}
-	limited, cancel := context.WithTimeoutCause(ctx, patience,
-		fmt.Errorf("lesson %d ran for %v: does a loop never end?", a.Number(), patience))
+	limited, cancel := context.WithTimeoutCause(ctx, timeLimit,
+		fmt.Errorf("lesson %d ran for %v: does a loop never end?", a.Number(), timeLimit))
 	defer cancel()
-	words := []string{filepath.Join(b.dir, "lessons.exe"), folder(i), "-json", "run.json", "-image", "image.bin"}
+	words := []string{filepath.Join(w.dir, "lessons.exe"), folder(i), "-json", "run.json", "-image", "image.bin"}
 	if a.Language != Go {
-		words = slices.Concat([]string{b.swrun, "run", "--json", "run.json", "--groups", strconv.Itoa(a.Groups())},
+		words = slices.Concat([]string{w.swrun, "run", "--json", "run.json", "--groups", strconv.Itoa(a.Groups())},
 			a.operands(), []string{"--", "image.bin"})
 	}
 	output, _, err := finish(limited, exec.CommandContext(limited, words[0], words[1:]...), dir)

@@ -12,7 +12,7 @@ import (
 const negligible = 0.005
 
 // Advice says what to change in the kernels, and what to port next. A record
-// with none, as when a fault ended the run, is shown as Run shows it.
+// with none, as when an error halted the run, is shown as Run shows it.
 func Advice(r *record.Record) string {
 	if r.Advice == nil {
 		return Run(r) + "\n" + Paragraph("There is no advice to give: "+whyNoSpeedup(r)+".")
@@ -20,7 +20,7 @@ func Advice(r *record.Record) string {
 	var p page
 	p.title(r)
 	p.gap()
-	p.table(stakes(r))
+	p.table(savingsTable(r))
 	p.diagnoses(r)
 	p.porting(r)
 	p.gap()
@@ -31,7 +31,7 @@ func Advice(r *record.Record) string {
 	return p.String()
 }
 
-func stakes(r *record.Record) table {
+func savingsTable(r *record.Record) table {
 	t, mended := totals(r), r.Seconds
 	if len(r.Kernels) == 0 {
 		t = table{words: true}
@@ -52,11 +52,11 @@ func stakes(r *record.Record) table {
 }
 
 func (p *page) diagnoses(r *record.Record) {
-	var sound []string
+	var noRemedy []string
 	saturated := false
 	for _, k := range r.Advice.Kernels {
 		if len(k.Remedies) == 0 {
-			sound = append(sound, fmt.Sprintf("%s (%s, %s)", k.Name, percent(k.Seconds/r.Seconds), k.Bound))
+			noRemedy = append(noRemedy, fmt.Sprintf("%s (%s, %s)", k.Name, percent(k.Seconds/r.Seconds), k.Bound))
 			saturated = saturated || k.Bound == record.MemoryBandwidth && k.Seconds >= negligible*r.Seconds
 			continue
 		}
@@ -73,8 +73,8 @@ func (p *page) diagnoses(r *record.Record) {
 		}
 	}
 	p.gap()
-	if len(sound) > 0 {
-		p.wrap("", len(gutter), "Nothing worth changing was found in "+firstFew(sound, 12)+".")
+	if len(noRemedy) > 0 {
+		p.wrap("", len(gutter), "Nothing worth changing was found in "+firstFew(noRemedy, 12)+".")
 	}
 	if saturated {
 		p.printf("At the limit of memory bandwidth, only less traffic or more core groups can help.")

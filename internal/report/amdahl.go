@@ -10,8 +10,8 @@ import (
 	"github.com/swrun/swrun/record"
 )
 
-// Amdahl reports what offloading gained. A record with no speedup, as when a
-// fault ended the run, is shown as Run shows it.
+// Amdahl reports what offloading gained. A record with no speedup, as when an
+// error halted the run, is shown as Run shows it.
 func Amdahl(r *record.Record) string {
 	if r.Speedup == 0 {
 		return Run(r) + "\n" + Paragraph("There is no speedup to give: "+whyNoSpeedup(r)+".")
@@ -32,7 +32,7 @@ func Amdahl(r *record.Record) string {
 
 func whyNoSpeedup(r *record.Record) string {
 	if r.Stopped && r.Failed() {
-		return "a fault ended the run"
+		return "an error halted the run"
 	}
 	return "no work was timed"
 }

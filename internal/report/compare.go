@@ -143,11 +143,11 @@ func (c Comparison) doubts() (doubts []string) {
 
 // Regressions lists what is slower by more than a share, and any reason that there is no telling.
 func (c Comparison) Regressions(allowed float64) []string {
-	faults := c.doubts()
+	problems := c.doubts()
 	check := func(what string, before, after float64) {
 		// The margin is for the rounding of a time that has grown by just what is allowed.
 		if after > before*(1+allowed)*(1+1e-12) {
-			faults = append(faults, fmt.Sprintf("%s is slower by more than %g%%: %s",
+			problems = append(problems, fmt.Sprintf("%s is slower by more than %g%%: %s",
 				what, math.Round(allowed*1e10)/1e8, change(before, after)))
 		}
 	}
@@ -157,5 +157,5 @@ func (c Comparison) Regressions(allowed float64) []string {
 			check(k.after.Name, k.before.Seconds, k.after.Seconds)
 		}
 	}
-	return faults
+	return problems
 }

@@ -21,7 +21,7 @@ func Findings(findings []finding.Finding, source Source) string {
 		p.gap()
 		p.message(f.Position, fmt.Sprintf("%s: %s [%s]", f.Severity, f.Message, f.Kind))
 		p.quote(f.Position, source)
-		p.culprits(f)
+		p.affectedCores(f)
 		for _, note := range f.Notes {
 			p.message(note.Position, "note: "+note.Message)
 			if note.Position != f.Position {
@@ -57,8 +57,8 @@ func (p *page) quote(at finding.Position, source Source) {
 	}
 }
 
-// culprits names the cores at fault, unless the message opens with the only one.
-func (p *page) culprits(f finding.Finding) {
+// affectedCores names a finding's cores, unless the message opens with the only one.
+func (p *page) affectedCores(f finding.Finding) {
 	who := "CPE " + strconv.Itoa(f.CPE)
 	if f.CPE == finding.MPE {
 		who = "the MPE"

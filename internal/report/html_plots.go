@@ -107,7 +107,7 @@ func sweepPlot(s *record.Sweep) *plot.Plot {
 		}
 	}
 	places := positions(values)
-	for _, run := range sound(s) {
+	for _, run := range successful(s) {
 		name, ms := (&record.Sweep{Keys: s.Keys[1:]}).Label(run.Values[1:]), 1e3*run.Seconds
 		if !plottable(ms) {
 			continue

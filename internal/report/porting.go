@@ -85,7 +85,7 @@ func (p *page) routine(routine record.Routine, total float64) {
 		}
 		p.place(indent, n.Place)
 		p.hang(indent+gutter, fmt.Sprintf("%s, %s of %s trips: %s",
-			percent(n.Seconds/total), Count(int(n.Runs), "run"), tripsOf(n), outlook(n)))
+			percent(n.Seconds/total), Count(int(n.Runs), "run"), tripsOf(n), predictionInWords(n)))
 		shown++
 	}
 	var before, after float64
@@ -106,7 +106,7 @@ func tripsOf(n record.Nest) string {
 	return strings.Join(levels, " x ")
 }
 
-func outlook(n record.Nest) string {
+func predictionInWords(n record.Nest) string {
 	if n.Obstacle != "" {
 		return string(n.Obstacle)
 	}

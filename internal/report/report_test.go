@@ -97,7 +97,7 @@ func TestAwkwardNamesAndAWrongResult(t *testing.T) {
 }
 
 func TestARunThatEndedAtOnce(t *testing.T) {
-	golden(t, "fault", Amdahl(&record.Record{Chip: "sw26010", Target: "heat", Stopped: true,
+	golden(t, "halted", Amdahl(&record.Record{Chip: "sw26010", Target: "heat", Stopped: true,
 		Kernels: []record.Kernel{{Name: "relax", Calls: 1}}, Findings: []finding.Finding{{Severity: finding.Error}}}))
 }
 

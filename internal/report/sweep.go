@@ -20,7 +20,7 @@ func Sweep(r *record.Record) string {
 	t := table{words: true}
 	rows := sweepRows(r.Sweep)
 	longest := 0.0
-	for _, run := range sound(r.Sweep) {
+	for _, run := range successful(r.Sweep) {
 		longest = max(longest, run.Seconds)
 	}
 	t.add(append(rows[0], "")...)
@@ -43,7 +43,7 @@ func Sweep(r *record.Record) string {
 
 // sweepRows has a header, and then a row for each run.
 func sweepRows(s *record.Sweep) [][]string {
-	good := sound(s)
+	good := successful(s)
 	speedups := slices.ContainsFunc(good, func(run record.Point) bool { return run.Speedup > 0 })
 	rows := [][]string{append(slices.Clone(s.Keys), "Time", "Gain", "Over MPE")}
 	for _, run := range s.Runs {
@@ -61,14 +61,14 @@ func sweepRows(s *record.Sweep) [][]string {
 	return rows
 }
 
-// sound is the runs that did not fail.
-func sound(s *record.Sweep) []record.Point {
+// successful is the runs that did not fail.
+func successful(s *record.Sweep) []record.Point {
 	return slices.DeleteFunc(slices.Clone(s.Runs), func(run record.Point) bool { return run.Failure != "" })
 }
 
 func fastest(s *record.Sweep) string {
 	label, least := "", math.Inf(1)
-	for _, run := range sound(s) {
+	for _, run := range successful(s) {
 		if run.Seconds < least {
 			label, least = s.Label(run.Values), run.Seconds
 		}

@@ -69,17 +69,17 @@ func (r Run) diagnose(measured record.Kernel, part *profile.Part) record.Diagnos
 	} {
 		remedy := try()
 		if remedy == nil ||
-			!(k.Seconds-handicapped(*remedy) >= max(leastOfKernel*k.Seconds, leastOfRun*r.Record.Seconds)) {
+			!(k.Seconds-secondsWithEffort(*remedy) >= max(leastOfKernel*k.Seconds, leastOfRun*r.Record.Seconds)) {
 			continue
 		}
 		remedy.Place = cmp.Or(remedy.Place, record.Place{File: k.File, Line: k.Line})
 		d.Remedies = append(d.Remedies, *remedy)
 	}
-	largestFirst(d.Remedies, func(r record.Remedy) float64 { return -handicapped(r) })
+	largestFirst(d.Remedies, func(r record.Remedy) float64 { return -secondsWithEffort(r) })
 	return d
 }
 
-func handicapped(r record.Remedy) float64 {
+func secondsWithEffort(r record.Remedy) float64 {
 	if r.Limiter == record.NoDMA {
 		return rewrite * r.PredictedSeconds
 	}

@@ -78,7 +78,7 @@ func (g *group) finished(cpe int, work cg.Usage) {
 	g.load[cpe] += work.Compute + work.Memory + work.Transfer
 }
 
-func (g *group) weigh(pad *ldm.Pad) {
+func (g *group) notePeakLDM(pad *ldm.Pad) {
 	if used := pad.Used(); used > g.peak {
 		g.peak, g.uses = used, g.uses[:0]
 		for name, bytes := range pad.Uses {

@@ -37,7 +37,7 @@ func Watch(m *cg.Machine) *Profile {
 	p.Leave()
 	for core := range m.Cores {
 		if v := p.View(core); !core.IsMPE() {
-			v.idle, core.LDM.Grew = core.Counters, func() { v.weigh(core) }
+			v.idle, core.LDM.Grew = core.Counters, func() { v.notePeakLDM(core) }
 		}
 	}
 	m.Observers = append(m.Observers, p)
@@ -68,7 +68,7 @@ func (p *Profile) Observe(core *cg.Core, e cg.Event) {
 		v.part, v.before = p.current, core.Usage
 		v.Root = v.part.group(core).root
 		core.Counters = &v.Root.Counters
-		v.weigh(core)
+		v.notePeakLDM(core)
 		return
 	}
 	if v.part == nil { // the end of a resident loop
@@ -80,9 +80,9 @@ func (p *Profile) Observe(core *cg.Core, e cg.Event) {
 	v.Root, v.part, core.Counters = nil, nil, v.idle
 }
 
-func (v *View) weigh(core *cg.Core) {
+func (v *View) notePeakLDM(core *cg.Core) {
 	if v.part != nil {
-		v.part.group(core).weigh(core.LDM)
+		v.part.group(core).notePeakLDM(core.LDM)
 	}
 }
 

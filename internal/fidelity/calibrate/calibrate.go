@@ -17,8 +17,8 @@ import (
 
 const (
 	folds = 5
-	// felt is the least response at which a point counts as evidence for a parameter.
-	felt = 0.05
+	// leastResponse is the least response at which a point counts as evidence for a parameter.
+	leastResponse = 0.05
 )
 
 // Calibration is a fitted chip, and how well it fits.
@@ -77,7 +77,7 @@ func (c *Calibration) fitRealNumbers(ctx context.Context, sets []validate.Set) e
 	for _, parameter := range fitted.Parameters() {
 		k := slices.Index(p.keys, parameter.Key)
 		if err == nil && k >= 0 &&
-			(mat.Norm(responses.ColView(k), math.Inf(1)) >= felt || math.Abs(best.x[k]) > probe) {
+			(mat.Norm(responses.ColView(k), math.Inf(1)) >= leastResponse || math.Abs(best.x[k]) > probe) {
 			err = c.adopt(parameter, sets)
 		}
 	}
@@ -93,7 +93,7 @@ func (c *Calibration) adopt(parameter chip.Parameter, sets []validate.Set) error
 func newProblem(base chip.Chip, sets []validate.Set) *problem {
 	p := &problem{base: base}
 	for _, parameter := range base.Parameters() {
-		var feels []int
+		var dependents []int
 		first := 0
 		for _, set := range sets {
 			// Sets of one engine share its parameters, whichever of them pins each down.
@@ -101,14 +101,14 @@ func newProblem(base chip.Chip, sets []validate.Set) *problem {
 			inSection := func(key string) bool { return strings.HasPrefix(key, section+".") }
 			if slices.ContainsFunc(set.Parameters, inSection) {
 				for i := range set.Points {
-					feels = append(feels, first+i)
+					dependents = append(dependents, first+i)
 				}
 			}
 			first += len(set.Points)
 		}
 		measures := func(s validate.Set) bool { return slices.Contains(s.Parameters, parameter.Key) }
 		if parameter.Value > 0 && slices.ContainsFunc(sets, measures) {
-			p.keys, p.feels = append(p.keys, parameter.Key), append(p.feels, feels)
+			p.keys, p.dependents = append(p.keys, parameter.Key), append(p.dependents, dependents)
 		}
 	}
 	for _, set := range sets {

@@ -36,8 +36,8 @@ type problem struct {
 	base   chip.Chip
 	keys   []string
 	points []validate.Point
-	// feels lists for each parameter the points whose format depends on it.
-	feels [][]int
+	// dependents lists for each parameter the points whose format depends on it.
+	dependents [][]int
 }
 
 // state is a set of parameters and what the simulator makes of it.
@@ -92,7 +92,7 @@ func (p *problem) all() []int {
 // responses is the derivative of each point's error by each parameter.
 func (p *problem) responses(ctx context.Context, s state) (*mat.Dense, error) {
 	responses := mat.NewDense(len(p.points), len(p.keys), nil)
-	for k, which := range p.feels {
+	for k, which := range p.dependents {
 		x := slices.Clone(s.x)
 		x[k] += probe
 		errors, err := p.errorsAt(ctx, x, which)

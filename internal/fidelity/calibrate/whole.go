@@ -27,9 +27,9 @@ func (c *Calibration) fitWholeNumbers(ctx context.Context, sets []validate.Set) 
 				points = append(points, set.Points...)
 			}
 		}
-		value, felt, err := bestWholeNumber(ctx, c.Fitted, parameter, points)
+		value, matters, err := bestWholeNumber(ctx, c.Fitted, parameter, points)
 		parameter.Value = value
-		if felt && err == nil {
+		if matters && err == nil {
 			err = c.adopt(parameter, sets)
 		}
 		if err != nil {
@@ -43,7 +43,7 @@ func (c *Calibration) fitWholeNumbers(ctx context.Context, sets []validate.Set) 
 // reports whether the points depend on the parameter at all.
 func bestWholeNumber(
 	ctx context.Context, c chip.Chip, p chip.Parameter, points []validate.Point,
-) (best float64, felt bool, err error) {
+) (best float64, matters bool, err error) {
 	if len(points) == 0 {
 		return 0, false, nil
 	}
@@ -64,7 +64,7 @@ func bestWholeNumber(
 			if err != nil {
 				break
 			}
-			felt = felt || e != least
+			matters = matters || e != least
 			if e < least {
 				best, least, moved = value, e, true
 			}
@@ -73,5 +73,5 @@ func bestWholeNumber(
 			step /= 2
 		}
 	}
-	return best, felt, err
+	return best, matters, err
 }

@@ -23,8 +23,8 @@ import (
 	"github.com/swrun/swrun/record"
 )
 
-// patience is far more than any one command needs, even on a busy machine.
-const patience = 5 * time.Minute
+// timeLimit is far more than any one command needs, even on a busy machine.
+const timeLimit = 5 * time.Minute
 
 // Need skips the test unless this machine can run compiled programs and has
 // the given tools besides. In CI it fails instead.
@@ -110,7 +110,7 @@ func Command(t testing.TB, dir, name string, args ...string) *exec.Cmd {
 	if name == "swrun" {
 		name = binary
 	}
-	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	ctx, cancel := context.WithTimeout(t.Context(), timeLimit)
 	t.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, name, args...)
 	cmd.Dir, cmd.WaitDelay = dir, time.Second

@@ -40,18 +40,18 @@ func (r *Rank) reach(ready, done instant) {
 }
 
 // await looks once or, if blocking, until look is content. That also names what
-// it waits for, if only a letter from another rank can bring that.
+// it waits for, if only a notice from another rank can bring that.
 func (r *Rank) await(f *process.Fiber, blocking bool, look func() (content bool, stuck fmt.Stringer)) bool {
 	if content, _ := look(); content {
-		r.hopeful = true
+		r.mayProgress = true
 		return true
 	}
 	for since := time.Now(); ; {
-		if r.pump() {
-			since, r.hopeful = time.Now(), true
+		if r.readNotices() {
+			since, r.mayProgress = time.Now(), true
 		}
 		content, stuck := look()
-		r.hopeful = r.hopeful || content || stuck == nil || r.settling
+		r.mayProgress = r.mayProgress || content || stuck == nil || r.settling
 		switch {
 		case content:
 			return true
@@ -73,15 +73,15 @@ func (r *Rank) yield(needsLetter bool) {
 	now := r.now().At
 	if now-r.lastTest > tightLoop || r.loopBegan.IsZero() {
 		r.loopBegan = time.Now()
-		if r.told.tests {
-			r.told = telling{}
+		if r.reported.tests {
+			r.reported = idleReport{}
 		}
 	}
 	r.lastTest = now
 	waited := time.Since(r.loopBegan)
-	if needsLetter && waited > quiet {
-		r.tell(true, func() standing { return standing{} })
-		if r.lulled {
+	if needsLetter && waited > idleDelay {
+		r.reportIdle(true, func() idleState { return idleState{} })
+		if r.othersIdle {
 			return
 		}
 	}
@@ -144,17 +144,17 @@ func (r *Rank) awaitAny(f *process.Fiber, a *process.Args) uint64 {
 	first := anything
 	complete := r.await(f, blocking, func() (bool, fmt.Stringer) {
 		var stuck fmt.Stringer
-		hopeful := false
+		mayProgress := false
 		for i, op := range ops {
 			if op == nil {
 				continue
 			}
-			stuck, hopeful = op, hopeful || op.timed
+			stuck, mayProgress = op, mayProgress || op.timed
 			if r.isComplete(op) && (first == anything || op.done.At < ops[first].done.At) {
 				first = i
 			}
 		}
-		if hopeful {
+		if mayProgress {
 			stuck = nil
 		}
 		return first != anything, stuck
@@ -170,16 +170,16 @@ func (r *Rank) awaitAny(f *process.Fiber, a *process.Args) uint64 {
 // collect spends the time until an operation is over.
 func (r *Rank) collect(f *process.Fiber, op *operation) {
 	delete(r.operations, op.address)
-	l := op.message
-	if op.kind == receive && l.Meets { // long messages come in one after another
-		r.inFree = later(op.done, r.inFree.plus(r.network.between(r.Rank, int(l.From)).transfer(l.Bytes)))
+	msg := op.message
+	if op.kind == receive && msg.Meets { // long messages come in one after another
+		r.inFree = later(op.done, r.inFree.plus(r.network.between(r.Rank, int(msg.From)).transfer(msg.Bytes)))
 		op.done = r.inFree
 	}
 	r.reach(op.ready, op.done)
 	if op.kind == receive {
 		f.Core.Announce(cg.Event{
-			Kind: cg.Received, At: r.now().At, Bytes: l.Bytes, Peer: int(l.From), Serial: l.Meeting.Serial,
+			Kind: cg.Received, At: r.now().At, Bytes: msg.Bytes, Peer: int(msg.From), Serial: msg.Meeting.Serial,
 		})
 	}
-	r.touch(f, op.written, op.kind == receive && !l.Meets, true)
+	r.touch(f, op.written, op.kind == receive && !msg.Meets, true)
 }

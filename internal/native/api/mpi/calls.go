@@ -76,5 +76,5 @@ func (r *Rank) other(f *process.Fiber, a *process.Args) uint64 {
 	if c.untimed && r.measuring() {
 		r.untimedCalls[c.Name]++
 	}
-	return truth(c.untimed)
+	return boolWord(c.untimed)
 }

@@ -13,14 +13,14 @@ import (
 )
 
 const (
-	// quiet is how long a rank hears nothing before it tells rank 0. It only saves letters, and decides nothing.
-	quiet = 100 * time.Millisecond
+	// idleDelay is how long a rank hears nothing before it tells rank 0. It only saves notices, and decides nothing.
+	idleDelay = 100 * time.Millisecond
 	// mostNotes is how many other ranks a deadlock lists.
 	mostNotes = 8
 )
 
-// standing is the state of a rank that will do nothing until a letter comes.
-type standing struct {
+// idleState is the state of a rank that will do nothing until a notice comes.
+type idleState struct {
 	Rank int
 	// Doing completes "rank 3 ...".
 	Doing string
@@ -32,29 +32,29 @@ type standing struct {
 	Sent, Received map[int]int `json:",omitempty"`
 }
 
-// watch finds out when no rank can do any more, because each has ended or waits.
+// deadlockDetector finds out when no rank can do any more, because each has ended or waits.
 //
-// Only a letter wakes a rank. So that is the case exactly when, by the ranks'
-// latest standings, each has received from each other all that this has sent it.
-type watch struct {
-	standings map[int]standing // on rank 0
-	told      telling
-	lulled    bool       // since then, every rank has been found to wait or to test
-	final     []standing // once that is the case
-	parcels   []piece
+// Only a notice wakes a rank. So that is the case exactly when, by the ranks'
+// latest states, each has received from each other all that this has sent it.
+type deadlockDetector struct {
+	idleStates map[int]idleState // on rank 0
+	reported   idleReport
+	othersIdle bool        // since then, every rank has been found to wait or to test
+	final      []idleState // once that is the case
+	filePieces []piece
 }
 
-// telling is the occasion on which a rank last gave its standing.
-type telling struct {
-	heard int // one more than the letters received
+// idleReport is the occasion on which a rank last gave its state.
+type idleReport struct {
+	count int // one more than the notices received
 	tests bool
 }
 
 // stall spends a moment in a wait that only another rank can end.
 func (r *Rank) stall(f *process.Fiber, how string, what fmt.Stringer, waited time.Duration) {
-	if waited > quiet {
-		r.tell(false, func() standing {
-			return standing{Waits: true, At: f.Where(), Doing: fmt.Sprintf("%s %s for %v", how, r.current.Name, what)}
+	if waited > idleDelay {
+		r.reportIdle(false, func() idleState {
+			return idleState{Waits: true, At: f.Where(), Doing: fmt.Sprintf("%s %s for %v", how, r.current.Name, what)}
 		})
 	}
 	if r.final != nil {
@@ -67,56 +67,56 @@ func (r *Rank) stall(f *process.Fiber, how string, what fmt.Stringer, waited tim
 	}
 }
 
-// tell gives rank 0 this rank's standing, unless no letter has come since the last time.
-func (r *Rank) tell(tests bool, describe func() standing) {
-	now := telling{1 + r.wire.heard(), tests}
-	if now == r.told {
+// reportIdle gives rank 0 this rank's state, unless no notice has come since the last time.
+func (r *Rank) reportIdle(tests bool, describe func() idleState) {
+	now := idleReport{1 + r.wire.receivedCount(), tests}
+	if now == r.reported {
 		return
 	}
 	s := describe()
-	r.told, r.lulled = now, false
+	r.reported, r.othersIdle = now, false
 	s.Tests, s.Sent, s.Received = tests, r.wire.sent, r.wire.received
 	text, _ := json.Marshal(s) // it has only plain values
-	r.post(0, letter{Subject: idleness}, text)
+	r.post(0, notice{Subject: rankIdle}, text)
 }
 
 func (r *Rank) noteIdle(rank int, text []byte) {
-	var s standing
-	_ = json.Unmarshal(text, &s) // tell wrote it
+	var s idleState
+	_ = json.Unmarshal(text, &s) // reportIdle wrote it
 	s.Rank = rank
-	r.standings[rank] = s
-	if len(r.standings) < r.Ranks || r.final != nil || !balanced(r.standings) {
+	r.idleStates[rank] = s
+	if len(r.idleStates) < r.Ranks || r.final != nil || !balanced(r.idleStates) {
 		return
 	}
-	var final []standing
-	for _, rank := range slices.Sorted(maps.Keys(r.standings)) {
-		s := r.standings[rank]
+	var final []idleState
+	for _, rank := range slices.Sorted(maps.Keys(r.idleStates)) {
+		s := r.idleStates[rank]
 		s.Sent, s.Received = nil, nil
 		final = append(final, s)
 	}
-	if slices.ContainsFunc(final, func(s standing) bool { return s.Tests }) {
+	if slices.ContainsFunc(final, func(s idleState) bool { return s.Tests }) {
 		for _, s := range final {
 			if s.Tests {
-				r.post(s.Rank, letter{Subject: lull}, nil)
+				r.post(s.Rank, notice{Subject: allIdle}, nil)
 			}
 		}
 		return
 	}
 	text, _ = json.Marshal(final)
 	for rank := range r.Ranks {
-		r.post(rank, letter{Subject: verdict}, text)
+		r.post(rank, notice{Subject: allStopped}, text)
 	}
 }
 
-func balanced(standings map[int]standing) bool {
-	for rank, s := range standings {
+func balanced(idleStates map[int]idleState) bool {
+	for rank, s := range idleStates {
 		for other, count := range s.Sent {
-			if standings[other].Received[rank] != count {
+			if idleStates[other].Received[rank] != count {
 				return false
 			}
 		}
 		for other, count := range s.Received {
-			if standings[other].Sent[rank] != count {
+			if idleStates[other].Sent[rank] != count {
 				return false
 			}
 		}
@@ -124,13 +124,13 @@ func balanced(standings map[int]standing) bool {
 	return true
 }
 
-func (r *Rank) noteVerdict(text []byte) { _ = json.Unmarshal(text, &r.final) } // noteIdle wrote it
+func (r *Rank) noteAllStopped(text []byte) { _ = json.Unmarshal(text, &r.final) } // noteIdle wrote it
 
 // giveUp ends a rank that would wait for ever. The first such reports the deadlock, if it is one.
 func (r *Rank) giveUp(f *process.Fiber) {
 	r.orderly = true
-	first := slices.IndexFunc(r.final, func(s standing) bool { return s.Waits })
-	if first != r.Rank || slices.ContainsFunc(r.final, func(s standing) bool { return s.CutShort }) {
+	first := slices.IndexFunc(r.final, func(s idleState) bool { return s.Waits })
+	if first != r.Rank || slices.ContainsFunc(r.final, func(s idleState) bool { return s.CutShort }) {
 		f.Halt()
 	}
 	f.Core.Fail(check.Problem{
@@ -143,7 +143,7 @@ func (r *Rank) giveUp(f *process.Fiber) {
 
 // others says what the other ranks do, folding those that do the same.
 func (r *Rank) others() (notes []check.Note) {
-	var kinds []standing
+	var kinds []idleState
 	alike := map[string]int{}
 	for _, s := range r.final {
 		if key := fmt.Sprint(s.At, s.Doing); s.Rank != r.Rank {

@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	// patience is how long, after a rank has failed, the others have to come to a wait.
-	patience   = 5 * time.Second
-	pieceBytes = 1 << 20
+	// gracePeriod is how long, after a rank has failed, the others have to come to a wait.
+	gracePeriod = 5 * time.Second
+	pieceBytes  = 1 << 20
 )
 
 // ErrOthersBusy says that the job can only be ended from outside, as mpiexec does when a rank exits with a failure.
@@ -43,14 +43,14 @@ func (r *Rank) Settle(o process.Outcome, fatal bool) error {
 	if o.Signal != 0 || r.current != nil && !r.orderly {
 		return ErrOthersBusy // the library was interrupted, and cannot be called again
 	}
-	r.wire.call, r.told, r.receives = loader.Call, telling{}, nil
+	r.wire.call, r.reported, r.receives = loader.Call, idleReport{}, nil
 	for began := time.Now(); ; r.wire.pause(time.Since(began), longestSleep) {
-		r.pump()
-		r.tell(false, func() standing { return standing{Doing: "has exited", CutShort: fatal || !o.Exited} })
+		r.readNotices()
+		r.reportIdle(false, func() idleState { return idleState{Doing: "has exited", CutShort: fatal || !o.Exited} })
 		if r.final != nil {
 			return nil
 		}
-		if fatal && time.Since(began) > patience {
+		if fatal && time.Since(began) > gracePeriod {
 			return ErrOthersBusy
 		}
 	}
@@ -58,28 +58,28 @@ func (r *Rank) Settle(o process.Outcome, fatal bool) error {
 
 // piece is part of a file, which its Tag numbers. An empty one ends the file.
 type piece struct {
-	letter
+	notice
 	bytes []byte
 }
 
 // Ship sends rank 0 one of the files that it gathers.
 func (r *Rank) Ship(number int, path string) error {
-	l := letter{Subject: parcel, Meeting: meeting{Tag: int64(number)}}
+	msg := notice{Subject: filePiece, Meeting: meeting{Tag: int64(number)}}
 	text, err := os.ReadFile(path)
 	for bytes := range slices.Chunk(text, pieceBytes) {
-		r.post(0, l, bytes)
+		r.post(0, msg, bytes)
 	}
-	r.post(0, l, nil)
+	r.post(0, msg, nil)
 	return err
 }
 
 // Gather takes that many files from each other rank, and hands over their pieces in order.
 func (r *Rank) Gather(files int, add func(rank, file int, bytes []byte) error) (err error) {
-	for open := files * (r.Ranks - 1); open > 0; r.parcels = nil {
-		if !r.pump() {
+	for open := files * (r.Ranks - 1); open > 0; r.filePieces = nil {
+		if !r.readNotices() {
 			r.wire.pause(time.Second, busySleep)
 		}
-		for _, p := range r.parcels {
+		for _, p := range r.filePieces {
 			if len(p.bytes) == 0 {
 				open--
 			} else if err == nil {

@@ -63,7 +63,7 @@ func (r *Rank) closeEpoch(f *process.Fiber, a *process.Args) uint64 {
 
 func (r *Rank) takeStep(e epoch) {
 	for _, rank := range r.partners[e] {
-		r.post(rank, letter{Subject: stepped, Source: int64(e.side)}, nil)
+		r.post(rank, notice{Subject: stepped, Source: int64(e.side)}, nil)
 	}
 }
 

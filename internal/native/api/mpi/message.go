@@ -16,7 +16,7 @@ type origin struct {
 
 // mailbox pairs each receive with the stamp of the message that the library gave it.
 type mailbox struct {
-	stamps   map[origin][]letter // that no receive has claimed
+	stamps   map[origin][]notice // that no receive has claimed
 	receives []*operation        // that have no stamp, in the order of posting
 	// settling says that a message may be on its way to one of them.
 	settling bool
@@ -29,26 +29,26 @@ func (r *Rank) send(op *operation) {
 	way := r.network.between(r.Rank, to)
 	r.sends++
 	r.outFree = later(r.outFree, op.posted).plus(way.transfer(op.bytes))
-	l := letter{
+	msg := notice{
 		Subject: stamp, Meeting: meeting{op.group.id, op.tag, r.sends}, Source: int64(op.group.own),
 		Bytes: op.bytes, Meets: op.kind == meetingSend, Ready: op.posted, Done: r.outFree.plus(way.latency),
 	}
-	if l.Meets {
-		r.awaited[l.Meeting] = op
+	if msg.Meets {
+		r.awaited[msg.Meeting] = op
 		r.unmet++
 	} else {
 		op.time(op.posted, op.posted)
 	}
 	r.countSent(op.bytes, 1)
 	r.p.Machine.MPE.Announce(cg.Event{
-		Kind: cg.Sent, At: op.posted.At, Bytes: op.bytes, Peer: to, Serial: l.Meeting.Serial,
+		Kind: cg.Sent, At: op.posted.At, Bytes: op.bytes, Peer: to, Serial: msg.Meeting.Serial,
 	})
-	r.post(to, l, nil)
+	r.post(to, msg, nil)
 }
 
-func (r *Rank) met(l letter) {
-	r.awaited[l.Meeting].time(l.Ready, l.Done)
-	delete(r.awaited, l.Meeting)
+func (r *Rank) met(msg notice) {
+	r.awaited[msg.Meeting].time(msg.Ready, msg.Done)
+	delete(r.awaited, msg.Meeting)
 	r.unmet--
 }
 
@@ -65,16 +65,16 @@ func (op *operation) accepts(group uint64, e envelope) bool {
 }
 
 // offer is the earliest unclaimed stamp that a receive could take.
-func (m *mailbox) offer(op *operation) (best letter, found bool) {
+func (m *mailbox) offer(op *operation) (best notice, found bool) {
 	first, last := op.peer, op.peer
 	if op.peer == anything {
 		first, last = 0, int64(len(op.group.peers)-1)
 	}
 	for source := first; source <= last; source++ {
-		for _, l := range m.stamps[origin{op.group.id, source}] {
-			if op.accepts(l.Meeting.Group, envelope{source, l.Meeting.Tag}) {
-				if !found || l.Done.At < best.Done.At {
-					best, found = l, true
+		for _, msg := range m.stamps[origin{op.group.id, source}] {
+			if op.accepts(msg.Meeting.Group, envelope{source, msg.Meeting.Tag}) {
+				if !found || msg.Done.At < best.Done.At {
+					best, found = msg, true
 				}
 				break
 			}
@@ -83,20 +83,20 @@ func (m *mailbox) offer(op *operation) (best letter, found bool) {
 	return best, found
 }
 
-func (m *mailbox) claim(group uint64, e envelope) (letter, bool) {
+func (m *mailbox) takeStamp(group uint64, e envelope) (notice, bool) {
 	from := origin{group, e.source}
 	queue := m.stamps[from]
-	i := slices.IndexFunc(queue, func(l letter) bool { return l.Meeting.Tag == e.tag })
+	i := slices.IndexFunc(queue, func(msg notice) bool { return msg.Meeting.Tag == e.tag })
 	if i < 0 {
-		return letter{}, false
+		return notice{}, false
 	}
-	l := queue[i]
+	msg := queue[i]
 	copy(queue[1:], queue[:i]) // it is usually near the front
 	m.stamps[from] = queue[1:]
 	if len(queue) == 1 {
 		delete(m.stamps, from)
 	}
-	return l, true
+	return msg, true
 }
 
 // match times the receives that the library has finished. One must wait its turn if an
@@ -110,8 +110,8 @@ func (r *Rank) match() {
 		e, finished := r.wire.finished(op)
 		if finished &&
 			!slices.ContainsFunc(unsettled, func(earlier *operation) bool { return earlier.accepts(op.group.id, e) }) {
-			if l, found := r.claim(op.group.id, e); found {
-				r.deliver(op, l)
+			if msg, found := r.takeStamp(op.group.id, e); found {
+				r.deliver(op, msg)
 				return true
 			}
 		}
@@ -122,14 +122,14 @@ func (r *Rank) match() {
 }
 
 // deliver times a receive. A send that waits for it asks first, and its data follows the answer.
-func (r *Rank) deliver(op *operation, l letter) {
-	op.message, op.finished = l, true
-	op.written.bytes = min(op.written.bytes, uint64(l.Bytes))
-	op.time(l.Ready, l.Done)
-	if l.Meets {
-		way := r.network.between(r.Rank, int(l.From))
-		op.done = later(l.Done, op.posted.plus(way.transfer(l.Bytes))).plus(2 * way.latency)
-		r.post(int(l.From), letter{Subject: receipt, Meeting: l.Meeting, Ready: op.posted, Done: op.done}, nil)
+func (r *Rank) deliver(op *operation, msg notice) {
+	op.message, op.finished = msg, true
+	op.written.bytes = min(op.written.bytes, uint64(msg.Bytes))
+	op.time(msg.Ready, msg.Done)
+	if msg.Meets {
+		way := r.network.between(r.Rank, int(msg.From))
+		op.done = later(msg.Done, op.posted.plus(way.transfer(msg.Bytes))).plus(2 * way.latency)
+		r.post(int(msg.From), notice{Subject: receipt, Meeting: msg.Meeting, Ready: op.posted, Done: op.done}, nil)
 	}
 }
 

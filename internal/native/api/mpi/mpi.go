@@ -1,7 +1,7 @@
 // Package mpi keeps simulated time across the ranks of an MPI program.
 //
 // The installed MPI moves the program's data. The layer in build/pmpi reports each
-// operation here, and the ranks' simulators tell each other, in letters that
+// operation here, and the ranks' simulators tell each other, in notices that
 // the same MPI carries, at what simulated time each side did its part. Every
 // time follows from those alone, so the host's own pace never reaches a result.
 package mpi
@@ -25,7 +25,7 @@ type Rank struct {
 	// orderly says that the run was ended here, and not by a signal inside the library.
 	orderly bool
 	aborted bool
-	// hasWindows says that other ranks may write its memory, with no letter to tell of it.
+	// hasWindows says that other ranks may write its memory, with no notice to tell of it.
 	hasWindows bool
 
 	groups     []*group
@@ -33,12 +33,12 @@ type Rank struct {
 
 	operations map[uint64]*operation // by their address in the layer
 	mailbox
-	gatherings map[meeting]*gathering // that this rank leads
-	awaited    map[meeting]*operation // collectives and sends that another rank will complete
+	openCollectives map[meeting]*openCollective // that this rank leads
+	awaited         map[meeting]*operation      // collectives and sends that another rank will complete
 
 	clock
 	accounts
-	watch
+	deadlockDetector
 	tests
 	epochs
 }
@@ -47,10 +47,11 @@ type Rank struct {
 func NewRank(at Place) *Rank {
 	return &Rank{
 		Place: at, generation: map[uint64]uint64{}, operations: map[uint64]*operation{},
-		mailbox:    mailbox{stamps: map[origin][]letter{}},
-		gatherings: map[meeting]*gathering{}, awaited: map[meeting]*operation{},
-		accounts: accounts{names: map[uint64]*call{}}, watch: watch{standings: map[int]standing{}},
-		epochs: epochs{map[epoch][]int{}, map[step]int{}},
+		mailbox:         mailbox{stamps: map[origin][]notice{}},
+		openCollectives: map[meeting]*openCollective{}, awaited: map[meeting]*operation{},
+		accounts:         accounts{names: map[uint64]*call{}},
+		deadlockDetector: deadlockDetector{idleStates: map[int]idleState{}},
+		epochs:           epochs{map[epoch][]int{}, map[step]int{}},
 	}
 }
 

@@ -28,7 +28,9 @@ type link struct {
 	gbs     float64
 }
 
-func (l link) transfer(bytes int64) engine.Time { return engine.Nanoseconds(float64(bytes) / l.gbs) }
+func (l link) transfer(bytes int64) engine.Time {
+	return engine.Nanoseconds(float64(bytes) / l.gbs)
+}
 
 func (n network) inside() link  { return link{engine.Nanoseconds(n.ChipNS), n.ChipGBs} }
 func (n network) outside() link { return link{engine.Nanoseconds(n.LinkNS), n.LinkGBs} }

@@ -41,7 +41,7 @@ type operation struct {
 	name    string // of the call that started it
 	group   *group
 	posted  instant
-	message letter // that a receive has matched
+	message notice // that a receive has matched
 
 	// Once it is timed, ready is when the other ranks had done their part.
 	timed       bool
@@ -112,10 +112,10 @@ func (r *Rank) touch(f *process.Fiber, s span, copied, write bool) {
 func (r *Rank) abandon(_ *process.Fiber, a *process.Args) uint64 {
 	op := r.operations[a[0]]
 	delete(r.operations, op.address)
-	return truth(op.kind == receive && !op.timed)
+	return boolWord(op.kind == receive && !op.timed)
 }
 
-func truth(b bool) uint64 {
+func boolWord(b bool) uint64 {
 	if b {
 		return 1
 	}

@@ -11,20 +11,20 @@ import (
 type tests struct {
 	missed   fmt.Stringer
 	missedIn *call
-	// hopeful says that one of them could yet end otherwise with no further letter.
-	hopeful bool
+	// mayProgress says that one of them could yet end otherwise with no further notice.
+	mayProgress bool
 }
 
-// spin makes a wait of a loop of tests that only a letter can end.
+// spin makes a wait of a loop of tests that only a notice can end.
 func (r *Rank) spin(f *process.Fiber, first bool) {
 	seen := r.tests
 	r.tests = (tests{})
-	if first || seen.hopeful || seen.missed == nil || r.hasWindows {
+	if first || seen.mayProgress || seen.missed == nil || r.hasWindows {
 		return
 	}
 	meter := r.p.Meter
 	r.current, r.p.Meter = seen.missedIn, unmetered{meter}
-	for heard, began := r.wire.heard(), time.Now(); r.wire.heard() == heard; r.pump() {
+	for count, began := r.wire.receivedCount(), time.Now(); r.wire.receivedCount() == count; r.readNotices() {
 		r.stall(f, "spins on", seen.missed, time.Since(began))
 	}
 	r.current, r.p.Meter = nil, meter

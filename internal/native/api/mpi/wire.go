@@ -9,23 +9,23 @@ import (
 	"github.com/swrun/swrun/internal/native/exec/process"
 )
 
-// subject says what a letter is about.
+// subject says what a notice is about.
 type subject int64
 
 const (
-	stamp    subject = iota // a message has been sent
-	receipt                 // a send that waits for its receive has met it
-	arrival                 // a rank has come to a collective
-	release                 // all have
-	stepped                 // a rank has posted or completed a window's epoch
-	idleness                // a rank can do no more; this and the rest wake nobody
-	verdict                 // nor can any other
-	lull                    // nor can any other, until some loop of tests gives up
-	parcel                  // a piece of a file, for rank 0
+	stamp      subject = iota // a message has been sent
+	receipt                   // a send that waits for its receive has met it
+	arrival                   // a rank has come to a collective
+	release                   // all have
+	stepped                   // a rank has posted or completed a window's epoch
+	rankIdle                  // a rank can do no more; this and the rest wake nobody
+	allStopped                // nor can any other
+	allIdle                   // nor can any other, until some loop of tests gives up
+	filePiece                 // a piece of a file, for rank 0
 )
 
-// letter is what one simulator tells another.
-type letter struct {
+// notice is a control message from one rank's simulator to another.
+type notice struct {
 	Subject subject
 	From    int64 // in the world
 	Meeting meeting
@@ -45,12 +45,12 @@ type meeting struct {
 // entries are the layer's functions, in the order of its table.
 type entries struct{ post, poll, rest, close, test uint64 }
 
-// wire carries letters through the layer.
+// wire carries notices through the layer.
 type wire struct {
 	entries
 	call   func(function uint64, args ...uint64) uint64
 	buffer []byte
-	// These count the letters that can wake a rank, by the other rank.
+	// These count the notices that can wake a rank, by the other rank.
 	sent, received map[int]int
 }
 
@@ -58,34 +58,34 @@ func newWire(e entries, call func(uint64, ...uint64) uint64) *wire {
 	return &wire{entries: e, call: call, sent: map[int]int{}, received: map[int]int{}}
 }
 
-func (w *wire) send(to int, l letter, enclosure []byte) {
-	if l.Subject < idleness {
+func (w *wire) send(to int, msg notice, payload []byte) {
+	if msg.Subject < rankIdle {
 		w.sent[to]++
 	}
-	w.buffer, _ = binary.Append(w.buffer[:0], binary.LittleEndian, l) // a letter has a fixed size
-	w.buffer = append(w.buffer, enclosure...)
+	w.buffer, _ = binary.Append(w.buffer[:0], binary.LittleEndian, msg) // a notice has a fixed size
+	w.buffer = append(w.buffer, payload...)
 	w.call(w.post, uint64(to), uint64(uintptr(unsafe.Pointer(&w.buffer[0]))), uint64(len(w.buffer)))
 }
 
-func (w *wire) receive() (l letter, enclosure []byte, ok bool) {
+func (w *wire) receive() (msg notice, payload []byte, ok bool) {
 	delivery := w.call(w.poll)
 	if delivery == 0 {
-		return l, nil, false
+		return msg, nil, false
 	}
 	text := process.Bytes(delivery+8, *process.At[uint64](delivery))
-	n, _ := binary.Decode(text, binary.LittleEndian, &l)
-	if l.Subject < idleness {
-		w.received[int(l.From)]++
+	n, _ := binary.Decode(text, binary.LittleEndian, &msg)
+	if msg.Subject < rankIdle {
+		w.received[int(msg.From)]++
 	}
-	return l, slices.Clone(text[n:]), true
+	return msg, slices.Clone(text[n:]), true
 }
 
-// heard is how many letters have come that can wake a rank.
-func (w *wire) heard() (letters int) {
+// receivedCount is how many notices have come that can wake a rank.
+func (w *wire) receivedCount() (notices int) {
 	for _, n := range w.received {
-		letters += n
+		notices += n
 	}
-	return letters
+	return notices
 }
 
 // envelope is a message's source in its group, and its tag.
@@ -115,49 +115,49 @@ func (w *wire) pause(waited, longest time.Duration) {
 	w.call(w.rest, uint64(min(waited/sleepDivisor, longest)))
 }
 
-// post sends a letter, which may be to this rank.
-func (r *Rank) post(to int, l letter, enclosure []byte) {
-	l.From = int64(r.Rank)
+// post sends a notice, which may be to this rank.
+func (r *Rank) post(to int, msg notice, payload []byte) {
+	msg.From = int64(r.Rank)
 	if to == r.Rank {
-		r.read(l, enclosure)
+		r.read(msg, payload)
 	} else {
-		r.wire.send(to, l, enclosure)
+		r.wire.send(to, msg, payload)
 	}
 }
 
-func (r *Rank) read(l letter, enclosure []byte) {
-	switch l.Subject {
+func (r *Rank) read(msg notice, payload []byte) {
+	switch msg.Subject {
 	case stamp:
-		from := origin{l.Meeting.Group, l.Source}
-		r.stamps[from], r.settling = append(r.stamps[from], l), true
+		from := origin{msg.Meeting.Group, msg.Source}
+		r.stamps[from], r.settling = append(r.stamps[from], msg), true
 	case receipt:
-		r.met(l)
+		r.met(msg)
 	case arrival:
-		r.arrived(l)
+		r.arrived(msg)
 	case release:
-		r.released(l)
+		r.released(msg)
 	case stepped:
-		r.steps[step{int(l.From), side(l.Source)}]++
-	case idleness:
-		r.noteIdle(int(l.From), enclosure)
-	case verdict:
-		r.noteVerdict(enclosure)
-	case lull:
-		r.lulled = r.told.tests
-	case parcel:
-		r.parcels = append(r.parcels, piece{l, enclosure})
+		r.steps[step{int(msg.From), side(msg.Source)}]++
+	case rankIdle:
+		r.noteIdle(int(msg.From), payload)
+	case allStopped:
+		r.noteAllStopped(payload)
+	case allIdle:
+		r.othersIdle = r.reported.tests
+	case filePiece:
+		r.filePieces = append(r.filePieces, piece{msg, payload})
 	}
 }
 
-// pump reads all that has come, and matches what it can. It reports whether anything came.
-func (r *Rank) pump() (news bool) {
+// readNotices reads all that has come, and matches what it can. It reports whether anything came.
+func (r *Rank) readNotices() (news bool) {
 	for {
-		l, enclosure, ok := r.wire.receive()
+		msg, payload, ok := r.wire.receive()
 		if !ok {
 			r.match()
 			return news
 		}
-		r.read(l, enclosure)
+		r.read(msg, payload)
 		news = true
 	}
 }

@@ -30,8 +30,8 @@ func isAssembly(source input) bool {
 
 // refuseInstructions lets an assembly file through only if it holds nothing but
 // data, or came from our own -S: no other code could be metered.
-func (j *job) refuseInstructions(ctx context.Context, source input) error {
-	text, err := j.assemblyText(ctx, source)
+func (inv *invocation) refuseInstructions(ctx context.Context, source input) error {
+	text, err := inv.assemblyText(ctx, source)
 	if err != nil || strings.Contains(text, recordsSection) {
 		return err
 	}
@@ -53,18 +53,18 @@ func (j *job) refuseInstructions(ctx context.Context, source input) error {
 	return nil
 }
 
-func (j *job) assemblyText(ctx context.Context, source input) (string, error) {
-	if source.word == "-" && j.Stdin != nil {
-		piped, err := io.ReadAll(j.Stdin)
-		j.Stdin = bytes.NewReader(piped)
+func (inv *invocation) assemblyText(ctx context.Context, source input) (string, error) {
+	if source.word == "-" && inv.Stdin != nil {
+		piped, err := io.ReadAll(inv.Stdin)
+		inv.Stdin = bytes.NewReader(piped)
 		return string(piped), err
 	}
-	path := resolve(j.Dir, source.word)
+	path := resolve(inv.Dir, source.word)
 	if source.forced == "assembler-with-cpp" || source.forced == "" && filepath.Ext(path) != ".s" {
-		preprocessed := filepath.Join(j.scratch, "assembly.s")
-		options := slices.DeleteFunc(j.sideOptions(nil), listsDependencies)
+		preprocessed := filepath.Join(inv.scratch, "assembly.s")
+		options := slices.DeleteFunc(inv.sideOptions(nil), listsDependencies)
 		// A file that includes the vendor's headers does not get through, and is read as it is.
-		_, err := j.output(ctx, j.kit.gcc.path,
+		_, err := inv.output(ctx, inv.kit.gcc.path,
 			append(options, "-E", "-o", preprocessed, "-xassembler-with-cpp", source.word)...)
 		if err == nil {
 			path = preprocessed

@@ -33,49 +33,50 @@ const reportUndefined = "-Wl,--unresolved-symbols=ignore-in-shared-libs,--error-
 var undefinedSymbol = regexp.MustCompile("undefined (?:reference to [`']|symbol: )([\\w$]+)")
 
 // linkWithBridges links until each undefined symbol has a bridge, or is known to lack a far side.
-func (j *job) linkWithBridges(ctx context.Context, words []string) (bridges, error) {
+func (inv *invocation) linkWithBridges(ctx context.Context, words []string) (bridges, error) {
 	b := bridges{}
 	for {
-		jumps, err := b.write(filepath.Join(j.scratch, "bridges.s"))
+		jumps, err := b.write(filepath.Join(inv.scratch, "bridges.s"))
 		if err != nil {
 			return nil, err
 		}
-		all := slices.Concat(linkFlags, words, jumps, j.mpi.linkWords(), j.kit.runtime())
-		var printed, said bytes.Buffer
-		trial := j.command(ctx, j.kit.gcc.path, append(j.linkerArguments(j.linkOutput(), all), reportUndefined)...)
+		all := slices.Concat(linkFlags, words, jumps, inv.mpi.linkWords(), inv.kit.runtime())
+		var printed, messages bytes.Buffer
+		trial := inv.command(ctx, inv.kit.gcc.path,
+			append(inv.linkerArguments(inv.linkOutput(), all), reportUndefined)...)
 		trial.Env = append(trial.Env, "LC_ALL=C", "COLLECT_NO_DEMANGLE=1")
-		trial.Stdout, trial.Stderr = &printed, &said
+		trial.Stdout, trial.Stderr = &printed, &messages
 		linked := trial.Run() == nil
-		undefined := firstGroups(undefinedSymbol, said.String())
-		if j.mpi == nil && (slices.ContainsFunc(undefined, mpiSymbol.MatchString) ||
-			linked && importsMPI(resolve(j.Dir, j.linkOutput()))) {
-			j.mpi, err = j.prepareMPI(ctx)
+		undefined := firstGroups(undefinedSymbol, messages.String())
+		if inv.mpi == nil && (slices.ContainsFunc(undefined, mpiSymbol.MatchString) ||
+			linked && importsMPI(resolve(inv.Dir, inv.linkOutput()))) {
+			inv.mpi, err = inv.prepareMPI(ctx)
 			if err != nil {
 				return nil, err
 			}
 			continue
 		}
 		if linked {
-			if shadowed := j.shadowed(ctx, b); len(shadowed) > 0 {
-				detours, err := j.writeDetours(shadowed)
+			if shadowed := inv.shadowed(ctx, b); len(shadowed) > 0 {
+				stubs, err := inv.writeStubs(shadowed)
 				if err != nil {
 					return nil, err
 				}
-				words = slices.Concat(words, detours)
+				words = slices.Concat(words, stubs)
 				maps.DeleteFunc(b, func(symbol string, _ bool) bool {
 					return slices.Contains(shadowed, otherSide(symbol))
 				})
 				continue
 			}
-			_, _ = printed.WriteTo(j.Stdout)
-			_, _ = said.WriteTo(j.Stderr)
+			_, _ = printed.WriteTo(inv.Stdout)
+			_, _ = messages.WriteTo(inv.Stderr)
 			return b, nil
 		}
-		if err := j.refuseStale(words); err != nil {
+		if err := inv.refuseStale(words); err != nil {
 			return nil, err
 		}
 		if !b.learn(undefined) {
-			return b, j.runLinker(ctx, j.linkOutput(), all) // for the linker's own words
+			return b, inv.runLinker(ctx, inv.linkOutput(), all) // for the linker's own words
 		}
 	}
 }

@@ -47,15 +47,15 @@ func (d Driver) Build(ctx context.Context, s Sources) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	j, err := d.newJob(ctx, commandLine{
+	inv, err := d.newInvocation(ctx, commandLine{
 		options: []string{"-O2", "-g", "-fopenmp"}, vendor: vendor{enabled: len(s.Slave) > 0, simd: true, chip: s.Chip},
 		offersMPI: true,
 	})
 	if err != nil {
 		return "", err
 	}
-	defer j.close()
-	setting := []string{j.kit.dir, executableStamp(d.Self), d.Dir, s.Chip, digest(s.Slave...)}
+	defer inv.close()
+	setting := []string{inv.kit.dir, executableStamp(d.Self), d.Dir, s.Chip, digest(s.Slave...)}
 	key := digest(slices.Concat(setting, mapped(buildVariables, os.Getenv), s.Host)...)
 	home, err := d.cacheEntry("programs", key)
 	if err != nil {
@@ -63,10 +63,10 @@ func (d Driver) Build(ctx context.Context, s Sources) (string, error) {
 	}
 	program := home.path(stem(s.Host[len(s.Host)-1]))
 	return program, home.whileLocked(ctx, func() error {
-		if j.isFresh(program, slices.Concat(s.Host, s.Slave)) {
+		if inv.isFresh(program, slices.Concat(s.Host, s.Slave)) {
 			return nil
 		}
-		return j.rebuild(ctx, program, s)
+		return inv.rebuild(ctx, program, s)
 	})
 }
 
@@ -81,40 +81,42 @@ func executableStamp(path string) string {
 
 func stampOf(program string) string { return program + ".stamp" }
 
-func (j *job) isFresh(program string, sources []string) bool {
+func (inv *invocation) isFresh(program string, sources []string) bool {
 	var built stamp
 	text, err := os.ReadFile(stampOf(program))
 	return err == nil && json.Unmarshal(text, &built) == nil && IsProgram(program) &&
-		built.Digest == j.digestInputs(built.Inputs, sources)
+		built.Digest == inv.digestInputs(built.Inputs, sources)
 }
 
-func (j *job) rebuild(ctx context.Context, program string, s Sources) error {
+func (inv *invocation) rebuild(ctx context.Context, program string, s Sources) error {
 	sources := slices.Concat(s.Host, s.Slave)
-	before := j.digestInputs(nil, sources)
+	before := inv.digestInputs(nil, sources)
 	var objects []string
 	for i, source := range sources {
-		j.line.vendor.slave = i >= len(s.Host)
-		objects = append(objects, filepath.Join(j.scratch, fmt.Sprintf("%d-%s.o", i, stem(source))))
-		compile := func(source input, options []string) error { return j.compile(ctx, source, objects[i], options...) }
-		err := j.withModulesIn(j.scratch, input{word: source, language: languageOf(source, "")}, nil, compile)
+		inv.line.vendor.slave = i >= len(s.Host)
+		objects = append(objects, filepath.Join(inv.scratch, fmt.Sprintf("%d-%s.o", i, stem(source))))
+		compile := func(source input, options []string) error {
+			return inv.compile(ctx, source, objects[i], options...)
+		}
+		err := inv.withModulesIn(inv.scratch, input{word: source, language: languageOf(source, "")}, nil, compile)
 		if err != nil {
 			return err
 		}
 	}
-	j.line.output = program + ".new"
-	if err := j.link(ctx, objects); err != nil {
+	inv.line.output = program + ".new"
+	if err := inv.link(ctx, objects); err != nil {
 		return err
 	}
 	_ = os.Remove(stampOf(program))
-	if err := os.Rename(j.line.output, program); err != nil {
+	if err := os.Rename(inv.line.output, program); err != nil {
 		return err
 	}
-	if j.digestInputs(nil, sources) != before {
+	if inv.digestInputs(nil, sources) != before {
 		return nil // edited meanwhile: with no stamp, the next run builds again
 	}
-	slices.Sort(j.read)
-	inputs := slices.Compact(j.read)
-	text, err := json.Marshal(stamp{inputs, j.digestInputs(inputs, sources)})
+	slices.Sort(inv.read)
+	inputs := slices.Compact(inv.read)
+	text, err := json.Marshal(stamp{inputs, inv.digestInputs(inputs, sources)})
 	if err != nil {
 		return err
 	}
@@ -123,10 +125,10 @@ func (j *job) rebuild(ctx context.Context, program string, s Sources) error {
 
 // digestInputs digests what a build depends on. The compiler does not say which
 // ready-made modules it read, so all that it could find count.
-func (j *job) digestInputs(inputs, sources []string) string {
+func (inv *invocation) digestInputs(inputs, sources []string) string {
 	paths := slices.Concat(sources, inputs)
 	for _, dir := range append(mapped(sources, filepath.Dir), ".") {
-		entries, _ := os.ReadDir(resolve(j.Dir, dir))
+		entries, _ := os.ReadDir(resolve(inv.Dir, dir))
 		for _, entry := range entries {
 			if strings.HasSuffix(entry.Name(), ".mod") || strings.HasSuffix(entry.Name(), ".smod") {
 				paths = append(paths, filepath.Join(dir, entry.Name()))
@@ -134,7 +136,7 @@ func (j *job) digestInputs(inputs, sources []string) string {
 		}
 	}
 	return digest(mapped(paths, func(path string) string {
-		content, err := os.ReadFile(resolve(j.Dir, path))
+		content, err := os.ReadFile(resolve(inv.Dir, path))
 		return digest(path, string(content), fmt.Sprint(err))
 	})...)
 }

@@ -12,33 +12,33 @@ import (
 )
 
 // compileOnly serves -c, -S and -E. Like GCC, it goes on after a file that fails.
-func (j *job) compileOnly(ctx context.Context) error {
+func (inv *invocation) compileOnly(ctx context.Context) error {
 	var failure error
-	if len(j.line.sources()) == 0 {
+	if len(inv.line.sources()) == 0 {
 		// Let GCC say that the files are missing, or of no use here.
-		words := mapped(j.line.inputs, func(in input) string { return in.word })
-		return j.run(ctx, j.kit.gcc.path, append(words, j.line.options...)...)
+		words := mapped(inv.line.inputs, func(in input) string { return in.word })
+		return inv.run(ctx, inv.kit.gcc.path, append(words, inv.line.options...)...)
 	}
-	for _, source := range j.line.sources() {
-		if err := j.compile(ctx, source, j.line.output); err != nil {
+	for _, source := range inv.line.sources() {
+		if err := inv.compile(ctx, source, inv.line.output); err != nil {
 			failure = err
 		}
 	}
 	return failure
 }
 
-func (j *job) compileAndLink(ctx context.Context) error {
+func (inv *invocation) compileAndLink(ctx context.Context) error {
 	var words []string
 	var failure error
-	for _, source := range j.line.sources() {
-		if sameFile(resolve(j.Dir, source.word), resolve(j.Dir, j.linkOutput())) {
-			return fmt.Errorf("-o %s would overwrite the source file", j.linkOutput())
+	for _, source := range inv.line.sources() {
+		if sameFile(resolve(inv.Dir, source.word), resolve(inv.Dir, inv.linkOutput())) {
+			return fmt.Errorf("-o %s would overwrite the source file", inv.linkOutput())
 		}
 	}
-	for i, in := range j.line.inputs {
+	for i, in := range inv.line.inputs {
 		if in.language != linkerInput {
-			object := filepath.Join(j.scratch, fmt.Sprintf("%d-%s.o", i, stem(in.word)))
-			if err := j.compile(ctx, in, object, j.dependencyNames()...); err != nil {
+			object := filepath.Join(inv.scratch, fmt.Sprintf("%d-%s.o", i, stem(in.word)))
+			if err := inv.compile(ctx, in, object, inv.dependencyNames()...); err != nil {
 				failure = err
 			}
 			in.word = object
@@ -48,83 +48,83 @@ func (j *job) compileAndLink(ctx context.Context) error {
 	if failure != nil {
 		return failure
 	}
-	return j.link(ctx, words)
+	return inv.link(ctx, words)
 }
 
 // dependencyNames makes -MD speak of the program, not of our temporary object.
-func (j *job) dependencyNames() []string {
-	if !j.line.has("-MD") && !j.line.has("-MMD") {
+func (inv *invocation) dependencyNames() []string {
+	if !inv.line.has("-MD") && !inv.line.has("-MMD") {
 		return nil
 	}
 	var names []string
-	if output := j.linkOutput(); !j.line.hasPrefix("-MF") {
+	if output := inv.linkOutput(); !inv.line.hasPrefix("-MF") {
 		names = append(names, "-MF"+strings.TrimSuffix(output, filepath.Ext(output))+".d")
 	}
-	if !j.line.hasPrefix("-MT") && !j.line.hasPrefix("-MQ") {
-		names = append(names, "-MQ"+j.linkOutput())
+	if !inv.line.hasPrefix("-MT") && !inv.line.hasPrefix("-MQ") {
+		names = append(names, "-MQ"+inv.linkOutput())
 	}
 	return names
 }
 
 // compile takes one source file as far as the command line asks, or to an object.
-func (j *job) compile(ctx context.Context, source input, output string, extra ...string) error {
+func (inv *invocation) compile(ctx context.Context, source input, output string, extra ...string) error {
 	if source.language == langFortran {
-		if err := j.kit.gcc.require("gfortran"); err != nil {
+		if err := inv.kit.gcc.require("gfortran"); err != nil {
 			return err
 		}
 	}
-	if j.line.stage <= assembling && isAssembly(source) {
-		if err := j.refuseInstructions(ctx, source); err != nil {
+	if inv.line.stage <= assembling && isAssembly(source) {
+		if err := inv.refuseInstructions(ctx, source); err != nil {
 			return err
 		}
 	}
-	if j.line.stage > assembling || source.language == langOther {
-		_, err := j.runCompiler(ctx, source, output, j.sideOptions(extra))
+	if inv.line.stage > assembling || source.language == langOther {
+		_, err := inv.runCompiler(ctx, source, output, inv.sideOptions(extra))
 		return err
 	}
-	compile := func() error { return j.compileSides(ctx, source, cmp.Or(output, stem(source.word)+".o"), extra) }
-	if v := j.line.vendor; v.mpi && v.chip == "" && source.language == langC && source.word != "-" {
-		return j.forEitherChip(compile)
+	compile := func() error { return inv.compileSides(ctx, source, cmp.Or(output, stem(source.word)+".o"), extra) }
+	if v := inv.line.vendor; v.mpi && v.chip == "" && source.language == langC && source.word != "-" {
+		return inv.forEitherChip(compile)
 	}
 	return compile()
 }
 
 // forEitherChip serves a command whose name tells no chip. Source that is wrong
 // for the second, as C++ that leaves slave_ to athread_spawn is, may be for the first.
-func (j *job) forEitherChip(compile func() error) error {
+func (inv *invocation) forEitherChip(compile func() error) error {
 	var second, first bytes.Buffer
-	stderr, said := j.Stderr, &second
+	stderr, messages := inv.Stderr, &second
 	defer func() {
-		j.Stderr, j.line.vendor.chip = stderr, ""
-		_, _ = said.WriteTo(stderr)
+		inv.Stderr, inv.line.vendor.chip = stderr, ""
+		_, _ = messages.WriteTo(stderr)
 	}()
-	j.Stderr = &second
+	inv.Stderr = &second
 	err := compile()
 	if err == nil {
 		return nil
 	}
-	j.Stderr, j.line.vendor.chip = &first, firstChip
+	inv.Stderr, inv.line.vendor.chip = &first, firstChip
 	if compile() != nil {
 		return err
 	}
-	said = &first
+	messages = &first
 	return nil
 }
 
 // runCompiler runs GCC once, and returns what the plugin noted.
-func (j *job) runCompiler(ctx context.Context, source input, output string, options []string) (notes, error) {
-	noted := filepath.Join(j.scratch, "notes")
+func (inv *invocation) runCompiler(ctx context.Context, source input, output string, options []string) (notes, error) {
+	noted := filepath.Join(inv.scratch, "notes")
 	_ = os.Remove(noted)
 	options = slices.DeleteFunc(slices.Clone(options), func(option string) bool {
-		return j.isForAnotherLanguage(option, source)
+		return inv.isForAnotherLanguage(option, source)
 	})
-	args := slices.Concat(j.defaultFlags(), j.vendorDefaults(source), []string{pluginArgument("notes=" + noted)},
-		options, j.forcedFlags(source.language), j.mpiFlags(ctx, source))
-	source, err := j.withConversions(ctx, source, output, args)
+	args := slices.Concat(inv.defaultFlags(), inv.vendorDefaults(source), []string{pluginArgument("notes=" + noted)},
+		options, inv.forcedFlags(source.language), inv.mpiFlags(ctx, source))
+	source, err := inv.withConversions(ctx, source, output, args)
 	if err != nil {
 		return nil, err
 	}
-	if j.line.stage == linking {
+	if inv.line.stage == linking {
 		args = append(args, "-c")
 	}
 	if output != "" {
@@ -133,17 +133,17 @@ func (j *job) runCompiler(ctx context.Context, source input, output string, opti
 	if source.forced != "" {
 		args = append(args, "-x", source.forced)
 	}
-	tool := j.kit.gcc.path
-	if j.line.frontEnd == "g++" {
-		tool = j.kit.gcc.tool("g++") // which reads .c files as C++
+	tool := inv.kit.gcc.path
+	if inv.line.frontEnd == "g++" {
+		tool = inv.kit.gcc.tool("g++") // which reads .c files as C++
 	}
-	if err := j.run(ctx, tool, append(args, source.word)...); err != nil {
-		j.explainMissingMPI(source)
+	if err := inv.run(ctx, tool, append(args, source.word)...); err != nil {
+		inv.explainMissingMPI(source)
 		return nil, err
 	}
 	text, _ := os.ReadFile(noted) // absent if no code was made
 	n := parseNotes(string(text))
-	j.read = append(j.read, n["read"]...)
+	inv.read = append(inv.read, n["read"]...)
 	return n, nil
 }
 
@@ -160,33 +160,34 @@ func parseNotes(text string) notes {
 }
 
 // defaultFlags come before the user's options, which may override them.
-func (j *job) defaultFlags() []string {
+func (inv *invocation) defaultFlags() []string {
 	// Findings need the line numbers of -g1.
-	flags := []string{"-fplugin=" + j.kit.plugin(), pluginArgument("version=" + j.kit.version), "-g1"}
-	if j.kit.gcc.major >= 16 {
+	flags := []string{"-fplugin=" + inv.kit.plugin(), pluginArgument("version=" + inv.kit.version), "-g1"}
+	if inv.kit.gcc.major >= 16 {
 		flags = append(flags, "-Wno-deprecated-openmp") // master is at home on this chip
 	}
 	return flags
 }
 
-func (j *job) forcedFlags(lang language) []string {
-	flags := slices.Concat(meteringFlags, runtimeFlags, lineFlags, offloadFlags, j.line.vendor.pluginArguments())
-	if j.line.offloadParallel {
+func (inv *invocation) forcedFlags(lang language) []string {
+	flags := slices.Concat(meteringFlags, runtimeFlags, lineFlags, offloadFlags, inv.line.vendor.pluginArguments())
+	if inv.line.offloadParallel {
 		flags = append(flags, pluginArgument("offload-parallel"))
 	}
-	if j.line.spmd {
+	if inv.line.spmd {
 		flags = append(flags, pluginArgument("spmd"))
 	}
-	if j.kit.gcc.major >= 15 {
+	if inv.kit.gcc.major >= 15 {
 		flags = append(flags, deviceQueryFlags...)
 	}
 	if lang != langFortran {
-		return append(flags, "-isystem", j.kit.include(), "-Wno-psabi") // the chip's vectors are wider than the host's
+		// The chip's vectors are wider than the host's.
+		return append(flags, "-isystem", inv.kit.include(), "-Wno-psabi")
 	}
-	if j.line.has("-fopenmp") {
+	if inv.line.has("-fopenmp") {
 		flags = append(flags, "-fstack-arrays") // a CPE keeps automatic arrays in LDM
 	}
-	return slices.Concat(flags, fortranFlags, []string{"-I", j.kit.include()})
+	return slices.Concat(flags, fortranFlags, []string{"-I", inv.kit.include()})
 }
 
 func pluginArgument(argument string) string { return "-fplugin-arg-swrun-" + argument }

@@ -74,19 +74,19 @@ func (d Driver) CC(ctx context.Context, args []string) error {
 		}
 		return d.run(ctx, gcc.tool(line.frontEnd), line.options...)
 	}
-	j, err := d.newJob(ctx, line)
+	inv, err := d.newInvocation(ctx, line)
 	if err != nil {
 		return err
 	}
-	defer j.close()
+	defer inv.close()
 	if line.stage == linking {
-		return j.compileAndLink(ctx)
+		return inv.compileAndLink(ctx)
 	}
-	return j.compileOnly(ctx)
+	return inv.compileOnly(ctx)
 }
 
-// job is one command line being carried out.
-type job struct {
+// invocation is one command line being carried out.
+type invocation struct {
 	Driver
 	line    commandLine
 	kit     kit
@@ -95,16 +95,16 @@ type job struct {
 	read    []string // the files that the compiler has read so far
 }
 
-func (d Driver) newJob(ctx context.Context, line commandLine) (*job, error) {
+func (d Driver) newInvocation(ctx context.Context, line commandLine) (*invocation, error) {
 	kit, err := d.openKit(ctx)
 	if err != nil {
 		return nil, err
 	}
 	scratch, err := os.MkdirTemp("", "swrun-cc-")
-	return &job{Driver: d, line: line, kit: kit, scratch: scratch}, err
+	return &invocation{Driver: d, line: line, kit: kit, scratch: scratch}, err
 }
 
-func (j *job) close() { _ = os.RemoveAll(j.scratch) }
+func (inv *invocation) close() { _ = os.RemoveAll(inv.scratch) }
 
 func (d Driver) withDefaults() (Driver, error) {
 	var err error

@@ -27,16 +27,16 @@ const libraryTemplate = `	.section %s, "", @progbits
 	.section .note.GNU-stack, "", @progbits
 `
 
-func (j *job) linkLibrary(ctx context.Context, words []string) error {
-	code, needs, options := j.sortLibraryInputs(words)
-	object := filepath.Join(j.scratch, "code.o")
+func (inv *invocation) linkLibrary(ctx context.Context, words []string) error {
+	code, needs, options := inv.sortLibraryInputs(words)
+	object := filepath.Join(inv.scratch, "code.o")
 	combine := slices.Concat([]string{"-r", "-nostdlib", "-o", object}, code)
-	if err := j.run(ctx, j.kit.gcc.path, combine...); err != nil {
+	if err := inv.run(ctx, inv.kit.gcc.path, combine...); err != nil {
 		return err
 	}
-	inScratch := j.Driver
-	inScratch.Dir = j.scratch
-	if err := inScratch.archive(ctx, j.kit.gcc, "code.a", object); err != nil {
+	inScratch := inv.Driver
+	inScratch.Dir = inv.scratch
+	if err := inScratch.archive(ctx, inv.kit.gcc, "code.a", object); err != nil {
 		return err
 	}
 	needed, err := json.Marshal(needs)
@@ -46,23 +46,23 @@ func (j *job) linkLibrary(ctx context.Context, words []string) error {
 	for name, content := range map[string][]byte{
 		"needs.json": needed, "library.s": fmt.Appendf(nil, libraryTemplate, codeSection, needsSection),
 	} {
-		if err := os.WriteFile(filepath.Join(j.scratch, name), content, 0o666); err != nil {
+		if err := os.WriteFile(filepath.Join(inv.scratch, name), content, 0o666); err != nil {
 			return err
 		}
 	}
-	if err := inScratch.run(ctx, j.kit.gcc.path, "-c", "library.s"); err != nil {
+	if err := inScratch.run(ctx, inv.kit.gcc.path, "-c", "library.s"); err != nil {
 		return err
 	}
-	return j.runLinker(ctx, j.linkOutput(), append(options, filepath.Join(j.scratch, "library.o")))
+	return inv.runLinker(ctx, inv.linkOutput(), append(options, filepath.Join(inv.scratch, "library.o")))
 }
 
 // sortLibraryInputs parts what goes into the library, what the program must link
 // for it, and the linker's options. Only whole archives go in; others may serve
 // several libraries, and are searched at the program's link.
-func (j *job) sortLibraryInputs(words []string) (code, needs, options []string) {
+func (inv *invocation) sortLibraryInputs(words []string) (code, needs, options []string) {
 	whole := false
 	for _, word := range words {
-		path, found := j.libraryFile(word)
+		path, found := inv.libraryFile(word)
 		switch {
 		case wholeArchive.MatchString(word):
 			whole = !strings.Contains(word, "-no-whole-archive")
@@ -105,11 +105,11 @@ func inspect(path string, test func(*elf.File) bool) bool {
 }
 
 // libraryFile finds the file that a word of the link line names, outside the system's folders.
-func (j *job) libraryFile(word string) (string, bool) {
+func (inv *invocation) libraryFile(word string) (string, bool) {
 	candidates := []string{word}
 	if name, ok := strings.CutPrefix(word, "-l"); ok {
 		candidates = nil
-		for _, dir := range j.libraryPath() {
+		for _, dir := range inv.libraryPath() {
 			if exact, ok := strings.CutPrefix(name, ":"); ok {
 				candidates = append(candidates, dir+"/"+exact)
 			} else {
@@ -118,7 +118,7 @@ func (j *job) libraryFile(word string) (string, bool) {
 		}
 	}
 	for _, candidate := range candidates {
-		path := resolve(j.Dir, candidate)
+		path := resolve(inv.Dir, candidate)
 		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
 			return path, true
 		}
@@ -126,9 +126,9 @@ func (j *job) libraryFile(word string) (string, bool) {
 	return "", false
 }
 
-func (j *job) libraryPath() []string {
+func (inv *invocation) libraryPath() []string {
 	var dirs []string
-	for _, option := range j.line.options {
+	for _, option := range inv.line.options {
 		if dir, ok := strings.CutPrefix(option, "-L"); ok {
 			dirs = append(dirs, dir)
 		}
@@ -138,10 +138,10 @@ func (j *job) libraryPath() []string {
 
 // unpackLibraries replaces each of our shared libraries by its code and its
 // needs. Those within are the libraries that led here.
-func (j *job) unpackLibraries(words []string, within ...string) ([]string, error) {
+func (inv *invocation) unpackLibraries(words []string, within ...string) ([]string, error) {
 	var unpacked []string
 	for _, word := range words {
-		path, found := j.libraryFile(word)
+		path, found := inv.libraryFile(word)
 		if !found || !isOurLibrary(path) {
 			unpacked = append(unpacked, word)
 			continue
@@ -149,12 +149,12 @@ func (j *job) unpackLibraries(words []string, within ...string) ([]string, error
 		if slices.Contains(within, path) {
 			continue
 		}
-		archive := filepath.Join(j.scratch, digest(path)+"-"+filepath.Base(path)+".a")
+		archive := filepath.Join(inv.scratch, digest(path)+"-"+filepath.Base(path)+".a")
 		needs, err := unpackLibrary(path, archive)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", word, err)
 		}
-		needs, err = j.unpackLibraries(needs, append(within, path)...)
+		needs, err = inv.unpackLibraries(needs, append(within, path)...)
 		if err != nil {
 			return nil, err
 		}

@@ -12,41 +12,43 @@ import (
 	"strings"
 )
 
-func (j *job) linkOutput() string { return cmp.Or(j.line.output, "a.out") }
+func (inv *invocation) linkOutput() string { return cmp.Or(inv.line.output, "a.out") }
 
 // link links files, libraries and linker options, in their order.
-func (j *job) link(ctx context.Context, words []string) error {
-	words = j.withoutVendorLibraries(words)
-	if j.line.has("-r") || j.line.has("-shared") {
-		if err := j.refuseStale(words); err != nil {
+func (inv *invocation) link(ctx context.Context, words []string) error {
+	words = inv.withoutVendorLibraries(words)
+	if inv.line.has("-r") || inv.line.has("-shared") {
+		if err := inv.refuseStale(words); err != nil {
 			return err
 		}
 	}
-	if j.line.has("-r") {
-		return j.runLinker(ctx, j.linkOutput(), words)
+	if inv.line.has("-r") {
+		return inv.runLinker(ctx, inv.linkOutput(), words)
 	}
-	if j.line.has("-shared") {
-		return j.linkLibrary(ctx, words)
+	if inv.line.has("-shared") {
+		return inv.linkLibrary(ctx, words)
 	}
-	words, err := j.unpackLibraries(words)
+	words, err := inv.unpackLibraries(words)
 	if err != nil {
 		return err
 	}
-	return j.linkProgram(ctx, words)
+	return inv.linkProgram(ctx, words)
 }
 
-func (j *job) linkProgram(ctx context.Context, words []string) error {
-	bridges, err := j.linkWithBridges(ctx, words)
+func (inv *invocation) linkProgram(ctx context.Context, words []string) error {
+	bridges, err := inv.linkWithBridges(ctx, words)
 	if err != nil {
 		return err
 	}
-	program := resolve(j.Dir, j.linkOutput())
+	program := resolve(inv.Dir, inv.linkOutput())
 	if info, err := os.Stat(program); err != nil || !info.Mode().IsRegular() {
 		return nil // -o /dev/null, -### or -Wl,--version
 	}
-	chip, err := j.kit.checkProgram(program, bridges)
+	chip, err := inv.kit.checkProgram(program, bridges)
 	if err == nil {
-		err = setLauncher(program, launcher{j.Self, j.kit.version, cmp.Or(chip, j.line.vendor.chip), j.mpi.launcher()})
+		err = setLauncher(program, launcher{
+			inv.Self, inv.kit.version, cmp.Or(chip, inv.line.vendor.chip), inv.mpi.launcher(),
+		})
 	}
 	if err != nil {
 		_ = os.Remove(program) // or make would take it for done
@@ -75,25 +77,25 @@ var mixedStorage = regexp.MustCompile(`(\S+): TLS \w+ in .* mismatches non-TLS`)
 
 var undefinedOpenMP = regexp.MustCompile(`undefined (?:reference to|symbol:) .?((?:GOMP|GOACC|omp|acc)_\w+)`)
 
-func (j *job) linkerArguments(output string, words []string) []string {
-	options := slices.DeleteFunc(slices.Clone(j.line.options), compileOnlyOption.MatchString)
+func (inv *invocation) linkerArguments(output string, words []string) []string {
+	options := slices.DeleteFunc(slices.Clone(inv.line.options), compileOnlyOption.MatchString)
 	return slices.Concat(options, words, []string{"-o", output})
 }
 
-func (j *job) runLinker(ctx context.Context, output string, words []string) error {
-	var said bytes.Buffer
-	linker := j.Driver
-	linker.Stderr = io.MultiWriter(j.Stderr, &said)
-	err := linker.run(ctx, j.kit.gcc.path, j.linkerArguments(output, words)...)
+func (inv *invocation) runLinker(ctx context.Context, output string, words []string) error {
+	var messages bytes.Buffer
+	linker := inv.Driver
+	linker.Stderr = io.MultiWriter(inv.Stderr, &messages)
+	err := linker.run(ctx, inv.kit.gcc.path, inv.linkerArguments(output, words)...)
 
-	for _, variable := range firstGroups(mixedStorage, said.String()) {
-		fmt.Fprintf(j.Stderr, "swrun: each CPE has its own %s in one file, and not in another; "+
+	for _, variable := range firstGroups(mixedStorage, messages.String()) {
+		fmt.Fprintf(inv.Stderr, "swrun: each CPE has its own %s in one file, and not in another; "+
 			"give every declaration the same qualifier, such as __thread_local\n", variable)
 	}
-	unserved := firstGroups(undefinedOpenMP, said.String())
+	unserved := firstGroups(undefinedOpenMP, messages.String())
 	if len(unserved) > 0 {
 		slices.Sort(unserved)
-		fmt.Fprintf(j.Stderr, "swrun: the simulated chip's OpenMP runtime does not serve %s\n",
+		fmt.Fprintf(inv.Stderr, "swrun: the simulated chip's OpenMP runtime does not serve %s\n",
 			strings.Join(slices.Compact(unserved), ", "))
 	}
 	return err

@@ -9,14 +9,16 @@ import (
 // withModulesIn calls compile so that Fortran's modules are written to dir, and
 // found there first. gfortran prefers those in its working directory even to the
 // ones that it has just made, so it has to work in dir.
-func (j *job) withModulesIn(dir string, source input, options []string, compile func(input, []string) error) error {
+func (inv *invocation) withModulesIn(
+	dir string, source input, options []string, compile func(input, []string) error,
+) error {
 	if source.language != langFortran {
 		return compile(source, options)
 	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
-	home := j.Dir
+	home := inv.Dir
 	moved := []string{"-I" + home}
 	for _, option := range options {
 		if strings.HasPrefix(option, "-I") || strings.HasPrefix(option, "-J") {
@@ -30,7 +32,7 @@ func (j *job) withModulesIn(dir string, source input, options []string, compile 
 		moved = append(moved, pluginArgument("relative-to="+home+"/"), "-fdebug-prefix-map="+home+"/=",
 			"-fdebug-prefix-map="+dir+"="+home)
 	}
-	j.Dir = dir
-	defer func() { j.Dir = home }()
+	inv.Dir = dir
+	defer func() { inv.Dir = home }()
 	return compile(source, moved)
 }

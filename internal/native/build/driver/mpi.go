@@ -87,25 +87,25 @@ func (d Driver) mpiOptions(ctx context.Context, compiler string, prefixes ...str
 }
 
 // mpiFlags let a source find MPI's headers and modules.
-func (j *job) mpiFlags(ctx context.Context, source input) []string {
-	if !j.line.vendor.enabled && !j.line.offersMPI {
+func (inv *invocation) mpiFlags(ctx context.Context, source input) []string {
+	if !inv.line.vendor.enabled && !inv.line.offersMPI {
 		return nil
 	}
 	compiler, flags := "mpicc", []string{}
 	if source.language == langFortran {
 		compiler = "mpif90"
 	}
-	folders, err := j.mpiOptions(ctx, compiler, "-I")
+	folders, err := inv.mpiOptions(ctx, compiler, "-I")
 	if err != nil {
-		folders = j.emptyMPI(ctx)
+		folders = inv.emptyMPI(ctx)
 	}
 	if source.language == langFortran {
-		if j.mentionsMPI(source) { // with no interfaces, each call gives a buffer of another type
+		if inv.mentionsMPI(source) { // with no interfaces, each call gives a buffer of another type
 			flags = append(flags, "-fallow-argument-mismatch")
 		}
 		return append(flags, folders...)
 	}
-	if j.line.vendor.slave { // the C++ bindings would bring calls of MPI into CPE code
+	if inv.line.vendor.slave { // the C++ bindings would bring calls of MPI into CPE code
 		flags = append(flags, "-DOMPI_SKIP_MPICXX", "-DMPICH_SKIP_MPICXX")
 	}
 	return append(flags, asSystemFolders(folders)...)
@@ -115,15 +115,15 @@ func asSystemFolders(options []string) []string {
 	return mapped(options, func(option string) string { return "-isystem" + option[len("-I"):] })
 }
 
-func (j *job) mentionsMPI(source input) bool {
-	text, _ := os.ReadFile(resolve(j.Dir, source.word)) // the compiler will say what is wrong with it
+func (inv *invocation) mentionsMPI(source input) bool {
+	text, _ := os.ReadFile(resolve(inv.Dir, source.word)) // the compiler will say what is wrong with it
 	return mpiHeader.Match(text)
 }
 
 // explainMissingMPI follows a failed compilation.
-func (j *job) explainMissingMPI(source input) {
-	if _, err := j.mpiCommand("mpicc"); err != nil && j.mentionsMPI(source) {
-		fmt.Fprintf(j.Stderr, "swrun: %s: %v\n", source.word, err)
+func (inv *invocation) explainMissingMPI(source input) {
+	if _, err := inv.mpiCommand("mpicc"); err != nil && inv.mentionsMPI(source) {
+		fmt.Fprintf(inv.Stderr, "swrun: %s: %v\n", source.word, err)
 	}
 }
 
@@ -135,23 +135,23 @@ func importsMPI(program string) bool {
 	})
 }
 
-func (j *job) prepareMPI(ctx context.Context) (*mpi, error) {
-	mpiexec, err := j.mpiCommand("mpiexec")
+func (inv *invocation) prepareMPI(ctx context.Context) (*mpi, error) {
+	mpiexec, err := inv.mpiCommand("mpiexec")
 	if err != nil {
 		return nil, err
 	}
-	core, err := j.mpiOptions(ctx, "mpicc", "-L", "-l")
+	core, err := inv.mpiOptions(ctx, "mpicc", "-L", "-l")
 	if err != nil {
 		return nil, err
 	}
-	layer, err := j.mpiLayer(ctx)
+	layer, err := inv.mpiLayer(ctx)
 	if err != nil {
 		return nil, err
 	}
 	// The layer finds the library's own functions by name, so the linker sees no need for it.
 	words := slices.Concat(layer, []string{"-Wl,-Bdynamic,--no-as-needed"}, core, []string{"-Wl,--as-needed", "-ldl"})
 	for _, compiler := range []string{"mpif90", "mpicxx"} {
-		bindings, _ := j.mpiOptions(ctx, compiler, "-L", "-lmpi") // an MPI may lack them
+		bindings, _ := inv.mpiOptions(ctx, compiler, "-L", "-lmpi") // an MPI may lack them
 		words = append(words, bindings...)
 	}
 	for _, word := range words {

@@ -13,19 +13,19 @@ import (
 const hideBindings = "SWRUN { local: _ZN3MPI*; _ZNK3MPI*; };\n"
 
 // mpiLayer builds the objects of ../pmpi against the installed mpi.h, once, and returns their words for a link.
-func (j *job) mpiLayer(ctx context.Context) (words []string, err error) {
-	folders, err := j.mpiOptions(ctx, "mpicc", "-I")
+func (inv *invocation) mpiLayer(ctx context.Context) (words []string, err error) {
+	folders, err := inv.mpiOptions(ctx, "mpicc", "-I")
 	if err != nil {
 		return nil, err
 	}
 	folders = asSystemFolders(folders)
-	builder := Driver{Dir: j.kit.dir}
-	header, err := builder.output(ctx, j.kit.gcc.path,
+	builder := Driver{Dir: inv.kit.dir}
+	header, err := builder.output(ctx, inv.kit.gcc.path,
 		append(folders, "-E", "-dD", "-xc", "-include", "mpi.h", os.DevNull)...)
 	if err != nil {
 		return nil, err
 	}
-	home, err := j.cacheEntry("mpi", digest(j.kit.dir, header, hideBindings))
+	home, err := inv.cacheEntry("mpi", digest(inv.kit.dir, header, hideBindings))
 	if err != nil {
 		return nil, err
 	}
@@ -42,7 +42,7 @@ func (j *job) mpiLayer(ctx context.Context) (words []string, err error) {
 		for i, source := range []string{"pmpi/layer.c", "pmpi/entries.S"} {
 			args := slices.Concat([]string{"-c", source, "-o", objects[i], "-I", home.path()}, glueBuildFlags, folders,
 				extraKitFlags(), []string{"-O1"})
-			if _, err := builder.output(ctx, j.kit.gcc.path, args...); err != nil {
+			if _, err := builder.output(ctx, inv.kit.gcc.path, args...); err != nil {
 				return fmt.Errorf("building the layer for your MPI: %w", err)
 			}
 		}
@@ -52,16 +52,16 @@ func (j *job) mpiLayer(ctx context.Context) (words []string, err error) {
 
 // emptyMPI stands in where none is installed, for a program that names its header or
 // module and makes no call. If it fails, the compiler will say what is missing.
-func (j *job) emptyMPI(ctx context.Context) []string {
-	home, _ := j.cacheEntry("mpi", digest(j.kit.dir))
+func (inv *invocation) emptyMPI(ctx context.Context) []string {
+	home, _ := inv.cacheEntry("mpi", digest(inv.kit.dir))
 	_ = home.fillOnce(ctx, func() error {
 		for name, text := range map[string]string{"mpi.h": "", "mpif.h": "", "mpi.f90": "module mpi\nend\n"} {
 			if err := os.WriteFile(home.path(name), []byte(text), 0o666); err != nil {
 				return err
 			}
 		}
-		if j.kit.gcc.has("gfortran") {
-			_, err := Driver{Dir: home.path()}.output(ctx, j.kit.gcc.path, "-fsyntax-only", "mpi.f90")
+		if inv.kit.gcc.has("gfortran") {
+			_, err := Driver{Dir: home.path()}.output(ctx, inv.kit.gcc.path, "-fsyntax-only", "mpi.f90")
 			return err
 		}
 		return nil

@@ -15,9 +15,9 @@ import (
 // On the chip the CPEs still get the library's. Here they would reach the MPE's: by
 // a bridge, from a target region, or by a call that GCC or the glue makes for them.
 
-// shadowed lists such functions of a linked program that have no detour yet.
-func (j *job) shadowed(ctx context.Context, b bridges) []string {
-	image, err := elf.Open(resolve(j.Dir, j.linkOutput()))
+// shadowed lists such functions of a linked program that have no stub yet.
+func (inv *invocation) shadowed(ctx context.Context, b bridges) []string {
+	image, err := elf.Open(resolve(inv.Dir, inv.linkOutput()))
 	if err != nil {
 		return nil // -o /dev/null
 	}
@@ -30,14 +30,14 @@ func (j *job) shadowed(ctx context.Context, b bridges) []string {
 	if len(symbols) == 0 {
 		return nil
 	}
-	library := j.libraryFunctions(ctx)
+	library := inv.libraryFunctions(ctx)
 	return slices.DeleteFunc(symbols, func(symbol string) bool { return !library[symbol] })
 }
 
-func (j *job) libraryFunctions(ctx context.Context) map[string]bool {
+func (inv *invocation) libraryFunctions(ctx context.Context) map[string]bool {
 	functions := map[string]bool{}
 	for _, name := range []string{"libc.so.6", "libm.so.6"} {
-		ask := j.command(ctx, j.kit.gcc.path, "-print-file-name="+name)
+		ask := inv.command(ctx, inv.kit.gcc.path, "-print-file-name="+name)
 		ask.Stdout = nil
 		path, _ := ask.Output()
 		library, err := elf.Open(strings.TrimSpace(string(path)))
@@ -54,9 +54,9 @@ func (j *job) libraryFunctions(ctx context.Context) map[string]bool {
 	return functions
 }
 
-// detour is a jump through a word, which a constructor points at the library's function. It takes
+// stub is a jump through a word, which a constructor points at the library's function. It takes
 // the place of the way out of the function's guard, and of a slave_ symbol that no file defines.
-const detour = `	.text
+const stub = `	.text
 	.globl %[1]s.library
 	.weak slave_%[1]s
 	.hidden %[1]s.library, slave_%[1]s
@@ -77,12 +77,12 @@ slave_%[1]s:
 	.section .note.GNU-stack, "", @progbits
 `
 
-// writeDetours returns the words that add them to a link.
-func (j *job) writeDetours(symbols []string) ([]string, error) {
+// writeStubs returns the words that add them to a link.
+func (inv *invocation) writeStubs(symbols []string) ([]string, error) {
 	var text strings.Builder
 	for _, symbol := range symbols {
-		fmt.Fprintf(&text, detour, symbol)
+		fmt.Fprintf(&text, stub, symbol)
 	}
-	path := filepath.Join(j.scratch, "detours.s")
+	path := filepath.Join(inv.scratch, "stubs.s")
 	return []string{"-g0", path, "-ldl"}, os.WriteFile(path, []byte(text.String()), 0o666)
 }

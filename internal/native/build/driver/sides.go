@@ -13,28 +13,28 @@ import (
 
 // compileSides makes an object for both the MPE and CPEs. One compilation serves
 // both, unless the file tests which side it is on or a side has its own options.
-func (j *job) compileSides(ctx context.Context, source input, object string, extra []string) error {
+func (inv *invocation) compileSides(ctx context.Context, source input, object string, extra []string) error {
 	var piped []byte
-	if source.word == "-" && j.Stdin != nil {
+	if source.word == "-" && inv.Stdin != nil {
 		var err error
-		piped, err = io.ReadAll(j.Stdin)
+		piped, err = io.ReadAll(inv.Stdin)
 		if err != nil {
 			return err
 		}
-		j.Stdin = bytes.NewReader(piped)
+		inv.Stdin = bytes.NewReader(piped)
 	}
-	extra = append(extra, pluginArgument("unit="+j.unitName(source, object)))
-	if len(j.line.host)+len(j.line.slave) > 0 || slices.ContainsFunc(j.line.options, mentionsSide) ||
+	extra = append(extra, pluginArgument("unit="+inv.unitName(source, object)))
+	if len(inv.line.host)+len(inv.line.slave) > 0 || slices.ContainsFunc(inv.line.options, mentionsSide) ||
 		mentionsSide(string(piped)) {
 		extra = append(extra, pluginArgument("two-sided"))
 	}
-	host, err := j.runCompiler(ctx, source, object, j.sideOptions(extra))
+	host, err := inv.runCompiler(ctx, source, object, inv.sideOptions(extra))
 	if err != nil || host["two-sided"] == nil || object == os.DevNull {
 		return err
 	}
-	j.Stdin = bytes.NewReader(piped)
-	if err := j.addCPESide(ctx, source, object, extra, host); err != nil {
-		_ = os.Remove(resolve(j.Dir, object))
+	inv.Stdin = bytes.NewReader(piped)
+	if err := inv.addCPESide(ctx, source, object, extra, host); err != nil {
+		_ = os.Remove(resolve(inv.Dir, object))
 		return err
 	}
 	return nil
@@ -46,42 +46,42 @@ func mentionsSide(text string) bool {
 
 // unitName tells this compilation from the program's others, and is the same
 // in every build, although temporary folders are not.
-func (j *job) unitName(source input, object string) string {
-	parts := append([]string{j.Dir, source.word, object}, j.line.options...)
-	return digest(mapped(parts, func(part string) string { return strings.TrimPrefix(part, j.scratch) })...)
+func (inv *invocation) unitName(source input, object string) string {
+	parts := append([]string{inv.Dir, source.word, object}, inv.line.options...)
+	return digest(mapped(parts, func(part string) string { return strings.TrimPrefix(part, inv.scratch) })...)
 }
 
 // sideOptions are those of a file's first, and usually only, compilation.
-func (j *job) sideOptions(extra []string) []string {
-	own, v := j.line.host, j.line.vendor
+func (inv *invocation) sideOptions(extra []string) []string {
+	own, v := inv.line.host, inv.line.vendor
 	if v.slave {
-		own = j.line.slave
+		own = inv.line.slave
 	}
-	return slices.Concat(v.macros(v.slave), j.line.options, own, extra)
+	return slices.Concat(v.macros(v.slave), inv.line.options, own, extra)
 }
 
-func (j *job) addCPESide(ctx context.Context, source input, object string, extra []string, host notes) error {
+func (inv *invocation) addCPESide(ctx context.Context, source input, object string, extra []string, host notes) error {
 	// Warnings, modules and dependency lists are the first compilation's business.
-	options := slices.Concat(j.line.vendor.macros(true), j.line.options, j.line.slave, extra,
+	options := slices.Concat(inv.line.vendor.macros(true), inv.line.options, inv.line.slave, extra,
 		[]string{"-w", pluginArgument("cpe-side")})
-	twins, joined := filepath.Join(j.scratch, "cpe.o"), filepath.Join(j.scratch, "joined.o")
+	twins, joined := filepath.Join(inv.scratch, "cpe.o"), filepath.Join(inv.scratch, "joined.o")
 	var slave notes
-	err := j.withModulesIn(filepath.Join(j.scratch, "cpe"), source, slices.DeleteFunc(options, listsDependencies),
+	err := inv.withModulesIn(filepath.Join(inv.scratch, "cpe"), source, slices.DeleteFunc(options, listsDependencies),
 		func(source input, options []string) (err error) {
-			slave, err = j.runCompiler(ctx, source, twins, options)
+			slave, err = inv.runCompiler(ctx, source, twins, options)
 			return err
 		})
 	if err != nil {
-		fmt.Fprintf(j.Stderr, "swrun: while compiling %s for CPEs, with __sw_slave__ defined\n", source.word)
+		fmt.Fprintf(inv.Stderr, "swrun: while compiling %s for CPEs, with __sw_slave__ defined\n", source.word)
 		return err
 	}
 	if err := sameRegions(host["region"], slave["region"]); err != nil {
 		return err
 	}
-	if err := j.run(ctx, j.kit.gcc.path, "-r", "-nostdlib", "-o", joined, object, twins); err != nil {
+	if err := inv.run(ctx, inv.kit.gcc.path, "-r", "-nostdlib", "-o", joined, object, twins); err != nil {
 		return err
 	}
-	return copyFile(resolve(j.Dir, object), joined)
+	return copyFile(resolve(inv.Dir, object), joined)
 }
 
 func listsDependencies(option string) bool {

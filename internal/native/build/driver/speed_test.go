@@ -13,14 +13,14 @@ import (
 
 const fortranRoutine = `
 subroutine smooth%[1]d(a, b, mask, n, m)
-  integer :: n, m, i, j
+  integer :: n, m, i, inv
   real(8) :: a(n, m), b(n, m), mask(n, m), flux(n, m)
   flux = 0.5d0*mask*(a + b)
   !$omp target parallel do
-  do j = 2, m - 1
+  do inv = 2, m - 1
     do i = 2, n - 1
-      b(i, j) = flux(i-1, j) + flux(i+1, j) + flux(i, j-1) + flux(i, j+1) - %[1]d*a(i, j)
-      if (mask(i, j) < 0) b(i, j) = sqrt(abs(b(i, j)))
+      b(i, inv) = flux(i-1, inv) + flux(i+1, inv) + flux(i, inv-1) + flux(i, inv+1) - %[1]d*a(i, inv)
+      if (mask(i, inv) < 0) b(i, inv) = sqrt(abs(b(i, inv)))
     end do
   end do
   print *, maxval(b)

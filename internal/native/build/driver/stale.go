@@ -59,11 +59,11 @@ func (e StaleError) Error() string {
 }
 
 // refuseStale explains a link that has failed over such files.
-func (j *job) refuseStale(words []string) error {
+func (inv *invocation) refuseStale(words []string) error {
 	var stale StaleError
 	for _, word := range words {
-		if path, found := j.libraryFile(word); found && IsSunwayBinary(path) {
-			stale = append(stale, strings.TrimPrefix(path, resolve(j.Dir, "")))
+		if path, found := inv.libraryFile(word); found && IsSunwayBinary(path) {
+			stale = append(stale, strings.TrimPrefix(path, resolve(inv.Dir, "")))
 		}
 	}
 	if stale == nil {

@@ -72,7 +72,7 @@ func (d Driver) runBinaryTool(ctx context.Context, tool string, args []string) e
 	}
 	err = d.run(ctx, path, args...)
 	if err != nil {
-		return cmp.Or((&job{Driver: d}).refuseStale(args), err)
+		return cmp.Or((&invocation{Driver: d}).refuseStale(args), err)
 	}
 	return nil
 }

@@ -16,18 +16,21 @@ const simdMark = "swrun_instruction"
 
 // withConversions returns the file to compile in place of C source in which
 // scalars stand for vectors. Any other source it returns as it is.
-func (j *job) withConversions(ctx context.Context, source input, output string, flags []string) (input, error) {
-	if !j.line.vendor.simd || source.language != langC || j.isCXX(source) || source.word == "-" || j.line.has("-E") ||
-		j.line.has("-M") || j.line.has("-MM") {
+func (inv *invocation) withConversions(
+	ctx context.Context, source input, output string, flags []string,
+) (input, error) {
+	if !inv.line.vendor.simd || source.language != langC || inv.isCXX(source) || source.word == "-" ||
+		inv.line.has("-E") ||
+		inv.line.has("-M") || inv.line.has("-MM") {
 		return source, nil
 	}
-	path := filepath.Join(j.scratch, stem(source.word)+".i")
+	path := filepath.Join(inv.scratch, stem(source.word)+".i")
 	flags = slices.DeleteFunc(slices.Clone(flags), func(flag string) bool {
 		return strings.HasPrefix(flag, "-save-temps")
 	})
-	preprocess := slices.Concat(flags, j.dependencyTargets(source, output, flags),
+	preprocess := slices.Concat(flags, inv.dependencyTargets(source, output, flags),
 		[]string{"-E", "-o", path, "-xc", source.word})
-	if _, err := j.output(ctx, j.kit.gcc.path, preprocess...); err != nil {
+	if _, err := inv.output(ctx, inv.kit.gcc.path, preprocess...); err != nil {
 		return source, ctx.Err() // the compiler will say what is wrong
 	}
 	text, err := os.ReadFile(path)
@@ -35,7 +38,7 @@ func (j *job) withConversions(ctx context.Context, source input, output string, 
 		return source, err
 	}
 	mended, err := widen.Mend(string(text), func(text string) (string, error) {
-		return j.diagnose(ctx, path, text, flags)
+		return inv.diagnose(ctx, path, text, flags)
 	})
 	if err != nil || mended == "" {
 		return source, err
@@ -44,7 +47,7 @@ func (j *job) withConversions(ctx context.Context, source input, output string, 
 }
 
 // dependencyTargets makes -MD write the same list from the preprocessing as it would from the compilation.
-func (j *job) dependencyTargets(source input, output string, flags []string) (names []string) {
+func (inv *invocation) dependencyTargets(source input, output string, flags []string) (names []string) {
 	given := func(prefixes ...string) bool {
 		return slices.ContainsFunc(flags, func(flag string) bool {
 			return len(flag) >= 3 && slices.Contains(prefixes, flag[:3])
@@ -64,13 +67,13 @@ func (j *job) dependencyTargets(source input, output string, flags []string) (na
 }
 
 // diagnose returns the errors that GCC finds in preprocessed C.
-func (j *job) diagnose(ctx context.Context, path, text string, flags []string) (string, error) {
+func (inv *invocation) diagnose(ctx context.Context, path, text string, flags []string) (string, error) {
 	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 		return "", err
 	}
 	plain := strings.Fields("-fsyntax-only -w -fdiagnostics-plain-output -fmessage-length=0 -fmax-errors=0 " +
 		"-Wno-fatal-errors")
-	if _, err := j.output(ctx, j.kit.gcc.path, slices.Concat(flags, plain, []string{path})...); err != nil {
+	if _, err := inv.output(ctx, inv.kit.gcc.path, slices.Concat(flags, plain, []string{path})...); err != nil {
 		return err.Error(), ctx.Err()
 	}
 	return "", nil

@@ -111,13 +111,13 @@ func (v vendor) pluginArguments() []string {
 }
 
 // vendorDefaults make GCC as lax as the vendor's old compilers. The user's options come later.
-func (j *job) vendorDefaults(source input) []string {
-	v := j.line.vendor
+func (inv *invocation) vendorDefaults(source input) []string {
+	v := inv.line.vendor
 	if !v.enabled {
 		return nil
 	}
 	flags := []string{"-g"}
-	if v.chip == firstChip && !j.line.has("-g") {
+	if v.chip == firstChip && !inv.line.has("-g") {
 		flags = append(flags, "-O2")
 	}
 	switch {
@@ -130,14 +130,14 @@ func (j *job) vendorDefaults(source input) []string {
 		return flags
 	case source.language == langOther:
 		return flags
-	case j.isCXX(source):
+	case inv.isCXX(source):
 		flags = append(flags, "-std=gnu++14", "-Wno-narrowing")
-		if j.kit.gcc.major >= 13 {
+		if inv.kit.gcc.major >= 13 {
 			flags = append(flags, "-fno-unreachable-traps", "-include", "stdint.h") // which older libraries brought in
 		}
 	default:
 		flags = append(flags, "-std=gnu11", "-fcommon")
-		if j.kit.gcc.major >= 14 {
+		if inv.kit.gcc.major >= 14 {
 			flags = append(flags, "-fpermissive")
 		}
 		if v.chip == firstChip {
@@ -150,24 +150,24 @@ func (j *job) vendorDefaults(source input) []string {
 	return flags
 }
 
-func (j *job) isCXX(source input) bool {
+func (inv *invocation) isCXX(source input) bool {
 	if source.forced != "" {
 		return strings.HasPrefix(source.forced, "c++")
 	}
-	return j.line.frontEnd == "g++" ||
+	return inv.line.frontEnd == "g++" ||
 		source.word != "-" && !slices.Contains([]string{".c", ".i"}, filepath.Ext(source.word))
 }
 
 // isForAnotherLanguage reports whether the vendor's compiler takes an option that GCC would object to.
-func (j *job) isForAnotherLanguage(option string, source input) bool {
-	return j.line.vendor.enabled && source.language == langC &&
-		(option == "-cpp" || option == "-fpermissive" && !j.isCXX(source) && j.kit.gcc.major < 14)
+func (inv *invocation) isForAnotherLanguage(option string, source input) bool {
+	return inv.line.vendor.enabled && source.language == langC &&
+		(option == "-cpp" || option == "-fpermissive" && !inv.isCXX(source) && inv.kit.gcc.major < 14)
 }
 
 // withoutVendorLibraries drops those of their names that the user has no library for.
-func (j *job) withoutVendorLibraries(words []string) []string {
+func (inv *invocation) withoutVendorLibraries(words []string) []string {
 	return slices.DeleteFunc(words, func(word string) bool {
-		_, found := j.libraryFile(word)
+		_, found := inv.libraryFile(word)
 		return vendorLibrary.MatchString(word) && !found
 	})
 }

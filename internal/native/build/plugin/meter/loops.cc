@@ -10,7 +10,7 @@
 //
 // A loop around others that write records of their own has no rows, and is
 // metered up to 64 trips late. So it takes in only those of its blocks whose
-// accesses creep so slowly that the cache would hardly notice.
+// addresses move so slowly that the cache would hardly notice.
 #include "meter.h"
 
 namespace swrun::meter {
@@ -38,7 +38,7 @@ bool can_stream(class loop *loop, const std::vector<basic_block> &blocks) {
   return !(loop_preheader_edge(loop)->flags & EDGE_COMPLEX);
 }
 
-bool creeps(basic_block bb) {
+bool has_slow_steps(basic_block bb) {
   for (gimple *stmt : statements_of(bb))
     for (Reference reference : references_of(stmt)) {
       Address address = address_of(reference.ref, bb->loop_father);
@@ -142,7 +142,7 @@ void StreamedLoop::operator()(Tracer &tracer) {
 bool read_blocks(Body &body, const std::vector<basic_block> &blocks, StreamedLoop &streamed) {
   class loop *loop = body.loop;
   for (basic_block bb : blocks) {
-    if (bb->loop_father != loop || (streamed.encloses && !creeps(bb))) {
+    if (bb->loop_father != loop || (streamed.encloses && !has_slow_steps(bb))) {
       if (loop_exits_from_bb_p(loop, bb))
         return false;
       if (!streamed.encloses)

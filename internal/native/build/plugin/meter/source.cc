@@ -36,7 +36,7 @@ std::string declared_name(tree decl) {
 }
 
 // Fields that only hold the storage of the object that the user knows.
-bool is_plumbing(const std::string &field) {
+bool is_storage_field(const std::string &field) {
   return field.empty() || field[0] == '_' || (lang_GNU_Fortran() && field == "data");
 }
 
@@ -47,7 +47,7 @@ std::string name_of(tree ref, int depth) {
     return VAR_P(ref) && DECL_ARTIFICIAL(ref) ? "" : declared_name(ref);
   if (TREE_CODE(ref) == COMPONENT_REF) {
     std::string whole = name_of(TREE_OPERAND(ref, 0), depth + 1), field = declared_name(TREE_OPERAND(ref, 1));
-    if (is_plumbing(field))
+    if (is_storage_field(field))
       return whole;
     return whole.empty() ? field : whole + (lang_GNU_Fortran() ? "%" : ".") + field;
   }
