@@ -3,11 +3,10 @@ package athread
 import (
 	"fmt"
 
-	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/offload/cores"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/sim/cg"
-	"github.com/swrun/swrun/sim/finding"
 )
 
 // Atomics go straight to main memory. They order the cores that use a word,
@@ -49,75 +48,15 @@ func Await[T mem.Elem](c *CPE, a *mem.Array[T], i int, want T) {
 func addressOf[T mem.Elem](a *mem.Array[T], i int) memory.Addr { return a.Span(i, 1).Addr() }
 
 // Lock is a ticket lock in main memory, so CPEs get it in the order of asking.
-type Lock struct {
-	addr          memory.Addr
-	waiting       cg.Reason
-	next, serving int
-	holder        *cg.Core
-}
+type Lock struct{ word *cores.Lock }
 
 // NewLock returns an open lock. The name appears in findings.
 func NewLock(owner mem.Owner, name string) *Lock {
-	return LockAt(mem.New[int64](owner, name, 1).Block().Addr, name)
-}
-
-// LockAt returns an open lock that is priced as the word at addr.
-func LockAt(addr memory.Addr, name string) *Lock {
-	return &Lock{addr: addr, waiting: cg.Reason(fmt.Sprintf("waits for the lock %q", name))}
+	return &Lock{cores.LockAt(mem.New[int64](owner, name, 1).Block().Addr, name)}
 }
 
 // Lock waits for a lock and takes it.
-func (c *CPE) Lock(l *Lock) { l.Take(c.Sim()) }
+func (c *CPE) Lock(l *Lock) { l.word.Take(c.Sim()) }
 
 // Unlock opens a lock that the CPE holds.
-func (c *CPE) Unlock(l *Lock) { l.Release(c.Sim()) }
-
-// Take is Lock for any core.
-func (l *Lock) Take(sim *cg.Core) {
-	var ticket int
-	var free bool
-	waited := sim.Usage.Waiting
-	sim.Atomic(0, l.addr, 8, cg.Acquires, func() bool {
-		ticket, free = l.next, l.next == l.serving
-		l.next++
-		return true
-	})
-	if !free {
-		sim.AwaitWord(l.addr, l.waiting, func() bool { return l.serving == ticket })
-		sim.Atomic(0, l.addr, 8, cg.Acquires, func() bool { return false })
-	}
-	l.holder = sim
-	if sim.Audit != nil {
-		sim.Audit.TookLock(waited)
-	}
-}
-
-// Try takes the lock if nobody holds it or waits for it, and reports whether it did.
-func (l *Lock) Try(sim *cg.Core) (taken bool) {
-	sim.Atomic(0, l.addr, 8, cg.Acquires, func() bool {
-		taken = l.next == l.serving
-		if taken {
-			l.next, l.holder = l.next+1, sim
-			if sim.Audit != nil {
-				sim.Audit.TookLock(sim.Usage.Waiting)
-			}
-		}
-		return taken
-	})
-	return taken
-}
-
-// Release is Unlock for any core.
-func (l *Lock) Release(sim *cg.Core) {
-	sim.Atomic(0, l.addr, 8, cg.Releases, func() bool {
-		if l.holder != sim {
-			panic(check.Problem{Kind: finding.Crash, Message: fmt.Sprintf("%v opens a lock that it does not hold", sim)})
-		}
-		l.holder = nil
-		l.serving++
-		if sim.Audit != nil {
-			sim.Audit.OpenedLock()
-		}
-		return true
-	})
-}
+func (c *CPE) Unlock(l *Lock) { l.word.Release(c.Sim()) }

@@ -1,31 +1,18 @@
 package athread
 
 import (
-	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/model/memory"
-	"github.com/swrun/swrun/mem"
-	"github.com/swrun/swrun/sim/cg"
+	"github.com/swrun/swrun/internal/offload/cores"
 	"github.com/swrun/swrun/sim/chip"
 )
 
-// CPE is a computing core, as the kernel that runs on it sees it.
-type CPE struct {
-	*mem.Core
-	mpe    *MPE
-	groups int // that the kernel runs on
-	spawns int
+// CPE is a computing core, as the kernel that runs on it sees it. It also has the methods of [mem.Core].
+type CPE cores.CPE
 
-	mainStack mainStack
-	counts    counts
-
-	// The latest kernel, for the MPE's Tally.
-	worked         bool
-	started, ended engine.Time
-	work           cg.Usage
-}
+func (c *CPE) state() *cores.CPE { return (*cores.CPE)(c) }
 
 // ID is the CPE's number in its group: 8 times its row, plus its column.
-func (c *CPE) ID() int { return c.Sim().ID }
+func (c *CPE) ID() int { return c.state().ID() }
 
 // Row is the CPE's row of the 8 x 8 array.
 func (c *CPE) Row() int { return c.ID() / chip.Columns }
@@ -34,19 +21,19 @@ func (c *CPE) Row() int { return c.ID() / chip.Columns }
 func (c *CPE) Column() int { return c.ID() % chip.Columns }
 
 // Group is the number of the CPE's core group.
-func (c *CPE) Group() int { return c.Sim().Group().ID }
+func (c *CPE) Group() int { return c.state().Group() }
 
 // Groups is the number of core groups that run this kernel.
-func (c *CPE) Groups() int { return c.groups }
+func (c *CPE) Groups() int { return c.state().Groups() }
 
 // Started is the number of CPEs that run this kernel in each group.
-func (c *CPE) Started() int { return c.mpe.CPEs() }
+func (c *CPE) Started() int { return c.state().Started() }
 
 // Rank numbers the CPEs of all groups, group by group.
-func (c *CPE) Rank() int { return c.Group()*c.Started() + c.ID() }
+func (c *CPE) Rank() int { return c.state().Rank() }
 
 // Ranks is the number of CPEs that run this kernel in all.
-func (c *CPE) Ranks() int { return c.groups * c.Started() }
+func (c *CPE) Ranks() int { return c.Groups() * c.Started() }
 
 // Flush writes the CPE's data cache back and empties it. Nothing else makes its
 // stores visible before the kernel ends, or lets it see newer ones of others.
@@ -62,18 +49,13 @@ const (
 	Column              // the sender's column
 )
 
-const (
-	wholeRow    = 1<<chip.Columns - 1
-	wholeColumn = 0x0101010101010101
-)
-
 // Members has a bit for each CPE in the caller's scope.
 func (c *CPE) Members(s Scope) uint64 {
 	switch s {
 	case Row:
-		return wholeRow << (c.Row() * chip.Columns)
+		return cores.FirstRow << (c.Row() * chip.Columns)
 	case Column:
-		return wholeColumn << c.Column()
+		return cores.FirstColumn << c.Column()
 	}
 	return ^uint64(0)
 }
@@ -81,13 +63,13 @@ func (c *CPE) Members(s Scope) uint64 {
 // Rows has a bit for each CPE of the rows that are set in mask.
 func Rows(mask uint8) (cpes uint64) {
 	for row := range chip.Rows {
-		cpes |= uint64(mask>>row&1) * wholeRow << (row * chip.Columns)
+		cpes |= uint64(mask>>row&1) * cores.FirstRow << (row * chip.Columns)
 	}
 	return cpes
 }
 
 // Columns has a bit for each CPE of the columns that are set in mask.
-func Columns(mask uint8) uint64 { return uint64(mask) * wholeColumn }
+func Columns(mask uint8) uint64 { return uint64(mask) * cores.FirstColumn }
 
 // Block is the shape of the aligned rectangles that the array can be cut into. Both sides are powers of two.
 type Block struct{ Rows, Columns int }
@@ -101,7 +83,6 @@ func (b Block) Around(cpe int) uint64 {
 func run(i, length int) uint8 { return uint8((1<<length - 1) << (i / length * length)) }
 
 // Reply is a word of LDM that counts finished transfers. The zero Reply is none.
-type Reply struct{ addr memory.Addr }
+type Reply cores.Reply
 
-// ReplyAt is the reply word at an address of LDM, for a front end with its own.
-func ReplyAt(addr memory.Addr) Reply { return Reply{addr} }
+func (r Reply) address() memory.Addr { return cores.Reply(r).Addr() }

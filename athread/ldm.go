@@ -5,6 +5,7 @@ import (
 
 	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/offload/cores"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/sim/finding"
 )
@@ -16,7 +17,7 @@ const allocatorInstructions = 20
 // for the same sizes in the same order get the same addresses, as RMA needs.
 // LDM is not cleared on the chip, so here the elements start as NaN or -1.
 func Local[T mem.Elem](c *CPE, name string, n int) *mem.Array[T] {
-	return mem.Over[T](c, poisoned(c.push(name, int64(n)*mem.SizeOf[T](), c.Caller())))
+	return mem.Over[T](c, cores.Poisoned(c.state().Push(name, int64(n)*mem.SizeOf[T](), c.Caller())))
 }
 
 // Malloc returns n elements of the LDM heap, which last until Free.
@@ -28,9 +29,9 @@ func Malloc[T mem.Elem](c *CPE, name string, n int) *mem.Array[T] {
 		block = c.Sim().LDM.Alloc(name, size, site)
 	}
 	if block == nil {
-		c.overflow(name, size, site, "use smaller tiles, free earlier blocks, or give the cache less with --cache")
+		c.state().Overflow(name, size, site, "use smaller tiles, free earlier blocks, or give the cache less with --cache")
 	}
-	return mem.Over[T](c, poisoned(block))
+	return mem.Over[T](c, cores.Poisoned(block))
 }
 
 // Free returns an array that Malloc gave this CPE.
@@ -49,45 +50,7 @@ func (c *CPE) FreeLDM() int { return int(c.Sim().LDM.Available()) }
 
 // Reply returns a reply word, at zero, that lasts until the kernel ends.
 func (c *CPE) Reply() Reply {
-	block := c.push("reply word", memory.WordBytes, 0)
+	block := c.state().Push("reply word", memory.WordBytes, 0)
 	clear(block.Bytes)
-	return Reply{block.Addr}
-}
-
-func (c *CPE) push(name string, size int64, site memory.Site) *memory.Allocation {
-	var block *memory.Allocation
-	if size >= 0 {
-		block = c.Sim().LDM.Push(name, size, site)
-	}
-	if block == nil {
-		c.overflow(name, size, site, "use smaller tiles, or give the cache less with --cache; --stack main moves private arrays to main memory")
-	}
-	return block
-}
-
-func (c *CPE) overflow(name string, size int64, site memory.Site, fix string) {
-	pad := c.Sim().LDM
-	panic(check.Problem{
-		Kind: finding.LDMOverflow, Site: site, Fix: fix,
-		Message: fmt.Sprintf("%v asks for %d bytes of LDM for %q, but %d are free: %s", c.Sim(), size, name, pad.Available(), pad.Budget()),
-	})
-}
-
-func (c *CPE) reportLeaks() {
-	for _, block := range c.Sim().LDM.Heap() {
-		c.Sim().Check.Report(check.Problem{
-			Kind: finding.LDMLeak, Site: block.Site, Fix: "free it before the kernel returns",
-			Message: fmt.Sprintf("%q, %d bytes of the LDM of %v, is still allocated at exit", block.Name, len(block.Bytes), c.Sim()),
-		})
-	}
-}
-
-func poisoned(block *memory.Allocation) *memory.Allocation {
-	if len(block.Bytes) > 0 {
-		block.Bytes[0] = 0xff
-		for done := 1; done < len(block.Bytes); done *= 2 {
-			copy(block.Bytes[done:], block.Bytes[:done])
-		}
-	}
-	return block
+	return Reply(cores.ReplyAt(block.Addr))
 }

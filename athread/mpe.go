@@ -5,57 +5,37 @@ package athread
 import (
 	"context"
 
-	"github.com/swrun/swrun/internal/model/check"
-	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/offload/cores"
 	"github.com/swrun/swrun/mem"
-	"github.com/swrun/swrun/sim/finding"
 )
 
 // MPE is the management core, which runs the program and sets the CPEs to work.
-type MPE struct {
-	*mem.Core
-	process *mem.Process
-	cpes    []*CPE // by rank
-	spawned []*CPE
-	done    Reply
-	joining engine.Time // what the join of the spawned CPEs will cost
-	stretch engine.Time
+// It also has the methods of [mem.Core]. In a workload, the Host stands for it.
+type MPE cores.MPE
 
-	mainStack mainStack
-	scratch   scratch
-}
+func (m *MPE) state() *cores.MPE { return (*cores.MPE)(m) }
 
 // Run runs main on the MPE of a process. Mistakes of the program's become the
 // machine's findings; the error is that of [mem.Process.Run].
 func Run(ctx context.Context, p *mem.Process, main func(*MPE)) error {
-	return p.Run(ctx, func(core *mem.Core) {
-		m := &MPE{Core: core, process: p}
-		for _, group := range p.Machine.Groups {
-			for _, sim := range group.CPEs {
-				m.cpes = append(m.cpes, &CPE{Core: p.Attach(sim), mpe: m})
-			}
-		}
-		m.done = m.StaticReply()
-		m.reserveStacks()
-		m.reserveScratch()
-		main(m)
-		if m.spawned != nil {
-			m.Sim().Fail(check.Problem{Kind: finding.Crash, Message: "the program ends while its CPEs are still running", Fix: "call Join first"})
-		}
-		for _, c := range m.cpes {
-			c.reportLeaks()
-		}
-	})
+	return cores.Run(ctx, p, func(m *cores.MPE) { main((*MPE)(m)) })
 }
 
 // Process makes the MPE an owner of arrays.
-func (m *MPE) Process() *mem.Process { return m.process }
+func (m *MPE) Process() *mem.Process { return m.state().Process() }
 
 // Groups is the number of core groups that the process has.
-func (m *MPE) Groups() int { return len(m.process.Machine.Groups) }
+func (m *MPE) Groups() int { return m.state().Groups() }
 
 // CPEs is the number of CPEs in use in each group.
-func (m *MPE) CPEs() int { return m.process.Machine.Config.CPEs }
+func (m *MPE) CPEs() int { return m.state().CPEs() }
 
-// CPE returns a CPE by its group and its number there.
-func (m *MPE) CPE(group, id int) *CPE { return m.cpes[group*m.CPEs()+id] }
+// Spawn starts kernel on every CPE of the first groups core groups, and returns at once.
+func (m *MPE) Spawn(groups int, kernel func(*CPE)) {
+	m.Process().HostOnly("spawns CPEs", "join the earlier spawn first")
+	launch := cores.Launch{Groups: 1<<max(groups, 0) - 1, CPEs: cores.Every}
+	m.state().SpawnOn(launch, func(c *cores.CPE) { kernel((*CPE)(c)) })
+}
+
+// Join waits until every spawned CPE has returned and flushed its cache.
+func (m *MPE) Join() { m.state().JoinCPEs(cores.Every) }

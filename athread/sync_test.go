@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/swrun/swrun/athread"
+	"github.com/swrun/swrun/internal/offload/cores"
 	"github.com/swrun/swrun/internal/testkit/simtest"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/sim/cg"
@@ -36,7 +37,7 @@ func TestSyncsHoldEachCPEUntilItsLastPartner(t *testing.T) {
 		"half row": {func(c *athread.CPE) { c.SyncRow(0xf << (c.Column() & 4)) }, func(id int) int { return id | 3 }},
 		"column":   {func(c *athread.CPE) { c.SyncColumn(0xff) }, func(id int) int { return id | 56 }},
 		"pair":     {func(c *athread.CPE) { c.SyncPair(c.ID() ^ 9) }, func(id int) int { return max(id, id^9) }},
-		"two rows": {func(c *athread.CPE) { c.SyncRange(c.ID()&^15, 16) }, func(id int) int { return id | 15 }},
+		"two rows": {func(c *athread.CPE) { (*cores.CPE)(c).SyncRange(c.ID()&^15, 16) }, func(id int) int { return id | 15 }},
 		"2 x 4":    {func(c *athread.CPE) { c.SyncBlock(athread.Block{Rows: 2, Columns: 4}) }, func(id int) int { return id | 11 }},
 		"array":    {(*athread.CPE).SyncArray, func(int) int { return 63 }},
 	} {

@@ -3,6 +3,7 @@ package gomp
 import (
 	"github.com/swrun/swrun/athread"
 	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/offload/cores"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/chip"
@@ -46,8 +47,8 @@ type mailboxes struct {
 
 func newMailboxes(mpe *athread.MPE) *mailboxes {
 	return &mailboxes{
-		order:  mpe.Static("fork mailbox", orderBytes),
-		reply:  mpe.Static("reply word", memory.WordBytes).Addr(),
+		order:  (*cores.MPE)(mpe).Static("fork mailbox", orderBytes),
+		reply:  (*cores.MPE)(mpe).Static("reply word", memory.WordBytes).Addr(),
 		counts: make([]int32, mpe.Groups()*mpe.CPEs()),
 	}
 }
@@ -156,7 +157,7 @@ func (w *crew) relay(c *athread.CPE) {
 
 func (w *crew) join(c *athread.CPE) {
 	local := w.inGroup()
-	c.SyncClosing(local.first, local.size)
+	(*cores.CPE)(c).SyncClosing(local.first, local.size)
 	if !w.spansGroups() || c.ID() != 0 {
 		return
 	}

@@ -1,14 +1,14 @@
 package gomp
 
 import (
-	"github.com/swrun/swrun/athread"
 	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/offload/cores"
 )
 
 // Lock is an OpenMP lock: a ticket lock in main memory, with a flush after
 // taking it and before opening it, so that each holder sees the last one's writes.
 type Lock struct {
-	word *athread.Lock
+	word *cores.Lock
 	name string
 	// These are for a lock that nests.
 	holder holder
@@ -26,7 +26,7 @@ func (t *Thread) NewLock(name string) *Lock {
 	rt := t.team.runtime
 	slot := rt.locks % lockSlots
 	rt.locks++
-	return &Lock{word: athread.LockAt(rt.words+locksAt+memory.Addr(slot*memory.BlockBytes), name), name: name}
+	return &Lock{word: cores.LockAt(rt.words+locksAt+memory.Addr(slot*memory.BlockBytes), name), name: name}
 }
 
 // Lock waits for a lock and takes it.

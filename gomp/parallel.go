@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/swrun/swrun/athread"
+	"github.com/swrun/swrun/internal/offload/cores"
 )
 
 // MaxThreads is the largest team that Parallel can give this thread. It is 1
@@ -31,7 +32,7 @@ func (t *Thread) Parallel(threads int, body func(*Thread)) {
 		if c != t.cpe {
 			c.Flush()
 		}
-		c.Scope(func() { tm.run(c, body) })
+		(*cores.CPE)(c).Scope(func() { tm.run(c, body) })
 		c.Flush()
 	}
 	t.cpe.Flush()

@@ -6,6 +6,7 @@ import (
 
 	"github.com/swrun/swrun/athread"
 	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/offload/cores"
 	"github.com/swrun/swrun/mem"
 )
 
@@ -41,7 +42,7 @@ func Reduce[T mem.Elem](t *Thread, op Op, value T) T {
 	t.Barrier()
 	if t.id == 0 {
 		for _, other := range values[1:] {
-			values[0] = athread.Combine(op, values[0], other)
+			values[0] = cores.Combine(op, values[0], other)
 		}
 		combinePartials(t.Core, t.partial(), len(values))
 		sim.Uncached(0, t.partial(), wordBytes, true)
@@ -97,7 +98,7 @@ func (r *Reduction[T]) Add(t *Thread, value T) {
 		r.parts = append(r.parts, make([]*T, missing)...)
 	}
 	if part := r.parts[t.rank]; part != nil {
-		*part = athread.Combine(r.op, *part, value)
+		*part = cores.Combine(r.op, *part, value)
 	} else {
 		r.parts[t.rank] = new(value)
 	}
@@ -118,7 +119,7 @@ func (r *Reduction[T]) Value() T {
 	parts := slices.DeleteFunc(slices.Clone(r.parts), func(part *T) bool { return part == nil })
 	value := *parts[0]
 	for _, part := range parts[1:] {
-		value = athread.Combine(r.op, value, *part)
+		value = cores.Combine(r.op, value, *part)
 	}
 	return value
 }

@@ -9,6 +9,7 @@ package gomp
 import (
 	"github.com/swrun/swrun/athread"
 	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/offload/cores"
 	"github.com/swrun/swrun/server"
 )
 
@@ -107,7 +108,7 @@ func (rt *Runtime) Host(body func(*Thread), clauses ...RegionClause) {
 	process := rt.mpe.Process()
 	process.HostOnly("opens a region", "open it from the host, after this one")
 	process.Enter()
-	rt.mpe.Sim().Threads.Keep(func() { rt.mpe.Scope(func() { rt.onMPE(body, clauses) }) })
+	rt.mpe.Sim().Threads.Keep(func() { (*cores.MPE)(rt.mpe).Scope(func() { rt.onMPE(body, clauses) }) })
 	process.Leave()
 }
 

@@ -1,6 +1,9 @@
 package gomp
 
-import "github.com/swrun/swrun/sim/cg"
+import (
+	"github.com/swrun/swrun/internal/offload/cores"
+	"github.com/swrun/swrun/sim/cg"
+)
 
 // Flush writes back and empties the thread's cache. On the MPE it does nothing.
 func (t *Thread) Flush() { t.Sim().Flush() }
@@ -19,7 +22,7 @@ func (t *Thread) Barrier() {
 	switch {
 	case t.cpe != nil:
 		t.Flush()
-		t.cpe.SyncRanks(tm.first, tm.size)
+		(*cores.CPE)(t.cpe).SyncRanks(tm.first, tm.size)
 	case tm.size > 1:
 		all := (tm.arrivals/tm.size + 1) * tm.size
 		tm.arrivals++

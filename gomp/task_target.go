@@ -1,5 +1,9 @@
 package gomp
 
+import (
+	"github.com/swrun/swrun/internal/offload/cores"
+)
+
 // call is a target region that is ready. Every thread answers the calls in the same order.
 type call struct {
 	task *Task
@@ -46,7 +50,7 @@ func (t *Thread) answer() {
 		t.Sim().Check.Acquire(task.before.stamps.Stamp())
 	}
 	t.pay(dispatching)
-	t.cpe.SyncRanks(tm.first, tm.size)
+	(*cores.CPE)(t.cpe).SyncRanks(tm.first, tm.size)
 	start := t.sync()
 	t.BookByStack()
 	t.scope(func() { inner.run(t.cpe, task.body) })
@@ -54,7 +58,7 @@ func (t *Thread) answer() {
 	t.vary(mix(task.seed, uint64(t.id)), t.sync()-start)
 	w.busy += t.sync() - start
 	t.Flush()
-	t.cpe.SyncRanks(tm.first, tm.size)
+	(*cores.CPE)(t.cpe).SyncRanks(tm.first, tm.size)
 	end := t.sync()
 	w.running = nil
 	if t.id != 0 {

@@ -3,6 +3,7 @@ package gomp
 import (
 	"github.com/swrun/swrun/athread"
 	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/offload/cores"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/sim/cg"
 )
@@ -164,21 +165,21 @@ func Private[T mem.Elem](t *Thread, name string, n int) *mem.Array[T] {
 	defer t.Pin(t.Pin(t.Caller()))
 	switch {
 	case t.cpe == nil:
-		return athread.HostAutomatic[T](t.team.runtime.mpe, name, n)
+		return cores.HostAutomatic[T]((*cores.MPE)(t.team.runtime.mpe), name, n)
 	case t.StackInLDM():
 		return athread.Local[T](t.cpe, name, n)
 	}
-	return athread.Automatic[T](t.cpe, name, n)
+	return cores.Automatic[T]((*cores.CPE)(t.cpe), name, n)
 }
 
 // scope runs f, and releases the private arrays that it took.
 func (t *Thread) scope(f func()) {
 	switch {
 	case t.cpe != nil:
-		t.cpe.Scope(f)
+		(*cores.CPE)(t.cpe).Scope(f)
 	case t.Sim().Threads.Shared(): // other threads' arrays may lie above them by then
 		f()
 	default:
-		t.team.runtime.mpe.Scope(f)
+		(*cores.MPE)(t.team.runtime.mpe).Scope(f)
 	}
 }

@@ -45,21 +45,34 @@ func (goSource) Name(memory.Site, memory.Addr) string { return "" }
 
 func (goSource) Width(memory.Site) int64 { return 0 }
 
-func writtenByUser(frame runtime.Frame) bool {
-	ours := []string{
-		"runtime.", "iter.", "internal/", "slices.", "sort.", "math.", "math/", "fmt.",
-		module + "sim/", module + "internal/model/", module + "mem.", module + "athread.", module + "server.",
-		module + "gomp.", module + "workload.", module + "failstop.", module + "replicate.", module + "internal/run/ledger.",
+var (
+	// runtimeFolders hold the packages of ours that call kernels, or are called by them.
+	runtimeFolders = []string{
+		"mem", "athread", "server", "gomp", "workload", "failstop", "replicate",
+		"internal/offload/cores", "internal/offload/openmp", "internal/tasking",
 	}
-	return strings.HasSuffix(frame.File, "_test.go") ||
-		!slices.ContainsFunc(ours, func(prefix string) bool { return strings.HasPrefix(frame.Function, prefix) }) && !inlinedFromUs(frame)
+	// notByUser begins the names of all other functions that users do not write.
+	notByUser = []string{
+		"runtime.", "iter.", "internal/", "slices.", "sort.", "math.", "math/", "fmt.",
+		module + "sim/", module + "internal/model/", module + "internal/run/ledger.",
+	}
+)
+
+func writtenByUser(frame runtime.Frame) bool {
+	if strings.HasSuffix(frame.File, "_test.go") {
+		return true
+	}
+	begins := func(prefix string) bool { return strings.HasPrefix(frame.Function, prefix) }
+	isIn := func(folder string) bool { return begins(module + folder + ".") }
+	return !slices.ContainsFunc(notByUser, begins) && !slices.ContainsFunc(runtimeFolders, isIn) &&
+		!inlinedFromUs(frame)
 }
 
 // inlinedFromUs spots a closure of ours that is named after the user's function that it was inlined into.
 func inlinedFromUs(frame runtime.Frame) bool {
 	_, here, _, _ := runtime.Caller(0)
 	folder, found := strings.CutPrefix(path.Dir(frame.File), path.Dir(path.Dir(here))+"/")
-	return found && slices.Contains([]string{"mem", "athread", "server", "gomp", "workload", "failstop", "replicate"}, folder)
+	return found && slices.Contains(runtimeFolders, folder)
 }
 
 // caller is the return address of the function that calls it, or with a skip, of that one's callers.

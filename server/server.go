@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 
 	"github.com/swrun/swrun/athread"
+	"github.com/swrun/swrun/internal/offload/cores"
 	"github.com/swrun/swrun/mem"
 )
 
@@ -23,8 +24,9 @@ const dispatchInstructions = 12
 // Server launches kernels for one MPE.
 type Server struct {
 	mpe               *athread.MPE
+	host              *cores.MPE // the same core
 	mailbox           mem.Span
-	request, progress athread.Reply
+	request, progress cores.Reply
 	groups            int // of the current round
 	// served counts the rounds that each group has finished, the start among them.
 	served []int
@@ -33,11 +35,13 @@ type Server struct {
 
 // New returns a server. The first Launch starts it.
 func New(mpe *athread.MPE) *Server {
+	host := (*cores.MPE)(mpe)
 	return &Server{
 		mpe:      mpe,
-		mailbox:  mpe.Static("task mailbox", mailboxBytes),
-		request:  mpe.StaticReply(),
-		progress: mpe.StaticReply(),
+		host:     host,
+		mailbox:  host.Static("task mailbox", mailboxBytes),
+		request:  host.StaticReply(),
+		progress: host.StaticReply(),
 	}
 }
 
@@ -59,7 +63,7 @@ func (s *Server) Start(groups int, kernel func(*athread.CPE)) {
 	}
 	s.task, s.groups = kernel, groups
 	s.post(runTask)
-	s.mpe.Fork()
+	s.host.Fork()
 }
 
 // Wait is the second half of Launch.
@@ -69,7 +73,7 @@ func (s *Server) Wait() {
 		return
 	}
 	s.awaitRound()
-	s.mpe.Joined()
+	s.host.Joined()
 }
 
 // Stop lets the CPEs return. A later Launch starts the server anew.
@@ -77,11 +81,11 @@ func (s *Server) Stop() {
 	if s.served != nil {
 		s.groups = s.mpe.Groups()
 		s.post(stop)
-		s.mpe.Fork()
+		s.host.Fork()
 		s.mpe.Join()
-		s.mpe.Tally() // the loop itself was no kernel
-		s.mpe.Reset(s.request)
-		s.mpe.Reset(s.progress)
+		s.host.Tally() // the loop itself was no kernel
+		s.host.Reset(s.request)
+		s.host.Reset(s.progress)
 		s.served = nil
 	}
 }
@@ -95,24 +99,25 @@ func (s *Server) park() {
 	s.groups, s.served = s.mpe.Groups(), make([]int, s.mpe.Groups())
 	s.mpe.Spawn(s.groups, s.serve)
 	s.awaitRound()
-	s.mpe.Joined()
+	s.host.Joined()
 }
 
 func (s *Server) post(command uint64) {
 	message := binary.NativeEndian.AppendUint64(nil, command)
 	message = binary.NativeEndian.AppendUint64(message, uint64(s.groups))
-	s.mpe.Post(s.groups, s.mailbox, message, s.request)
+	s.host.Post(s.groups, s.mailbox, message, s.request)
 }
 
 func (s *Server) awaitRound() {
 	for g := range s.groups {
 		s.served[g]++
 	}
-	s.mpe.Watch(s.progress, s.served[:s.groups])
+	s.host.Watch(s.progress, s.served[:s.groups])
 }
 
 // serve is the loop on every CPE.
-func (s *Server) serve(c *athread.CPE) {
+func (s *Server) serve(cpe *athread.CPE) {
+	c := (*cores.CPE)(cpe)
 	site := c.Caller()
 	c.Reside()
 	for requests := 0; ; {
@@ -121,14 +126,14 @@ func (s *Server) serve(c *athread.CPE) {
 			c.Publish(s.progress)
 		}
 		c.Pin(site)
-		requests = s.relay(c, requests)
+		requests = s.relay(cpe, requests)
 		c.Pin(0)
 		message := c.Peek(s.mailbox)
 		if binary.NativeEndian.Uint64(message) == stop {
 			return
 		}
 		c.Overhead(dispatchInstructions)
-		c.Call(int(binary.NativeEndian.Uint64(message[8:])), s.task)
+		c.Call(int(binary.NativeEndian.Uint64(message[8:])), func() { s.task(cpe) })
 	}
 }
 
@@ -136,9 +141,10 @@ func (s *Server) serve(c *athread.CPE) {
 // the head of each row along its row. It returns the new count of the request word.
 func (s *Server) relay(c *athread.CPE, requests int) int {
 	requests++
-	c.Park(s.request, requests)
+	(*cores.CPE)(c).Park(s.request, requests)
+	request := athread.Reply(s.request)
 	forward := func(scope athread.Scope) {
-		c.RMABroadcast(scope, s.mailbox, s.mailbox, s.request, s.request)
+		c.RMABroadcast(scope, s.mailbox, s.mailbox, request, request)
 		requests += 2 // the sender hears of its own broadcast at both ends
 	}
 	if c.ID() == 0 {
@@ -146,7 +152,7 @@ func (s *Server) relay(c *athread.CPE, requests int) int {
 	}
 	if c.Column() == 0 {
 		forward(athread.Row)
-		c.Wait(s.request, requests)
+		c.Wait(request, requests)
 	}
 	return requests
 }

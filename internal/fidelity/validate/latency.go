@@ -98,7 +98,7 @@ func (i instruction) run(m *athread.MPE) float64 {
 	const length = 16
 	core := m.Sim()
 	if i.core == "cpe" {
-		core = m.CPE(0, 0).Sim()
+		core = m.Process().Machine.Groups[0].CPEs[0]
 	}
 	kind := instructions()[i.name]
 	chain := []pipeline.Op{{Kind: kind, Carried: []int{length - 1}}}

@@ -8,6 +8,7 @@ import (
 	"github.com/swrun/swrun/athread"
 	"github.com/swrun/swrun/internal/analysis/profile"
 	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/offload/cores"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/finding"
@@ -101,8 +102,9 @@ func (l *Ledger) Close(c Call) {
 	}
 	a.busiest += busiest
 
+	tally := (*cores.MPE)(l.mpe).Tally()
 	cores, usage := engine.Time(1), cg.Usage{}
-	if tally := l.mpe.Tally(); tally.CPEs > 0 {
+	if tally.CPEs > 0 {
 		cores, usage = engine.Time(tally.CPEs), tally.Usage
 		a.launch += tally.MeanStart - start + end - tally.End - tally.Stretch
 		a.memory += tally.Stretch

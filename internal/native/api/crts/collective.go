@@ -5,6 +5,7 @@ import (
 
 	"github.com/swrun/swrun/athread"
 	"github.com/swrun/swrun/internal/native/exec/process"
+	"github.com/swrun/swrun/internal/offload/cores"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/sim/chip"
 )
@@ -39,7 +40,7 @@ func numbers[T mem.Elem](op uint64) func(into, from []byte) {
 	if !ok {
 		return nil
 	}
-	return byLane(func(a, b T) T { return athread.Combine(arithmetic, a, b) })
+	return byLane(func(a, b T) T { return cores.Combine(arithmetic, a, b) })
 }
 
 func integers[T int32 | uint32 | int64 | uint64](op uint64) func(into, from []byte) {
@@ -81,7 +82,7 @@ func reduce(c call, a *process.Args) uint64 {
 	if src != dst {
 		c.copy(dst, src, size)
 	}
-	c.cpe.AllReduce(data, through, func(into, from []byte) {
+	c.reduceAll(data, through, func(into, from []byte) {
 		merge(into, from)
 		c.cpe.Overhead(mergeInstructions * len(into) / int(e.bytes))
 	})
@@ -94,7 +95,7 @@ func allToAll(c call, a *process.Args) uint64 {
 	if data := c.buffer(dst, unit*chip.CPEs); scratch == 0 {
 		c.cpe.AllToAll(data, c.buffer(src, data.Size))
 	} else {
-		c.cpe.AllToAllInPlace(data, c.buffer(scratch, min(1, scratchCount)*unit))
+		c.allToAllInPlace(data, c.buffer(scratch, min(1, scratchCount)*unit))
 	}
 	return 0
 }

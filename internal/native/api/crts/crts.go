@@ -10,6 +10,7 @@ import (
 	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/native/exec/process"
+	"github.com/swrun/swrun/internal/offload/cores"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/finding"
@@ -19,7 +20,7 @@ import (
 type runtime struct {
 	*process.Process
 	spawning
-	mutexes    map[mutex]*athread.Lock
+	mutexes    map[mutex]*cores.Lock
 	crossBytes int64 // what the cross segment holds
 	// standIn is charged for the CPEs' work in the baseline.
 	standIn *cg.Core
@@ -40,7 +41,7 @@ const callerWord = 0
 
 // Attach makes a process serve Athread.
 func Attach(p *process.Process) error {
-	rt := &runtime{Process: p, mutexes: map[mutex]*athread.Lock{}}
+	rt := &runtime{Process: p, mutexes: map[mutex]*cores.Lock{}}
 	rt.kernels, rt.names = map[uint64]kernel{}, map[string]uint64{}
 	p.Identity = rt.identity
 	rt.place()
@@ -72,7 +73,7 @@ func (rt *runtime) serve(checkSide func(call), table map[string]handler) {
 		rt.Serve("crts."+name, func(f *process.Fiber, a *process.Args) uint64 {
 			c := call{runtime: rt, fiber: f, site: rt.CallSite(f.Words()[callerWord])}
 			if !f.Core.IsMPE() {
-				c.cpe = rt.Host.CPE(f.Core.Group().ID, f.Core.ID)
+				c.cpe = (*athread.CPE)(rt.host().CPE(f.Core.Group().ID, f.Core.ID))
 				defer c.cpe.Pin(c.cpe.Pin(c.knownSite()))
 			}
 			checkSide(c)
@@ -131,4 +132,4 @@ func (c call) one(id uint64) uint64 {
 	return 1 << id
 }
 
-func rankOf(c *athread.CPE) int { return c.Group()*chip.CPEs + c.ID() }
+func rankOf(c *cores.CPE) int { return c.Group()*chip.CPEs + c.ID() }

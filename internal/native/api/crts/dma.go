@@ -7,7 +7,9 @@ import (
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/native/exec/layout"
 	"github.com/swrun/swrun/internal/native/exec/process"
+	"github.com/swrun/swrun/internal/offload/cores"
 	"github.com/swrun/swrun/mem"
+	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/chip"
 )
 
@@ -127,10 +129,12 @@ func (c call) reply(addr uint64) athread.Reply {
 	case layout.AllLDM().Holds(addr) && !layout.SharedLDM(layout.LDMRank(addr)).Holds(addr):
 		return replyAt(layout.LDMOffset(addr))
 	}
-	return athread.ReplyAt(memory.Limit) // any address that is no LDM, for the engine to refuse
+	return athread.Reply(cores.ReplyAt(memory.Limit)) // any address that is no LDM, for the engine to refuse
 }
 
-func replyAt(offset uint64) athread.Reply { return athread.ReplyAt(memory.LDM + memory.Addr(offset)) }
+func replyAt(offset uint64) athread.Reply {
+	return athread.Reply(cores.ReplyAt(memory.LDM + memory.Addr(offset)))
+}
 
 func wait(c call, a *process.Args) uint64 {
 	if a[0] == 0 {
@@ -200,5 +204,9 @@ func (c call) deal(mode uint64, mask uint8, t transfer, ldm, main mem.Span) {
 	c.Warn(fmt.Sprintf("The row modes of DMA are not fully documented. Here the length is that of a whole row, "+
 		"dealt to its CPEs in units of %d bytes, or of bsize in RANK_MODE.", rowUnit))
 	ldm.Size /= chip.Columns
-	c.cpe.IDeal(cpes, unit, t.put, ldm, main, t.reply)
+	// The CPEs of each row share the bytes out, a unit to each in turn. A put gathers them the same way.
+	c.cpe.Sim().StartDMA(cg.DMA{
+		Site: c.cpe.Caller(), Put: t.put, Local: ldm, Main: main,
+		Reply: cores.Reply(t.reply).Addr(), Others: cpes, Deal: int64(unit),
+	})
 }

@@ -25,7 +25,7 @@ func rma(c call, a *process.Args) uint64 {
 		}
 		c.cpe.BroadcastTogether(scope, remote, local, int(whom))
 	case flags&blocks != 0:
-		c.cpe.Finish(start)
+		c.finish(start)
 	default:
 		start(c.reply(a[2]))
 	}

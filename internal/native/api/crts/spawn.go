@@ -8,6 +8,7 @@ import (
 	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/native/exec/process"
+	"github.com/swrun/swrun/internal/offload/cores"
 	"github.com/swrun/swrun/sim/finding"
 )
 
@@ -85,7 +86,7 @@ func spawn(c call, a *process.Args) uint64 {
 	c.fiber.OpenLDM()
 	c.standInFor(k)
 	c.Meter.Spawned(true, c.standIn)
-	c.eachCPE(l, func(cpe *athread.CPE, logical int) {
+	c.eachCPE(l, func(cpe *cores.CPE, logical int) {
 		if flags&oneCPE != 0 {
 			logical = cpe.ID()
 		}
@@ -93,18 +94,18 @@ func spawn(c call, a *process.Args) uint64 {
 		f.SetLocal("_MYID", logical)
 		f.BeginSpawn()
 	})
-	run := func(cpe *athread.CPE) { c.CPE(rankOf(cpe)).Call(cpe.Sim(), process.LDMStack, function, argument) }
+	run := func(cpe *cores.CPE) { c.CPE(rankOf(cpe)).Call(cpe.Sim(), process.LDMStack, function, argument) }
 	if c.resident {
-		c.Server.Start(1, run)
+		c.Server.Start(1, func(cpe *athread.CPE) { run((*cores.CPE)(cpe)) })
 	} else {
-		c.Host.SpawnOn(l, run)
+		c.host().SpawnOn(l, run)
 	}
 	return 0
 }
 
 // launch checks a spawn. No groups means all of them, and no CPEs the usual ones.
-func (c call) launch(groups, cpes, flags uint64) athread.Launch {
-	l := athread.Launch{Groups: groups, CPEs: cpes & first(c.Config.CPEs), KeepCache: flags&keepCache != 0, Instant: c.Baseline}
+func (c call) launch(groups, cpes, flags uint64) cores.Launch {
+	l := cores.Launch{Groups: groups, CPEs: cpes & first(c.Config.CPEs), KeepCache: flags&keepCache != 0, Instant: c.Baseline}
 	switch {
 	case flags&oneCPE != 0:
 		l.CPEs = c.one(cpes)
@@ -142,12 +143,12 @@ func (c call) kernel(function uint64) kernel {
 	return k
 }
 
-func (c call) eachCPE(l athread.Launch, visit func(cpe *athread.CPE, logical int)) {
+func (c call) eachCPE(l cores.Launch, visit func(cpe *cores.CPE, logical int)) {
 	logical := 0
 	for group := range c.Config.Groups {
 		for id := range c.Config.CPEs {
 			if l.Groups>>group&(l.CPEs>>id)&1 != 0 {
-				visit(c.Host.CPE(group, id), logical)
+				visit(c.host().CPE(group, id), logical)
 				logical++
 			}
 		}
@@ -179,7 +180,7 @@ func join(c call, a *process.Args) uint64 {
 		cpes = c.busy
 		c.Server.Wait()
 	} else {
-		c.Host.JoinCPEs(cpes)
+		c.host().JoinCPEs(cpes)
 	}
 	if c.standIn != nil {
 		work := c.standIn.Now() - c.stoodIn
@@ -195,7 +196,7 @@ func join(c call, a *process.Args) uint64 {
 
 // endKernel drops the transfers that nobody waited for, which are over by now.
 func (c call) endKernel() {
-	c.eachCPE(athread.Launch{Groups: athread.Every, CPEs: athread.Every}, func(cpe *athread.CPE, _ int) {
+	c.eachCPE(cores.Launch{Groups: cores.Every, CPEs: cores.Every}, func(cpe *cores.CPE, _ int) {
 		_, top := cpe.Sim().LDM.Room()
 		cpe.Sim().Check.ReleaseLDM(memory.LDM, top)
 		c.CPE(rankOf(cpe)).Spawned = false

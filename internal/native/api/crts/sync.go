@@ -7,6 +7,7 @@ import (
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/native/exec/layout"
 	"github.com/swrun/swrun/internal/native/exec/process"
+	"github.com/swrun/swrun/internal/offload/cores"
 	"github.com/swrun/swrun/sim/cg"
 )
 
@@ -47,20 +48,20 @@ func syncNode(c call, _ *process.Args) uint64 {
 }
 
 func meetMPE(c call, a *process.Args) uint64 {
-	cpes := athread.Every
+	cpes := cores.Every
 	if alone := a[0] != 0; alone {
 		cpes = 1 << c.cpe.ID()
 	}
-	c.cpe.SyncMPE(cpes)
+	c.state().SyncMPE(cpes)
 	return 0
 }
 
 func meetCPEs(c call, a *process.Args) uint64 {
-	cpes := athread.Every
+	cpes := cores.Every
 	if alone := a[0] != 0; alone {
 		cpes = c.one(a[1])
 	}
-	c.Host.SyncCPEs(cpes)
+	c.host().SyncCPEs(cpes)
 	return 0
 }
 
@@ -76,12 +77,12 @@ func useMutex(c call, a *process.Args) uint64 {
 		m = mutex{c.cpe.Group(), block.Around(c.cpe.ID())}
 	}
 	if c.mutexes[m] == nil {
-		c.mutexes[m] = athread.LockAt(c.Machine.Memory.Reserve(memory.BlockBytes), "CRTS_smutex")
+		c.mutexes[m] = cores.LockAt(c.Machine.Memory.Reserve(memory.BlockBytes), "CRTS_smutex")
 	}
 	if take := a[2] != 0; take {
-		c.cpe.Lock(c.mutexes[m])
+		c.mutexes[m].Take(c.cpe.Sim())
 	} else {
-		c.cpe.Unlock(c.mutexes[m])
+		c.mutexes[m].Release(c.cpe.Sim())
 	}
 	return 0
 }

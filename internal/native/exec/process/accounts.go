@@ -8,6 +8,7 @@ import (
 	"github.com/swrun/swrun/athread"
 	"github.com/swrun/swrun/gomp"
 	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/offload/cores"
 	"github.com/swrun/swrun/internal/run/ledger"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/sim/finding"
@@ -96,7 +97,7 @@ func (f *Fiber) CloseKernel() {
 func (p *Process) book() {
 	a := &p.accounts
 	if a.paused {
-		p.Host.Tally()
+		(*cores.MPE)(p.Host).Tally()
 	} else {
 		a.ledger.Close(a.call)
 	}

@@ -1,4 +1,4 @@
-package athread
+package cores
 
 import (
 	"math/bits"
@@ -23,13 +23,7 @@ type Launch struct {
 	Instant bool
 }
 
-// Spawn starts kernel on every CPE of the first groups core groups, and returns at once.
-func (m *MPE) Spawn(groups int, kernel func(*CPE)) {
-	m.process.HostOnly("spawns CPEs", "join the earlier spawn first")
-	m.SpawnOn(Launch{Groups: 1<<max(groups, 0) - 1, CPEs: Every}, kernel)
-}
-
-// SpawnOn is Spawn for any CPEs that are idle, whatever the others are doing.
+// SpawnOn starts kernel on any CPEs that are idle, whatever the others are doing, and returns at once.
 func (m *MPE) SpawnOn(l Launch, kernel func(*CPE)) {
 	chosen := slices.DeleteFunc(slices.Clone(m.cpes), func(c *CPE) bool { return l.Groups>>c.Group()&(l.CPEs>>c.ID())&1 == 0 })
 	busy := slices.ContainsFunc(m.spawned, func(c *CPE) bool { return slices.Contains(chosen, c) })
@@ -54,7 +48,7 @@ func (m *MPE) SpawnOn(l Launch, kernel func(*CPE)) {
 		c.spawns++
 		c.Sim().Start(now, func() {
 			c.Sim().Check.Acquire(started)
-			c.call(bits.OnesCount64(l.Groups), kernel, flush)
+			c.call(bits.OnesCount64(l.Groups), func() { kernel(c) }, flush)
 			c.Publish(m.done)
 		})
 	}
@@ -65,10 +59,7 @@ func (m *MPE) SpawnOn(l Launch, kernel func(*CPE)) {
 	}
 }
 
-// Join waits until every spawned CPE has returned and flushed its cache.
-func (m *MPE) Join() { m.JoinCPEs(Every) }
-
-// JoinCPEs is Join for a set of CPEs, in every group.
+// JoinCPEs waits until those of a set of CPEs that were spawned have returned, in every group.
 func (m *MPE) JoinCPEs(cpes uint64) {
 	var sims []*cg.Core
 	var spawns []int

@@ -1,4 +1,4 @@
-package athread
+package cores
 
 import (
 	"fmt"
@@ -78,5 +78,5 @@ func (s *mainStack) push(c *mem.Core, name string, size int64, site memory.Site)
 	block := &memory.Allocation{Name: name, Addr: s.base + memory.Addr(s.used), Bytes: bytes, Site: site}
 	s.depth++
 	s.used += (size + ldm.Alignment - 1) / ldm.Alignment * ldm.Alignment
-	return poisoned(block)
+	return Poisoned(block)
 }

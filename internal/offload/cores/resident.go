@@ -1,4 +1,4 @@
-package athread
+package cores
 
 import (
 	"github.com/swrun/swrun/internal/model/engine"
@@ -8,14 +8,14 @@ import (
 )
 
 // The calls in this file let a runtime keep one spawn alive and hand it work
-// through LDM, as package server does. Kernels need none of them.
+// through LDM, as package server does.
 
 // Static sets LDM aside at one address on every CPE, zeroed, for the rest of
 // the run. The CPEs must be idle.
 func (m *MPE) Static(name string, size int64) mem.Span {
 	var block *memory.Allocation
 	for _, c := range m.cpes {
-		block = c.push(name, size, 0)
+		block = c.Push(name, size, 0)
 		clear(block.Bytes)
 		c.Sim().LDM.Keep()
 	}
@@ -80,16 +80,16 @@ func (c *CPE) Peek(span mem.Span) []byte { return c.Sim().LDM.Bytes(span.Addr(),
 
 // Call runs a kernel that is being run on that many groups, and ends it as the
 // chip does: transfers finish, the cache is flushed, and locals are released.
-func (c *CPE) Call(groups int, kernel func(*CPE)) { c.call(groups, kernel, c.Sim().Flush) }
+func (c *CPE) Call(groups int, kernel func()) { c.call(groups, kernel, c.Sim().Flush) }
 
-func (c *CPE) call(groups int, kernel func(*CPE), flush func()) {
+func (c *CPE) call(groups int, kernel func(), flush func()) {
 	sim := c.Sim()
 	c.groups = groups
 	start := sim.Now()
 	before := sim.Usage
 	sim.Announce(cg.Event{Kind: cg.Begins, At: start})
 	c.Scope(func() {
-		kernel(c)
+		kernel()
 		c.EndLoops()
 		sim.EndKernel()
 		flush()

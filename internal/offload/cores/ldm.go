@@ -1,0 +1,50 @@
+package cores
+
+import (
+	"fmt"
+
+	"github.com/swrun/swrun/internal/model/check"
+	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/sim/finding"
+)
+
+// Push takes a block from the stack in LDM.
+func (c *CPE) Push(name string, size int64, site memory.Site) *memory.Allocation {
+	var block *memory.Allocation
+	if size >= 0 {
+		block = c.Sim().LDM.Push(name, size, site)
+	}
+	if block == nil {
+		c.Overflow(name, size, site, "use smaller tiles, or give the cache less with --cache; --stack main moves private arrays to main memory")
+	}
+	return block
+}
+
+// Overflow stops the run, because a block does not fit in LDM.
+func (c *CPE) Overflow(name string, size int64, site memory.Site, fix string) {
+	pad := c.Sim().LDM
+	panic(check.Problem{
+		Kind: finding.LDMOverflow, Site: site, Fix: fix,
+		Message: fmt.Sprintf("%v asks for %d bytes of LDM for %q, but %d are free: %s", c.Sim(), size, name, pad.Available(), pad.Budget()),
+	})
+}
+
+func (c *CPE) reportLeaks() {
+	for _, block := range c.Sim().LDM.Heap() {
+		c.Sim().Check.Report(check.Problem{
+			Kind: finding.LDMLeak, Site: block.Site, Fix: "free it before the kernel returns",
+			Message: fmt.Sprintf("%q, %d bytes of the LDM of %v, is still allocated at exit", block.Name, len(block.Bytes), c.Sim()),
+		})
+	}
+}
+
+// Poisoned fills a block with NaN, or -1, and returns it.
+func Poisoned(block *memory.Allocation) *memory.Allocation {
+	if len(block.Bytes) > 0 {
+		block.Bytes[0] = 0xff
+		for done := 1; done < len(block.Bytes); done *= 2 {
+			copy(block.Bytes[done:], block.Bytes[:done])
+		}
+	}
+	return block
+}
