@@ -41,7 +41,8 @@ func isCourse(dir string) bool {
 // It changes no file that is there.
 func Open(dir, swrun string) (c *Course, unpacked int, err error) {
 	c = &Course{swrun: swrun}
-	if c.Dir, err = filepath.Abs(dir); err != nil {
+	c.Dir, err = filepath.Abs(dir)
+	if err != nil {
 		return nil, 0, err
 	}
 	if err := c.load(); err != nil {
@@ -102,7 +103,8 @@ func create(name string, text []byte) error {
 		return err
 	}
 	_, err = file.Write(text)
-	if err = errors.Join(err, file.Close()); err != nil {
+	err = errors.Join(err, file.Close())
+	if err != nil {
 		os.Remove(name)
 	}
 	return err
@@ -119,7 +121,8 @@ func (c *Course) read(e Exercise) (files, error) {
 	for _, entry := range entries {
 		name := entry.Name()
 		if !strings.HasPrefix(name, ".") && slices.Contains([]string{".c", ".h", ".f90", ".go"}, path.Ext(name)) {
-			if work[name], err = os.ReadFile(filepath.Join(dir, name)); err != nil {
+			work[name], err = os.ReadFile(filepath.Join(dir, name))
+			if err != nil {
 				return nil, err
 			}
 		}

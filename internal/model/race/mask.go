@@ -46,7 +46,8 @@ func (m *mask) fill(f memory.Footprint, base memory.Addr) {
 
 // common returns the offset of the first word that the mask shares with w in the given rows.
 func (m *mask) common(w *words, rows uint16) (offset memory.Addr, found bool) {
-	for rows &= m.rows; rows != 0; rows &= rows - 1 {
+	rows &= m.rows
+	for ; rows != 0; rows &= rows - 1 {
 		row := firstRow(rows)
 		if both := m.words[row] & w[row]; both != 0 {
 			return memory.Addr(row*rowBytes + bits.TrailingZeros64(both)*memory.WordBytes), true

@@ -37,7 +37,7 @@ func Need(t testing.TB, tools ...string) {
 	if os.Getenv("CI") == "true" {
 		t.Fatal(reason)
 	}
-	t.Skip(reason)
+	t.Skip("the compiled front end is not tested here: " + reason)
 }
 
 func missing(tools []string) string {

@@ -121,7 +121,8 @@ func (s *source) start(i, level int) int {
 
 // enclosing is the bracket that opens around the token at i, or -1.
 func (s *source) enclosing(i int) int {
-	for i--; i >= 0 && depthOf(s.at(i)) <= 0; {
+	i--
+	for i >= 0 && depthOf(s.at(i)) <= 0 {
 		i = s.skip(i, backward)
 	}
 	return i
