@@ -55,7 +55,7 @@ func (c call) isFence(d descriptor) bool {
 // inLDM widens an LDM address that the program has cut down to its offset.
 func (c call) inLDM(addr uint64) uint64 {
 	if 0 < addr && addr < layout.LDMWindow {
-		c.fiber.CheckStarved(addr)
+		c.fiber.CheckFailedAllocation(addr)
 		return layout.LDMData(c.fiber.Rank).Start + addr
 	}
 	return addr

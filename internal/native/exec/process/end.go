@@ -14,7 +14,7 @@ import (
 // Stop ends the run early, as if the program had called exit(0). It does not return.
 func (f *Fiber) Stop() {
 	f.Core.SyncMachine()
-	f.Process.owesExit = true
+	f.Process.exitPending = true
 	f.end()
 }
 
@@ -51,8 +51,10 @@ func (f *Fiber) Refuse(format string, args ...any) {
 // exiting lets the MPE go on into the exit handlers. In a kernel the run ends here, and they follow in Finish.
 func exiting(f *Fiber, a *Args) uint64 {
 	if p := f.Process; p.accounts.inKernel || p.atWork > 0 {
-		if f.Core.IsMPE() && p.accounts.inKernel && slices.ContainsFunc(p.cpes, func(cpe *Fiber) bool { return cpe != nil && cpe.Spawned }) {
-			p.Warn(fmt.Sprintf("The program ends without joining %s, so the CPEs may have been cut short.", p.accounts.kernel))
+		if f.Core.IsMPE() && p.accounts.inKernel &&
+			slices.ContainsFunc(p.cpes, func(cpe *Fiber) bool { return cpe != nil && cpe.Spawned }) {
+			p.Warn(fmt.Sprintf("The program ends without joining %s, so the CPEs may have been cut short.",
+				p.accounts.kernel))
 			p.book()
 		}
 		beginIO(f, nil) // or a core could be left inside libgfortran, with a unit locked
@@ -73,17 +75,17 @@ func exit(f *Fiber, a *Args) uint64 {
 }
 
 func exitAtOnce(f *Fiber, a *Args) uint64 {
-	f.Process.abrupt = true
+	f.Process.dropsOutput = true
 	return exit(f, a)
 }
 
 // Finish does what the program still owes after Run: its exit handlers, which
 // are not timed, and its buffered output. A damaged program can hang in it.
 func (p *Process) Finish() {
-	if p.owesExit && p.runExitHandlers() {
+	if p.exitPending && p.runExitHandlers() {
 		p.io.owner = nil
 	}
-	if !p.abrupt {
+	if !p.dropsOutput {
 		loader.Flush(p.io.owner == nil)
 	}
 }
@@ -112,7 +114,8 @@ func (p *Process) runExitHandlers() bool {
 
 func (f *Fiber) serveStopped(name string, a *Args) (result uint64, served bool) {
 	switch name {
-	case "drain", "sleep", "io.begin", "io.end", "heap.free", "heap.unmapped", "heap.resize", "measure.start", "measure.stop", "omp.tasks.finish":
+	case "drain", "sleep", "io.begin", "io.end", "heap.free", "heap.unmapped", "heap.resize", "measure.start",
+		"measure.stop", "omp.tasks.finish":
 		return 0, true
 	case "clock":
 		return nanoseconds(f.Process.accounts.end), true
@@ -129,15 +132,15 @@ func (f *Fiber) serveStopped(name string, a *Args) (result uint64, served bool) 
 func (f *Fiber) signalled(s *stack) {
 	p, c := f.Process, f.context
 	if c.Event == loader.Signalled && p.Meter != nil {
-		p.Meter.Discard(f.Core) // it may end with the access that faulted
+		p.Meter.Discard(f.Core) // it may end with the access that crashed
 	}
 	if c.Signal() == syscall.SIGSEGV && s.overflowedAt(c.BadAddress, c.CallerSP) {
 		f.Core.Fail(s.overflow(f))
 	}
 	if c.Signal() == syscall.SIGSEGV {
-		f.CheckStarved(c.BadAddress)
+		f.CheckFailedAllocation(c.BadAddress)
 	}
-	if what, fix := f.fault(); what != "" {
+	if what, fix := f.describeCrash(); what != "" {
 		f.Crash(what, fix)
 	}
 	p.outcome.Status, p.outcome.Signal = 128+int(c.Signal()), c.Signal()
@@ -161,11 +164,13 @@ func hostOnlyCall(f *Fiber, a *Args) uint64 {
 }
 
 func refuseThread(f *Fiber, _ *Args) uint64 {
-	f.Refuse("the program starts a thread of its own, which swrun cannot simulate: a core group has one MPE; run that work in order, or in a target region")
+	f.Refuse("the program starts a thread of its own, which swrun cannot simulate: a core group has one MPE; " +
+		"run that work in order, or in a target region")
 	return 0
 }
 
 func refuseFork(f *Fiber, _ *Args) uint64 {
-	f.Refuse("the program calls fork, which swrun cannot simulate; start other programs with system, popen or posix_spawn")
+	f.Refuse("the program calls fork, which swrun cannot simulate; " +
+		"start other programs with system, popen or posix_spawn")
 	return 0
 }

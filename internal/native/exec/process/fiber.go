@@ -34,9 +34,9 @@ type Fiber struct {
 	// calledBack says that a Call has returned since it last spun, as when a taskyield has run a task.
 	calledBack bool
 
-	moreTLS       []loader.TLSPlace
-	starved       *check.Problem       // what to say if its latest failed LDM allocation is used
-	earlierBlocks []*memory.Allocation // what its LDM heap held when the present spawn began
+	moreTLS          []loader.TLSPlace
+	failedAllocation *check.Problem       // what to say if its latest failed LDM allocation is used
+	earlierBlocks    []*memory.Allocation // what its LDM heap held when the present spawn began
 }
 
 func (p *Process) ranks() int { return p.Config.Groups * chip.CPEs }

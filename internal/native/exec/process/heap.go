@@ -129,7 +129,10 @@ func (h *heap) findSmall(addr uint64) (block, bool) {
 	}
 	start := addr - addr%loader.SlabBytes%h.pitches[slab]
 	header := At[loader.Header](start)
-	b := block{Area: between(start+loader.HeaderBytes, start+h.pitches[slab]), bytes: uint64(header.Bytes), caller: header.Site}
+	b := block{
+		Area: between(start+loader.HeaderBytes, start+h.pitches[slab]), bytes: uint64(header.Bytes),
+		caller: header.Site,
+	}
 	return b, header.Live == loader.Live && b.Holds(addr)
 }
 

@@ -49,6 +49,7 @@ func checkTiling(t *testing.T, h *heap, live []block) {
 		used += b.Bytes
 	}
 	if last.End() != layout.ProgramHeap().End() || holes != h.holes.Len() || used != h.used {
-		t.Fatalf("the heap ends with %+v, lists %d of %d holes, and counts %d of %d bytes", last, h.holes.Len(), holes, h.used, used)
+		t.Fatalf("the heap ends with %+v, lists %d of %d holes, and counts %d of %d bytes",
+			last, h.holes.Len(), holes, h.used, used)
 	}
 }

@@ -138,7 +138,9 @@ func (p *Process) Sharers() athread.Block {
 func (f *Fiber) SharedLDM() layout.Area {
 	sharers := f.Process.Sharers().Around(f.Rank % chip.CPEs)
 	first := f.Rank/chip.CPEs*chip.CPEs + bits.TrailingZeros64(sharers)
-	return layout.Area{Start: layout.SharedLDM(first).Start, Bytes: uint64(bits.OnesCount64(sharers)*f.Process.Config.SharedKB) << 10}
+	return layout.Area{
+		Start: layout.SharedLDM(first).Start, Bytes: uint64(bits.OnesCount64(sharers)*f.Process.Config.SharedKB) << 10,
+	}
 }
 
 // sharedSlice is the part of it that the CPE gives.

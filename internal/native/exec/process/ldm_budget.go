@@ -32,11 +32,14 @@ func (p *Process) reservedLDM(pad *ldm.Pad) string {
 func (f *Fiber) checkStaticData() {
 	p, first := f.Process, f.Process.CPE(0)
 	if room := uint64(first.pad().Available()); p.ldm.staticBytes > room {
-		f.Core.Fail(p.tooBig(func(offset uint64) bool { return first.staticAddress(offset) != 0 }, p.roomierOptions(p.ldm.staticBytes-room),
-			"the static LDM data takes %d bytes, but %d are free: %s", p.ldm.staticBytes, room, p.reservedLDM(first.pad())))
+		f.Core.Fail(p.tooBig(func(offset uint64) bool { return first.staticAddress(offset) != 0 },
+			p.roomierOptions(p.ldm.staticBytes-room),
+			"the static LDM data takes %d bytes, but %d are free: %s",
+			p.ldm.staticBytes, room, p.reservedLDM(first.pad())))
 	}
 	if shared, room := p.Image.TLS.Shared, first.SharedLDM().Bytes; shared.Bytes > room {
-		f.Core.Fail(p.tooBig(shared.Holds, "give bsub a larger -ldm_share_size, or an -ldm_share_mode in which more CPEs share",
+		f.Core.Fail(p.tooBig(shared.Holds,
+			"give bsub a larger -ldm_share_size, or an -ldm_share_mode in which more CPEs share",
 			"the variables in shared LDM take %d bytes, but this job has %d", shared.Bytes, room))
 	}
 }
@@ -44,13 +47,17 @@ func (f *Fiber) checkStaticData() {
 // tooBig points at the largest of the variables at some thread-local offsets.
 func (p *Process) tooBig(among func(offset uint64) bool, fix, format string, args ...any) check.Problem {
 	const most = 5
-	variables := slices.DeleteFunc(slices.Clone(p.Image.TLS.Variables), func(v image.Variable) bool { return !among(v.Start) })
+	variables := slices.DeleteFunc(slices.Clone(p.Image.TLS.Variables), func(v image.Variable) bool {
+		return !among(v.Start)
+	})
 	slices.SortStableFunc(variables, func(a, b image.Variable) int { return cmp.Compare(b.Bytes, a.Bytes) })
 	problem := check.Problem{Kind: finding.LDMOverflow, Message: fmt.Sprintf(format, args...), Fix: fix}
 	for _, v := range variables[:min(most, len(variables))] {
 		if site := declaredSite | memory.Site(v.Start); v.Bytes >= variables[0].Bytes/100 {
 			problem.Site = cmp.Or(problem.Site, site)
-			problem.Notes = append(problem.Notes, check.Note{Site: site, Message: fmt.Sprintf("%q takes %d bytes", v.Name, v.Bytes)})
+			problem.Notes = append(problem.Notes, check.Note{
+				Site: site, Message: fmt.Sprintf("%q takes %d bytes", v.Name, v.Bytes),
+			})
 		}
 	}
 	return problem

@@ -29,9 +29,10 @@ func (f *Fiber) AllocateLDM(size uint64, site memory.Site) uint64 {
 	}
 	if block == nil {
 		_, top := pad.Room()
-		f.starved = &check.Problem{
+		f.failedAllocation = &check.Problem{
 			Kind: finding.LDMOverflow,
-			Message: fmt.Sprintf("%v uses the null pointer of an ldm_malloc that failed: it asked for %d bytes, but %d were free; %s, beside a stack of %d",
+			Message: fmt.Sprintf("%v uses the null pointer of an ldm_malloc that failed: it asked for %d bytes, "+
+				"but %d were free; %s, beside a stack of %d",
 				f.Core, size, f.roomInLDM(stackMargin), f.ldmBudget(), uint64(top-memory.LDM)-f.stackBottom()),
 			Fix:   "ask for less, free earlier blocks, or give the cache less; get_allocatable_size says what is free",
 			Notes: []check.Note{{Site: site, Message: "this allocation failed"}},
@@ -62,8 +63,10 @@ func (f *Fiber) roomInLDM(margin uint64) uint64 {
 // FreeLDM frees the block at addr, and those that follow it within size bytes.
 func (f *Fiber) FreeLDM(addr, size uint64) {
 	from := memory.LDM + memory.Addr(layout.LDMOffset(addr))
-	if !layout.LDMData(f.Rank).Holds(addr) || !slices.ContainsFunc(f.ldmBlocks(), func(b *memory.Allocation) bool { return b.Addr == from }) {
-		f.Crash("frees an address at which no block of its LDM heap starts", "pass what ldm_malloc returned, and free each block once")
+	if !layout.LDMData(f.Rank).Holds(addr) ||
+		!slices.ContainsFunc(f.ldmBlocks(), func(b *memory.Allocation) bool { return b.Addr == from }) {
+		f.Crash("frees an address at which no block of its LDM heap starts",
+			"pass what ldm_malloc returned, and free each block once")
 	}
 	f.freeLDM(func(b *memory.Allocation) bool {
 		return b.Addr == from || b.Addr > from && uint64(b.End()-from) <= size
@@ -86,18 +89,18 @@ func (f *Fiber) ldmBlocks() []*memory.Allocation {
 	return f.pad().Heap()[min(f.Process.ldm.staticBytes, 1):]
 }
 
-// CheckStarved ends the run if an address comes from a failed LDM allocation.
-func (f *Fiber) CheckStarved(addr uint64) {
-	if f.starved != nil && addr < nullReach {
+// CheckFailedAllocation ends the run if an address comes from a failed LDM allocation.
+func (f *Fiber) CheckFailedAllocation(addr uint64) {
+	if f.failedAllocation != nil && addr < nullReach {
 		f.Core.Sync()
 		f.reportLeaks(f.earlierBlocks)
-		f.Core.Fail(*f.starved)
+		f.Core.Fail(*f.failedAllocation)
 	}
 }
 
 // BeginSpawn says that the fiber is about to run an Athread kernel.
 func (f *Fiber) BeginSpawn() {
-	f.Spawned, f.starved, f.earlierBlocks = true, nil, append(f.earlierBlocks[:0], f.ldmBlocks()...)
+	f.Spawned, f.failedAllocation, f.earlierBlocks = true, nil, append(f.earlierBlocks[:0], f.ldmBlocks()...)
 }
 
 func (p *Process) reportLeaks() {
@@ -114,7 +117,9 @@ func (f *Fiber) reportLeaks(blocks []*memory.Allocation) {
 	for _, block := range blocks {
 		if slices.Contains(f.ldmBlocks(), block) {
 			core.Check.Report(check.Problem{
-				Kind: finding.LDMLeak, Site: block.Site, Fix: "call ldm_free before the kernel returns: the heap lasts from spawn to spawn",
+				Kind:    finding.LDMLeak,
+				Site:    block.Site,
+				Fix:     "call ldm_free before the kernel returns: the heap lasts from spawn to spawn",
 				Message: fmt.Sprintf("%v never frees these %d bytes of its LDM", core, len(block.Bytes)),
 			})
 		}

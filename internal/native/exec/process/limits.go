@@ -35,7 +35,8 @@ func (f *Fiber) cpeStackBytes() uint64 {
 	return roundUp(max(number<<shift, 1), pageBytes)
 }
 
-// mpeStackBytes is what the job asks for, or else far more than a native run gets, since Fortran's automatic arrays go on the stack here.
+// mpeStackBytes is what the job asks for, or else far more than a native run gets, since Fortran's
+// automatic arrays go on the stack here.
 func (p *Process) mpeStackBytes() uint64 {
 	return cmp.Or(uint64(p.Segments.HostStackMB)<<20, max(leastMPEStack, pageOf(loader.StackLimit())))
 }

@@ -101,7 +101,9 @@ func (f *Fiber) unwind(s *stack) *callChain {
 			continue
 		}
 		chain.returns = append(chain.returns, returnAddress{int64(frame.SP - addressBytes - s.End()), frame.PC})
-		bases := map[image.Base]uint64{image.SP: frame.SP, image.FramePointer: frame.FramePointer, image.CallersSP: frames[i+1].SP}
+		bases := map[image.Base]uint64{
+			image.SP: frame.SP, image.FramePointer: frame.FramePointer, image.CallersSP: frames[i+1].SP,
+		}
 		for _, l := range f.Process.Image.Locals(frame.PC - 1) {
 			l.Offset += int64(bases[l.Base] - s.End())
 			if s.Holds(s.End() + uint64(l.Offset)) {

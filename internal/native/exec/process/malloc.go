@@ -54,12 +54,12 @@ func allocate(f *Fiber, a *Args) uint64 {
 		h.remove(b)
 		return 0
 	}
-	p.deal(b.Start, b.bytes)
+	p.interleave(b.Start, b.bytes)
 	return b.Start
 }
 
-// deal spreads an array over the core groups. A serial program has no reason to, so a baseline's stays near.
-func (p *Process) deal(addr, bytes uint64) {
+// interleave spreads an array over the core groups. A serial program has no reason to, so a baseline's stays near.
+func (p *Process) interleave(addr, bytes uint64) {
 	if !p.Baseline {
 		p.Machine.Memory.Deal(Simulated(addr), Simulated(addr+bytes))
 	}
@@ -117,7 +117,7 @@ func resize(f *Fiber, a *Args) uint64 {
 	if !ok || h.back(b) != nil {
 		return 0
 	}
-	p.deal(b.Start, b.bytes)
+	p.interleave(b.Start, b.bytes)
 	return 1
 }
 

@@ -8,7 +8,7 @@ import (
 )
 
 // marginBytes lie past the globals. On the chip the heap follows them, so a
-// loop that runs a little too far does not fault there, and must not here.
+// loop that runs a little too far does not crash there, and must not here.
 const marginBytes = 64 << 10
 
 func (f *Fiber) openMargin() {
@@ -25,6 +25,7 @@ func (f *Fiber) openMargin() {
 func (p *Process) checkMargin() {
 	written := slices.ContainsFunc(Bytes(p.margin.Start, p.margin.Bytes), func(b byte) bool { return b != 0 })
 	if all := p.Image.Variables; written {
-		p.Warn(fmt.Sprintf("The program wrote past the end of %s, its last global variable; check the bounds of its loops.", all[len(all)-1].Name))
+		p.Warn(fmt.Sprintf("The program wrote past the end of %s, its last global variable; "+
+			"check the bounds of its loops.", all[len(all)-1].Name))
 	}
 }

@@ -3,7 +3,7 @@
 //
 // The MPE and each CPE run the program's code as fibers, all on one host
 // thread. A fiber never calls Go. It names a request and switches back, and the
-// goroutine of its core replays what it has metered and serves the request.
+// goroutine of its core meters what it has traced and serves the request.
 package process
 
 import (
@@ -105,8 +105,9 @@ type Process struct {
 	warnings []string
 	outcome  Outcome
 	refusal  error
-	owesExit bool // the program's exit handlers have still to run
-	abrupt   bool // it has asked for its buffered output to be dropped
+
+	exitPending bool // the program's exit handlers have still to run
+	dropsOutput bool // it has asked for its buffered output to be dropped
 }
 
 // Service adds its handlers to a process. It is called once the program is in
@@ -129,7 +130,10 @@ func New(options Options, services ...Service) (*Process, error) {
 	p := &Process{
 		Options: options, services: services, byName: map[uint64]Handler{},
 		running: map[*cg.Core]*Fiber{}, guards: map[uint64]*lock{}, callChains: map[uint64][]*callChain{},
-		sites: sites{known: map[finding.Position]memory.Site{}, callers: map[uint64]finding.Position{}, calls: map[uint64]memory.Site{}},
+		sites: sites{
+			known: map[finding.Position]memory.Site{}, callers: map[uint64]finding.Position{},
+			calls: map[uint64]memory.Site{},
+		},
 		heaps: [2]*heap{newHeap(layout.ProgramHeap()), newHeap(layout.LibraryHeap())},
 	}
 	p.handlers = builtIn()
@@ -144,9 +148,11 @@ func New(options Options, services ...Service) (*Process, error) {
 		return nil, err
 	}
 	p.Machine, p.Config = p.runtime.Machine, p.runtime.Machine.Config
-	p.Machine.Memory.Reserve(int64(Simulated(layout.Runtime().Start))) // so that the model's own words come after the image
+	// The model's own words come after the image.
+	p.Machine.Memory.Reserve(int64(Simulated(layout.Runtime().Start)))
 	if uint64(p.Config.Chip.LDM.KB)<<10 > layout.LDMWindow || p.ranks() > layout.MaxCPEs {
-		return nil, fmt.Errorf("a compiled program can use at most %d KB of LDM and %d CPEs", layout.LDMWindow>>10, layout.MaxCPEs)
+		return nil, fmt.Errorf("a compiled program can use at most %d KB of LDM and %d CPEs",
+			layout.LDMWindow>>10, layout.MaxCPEs)
 	}
 	p.cpes = make([]*Fiber, p.ranks())
 	return p, nil
@@ -223,7 +229,7 @@ func start(f *Fiber, a *Args) uint64 {
 	f.checkGlobals()
 	f.openMargin()
 	for _, v := range p.Image.Variables {
-		p.deal(v.Start, v.Bytes)
+		p.interleave(v.Start, v.Bytes)
 	}
 	for _, service := range p.services {
 		if err := service(p); err != nil {

@@ -29,7 +29,8 @@ func (p *Process) dataLimit() (bytes uint64, limited bool) {
 func (p *Process) fitsShare(bytes uint64) bool {
 	limit, limited := p.dataLimit()
 	if limited && p.globalBytes+p.heaps[0].used+bytes > limit {
-		p.Warn(fmt.Sprintf("An allocation failed, because heap and globals would exceed the job's %d MB; raise bsub's -share_size.", limit>>20))
+		p.Warn(fmt.Sprintf("An allocation failed, because heap and globals would exceed the job's %d MB; "+
+			"raise bsub's -share_size.", limit>>20))
 		return false
 	}
 	return true
@@ -45,9 +46,10 @@ func (f *Fiber) checkGlobals() {
 	}
 	if limit, limited := p.dataLimit(); limited && p.globalBytes > limit {
 		f.Core.Fail(check.Problem{
-			Kind:    finding.Crash,
-			Message: fmt.Sprintf("the program cannot start: its globals take %d MB, and the job has %d MB", roundUp(p.globalBytes, 1<<20)>>20, limit>>20),
-			Fix:     "raise bsub's -share_size",
+			Kind: finding.Crash,
+			Message: fmt.Sprintf("the program cannot start: its globals take %d MB, and the job has %d MB",
+				roundUp(p.globalBytes, 1<<20)>>20, limit>>20),
+			Fix: "raise bsub's -share_size",
 		})
 	}
 }

@@ -63,7 +63,10 @@ func (p *Process) isUsersCall(address uint64) bool { return p.caller(address).Li
 // or nil. A heap block has no name, but the site that allocated it.
 func (p *Process) Allocation(addr uint64) *memory.Allocation {
 	if v, ok := p.Image.Variable(addr); ok {
-		return &memory.Allocation{Name: v.Name, Addr: Simulated(v.Start), Bytes: Bytes(v.Start, v.Bytes), Site: declaredSite | memory.Site(v.Start)}
+		return &memory.Allocation{
+			Name: v.Name, Addr: Simulated(v.Start), Bytes: Bytes(v.Start, v.Bytes),
+			Site: declaredSite | memory.Site(v.Start),
+		}
 	}
 	h := p.heapOf(addr)
 	b, ok := h.findSmall(addr)
@@ -73,7 +76,10 @@ func (p *Process) Allocation(addr uint64) *memory.Allocation {
 	if !ok || b.free {
 		return nil
 	}
-	return &memory.Allocation{What: "a block of the heap", Addr: Simulated(b.Start), Bytes: Bytes(b.Start, b.bytes), Site: p.Site(cmp.Or(b.at, p.caller(b.caller)))}
+	return &memory.Allocation{
+		What: "a block of the heap", Addr: Simulated(b.Start), Bytes: Bytes(b.Start, b.bytes),
+		Site: p.Site(cmp.Or(b.at, p.caller(b.caller))),
+	}
 }
 
 // source is a Process as the machine sees it.

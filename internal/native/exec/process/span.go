@@ -22,7 +22,8 @@ func (f *Fiber) Destination(addr uint64, size int64) mem.Span { return f.span(ad
 // Remote is Span for the far end of an RMA. An address that another CPE has
 // handed over names what that CPE has there, whatever this one has.
 func (f *Fiber) Remote(addr uint64, size int64) mem.Span {
-	if rank := layout.LDMRank(addr); layout.AllLDM().Holds(addr) && rank < len(f.Process.cpes) && f.Process.cpes[rank] != nil {
+	rank := layout.LDMRank(addr)
+	if layout.AllLDM().Holds(addr) && rank < len(f.Process.cpes) && f.Process.cpes[rank] != nil {
 		return f.Process.cpes[rank].Span(addr, size)
 	}
 	return f.Span(addr, size)
@@ -40,7 +41,7 @@ func (f *Fiber) span(addr uint64, size int64, written bool) mem.Span {
 		span := f.LDMSpan(layout.LDMOffset(addr), size)
 		return f.withinLocal(LDMStack, layout.LDMStack(f.Rank).Start+layout.LDMOffset(addr), span, size)
 	}
-	f.CheckStarved(addr)
+	f.CheckFailedAllocation(addr)
 	if size <= 0 { // which is what is wrong with it, wherever it points
 		return unbounded("", 0, size)
 	}
@@ -48,7 +49,8 @@ func (f *Fiber) span(addr uint64, size int64, written bool) mem.Span {
 		return f.libcSpan(addr, size)
 	}
 	array := f.mainArray(addr, uint64(size))
-	if !layout.Main().Holds(addr) || array.Addr <= Simulated(addr) && Simulated(addr) < array.End() && !usable(addr, written) {
+	if !layout.Main().Holds(addr) ||
+		array.Addr <= Simulated(addr) && Simulated(addr) < array.End() && !usable(addr, written) {
 		f.unusable(addr, array)
 	}
 	if end := uint64(array.End()); !written && addr+uint64(size) == layout.MainBase+roundUp(end, memory.WordBytes) {
@@ -56,7 +58,8 @@ func (f *Fiber) span(addr uint64, size int64, written bool) mem.Span {
 		array.Bytes = Bytes(uint64(array.Addr)+layout.MainBase, roundUp(end, memory.WordBytes)-uint64(array.Addr))
 	}
 	offset := int64(Simulated(addr) - array.Addr)
-	if have := int64(len(array.Bytes)); 0 <= offset && offset < have && size > have-offset && size < nullReach && usable(addr+uint64(size)-1, written) {
+	have := int64(len(array.Bytes))
+	if 0 <= offset && offset < have && size > have-offset && size < nullReach && usable(addr+uint64(size)-1, written) {
 		array.Bytes = Bytes(addr-uint64(offset), uint64(offset+size))[:have] // for --allow out-of-bounds
 	}
 	span, owner := mem.Span{Array: array, Offset: offset, Size: size}, f
@@ -74,7 +77,8 @@ func (f *Fiber) span(addr uint64, size int64, written bool) mem.Span {
 func (f *Fiber) libcSpan(addr uint64, size int64) mem.Span {
 	const standInBytes, repeatable = 8 << 20, 16 // beyond that, libc's alignment differs from run to run
 	standIn := layout.Runtime().End() - uint64(f.Rank+2)*standInBytes + addr%repeatable
-	return mem.Span{Array: &memory.Allocation{What: "libc's own memory", Addr: Simulated(standIn), Bytes: Bytes(addr, uint64(size))}, Size: size}
+	array := &memory.Allocation{What: "libc's own memory", Addr: Simulated(standIn), Bytes: Bytes(addr, uint64(size))}
+	return mem.Span{Array: array, Size: size}
 }
 
 func unbounded(what string, addr memory.Addr, size int64) mem.Span {
@@ -141,7 +145,10 @@ func (f *Fiber) LDMSpan(offset uint64, size int64) mem.Span {
 func (f *Fiber) ldmArray(offset uint64) *memory.Allocation {
 	p, addr := f.Process, memory.LDM+memory.Addr(offset)
 	array := func(start, bytes uint64) *memory.Allocation {
-		return &memory.Allocation{Addr: memory.LDM + memory.Addr(start), Bytes: Bytes(layout.LDMData(f.Rank).Start+start, max(p.privateBytes(), start+bytes)-start)[:bytes]}
+		return &memory.Allocation{
+			Addr:  memory.LDM + memory.Addr(start),
+			Bytes: Bytes(layout.LDMData(f.Rank).Start+start, max(p.privateBytes(), start+bytes)-start)[:bytes],
+		}
 	}
 	var found *memory.Allocation // of the variables that overlay each other there, the one that reaches furthest
 	for _, part := range p.ldm.parts {
@@ -173,6 +180,9 @@ func (f *Fiber) SharedSpan(addr, size uint64) (own mem.Span, skipped int64) {
 	slice := f.sharedSlice()
 	from := max(addr, slice.Start)
 	to := max(from, min(addr+size, slice.End()))
-	array := &memory.Allocation{What: "shared LDM", Addr: memory.LDM + memory.Addr(f.Process.privateBytes()), Bytes: Bytes(slice.Start, slice.Bytes)}
+	array := &memory.Allocation{
+		What: "shared LDM", Addr: memory.LDM + memory.Addr(f.Process.privateBytes()),
+		Bytes: Bytes(slice.Start, slice.Bytes),
+	}
 	return mem.Span{Array: array, Offset: int64(from - slice.Start), Size: int64(to - from)}, int64(from - addr)
 }

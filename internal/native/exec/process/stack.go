@@ -82,7 +82,8 @@ func (f *Fiber) newMainStack() *stack {
 	slot, size := f.slot()
 	tls := roundUp(f.Process.Image.TLS.Bytes, pageBytes)
 	if tls > slot.Bytes/2 {
-		f.Refuse("the program has %d MB of thread-local variables, and a core has room for %d", tls>>20, slot.Bytes/2>>20)
+		f.Refuse("the program has %d MB of thread-local variables, and a core has room for %d",
+			tls>>20, slot.Bytes/2>>20)
 	}
 	f.self.TLS = slot.End() - tls
 	f.open(layout.Area{Start: f.self.TLS, Bytes: tls})
@@ -138,8 +139,8 @@ func (s *stack) enter(f *Fiber, c *loader.Context, function uint64, args []uint6
 	return outer
 }
 
-// weigh tells the pad how much of it the stack takes.
-func (s *stack) weigh(f *Fiber, bytes uint64) {
+// noteUse tells the pad how much of it the stack takes.
+func (s *stack) noteUse(f *Fiber, bytes uint64) {
 	if s.inLDM {
 		f.Core.LDM.Frames(int64(bytes))
 	}
@@ -147,7 +148,7 @@ func (s *stack) weigh(f *Fiber, bytes uint64) {
 
 func (s *stack) leave(f *Fiber, outer *loader.Context) {
 	if outer == nil {
-		s.weigh(f, 0)
+		s.noteUse(f, 0)
 	}
 	s.user = outer
 	if outer == nil && !s.inLDM {
@@ -164,7 +165,7 @@ func (s *stack) check(f *Fiber) {
 	}
 	if c.SP < s.lowest {
 		s.lowest = c.SP
-		s.weigh(f, s.End()-max(s.lowest, s.Start))
+		s.noteUse(f, s.End()-max(s.lowest, s.Start))
 	}
 	if c.SlackOpen && c.SP >= c.SlackEnd+headroom {
 		loader.Close(s.slack())
@@ -172,7 +173,7 @@ func (s *stack) check(f *Fiber) {
 	}
 }
 
-// overflowedAt reports whether a fault at addr means that the stack is full.
+// overflowedAt reports whether a bad access at addr means that the stack is full.
 func (s *stack) overflowedAt(addr, sp uint64) bool {
 	return between(s.slack().Start-slackBytes, s.Start).Holds(addr) && sp < s.Start+pageBytes
 }
@@ -180,20 +181,24 @@ func (s *stack) overflowedAt(addr, sp uint64) bool {
 func (s *stack) overflow(f *Fiber) check.Problem {
 	switch {
 	case s.inLDM:
-		fix := "add device(1) to the target directive, or run with --stack main, to keep stacks in main memory; or make the local arrays smaller"
+		fix := "add device(1) to the target directive, or run with --stack main, to keep stacks in main memory; " +
+			"or make the local arrays smaller"
 		if f.Spawned {
-			fix = "make the local arrays or the other LDM data smaller, or give the cache less; without bsub -b, stacks are in main memory"
+			fix = "make the local arrays or the other LDM data smaller, or give the cache less; " +
+				"without bsub -b, stacks are in main memory"
 		}
 		return check.Problem{
-			Kind:    finding.LDMOverflow,
-			Message: fmt.Sprintf("the stack of %v does not fit in the %d bytes that are left of its LDM: %s", f.Core, s.End()-s.floor(f), f.ldmBudget()),
-			Fix:     fix,
+			Kind: finding.LDMOverflow,
+			Message: fmt.Sprintf("the stack of %v does not fit in the %d bytes that are left of its LDM: %s",
+				f.Core, s.End()-s.floor(f), f.ldmBudget()),
+			Fix: fix,
 		}
 	case f == f.Process.mpe:
 		return check.Problem{
 			Kind:    finding.Crash,
 			Message: fmt.Sprintf("the MPE's stack of %d MB has overflowed", s.Bytes>>20),
-			Fix:     "look for a recursion that never ends; for large local arrays, allocate them or raise " + cmp.Or(f.sizeOption(), "ulimit -s"),
+			Fix: "look for a recursion that never ends; for large local arrays, allocate them or raise " +
+				cmp.Or(f.sizeOption(), "ulimit -s"),
 		}
 	}
 	return check.Problem{

@@ -76,10 +76,14 @@ func (f *Fiber) placeTLS() {
 func (f *Fiber) listTLS() {
 	tls := f.Process.Image.TLS
 	for _, overlay := range tls.Overlays {
-		f.moreTLS = append(f.moreTLS, loader.TLSPlace{Start: overlay.Start, Bytes: overlay.Bytes, Address: f.staticAddress(overlay.Start)})
+		f.moreTLS = append(f.moreTLS, loader.TLSPlace{
+			Start: overlay.Start, Bytes: overlay.Bytes, Address: f.staticAddress(overlay.Start),
+		})
 	}
 	if tls.Shared.Bytes > 0 {
-		f.moreTLS = append(f.moreTLS, loader.TLSPlace{Start: tls.Shared.Start, Bytes: tls.Shared.Bytes, Address: f.SharedLDM().Start})
+		f.moreTLS = append(f.moreTLS, loader.TLSPlace{
+			Start: tls.Shared.Start, Bytes: tls.Shared.Bytes, Address: f.SharedLDM().Start,
+		})
 	}
 	f.moreTLS = append(f.moreTLS, loader.TLSPlace{})
 }

@@ -20,20 +20,22 @@ const (
 	floatInvalid  = 7
 )
 
-// fault words the signal that ended the fiber's call, unless it was an interrupt. No
+// describeCrash words the signal that ended the fiber's call, unless it was an interrupt. No
 // address is given as a number unless it is the same in every run.
-func (f *Fiber) fault() (what, fix string) {
+func (f *Fiber) describeCrash() (what, fix string) {
 	switch c := f.context; c.Signal() {
 	case syscall.SIGSEGV, syscall.SIGBUS:
 		return fmt.Sprintf("%s (%v)", f.Process.badAccess(c.BadAddress, c.Caller, c.SignalCode), c.Signal()),
 			"check the pointers and subscripts of this line; in Fortran, -fcheck=all names the array"
 	case syscall.SIGFPE:
-		return arithmeticFault(c.SignalCode) + " (SIGFPE)", "check the operands of this line"
+		return arithmeticTrap(c.SignalCode) + " (SIGFPE)", "check the operands of this line"
 	case syscall.SIGABRT:
-		return "aborted, as a failed assertion or an uncaught exception does", "see what the program printed last on standard error"
+		return "aborted, as a failed assertion or an uncaught exception does",
+			"see what the program printed last on standard error"
 	case syscall.SIGILL, syscall.SIGTRAP, sigsys:
 		return fmt.Sprintf("reached a trap (%v)", c.Signal()),
-			"compilers put traps where behaviour is undefined, as after using a null pointer or at the end of a function that lacks its return"
+			"compilers put traps where behaviour is undefined, " +
+				"as after using a null pointer or at the end of a function that lacks its return"
 	}
 	return "", ""
 }
@@ -62,7 +64,7 @@ func (p *Process) badAccess(addr, pc uint64, code int32) string {
 	return "used an address that it may not"
 }
 
-func arithmeticFault(code int32) string {
+func arithmeticTrap(code int32) string {
 	switch code {
 	case integerDivide:
 		return "divided an integer by zero, or the most negative one by -1"
