@@ -20,9 +20,6 @@ const (
 	Timeout Outcome = "timeout"
 )
 
-// Outcomes lists them all.
-func Outcomes() []Outcome { return []Outcome{Correct, Wrong, Crash, Timeout} }
-
 // Campaign is what swrun inject did. Its counts are in the record's metrics.
 type Campaign struct {
 	Fault   string `json:"fault"`

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/run"
 	"github.com/swrun/swrun/record"
 )
 
@@ -75,6 +76,18 @@ func (h *Host) Result(fields ...Field) {
 	h.results = append(h.results, fields...)
 }
 
+// resultFields is the output of a run: the arrays that Result has named.
+type resultFields []Field
+
+func (offloaded resultFields) Compare(other run.Output, r *record.Record) {
+	baseline := other.(resultFields)
+	if len(offloaded)+len(baseline) > 0 {
+		r.Checks = append(r.Checks, agree(offloaded, baseline))
+	}
+}
+
+func (resultFields) Close() error { return nil }
+
 // agree compares the results of the offloaded run with the baseline's.
 func agree(offloaded, baseline []Field) record.Check {
 	check := record.Check{Name: "the offloaded and MPE fields agree"}
@@ -91,7 +104,8 @@ func agree(offloaded, baseline []Field) record.Check {
 		}
 		at, difference := largestDifference(got, want)
 		if !(difference <= tolerance(want)) {
-			check.Detail = fmt.Sprintf("element %d of %q is %.12g, but %.12g on the MPE", at, got.Name(), got.Float(at), want.Float(at))
+			check.Detail = fmt.Sprintf("element %d of %q is %.12g, but %.12g on the MPE",
+				at, got.Name(), got.Float(at), want.Float(at))
 			return check
 		}
 		worst = max(worst, difference)

@@ -9,6 +9,7 @@ import (
 	"github.com/swrun/swrun/athread"
 	"github.com/swrun/swrun/gomp"
 	"github.com/swrun/swrun/internal/resilience/replay"
+	"github.com/swrun/swrun/internal/run"
 	"github.com/swrun/swrun/internal/run/ledger"
 	"github.com/swrun/swrun/internal/support/atomicfile"
 	"github.com/swrun/swrun/mem"
@@ -23,7 +24,7 @@ import (
 type Host struct {
 	config  Config
 	options map[string]string
-	offload bool
+	role    run.Role
 
 	mpe    *athread.MPE
 	server *server.Server
@@ -31,7 +32,7 @@ type Host struct {
 	ledger *ledger.Ledger
 	guard  *replay.Guard
 
-	rehearse func(Config) (*record.Record, error)
+	runExtra func(Config) (*record.Record, error)
 
 	stopped  bool
 	warnings []string
@@ -61,7 +62,7 @@ func (h *Host) CPEs() int { return h.mpe.CPEs() }
 func (h *Host) Replicates() bool { return h.config.Protect == Replicate && h.Offloads() }
 
 // Offloads reports whether kernels run on the CPEs. In a baseline they do not.
-func (h *Host) Offloads() bool { return h.offload && !h.config.Untimed }
+func (h *Host) Offloads() bool { return !h.role.Baseline && !h.config.Untimed }
 
 // Rehearse runs the whole workload once more, apart and in no simulated time,
 // with some options changed. It is for a workload that measures itself against a variant.
@@ -69,16 +70,16 @@ func (h *Host) Rehearse(changed map[string]string) (*record.Record, error) {
 	c := h.config
 	options := maps.Clone(h.options)
 	maps.Copy(options, changed)
-	return h.rehearse(Config{
+	return h.runExtra(Config{
 		Chip: c.Chip, Groups: c.Groups, CPEs: c.CPEs, CacheKB: c.CacheKB, StackInMain: c.StackInMain,
-		Size: c.Size, Kernel: c.Kernel, Rerun: true, Options: options, Allow: c.Allow, Threads: c.Threads,
+		Size: c.Size, Kernel: c.Kernel, Options: options, Allow: c.Allow, Threads: c.Threads,
 	})
 }
 
 // WriteFile replaces a file atomically, in the main run only: not in a baseline, nor in
 // the further runs of a sweep, a campaign or --range.
 func (h *Host) WriteFile(path string, data []byte) error {
-	if !h.offload || h.config.Rerun {
+	if !h.role.IsMain() {
 		return nil
 	}
 	return atomicfile.Write(path, data)
@@ -162,7 +163,7 @@ func (h *Host) run(part ledger.Part, plain func(*gomp.Thread), offloaded func(),
 		return
 	case h.config.Untimed:
 		call = func() { h.mpe.Untimed(func() { h.omp.Host(plain, clauses...) }) }
-	case h.offload && offloaded != nil:
+	case !h.role.Baseline && offloaded != nil:
 		call = offloaded
 	}
 	if watch := h.config.Watch; watch != nil {

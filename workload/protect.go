@@ -6,10 +6,11 @@ import (
 	"fmt"
 
 	"github.com/swrun/swrun/internal/resilience/replay"
+	"github.com/swrun/swrun/internal/run"
 )
 
 // Protection is a defence against bit flips.
-type Protection string
+type Protection = run.Protection
 
 // The protections.
 const (
@@ -18,13 +19,13 @@ const (
 	Replicate   Protection = "replicate"
 )
 
-// guard returns nil unless the run is to be protected by replay.
-func (c Config) guard(offload bool) (*replay.Guard, error) {
+// newGuard returns nil unless the run is to be protected by replay.
+func newGuard(c Config, role run.Role) (*replay.Guard, error) {
 	if c.Protect != Replay && len(c.Replay) > 0 {
 		return nil, errors.New("--replay goes with --protect replay")
 	}
 	options, err := replay.Parse(c.Replay)
-	if err != nil || c.Protect != Replay || !offload || c.Untimed {
+	if err != nil || c.Protect != Replay || role.Baseline || c.Untimed {
 		return nil, err
 	}
 	return replay.New(options), nil

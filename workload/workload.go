@@ -6,16 +6,13 @@ package workload
 
 import (
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"slices"
 	"strings"
 
-	"github.com/swrun/swrun/internal/resilience/fault"
+	"github.com/swrun/swrun/internal/run"
 	"github.com/swrun/swrun/internal/support/spell"
-	"github.com/swrun/swrun/sim/chip"
-	"github.com/swrun/swrun/sim/finding"
 )
 
 // Workload is a program for the chip.
@@ -53,7 +50,7 @@ type Option struct {
 }
 
 // Size is how large a problem the workload should set up.
-type Size string
+type Size = run.Size
 
 // The sizes.
 const (
@@ -62,45 +59,12 @@ const (
 	Large  Size = "large"
 )
 
-// Config is how to run a workload. Zero values mean the defaults.
-type Config struct {
-	Chip         chip.Chip
-	Groups, CPEs int
-	CacheKB      *int
-	StackInMain  bool
-
-	Size    Size
-	Options map[string]string
-	// Kernel picks one kernel to simulate. The rest is computed, but takes no time.
-	Kernel string
-	// StopAfter ends the run after that many kernel launches.
-	StopAfter int
-	Allow     []finding.Kind
-	// Protect is the defence against faults, if any.
-	Protect Protection
-	// Replay holds the switches of that defence, as --replay gives them.
-	Replay map[string]string
-	// Faults is what swrun inject does to the run.
-	Faults *fault.Plan
-	// Rerun marks a run that is not the user's main one, and so writes no files.
-	Rerun bool
-	// Advise adds advice to the record, at some cost in host time.
-	Advise bool
-
-	// Progress is told the fraction done after each of the workload's Steps.
-	Progress func(done float64)
-
-	// Trace is sent the offloaded run's timeline as Chrome trace JSON, cut at TraceLimit bytes.
-	Trace      io.Writer
-	TraceLimit int64
-
-	// Watch is called before each region, and what it returns after, for timing the host.
-	Watch func(name string, serial bool) (done func())
-	// Untimed runs the workload as plain Go on one thread, with no model.
-	Untimed bool
-	// Threads and RunAhead change host time only; see cg.Config.
-	Threads, RunAhead int
-}
+// Config is how to run a workload. Zero values mean the defaults. Its fields
+// follow the flags: Chip, Groups, CPEs, CacheKB, StackInMain, Size, Options,
+// StopAfter, Allow, Protect, Replay and Trace. Besides those, Kernel picks one
+// kernel to simulate, Advise adds advice to the record, and Untimed runs the
+// workload as plain Go with no model.
+type Config = run.Options
 
 // options returns every option's value, and refuses a config that does not suit the workload.
 func (w Workload) options(config Config) (map[string]string, error) {
@@ -112,11 +76,13 @@ func (w Workload) options(config Config) (map[string]string, error) {
 	case config.Protect == Replicate && !w.Replicates:
 		return nil, fmt.Errorf("%s has no tasks to replicate", w.Name)
 	case w.Partitioned && config.Kernel != "" && config.Groups > 1:
-		return nil, fmt.Errorf("a kernel of %s runs alone on one core group only, since each group has data of its own; run all of %[1]s to time it on %d", w.Name, config.Groups)
+		return nil, fmt.Errorf("a kernel of %s runs alone on one core group only, since each group has data of its own; "+
+			"run all of %[1]s to time it on %d", w.Name, config.Groups)
 	case config.StopAfter < 0:
 		return nil, fmt.Errorf("cannot stop after %d launches", config.StopAfter)
 	}
-	if names := w.kernelNames(); config.Kernel != "" && len(names) > 0 && !slices.Contains(names, config.Kernel) {
+	names := w.kernelNames()
+	if config.Kernel != "" && len(names) > 0 && !slices.Contains(names, config.Kernel) {
 		return nil, fmt.Errorf("%s has no kernel %q%s", w.Name, config.Kernel, spell.Hint(config.Kernel, names))
 	}
 	values := map[string]string{}
@@ -125,13 +91,15 @@ func (w Workload) options(config Config) (map[string]string, error) {
 		if !given {
 			value = option.Default
 		} else if len(option.Choices) > 0 && !slices.Contains(option.Choices, value) {
-			return nil, fmt.Errorf("the option %s cannot be %q: choose %s", option.Name, value, strings.Join(option.Choices, " or "))
+			choices := strings.Join(option.Choices, " or ")
+			return nil, fmt.Errorf("the option %s cannot be %q: choose %s", option.Name, value, choices)
 		}
 		values[option.Name] = value
 	}
 	for _, name := range slices.Sorted(maps.Keys(config.Options)) {
 		if _, known := values[name]; !known {
-			return nil, fmt.Errorf("%s has no option %q%s", w.Name, name, spell.Hint(name, slices.Sorted(maps.Keys(values))))
+			hint := spell.Hint(name, slices.Sorted(maps.Keys(values)))
+			return nil, fmt.Errorf("%s has no option %q%s", w.Name, name, hint)
 		}
 	}
 	return values, nil

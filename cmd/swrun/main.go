@@ -2,10 +2,9 @@
 package main
 
 import (
-	"github.com/spf13/cobra"
-
-	"github.com/swrun/swrun/cli"
-	"github.com/swrun/swrun/internal/native/command"
+	"github.com/swrun/swrun/internal/command"
+	"github.com/swrun/swrun/internal/command/tools"
+	"github.com/swrun/swrun/internal/native/exec/launch"
 	"github.com/swrun/swrun/internal/native/exec/worker"
 	"github.com/swrun/swrun/kernels/cesm"
 	"github.com/swrun/swrun/kernels/cholesky"
@@ -18,9 +17,12 @@ import (
 
 func main() {
 	worker.Main()
-	cli.App{
-		Workloads: []workload.Workload{cesm.Workload(), cholesky.Workload(), dbcsr.Workload(), lu.Workload(), optics.Workload(), roms.Workload()},
-		FrontEnds: []cli.FrontEnd{command.FrontEnd{}},
-		Commands:  []*cobra.Command{validateCommand(), calibrateCommand(), ccCommand(), toolchainCommand(), bsubCommand(), learnCommand()},
+	command.App{
+		Workloads: []workload.Workload{
+			cesm.Workload(), cholesky.Workload(), dbcsr.Workload(),
+			lu.Workload(), optics.Workload(), roms.Workload(),
+		},
+		Compiled: launch.FrontEnd{},
+		Commands: tools.Commands(),
 	}.Main()
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/swrun/swrun/internal/run/records"
 	"github.com/swrun/swrun/record"
 )
 
@@ -19,7 +20,7 @@ func Campaign(r *record.Record) string {
 		Count(int(m["runs"]), "run"), c.Fault, c.Seed, cmp.Or(c.Protect, "none"))
 	var t table
 	t.add("Outcome", "Runs", "Share", "95% interval")
-	for _, outcome := range record.Outcomes() {
+	for _, outcome := range records.Outcomes() {
 		name := string(outcome)
 		t.add(name, fmt.Sprintf("%.0f",
 			m[name]), percent(m[name]/m["runs"]), percent(m[name+"_low"])+" to "+percent(m[name+"_high"]))

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/swrun/swrun/internal/run/records"
 	"github.com/swrun/swrun/record"
 )
 
@@ -130,7 +131,7 @@ func change(before, after float64) string {
 
 // doubts lists why the two times may not be those of the same work.
 func (c Comparison) doubts() (doubts []string) {
-	for i, failure := range record.Failures(c.before, c.after) {
+	for i, failure := range records.Failures(c.before, c.after) {
 		if failure != "" {
 			doubts = append(doubts, fmt.Sprintf("the %s run failed (%s)", []string{"old", "new"}[i], failure))
 		}

@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"github.com/swrun/swrun/internal/report/chart"
+	"github.com/swrun/swrun/internal/run/records"
 	"github.com/swrun/swrun/record"
 )
 
@@ -85,7 +86,7 @@ func newSweepView(s *record.Sweep) (v *sweepView, err error) {
 		return nil, nil
 	}
 	rows := sweepRows(s)
-	v = &sweepView{Header: rows[0], Fastest: fastest(s), FirstRun: s.Label(s.Runs[0].Values)}
+	v = &sweepView{Header: rows[0], Fastest: fastest(s), FirstRun: records.Label(s.Keys, s.Runs[0].Values)}
 	for i, run := range s.Runs {
 		v.Rows = append(v.Rows, sweepRow{rows[i+1], run.Failure})
 	}
@@ -108,7 +109,7 @@ func sweepPlot(s *record.Sweep) *plot.Plot {
 	}
 	places := positions(values)
 	for _, run := range successful(s) {
-		name, ms := (&record.Sweep{Keys: s.Keys[1:]}).Label(run.Values[1:]), 1e3*run.Seconds
+		name, ms := records.Label(s.Keys[1:], run.Values[1:]), 1e3*run.Seconds
 		if !plottable(ms) {
 			continue
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/pprof/profile"
 
+	"github.com/swrun/swrun/internal/run/records"
 	"github.com/swrun/swrun/record"
 )
 
@@ -44,7 +45,7 @@ func profiled() *record.Record {
 
 func swept() *record.Record {
 	r := profiled()
-	r.Sweep = record.NewSweep([]string{"cpes", "cache"}, [][]string{
+	r.Sweep = records.NewSweep([]string{"cpes", "cache"}, [][]string{
 		{"8", "32"}, {"8", "128"}, {"64", "32"}, {"64", "128"},
 	},
 		[]*record.Record{r, {Seconds: 0.01, Status: 4}, {Seconds: 0.1, Speedup: 10}, {Seconds: 0.125, Speedup: 8}})

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/swrun/swrun/internal/run/records"
 	"github.com/swrun/swrun/record"
 )
 
@@ -70,7 +71,7 @@ func fastest(s *record.Sweep) string {
 	label, least := "", math.Inf(1)
 	for _, run := range successful(s) {
 		if run.Seconds < least {
-			label, least = s.Label(run.Values), run.Seconds
+			label, least = records.Label(s.Keys, run.Values), run.Seconds
 		}
 	}
 	return label

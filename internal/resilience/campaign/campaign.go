@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/swrun/swrun/internal/resilience/fault"
+	"github.com/swrun/swrun/internal/run/records"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/sim/finding"
 )
@@ -35,7 +36,7 @@ type Campaign struct {
 	Within string
 	// Runs are numbered from 1.
 	First, Last int
-	Jobs        int
+	AtOnce      int
 	Progress    func(done float64)
 }
 
@@ -62,7 +63,7 @@ func (c Campaign) Run(ctx context.Context, program Program) (*record.Record, err
 	results := make([]result, c.Last-c.First+1)
 	var done atomic.Int64
 	var runs errgroup.Group
-	runs.SetLimit(c.Jobs)
+	runs.SetLimit(c.AtOnce)
 	for i := 0; i < len(results) && ctx.Err() == nil; i++ {
 		runs.Go(func() error {
 			limited, cancel := context.WithTimeout(ctx, hostLimit)
@@ -143,7 +144,7 @@ func (c Campaign) summarise(r *record.Record, results []result) {
 	}
 	runs := float64(len(results))
 	r.Metrics["runs"], r.Metrics["recoveries"] = runs, recoveries
-	for _, outcome := range record.Outcomes() {
+	for _, outcome := range records.Outcomes() {
 		name := string(outcome)
 		r.Metrics[name] = counts[outcome]
 		r.Metrics[name+"_low"], r.Metrics[name+"_high"] = wilson(counts[outcome], runs)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/swrun/swrun/internal/resilience/campaign"
 	"github.com/swrun/swrun/internal/resilience/fault"
+	"github.com/swrun/swrun/internal/run/records"
 	"github.com/swrun/swrun/kernels/cholesky"
 	"github.com/swrun/swrun/kernels/roms"
 	"github.com/swrun/swrun/mem"
@@ -51,8 +52,8 @@ func TestOutcomesAreCountedWithWilsonsIntervals(t *testing.T) {
 		}
 		return r, nil
 	}
-	m := carryOut(t, campaign.Campaign{Last: 4000, Jobs: 2}, quarters).Metrics
-	for _, outcome := range record.Outcomes() {
+	m := carryOut(t, campaign.Campaign{Last: 4000, AtOnce: 2}, quarters).Metrics
+	for _, outcome := range records.Outcomes() {
 		name := string(outcome)
 		if share := m[name] / 4000; math.Abs(share-0.25) > 0.03 || math.Abs(m[name+"_high"]-m[name+"_low"]-2*1.96*math.Sqrt(share*(1-share)/4000)) > 1e-4 {
 			t.Errorf("%s: %v, from %v to %v", name, m[name], m[name+"_low"], m[name+"_high"])
@@ -63,23 +64,23 @@ func TestOutcomesAreCountedWithWilsonsIntervals(t *testing.T) {
 func TestReplicasOutvoteTheirFlipsAndAnyRunRepeatsAlone(t *testing.T) {
 	config := workload.Config{CPEs: 6, Options: map[string]string{"n": "64", "tile": "16", "repeats": "1"}}
 	bare := of(cholesky.Workload(), config)
-	all := carryOut(t, campaign.Campaign{Last: 20, Jobs: 2, Within: "factor"}, bare)
+	all := carryOut(t, campaign.Campaign{Last: 20, AtOnce: 2, Within: "factor"}, bare)
 	if all.Metrics["wrong"] == 0 {
 		t.Fatalf("no flip did harm: %v", all.Metrics)
 	}
 	last := all.Campaign.Trials[len(all.Campaign.Trials)-1]
-	if alone := carryOut(t, campaign.Campaign{First: last.Run, Last: last.Run, Jobs: 1, Within: "factor"}, bare); !reflect.DeepEqual(alone.Campaign.Trials[0], last) {
+	if alone := carryOut(t, campaign.Campaign{First: last.Run, Last: last.Run, AtOnce: 1, Within: "factor"}, bare); !reflect.DeepEqual(alone.Campaign.Trials[0], last) {
 		t.Errorf("alone %+v, among the others %+v", alone.Campaign.Trials, last)
 	}
 	config.Protect = workload.Replicate
-	if m := carryOut(t, campaign.Campaign{Last: 80, Jobs: 2, Within: "replicas"}, of(cholesky.Workload(), config)).Metrics; m["correct"] != 80 || m["recoveries"] == 0 {
+	if m := carryOut(t, campaign.Campaign{Last: 80, AtOnce: 2, Within: "replicas"}, of(cholesky.Workload(), config)).Metrics; m["correct"] != 80 || m["recoveries"] == 0 {
 		t.Errorf("with replicas: %v", m)
 	}
 }
 
 func TestReplayKeepsROMSBitForBit(t *testing.T) {
 	config := workload.Config{CPEs: 8, Protect: workload.Replay, Options: map[string]string{"steps": "2"}}
-	if m := carryOut(t, campaign.Campaign{ECC: true, Last: 4, Jobs: 2}, of(roms.Workload(), config)).Metrics; m["correct"] != 4 || m["recoveries"] != 4 {
+	if m := carryOut(t, campaign.Campaign{ECC: true, Last: 4, AtOnce: 2}, of(roms.Workload(), config)).Metrics; m["correct"] != 4 || m["recoveries"] != 4 {
 		t.Errorf("metrics: %v", m)
 	}
 }

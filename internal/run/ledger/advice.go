@@ -3,24 +3,35 @@ package ledger
 import (
 	"context"
 
-	"github.com/swrun/swrun/athread"
-	"github.com/swrun/swrun/gomp"
 	"github.com/swrun/swrun/internal/analysis/advice"
-	"github.com/swrun/swrun/mem"
+	"github.com/swrun/swrun/internal/run/records"
 	"github.com/swrun/swrun/record"
-	"github.com/swrun/swrun/server"
-	"github.com/swrun/swrun/sim/cg"
 )
 
-// Region runs an empty parallel loop in the way that a front end's programs offload one.
-type Region func(*gomp.Runtime)
-
-// Advise adds advice to the ledger's record, if the machine was audited and no fault stopped it.
-func (l *Ledger) Advise(ctx context.Context, r *record.Record, empty Region) error {
-	if !l.machine.Config.Audit || Faulted(r) {
+// Complete adds to the ledger's record what rests on the cost of an empty launch: that cost
+// itself, if the run offloads, and advice, if the machine was audited and no finding halted it.
+func (l *Ledger) Complete(ctx context.Context, r *record.Record, form RegionForm, offloads bool) error {
+	advises := l.machine.Config.Audit && !records.Halted(r)
+	if !offloads && !advises {
 		return nil
 	}
-	run := advice.Run{Machine: l.machine, Record: r, Outside: l.profile.Outside()}
+	cost, err := probeLaunch(ctx, l.machine.Config, form)
+	if err != nil {
+		return err
+	}
+	if advises {
+		r.Advice = l.advice(r, cost)
+	}
+	if offloads {
+		r.Launch = &cost.Launch
+	}
+	return nil
+}
+
+func (l *Ledger) advice(r *record.Record, cost emptyLaunch) *record.Advice {
+	run := advice.Run{
+		Machine: l.machine, Record: r, Outside: l.profile.Outside(), Launch: cost.Launch, Region: cost.regionSeconds,
+	}
 	for _, a := range l.accounts {
 		if a.Serial {
 			run.Serial = append(run.Serial, a.profile)
@@ -28,32 +39,5 @@ func (l *Ledger) Advise(ctx context.Context, r *record.Record, empty Region) err
 			run.Kernels = append(run.Kernels, a.profile)
 		}
 	}
-	launch, err := LaunchLatency(ctx, l.machine.Config)
-	if err != nil {
-		return err
-	}
-	run.Launch = *launch
-	run.Region, err = regionLatency(ctx, l.machine.Config, empty)
-	if err == nil {
-		r.Advice = run.Advice()
-	}
-	return err
-}
-
-func regionLatency(ctx context.Context, like cg.Config, empty Region) (seconds float64, err error) {
-	like.Source, like.Threads = nil, 1
-	process, err := mem.NewProcess(like, nil)
-	if err != nil {
-		return 0, err
-	}
-	err = athread.Run(ctx, process, func(mpe *athread.MPE) {
-		s := server.New(mpe)
-		omp := gomp.New(mpe, s)
-		empty(omp)
-		start := mpe.Seconds()
-		empty(omp)
-		seconds = mpe.Seconds() - start
-		s.Stop()
-	})
-	return seconds, err
+	return run.Advice()
 }

@@ -51,14 +51,14 @@ func (rt *runtime) place() {
 }
 
 func (rt *runtime) fitsCross(bytes int64) bool {
-	mb := rt.Segments.CrossMB
+	mb := rt.Options.Segments.CrossMB
 	return mb == nil || bytes <= int64(*mb)<<20-rt.crossBytes
 }
 
 // useCross takes bytes of the cross segment, or gives them back. It returns 0 if there is no room.
 func useCross(c call, a *process.Args) uint64 {
 	if !c.fitsCross(int64(a[0])) {
-		c.Warn(fmt.Sprintf("An allocation failed, because the cross segment has only %d MB; raise bsub's -cross_size.", *c.Segments.CrossMB))
+		c.Warn(fmt.Sprintf("An allocation failed, because the cross segment has only %d MB; raise bsub's -cross_size.", *c.Options.Segments.CrossMB))
 		return 0
 	}
 	c.crossBytes += int64(a[0])

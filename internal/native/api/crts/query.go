@@ -52,10 +52,10 @@ func controlRegister(c call, a *process.Args) uint64 {
 // setting answers for enum swrun_setting of swrun_calls.h.
 func setting(c call, a *process.Args) uint64 {
 	config, groupMB := c.Config, c.Config.Chip.Memory.GB<<10
-	crossMB := *cmp.Or(c.Segments.CrossMB, new(config.Groups*groupMB))
+	crossMB := *cmp.Or(c.Options.Segments.CrossMB, new(config.Groups*groupMB))
 	return uint64([...]int{
 		0, 1, // the process's rank, and how many there are
 		config.CPEs, c.defaultCPEs(),
-		*config.CacheKB << 10, config.SharedKB << 10, config.SharedMode, cmp.Or(c.Segments.ShareMB, groupMB) << 20, crossMB << 20,
+		*config.CacheKB << 10, config.SharedKB << 10, config.SharedMode, cmp.Or(c.Options.Segments.ShareMB, groupMB) << 20, crossMB << 20,
 	}[a[0]])
 }

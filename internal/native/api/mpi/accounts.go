@@ -7,6 +7,7 @@ import (
 	"github.com/swrun/swrun/internal/analysis/profile"
 	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/native/exec/process"
+	"github.com/swrun/swrun/internal/run"
 	"github.com/swrun/swrun/internal/run/ledger"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/sim/cg"
@@ -112,7 +113,7 @@ func (t tally) cost() record.MPICost {
 }
 
 // Describe adds the rank's use of MPI to its record, if it has any or is one of several.
-func (r *Rank) Describe(rec *record.Record, outcome process.Outcome) {
+func (r *Rank) Describe(rec *record.Record, outcome run.Outcome) {
 	if r.p == nil || r.wire == nil && r.Ranks == 1 { // the first is a crash while the program was loaded
 		return
 	}

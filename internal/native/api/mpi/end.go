@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/swrun/swrun/internal/native/exec/loader"
-	"github.com/swrun/swrun/internal/native/exec/process"
+	"github.com/swrun/swrun/internal/run"
 )
 
 const (
@@ -24,22 +24,22 @@ var ErrOthersBusy = errors.New("the other ranks have not stopped")
 func (r *Rank) Joined() bool { return r.wire != nil }
 
 // leftEarly reports whether the program exited without MPI_Finalize.
-func (r *Rank) leftEarly(o process.Outcome) bool {
+func (r *Rank) leftEarly(o run.Outcome) bool {
 	return o.Exited && !r.aborted &&
 		(r.initialised && !r.finalised || r.Joined() && !r.initialised && o.Status != 0 && r.Ranks > 1)
 }
 
-func (r *Rank) exitWarning(o process.Outcome) string {
+func (r *Rank) exitWarning(o run.Outcome) string {
 	return fmt.Sprintf("Rank %d exited with status %d without calling MPI_Finalize.", r.Rank, o.Status)
 }
 
 // Fatal reports whether the way in which the program ended must end the other ranks.
-func (r *Rank) Fatal(o process.Outcome) bool {
+func (r *Rank) Fatal(o run.Outcome) bool {
 	return r.aborted || r.leftEarly(o) && o.Status != 0 || r.p != nil && r.p.Machine.Failed()
 }
 
 // Settle is for when the run is over. It answers the other ranks until none can do any more.
-func (r *Rank) Settle(o process.Outcome, fatal bool) error {
+func (r *Rank) Settle(o run.Outcome, fatal bool) error {
 	if o.Signal != 0 || r.current != nil && !r.orderly {
 		return ErrOthersBusy // the library was interrupted, and cannot be called again
 	}

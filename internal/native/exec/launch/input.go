@@ -9,12 +9,12 @@ import (
 	"github.com/swrun/swrun/internal/native/exec/private"
 )
 
-// Input gives one standard input to several runs. It takes nothing from a pipe
+// sharedInput gives one standard input to several runs. It takes nothing from a pipe
 // or a terminal until a run reads, and keeps what it takes for the later runs.
-type Input struct {
+type sharedInput struct {
 	source *os.File
-	// Waiting, if set, is called when an extra run first reads from a pipe or a terminal.
-	Waiting func()
+	// waiting, if set, is called when a private run first reads from a pipe or a terminal.
+	waiting func()
 
 	taken atomic.Bool
 	spool *os.File
@@ -24,45 +24,45 @@ type Input struct {
 	end      error
 }
 
-// NewInput shares source. Close it after the last run.
-func NewInput(source *os.File) (*Input, error) {
+// newInput shares source. Close it after the last run.
+func newInput(source *os.File) (*sharedInput, error) {
 	spool, err := os.CreateTemp("", "swrun-input-")
 	if err != nil {
 		return nil, err
 	}
-	return &Input{source: source, spool: spool}, os.Remove(spool.Name())
+	return &sharedInput{source: source, spool: spool}, os.Remove(spool.Name())
 }
 
 // Close frees what has been kept.
-func (in *Input) Close() error { return in.spool.Close() }
+func (in *sharedInput) Close() error { return in.spool.Close() }
 
-// lend returns an extra run's input, and what to call when the run reads it.
-func (in *Input) lend(p *pipes) (*os.File, func()) {
+// lend returns a private run's input, and what to call when the run reads it.
+func (in *sharedInput) lend(p *pipes) (*os.File, func()) {
 	if file := private.Reopen(int(in.source.Fd())); file != nil {
 		p.keep(file, nil)
 		return file, func() {}
 	}
-	file, fill := p.from(&replay{Input: in})
+	file, fill := p.from(&inputReader{sharedInput: in})
 	return file, func() {
-		if !in.taken.Swap(true) && in.Waiting != nil {
-			in.Waiting()
+		if !in.taken.Swap(true) && in.waiting != nil {
+			in.waiting()
 		}
 		fill()
 	}
 }
 
 // handOver returns the main run's input: the source itself, if no other run has read from it.
-func (in *Input) handOver(p *pipes) *os.File {
+func (in *sharedInput) handOver(p *pipes) *os.File {
 	if !in.taken.Load() {
 		return in.source
 	}
-	file, fill := p.from(&replay{Input: in})
+	file, fill := p.from(&inputReader{sharedInput: in})
 	fill()
 	return file
 }
 
 // fetch takes more from the source, unless another reader has done so meanwhile.
-func (in *Input) fetch(have int64, buffer []byte) error {
+func (in *sharedInput) fetch(have int64, buffer []byte) error {
 	in.fetching.Lock()
 	defer in.fetching.Unlock()
 	if in.size.Load() > have {
@@ -81,13 +81,13 @@ func (in *Input) fetch(have int64, buffer []byte) error {
 	return nil
 }
 
-// replay reads an Input from its start.
-type replay struct {
-	*Input
+// inputReader reads a sharedInput from its start.
+type inputReader struct {
+	*sharedInput
 	at int64
 }
 
-func (r *replay) Read(buffer []byte) (int, error) {
+func (r *inputReader) Read(buffer []byte) (int, error) {
 	for r.at == r.size.Load() {
 		if err := r.fetch(r.at, buffer); err != nil {
 			return 0, err

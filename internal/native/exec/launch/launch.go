@@ -1,4 +1,5 @@
-// Package launch starts the runs of a compiled program, each in a worker process of its own.
+// Package launch is the front end for C, C++ and Fortran sources, and for programs
+// that the driver has linked. It makes each run in a worker process of its own.
 package launch
 
 import (
@@ -18,6 +19,7 @@ import (
 	"github.com/swrun/swrun/internal/native/exec/loader"
 	"github.com/swrun/swrun/internal/native/exec/private"
 	"github.com/swrun/swrun/internal/native/exec/worker"
+	"github.com/swrun/swrun/internal/run"
 	"github.com/swrun/swrun/internal/run/ledger"
 )
 
@@ -27,62 +29,56 @@ const self = "/proc/self/exe"
 // grace is how long an interrupted worker has to say where each core was.
 const grace = 10 * time.Second
 
-// Streams is a run's standard input, output and error. Files are handed over as they are.
-type Streams struct {
-	In       *os.File
-	Out, Err io.Writer
-}
-
-// Run is the main run of a program: the one that may change the user's files.
-func Run(ctx context.Context, job worker.Job, streams Streams) (worker.Result, error) {
-	return inFolder(ctx, job, func(_ string, environment []string) (status syscall.WaitStatus, err error) {
+// runMain is the main run of a program: the one that may change the user's files.
+// Where out and errs are files, they are handed over as they are.
+func runMain(ctx context.Context, order worker.Order, input *sharedInput, out, errs io.Writer) (worker.Result, error) {
+	var pipes pipes
+	defer pipes.close()
+	in := input.handOver(&pipes)
+	if pipes.err != nil {
+		return worker.Result{}, pipes.err
+	}
+	return inFolder(ctx, order, func(_ string, environment []string) (status syscall.WaitStatus, err error) {
 		runtime.LockOSThread() // the worker is tied to the thread that starts it
 		defer runtime.UnlockOSThread()
-		path, args, err := command(job)
+		path, args, err := command(order)
 		if err != nil {
 			return status, err
 		}
 		cmd := exec.Command(path)
 		cmd.Args, cmd.Env, cmd.SysProcAttr = args, environment, diesWithParent()
-		cmd.Stdin, cmd.Stdout, cmd.Stderr = streams.In, streams.Out, streams.Err
+		cmd.Stdin, cmd.Stdout, cmd.Stderr = in, out, errs
 		cmd.WaitDelay = time.Second // for any child that it leaves holding a pipe of ours
-		if err := cmd.Start(); err != nil {
+		err = cmd.Start()
+		if err != nil {
 			return status, err
 		}
 		defer interruptWith(ctx, cmd.Process)()
-		if err := cmd.Wait(); cmd.ProcessState == nil {
+		err = cmd.Wait()
+		if cmd.ProcessState == nil {
 			return status, err
 		}
 		return cmd.ProcessState.Sys().(syscall.WaitStatus), nil
 	})
 }
 
-// RunAfter is Run for a program whose extra runs have shared its input.
-func RunAfter(ctx context.Context, job worker.Job, input *Input, streams Streams) (worker.Result, error) {
-	var pipes pipes
-	defer pipes.close()
-	streams.In = input.handOver(&pipes)
-	if pipes.err != nil {
-		return worker.Result{}, pipes.err
-	}
-	return Run(ctx, job, streams)
-}
-
-// Extra is any other run of a program. It reads the same input and sees the
+// runPrivate is any other run of a program. It reads the same input and sees the
 // same files as a main run that comes later, and changes none of them. Several
 // can go on at once. Its standard output goes to out, and its errors to errs.
-func Extra(ctx context.Context, job worker.Job, input *Input, out, errs io.Writer) (worker.Result, error) {
-	job.Private, job.Trace = true, nil
+func runPrivate(
+	ctx context.Context, order worker.Order, input *sharedInput, out, errs io.Writer,
+) (worker.Result, error) {
 	output, sum := sha256.New(), ""
-	if job.Faults != nil {
+	if order.Options.Faults != nil {
 		out = io.MultiWriter(out, output)
 	}
-	result, err := inFolder(ctx, job, func(folder string, environment []string) (status syscall.WaitStatus, err error) {
-		path, args, err := command(job)
+	result, err := inFolder(ctx, order, func(folder string, env []string) (status syscall.WaitStatus, err error) {
+		path, args, err := command(order)
 		if err != nil {
 			return status, err
 		}
-		cmd := private.Command{Path: path, Args: args, Env: environment, Shared: folder, Store: filepath.Join(folder, "files")}
+		store := filepath.Join(folder, "files")
+		cmd := private.Command{Path: path, Args: args, Env: env, Shared: folder, Store: store}
 		var pipes pipes
 		defer pipes.close()
 		cmd.Files[0], cmd.WantsInput = input.lend(&pipes)
@@ -98,7 +94,7 @@ func Extra(ctx context.Context, job worker.Job, input *Input, out, errs io.Write
 		cmd.Started = func(p *os.Process) { stop = interruptWith(ctx, p) }
 		defer func() { stop() }()
 		status, err = cmd.Run()
-		if err == nil && job.Faults != nil {
+		if err == nil && order.Options.Faults != nil {
 			pipes.close()
 			sum, err = digest(output, cmd.Store)
 		}
@@ -110,13 +106,13 @@ func Extra(ctx context.Context, job worker.Job, input *Input, out, errs io.Write
 	return result, err
 }
 
-// command starts a job's worker, or through mpiexec one for each rank.
-func command(job worker.Job) (path string, args []string, err error) {
-	if job.MPIExec == "" {
-		return self, job.Args, nil
+// command starts an order's worker, or through mpiexec one for each rank.
+func command(order worker.Order) (path string, args []string, err error) {
+	if order.MPIExec == "" {
+		return self, order.Args, nil
 	}
 	swrun, err := os.Executable()
-	return job.MPIExec, []string{job.MPIExec, "-n", strconv.Itoa(job.Ranks), "-host", "localhost", swrun}, err
+	return order.MPIExec, []string{order.MPIExec, "-n", strconv.Itoa(order.Ranks), "-host", "localhost", swrun}, err
 }
 
 // interruptWith passes Ctrl-C on, since it may have come to this process alone.
@@ -127,8 +123,11 @@ func interruptWith(ctx context.Context, p *os.Process) (stop func() bool) {
 	})
 }
 
+// starter runs a worker to its end.
+type starter func(folder string, environment []string) (syscall.WaitStatus, error)
+
 // inFolder has start run a worker to its end, and collects the result.
-func inFolder(ctx context.Context, job worker.Job, start func(folder string, environment []string) (syscall.WaitStatus, error)) (result worker.Result, err error) {
+func inFolder(ctx context.Context, order worker.Order, start starter) (result worker.Result, err error) {
 	if err := errors.Join(loader.Supported(), ctx.Err()); err != nil {
 		return result, err
 	}
@@ -137,11 +136,11 @@ func inFolder(ctx context.Context, job worker.Job, start func(folder string, env
 		return result, err
 	}
 	defer os.RemoveAll(folder)
-	folder, err = filepath.Abs(folder)
-	if err != nil { // the program may change its working folder
+	folder, err = filepath.Abs(folder) // the program may change its working folder
+	if err != nil {
 		return result, err
 	}
-	environment, err := job.Prepare(folder)
+	environment, err := order.Prepare(folder)
 	if err != nil {
 		return result, err
 	}
@@ -149,29 +148,31 @@ func inFolder(ctx context.Context, job worker.Job, start func(folder string, env
 	if err != nil {
 		return result, err
 	}
-	result, err = job.Collect(folder)
+	result, err = order.Collect(folder)
 	switch {
-	case errors.Is(err, worker.ErrHandedOver):
+	case errors.Is(err, run.ErrHandedOver):
 		return result, err
 	case err != nil && ctx.Err() != nil:
 		return result, ctx.Err()
-	case err != nil && job.MPIExec != "":
-		return result, fmt.Errorf("%w: it was killed, perhaps because the host ran out of memory, or %s could not start it", err, job.MPIExec)
+	case err != nil && order.MPIExec != "":
+		return result, fmt.Errorf("%w: it was killed, perhaps because the host ran out of memory, "+
+			"or %s could not start it", err, order.MPIExec)
 	case err != nil:
 		return result, lost(status)
 	case result.Refusal != "":
 		return result, errors.New(result.Refusal)
 	}
 	// A worker is sent the chip's values, but not where they come from.
-	result.Record.Assumed = ledger.Assumed(result.Record, job.Config.Chip)
-	return result, job.CollectTrace(folder, result)
+	result.Record.Assumed = ledger.Assumed(result.Record, order.Options.Machine().Chip)
+	return result, order.CollectTrace(folder, result)
 }
 
 // lost explains a worker that left no result.
 func lost(status syscall.WaitStatus) error {
 	switch {
 	case !status.Signaled():
-		return fmt.Errorf("the simulation ended with status %d before the program did; a call of exec does that", status.ExitStatus())
+		return fmt.Errorf("the simulation ended with status %d before the program did; "+
+			"a call of exec does that", status.ExitStatus())
 	case status.Signal() == syscall.SIGKILL:
 		return errors.New("the simulation was killed, perhaps because the host ran out of memory")
 	}

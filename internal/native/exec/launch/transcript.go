@@ -8,6 +8,9 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"github.com/swrun/swrun/internal/run"
+	"github.com/swrun/swrun/record"
 )
 
 const (
@@ -16,14 +19,17 @@ const (
 )
 
 // transcript keeps a run's output, of any size.
-type transcript struct{ *os.File }
+type transcript struct {
+	*os.File
+	mingled bool // by several ranks, in an order of chance
+}
 
-func newTranscript() (transcript, error) {
+func newTranscript(mingled bool) (transcript, error) {
 	file, err := os.CreateTemp("", "swrun-output-")
 	if err != nil {
 		return transcript{}, err
 	}
-	return transcript{file}, os.Remove(file.Name())
+	return transcript{file, mingled}, os.Remove(file.Name())
 }
 
 // Write never fails, so that a full disk costs only the comparison.
@@ -32,7 +38,16 @@ func (t transcript) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// lines reads the output. That of several ranks is mingled by chance, and so is best sorted.
+// Compare warns if the baseline has printed something else.
+func (t transcript) Compare(baseline run.Output, r *record.Record) {
+	text := differences(baseline.(transcript).lines(t.mingled), t.lines(t.mingled))
+	if text != "" {
+		r.Warnings = append(r.Warnings,
+			"The baseline prints something else, which is harmless only if it is timing or rounding: "+text+".")
+	}
+}
+
+// lines reads the output.
 func (t transcript) lines(sorted bool) *bufio.Reader {
 	all := io.NewSectionReader(t, 0, 1<<62)
 	if !sorted {

@@ -6,7 +6,6 @@ import (
 	"maps"
 
 	"github.com/swrun/swrun/athread"
-	"github.com/swrun/swrun/gomp"
 	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/offload/cores"
 	"github.com/swrun/swrun/internal/run/ledger"
@@ -89,7 +88,7 @@ func (f *Fiber) CloseKernel() {
 		return
 	}
 	f.Process.book()
-	if f.Process.accounts.launches == f.Process.StopAfter {
+	if f.Process.accounts.launches == f.Process.Options.StopAfter {
 		f.Stop()
 	}
 }
@@ -166,14 +165,8 @@ func (a *accounts) measured(now engine.Time) engine.Time {
 	return a.before + now - a.since
 }
 
-func emptyRegion(omp *gomp.Runtime) {
-	omp.TargetSerial(func(head *gomp.Thread) {
-		head.Parallel(head.MaxThreads(), func(t *gomp.Thread) { t.For(0, t.Threads(), func(int) {}, gomp.NoWait) })
-	})
-}
-
 // Record is the run's record. It is for after Run.
-func (p *Process) Record() (r *record.Record, err error) {
+func (p *Process) Record() (*record.Record, error) {
 	a := &p.accounts
 	if p.Machine.Failed() {
 		a.end = p.Machine.Now()
@@ -183,9 +176,10 @@ func (p *Process) Record() (r *record.Record, err error) {
 		p.runtime.Profile.Rewind()
 	}
 	p.checkMargin()
-	r = a.ledger.Record(a.measured(a.end))
+	r := a.ledger.Record(a.measured(a.end))
 	r.Stopped, r.Warnings = !p.outcome.Exited, p.warnings
-	if err := a.ledger.Advise(context.Background(), r, emptyRegion); err != nil {
+	err := a.ledger.Complete(context.Background(), r, ledger.ForkedByOne, a.launches > 0 && !p.Baseline)
+	if err != nil {
 		return nil, err
 	}
 	maps.Copy(r.Metrics, a.metrics)
@@ -193,8 +187,5 @@ func (p *Process) Record() (r *record.Record, err error) {
 	if p.Meter != nil {
 		p.Meter.Describe(r)
 	}
-	if a.launches > 0 && !p.Baseline {
-		r.Launch, err = ledger.LaunchLatency(context.Background(), p.Config)
-	}
-	return r, err
+	return r, nil
 }

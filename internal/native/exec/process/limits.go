@@ -20,7 +20,7 @@ var stackSize = regexp.MustCompile(`^\s*\+?([0-9]{1,10})\s*([BKMG]?)\s*$`)
 // cpeStackBytes is the size of a CPE's stack in main memory.
 func (f *Fiber) cpeStackBytes() uint64 {
 	text := os.Getenv("OMP_STACKSIZE")
-	if mb := f.Process.Segments.PrivateMB; text == "" && mb > 0 {
+	if mb := f.Process.Options.Segments.PrivateMB; text == "" && mb > 0 {
 		return uint64(mb) << 20
 	}
 	if text == "" {
@@ -38,5 +38,5 @@ func (f *Fiber) cpeStackBytes() uint64 {
 // mpeStackBytes is what the job asks for, or else far more than a native run gets, since Fortran's
 // automatic arrays go on the stack here.
 func (p *Process) mpeStackBytes() uint64 {
-	return cmp.Or(uint64(p.Segments.HostStackMB)<<20, max(leastMPEStack, pageOf(loader.StackLimit())))
+	return cmp.Or(uint64(p.Options.Segments.HostStackMB)<<20, max(leastMPEStack, pageOf(loader.StackLimit())))
 }

@@ -12,7 +12,6 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
-	"syscall"
 
 	"github.com/swrun/swrun/athread"
 	"github.com/swrun/swrun/internal/analysis/profile"
@@ -20,6 +19,7 @@ import (
 	"github.com/swrun/swrun/internal/native/exec/image"
 	"github.com/swrun/swrun/internal/native/exec/layout"
 	"github.com/swrun/swrun/internal/native/exec/loader"
+	"github.com/swrun/swrun/internal/run"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/server"
@@ -55,19 +55,14 @@ type Meter interface {
 	Width(memory.Site) int64
 }
 
-// Options says what to run, and how.
-type Options struct {
-	Program string // an absolute path
-	Config  cg.Config
-	// Baseline keeps the target regions on the MPE.
-	Baseline  bool
-	StopAfter int
-	Segments  Segments
-}
-
 // Process is the one program that this host process runs.
 type Process struct {
-	Options
+	Program string // an absolute path
+	Options run.Options
+	// Baseline keeps the target regions on the MPE.
+	Baseline bool
+	// Config is the machine's, with the defaults filled in.
+	Config  cg.Config
 	Machine *cg.Machine
 	Image   *image.Image
 	// Host and Server set the CPEs to work.
@@ -103,7 +98,7 @@ type Process struct {
 
 	accounts accounts
 	warnings []string
-	outcome  Outcome
+	outcome  run.Outcome
 	refusal  error
 
 	exitPending bool // the program's exit handlers have still to run
@@ -114,21 +109,11 @@ type Process struct {
 // memory, before the program's constructors.
 type Service func(*Process) error
 
-// Outcome is how a run ended.
-type Outcome struct {
-	Status int
-	// Exited is false if the run was stopped first.
-	Exited bool
-	// Windowed says that the program chose what to measure, with swrun_start or swrun_stop.
-	Windowed bool
-	// Signal is the one that interrupted it, if any.
-	Signal syscall.Signal
-}
-
 // New prepares to run the program. A host process can do so only once.
-func New(options Options, services ...Service) (*Process, error) {
+func New(program string, options run.Options, role run.Role, services ...Service) (*Process, error) {
 	p := &Process{
-		Options: options, services: services, byName: map[uint64]Handler{},
+		Program: program, Options: options, Baseline: role.Baseline, Config: options.Machine(),
+		services: services, byName: map[uint64]Handler{},
 		running: map[*cg.Core]*Fiber{}, guards: map[uint64]*lock{}, callChains: map[uint64][]*callChain{},
 		sites: sites{
 			known: map[finding.Position]memory.Site{}, callers: map[uint64]finding.Position{},
@@ -202,10 +187,10 @@ func (p *Process) Warn(text string) {
 }
 
 // Run runs the program to its end. An error means that swrun cannot run it.
-func (p *Process) Run(args []string) (Outcome, error) {
+func (p *Process) Run(args []string) (run.Outcome, error) {
 	runtime.LockOSThread() // for good: libc's locks and errno belong to this thread
 	if err := loader.Begin(); err != nil {
-		return Outcome{}, err
+		return run.Outcome{}, err
 	}
 	main, arguments := loader.Main(p.Program, args)
 	err := athread.Run(context.Background(), p.runtime, func(mpe *athread.MPE) {
@@ -213,7 +198,7 @@ func (p *Process) Run(args []string) (Outcome, error) {
 		p.MPE().Call(mpe.Sim(), MainStack, main, arguments...)
 	})
 	if p.Host == nil { // the runtime itself did not fit
-		return Outcome{}, fmt.Errorf("cannot start: %s", p.Machine.Findings()[0].Message)
+		return run.Outcome{}, fmt.Errorf("cannot start: %s", p.Machine.Findings()[0].Message)
 	}
 	return p.outcome, cmp.Or(err, p.refusal)
 }

@@ -7,22 +7,14 @@ import (
 	"github.com/swrun/swrun/sim/finding"
 )
 
-// Segments is the memory that a job asks for. A zero or nil leaves it to us.
-type Segments struct {
-	ShareMB     int // each core group's heap and globals
-	CrossMB     *int
-	HostStackMB int
-	PrivateMB   int // each CPE's stack in main memory
-}
-
 // dataLimit is the most that heap and globals may take. It counts the cross
 // segment in, since we keep that in the same heap.
 func (p *Process) dataLimit() (bytes uint64, limited bool) {
-	mb := p.Segments.ShareMB * p.Config.Groups
-	if p.Segments.CrossMB != nil {
-		mb += *p.Segments.CrossMB
+	mb := p.Options.Segments.ShareMB * p.Config.Groups
+	if p.Options.Segments.CrossMB != nil {
+		mb += *p.Options.Segments.CrossMB
 	}
-	return uint64(mb) << 20, p.Segments.ShareMB > 0
+	return uint64(mb) << 20, p.Options.Segments.ShareMB > 0
 }
 
 // fitsShare reports whether the job has room for that many bytes more.
@@ -56,7 +48,7 @@ func (f *Fiber) checkGlobals() {
 
 // sizeOption names the option of bsub that has set the size of the fiber's stack, if one has.
 func (f *Fiber) sizeOption() string {
-	switch s := f.Process.Segments; {
+	switch s := f.Process.Options.Segments; {
 	case f.Rank == finding.MPE && s.HostStackMB > 0:
 		return "bsub's -host_stack"
 	case f.Rank != finding.MPE && s.PrivateMB > 0:

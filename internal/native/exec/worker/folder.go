@@ -15,11 +15,12 @@ import (
 	"github.com/swrun/swrun/internal/analysis/timeline"
 	"github.com/swrun/swrun/internal/native/api/mpi"
 	"github.com/swrun/swrun/internal/native/exec/loader"
+	"github.com/swrun/swrun/internal/run"
 )
 
 // The files through which workers and their parent talk.
 const (
-	jobFile        = "job.json"
+	orderFile      = "order.json"
 	handedOverFile = "handed-over"
 	// Each rank has these.
 	resultFile = "result.json"
@@ -30,44 +31,44 @@ func fileOf(folder string, rank int, name string) string {
 	return filepath.Join(folder, fmt.Sprint(rank, ".", name))
 }
 
-// order is a Job as its file holds it.
-type order struct {
-	Job
+// savedOrder is an Order as its file holds it.
+type savedOrder struct {
+	Order
 	// Words holds the arguments, which need not be UTF-8, and in which mpiexec would find meanings of its own.
 	Words  []byte
 	Traced bool
 }
 
-// Prepare leaves the job in an empty folder, and returns the environment in which swrun carries it out.
-func (j Job) Prepare(folder string) (environment []string, err error) {
-	text, err := json.Marshal(order{j, []byte(strings.Join(j.Args, "\x00")), j.Trace != nil})
+// Prepare leaves the order in an empty folder, and returns the environment in which swrun carries it out.
+func (o Order) Prepare(folder string) (environment []string, err error) {
+	text, err := json.Marshal(savedOrder{o, []byte(strings.Join(o.Args, "\x00")), o.Options.Trace != nil})
 	if err != nil {
 		return nil, err
 	}
 	environment = append(os.Environ(), loader.WorkerVariable+"="+folder)
-	if j.Launched {
+	if o.Launched {
 		environment = append(environment, mpi.Environment("")...)
-	} else if j.UsesMPI || j.MPIExec != "" {
+	} else if o.UsesMPI || o.MPIExec != "" {
 		environment = append(environment, mpi.Environment(folder)...)
 	}
-	return environment, os.WriteFile(filepath.Join(folder, jobFile), text, 0o600)
+	return environment, os.WriteFile(filepath.Join(folder, orderFile), text, 0o600)
 }
 
-func readJob(folder string) (job Job, traced bool, err error) {
-	var o order
-	text, err := os.ReadFile(filepath.Join(folder, jobFile))
+func readOrder(folder string) (order Order, traced bool, err error) {
+	var o savedOrder
+	text, err := os.ReadFile(filepath.Join(folder, orderFile))
 	if err == nil {
 		err = json.Unmarshal(text, &o)
 	}
 	o.Args = strings.Split(string(o.Words), "\x00")
-	return o.Job, o.Traced, err
+	return o.Order, o.Traced, err
 }
 
 // lingering is how long a worker that has been killed may take to go.
 const lingering = 10 * time.Second
 
 // present is the lock that each worker shares for as long as it lives.
-func present(folder string) *flock.Flock { return flock.New(filepath.Join(folder, jobFile)) }
+func present(folder string) *flock.Flock { return flock.New(filepath.Join(folder, orderFile)) }
 
 // awaitWorkers is for after mpiexec, which does not wait for the ranks that it kills.
 func awaitWorkers(folder string) {
@@ -86,35 +87,36 @@ func (r Result) save(path string) error {
 	return os.WriteFile(path, text, 0o600)
 }
 
-// Collect reads what the job's workers have left in its folder.
-func (j Job) Collect(folder string) (Result, error) {
+// Collect reads what the order's workers have left in its folder.
+func (o Order) Collect(folder string) (Result, error) {
 	if _, err := os.Stat(filepath.Join(folder, handedOverFile)); err == nil {
-		return Result{}, ErrHandedOver
+		return Result{}, run.ErrHandedOver
 	}
 	awaitWorkers(folder)
-	results := make([]*Result, max(j.Ranks, 1))
+	results := make([]*Result, max(o.Ranks, 1))
 	for rank := range results {
 		var result Result
-		if text, err := os.ReadFile(fileOf(folder, rank, resultFile)); err == nil && json.Unmarshal(text, &result) == nil {
+		text, err := os.ReadFile(fileOf(folder, rank, resultFile))
+		if err == nil && json.Unmarshal(text, &result) == nil {
 			results[rank] = &result
 		}
 	}
-	return j.merge(results)
+	return o.merge(results)
 }
 
-// CollectTrace passes on the timeline that the workers have left, if the job asks for one.
-func (j Job) CollectTrace(folder string, result Result) error {
-	if j.Trace == nil {
+// CollectTrace passes on the timeline that the workers have left, if the order asks for one.
+func (o Order) CollectTrace(folder string, result Result) error {
+	if o.Options.Trace == nil {
 		return nil
 	}
 	if result.Record.MPI == nil {
-		return timeline.Join(j.Trace, []string{fileOf(folder, 0, traceFile)})
+		return timeline.Join(o.Options.Trace, []string{fileOf(folder, 0, traceFile)})
 	}
 	var paths []string
 	for _, r := range result.Record.MPI.Ranks {
 		paths = append(paths, fileOf(folder, r.Rank, traceFile))
 	}
-	return timeline.Join(j.Trace, paths)
+	return timeline.Join(o.Options.Trace, paths)
 }
 
 func appendTo(path string, bytes []byte) error {

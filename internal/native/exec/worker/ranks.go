@@ -2,7 +2,6 @@ package worker
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,15 +12,12 @@ import (
 	"github.com/swrun/swrun/record"
 )
 
-// ErrHandedOver is the result of a rank that the user's launcher started, when rank 0 reports for all.
-var ErrHandedOver = errors.New("rank 0 has the result")
-
-func (j Job) place() mpi.Place {
-	if j.Ranks <= 1 {
+func (o Order) place() mpi.Place {
+	if o.Ranks <= 1 {
 		return mpi.Place{Ranks: 1}
 	}
 	at, _ := mpi.Launched()
-	return mpi.Place{Rank: at.Rank, Ranks: j.Ranks}
+	return mpi.Place{Rank: at.Rank, Ranks: o.Ranks}
 }
 
 // handOver brings every rank's files into rank 0's folder, which may be on another host.
@@ -31,7 +27,9 @@ func handOver(rank *mpi.Rank, folder string, traced bool) error {
 		names = append(names, traceFile)
 	}
 	if rank.Rank == 0 {
-		return rank.Gather(len(names), func(from, file int, bytes []byte) error { return appendTo(fileOf(folder, from, names[file]), bytes) })
+		return rank.Gather(len(names), func(from, file int, bytes []byte) error {
+			return appendTo(fileOf(folder, from, names[file]), bytes)
+		})
 	}
 	for number, name := range names {
 		if err := rank.Ship(number, fileOf(folder, rank.Rank, name)); err != nil {
@@ -42,10 +40,10 @@ func handOver(rank *mpi.Rank, folder string, traced bool) error {
 }
 
 // merge makes one result of the ranks', in which nil stands for one that left none.
-func (j Job) merge(results []*Result) (Result, error) {
+func (o Order) merge(results []*Result) (Result, error) {
 	culprit := slices.IndexFunc(results, func(r *Result) bool { return r != nil && r.Fatal })
 	if lost := slices.Index(results, nil); lost >= 0 && culprit < 0 {
-		if at := j.place().Rank; !j.Launched || results[at] == nil || results[at].Signal == 0 {
+		if at := o.place().Rank; !o.Launched || results[at] == nil || results[at].Signal == 0 {
 			return Result{}, fmt.Errorf("rank %d left no result", lost)
 		}
 	}

@@ -6,7 +6,6 @@ package worker
 import (
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"runtime"
 	"syscall"
@@ -18,26 +17,23 @@ import (
 	"github.com/swrun/swrun/internal/native/exec/private"
 	"github.com/swrun/swrun/internal/native/exec/process"
 	"github.com/swrun/swrun/internal/resilience/fault"
-	"github.com/swrun/swrun/record"
+	"github.com/swrun/swrun/internal/run"
 	"github.com/swrun/swrun/sim/finding"
 )
 
-// lastWords is how long a program that was stopped or has crashed gets to write out its files.
-const lastWords = 30 * time.Second
+// exitLimit is how long a program that was stopped or has crashed gets to write out its files.
+const exitLimit = 30 * time.Second
 
-// Job is one run of a linked program.
-type Job struct {
-	process.Options
-	Args []string `json:"-"` // from argv[0] on
-	// Faults is what swrun inject does to the run.
-	Faults *fault.Plan
-	// Private is for a run that package private traces.
-	Private bool
+// Order is one execution of a linked program.
+type Order struct {
+	Program string   // an absolute path
+	Args    []string `json:"-"` // from argv[0] on
+	// Options.Trace is sent the timeline when the run is over.
+	Options run.Options
+	// Role says, among other things, whether package private traces the run: it does all but the main one.
+	Role run.Role
 	// LineBuffered says that standard output ends up on a terminal, though it is a pipe here.
 	LineBuffered bool
-	// Trace is sent the timeline when the run is over. Only its limit reaches the worker.
-	Trace      io.Writer `json:"-"`
-	TraceLimit int64
 
 	// Ranks is how many workers run the program together. MPIExec, if set, starts them all here;
 	// Launched says that the user's own mpiexec or srun has started a swrun for each.
@@ -47,10 +43,9 @@ type Job struct {
 	UsesMPI  bool
 }
 
-// Result is what came of a Job.
+// Result is what came of an Order.
 type Result struct {
-	process.Outcome
-	Record *record.Record
+	run.Result
 	// Whereabouts says where each core was when a signal ended the run.
 	Whereabouts []finding.Note
 	Refusal     string
@@ -58,7 +53,7 @@ type Result struct {
 	Fatal bool
 }
 
-// Main carries out the job and exits, if this process is a worker. Otherwise it returns at once.
+// Main carries out the order and exits, if this process is a worker. Otherwise it returns at once.
 func Main() {
 	folder := os.Getenv(loader.WorkerVariable)
 	if folder == "" {
@@ -80,64 +75,66 @@ func Main() {
 }
 
 func work(folder string) error {
-	job, traced, err := readJob(folder)
+	order, traced, err := readOrder(folder)
 	if err != nil {
 		return err
 	}
-	rank := mpi.NewRank(job.place())
+	rank := mpi.NewRank(order.place())
 	if traced {
 		file, err := os.Create(fileOf(folder, rank.Rank, traceFile))
 		if err != nil {
 			return err
 		}
 		defer file.Close()
-		job.Trace = file
+		order.Options.Trace = file
 	}
-	result, finish, err := run(job, rank)
+	result, finish, err := execute(order, rank)
 	if err != nil {
 		result.Refusal = err.Error()
 	}
 	result.Fatal = err != nil || rank.Fatal(result.Outcome)
 	err = result.save(fileOf(folder, rank.Rank, resultFile))
 	// The result is safe now, whatever state the program's libraries are in.
-	limit := time.AfterFunc(lastWords, func() { syscall.Exit(0) })
+	limit := time.AfterFunc(exitLimit, func() { syscall.Exit(0) })
 	finish()
 	if err != nil || !rank.Joined() {
 		return err
 	}
 	limit.Stop()
-	if err := rank.Settle(result.Outcome, result.Fatal); err != nil {
+	err = rank.Settle(result.Outcome, result.Fatal)
+	if err != nil {
 		return err
 	}
-	if job.Launched {
+	if order.Launched {
 		err = handOver(rank, folder, traced)
 	}
-	limit.Reset(lastWords)
+	limit.Reset(exitLimit)
 	rank.Close()
 	return err
 }
 
-func run(job Job, rank *mpi.Rank) (result Result, finish func(), err error) {
+func execute(order Order, rank *mpi.Rank) (result Result, finish func(), err error) {
 	finish = func() {}
-	if job.Private {
-		if err := private.Confine(); err != nil {
+	if !order.Role.IsMain() {
+		err = private.Confine()
+		if err != nil {
 			return result, finish, err
 		}
 	}
-	if job.LineBuffered {
+	if order.LineBuffered {
 		loader.BufferLines()
 	}
-	p, err := process.New(job.Options, append(services(), rank.Attach)...)
+	p, err := process.New(order.Program, order.Options, order.Role, append(services(), rank.Attach)...)
 	if err != nil {
 		return result, finish, err
 	}
-	trace, err := timeline.WatchRank(p.Machine, job.Trace, job.TraceLimit, rank.Rank, rank.Ranks)
+	trace, err := timeline.WatchRank(p.Machine, order.Options.Trace, order.Options.TraceLimit, rank.Rank, rank.Ranks)
 	if err != nil {
 		return result, finish, err
 	}
-	injector := fault.New(job.Faults)
+	injector := fault.New(order.Options.Faults)
 	injector.Arm(p.Machine, p.Live)
-	result.Outcome, err = p.Run(job.Args)
+	result.Outcome, err = p.Run(order.Args)
 	if err != nil {
 		return result, p.Finish, err
 	}
@@ -149,8 +146,11 @@ func run(job Job, rank *mpi.Rank) (result Result, finish func(), err error) {
 		return result, p.Finish, err
 	}
 	result.Record, err = p.Record()
+	if err != nil {
+		return result, p.Finish, err
+	}
 	injector.Describe(result.Record)
 	result.Record.Status, result.Record.Warnings = result.Status, append(result.Record.Warnings, cut...)
 	rank.Describe(result.Record, result.Outcome)
-	return result, p.Finish, err
+	return result, p.Finish, nil
 }

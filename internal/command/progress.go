@@ -1,0 +1,68 @@
+package command
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/term"
+
+	"github.com/swrun/swrun/internal/report"
+)
+
+const (
+	quietFor    = time.Second // a shorter run shows no bar
+	redrawEvery = 100 * time.Millisecond
+	barCells    = 30
+)
+
+// progress draws a bar on a terminal, and leaves no trace of it.
+type progress struct {
+	mu          sync.Mutex
+	out         io.Writer // nil if there is no terminal, and once closed
+	label       string
+	start, next time.Time
+	drawn       int // cells to blank
+}
+
+func newProgress(out io.Writer, label string) *progress {
+	if file, ok := out.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+		out = nil
+	}
+	now := time.Now()
+	return &progress{out: out, label: label, start: now, next: now.Add(quietFor)}
+}
+
+func (p *progress) show(done float64) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.out == nil || time.Now().Before(p.next) {
+		return
+	}
+	p.next = time.Now().Add(redrawEvery)
+	percent := min(max(int(100*done), 0), 100)
+	line := fmt.Sprintf("%.12s [%-*s] %3d%%  host time %v", report.Clean(p.label), barCells,
+		strings.Repeat("=", percent*barCells/100), percent, time.Since(p.start).Round(time.Second))
+	fmt.Fprintf(p.out, "\r%-*s", p.drawn, line)
+	p.drawn = max(p.drawn, len(line))
+}
+
+// showUntilDone also takes the bar away at its end, before a main run that may print.
+func (p *progress) showUntilDone(done float64) {
+	p.show(done)
+	if done >= 1 {
+		p.close()
+	}
+}
+
+func (p *progress) close() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.out != nil && p.drawn > 0 {
+		fmt.Fprintf(p.out, "\r%*s\r", p.drawn, "")
+	}
+	p.out = nil
+}

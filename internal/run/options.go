@@ -1,0 +1,94 @@
+package run
+
+import (
+	"cmp"
+	"io"
+
+	"github.com/swrun/swrun/internal/resilience/fault"
+	"github.com/swrun/swrun/sim/cg"
+	"github.com/swrun/swrun/sim/chip"
+	"github.com/swrun/swrun/sim/finding"
+)
+
+// Options is how to run a program. Zero values mean the defaults.
+// A compiled program's worker is sent all that JSON can hold of it.
+type Options struct {
+	// For every program.
+
+	Chip         chip.Chip
+	Groups, CPEs int
+	CacheKB      *int
+	StackInMain  bool
+	// StopAfter ends the run after that many kernel launches.
+	StopAfter int
+	Allow     []finding.Kind
+	// Faults is what swrun inject does to the run.
+	Faults *fault.Plan
+	// Advise adds advice to the record, at some cost in host time.
+	Advise bool
+	// Trace is sent the main run's timeline as Chrome trace JSON, cut at TraceLimit bytes.
+	Trace      io.Writer `json:"-"`
+	TraceLimit int64
+	// Threads and RunAhead change host time only; see cg.Config.
+	Threads, RunAhead int
+
+	// For Go workloads.
+
+	Size    Size
+	Options map[string]string
+	// Kernel picks one kernel to simulate. The rest is computed, but takes no time.
+	Kernel string
+	// Protect is the defence against faults, if any.
+	Protect Protection
+	// Replay holds the switches of that defence, as --replay gives them.
+	Replay map[string]string
+	// Progress is told the fraction done after each of the workload's Steps.
+	Progress func(done float64) `json:"-"`
+	// Watch is called before each region, and what it returns after, for timing the host.
+	Watch func(name string, serial bool) (done func()) `json:"-"`
+	// Untimed runs the workload as plain Go on one thread, with no model.
+	Untimed bool
+
+	// For compiled programs.
+
+	// Slave lists the source files to compile for the CPEs.
+	Slave []string
+	// BaselineProgram is a program or source file that stands for the target in the baseline.
+	BaselineProgram string
+	// Ranks is the number of MPI processes. With 0 it is 1, or as many as the user's mpiexec has started.
+	Ranks    int
+	Segments Segments
+	// SharedKB is what each CPE gives to shared LDM, and SharedMode the vendor's number for who shares it.
+	SharedKB, SharedMode int
+}
+
+// Size is how large a problem a workload should set up.
+type Size string
+
+// Protection is a defence against bit flips. The empty one is none.
+type Protection string
+
+// Segments is the memory that a bsub job asks for. A zero or nil leaves it to us.
+type Segments struct {
+	ShareMB     int // each core group's heap and globals
+	CrossMB     *int
+	HostStackMB int
+	PrivateMB   int // each CPE's stack in main memory
+}
+
+// Machine is the machine that the options ask for.
+func (o Options) Machine() cg.Config {
+	return cg.Config{
+		Chip:        cmp.Or(o.Chip, chip.Default()),
+		Groups:      o.Groups,
+		CPEs:        o.CPEs,
+		CacheKB:     o.CacheKB,
+		StackInMain: o.StackInMain,
+		SharedKB:    o.SharedKB,
+		SharedMode:  o.SharedMode,
+		Allow:       o.Allow,
+		Audit:       o.Advise,
+		Threads:     o.Threads,
+		RunAhead:    o.RunAhead,
+	}
+}
