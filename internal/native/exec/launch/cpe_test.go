@@ -37,7 +37,7 @@ func TestCPEsRunCleanly(t *testing.T) {
 
 func TestFortranStatementsOfCPEsDoNotMix(t *testing.T) {
 	t.Parallel()
-	result, _ := run(t, "cpes.f90")
+	result, _ := runLinked(t, "cpes.f90")
 	for id := range 64 {
 		if !strings.Contains("\n"+result.Stdout, fmt.Sprintf("\n%d %[1]d %[1]d\n", id)) || result.Status != 4 {
 			t.Fatalf("CPE %d: %v", id, result)
@@ -58,7 +58,7 @@ func TestFaultsOfCPEsNameTheCPEAndTheLine(t *testing.T) {
 		{"main 1100", "scratch", finding.Crash, 9, "1024 KB", "OMP_STACKSIZE"},
 		{"null", "null", finding.Crash, 17, "null pointer", "pointers"},
 	} {
-		result, rec := run(t, "cpes.c", strings.Fields(c.args)...)
+		result, rec := runLinked(t, "cpes.c", strings.Fields(c.args)...)
 		if f := only(t, result, rec, c.kind, c.says); f.CPE != c.cpe || f.Position != marked(t, "cpes.c", c.mark) || !strings.Contains(f.Fix, c.fix) {
 			t.Errorf("%s: %v", c.args, result)
 		}
@@ -68,7 +68,7 @@ func TestFaultsOfCPEsNameTheCPEAndTheLine(t *testing.T) {
 func TestARaceNamesTheLineThatAllocated(t *testing.T) {
 	t.Parallel()
 	for _, bytes := range []string{"4", "100000"} {
-		result, rec := run(t, "cpes.c", "race", bytes)
+		result, rec := runLinked(t, "cpes.c", "race", bytes)
 		only(t, result, rec, finding.DataRace, fmt.Sprintf("allocated at cpes.c:%d", marked(t, "cpes.c", "allocation").Line))
 	}
 }

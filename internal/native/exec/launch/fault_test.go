@@ -33,7 +33,7 @@ func TestFaultsAreFindingsAtTheirLines(t *testing.T) {
 	} {
 		t.Run(c.source+" "+c.mode, func(t *testing.T) {
 			t.Parallel()
-			result, rec := run(t, c.source, c.mode)
+			result, rec := runLinked(t, c.source, c.mode)
 			f := only(t, result, rec, finding.Crash, c.says)
 			if f.Position != marked(t, c.source, c.mode) || f.CPE != finding.MPE || result.Stdout == "" {
 				t.Errorf("want it on the MPE at %v, after the output so far: %v", marked(t, c.source, c.mode), result)

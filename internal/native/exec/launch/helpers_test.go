@@ -53,7 +53,7 @@ func stock(t *testing.T, compiler, source string) string {
 	return program
 }
 
-func run(t *testing.T, source string, args ...string) (nativetest.Result, *record.Record) {
+func runLinked(t *testing.T, source string, args ...string) (nativetest.Result, *record.Record) {
 	t.Helper()
 	return nativetest.Simulate(t, t.TempDir(), "run", append([]string{linked(t, source), "--"}, args...)...)
 }

@@ -55,7 +55,7 @@ func TestClocksReadSimulatedTime(t *testing.T) {
 		{"life.cc", "1200000 1735690800\n", 1200},
 		{"life.f90", "  90.00  90.00  90.00 2025 1 1 0 0 1 30\n", 90},
 	} {
-		result, rec := run(t, c.source, "clocks")
+		result, rec := runLinked(t, c.source, "clocks")
 		if !strings.Contains(result.Stdout, c.want) || math.Abs(rec.Seconds-c.seconds) > 1e-3 {
 			t.Errorf("%s: want %q and %v s, got %v s and %v", c.source, c.want, c.seconds, rec.Seconds, result)
 		}
@@ -79,14 +79,14 @@ func TestAddressesSeedsAndRecordsRepeat(t *testing.T) {
 
 func TestTheMPEHasALargeStack(t *testing.T) {
 	t.Parallel()
-	if result, _ := run(t, "life.c", "deep"); result.Status != 9 {
+	if result, _ := runLinked(t, "life.c", "deep"); result.Status != 9 {
 		t.Error(result)
 	}
 }
 
 func TestOnlyTheWindowsAreMeasured(t *testing.T) {
 	t.Parallel()
-	if result, rec := run(t, "window.c"); math.Abs(rec.Seconds-3) > 1e-3 || len(rec.Unpriced) != 1 || rec.Unpriced[0].Calls != 3 {
+	if result, rec := runLinked(t, "window.c"); math.Abs(rec.Seconds-3) > 1e-3 || len(rec.Unpriced) != 1 || rec.Unpriced[0].Calls != 3 {
 		t.Errorf("%v s: %v", rec.Seconds, result)
 	}
 }
@@ -150,9 +150,9 @@ func TestBadTargetsAreRefused(t *testing.T) {
 
 func TestArraysFromMmapAndWrappedMallocAreSimulatedMemory(t *testing.T) {
 	t.Parallel()
-	_, global := run(t, "allocator.c", "global")
+	_, global := runLinked(t, "allocator.c", "global")
 	for _, road := range []string{"dlsym", "__libc_calloc", "mmap"} {
-		if result, rec := run(t, "allocator.c", road); result.Status != 0 || math.Abs(rec.Seconds/global.Seconds-1) > 0.01 {
+		if result, rec := runLinked(t, "allocator.c", road); result.Status != 0 || math.Abs(rec.Seconds/global.Seconds-1) > 0.01 {
 			t.Errorf("%s: a global array takes %v s: %v", road, global.Seconds, result)
 		}
 	}
