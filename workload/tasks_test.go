@@ -64,7 +64,9 @@ func TestTasksAndVariantsHaveABaseline(t *testing.T) {
 	if err != nil || len(r.Findings) > 0 || !*r.Verified || len(r.Kernels) != 2 {
 		t.Fatalf("%+v, %v", r, err)
 	}
-	if want := append([]string{"dma", "dma", "plain", "plain", "cache", "cache"}, slices.Repeat([]string{"plain"}, 6)...); !slices.Equal(chosen, want) {
+	baseline := slices.Repeat([]string{"plain"}, 6)
+	offloaded := []string{"dma", "dma", "plain", "plain", "cache", "cache"}
+	if !slices.Equal(chosen, slices.Concat(baseline, offloaded)) {
 		t.Errorf("chose %v", chosen)
 	}
 }
