@@ -60,6 +60,9 @@ func (c *Core) Joined() (stretch engine.Time) {
 	c.spend(&c.Usage.Memory, stretch)
 
 	m.Check.Settle()
+	if m.recording != nil {
+		m.recording.Written = m.Check.Written()
+	}
 	line := c.caches.l1.LineBytes()
 	c.caches.drop(func(addr memory.Addr) bool { return m.Check.Wrote(addr, line) })
 	if !m.launch.unflushed {

@@ -49,6 +49,8 @@ type Machine struct {
 	together bool // they never do
 	running  *Group
 	launch   launch
+	// recording is told what the launch wrote, if its outcome is wanted.
+	recording *Outcome
 
 	over        bool // the MPE has returned
 	interrupted atomic.Bool

@@ -38,3 +38,6 @@ func (m *Monitor) EndLaunch() {
 	}
 	m.racing = false
 }
+
+// Written lists all that a settled launch wrote, in address order.
+func (m *Monitor) Written() []memory.Footprint { return m.groups[0].own.Written() }
