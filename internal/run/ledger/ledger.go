@@ -32,15 +32,31 @@ type Part struct {
 
 type account struct {
 	Part
-	at          finding.Position
-	calls       int
-	profile     *profile.Part
+	at      finding.Position
+	calls   int
+	profile *profile.Part
+	cost
+}
+
+// cost is what some calls of a part took.
+type cost struct {
 	elapsed     engine.Time
 	busiest     engine.Time // service of the busiest controller
 	memoryBytes int64
 	usage       cg.Usage // of all cores
 	// Of the average core.
 	compute, memory, transfer, launch engine.Time
+}
+
+func (c *cost) add(more cost) {
+	c.elapsed += more.elapsed
+	c.busiest += more.busiest
+	c.memoryBytes += more.memoryBytes
+	c.usage.Add(more.usage, cg.Usage{})
+	c.compute += more.compute
+	c.memory += more.memory
+	c.transfer += more.transfer
+	c.launch += more.launch
 }
 
 // New returns an empty ledger.
@@ -76,10 +92,7 @@ func (l *Ledger) Open(part Part, where func() finding.Position) Call {
 		a.profile = l.profile.NewPart(part.Name, a.at)
 		l.accounts, l.byPart[part] = append(l.accounts, a), a
 	}
-	a.calls++
-	if !part.Serial {
-		l.launches++
-	}
+	l.count(a)
 	sim := l.mpe.Sim()
 	start := sim.Now()
 	l.profile.Enter(a.profile)
@@ -87,34 +100,40 @@ func (l *Ledger) Open(part Part, where func() finding.Position) Call {
 	return Call{a, start, sim.Usage, l.machine.Served(), l.machine.MemoryBytes()}
 }
 
+func (l *Ledger) count(a *account) {
+	a.calls++
+	if !a.Serial {
+		l.launches++
+	}
+}
+
 // Close is the second half of Measure.
-func (l *Ledger) Close(c Call) {
-	a, sim, start := c.account, l.mpe.Sim(), c.start
+func (l *Ledger) Close(c Call) { c.account.add(l.end(c)) }
+
+// end ends a call, and returns its cost.
+func (l *Ledger) end(c Call) cost {
+	sim := l.mpe.Sim()
 	end := sim.Now()
 	sim.Announce(cg.Event{Kind: cg.Ends, At: end})
 	l.profile.Leave()
 
-	a.elapsed += end - start
-	a.memoryBytes += l.machine.MemoryBytes() - c.bytes
-	var busiest engine.Time
+	took := cost{elapsed: end - c.start, memoryBytes: l.machine.MemoryBytes() - c.bytes}
 	for home, after := range l.machine.Served() {
-		busiest = max(busiest, after-c.served[home])
+		took.busiest = max(took.busiest, after-c.served[home])
 	}
-	a.busiest += busiest
-
 	tally := (*cores.MPE)(l.mpe).Tally()
-	cores, usage := engine.Time(1), cg.Usage{}
 	if tally.CPEs > 0 {
-		cores, usage = engine.Time(tally.CPEs), tally.Usage
-		a.launch += tally.MeanStart - start + end - tally.End - tally.Stretch
-		a.memory += tally.Stretch
+		took.usage = tally.Usage
+		took.launch = tally.MeanStart - c.start + end - tally.End - tally.Stretch
+		took.memory = tally.Stretch
 	} else {
-		usage.Add(sim.Usage, c.before)
+		took.usage.Add(sim.Usage, c.before)
 	}
-	a.usage.Add(usage, cg.Usage{})
-	a.compute += usage.Compute / cores
-	a.memory += usage.Memory / cores
-	a.transfer += usage.Transfer / cores
+	working := engine.Time(max(tally.CPEs, 1))
+	took.compute = took.usage.Compute / working
+	took.memory += took.usage.Memory / working
+	took.transfer = took.usage.Transfer / working
+	return took
 }
 
 // Record returns the run so far, which lasted that long. It is for after the machine has stopped.
