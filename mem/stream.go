@@ -1,5 +1,9 @@
 package mem
 
+// widestHalo is the most elements that a stencil's trip shares with the next. Each trip
+// loads them again. A wider overlap is a table, of which no trip uses more than a part.
+const widestHalo = 8
+
 // use is what a loop does with the elements that it borrows.
 type use uint8
 
@@ -68,6 +72,7 @@ func (a *Array[T]) lend(l *Loop, at, n, stride, width int, how use) []T {
 		s, size := l.nextStream(), SizeOf[T]()
 		s.Addr, s.Stride, s.Size = a.address(l.core, at), int64(stride)*size, int64(width)*size
 		s.Write, s.Updates = how != reading, how == updating
+		s.Element, s.Held = uint8(size), stride == 0 || width-stride > widestHalo
 		a.block.Use.Note(s.Write)
 	}
 	return a.data[at : at+n : at+n]

@@ -33,7 +33,7 @@ func (c *Core) FinishDMA(d DMA) {
 		c.Audit.Await(due)
 	}
 	c.Check.BlockingDMA(d.Site, d.Local, d.Main, d.Put)
-	c.spin = spin{}
+	c.replyLoads = replyLoads{}
 	d.move(c, nil)
 	c.logged = append(c.logged, loggedDMA{d.Main.Place(), d.Put})
 	c.Request(byDMA, 0)

@@ -9,6 +9,7 @@ import (
 	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/model/pipeline"
+	"github.com/swrun/swrun/internal/model/spin"
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/dma"
 	"github.com/swrun/swrun/sim/finding"
@@ -57,9 +58,9 @@ type Core struct {
 	blockingDMAs
 	deferredSteps
 	stepping
-	mark  mark
-	spin  spin
-	vigil vigil
+	mark       mark
+	replyLoads replyLoads
+	spinState  spin.State
 }
 
 func newCore(g *Group, id, place int, params chip.Core) *Core {

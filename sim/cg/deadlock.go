@@ -78,7 +78,7 @@ func (m *Machine) reportDeadlock() {
 	}
 	stalls := m.stalls()
 	first := stalls[max(0, slices.IndexFunc(stalls, func(s *stall) bool { return s.site != 0 }))]
-	if i := slices.IndexFunc(stalls, func(s *stall) bool { return s.cores[0].sleepsOn == &m.lull.never }); i >= 0 {
+	if i := slices.IndexFunc(stalls, func(s *stall) bool { return s.cores[0].sleepsOn == &m.idle.never }); i >= 0 {
 		first = stalls[i]
 	}
 	p := check.Problem{

@@ -52,7 +52,7 @@ func (c *Core) StartDMA(d DMA) {
 	if len(receivers) > 0 {
 		t.Release()
 	}
-	c.spin = spin{}
+	c.replyLoads = replyLoads{}
 	c.flying++
 	issued, direction := c.now, &c.gets
 	if d.Put {

@@ -56,7 +56,7 @@ func (c *Core) Volatile(site memory.Site, addr memory.Addr, size int64, write, p
 		}
 		c.touchFar(site, f, 1, write)
 	case write:
-		c.spin = spin{}
+		c.replyLoads = replyLoads{}
 		c.Check.StoreVolatile(site, f)
 		c.machine.wakePollers(c.now)
 	default:

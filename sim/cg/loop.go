@@ -17,12 +17,9 @@ func (c *Core) Loop(cycles float64, flops int64, trips int, streams []memory.Str
 		c.Audit.EndLoop()
 		return
 	}
-	if len(c.machine.uncached) > 0 && c.machine.bypassesAny(streams) {
-		c.loopSingly(cycles, flops, trips, streams)
-		return
-	}
-	l1 := c.caches.l1
-	if l1 != nil && c.caches.streamCounters == nil && withinALine(streams, int64(trips), l1.LineBytes()) {
+	l1, bypassing := c.caches.l1, len(c.machine.uncached) > 0 && c.machine.bypassesAny(streams)
+	cached := l1 != nil && !bypassing
+	if cached && c.caches.streamCounters == nil && withinALine(streams, int64(trips), l1.LineBytes()) {
 		for i := range streams {
 			s := &streams[i]
 			c.Access(s.Site, s.Addr, s.Size+s.Stride*int64(trips-1), s.Write)
@@ -38,7 +35,7 @@ func (c *Core) Loop(cycles float64, flops int64, trips int, streams []memory.Str
 			continue
 		}
 		inMain = true
-		if c.machine.launch.open {
+		if c.machine.launch.open && !bypassing {
 			c.Check.Touch(s.Site, s.Footprint(trips), s.Write)
 		}
 	}
@@ -47,10 +44,10 @@ func (c *Core) Loop(cycles float64, flops int64, trips int, streams []memory.Str
 	if inMain {
 		c.caches.perTrip = total / engine.Time(trips)
 		total -= c.caches.perTrip * engine.Time(trips)
-		if l1 != nil {
+		if cached {
 			l1.Walk(streams, trips, &c.caches)
 		} else {
-			c.walkUncached(streams, trips)
+			c.walkUncached(streams, trips, bypassing)
 		}
 	}
 	c.advance(total)

@@ -41,7 +41,7 @@ type Machine struct {
 	polls Signal
 	// all is the barrier at which the groups meet.
 	all  barrier
-	lull lull
+	idle idlePeriod
 
 	// apart says that the groups run independently of each other, and running
 	// which one is taking its turn when they do not.

@@ -83,5 +83,5 @@ func (c *Core) EndKernel() {
 	c.Check.EndKernel()
 	c.awaitOwnTransfers()
 	c.Check.ForgetReplies()
-	c.spin = spin{}
+	c.replyLoads = replyLoads{}
 }

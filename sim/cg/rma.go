@@ -45,7 +45,7 @@ func (c *Core) StartRMA(r RMA) {
 		remotes[i] = rmaEnd{peer, r.Remote.Addr(), peer.Check.Claim(t, r.Remote, written, r.RemoteReply)}
 	}
 	t.Release()
-	c.spin = spin{}
+	c.replyLoads = replyLoads{}
 	c.flying++
 	size := r.Local.Size
 	if !r.Get {

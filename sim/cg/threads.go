@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/model/spin"
 )
 
 // timeSlice is how long a thread may look at shared words before the next gets its turn.
@@ -23,11 +24,11 @@ type sharing struct {
 }
 
 type turn struct {
-	number int
-	resume func() (struct{}, bool)
-	yield  func(struct{}) bool
-	ready  func() bool // nil if it waits for nothing
-	vigil  vigil
+	number    int
+	resume    func() (struct{}, bool)
+	yield     func(struct{}) bool
+	ready     func() bool // nil if it waits for nothing
+	spinState spin.State
 }
 
 func (t *turn) canRun() bool { return t.ready == nil || t.ready() }
@@ -104,7 +105,7 @@ func (s *sharing) giveWay(ready func() bool) bool {
 	}
 	t.ready = nil
 	if ready != nil {
-		t.vigil.spell++
+		t.spinState.Interrupt()
 	}
 	return true
 }

@@ -28,7 +28,8 @@ func (m *Machine) bypassesAny(streams []memory.Stream) bool {
 	return slices.ContainsFunc(streams, func(s memory.Stream) bool { return m.Bypasses(s.Addr) })
 }
 
-// accessUncached is Access with no cache. To a lock or a sync word in uncached memory, even a plain one orders the cores.
+// accessUncached is Access with no cache.
+// To a lock or a sync word in uncached memory, even a plain one orders the cores.
 func (c *Core) accessUncached(site memory.Site, addr memory.Addr, size int64, write bool) {
 	if size <= registerBytes && c.machine.Bypasses(addr) && c.machine.words[addr] != nil {
 		c.Atomic(site, addr, size, AcquireRelease, func() bool { return write })
@@ -41,7 +42,7 @@ func (c *Core) accessUncached(site memory.Site, addr memory.Addr, size int64, wr
 // it is not checked: the runtime's own words need no race check.
 func (c *Core) Uncached(site memory.Site, addr memory.Addr, size int64, write bool) {
 	c.Check.TouchUncached(site, memory.Range(addr, size), write)
-	width := max(registerBytes, c.machine.Config.Source.Width(site))
+	width := c.accessWidth(site, size)
 	for at := int64(0); at < size; at += width {
 		c.requestUncached(addr+memory.Addr(at), write)
 	}
@@ -64,36 +65,45 @@ func (c *Core) requestUncached(addr memory.Addr, write bool) {
 	}
 }
 
-// walkUncached sends every element of every stream to memory by itself.
-func (c *Core) walkUncached(streams []memory.Stream, trips int) {
+// walkUncached makes a loop's loads and stores one by one, as a core does that has no
+// cache for them: an address that comes round again goes to memory again. If the loop
+// is bypassing, some of its streams may be cached and others may be sync words, and
+// none has been checked yet.
+func (c *Core) walkUncached(streams []memory.Stream, trips int, bypassing bool) {
+	perTrip := c.caches.perTrip
 	for trip := range int64(trips) {
 		for i := range streams {
 			s := &streams[i]
-			if s.Addr.InLDM() {
+			addr, size := s.InTrip(trip)
+			if s.Addr.InLDM() || size == 0 {
 				continue
 			}
-			fresh := s.Size
-			if trip > 0 {
-				fresh = min(fresh, max(s.Stride, -s.Stride))
-			}
-			for addr := s.Addr + memory.Addr(trip*s.Stride); fresh > 0; fresh -= registerBytes {
+			if bypassing {
 				if s.Updates {
-					c.requestUncached(addr, false)
+					c.Access(s.Site, addr, size, false)
 				}
-				c.requestUncached(addr, s.Write)
+				c.Access(s.Site, addr, size, s.Write)
+				continue
+			}
+			width := int64(s.Element)
+			if width == 0 {
+				width = c.accessWidth(s.Site, size)
+			}
+			for at := int64(0); at < size; at += width {
+				if s.Updates {
+					c.requestUncached(addr+memory.Addr(at), false)
+				}
+				c.requestUncached(addr+memory.Addr(at), s.Write)
 			}
 		}
-		c.ahead += c.caches.perTrip
+		c.ahead += perTrip
 	}
 }
 
-// loopSingly is Loop for streams that do not all go through the cache.
-func (c *Core) loopSingly(cycles float64, flops int64, trips int, streams []memory.Stream) {
-	c.Compute(0, flops)
-	for trip := range int64(trips) {
-		for _, s := range streams {
-			c.Access(s.Site, s.Addr+memory.Addr(trip*s.Stride), s.Size, s.Write)
-		}
-		c.Compute(cycles/float64(trips), 0)
+// accessWidth is the most that one instruction moves of an access of size bytes.
+func (c *Core) accessWidth(site memory.Site, size int64) int64 {
+	if size <= registerBytes {
+		return registerBytes
 	}
+	return max(registerBytes, c.machine.Config.Source.Width(site))
 }

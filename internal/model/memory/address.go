@@ -52,6 +52,22 @@ type Stream struct {
 	Write  bool
 	// Updates says that a stream which writes also reads, and no other stream stands for that.
 	Updates bool
+	// Held says that bytes which a trip shares with the one before are not accessed again.
+	Held bool
+	// Element is the bytes of each load or store, or 0 if the site says. Only a core with no cache can tell.
+	Element uint8
+}
+
+// InTrip returns the bytes that one trip loads or stores.
+func (s *Stream) InTrip(trip int64) (addr Addr, size int64) {
+	addr, size = s.Addr+Addr(trip*s.Stride), s.Size
+	if s.Held && trip > 0 {
+		size = min(size, max(s.Stride, -s.Stride))
+		if s.Stride > 0 {
+			addr += Addr(s.Size - size)
+		}
+	}
+	return addr, size
 }
 
 // Footprint returns the bytes that the stream touches in that many trips.

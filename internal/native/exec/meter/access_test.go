@@ -22,7 +22,9 @@ func TestTheRaceCheckHearsOfExactlyTheAccessesMade(t *testing.T) {
 		fmt.Fprintf(&writes, "a[%d] = 0;\n", i)
 	}
 	headers := map[string]string{"shapes.h": string(shapes), "writes.h": writes.String()}
-	for _, c := range []struct{ level, cache string }{{"-O0", "32"}, {"-Og", "32"}, {"-O1", "0"}, {"-Os", "128"}, {"-O2", "32"}, {"-O3", "32"}} {
+	for _, c := range []struct{ level, cache string }{
+		{"-O0", "32"}, {"-Og", "32"}, {"-O1", "0"}, {"-Os", "128"}, {"-O2", "32"}, {"-O3", "32"},
+	} {
 		t.Run(c.level, func(t *testing.T) {
 			t.Parallel()
 			p := simulate(t, "shapes.c", c.level, headers, "--cache", c.cache)
@@ -37,7 +39,9 @@ func TestTheRaceCheckHearsOfExactlyTheAccessesMade(t *testing.T) {
 			if len(made) < 500 {
 				t.Fatal(p.Result)
 			}
-			for what, extra := range map[string][]string{"missed": without(made, heard), "invented": without(heard, made)} {
+			for what, extra := range map[string][]string{
+				"missed": without(made, heard), "invented": without(heard, made),
+			} {
 				if len(extra) > 0 {
 					t.Errorf("%s these reads (line, element): %q", what, extra)
 				}
@@ -57,7 +61,8 @@ func (p program) wantRaces(variables map[string]string) {
 		line := p.line(label)
 		lines = append(lines, line)
 		if !slices.ContainsFunc(p.Findings, func(f finding.Finding) bool {
-			return f.Kind == finding.DataRace && f.Line == line && strings.Contains(f.Message, fmt.Sprintf("%q", variable))
+			return f.Kind == finding.DataRace && f.Line == line &&
+				strings.Contains(f.Message, fmt.Sprintf("%q", variable))
 		}) {
 			p.t.Errorf("no data-race on %q at line %d: %+v", variable, line, p.Findings)
 		}
@@ -76,7 +81,8 @@ func TestScratchLeftSharedIsARaceThatNamesIt(t *testing.T) {
 			simulate(t, "scratch.f90", level, nil).wantRaces(map[string]string{
 				"scalar": "flux", "array": "column", "component": "air%work", "library": "shifted",
 			})
-			simulate(t, "scratch.cc", level, nil).wantRaces(map[string]string{"scalar": "last", "copy": "buffer", "string": "name"})
+			races := map[string]string{"scalar": "last", "copy": "buffer", "string": "name"}
+			simulate(t, "scratch.cc", level, nil).wantRaces(races)
 		})
 	}
 }
@@ -91,7 +97,8 @@ func TestPollsSleepAndHopelessOnesAreDeadlocks(t *testing.T) {
 			}
 			for _, label := range []string{"unset", "plain"} {
 				p := simulate(t, "polls.c", level, nil, "--", label)
-				if len(p.Findings) != 1 || p.Findings[0].Kind != finding.Deadlock || p.Findings[0].Line != p.line(label) {
+				if len(p.Findings) != 1 || p.Findings[0].Kind != finding.Deadlock ||
+					p.Findings[0].Line != p.line(label) {
 					t.Errorf("want a deadlock at line %d: %v", p.line(label), p.Result)
 				}
 			}

@@ -25,8 +25,9 @@ func (t *trace) misaligned(a *access, past uint64) {
 	}
 	t.runner.Fail(check.Problem{
 		Kind: finding.Crash, Site: a.id,
-		Message: fmt.Sprintf("%v faults: this vector %s%s is %d bytes past a multiple of %d", t.core, verb, of, past, a.align),
-		Fix:     fmt.Sprintf("align the array and each row of it to %d bytes, or use simd_%su", a.align, verb),
+		Message: fmt.Sprintf("%v faults: this vector %s%s is %d bytes past a multiple of %d",
+			t.core, verb, of, past, a.align),
+		Fix: fmt.Sprintf("align the array and each row of it to %d bytes, or use simd_%su", a.align, verb),
 	})
 }
 

@@ -136,7 +136,8 @@ type dimension struct{ extent, stride int64 }
 func (c call) array(arg int) array {
 	d := at[descriptor](c.args[arg])
 	a := array{id: c.id(arg), host: d.data, size: d.elementBytes}
-	for _, b := range unsafe.Slice(at[struct{ stride, lower, upper int64 }](c.args[arg]+uint64(unsafe.Sizeof(*d))), d.rank) {
+	bounds := at[struct{ stride, lower, upper int64 }](c.args[arg] + uint64(unsafe.Sizeof(*d)))
+	for _, b := range unsafe.Slice(bounds, d.rank) {
 		a.dims = append(a.dims, dimension{max(0, b.upper-b.lower+1), b.stride * a.size})
 	}
 	return a

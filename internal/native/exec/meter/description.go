@@ -24,7 +24,8 @@ type description struct {
 	finding.Position
 	Owner string // its function
 	profile.Code
-	// Loops is those around it, the outermost first. A block may be run when the last is entered, or at the head of each trip.
+	// Loops is those around it, the outermost first.
+	// A block may be run when the last is entered, or at the head of each trip.
 	Loops         []record.Frame
 	Enters, Heads bool
 

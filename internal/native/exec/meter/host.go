@@ -2,10 +2,10 @@ package meter
 
 import (
 	"runtime/debug"
-	"slices"
 	"unsafe"
 
 	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/model/pipeline"
 	"github.com/swrun/swrun/internal/native/exec/layout"
 )
 
@@ -71,34 +71,17 @@ func (t *trace) stream(id memory.Site, host uint64, stride, size int64, write bo
 }
 
 // runStreams charges the loop that stream has put together.
-func (t *trace) runStreams(p price, trips int) {
-	switch {
-	case trips == 0:
-		t.core.Compute(p.cycles, p.flops)
-	case t.cached || !slices.ContainsFunc(t.streams, inMainMemory):
-		t.core.Loop(p.cycles, p.flops, trips, t.streams)
-	default:
-		t.runUncached(p, trips)
+func (t *trace) runStreams(work pipeline.Work, trips int) {
+	if trips == 0 {
+		t.core.Compute(work.Cycles, work.Flops)
+	} else {
+		t.core.Loop(work.Cycles, work.Flops, trips, t.streams)
 	}
 	t.streams = t.streams[:0]
 }
 
-func inMainMemory(s memory.Stream) bool { return !s.Addr.InLDM() }
-
-// runUncached sends every load and store to memory. Core.Loop would assume that
-// values stay in registers from trip to trip, but here the compiler has had its say.
-func (t *trace) runUncached(p price, trips int) {
-	t.core.Compute(0, p.flops)
-	for trip := range int64(trips) {
-		for _, s := range t.streams {
-			t.core.Access(s.Site, s.Addr+memory.Addr(trip*s.Stride), s.Size, s.Write)
-		}
-		t.core.Compute(p.cycles/float64(trips), 0)
-	}
-}
-
 // peek copies the start of an object that the program is about to access. If
-// that would fault, the fault is left to the program, where it is a finding.
+// that would trap, the trap is left to the program, where it is a finding.
 func peek(host uint64, size int64) (value [16]byte) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() { _ = recover() }()

@@ -3,15 +3,17 @@ package meter
 import (
 	"math/bits"
 	"slices"
+
+	"github.com/swrun/swrun/internal/model/pipeline"
 )
 
-// replayLoop charges a record of a loop and any that continue it, and returns their words.
+// meterLoop charges a record of a loop and any that continue it, and returns their words.
 //
 // An access that every trip made, at even steps, is a stream, whether or not the
 // compiler could tell. The others are made singly, and only for their own trips.
-func (t *trace) replayLoop(s *site, words []uint64) int {
-	f := t.tariff(s)
-	cost, used := t.coalesce(s, f, words)
+func (t *trace) meterLoop(s *site, words []uint64) int {
+	f := t.costOf(s)
+	work, used := t.coalesce(s, f, words)
 	for i := range f.aligned {
 		t.checkLoopAlignment(s, &f.aligned[i], words)
 	}
@@ -36,7 +38,7 @@ func (t *trace) replayLoop(s *site, words []uint64) int {
 		t.sort(&f.accesses[i], words, rows, s.columns)
 	}
 	t.core.Prefetch(s.Prefetched)
-	t.runStreams(cost, trips)
+	t.runStreams(work, trips)
 	t.core.Prefetch(false)
 	if len(t.uneven) > 0 {
 		t.touchRows(rows, s.columns, trips)
@@ -50,8 +52,8 @@ func (t *trace) replayLoop(s *site, words []uint64) int {
 
 // coalesce prices a record, and adds to it the following ones in which every
 // stream carries on where it stopped, as over the rows of a sparse matrix.
-func (t *trace) coalesce(s *site, f *tariff, words []uint64) (total price, used int) {
-	total = t.priceLoop(s, f, words)
+func (t *trace) coalesce(s *site, f *siteCost, words []uint64) (total pipeline.Work, used int) {
+	total = s.priceLoop(&f.SiteCost, words)
 	if t.program.audited {
 		t.auditLoop(s, words)
 	}
@@ -60,19 +62,20 @@ func (t *trace) coalesce(s *site, f *tariff, words []uint64) (total price, used 
 	for s.Arms == 0 && words[reachWord]|words[firstWord] == 0 && used < len(words) && words[used] == s.key {
 		next := words[used+1:]
 		more := int(next[tripsWord])
-		if s.columns > 0 && trips+more > tripsPerRecord || next[reachWord]|next[firstWord] != 0 || !s.continues(words, next, trips) {
+		tooLong := s.columns > 0 && trips+more > tripsPerRecord
+		if tooLong || next[reachWord]|next[firstWord] != 0 || !s.continues(words, next, trips) {
 			break
 		}
 		if t.program.audited {
 			t.auditLoop(s, next)
 		}
 		copy(words[s.words+trips*s.columns:], next[s.words:][:more*s.columns])
-		total.cycles, total.flops = total.cycles+f.cost.Cycles(more), total.flops+f.cost.Flops*int64(more)
+		total.Add(f.Body.Trips(more))
 		trips, used = trips+more, used+1+s.words+more*s.columns
 		words[tripsWord] = uint64(trips)
 		t.core.Counters.Loops++
 	}
-	f.trips, f.cycles = f.trips+int64(trips), f.cycles+total.cycles
+	f.trips, f.cycles = f.trips+int64(trips), f.cycles+total.Cycles
 	t.core.Counters.Trips += int64(trips)
 	if words[firstWord] == 0 {
 		t.core.Counters.Loops++
@@ -108,7 +111,7 @@ func (a *access) startIn(words []uint64, trip int64) (host uint64, stride int64)
 }
 
 // touchLastTrip makes the accesses of a trip that left the loop early.
-func (t *trace) touchLastTrip(f *tariff, words, row []uint64) {
+func (t *trace) touchLastTrip(f *siteCost, words, row []uint64) {
 	trip := words[tripsWord]
 	for i := range f.accesses {
 		a := &f.accesses[i]
@@ -123,20 +126,19 @@ func (t *trace) touchLastTrip(f *tariff, words, row []uint64) {
 	}
 }
 
-func (t *trace) priceLoop(s *site, f *tariff, words []uint64) price {
+func (s *site) priceLoop(f *pipeline.SiteCost, words []uint64) pipeline.Work {
 	first, trips := int(words[firstWord]), int(words[tripsWord])
-	p := price{f.cost.Cycles(first + trips), f.cost.Flops * int64(trips)}
+	work := pipeline.Work{Cycles: f.Body.Cycles(first + trips), Flops: f.Body.Flops * int64(trips)}
 	if first != 0 {
-		p.cycles -= f.cost.Cycles(first)
+		work.Cycles -= f.Body.Cycles(first)
 	}
-	for i, mask := range words[s.words-len(f.arms) : s.words] {
+	for i, mask := range words[s.words-len(f.Arms) : s.words] {
 		taken := bits.OnesCount64(mask)
-		p.cycles += f.arms[i].cycles * float64(taken)
-		p.flops += f.arms[i].flops * int64(taken)
+		work.Cycles += f.Arms[i].Cycles * float64(taken)
+		work.Flops += f.Arms[i].Flops * int64(taken)
 	}
 	if reach := int(words[reachWord]); reach != 0 {
-		part := f.partOfTrip(s, reach, t.core.Pipeline)
-		p.cycles, p.flops = p.cycles+part.cycles, p.flops+part.flops
+		work.Add(s.partOfTrip(f, reach))
 	}
-	return p
+	return work
 }

@@ -31,7 +31,9 @@ func simulate(t *testing.T, file, options string, extra map[string]string, args 
 	files := map[string]string{file: string(text)}
 	maps.Copy(files, extra)
 	dir := nativetest.Dir(t, files)
-	if built := nativetest.Swrun(t, dir, slices.Concat([]string{"cc", "-fopenmp", file, "-o", "program", "-lm"}, strings.Fields(options))...); built.Status != 0 {
+	compile := slices.Concat([]string{"cc", "-fopenmp", file, "-o", "program", "-lm"}, strings.Fields(options))
+	built := nativetest.Swrun(t, dir, compile...)
+	if built.Status != 0 {
 		t.Fatal(built)
 	}
 	result, r := nativetest.Simulate(t, dir, "run", append([]string{"./program"}, args...)...)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/model/spin"
 	"github.com/swrun/swrun/internal/native/exec/layout"
 	"github.com/swrun/swrun/sim/cg"
 )
@@ -13,22 +14,22 @@ import (
 // The program makes such an access itself, as soon as it is resumed. So the
 // core catches up with the others before, and accounts for it after.
 type ordering struct {
-	begun   sighting   // the access under way, if it has a site
-	watched []sighting // what this trip of a poll has seen
-	spins   int        // the trips of a counting poll since it saw something new
+	begun   reading    // the access under way, if it has a site
+	watched []reading  // what this trip of a poll has seen
+	spins   spin.Trips // the trips of a counting poll since it saw something new
 	fenced  bool       // a fence has come since the last store, which therefore releases
 }
 
-// sighting is what a word held before an access.
-type sighting struct {
+// reading is what a word held before an access.
+type reading struct {
 	site  *site
 	host  uint64
 	value [16]byte
 }
 
-func sight(s *site, host uint64) sighting { return sighting{s, host, peek(host, s.Size)} }
+func readWord(s *site, host uint64) reading { return reading{s, host, peek(host, s.Size)} }
 
-func (s sighting) changed() bool { return s != sight(s.site, s.host) }
+func (s reading) changed() bool { return s != readWord(s.site, s.host) }
 
 func (t *trace) beginOrdered(s *site, host uint64) {
 	if s.Order == "release" || s.Order == "both" || s.Action == "fence" && s.Order != "relaxed" {
@@ -37,19 +38,19 @@ func (t *trace) beginOrdered(s *site, host uint64) {
 	if t.runner != t.core {
 		t.runner.Compute(1, 0) // or a CPE that spins would keep the others from their turns
 	}
-	t.keepWatch(t.runner.Threads.Pass)
+	t.saveOrdering(t.runner.Threads.Pass)
 	t.runner.SyncMachine()
 	if s.Action == "fence" {
 		t.fenced = true
 		t.runner.WakePollers()
 		return
 	}
-	t.begun = sight(s, host)
+	t.begun = readWord(s, host)
 	if s.Counts && !slices.Contains(t.watched, t.begun) {
 		t.spins = 0
 	}
 	if s.Polled || s.Counts {
-		t.watched = append(slices.DeleteFunc(t.watched, func(old sighting) bool { return old.site == s }), t.begun)
+		t.watched = append(slices.DeleteFunc(t.watched, func(old reading) bool { return old.site == s }), t.begun)
 	}
 }
 
@@ -92,8 +93,8 @@ func (t *trace) ownView(host uint64) (addr memory.Addr, modelled bool) {
 	return farAddress(host)
 }
 
-// keepWatch runs wait, during which other threads may have the core and its trace.
-func (t *trace) keepWatch(wait func()) {
+// saveOrdering runs wait, during which other threads may have the core and its trace.
+func (t *trace) saveOrdering(wait func()) {
 	own := t.ordering
 	t.ordering = ordering{}
 	wait()

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/swrun/swrun/internal/model/check"
-	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/finding"
 )
 
@@ -17,10 +16,12 @@ import (
 func (t *trace) poll(s *site) {
 	core := t.runner
 	// The last trip of an earlier poll has left its words behind.
-	t.watched = slices.DeleteFunc(t.watched, func(word sighting) bool { return !slices.Equal(word.site.Loops, s.Loops) })
+	t.watched = slices.DeleteFunc(t.watched, func(word reading) bool {
+		return !slices.Equal(word.site.Loops, s.Loops)
+	})
 	if s.Counts {
 		t.spins++
-		if t.spins <= cg.LongSpin {
+		if !t.spins.Waits() {
 			return
 		}
 	}
@@ -28,13 +29,15 @@ func (t *trace) poll(s *site) {
 		core.Fail(check.Problem{
 			Kind: finding.Deadlock, Site: s.id,
 			Message: core.String() + " is in a loop that reads no memory, so it can never end",
-			Fix:     "if the loop waits for another core or a transfer, declare the word volatile or read it atomically: the compiler has moved its load out of the loop",
+			Fix: "if the loop waits for another core or a transfer, " +
+				"declare the word volatile or read it atomically: " +
+				"the compiler has moved its load out of the loop",
 		})
 	}
 	w := watch{t.program, t.watched}
 	t.checkCachedPoll(w)
-	t.keepWatch(func() {
-		if slices.ContainsFunc(w.words, func(word sighting) bool { return !t.ldm.Holds(word.host) }) {
+	t.saveOrdering(func() {
+		if slices.ContainsFunc(w.words, func(word reading) bool { return !t.ldm.Holds(word.host) }) {
 			core.Poll(w, w.changed)
 		} else {
 			core.PollLDM(w, w.changed)
@@ -50,24 +53,26 @@ func (t *trace) checkCachedPoll(w watch) {
 		return
 	}
 	for _, word := range w.words {
-		if addr, ok := t.translate(word.host); !ok || addr.InLDM() || word.site.Order != "" || t.core.Machine().Bypasses(addr) {
+		addr, ok := t.translate(word.host)
+		if !ok || addr.InLDM() || word.site.Order != "" || t.core.Machine().Bypasses(addr) {
 			return
 		}
 	}
 	t.core.Check.Report(check.Problem{
 		Kind: finding.StaleCache, Site: w.words[0].site.id,
-		Message: fmt.Sprintf("%v polls %s through its data cache, so it can see the old value for ever", t.core, w.name()),
-		Fix:     "declare the word __uncached, or flush the cache in the loop: volatile does not bypass it",
+		Message: fmt.Sprintf("%v polls %s through its data cache, so it can see the old value for ever",
+			t.core, w.name()),
+		Fix: "declare the word __uncached, or flush the cache in the loop: volatile does not bypass it",
 	})
 }
 
 // watch is the words that a poll waits on.
 type watch struct {
 	program *Program
-	words   []sighting
+	words   []reading
 }
 
-func (w watch) changed() bool { return slices.ContainsFunc(w.words, sighting.changed) }
+func (w watch) changed() bool { return slices.ContainsFunc(w.words, reading.changed) }
 
 func (w watch) name() string {
 	return cmp.Or(w.program.Name(w.words[0].site.arguments[0], 0), "a word")

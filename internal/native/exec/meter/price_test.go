@@ -48,14 +48,17 @@ func TestLoopsCostWhatTheirChainsTake(t *testing.T) {
 		{"nest", float + divide, float + divide + load, 2},
 		{"rarely", always / 4, always/4 + 4*load, 0.25},
 	} {
-		if cycles, flops := p.perTrip(want.label); cycles < 0.98*want.least || cycles > want.most || !within(flops, want.flops, 0.001) {
-			t.Errorf("%s: %.2f cycles and %.3f flops a trip, want %.2f to %.2f and %v", want.label, cycles, flops, want.least, want.most, want.flops)
+		cycles, flops := p.perTrip(want.label)
+		if cycles < 0.98*want.least || cycles > want.most || !within(flops, want.flops, 0.001) {
+			t.Errorf("%s: %.2f cycles and %.3f flops a trip, want %.2f to %.2f and %v",
+				want.label, cycles, flops, want.least, want.most, want.flops)
 		}
 	}
 	if p.lanes("axpy") != 1 || !strings.Contains(p.Stderr, "scalars") {
 		t.Errorf("at -O2 only simd loops use vectors: %v", p.Result)
 	}
-	if want := []record.Call{{Name: "fflush", Calls: 1}, {Name: "puts", Calls: 1}}; !slices.Equal(p.Unpriced, want) || !strings.Contains(p.Stderr, "puts (1)") {
+	want := []record.Call{{Name: "fflush", Calls: 1}, {Name: "puts", Calls: 1}}
+	if !slices.Equal(p.Unpriced, want) || !strings.Contains(p.Stderr, "puts (1)") {
 		t.Errorf("unpriced calls %v, want %v", p.Unpriced, want)
 	}
 }
@@ -64,10 +67,13 @@ func TestOnlyWhatTheChipsCompilerWouldVectoriseIsFaster(t *testing.T) {
 	t.Parallel()
 	plain, fast := simulate(t, "prices.c", "-O3", nil).clean(), simulate(t, "prices.c", "-O3 -ffast-math", nil).clean()
 	simd, _ := plain.perTrip("simd")
-	for label, want := range map[string][2]bool{"axpy": {true, true}, "dot": {false, true}, "recurrence": {}, "always": {}} {
+	for label, want := range map[string][2]bool{
+		"axpy": {true, true}, "dot": {false, true}, "recurrence": {}, "always": {},
+	} {
 		for i, p := range []program{plain, fast} {
 			if cycles, _ := p.perTrip(label); cycles < 3*simd != want[i] {
-				t.Errorf("%s takes %.2f cycles a trip (-ffast-math: %v), and the simd loop %.2f", label, cycles, i == 1, simd)
+				t.Errorf("%s takes %.2f cycles a trip (-ffast-math: %v), and the simd loop %.2f",
+					label, cycles, i == 1, simd)
 			}
 		}
 	}
@@ -82,7 +88,9 @@ func TestLibraryRoutinesMoveTheirArrays(t *testing.T) {
 	const n, array = 256, 256 * 256 * 8
 	p := simulate(t, "library.f90", "-O2 -finline-matmul-limit=0", nil).clean()
 	// A store through the cache fetches its line, and writes it back.
-	for label, arrays := range map[string]float64{"memcpy": 3, "memset": 2, "cshift": 3, "pack": 3.5, "norm2": 1, "matmul": 3 + n/4} {
+	for label, arrays := range map[string]float64{
+		"memcpy": 3, "memset": 2, "cshift": 3, "pack": 3.5, "norm2": 1, "matmul": 3 + n/4,
+	} {
 		if got := float64(p.kernel(label).MemoryBytes) / array; !within(got, arrays, 0.03) {
 			t.Errorf("%s moves %.2f arrays, want %v", label, got, arrays)
 		}
@@ -94,14 +102,17 @@ func TestLibraryRoutinesMoveTheirArrays(t *testing.T) {
 	for _, c := range p.Unpriced {
 		unpriced = append(unpriced, c.Name)
 	}
-	if !slices.Contains(unpriced, "Fortran write") || slices.ContainsFunc(unpriced, func(name string) bool { return strings.Contains(name, "_r8") }) {
+	if !slices.Contains(unpriced, "Fortran write") ||
+		slices.ContainsFunc(unpriced, func(name string) bool { return strings.Contains(name, "_r8") }) {
 		t.Errorf("unpriced: %q", unpriced)
 	}
 }
 
 func TestFortranKernelsTakeAsLongAsTheirGoVersions(t *testing.T) {
 	nativetest.Need(t, "gfortran")
-	for kernel, w := range map[string]workload.Workload{"rho_eos": roms.Workload(), "omega": roms.Workload(), "ocean_mixing": cesm.Workload()} {
+	for kernel, w := range map[string]workload.Workload{
+		"rho_eos": roms.Workload(), "omega": roms.Workload(), "ocean_mixing": cesm.Workload(),
+	} {
 		t.Run(kernel, func(t *testing.T) {
 			t.Parallel()
 			result, fortran := nativetest.Simulate(t, "../../../../examples/kernels", "amdahl", kernel+".f90")
@@ -115,9 +126,30 @@ func TestFortranKernelsTakeAsLongAsTheirGoVersions(t *testing.T) {
 			f, g := fortran.Kernels[0], inGo.Kernels[0]
 			t.Logf("%d calls: on the MPE %.2f ms in Fortran and %.2f in Go; offloaded %.0f us and %.0f",
 				f.Calls, 1e3*f.BaselineSeconds, 1e3*g.BaselineSeconds, 1e6*f.Seconds, 1e6*g.Seconds)
-			if f.Calls != g.Calls || !within(f.Seconds, g.Seconds, 0.25) || !within(f.BaselineSeconds, g.BaselineSeconds, 0.25) {
+			if f.Calls != g.Calls || !within(f.Seconds, g.Seconds, 0.25) ||
+				!within(f.BaselineSeconds, g.BaselineSeconds, 0.25) {
 				t.Errorf("Fortran: %+v\nGo: %+v", f, g)
 			}
 		})
+	}
+}
+
+func TestAnUncachedStencilLoadsAsMuchInFortranAsInGo(t *testing.T) {
+	nativetest.Need(t, "gfortran")
+	_, fortran := nativetest.Simulate(t, "../../../../examples/kernels", "run", "omega.f90", "--cache", "0")
+	inGo, err := workload.Run(t.Context(), roms.Workload(), workload.Config{Kernel: "omega", CacheKB: new(0)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Each cell takes seven loads and a store, and each of those moves a whole block.
+	const calls, cells, blockBytes = 4, 96 * 64 * 11, 128
+	f, g := fortran.Kernels[0], inGo.Kernels[0]
+	for language, k := range map[string]record.Kernel{"Fortran": f, "Go": g} {
+		if want := float64(calls * cells * 8 * blockBytes); !within(float64(k.MemoryBytes), want, 0.005) {
+			t.Errorf("%s moves %d bytes, want %.0f", language, k.MemoryBytes, want)
+		}
+	}
+	if !within(f.Seconds, g.Seconds, 0.01) {
+		t.Errorf("%g s in Fortran and %g in Go", f.Seconds, g.Seconds)
 	}
 }

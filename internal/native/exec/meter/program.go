@@ -1,6 +1,6 @@
 // Package meter prices compiled programs. The GCC plugin describes each site
 // of a program and makes it write a trace; this package turns the descriptions
-// into costs, and replays the trace on the simulated cores.
+// into costs, and meters the trace on the simulated cores.
 package meter
 
 import (
@@ -48,7 +48,10 @@ type place struct {
 
 // NewProgram starts metering the program whose swrun_trace is at that address.
 func NewProgram(trace uint64) *Program {
-	p := &Program{cursor: at[cursor](trace), sites: map[uint64]*site{}, places: []place{{}}, placeIDs: map[place]memory.Site{{}: 0}}
+	p := &Program{
+		cursor: at[cursor](trace), sites: map[uint64]*site{},
+		places: []place{{}}, placeIDs: map[place]memory.Site{{}: 0},
+	}
 	p.functions = map[string]*profile.Function{}
 	nowhere := &site{}
 	for i := range p.recent {

@@ -1,10 +1,13 @@
 package meter
 
-import "github.com/swrun/swrun/internal/analysis/profile"
+import (
+	"github.com/swrun/swrun/internal/analysis/profile"
+	"github.com/swrun/swrun/internal/model/pipeline"
+)
 
 // A loop that calls functions writes its records trip by trip. But if the same
 // records come round again, with each address a fixed step further on, they too
-// are a loop of streams, and far quicker to replay as one.
+// are a loop of streams, and far quicker to meter as one.
 const (
 	fewestRounds = 4
 	// A round must be small beside the cache, for the order within it is lost.
@@ -23,15 +26,15 @@ type roundRecord struct {
 	streams int // how many there are up to its last
 }
 
-func (r roundRecord) cycles(f *tariff) float64 {
+func (r roundRecord) cycles(f *pipeline.SiteCost) float64 {
 	if r.site.kind == loopSite {
-		return f.cost.Cycles(int(r.trips))
+		return f.Body.Cycles(int(r.trips))
 	}
 	return blockCycles(f)
 }
 
-// replayRounds charges the rounds that begin with the first record, and returns their words, if any.
-func (t *trace) replayRounds(first *site, words []uint64, calls *profile.Calls) int {
+// meterRounds charges the rounds that begin with the first record, and returns their words, if any.
+func (t *trace) meterRounds(first *site, words []uint64, calls *profile.Calls) int {
 	period := t.readRound(first, words)
 	end := 2 * period
 	for period > 0 && end < len(words) && words[end]-words[end-period] == words[end-period]-words[end-2*period] {
@@ -47,7 +50,7 @@ func (t *trace) replayRounds(first *site, words []uint64, calls *profile.Calls) 
 	first.patience = 0
 	total := t.bookRounds(int64(rounds), calls)
 	t.core.Counters = &t.unbooked
-	t.core.LoopOverLines(total.cycles, total.flops, rounds, t.streams, t.lineCounters)
+	t.core.LoopOverLines(total.Cycles, total.Flops, rounds, t.streams, t.lineCounters)
 	t.streams, t.lineCounters = t.streams[:0], t.lineCounters[:0]
 	return rounds * period
 }
@@ -84,7 +87,7 @@ func (t *trace) streamRound(words []uint64, period int) bool {
 		if words[r.at-1] != words[r.at-1+period] || r.site.kind == loopSite && !wholeAndAlike(now, next) {
 			return false
 		}
-		f := t.tariff(r.site)
+		f := t.costOf(r.site)
 		for i := range f.accesses {
 			a := &f.accesses[i]
 			host, stride := a.startIn(now, 0)
@@ -109,23 +112,23 @@ func wholeAndAlike(now, next []uint64) bool {
 }
 
 // bookRounds prices the rounds, and gives each record its share on its own line.
-func (t *trace) bookRounds(rounds int64, calls *profile.Calls) (total price) {
+func (t *trace) bookRounds(rounds int64, calls *profile.Calls) (total pipeline.Work) {
 	for _, r := range t.round {
-		f, counters := t.tariff(r.site), calls.Reach(&r.site.trail)
-		p := price{r.cycles(f) * float64(rounds), f.cost.Flops * r.trips * rounds}
+		f, counters := t.costOf(r.site), calls.Reach(&r.site.trail)
+		p := pipeline.Work{Cycles: r.cycles(&f.SiteCost) * float64(rounds), Flops: f.Body.Flops * r.trips * rounds}
 		if t.program.audited {
 			t.audit(r.site, counters, rounds, r.cycles)
 		}
 		if r.site.kind == loopSite {
-			f.trips, f.cycles = f.trips+r.trips*rounds, f.cycles+p.cycles
+			f.trips, f.cycles = f.trips+r.trips*rounds, f.cycles+p.Cycles
 			counters.Loops, counters.Trips = counters.Loops+rounds, counters.Trips+r.trips*rounds
 		}
-		counters.Compute, counters.Flops = counters.Compute+t.core.Clock.Cycles(p.cycles), counters.Flops+p.flops
+		counters.Compute, counters.Flops = counters.Compute+t.core.Clock.Cycles(p.Cycles), counters.Flops+p.Flops
 		for len(t.lineCounters) < r.streams {
 			t.lineCounters = append(t.lineCounters, counters)
 		}
 		r.site.runs += rounds
-		total.cycles, total.flops = total.cycles+p.cycles, total.flops+p.flops
+		total.Add(p)
 	}
 	return total
 }

@@ -25,7 +25,7 @@ func findRoutine(name string) routine {
 	return arrayRoutine(name)
 }
 
-func (t *trace) replayRoutine(s *site, words []uint64) {
+func (t *trace) meterRoutine(s *site, words []uint64) {
 	if s.routine != nil {
 		s.routine(call{t, s, words[0], words[1:routineWords]})
 	}
@@ -33,7 +33,8 @@ func (t *trace) replayRoutine(s *site, words []uint64) {
 
 // Copy charges a core for a memcpy that is not in its trace.
 func (p *Program) Copy(core *cg.Core, at memory.Site, to, from uint64, bytes int64) {
-	call{trace: p.traceOf(core), site: &site{arguments: []memory.Site{at, at}}, args: []uint64{to, from}}.copyBytes(0, 1, bytes)
+	c := call{trace: p.traceOf(core), site: &site{arguments: []memory.Site{at, at}}, args: []uint64{to, from}}
+	c.copyBytes(0, 1, bytes)
 }
 
 // id is the site of the accesses to what an argument points to.
@@ -45,13 +46,13 @@ func (c call) run(b body, trips int64) {
 }
 
 // price is what a library's loop is about to be charged, of which it tells an audit.
-func (c call) price(b body, trips int64) price {
-	cost := c.program.cost(b, c.side, c.core.Pipeline)
-	p := price{cost.Cycles(int(trips)), cost.Flops * trips}
+func (c call) price(b body, trips int64) pipeline.Work {
+	work := c.program.cost(b, c.side, c.core.Pipeline).Trips(int(trips))
 	if c.program.audited && c.side == mpeSide {
-		c.core.Audit.Reprice(c.core.Counters.AuditStats(), p.cycles, c.program.cost(b, cpeSide, c.core.Audit.CPEPipeline()).Cycles(int(trips)))
+		onCPE := c.program.cost(b, cpeSide, c.core.Audit.CPEPipeline())
+		c.core.Audit.Reprice(c.core.Counters.AuditStats(), work.Cycles, onCPE.Cycles(int(trips)))
 	}
-	return p
+	return work
 }
 
 func (p *Program) cost(b body, side int, model pipeline.Model) *pipeline.Cost {

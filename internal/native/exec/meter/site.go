@@ -35,7 +35,7 @@ const (
 	tripsPerRecord = 64 // at most, if the loop has arms or rows
 )
 
-// site is a description made ready for replay.
+// site is a description made ready for metering.
 type site struct {
 	key   uint64
 	kind  siteKind
@@ -46,9 +46,11 @@ type site struct {
 	// nextSearch is the run from which it is worth looking for rounds that begin here.
 	nextSearch, patience int64
 	id                   memory.Site
-	// tariffs holds its price and its accesses on a CPE and on the MPE, from its first run there.
-	tariffs [2]*tariff
-	rivals  [2]*rival
+	// costs holds its price and its accesses on a CPE and on the MPE, from its first run there.
+	costs [2]*siteCost
+	// alternatives and doesIO are known from its first run in an audit.
+	alternatives [2]*pipeline.AlternativeCost
+	doesIO       bool
 
 	columns   int      // the words in each of a loop's rows
 	streams   []access // a loop's other operands
@@ -94,7 +96,8 @@ func (p *Program) readSite(key uint64) (*site, error) {
 	case "block":
 		s.kind, s.words = blockSite, len(s.Operands)
 		if last := len(s.Ops) - 1; strings.HasPrefix(s.Callee, "swrun_") && last >= 0 {
-			s.Ops[last].Kind = opKind(pipeline.Int) // on the chip it is an instruction, or a macro that the model prices whole
+			// On the chip it is an instruction, or a macro that the model prices whole.
+			s.Ops[last].Kind = opKind(pipeline.Int)
 		}
 	case "loop":
 		s.kind = loopSite

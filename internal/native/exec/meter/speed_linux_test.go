@@ -89,5 +89,6 @@ func measure(b *testing.B, dir string, command []string) (output string, used us
 		b.Fatal(command, result)
 	}
 	kilobytes := cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss
-	return result.Stdout, usage{(cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds(), float64(kilobytes) / 1024}
+	cpu := cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	return result.Stdout, usage{cpu.Seconds(), float64(kilobytes) / 1024}
 }

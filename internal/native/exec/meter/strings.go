@@ -5,6 +5,7 @@ import (
 	"unicode"
 
 	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/model/pipeline"
 )
 
 // stringRoutine prices the mem* and str* functions by the bytes that they had to touch.
@@ -100,7 +101,8 @@ func (c call) pass(byWords, byBytes body, n int64, spans ...span) {
 			c.touch(s.id, s.host+uint64(n-rest), rest, s.write)
 		}
 	}
-	c.runStreams(price{c.price(byWords, n/wordBytes).cycles + c.price(byBytes, n%wordBytes).cycles, 0}, int(words))
+	cycles := c.price(byWords, n/wordBytes).Cycles + c.price(byBytes, n%wordBytes).Cycles
+	c.runStreams(pipeline.Work{Cycles: cycles}, int(words))
 }
 
 // shortBytes is too few to be worth a stream.

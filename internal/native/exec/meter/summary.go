@@ -28,11 +28,12 @@ func (p *Program) hotLoops() []record.Loop {
 	var total float64
 	index := map[record.Loop]int{} // the compiler may have made several copies of a loop
 	for _, s := range p.met {
-		for side, f := range s.tariffs {
+		for side, f := range s.costs {
 			if f == nil || f.trips == 0 {
 				continue
 			}
-			key := record.Loop{File: s.File, Line: s.Line, Core: [...]string{cpeSide: "CPE", mpeSide: "MPE"}[side], Lanes: max(f.lanes, 1)}
+			core := [...]string{cpeSide: "CPE", mpeSide: "MPE"}[side]
+			key := record.Loop{File: s.File, Line: s.Line, Core: core, Lanes: f.Lanes()}
 			i, ok := index[key]
 			if !ok {
 				i, index[key], loops = len(loops), len(loops), append(loops, key)
@@ -75,8 +76,11 @@ func (p *Program) unpricedCalls() []record.Call {
 var (
 	// notLibraryWork matches the simulator's own services, the start and end of
 	// the program, and the parts of a Fortran I/O statement after its first.
-	notLibraryWork = regexp.MustCompile(`^((slave_)?(__real_)?(athread_|(?i:crts)_|ldm_|penv_|get_cycles|get_allocatable_|(flush|evict|get)_slave_)|(?i:p?mpi_)|GOMP_|omp_|swrun_|swgomp_|get_?coreid|(__)?omnicopy|_?exit$|abort$|__cxa_atexit$|` +
-		`_gfortran_(set_|transfer_|st_.*_done$|st_set_nml|(error_)?stop_|exit_))`)
+	notLibraryWork = regexp.MustCompile(
+		`^((slave_)?(__real_)?(athread_|(?i:crts)_|ldm_|penv_|get_cycles|get_allocatable_|` +
+			`(flush|evict|get)_slave_)|(?i:p?mpi_)|GOMP_|omp_|swrun_|swgomp_|get_?coreid|` +
+			`(__)?omnicopy|_?exit$|abort$|__cxa_atexit$|` +
+			`_gfortran_(set_|transfer_|st_.*_done$|st_set_nml|(error_)?stop_|exit_))`)
 	statement  = regexp.MustCompile(`^_gfortran_st_(.*)`)
 	decoration = regexp.MustCompile(`^(_gfortran_|__.*_MOD_|__isoc\d+_)`)
 	// stringHelper matches calls so many and so small that they would crowd out I/O and NetCDF.

@@ -58,7 +58,10 @@ func (p *Program) traceOf(core *cg.Core) *trace {
 	if t := p.traces[rank+1]; t != nil {
 		return t
 	}
-	t := &trace{program: p, runner: core, core: core, ldmAddr: memory.LDM, side: mpeSide, cached: true, words: make([]uint64, traceWords+spareWords)}
+	t := &trace{
+		program: p, runner: core, core: core, ldmAddr: memory.LDM, side: mpeSide, cached: true,
+		words: make([]uint64, traceWords+spareWords),
+	}
 	if !core.IsMPE() {
 		data := layout.LDMData(rank)
 		if p.standIn != nil {
@@ -84,7 +87,7 @@ func (p *Program) Attach(core *cg.Core) {
 // Discard drops the core's trace.
 func (p *Program) Discard(core *cg.Core) { p.Attach(core) }
 
-// Drain replays the core's trace. It must come right after the core's code has
+// Drain meters the core's trace. It must come right after the core's code has
 // switched back. Other cores may run before it returns.
 func (p *Program) Drain(core *cg.Core, calls *profile.Calls) {
 	t := p.traceOf(core)
@@ -98,7 +101,8 @@ func (p *Program) Drain(core *cg.Core, calls *profile.Calls) {
 			s = t.find(words[0])
 		}
 		if s.runs >= s.nextSearch && t.cached {
-			if used := t.replayRounds(s, words, calls); used > 0 {
+			used := t.meterRounds(s, words, calls)
+			if used > 0 {
 				words = words[used:]
 				continue
 			}
@@ -112,11 +116,11 @@ func (p *Program) Drain(core *cg.Core, calls *profile.Calls) {
 			if p.audited {
 				t.audit(s, core.Counters, 1, blockCycles)
 			}
-			t.replayBlock(t.tariff(s), words)
+			t.meterBlock(t.costOf(s), words)
 		case loopSite:
-			used = t.replayLoop(s, words)
+			used = t.meterLoop(s, words)
 		case routineSite:
-			t.replayRoutine(s, words)
+			t.meterRoutine(s, words)
 		case orderedSite:
 			t.beginOrdered(s, words[0])
 		case pollSite:
@@ -140,14 +144,14 @@ func (t *trace) find(description uint64) *site {
 	return s
 }
 
-func (t *trace) tariff(s *site) *tariff {
-	if f := s.tariffs[t.side]; f != nil {
+func (t *trace) costOf(s *site) *siteCost {
+	if f := s.costs[t.side]; f != nil {
 		return f
 	}
-	return t.newTariff(s)
+	return t.newCost(s)
 }
 
-func (t *trace) replayBlock(f *tariff, words []uint64) {
+func (t *trace) meterBlock(f *siteCost, words []uint64) {
 	for i := range f.aligned {
 		t.checkAlignment(&f.aligned[i], words[f.aligned[i].word]+f.aligned[i].offset)
 	}
@@ -159,5 +163,5 @@ func (t *trace) replayBlock(f *tariff, words []uint64) {
 			t.touch(a.id, words[a.word]+a.offset, a.size, a.write)
 		}
 	}
-	t.core.Work(f.time, f.cost.Flops)
+	t.core.Work(f.time, f.Body.Flops)
 }

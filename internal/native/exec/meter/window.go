@@ -11,7 +11,7 @@ type counts struct {
 func (p *Program) Keep() {
 	for _, s := range p.met {
 		s.kept.runs = s.runs
-		for side, f := range s.tariffs {
+		for side, f := range s.costs {
 			if f != nil {
 				s.kept.trips[side], s.kept.cycles[side] = f.trips, f.cycles
 			}
@@ -23,7 +23,7 @@ func (p *Program) Keep() {
 func (p *Program) Rewind() {
 	for _, s := range p.met {
 		s.runs = s.kept.runs
-		for side, f := range s.tariffs {
+		for side, f := range s.costs {
 			if f != nil {
 				f.trips, f.cycles = s.kept.trips[side], s.kept.cycles[side]
 			}

@@ -9,7 +9,7 @@ const (
 	looksAtMessages
 )
 
-// spin is told of a loop whose trips have all gone the same way for a while.
+// spin is told of a loop whose trips have changed nothing for a round: see package spin.
 func spin(f *Fiber, a *Args) uint64 {
 	p, first, looks := f.Process, a[0] != 0, a[1]
 	interrupted := first || f.calledBack

@@ -7,7 +7,7 @@
 namespace swrun::meter {
 namespace {
 
-constexpr int trips_per_round = 64; // a power of two
+constexpr int trips_per_round = 64; // spin.Round in internal/model/spin; a power of two
 
 // What a statement is to a spin. The first three are mirrored in process/spin.go.
 enum Effect : unsigned {
@@ -15,7 +15,7 @@ enum Effect : unsigned {
   looks_at_locks = 2,
   looks_at_messages = 4,
   pauses = 8,
-  acts = 16, // it may do anything, so its trip is not in vain
+  acts = 16, // it may do anything, so its trip has changed something
   computes = 0,
 };
 
@@ -52,7 +52,8 @@ Effect effect_of(gimple *stmt) {
 
 bool fits_a_word(tree value) {
   tree type = TREE_TYPE(value);
-  return (INTEGRAL_TYPE_P(type) || POINTER_TYPE_P(type) || SCALAR_FLOAT_TYPE_P(type)) && TYPE_PRECISION(type) <= POINTER_SIZE;
+  return (INTEGRAL_TYPE_P(type) || POINTER_TYPE_P(type) || SCALAR_FLOAT_TYPE_P(type)) &&
+         TYPE_PRECISION(type) <= POINTER_SIZE;
 }
 
 std::vector<tree> operands_of(gimple *stmt) {
@@ -78,9 +79,12 @@ public:
       if (!reference.write)
         ao_ref_init(&read.emplace_back(), reference.ref);
     // A lock is kept in the simulator, and not where its pointer points.
-    for (unsigned i = 0; is_gimple_call(stmt) && effect_of(stmt) != looks_at_locks && i < gimple_call_num_args(stmt); i++)
-      if (tree pointer = gimple_call_arg(stmt, i); POINTER_TYPE_P(TREE_TYPE(pointer)) && TREE_CODE(pointer) != INTEGER_CST)
+    bool reads_arguments = is_gimple_call(stmt) && effect_of(stmt) != looks_at_locks;
+    for (unsigned i = 0; reads_arguments && i < gimple_call_num_args(stmt); i++) {
+      tree pointer = gimple_call_arg(stmt, i);
+      if (POINTER_TYPE_P(TREE_TYPE(pointer)) && TREE_CODE(pointer) != INTEGER_CST)
         ao_ref_init_from_ptr_and_size(&read.emplace_back(), pointer, NULL_TREE);
+    }
     for (tree operand : operands_of(stmt))
       add(SSA_NAME_DEF_STMT(operand));
   }
@@ -122,10 +126,10 @@ void Spin::absorb(Tracer &tracer, tree value) {
 void Spin::operator()(Tracer &tracer) {
   auto constant = [](HOST_WIDE_INT n) { return build_int_cst(size_type_node, n); };
   auto equal = [&](tree a, tree b) { return tracer.word(build2(EQ_EXPR, boolean_type_node, a, b)); };
-  tree last = tracer.variable(), in_vain = tracer.variable();
-  auto count_on_if = [&](tree holds) { tracer.assign(in_vain, build2(MULT_EXPR, size_type_node, in_vain, holds)); };
+  tree last = tracer.variable(), unchanged = tracer.variable();
+  auto count_on_if = [&](tree holds) { tracer.assign(unchanged, build2(MULT_EXPR, size_type_node, unchanged, holds)); };
   digest = tracer.variable();
-  for (tree variable : {digest, last, in_vain})
+  for (tree variable : {digest, last, unchanged})
     tracer.assign(variable, size_zero_node);
   tracer.place_on(entry, where);
 
@@ -136,7 +140,7 @@ void Spin::operator()(Tracer &tracer) {
     tracer.place_before(stores[i]);
   }
   for (gimple *action : actions) {
-    tracer.assign(in_vain, size_zero_node);
+    tracer.assign(unchanged, size_zero_node);
     tracer.place_before(action);
   }
   for (gimple *test : lock_tests) {
@@ -146,13 +150,13 @@ void Spin::operator()(Tracer &tracer) {
 
   for (tree value : carried)
     absorb(tracer, value);
-  tracer.assign(in_vain, build2(PLUS_EXPR, size_type_node, in_vain, constant(1)));
+  tracer.assign(unchanged, build2(PLUS_EXPR, size_type_node, unchanged, constant(1)));
   count_on_if(equal(digest, last));
   tracer.assign(last, digest);
   tracer.assign(digest, size_zero_node);
   tree end = constant(trips_per_round - 1);
-  tracer.when(EQ_EXPR, tracer.word(build2(BIT_AND_EXPR, size_type_node, in_vain, end)), end, [&] {
-    tracer.add(gimple_build_call(runtime_decl(spin_decl), 2, equal(in_vain, end), constant(looks & ~pauses)));
+  tracer.when(EQ_EXPR, tracer.word(build2(BIT_AND_EXPR, size_type_node, unchanged, end)), end, [&] {
+    tracer.add(gimple_build_call(runtime_decl(spin_decl), 2, equal(unchanged, end), constant(looks & ~pauses)));
   });
   tracer.place_on(back, where);
 }
@@ -160,7 +164,8 @@ void Spin::operator()(Tracer &tracer) {
 // Whether the store's operands say all that it does.
 bool is_digestible(gimple *store) {
   std::vector<tree> operands = operands_of(store);
-  return gimple_assign_single_p(store) && !gimple_assign_load_p(store) && std::all_of(operands.begin(), operands.end(), fits_a_word);
+  return gimple_assign_single_p(store) && !gimple_assign_load_p(store) &&
+         std::all_of(operands.begin(), operands.end(), fits_a_word);
 }
 
 // It fails if every trip is bound to differ from the last, or cannot be compared with it.
@@ -183,7 +188,8 @@ void plan_spin(Plan &plan, class loop *loop) {
   Spin spin{};
   spin.entry = loop_preheader_edge(loop);
   spin.back = loop_latch_edge(loop);
-  if (((spin.entry->flags | spin.back->flags) & EDGE_COMPLEX) || cfun->calls_setjmp || cfun->has_nonlocal_label || plan.whole.count(loop) || only_waits(loop))
+  if (((spin.entry->flags | spin.back->flags) & EDGE_COMPLEX) || cfun->calls_setjmp || cfun->has_nonlocal_label ||
+      plan.whole.count(loop) || only_waits(loop))
     return;
   std::vector<gimple *> roots, stores;
   std::set<class loop *> looking;

@@ -7,35 +7,27 @@ import (
 	"github.com/swrun/swrun/internal/model/pipeline"
 )
 
-// tariff is what a site costs on one kind of core, and how much it was used there.
-type tariff struct {
-	// cost is a block's, or that of a loop's trip without its arms.
-	cost pipeline.Cost
+// siteCost is what a site costs on one kind of core, its accesses, and how much it was used there.
+type siteCost struct {
 	// time is a block's steady rate, for its neighbours overlap its latencies.
 	time     engine.Time
 	accesses []access
-	plain    int           // how many of those, from the first, are streams that every trip follows
-	arms     []price       // what each arm adds to a trip
-	partial  map[int]price // of a trip that is left early, by its reach
-	lanes    int
-	aligned  []access // those that fault unless they are aligned
+	plain    int      // how many of those, from the first, are streams that every trip follows
+	aligned  []access // those that trap unless they are aligned
 
 	trips  int64
 	cycles float64
+
+	pipeline.SiteCost
 }
 
-type price struct {
-	cycles float64
-	flops  int64
-}
-
-func (t *trace) newTariff(s *site) *tariff {
-	f := priceSite(s, t.core.Pipeline, s.Vector)
+func (t *trace) newCost(s *site) *siteCost {
+	f := &siteCost{SiteCost: s.price(t.core.Pipeline, s.Vector)}
 	f.accesses = t.program.accessesOf(s, !t.cached)
 	if t.cached {
 		f.accesses = joined(f.accesses)
 	}
-	f.time = t.core.Clock.Cycles(f.cost.PerTrip)
+	f.time = t.core.Clock.Cycles(f.Body.PerTrip)
 	if s.kind == loopSite {
 		others := slices.DeleteFunc(slices.Clone(f.accesses), access.isPlain)
 		f.accesses = slices.DeleteFunc(f.accesses, func(a access) bool { return !a.isPlain() })
@@ -44,51 +36,51 @@ func (t *trace) newTariff(s *site) *tariff {
 	if t.side == cpeSide {
 		f.aligned = slices.DeleteFunc(slices.Clone(f.accesses), func(a access) bool { return a.align == 0 })
 	}
-	s.tariffs[t.side] = f
+	s.costs[t.side] = f
 	return f
 }
 
-// priceSite returns a tariff that has no accesses yet.
-func priceSite(s *site, model pipeline.Model, vector bool) *tariff {
-	f := &tariff{cost: priceOps(model, s.Ops, func(_ int, o op) bool { return o.Arm == 0 })}
+func (s *site) price(model pipeline.Model, vector bool) pipeline.SiteCost {
+	f := pipeline.SiteCost{Model: model, Body: priceOps(model, s.Ops, func(_ int, o op) bool { return o.Arm == 0 })}
 	for arm := 1; arm <= s.Arms; arm++ {
 		with := priceOps(model, s.Ops, func(_ int, o op) bool { return o.Arm == 0 || o.Arm == arm })
-		f.arms = append(f.arms, price{max(0, with.PerTrip-f.cost.PerTrip), with.Flops - f.cost.Flops})
+		added := pipeline.Work{Cycles: max(0, with.PerTrip-f.Body.PerTrip), Flops: with.Flops - f.Body.Flops}
+		f.Arms = append(f.Arms, added)
 	}
 	if vector {
-		f.vectorise(s, model)
+		s.vectorise(&f)
 	} else if s.Jammed > 0 && s.Arms == 0 {
-		f.cost = model.PriceJammed(blockOf(s.Ops, everyOp), s.Jammed)
+		f.Body = model.PriceJammed(blockOf(s.Ops, everyOp), s.Jammed)
 	}
 	return f
 }
 
 // vectorise prices every arm on every trip, with a select for each test. Only
 // the arms that a trip needed count towards its flops.
-func (f *tariff) vectorise(s *site, model pipeline.Model) {
+func (s *site) vectorise(f *pipeline.SiteCost) {
 	body := blockOf(s.Ops, everyOp)
 	for i, o := range body.Ops {
 		if o.Kind == pipeline.Branch && !o.Uniform {
 			body.Ops[i].Kind = pipeline.Select
 		}
 	}
-	flops := f.cost.Flops
-	f.cost, f.lanes = model.PriceSIMD(body), model.Core.VectorLanes
-	f.cost.Flops = flops
-	for i := range f.arms {
-		f.arms[i].cycles = 0
+	flops := f.Body.Flops
+	f.Body = f.Model.PriceSIMD(body)
+	f.Body.Flops = flops
+	for i := range f.Arms {
+		f.Arms[i].Cycles = 0
 	}
 }
 
-func (f *tariff) partOfTrip(s *site, reach int, model pipeline.Model) price {
-	part, ok := f.partial[reach]
+func (s *site) partOfTrip(f *pipeline.SiteCost, reach int) pipeline.Work {
+	part, ok := f.Partial[reach]
 	if !ok {
-		cost := priceOps(model, s.Ops, func(i int, o op) bool { return i < reach && o.Arm == 0 })
-		part = (price{cost.PerTrip, cost.Flops})
-		if f.partial == nil {
-			f.partial = map[int]price{}
+		cost := priceOps(f.Model, s.Ops, func(i int, o op) bool { return i < reach && o.Arm == 0 })
+		part = pipeline.Work{Cycles: cost.PerTrip, Flops: cost.Flops}
+		if f.Partial == nil {
+			f.Partial = map[int]pipeline.Work{}
 		}
-		f.partial[reach] = part
+		f.Partial[reach] = part
 	}
 	return part
 }
