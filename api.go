@@ -8,7 +8,7 @@ import (
 )
 
 //go:embed mem/*.go athread/*.go server/*.go gomp/*.go failstop/*.go replicate/*.go workload/*.go
-//go:embed internal/offload/*/*.go
+//go:embed internal/offload/*/*.go internal/tasking/*.go
 //go:embed sim/chip/chip.go sim/dma/span.go internal/run/options.go
 var api embed.FS
 

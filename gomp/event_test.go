@@ -62,7 +62,7 @@ func TestTheMPEFeedsAGraphFrameByFrame(t *testing.T) {
 }
 
 func TestAThrottledCreatorStillReachesItsFulfil(t *testing.T) {
-	run(t, cg.Config{CPEs: 2}, func(m *athread.MPE, omp *gomp.Runtime) {
+	run(t, cg.Config{CPEs: 2}, func(m *athread.MPE, omp regions) {
 		counts, e := mem.New[int](m, "counts", 600), gomp.NewEvent("go")
 		tasks(omp, func(th *gomp.Thread) {
 			for i := range counts.Len() {
@@ -109,7 +109,7 @@ func TestMistakesWithTasksAreFound(t *testing.T) {
 		}},
 	} {
 		for _, onMPE := range slices.Compact([]bool{false, mistake.onMPEToo}) {
-			found := try(t, cg.Config{}, func(m *athread.MPE, omp *gomp.Runtime) {
+			found := try(t, cg.Config{}, func(m *athread.MPE, omp regions) {
 				x, region := mem.New[int](m, "x", 2), onCPEs(omp, gomp.WorkStealing())
 				if onMPE {
 					region = omp.Host

@@ -59,7 +59,7 @@ func TestAGraphKeepsItsWaitsAndTargetRegions(t *testing.T) {
 }
 
 func TestAReplayIsQuickerThanCreatingTheTasks(t *testing.T) {
-	run(t, cg.Config{}, func(m *athread.MPE, omp *gomp.Runtime) {
+	run(t, cg.Config{}, func(m *athread.MPE, omp regions) {
 		cells, g, steps := mem.New[int](m, "cells", 400), gomp.NewGraph("steps"), randomSteps(1000, 400)
 		var log gomp.TaskLog
 		for range 2 {
@@ -82,7 +82,7 @@ func lasting(microseconds float64) func(*gomp.Thread) {
 }
 
 func TestDOTMarksTheCriticalPath(t *testing.T) {
-	run(t, cg.Config{}, func(m *athread.MPE, omp *gomp.Runtime) {
+	run(t, cg.Config{}, func(m *athread.MPE, omp regions) {
 		x, g, e := mem.New[int](m, "x", 3), gomp.NewGraph(`a "diamond"`), gomp.NewEvent("done")
 		var log gomp.TaskLog
 		tasks(omp, func(th *gomp.Thread) {

@@ -7,6 +7,7 @@ import (
 	"github.com/swrun/swrun/athread"
 	"github.com/swrun/swrun/gomp"
 	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/offload/openmp"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/finding"
@@ -14,13 +15,13 @@ import (
 
 func TestForksAndJoinsHandDataOver(t *testing.T) {
 	for _, shape := range shapes {
-		run(t, shape, func(m *athread.MPE, omp *gomp.Runtime) {
+		run(t, shape, func(m *athread.MPE, omp regions) {
 			all := m.Groups() * m.CPEs()
 			counts := mem.New[int](m, "counts", all)
 			omp.TargetSerial(func(first *gomp.Thread) {
 				for _, threads := range []int{all, 1, all/2 + 1, 1000} {
 					increment(first, counts, all-1)
-					first.Parallel(threads, func(th *gomp.Thread) { increment(th, counts, th.Threads()-1-th.ID()) })
+					parallel(first, threads, func(th *gomp.Thread) { increment(th, counts, th.Threads()-1-th.ID()) })
 				}
 			})
 			want := slices.Repeat([]int{2}, all)
@@ -37,13 +38,13 @@ func TestForksAndJoinsHandDataOver(t *testing.T) {
 }
 
 func TestAForkCostsMoreThanABarrierAndLessThanASpawn(t *testing.T) {
-	run(t, cg.Config{}, func(m *athread.MPE, omp *gomp.Runtime) {
+	run(t, cg.Config{}, func(m *athread.MPE, omp regions) {
 		var fork, barrier engine.Time
 		omp.TargetSerial(func(first *gomp.Thread) {
 			start := first.Sim().Now()
-			first.Parallel(64, func(*gomp.Thread) {})
+			parallel(first, 64, func(*gomp.Thread) {})
 			middle := first.Sim().Now()
-			first.Parallel(64, (*gomp.Thread).Barrier)
+			parallel(first, 64, (*gomp.Thread).Barrier)
 			fork, barrier = middle-start, first.Sim().Now()-middle-(middle-start)
 		})
 		if spawn := engine.Nanoseconds(m.Process().Machine.Config.Chip.Sync.SpawnNS); barrier <= 0 || fork <= barrier || fork >= spawn/10 {
@@ -54,13 +55,13 @@ func TestAForkCostsMoreThanABarrierAndLessThanASpawn(t *testing.T) {
 
 func TestALeagueRunsEveryTeamOnceAndReducesAcrossThem(t *testing.T) {
 	for _, shape := range shapes {
-		run(t, shape, func(m *athread.MPE, omp *gomp.Runtime) {
+		run(t, shape, func(m *athread.MPE, omp regions) {
 			for _, teams := range []int{1, 2, 5, 19} {
 				runs, sum := mem.New[int](m, "runs", teams), gomp.NewReduction[int](gomp.Sum)
 				body := func(first *gomp.Thread) {
-					first.League(teams, func(head *gomp.Thread) {
+					league(first, teams, func(head *gomp.Thread) {
 						increment(head, runs, head.Team())
-						head.Parallel(head.MaxThreads(), func(th *gomp.Thread) {
+						parallel(head, (*openmp.Thread)(head).MaxThreads(), func(th *gomp.Thread) {
 							th.Distribute(0, 10, func(k int) { th.For(0, 10, func(j int) { sum.Add(th, 10*k+j) }) })
 						})
 					})
@@ -76,7 +77,7 @@ func TestALeagueRunsEveryTeamOnceAndReducesAcrossThem(t *testing.T) {
 }
 
 // everywhere runs a region on the CPEs, alone on the MPE, and as threads that share it.
-func everywhere(omp *gomp.Runtime, body func(*gomp.Thread)) {
+func everywhere(omp regions, body func(*gomp.Thread)) {
 	omp.Target(body)
 	omp.Host(body)
 	omp.HostThreads(5, body)
@@ -84,7 +85,7 @@ func everywhere(omp *gomp.Runtime, body func(*gomp.Thread)) {
 
 func TestOrderedSectionsRunInTheOrderOfTheirTrips(t *testing.T) {
 	for _, shape := range shapes {
-		run(t, shape, func(m *athread.MPE, omp *gomp.Runtime) {
+		run(t, shape, func(m *athread.MPE, omp regions) {
 			for _, schedule := range []gomp.Clause{gomp.Static(0), gomp.Static(1), gomp.Dynamic(3), gomp.Guided(1)} {
 				next := mem.New[int](m, "next", 1)
 				everywhere(omp, func(th *gomp.Thread) {
@@ -111,11 +112,11 @@ func advance(th *gomp.Thread, count *mem.Array[int], turn, round int) {
 
 func TestDoacrossAndBroadcast(t *testing.T) {
 	for _, shape := range shapes {
-		run(t, shape, func(m *athread.MPE, omp *gomp.Runtime) {
+		run(t, shape, func(m *athread.MPE, omp regions) {
 			next := mem.New[int](m, "next", 1)
 			everywhere(omp, func(th *gomp.Thread) {
-				trips := gomp.Broadcast(th, th.ID() == th.Threads()-1, 40+th.Threads()-1-th.ID())
-				loop := th.Share(trips, gomp.Static(1))
+				trips := openmp.Broadcast((*openmp.Thread)(th), th.ID() == th.Threads()-1, 40+th.Threads()-1-th.ID())
+				loop := (*openmp.Thread)(th).Share(trips, gomp.Static(1))
 				chain := loop.Doacross()
 				for from, to := loop.Next(); from < to; from, to = loop.Next() {
 					for i := from; i < to; i++ {
@@ -135,16 +136,16 @@ func TestDoacrossAndBroadcast(t *testing.T) {
 }
 
 func TestANestedLockBelongsToItsTask(t *testing.T) {
-	run(t, cg.Config{}, func(_ *athread.MPE, omp *gomp.Runtime) {
+	run(t, cg.Config{}, func(_ *athread.MPE, omp regions) {
 		var depths []int
 		omp.TargetSerial(func(th *gomp.Thread) {
 			l := th.NewLock("l")
-			th.LockNested(l)
-			depths = append(depths, th.TryLockNested(l))
-			th.UnlockNested(l)
-			th.Task(func(th *gomp.Thread) { depths = append(depths, th.TryLockNested(l)) })
-			th.UnlockNested(l)
-			th.Task(func(th *gomp.Thread) { depths = append(depths, th.TryLockNested(l)) })
+			(*openmp.Thread)(th).LockNested(l)
+			depths = append(depths, (*openmp.Thread)(th).TryLockNested(l))
+			(*openmp.Thread)(th).UnlockNested(l)
+			th.Task(func(th *gomp.Thread) { depths = append(depths, (*openmp.Thread)(th).TryLockNested(l)) })
+			(*openmp.Thread)(th).UnlockNested(l)
+			th.Task(func(th *gomp.Thread) { depths = append(depths, (*openmp.Thread)(th).TryLockNested(l)) })
 		})
 		if !slices.Equal(depths, []int{2, 0, 1}) {
 			t.Errorf("depths %v", depths)
@@ -154,10 +155,10 @@ func TestANestedLockBelongsToItsTask(t *testing.T) {
 
 func TestTryingALockThatIsNeverOpenedIsADeadlock(t *testing.T) {
 	for _, opened := range []bool{false, true} {
-		found := try(t, cg.Config{}, func(_ *athread.MPE, omp *gomp.Runtime) {
+		found := try(t, cg.Config{}, func(_ *athread.MPE, omp regions) {
 			omp.TargetSerial(func(th *gomp.Thread) {
 				l := th.NewLock("l")
-				th.Parallel(3, func(th *gomp.Thread) {
+				parallel(th, 3, func(th *gomp.Thread) {
 					for !th.TryLock(l) {
 						continue
 					}
@@ -180,11 +181,11 @@ func TestASkippedBarrierIsADeadlockWhereverTheTeamRuns(t *testing.T) {
 			th.Barrier()
 		}
 	}
-	for name, region := range map[string]func(*gomp.Runtime){
-		"forked": func(omp *gomp.Runtime) { omp.TargetSerial(func(th *gomp.Thread) { th.Parallel(100, skip) }) },
-		"shared": func(omp *gomp.Runtime) { omp.HostThreads(4, skip) },
+	for name, region := range map[string]func(regions){
+		"forked": func(omp regions) { omp.TargetSerial(func(th *gomp.Thread) { parallel(th, 100, skip) }) },
+		"shared": func(omp regions) { omp.HostThreads(4, skip) },
 	} {
-		found := try(t, cg.Config{Groups: 2}, func(_ *athread.MPE, omp *gomp.Runtime) { region(omp) })
+		found := try(t, cg.Config{Groups: 2}, func(_ *athread.MPE, omp regions) { region(omp) })
 		if len(found) != 1 || found[0].Kind != finding.Deadlock {
 			t.Errorf("%s: %+v", name, found)
 		}

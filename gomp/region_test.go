@@ -7,6 +7,7 @@ import (
 
 	"github.com/swrun/swrun/athread"
 	"github.com/swrun/swrun/gomp"
+	"github.com/swrun/swrun/internal/offload/openmp"
 	"github.com/swrun/swrun/internal/testkit/simtest"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/server"
@@ -19,16 +20,16 @@ var source embed.FS
 
 var shapes = []cg.Config{{}, {CPEs: 1}, {CPEs: 13}, {Groups: 3, CPEs: 20}, {CacheKB: new(0), StackInMain: true}}
 
-func try(t testing.TB, config cg.Config, main func(*athread.MPE, *gomp.Runtime)) []finding.Finding {
+func try(t testing.TB, config cg.Config, main func(*athread.MPE, regions)) []finding.Finding {
 	t.Helper()
 	return simtest.Try(t, config, source, func(m *athread.MPE) {
 		s := server.New(m)
-		main(m, gomp.New(m, s))
+		main(m, regions{openmp.New(m, s)})
 		s.Stop()
 	})
 }
 
-func run(t testing.TB, config cg.Config, main func(*athread.MPE, *gomp.Runtime)) {
+func run(t testing.TB, config cg.Config, main func(*athread.MPE, regions)) {
 	t.Helper()
 	if findings := try(t, config, main); len(findings) > 0 {
 		t.Fatalf("findings: %+v", findings)
@@ -39,7 +40,7 @@ func increment(th *gomp.Thread, a *mem.Array[int], i int) { a.Set(th, i, a.Get(t
 
 func TestCriticalSingleAndMaster(t *testing.T) {
 	for _, shape := range shapes {
-		run(t, shape, func(m *athread.MPE, omp *gomp.Runtime) {
+		run(t, shape, func(m *athread.MPE, omp regions) {
 			counts := mem.New[int](m, "counts", 4)
 			body := func(th *gomp.Thread) {
 				th.Critical(func() { increment(th, counts, 0) })
@@ -64,7 +65,7 @@ func TestABarrierHandsDataOver(t *testing.T) {
 	for _, shape := range shapes {
 		for _, barrier := range []bool{true, false} {
 			threads := 0
-			found := try(t, shape, func(m *athread.MPE, omp *gomp.Runtime) {
+			found := try(t, shape, func(m *athread.MPE, omp regions) {
 				threads = m.Groups() * m.CPEs()
 				ring := mem.New[int](m, "ring", threads)
 				omp.Target(func(th *gomp.Thread) {
@@ -90,7 +91,7 @@ func TestTeamsTakeWholeRowsAndSplitLevelsThenRows(t *testing.T) {
 	const levels, rows = 30, 17
 	for _, shape := range shapes {
 		for _, teams := range []int{1, 3, 8, 20} {
-			run(t, shape, func(m *athread.MPE, omp *gomp.Runtime) {
+			run(t, shape, func(m *athread.MPE, omp regions) {
 				visits, sizes := mem.New[int](m, "visits", levels*rows), mem.New[int](m, "sizes", 8*m.Groups())
 				omp.Target(func(th *gomp.Thread) {
 					th.Distribute(0, levels, func(k int) {
@@ -119,7 +120,7 @@ func TestTeamsTakeWholeRowsAndSplitLevelsThenRows(t *testing.T) {
 func TestReductions(t *testing.T) {
 	const n = 1000
 	for _, shape := range shapes {
-		run(t, shape, func(m *athread.MPE, omp *gomp.Runtime) {
+		run(t, shape, func(m *athread.MPE, omp regions) {
 			sum, least := gomp.NewReduction[int](gomp.Sum), gomp.NewReduction[int](gomp.Min)
 			seen := mem.New[int](m, "seen", m.Groups()*m.CPEs())
 			omp.Target(func(th *gomp.Thread) {
@@ -148,7 +149,7 @@ func TestPrivateArraysLiveOnTheChosenStack(t *testing.T) {
 		{cg.Config{CacheKB: new(128)}, 27_000, false},
 		{cg.Config{StackInMain: true, CPEs: 4}, 29_000, true},
 	} {
-		found := try(t, c.config, func(_ *athread.MPE, omp *gomp.Runtime) {
+		found := try(t, c.config, func(_ *athread.MPE, omp regions) {
 			body := func(th *gomp.Thread) {
 				th.For(0, 130, func(i int) { gomp.Private[float64](th, "scratch", c.elements).Set(th, i, 1) })
 			}
@@ -163,7 +164,7 @@ func TestPrivateArraysLiveOnTheChosenStack(t *testing.T) {
 
 func TestOneVectorLoopServesBothCores(t *testing.T) {
 	const n = 1024
-	run(t, cg.Config{CPEs: 1}, func(m *athread.MPE, omp *gomp.Runtime) {
+	run(t, cg.Config{CPEs: 1}, func(m *athread.MPE, omp regions) {
 		gain := mem.New[float64](m, "gain", 2)
 		body := func(th *gomp.Thread) {
 			scratch := gomp.Private[float64](th, "scratch", n)

@@ -14,7 +14,7 @@ import (
 type chunk struct{ from, to, thread int }
 
 // chunksOf runs two loops back to back with no barrier, and returns the second's chunks in order.
-func chunksOf(m *athread.MPE, omp *gomp.Runtime, lo, hi int, schedule gomp.Clause) (chunks []chunk) {
+func chunksOf(m *athread.MPE, omp regions, lo, hi int, schedule gomp.Clause) (chunks []chunk) {
 	n := max(hi-lo, 0)
 	ends, threads := mem.New[int](m, "ends", n), mem.New[int](m, "threads", n)
 	omp.Target(func(th *gomp.Thread) {
@@ -35,7 +35,7 @@ func chunksOf(m *athread.MPE, omp *gomp.Runtime, lo, hi int, schedule gomp.Claus
 func TestSchedulesCoverEveryTripOnceInChunksOfTheirShape(t *testing.T) {
 	random := rand.New(rand.NewPCG(8, 8))
 	for range 12 {
-		run(t, cg.Config{Groups: 1 + random.IntN(2), CPEs: 1 + random.IntN(64)}, func(m *athread.MPE, omp *gomp.Runtime) {
+		run(t, cg.Config{Groups: 1 + random.IntN(2), CPEs: 1 + random.IntN(64)}, func(m *athread.MPE, omp regions) {
 			threads := m.Groups() * m.CPEs()
 			lo, n, tile := random.IntN(20)-10, random.IntN(700)-20, 1+random.IntN(9)
 			for name, c := range map[string]struct {
@@ -67,7 +67,7 @@ func TestSchedulesCoverEveryTripOnceInChunksOfTheirShape(t *testing.T) {
 }
 
 func TestDynamicBeatsStaticOnUnevenWorkAndLosesOnTinyTrips(t *testing.T) {
-	run(t, cg.Config{}, func(m *athread.MPE, omp *gomp.Runtime) {
+	run(t, cg.Config{}, func(m *athread.MPE, omp regions) {
 		times := func(work func(i int) int) (seconds []float64) {
 			for _, schedule := range []gomp.Clause{gomp.Static(0), gomp.Dynamic(1)} {
 				start := m.Seconds()

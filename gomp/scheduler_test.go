@@ -6,6 +6,7 @@ import (
 
 	"github.com/swrun/swrun/athread"
 	"github.com/swrun/swrun/gomp"
+	"github.com/swrun/swrun/internal/tasking"
 	"github.com/swrun/swrun/internal/testkit/simtest"
 	"github.com/swrun/swrun/sim/cg"
 )
@@ -13,18 +14,20 @@ import (
 func TestDispatchersOrderAQueue(t *testing.T) {
 	toThread1 := func(*gomp.Task, *gomp.Queues) int { return 1 }
 	for _, c := range []struct {
-		dispatch gomp.Dispatcher
+		dispatch string
 		want     []int
 	}{
-		{gomp.Oldest, []int{20, 10, 30, 5}}, {gomp.Newest, []int{5, 30, 10, 20}},
-		{gomp.Shortest, []int{5, 10, 20, 30}}, {gomp.Longest, []int{30, 20, 10, 5}},
-		{gomp.CriticalFirst, []int{5, 30, 20, 10}}, // a long task follows the last
+		{"oldest", []int{20, 10, 30, 5}}, {"newest", []int{5, 30, 10, 20}},
+		{"shortest", []int{5, 10, 20, 30}}, {"longest", []int{30, 20, 10, 5}},
+		{"critical-first", []int{5, 30, 20, 10}}, // a long task follows the last
 	} {
-		run(t, cg.Config{CPEs: 2}, func(_ *athread.MPE, omp *gomp.Runtime) {
+		run(t, cg.Config{CPEs: 2}, func(_ *athread.MPE, omp regions) {
 			g, order := gomp.NewGraph("g"), []int{}
 			for range 2 {
 				order = nil
-				onCPEs(omp, gomp.TwoPhase(toThread1, c.dispatch))(func(th *gomp.Thread) {
+				s := scheduler("round-robin+" + c.dispatch)
+				s.Allocate = toThread1
+				onCPEs(omp, s)(func(th *gomp.Thread) {
 					th.Task(lasting(50)) // while the queue fills
 					th.Sleep(5e-6)
 					th.TaskGraph(g, func() {
@@ -32,9 +35,9 @@ func TestDispatchersOrderAQueue(t *testing.T) {
 							th.Task(func(th *gomp.Thread) {
 								order = append(order, length)
 								th.Sleep(float64(length) * 1e-6)
-							}, gomp.Depend(uint64(i), true))
+							}, tasking.Depend(uint64(i), true))
 						}
-						th.Task(lasting(100), gomp.Depend(3, false), gomp.On(0))
+						th.Task(lasting(100), tasking.Depend(3, false), gomp.On(0))
 					})
 				})
 			}
@@ -48,7 +51,7 @@ func TestDispatchersOrderAQueue(t *testing.T) {
 func TestRecordedTimesBalanceUnevenTasks(t *testing.T) {
 	const even = (4*400 + 28*100) / 4e6
 	for name, want := range map[string]float64{"round-robin+oldest": 2000e-6, "least-work+longest": even, "breadth-first": even} {
-		run(t, cg.Config{CPEs: 4}, func(_ *athread.MPE, omp *gomp.Runtime) {
+		run(t, cg.Config{CPEs: 4}, func(_ *athread.MPE, omp regions) {
 			g := gomp.NewGraph("g")
 			var log gomp.TaskLog
 			omp.Target(func(*gomp.Thread) {}, gomp.Meanwhile(func(mpe *gomp.Thread) {
@@ -74,7 +77,7 @@ func TestRecordedTimesBalanceUnevenTasks(t *testing.T) {
 }
 
 func TestThievesEmptyTheCreatorsQueue(t *testing.T) {
-	run(t, cg.Config{CPEs: 4}, func(_ *athread.MPE, omp *gomp.Runtime) {
+	run(t, cg.Config{CPEs: 4}, func(_ *athread.MPE, omp regions) {
 		var log gomp.TaskLog
 		tasks(omp, func(th *gomp.Thread) { th.TaskLoop(0, 40, 1, func(th *gomp.Thread, _ int) { th.Sleep(1e-3) }) }, gomp.Logged(&log))
 		for id, thread := range log.Runs[0].Threads {
@@ -87,9 +90,9 @@ func TestThievesEmptyTheCreatorsQueue(t *testing.T) {
 }
 
 func TestSeededVariationsAreTheSameForEveryScheduler(t *testing.T) {
-	run(t, cg.Config{CPEs: 8}, func(_ *athread.MPE, omp *gomp.Runtime) {
+	run(t, cg.Config{CPEs: 8}, func(_ *athread.MPE, omp regions) {
 		var logs [2]gomp.TaskLog
-		for i, s := range []gomp.Scheduler{gomp.BreadthFirst(), gomp.WorkFirst()} {
+		for i, s := range []gomp.Scheduler{gomp.BreadthFirst(), scheduler("work-first")} {
 			for seed := range uint64(5) {
 				onCPEs(omp, s)(func(th *gomp.Thread) {
 					for range 100 {

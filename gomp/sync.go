@@ -1,68 +1,61 @@
 package gomp
 
 import (
-	"github.com/swrun/swrun/internal/offload/cores"
-	"github.com/swrun/swrun/sim/cg"
+	"github.com/swrun/swrun/internal/offload/openmp"
 )
 
 // Flush writes back and empties the thread's cache. On the MPE it does nothing.
-func (t *Thread) Flush() { t.Sim().Flush() }
+func (t *Thread) Flush() { t.state().Flush() }
 
 // Barrier waits for the whole team. As OpenMP implies, it flushes the cache, so
 // what each thread wrote before it, all can read after it.
-func (t *Thread) Barrier() {
-	tm := t.team
-	if t.task != nil {
-		t.misuse("reaches a barrier inside a task, which the rest of the team is not in", "wait with TaskWait or TaskGroup, and share a loop with TaskLoop")
-	}
-	if tm.pool != nil {
-		t.drain(false)
-		defer t.leaveRuntime()
-	}
-	switch {
-	case t.cpe != nil:
-		t.Flush()
-		(*cores.CPE)(t.cpe).SyncRanks(tm.first, tm.size)
-	case tm.size > 1:
-		all := (tm.arrivals/tm.size + 1) * tm.size
-		tm.arrivals++
-		t.Sim().Await(&tm.arrived, cg.Reason("waits at a barrier"), func() bool { return tm.arrivals >= all })
-	}
-}
+func (t *Thread) Barrier() { t.state().Barrier() }
 
 // Master runs body on thread 0 only, with no barrier.
 func (t *Thread) Master(body func()) {
-	if t.id == 0 {
+	if t.ID() == 0 {
 		body()
 	}
 }
 
 // Single runs body on whichever thread gets there first. The others wait for it, unless told NoWait.
 func (t *Thread) Single(body func(), clauses ...Clause) {
-	if t.WinsSingle() {
+	won := t.state().WinsSingle()
+	if won {
 		body()
 	}
-	t.finish(merge(clauses))
+	t.finish(clauses)
 }
 
-// WinsSingle reports whether the thread is the first of its team to reach its next single construct.
-func (t *Thread) WinsSingle() (won bool) {
-	t.singles++
-	t.atomically(func() bool {
-		won = t.team.singles < t.singles
-		if won {
-			t.team.singles = t.singles
-		}
-		return won
-	})
-	return won
+// Critical runs body on one thread of the region at a time.
+func (t *Thread) Critical(body func()) { t.CriticalNamed("", body) }
+
+// CriticalNamed is Critical among the sections of the same name.
+func (t *Thread) CriticalNamed(name string, body func()) {
+	t.state().EnterCritical(name)
+	body()
+	t.state().LeaveCritical(name)
 }
 
-// atomically runs op as one atomic on the team's counter. It orders nothing else.
-func (t *Thread) atomically(op func() (wrote bool)) {
-	if t.cpe == nil {
-		op()
-		return
-	}
-	t.Sim().Atomic(0, t.team.counter(), wordBytes, cg.Relaxed, op)
+// Ordered runs body after those of all earlier trips of an InOrder loop. A trip may call it once.
+func (t *Thread) Ordered(body func()) {
+	t.state().EnterOrdered()
+	body()
+	t.state().LeaveOrdered()
 }
+
+// Lock is an OpenMP lock: a ticket lock in main memory, with a flush after
+// taking it and before opening it, so that each holder sees the last one's writes.
+type Lock = openmp.Lock
+
+// NewLock returns an open lock. The name appears in findings.
+func (t *Thread) NewLock(name string) *Lock { return t.state().NewLock(name) }
+
+// Lock waits for a lock and takes it.
+func (t *Thread) Lock(l *Lock) { t.state().Lock(l) }
+
+// TryLock takes a lock if it is open, and reports whether it did.
+func (t *Thread) TryLock(l *Lock) bool { return t.state().TryLock(t.Caller(), l) }
+
+// Unlock opens a lock that the thread holds.
+func (t *Thread) Unlock(l *Lock) { t.state().Unlock(l) }

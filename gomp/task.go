@@ -1,155 +1,73 @@
 package gomp
 
 import (
-	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/offload/openmp"
+	"github.com/swrun/swrun/internal/tasking"
 )
 
-// checkedLoans is for how many tasks of a kind the locals that they share in LDM are checked for races.
-const checkedLoans = 1 << 12
+// taskBody is the body of a task, as the task runtime calls it.
+type taskBody func(*Thread)
 
-// Task is a task as a [Scheduler] sees it.
-type Task struct {
-	*recipe
-	pool   *pool
-	parent *Task // nil for a thread's implicit task
-	depth  int
-	serial int    // in the order of creation
-	seed   uint64 // the same under every scheduler
-	group  *taskGroup
-	node   *node   // in the graph that records or replays it
-	worker *worker // that runs it
-	home   *worker // in whose core group it must stay, if any
+func (b taskBody) Run(owner tasking.Owner) { b((*Thread)(owner.(*openmp.Thread))) }
 
-	blockers   int // tasks and events that it still waits for, and its creator until that lets go
-	successors []*Task
-	before     past
-	awaited    bool // its creator waits to run it
-	included   bool // in a final task
-	complete   bool
-	end        moment
-
-	kind                  *average
-	estimate, time, taken engine.Time
-	links
-
-	family
+func newSpec(site memory.Site, body taskBody, clauses []TaskClause) *tasking.Spec {
+	if body == nil {
+		return tasking.NewSpec(site, nil, clauses)
+	}
+	return tasking.NewSpec(site, body, clauses)
 }
 
-// family is what a task knows of its children.
-type family struct {
-	created, children int  // the latter are not complete
-	queuedBelow       int  // descendants in queues
-	published         bool // it has handed children over since it last saw them all end
-	joined            past
-	innermost         *taskGroup
-	accesses          *accesses
-	recording         *Graph
-}
+func (t *Thread) taskState() *tasking.Thread { return t.state().Tasks() }
 
 // Task creates a task. Its body gets whichever thread runs it, and must use no
 // other. It sees what its creator has written so far, private arrays included,
 // and what the tasks that it depends on wrote. On the MPE it runs at once if it can.
 func (t *Thread) Task(body func(*Thread), clauses ...TaskClause) {
-	t.TaskAt(t.Caller(), body, clauses...)
+	t.taskState().Create(newSpec(t.Caller(), body, clauses))
 }
 
-// TaskAt is Task for a front end that has sites of its own. With no body, the task only waits.
-func (t *Thread) TaskAt(site memory.Site, body func(*Thread), clauses ...TaskClause) {
-	t.create(newRecipe(site, body, clauses))
+// Target creates a task that is a whole target region: once it is ready, all
+// the team's threads run body together, and may share loops in it. The CPEs
+// start it themselves, so a graph of regions costs one launch.
+func (t *Thread) Target(body func(*Thread), clauses ...TaskClause) {
+	t.taskState().CreateTarget(newSpec(t.Caller(), body, clauses))
 }
 
-func (t *Thread) create(r *recipe) {
-	parent := t.enterRuntime()
-	defer t.leaveRuntime()
-	t.BookAt(r.site)
-	r.sharesLDM = r.sharesLDM || t.hasLocalsInLDM()
-	task := parent.child(r)
-	if g := parent.recording; g != nil {
-		g.record(task)
-	}
-	links := task.depend()
-	task.listen()
-
-	crowded := parent.children > parent.pool.limit
-	mustWait, here := r.undeferred || task.included, t.mayRun(task)
-	if mustWait && here {
-		t.pay(links)
-		t.runWhenReady(task)
-	} else {
-		t.submit(task, links, here)
-	}
-	if mustWait && !here {
-		t.sync()
-		t.waitFor(&past{}, func() bool { return task.complete })
-		t.follow(task.end)
-	}
-	if mustWait && task.node != nil {
-		parent.recording.join(len(parent.recording.open) - 1)
-	}
-	t.catchUp(parent)
-	if crowded {
-		t.throttle(parent)
-	}
-}
-
-// child returns a new task, which its creator has yet to let go of.
-func (parent *Task) child(r *recipe) *Task {
-	p := parent.pool
-	p.created++
-	p.alive++
-	parent.created++
-	parent.children++
-	task := &Task{
-		recipe: r, pool: p, parent: parent, depth: parent.depth + 1, serial: p.created, seed: mix(parent.seed, uint64(parent.created)),
-		group: parent.innermost, home: parent.home, blockers: 1, included: parent.final || parent.included, kind: p.team.runtime.kindOf(r),
-	}
-	task.innermost, task.before.path = task.group, parent.end.path
-	if r.sharesLDM {
-		task.home = parent.worker
-	}
-	if task.group != nil {
-		task.group.members++
-	}
-	return task
-}
-
-func (t *Thread) mayRun(task *Task) bool {
-	p := task.pool
-	return p.onMPE || t.cpe != nil && !task.bound() && (!task.whole || p.team.size == 1)
-}
-
-// submit hands a new task over, or runs it if the scheduler says so.
-func (t *Thread) submit(task *Task, links cost, mayRun bool) {
-	if task.blockers > 1 {
-		t.publish(task, links)
-		t.unblock(task, false)
+// TaskWait waits for the running task's children, and runs its descendants
+// meanwhile. Given dependences, it waits only for what a task with them would.
+func (t *Thread) TaskWait(dependences ...TaskClause) {
+	if len(dependences) == 0 {
+		t.taskState().Wait()
 		return
 	}
-	task.blockers = 0
-	where := t.allocate(task)
-	if where == AtOnce && mayRun {
-		t.pay(links)
-		t.runInline(task)
-		return
-	}
-	t.publish(task, links)
-	t.enqueue(task, where)
+	spec := newSpec(t.Caller(), nil, dependences)
+	spec.Undeferred = true
+	t.taskState().Create(spec)
 }
 
-// publish makes a new task, and all that its creator wrote, fit for another thread to see.
-func (t *Thread) publish(task *Task, links cost) {
-	written := t.release()
-	t.pay(describing.plus(links).plus(cost{stores: max(task.bytes-descriptorData, 0) / wordBytes}))
-	task.before.add(written)
-	t.lend(task)
+// TaskGroup runs body, and waits for the tasks that it created and all their descendants.
+func (t *Thread) TaskGroup(body func()) {
+	t.taskState().EnterGroup()
+	body()
+	t.taskState().LeaveGroup()
 }
 
-// lend notes that a task may now run elsewhere.
-func (t *Thread) lend(task *Task) {
-	task.parent.published = true
-	if task.sharesLDM && t.cpe != nil {
-		t.sync()
-		t.Sim().Check.Lend(task.kind.count < checkedLoans)
+// TaskLoop makes a task of every grain trips from lo up to hi, and waits for
+// them as a TaskGroup does. With a grain of 0 there is a task for each thread.
+func (t *Thread) TaskLoop(lo, hi, grain int, body func(t *Thread, i int), clauses ...TaskClause) {
+	site := t.Caller()
+	if grain <= 0 {
+		grain = (hi - lo + t.Threads() - 1) / t.Threads()
 	}
+	t.TaskGroup(func() {
+		for from := lo; from < hi; from += min(grain, hi-from) {
+			to := from + min(grain, hi-from)
+			trips := func(t *Thread) { t.each(from, to, func(i int) { body(t, i) }) }
+			t.taskState().Create(newSpec(site, trips, clauses))
+		}
+	})
 }
+
+// TaskYield runs the descendants of the running task that are ready.
+func (t *Thread) TaskYield() { t.taskState().Yield() }

@@ -59,7 +59,7 @@ func manyTasks(shape string, th *gomp.Thread, cells *mem.Array[int], n int) {
 
 // grows returns how much more of the host's memory is in use once that many tasks have been made.
 func grows(tb testing.TB, shape string, n int) (bytes float64) {
-	run(tb, cg.Config{}, func(m *athread.MPE, omp *gomp.Runtime) {
+	run(tb, cg.Config{}, func(m *athread.MPE, omp regions) {
 		cells := mem.New[int](m, "cells", n)
 		before := liveBytes()
 		tasks(omp, func(th *gomp.Thread) {

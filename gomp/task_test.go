@@ -14,13 +14,13 @@ import (
 // runner opens a region in which thread 0 runs create.
 type runner func(create func(*gomp.Thread), clauses ...gomp.RegionClause)
 
-func onCPEs(omp *gomp.Runtime, s gomp.Scheduler) runner {
+func onCPEs(omp regions, s gomp.Scheduler) runner {
 	return func(create func(*gomp.Thread), clauses ...gomp.RegionClause) {
 		omp.Target(func(th *gomp.Thread) { th.Master(func() { create(th) }) }, append(clauses, gomp.Tasking(s))...)
 	}
 }
 
-func tasks(omp *gomp.Runtime, create func(*gomp.Thread), clauses ...gomp.RegionClause) {
+func tasks(omp regions, create func(*gomp.Thread), clauses ...gomp.RegionClause) {
 	onCPEs(omp, gomp.WorkStealing())(create, clauses...)
 }
 
@@ -28,7 +28,7 @@ func tasks(omp *gomp.Runtime, create func(*gomp.Thread), clauses ...gomp.RegionC
 func onEveryScheduler(t *testing.T, test func(m *athread.MPE, region runner)) {
 	t.Helper()
 	for i, shape := range shapes {
-		run(t, shape, func(m *athread.MPE, omp *gomp.Runtime) {
+		run(t, shape, func(m *athread.MPE, omp regions) {
 			for _, name := range []string{"steal", "breadth-first", "work-first", "round-robin+shortest", "shortest-queue+oldest", "least-work+critical-first"} {
 				t.Logf("%s on shape %d", name, i)
 				test(m, onCPEs(omp, scheduler(name)))
@@ -128,7 +128,7 @@ func TestAGroupWaitsForDescendants(t *testing.T) {
 
 func TestBarriersFinishEveryThreadsTasks(t *testing.T) {
 	for _, shape := range shapes {
-		run(t, shape, func(m *athread.MPE, omp *gomp.Runtime) {
+		run(t, shape, func(m *athread.MPE, omp regions) {
 			counts := mem.New[int](m, "counts", m.Groups()*m.CPEs())
 			omp.Target(func(th *gomp.Thread) {
 				for round := range 3 {
@@ -145,8 +145,8 @@ func TestBarriersFinishEveryThreadsTasks(t *testing.T) {
 }
 
 func TestTasksRunWhereTheyAreBound(t *testing.T) {
-	for _, s := range []gomp.Scheduler{gomp.WorkStealing(), gomp.BreadthFirst(), gomp.WorkFirst()} {
-		run(t, cg.Config{CPEs: 4}, func(m *athread.MPE, omp *gomp.Runtime) {
+	for _, s := range []gomp.Scheduler{gomp.WorkStealing(), gomp.BreadthFirst(), scheduler("work-first")} {
+		run(t, cg.Config{CPEs: 4}, func(m *athread.MPE, omp regions) {
 			where := mem.New[int](m, "where", 40)
 			onCPEs(omp, s)(func(th *gomp.Thread) {
 				th.TaskLoop(0, 20, 1, func(th *gomp.Thread, i int) {
@@ -169,7 +169,7 @@ func TestTaskTimesDoNotDependOnRunningAhead(t *testing.T) {
 	for _, name := range []string{"steal", "breadth-first", "work-first", "least-work+longest"} {
 		var seconds []float64
 		for _, depth := range []int{1, 3, 256} {
-			run(t, cg.Config{RunAhead: depth, Groups: 2, CPEs: 12}, func(m *athread.MPE, omp *gomp.Runtime) {
+			run(t, cg.Config{RunAhead: depth, Groups: 2, CPEs: 12}, func(m *athread.MPE, omp regions) {
 				cells, g := mem.New[int](m, "cells", 30), gomp.NewGraph("steps")
 				for range 2 {
 					onCPEs(omp, scheduler(name))(func(th *gomp.Thread) {
@@ -187,7 +187,7 @@ func TestTaskTimesDoNotDependOnRunningAhead(t *testing.T) {
 }
 
 func TestTheBaselinePaysNothingForTasks(t *testing.T) {
-	run(t, cg.Config{}, func(m *athread.MPE, omp *gomp.Runtime) {
+	run(t, cg.Config{}, func(m *athread.MPE, omp regions) {
 		cells := mem.New[int](m, "cells", 1)
 		omp.Host(func(th *gomp.Thread) {
 			th.Task(func(*gomp.Thread) {}, gomp.Out(cells, 0))

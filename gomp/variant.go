@@ -1,159 +1,63 @@
 package gomp
 
 import (
-	"fmt"
-	"slices"
-
-	"github.com/swrun/swrun/internal/model/engine"
-	"github.com/swrun/swrun/sim/cg"
+	"github.com/swrun/swrun/internal/offload/openmp"
 )
 
 // Version is one way of doing a function's work. It must suit a team of any size.
-type Version struct {
-	Name  string
-	OnMPE bool
-	Run   func(*Thread)
-}
+type Version = openmp.Version
 
 // OnMPE is a version for the MPE.
-func OnMPE(name string, run func(*Thread)) Version { return Version{name, true, run} }
+func OnMPE(name string, run func(*Thread)) Version {
+	return Version{Name: name, OnMPE: true, Run: regionBody(run)}
+}
 
 // OnCPEs is a version for the CPEs.
-func OnCPEs(name string, run func(*Thread)) Version { return Version{name, false, run} }
+func OnCPEs(name string, run func(*Thread)) Version { return Version{Name: name, Run: regionBody(run)} }
 
-// Plain is the version that the baseline runs: the first for the MPE, or else the first.
-func Plain(versions []Version) Version {
-	if len(versions) == 0 {
-		panic("a function with variants needs at least one version")
-	}
-	return versions[max(0, slices.IndexFunc(versions, func(v Version) bool { return v.OnMPE }))]
+// Choice picks among the versions of one function, call by call. The first
+// calls try each in turn. After that it takes the fastest whose LDM fits,
+// unless a rule's threshold is reached: then it takes the one that uses least
+// of those resources, by the rules' weights.
+type Choice openmp.Choice
+
+func (c *Choice) state() *openmp.Choice { return (*openmp.Choice)(c) }
+
+// NewChoice takes rules of the form metric:threshold:weight, with commas between
+// them. A metric is cpe, ldm, stack or heap, a threshold the percentage of it that
+// is already taken, and a weight 1 if it is left out.
+func NewChoice(name, rules string) (*Choice, error) {
+	c, err := openmp.NewChoice(name, rules)
+	return (*Choice)(c), err
 }
 
-// Variants is a call from the host of a function with several versions. It has
-// run carry out the one that c chooses, and returns its name.
-func (rt *Runtime) Variants(c *Choice, run func(Version), versions ...Version) string {
-	sim, cpes := rt.mpe.Sim(), rt.cpes()
-	now := loadOf(cpes)
-	if sim.Machine().Launching() {
-		now.cpe = 1
-		versions = slices.DeleteFunc(slices.Clone(versions), func(v Version) bool { return !v.OnMPE })
-	}
-	return c.call(sim, now, versions, func(v Version) (s sample) {
-		if v.OnMPE {
-			cpes = nil
-		}
-		s.measure(cpes, func() { run(v) })
-		return s
-	})
+// Name is the function's.
+func (c *Choice) Name() string { return c.state().Name() }
+
+// Force has every call take the version of that name. With "" the choice is free again.
+func (c *Choice) Force(version string) { c.state().Force(version) }
+
+// Profile is what the calls of a version have shown.
+type Profile struct {
+	Name  string
+	Calls int
+	// Seconds is the time of the quickest, and CPEUse the share of it for which the CPEs were at work.
+	Seconds, CPEUse float64
+	// Stack and Heap are the most bytes of LDM that it has taken on any CPE.
+	Stack, Heap int64
 }
 
-func (rt *Runtime) cpes() []*cg.Core { return slices.Collect(rt.mpe.Process().Machine.Cores)[1:] }
+// Profiles describes the versions, in the order in which they were first offered.
+func (c *Choice) Profiles() (profiles []Profile) {
+	for _, p := range c.state().Profiles() {
+		profiles = append(profiles, Profile{p.Name, p.Calls, p.Seconds, p.CPEUse, p.Stack, p.Heap})
+	}
+	return profiles
+}
 
 // Variants runs the version of a function that c chooses, and returns its name.
 // A CPE runs one for the CPEs, by itself. The MPE in [Meanwhile] may also hand
-// one to the whole team, and wait. Elsewhere it runs the [Plain] one.
+// one to the whole team, and wait. Elsewhere it runs the first for the MPE, or else the first.
 func (t *Thread) Variants(c *Choice, versions ...Version) string {
-	sim, site := t.Sim(), t.Caller()
-	alone := func(v Version) { t.scope(func() { t.newTeam(1).runAlone(t, v.Run) }) }
-	if t.cpe == nil && (t.worker == nil || t.worker.pool.onMPE) {
-		alone(Plain(versions))
-		return Plain(versions).Name
-	}
-	t.sync()
-	cpes := t.team.runtime.cpes
-	if t.cpe != nil {
-		cpes = func() []*cg.Core { return []*cg.Core{sim} }
-		versions = slices.DeleteFunc(slices.Clone(versions), func(v Version) bool { return v.OnMPE })
-	}
-	now := loadOf(cpes())
-	now.cpe = t.busyShare()
-	return c.call(sim, now, versions, func(v Version) (s sample) {
-		switch {
-		case t.cpe != nil:
-			s.measure(cpes(), func() { alone(v) })
-		case v.OnMPE:
-			alone(v)
-		default:
-			r := newRecipe(site, func(t *Thread) { s.measure([]*cg.Core{t.Sim()}, func() { v.Run(t) }) }, nil)
-			r.name, r.whole, r.undeferred = v.Name, true, true
-			t.create(r)
-		}
-		return s
-	})
-}
-
-func (t *Thread) busyShare() float64 {
-	if t.worker == nil {
-		return 1
-	}
-	q := Queues{pool: t.worker.pool}
-	return 1 - float64(q.Idle())/float64(q.Threads())
-}
-
-// sample is what one call has used.
-type sample struct {
-	cpes        int
-	busy        engine.Time
-	stack, heap int64
-}
-
-func (s *sample) measure(cpes []*cg.Core, run func()) {
-	type reading struct {
-		usage cg.Usage
-		peaks func() (stack, heap int64)
-	}
-	before := make([]reading, len(cpes))
-	settle := func() {
-		if len(cpes) == 1 && cpes[0].Machine().Launching() { // it is the caller's own
-			cpes[0].SyncMachine()
-		}
-	}
-	settle()
-	for i, c := range cpes {
-		before[i] = reading{c.Usage, c.LDM.Watch()}
-	}
-	run()
-	settle()
-	for i, c := range cpes {
-		var used cg.Usage
-		used.Add(c.Usage, before[i].usage)
-		stack, heap := before[i].peaks()
-		*s = sample{s.cpes + 1, s.busy + used.Compute + used.Memory + used.Transfer, max(s.stack, stack), max(s.heap, heap)}
-	}
-}
-
-// load is how much of each resource is taken, on the CPE that has the least of it left.
-type load struct {
-	cpe, ldm, stack, heap float64
-	free                  int64
-}
-
-func loadOf(cpes []*cg.Core) load {
-	l := load{free: 1 << 62}
-	for _, c := range cpes {
-		stack, heap, size := c.LDM.Use()
-		share := func(bytes int64) float64 { return float64(bytes) / float64(size) }
-		l = load{0, max(l.ldm, share(stack+heap)), max(l.stack, share(stack)), max(l.heap, share(heap)), min(l.free, c.LDM.Available())}
-	}
-	return l
-}
-
-func (c *Choice) call(sim *cg.Core, now load, versions []Version, run func(Version) sample) string {
-	const instructionsPerVersion = 20
-	i := c.choose(now, versions)
-	if i < 0 {
-		what := "no version of " + fmt.Sprintf("%q", c.name)
-		if c.forced != "" {
-			what += fmt.Sprintf(" named %q", c.forced)
-		}
-		sim.Fail(misuse(sim, "has "+what+" that it can run", "a CPE needs a version for the CPEs, and the MPE one of its own while it has the CPEs spawned"))
-	}
-	p := c.profile(versions[i].Name)
-	p.begun++
-	sim.Compute(float64(instructionsPerVersion*len(versions)), 0)
-	start := sim.Now()
-	s := run(versions[i])
-	sim.SyncMachine()
-	p.note(s, sim.Now()-start)
-	return p.Name
+	return t.state().Variants(t.Caller(), c.state(), versions...)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/swrun/swrun/athread"
 	"github.com/swrun/swrun/gomp"
+	"github.com/swrun/swrun/internal/offload/openmp"
 	"github.com/swrun/swrun/internal/testkit/simtest"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/sim/cg"
@@ -34,13 +35,13 @@ func choice(rules string) *gomp.Choice {
 	return c
 }
 
-func fromHost(omp *gomp.Runtime, c *gomp.Choice, calls int) (last string) {
+func fromHost(omp regions, c *gomp.Choice, calls int) (last string) {
 	for range calls {
-		last = omp.Variants(c, func(v gomp.Version) {
+		last = omp.Variants((*openmp.Choice)(c), func(v gomp.Version) {
 			if v.OnMPE {
-				omp.Host(v.Run)
+				omp.Runtime.Host(v.Run)
 			} else {
-				omp.Target(v.Run)
+				omp.Runtime.Target(v.Run)
 			}
 		}, versions()...)
 	}
@@ -55,7 +56,7 @@ func TestTheChoiceChangesAsLDMRunsShort(t *testing.T) {
 	}{
 		{"", 0, "heap"}, {"", 150, "stack"}, {"", 200, "mpe"}, {"heap:20", 40, "heap"}, {"heap:20", 50, "stack"}, {"ldm:20", 50, "mpe"},
 	} {
-		run(t, cg.Config{CPEs: 2}, func(_ *athread.MPE, omp *gomp.Runtime) {
+		run(t, cg.Config{CPEs: 2}, func(_ *athread.MPE, omp regions) {
 			f := choice(c.rules)
 			fromHost(omp, f, 6)
 			var taken [2]*mem.Array[int8]
@@ -74,7 +75,7 @@ func TestTheChoiceChangesAsLDMRunsShort(t *testing.T) {
 
 func TestWeightsDecideBetweenRules(t *testing.T) {
 	for rules, want := range map[string]string{"stack:0:3, heap:0": "heap", " STACK:0, heap:0%:3,": "stack"} {
-		run(t, cg.Config{CPEs: 1}, func(_ *athread.MPE, omp *gomp.Runtime) {
+		run(t, cg.Config{CPEs: 1}, func(_ *athread.MPE, omp regions) {
 			f, got := choice(rules), ""
 			tasks(omp, func(th *gomp.Thread) {
 				for _, forced := range []string{"stack", "heap", ""} {
@@ -90,7 +91,7 @@ func TestWeightsDecideBetweenRules(t *testing.T) {
 }
 
 func TestTheMPEKeepsTheWorkWhileTheCPEsAreBusy(t *testing.T) {
-	run(t, cg.Config{CPEs: 8}, func(_ *athread.MPE, omp *gomp.Runtime) {
+	run(t, cg.Config{CPEs: 8}, func(_ *athread.MPE, omp regions) {
 		f, got := choice("cpe:50"), []string{}
 		fromHost(omp, f, 6)
 		tasks(omp, func(th *gomp.Thread) {

@@ -138,7 +138,7 @@ func (c *Core) frameOf(pc uintptr) knownFrame {
 		return frame
 	}
 	f := frameAt(pc)
-	frame.opensRegion = strings.HasPrefix(f.Function, module+"gomp.(*Runtime).")
+	frame.opensRegion = strings.HasPrefix(f.Function, module+"internal/offload/openmp.(*Runtime).")
 	if writtenByUser(f) {
 		frame.Frame = record.Frame{Function: path.Base(f.Function), File: c.process.program.Name(f.File), Line: f.Line}
 		if c.sim.Audit != nil && c.sim.IsMPE() {

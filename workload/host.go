@@ -28,7 +28,7 @@ type Host struct {
 
 	mpe    *athread.MPE
 	server *server.Server
-	omp    *gomp.Runtime
+	omp    regions
 	ledger *ledger.Ledger
 	guard  *replay.Guard
 

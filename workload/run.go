@@ -9,9 +9,9 @@ import (
 	"runtime"
 
 	"github.com/swrun/swrun/athread"
-	"github.com/swrun/swrun/gomp"
 	"github.com/swrun/swrun/internal/analysis/timeline"
 	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/offload/openmp"
 	"github.com/swrun/swrun/internal/resilience/fault"
 	"github.com/swrun/swrun/internal/run"
 	"github.com/swrun/swrun/internal/run/ledger"
@@ -88,7 +88,7 @@ func (h *Host) attempt(ctx context.Context, w Workload, injector *fault.Injector
 	var end engine.Time
 	err = athread.Run(ctx, process, func(mpe *athread.MPE) {
 		h.mpe, h.server, h.ledger = mpe, server.New(mpe), ledger.New(mpe)
-		h.omp = gomp.New(mpe, h.server)
+		h.omp = regions{openmp.New(mpe, h.server)}
 		h.guard.Begin(mpe, h.server, h.ledger)
 		refusal = w.Run(h)
 		end = mpe.Sim().Now()

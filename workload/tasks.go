@@ -2,6 +2,7 @@ package workload
 
 import (
 	"github.com/swrun/swrun/gomp"
+	"github.com/swrun/swrun/internal/offload/openmp"
 	"github.com/swrun/swrun/internal/run/ledger"
 )
 
@@ -13,17 +14,19 @@ func (h *Host) Tasks(name string, create func(*gomp.Thread), clauses ...gomp.Reg
 }
 
 // Variants runs the version of a kernel that c chooses, on the MPE or as a
-// target region, and returns its name. The baseline runs the [gomp.Plain] one.
+// target region, and returns its name. The baseline runs the first for the MPE, or else the first.
 func (h *Host) Variants(c *gomp.Choice, versions ...gomp.Version) string {
 	run := func(v gomp.Version) {
 		if v.OnMPE {
-			h.omp.Host(v.Run)
+			h.omp.Runtime.Host(v.Run)
 		} else {
-			h.omp.Target(v.Run)
+			h.omp.Runtime.Target(v.Run)
 		}
 	}
-	plain := gomp.Plain(versions)
+	plain := openmp.Plain(versions)
 	chosen := plain.Name
-	h.run(ledger.Part{Name: c.Name()}, plain.Run, func() { chosen = h.omp.Variants(c, run, versions...) })
+	baseline := func(t *gomp.Thread) { plain.Run((*openmp.Thread)(t)) }
+	offloaded := func() { chosen = h.omp.Variants((*openmp.Choice)(c), run, versions...) }
+	h.run(ledger.Part{Name: c.Name()}, baseline, offloaded)
 	return chosen
 }

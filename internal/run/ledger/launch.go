@@ -5,6 +5,7 @@ import (
 
 	"github.com/swrun/swrun/athread"
 	"github.com/swrun/swrun/gomp"
+	"github.com/swrun/swrun/internal/offload/openmp"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/server"
@@ -22,14 +23,16 @@ const (
 	ForkedByOne
 )
 
-func (form RegionForm) runEmpty(omp *gomp.Runtime) {
+func (form RegionForm) runEmpty(omp *openmp.Runtime) {
 	nothing := func(int) {}
 	if form == OnEveryCPE {
-		omp.Target(func(t *gomp.Thread) { t.For(0, t.Threads(), nothing) })
+		omp.Target(func(t *openmp.Thread) { (*gomp.Thread)(t).For(0, t.Threads(), nothing) })
 		return
 	}
-	omp.TargetSerial(func(first *gomp.Thread) {
-		first.Parallel(first.MaxThreads(), func(t *gomp.Thread) { t.For(0, t.Threads(), nothing, gomp.NoWait) })
+	omp.TargetSerial(func(first *openmp.Thread) {
+		first.Parallel(first.MaxThreads(), func(t *openmp.Thread) {
+			(*gomp.Thread)(t).For(0, t.Threads(), nothing, gomp.NoWait)
+		})
 	})
 }
 
@@ -63,7 +66,7 @@ func probeLaunch(ctx context.Context, like cg.Config, form RegionForm) (emptyLau
 		s := server.New(mpe)
 		cost.ServerSeconds = secondOfTwo(func() { s.Launch(mpe.Groups(), empty) })
 		if like.Audit {
-			omp := gomp.New(mpe, s)
+			omp := openmp.New(mpe, s)
 			cost.regionSeconds = secondOfTwo(func() { form.runEmpty(omp) })
 		}
 		s.Stop()

@@ -4,15 +4,15 @@ import (
 	"bytes"
 	"fmt"
 
-	"github.com/swrun/swrun/gomp"
 	"github.com/swrun/swrun/internal/native/exec/layout"
 	"github.com/swrun/swrun/internal/native/exec/process"
 	"github.com/swrun/swrun/internal/support/atomicfile"
+	"github.com/swrun/swrun/internal/tasking"
 )
 
 // graph also keeps what its tasks need to run again.
 type graph struct {
-	*gomp.Graph
+	*tasking.Graph
 	name       string
 	blocks     []uint64
 	reductions uint64 // those around it
@@ -23,7 +23,7 @@ type graph struct {
 
 func newGraph(t *task, a *process.Args) uint64 {
 	name := text(a[0], a[1])
-	return t.handle(&graph{Graph: gomp.NewGraph(name), name: name})
+	return t.handle(&graph{Graph: tasking.NewGraph(name), name: name})
 }
 
 func beginGraph(t *task, a *process.Args) uint64 {
@@ -33,7 +33,7 @@ func beginGraph(t *task, a *process.Args) uint64 {
 			"Begin it under master rather than single, and from one place.", g.name))
 		g.Reset()
 	}
-	if !t.thread.EnterGraph(g.Graph) {
+	if !t.thread.Tasks().EnterGraph(g.Graph) {
 		return 0
 	}
 	for _, block := range g.blocks {
@@ -50,7 +50,7 @@ const reductionsWord = 4
 // keep takes over the block of a task that is being recorded, if it has one.
 func (g *graph) keep(t *task, block uint64, data []byte, reductions uint64) {
 	if reductions != g.reductions {
-		t.fiber.Refuse("a graph cannot hold a task reduction, since a replay would not combine its parts; put the taskgroup around the graph")
+		t.fiber.Refuse("a graph cannot hold a task reduction, since a later run of it would not combine its parts; put the taskgroup around the graph")
 	}
 	if block != 0 {
 		g.blocks = append(g.blocks, block)
@@ -62,7 +62,7 @@ func (g *graph) keep(t *task, block uint64, data []byte, reductions uint64) {
 
 func endGraph(t *task, a *process.Args) {
 	t.recording = nil
-	t.thread.LeaveGraph(t.graph(a[0]).Graph)
+	t.thread.Tasks().LeaveGraph(t.graph(a[0]).Graph)
 }
 
 func drawGraph(t *task, a *process.Args) {

@@ -3,6 +3,7 @@ package omp
 import (
 	"github.com/swrun/swrun/gomp"
 	"github.com/swrun/swrun/internal/native/exec/process"
+	"github.com/swrun/swrun/internal/offload/openmp"
 )
 
 func (rt *runtime) regionClauses(l *launch) (clauses []gomp.RegionClause) {
@@ -13,7 +14,7 @@ func (rt *runtime) regionClauses(l *launch) (clauses []gomp.RegionClause) {
 		clauses = append(clauses, gomp.Tasking(rt.scheduler), gomp.Logged(&l.log))
 	}
 	if l.meanwhile != nil {
-		clauses = append(clauses, gomp.Meanwhile(l.meanwhile))
+		clauses = append(clauses, openmp.Meanwhile(l.meanwhile))
 	}
 	return clauses
 }
@@ -40,7 +41,7 @@ func (t *task) takeMeanwhile(l *launch) {
 	if l.flags&onEveryCPE != 0 {
 		t.fiber.Refuse("swrun_meanwhile needs a region that starts on one CPE, but this one runs on all; write a parallel construct in it")
 	}
-	l.meanwhile = func(thread *gomp.Thread) {
+	l.meanwhile = func(thread *openmp.Thread) {
 		beside := t.member(thread)
 		beside.fiber = t.process.MPEThread(process.MostMPEThreads - 1)
 		beside.run(asked.function, asked.argument)

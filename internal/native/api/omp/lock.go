@@ -3,12 +3,12 @@ package omp
 import (
 	"fmt"
 
-	"github.com/swrun/swrun/gomp"
 	"github.com/swrun/swrun/internal/native/exec/process"
+	"github.com/swrun/swrun/internal/offload/openmp"
 )
 
 func lockRoutines() map[string]handler {
-	does := func(do func(*gomp.Thread, *gomp.Lock)) handler {
+	does := func(do func(*openmp.Thread, *openmp.Lock)) handler {
 		return func(t *task, a *process.Args) uint64 {
 			do(t.thread, t.lock(a[0]))
 			return 0
@@ -16,17 +16,17 @@ func lockRoutines() map[string]handler {
 	}
 	return map[string]handler{
 		"reset_lock":      resetLock,
-		"set_lock":        does((*gomp.Thread).Lock),
-		"unset_lock":      does((*gomp.Thread).Unlock),
-		"test_lock":       func(t *task, a *process.Args) uint64 { return truth(t.thread.TryLock(t.lock(a[0]))) },
-		"set_nest_lock":   does((*gomp.Thread).LockNested),
-		"unset_nest_lock": does((*gomp.Thread).UnlockNested),
+		"set_lock":        does((*openmp.Thread).Lock),
+		"unset_lock":      does((*openmp.Thread).Unlock),
+		"test_lock":       func(t *task, a *process.Args) uint64 { return truth(t.thread.TryLock(t.thread.Caller(), t.lock(a[0]))) },
+		"set_nest_lock":   does((*openmp.Thread).LockNested),
+		"unset_nest_lock": does((*openmp.Thread).UnlockNested),
 		"test_nest_lock":  func(t *task, a *process.Args) uint64 { return uint64(t.thread.TryLockNested(t.lock(a[0]))) },
 	}
 }
 
 // lock returns the lock of a lock variable. It is made at its first use.
-func (t *task) lock(address uint64) *gomp.Lock {
+func (t *task) lock(address uint64) *openmp.Lock {
 	t.thread.Sim().SyncMachine()
 	if t.locks[address] == nil {
 		name := "omp_lock_t"

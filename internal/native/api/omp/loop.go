@@ -6,6 +6,7 @@ import (
 
 	"github.com/swrun/swrun/gomp"
 	"github.com/swrun/swrun/internal/native/exec/process"
+	"github.com/swrun/swrun/internal/offload/openmp"
 )
 
 // mostTrips is more than any run can finish, and leaves room for arithmetic on chunks.
@@ -13,13 +14,13 @@ const mostTrips = 1 << 52
 
 // loop is the worksharing loop that a task is in. Its variable's values wrap as C's unsigned do.
 type loop struct {
-	*gomp.Workshare
+	*openmp.Workshare
 	start, end, step uint64
 	trips            int
 	// The sections of the latest chunk that have yet to run.
 	section, endSection int
 
-	doacross gomp.Doacross
+	doacross openmp.Doacross
 	counts   []uint64 // of the loops of an ordered(n) nest
 }
 

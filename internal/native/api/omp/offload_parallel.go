@@ -3,8 +3,8 @@ package omp
 import (
 	"unsafe"
 
-	"github.com/swrun/swrun/gomp"
 	"github.com/swrun/swrun/internal/native/exec/process"
+	"github.com/swrun/swrun/internal/offload/openmp"
 )
 
 // offloadsParallel reports whether any file with a parallel construct was built with --offload-parallel.
@@ -24,22 +24,22 @@ func (rt *runtime) offloadsParallel() bool {
 func (t *task) offloadParallel(described, function, argument uint64, threads int) int {
 	outer := *t
 	outer.launch = &launch{region: t.region(described), device: t.defaultDevice % hostDevice}
-	fork := func(thread *gomp.Thread) {
+	fork := func(thread *openmp.Thread) {
 		threads = min(threads, thread.MaxThreads())
-		thread.Parallel(threads, func(thread *gomp.Thread) {
+		thread.Parallel(threads, func(thread *openmp.Thread) {
 			member := outer.member(thread)
 			if thread.ID() == 0 {
 				defer member.fiber.BorrowThreadLocals(t.fiber)()
 			}
 			member.run(function, argument)
-			thread.FinishTasks()
+			thread.Tasks().Finish()
 		})
 	}
 	t.kernel(outer.launch, func() {
 		if t.process.Baseline || threads == 1 {
-			t.gomp.Host(fork, t.regionClauses(outer.launch)...)
+			t.openmp.Host(fork, t.regionClauses(outer.launch)...)
 		} else {
-			t.gomp.TargetSerial(fork, t.regionClauses(outer.launch)...)
+			t.openmp.TargetSerial(fork, t.regionClauses(outer.launch)...)
 		}
 	})
 	return threads

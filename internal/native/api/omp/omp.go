@@ -1,17 +1,18 @@
-// Package omp serves a compiled program's OpenMP calls from package gomp. The
+// Package omp serves a compiled program's OpenMP calls from package openmp. The
 // glue in glue/omp folds GCC's many entry points into the requests named here.
 package omp
 
 import (
 	"github.com/swrun/swrun/gomp"
 	"github.com/swrun/swrun/internal/native/exec/process"
+	"github.com/swrun/swrun/internal/offload/openmp"
 	"github.com/swrun/swrun/sim/finding"
 )
 
 // runtime is the OpenMP of one process.
 type runtime struct {
 	process *process.Process
-	gomp    *gomp.Runtime
+	openmp  *openmp.Runtime
 	// environment is read at the first call, so that a program without OpenMP is not held to it.
 	environment environment
 	// These two controls belong to the device, not to a task.
@@ -24,8 +25,8 @@ type runtime struct {
 	regions   map[uint64]*region // by the address of their descriptions
 	kernels   map[string]finding.Position
 	criticals map[uint64]string
-	locks     map[uint64]*gomp.Lock
-	tasking
+	locks     map[uint64]*openmp.Lock
+	taskState
 }
 
 // task is the OpenMP task that a fiber is running. A new one starts as a copy of its creator.
@@ -33,7 +34,7 @@ type task struct {
 	*runtime
 	controls
 	fiber  *process.Fiber
-	thread *gomp.Thread
+	thread *openmp.Thread
 	launch *launch // nil outside target regions
 	loop   loop
 
@@ -57,10 +58,10 @@ type handler func(t *task, a *process.Args) uint64
 // Attach makes a process serve OpenMP.
 func Attach(p *process.Process) error {
 	rt := &runtime{
-		process: p, gomp: gomp.New(p.Host, p.Server),
+		process: p, openmp: openmp.New(p.Host, p.Server),
 		regions: map[uint64]*region{}, kernels: map[string]finding.Position{},
-		criticals: map[uint64]string{}, locks: map[uint64]*gomp.Lock{},
-		tasking: tasking{objects: map[uint64]any{}},
+		criticals: map[uint64]string{}, locks: map[uint64]*openmp.Lock{},
+		taskState: taskState{objects: map[uint64]any{}},
 	}
 	for _, table := range []map[string]handler{constructs(), taskConstructs(), taskLibrary(), lockRoutines(), queries(), setters()} {
 		for name, h := range table {
@@ -78,17 +79,17 @@ func constructs() map[string]handler {
 		"teams.host":     hostTeams,
 		"parallel":       parallel,
 		"no-reduction":   noReduction,
-		"barrier":        action((*gomp.Thread).Barrier),
-		"flush":          action((*gomp.Thread).Flush),
+		"barrier":        action((*openmp.Thread).Barrier),
+		"flush":          action((*openmp.Thread).Flush),
 		"single":         func(t *task, _ *process.Args) uint64 { return truth(t.thread.WinsSingle()) },
-		"broadcast":      func(t *task, a *process.Args) uint64 { return gomp.Broadcast(t.thread, a[0] != 0, a[1]) },
+		"broadcast":      func(t *task, a *process.Args) uint64 { return openmp.Broadcast(t.thread, a[0] != 0, a[1]) },
 		"critical.enter": enterCritical,
 		"critical.leave": leaveCritical,
 		"loop":           beginLoop,
 		"loop.next":      nextChunk,
 		"section.next":   nextSection,
-		"ordered.enter":  action((*gomp.Thread).EnterOrdered),
-		"ordered.leave":  action((*gomp.Thread).LeaveOrdered),
+		"ordered.enter":  action((*openmp.Thread).EnterOrdered),
+		"ordered.leave":  action((*openmp.Thread).LeaveOrdered),
 		"doacross":       beginDoacross,
 		"doacross.depth": doacrossDepth,
 		"doacross.post":  post,
@@ -99,7 +100,7 @@ func constructs() map[string]handler {
 	}
 }
 
-func action(do func(*gomp.Thread)) handler {
+func action(do func(*openmp.Thread)) handler {
 	return func(t *task, _ *process.Args) uint64 {
 		do(t.thread)
 		return 0
@@ -123,8 +124,9 @@ func (rt *runtime) running(f *process.Fiber) *task {
 	}
 	rt.teams, rt.teamsThreadLimit = rt.environment.teams, rt.environment.teamsThreadLimit
 	t := rt.newTask(f, nil)
-	t.thread, t.core = rt.gomp.Initial(), finding.MPE
-	rt.scheduler, f.Data, t.thread.Data = rt.environment.scheduler, t, t
+	t.thread, t.core = rt.openmp.Initial(), finding.MPE
+	rt.scheduler, f.Data = rt.environment.scheduler, t
+	t.thread.SetData(t)
 	if rt.offloadsParallel() && !rt.environment.offloadDisabled {
 		t.offloads, t.threads = true, rt.environment.threads
 		t.processors = rt.allCPEs()
@@ -146,7 +148,7 @@ func (rt *runtime) newTask(f *process.Fiber, l *launch) *task {
 }
 
 // on returns a copy of the task for another thread, on that thread's own fiber if it has a CPE.
-func (t task) on(thread *gomp.Thread) *task {
+func (t task) on(thread *openmp.Thread) *task {
 	t.thread, t.loop, t.pending, t.meanwhile, t.recording = thread, loop{}, nil, nil, nil
 	if c := thread.CPE(); c != nil {
 		t.fiber, t.core = t.process.CPE(c.Group()*cpesPerGroup+c.ID()), c.Rank()
@@ -160,8 +162,8 @@ func (t *task) run(function uint64, arguments ...uint64) uint64 {
 	if t.thread.StackInLDM() {
 		stack = process.LDMStack
 	}
-	if t.thread.Data == nil {
-		t.thread.Data = t
+	if t.thread.Data() == nil {
+		t.thread.SetData(t)
 	}
 	outer := t.fiber.Data
 	t.fiber.Data = t

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/swrun/swrun/gomp"
 	"github.com/swrun/swrun/internal/native/exec/process"
+	"github.com/swrun/swrun/internal/offload/openmp"
 )
 
 // parallel returns the size of the team that ran.
@@ -16,7 +16,7 @@ func parallel(t *task, a *process.Args) uint64 {
 	}
 	if threads > 1 && t.device() == hostDevice && !t.dynamic && !t.mpeIsShared {
 		threads, t.mpeIsShared = min(threads, t.processors, process.MostMPEThreads), true
-		t.thread.TakeTurns(threads, func(thread *gomp.Thread) {
+		t.thread.TakeTurns(threads, func(thread *openmp.Thread) {
 			member := t.member(thread)
 			member.fiber = t.process.MPEThread(thread.ID())
 			member.run(function, argument)
@@ -25,12 +25,12 @@ func parallel(t *task, a *process.Args) uint64 {
 		return uint64(threads)
 	}
 	threads = min(threads, t.thread.MaxThreads())
-	t.thread.Parallel(threads, func(thread *gomp.Thread) { t.member(thread).run(function, argument) })
+	t.thread.Parallel(threads, func(thread *openmp.Thread) { t.member(thread).run(function, argument) })
 	return uint64(threads)
 }
 
 // member returns the implicit task of a thread that t has forked.
-func (t *task) member(thread *gomp.Thread) *task {
+func (t *task) member(thread *openmp.Thread) *task {
 	member := t.on(thread)
 	member.explicit, member.final = false, false
 	return member
@@ -58,7 +58,7 @@ func teams(t *task, a *process.Args) uint64 {
 		count = 1
 	}
 	template := *t
-	t.thread.ForkTeams(count, func(thread *gomp.Thread) {
+	t.thread.ForkTeams(count, func(thread *openmp.Thread) {
 		head := template.on(thread)
 		head.processors = thread.MaxThreads()
 		head.run(head.launch.function, head.launch.argument)
@@ -74,7 +74,7 @@ func nextTeam(t *task, _ *process.Args) uint64 { return truth(t.thread.NextTeam(
 // hostTeams is a teams construct outside any target region.
 func hostTeams(t *task, a *process.Args) uint64 {
 	function, argument, league := a[0], a[1], t.on(t.thread)
-	t.thread.League(league.openLeague(integer(a[2]), integer(a[3])), func(thread *gomp.Thread) {
+	t.thread.League(league.openLeague(integer(a[2]), integer(a[3])), func(thread *openmp.Thread) {
 		league.on(thread).run(function, argument)
 	})
 	return 0

@@ -5,6 +5,8 @@ import (
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/native/exec/layout"
 	"github.com/swrun/swrun/internal/native/exec/process"
+	"github.com/swrun/swrun/internal/offload/openmp"
+	"github.com/swrun/swrun/internal/tasking"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/replicate"
 )
@@ -71,13 +73,13 @@ func replicateAs[T mem.Elem](t *task, r replication) (overruled bool) {
 			if own.Array == out {
 				address = r.out
 			}
-			child.onThreadOf(thread).run(function, r.argument, address)
+			child.onThreadOf((*openmp.Thread)(thread)).run(function, r.argument, address)
 		})
 	}
 	options := replicate.Options[T]{Replicas: int(r.replicas), Strategy: replicate.Strategy(r.flags) & replicate.SpatialTemporal}
 	if r.vote != 0 {
 		options.Vote = func(thread *gomp.Thread, _ []replicate.Part[T]) int {
-			winner := integer(child.onThreadOf(thread).run(r.vote, r.argument, r.copies))
+			winner := integer(child.onThreadOf((*openmp.Thread)(thread)).run(r.vote, r.argument, r.copies))
 			if winner >= options.Replicas {
 				return -1
 			}
@@ -86,8 +88,8 @@ func replicateAs[T mem.Elem](t *task, r replication) (overruled bool) {
 	}
 	var clauses []gomp.TaskClause
 	if !layout.Main().Holds(r.argument) && r.argument != 0 {
-		clauses = append(clauses, gomp.SharesLDM())
+		clauses = append(clauses, tasking.SharesLDM())
 	}
 	work := replicate.Task[T]{Out: replicate.Part[T]{Array: out, N: out.Len()}, Private: r.flags&replicaPrivate != 0, Body: bodies[0], Variants: bodies[1:]}
-	return replicate.Run(t.thread, options, work, copies, clauses...)
+	return replicate.Run((*gomp.Thread)(t.thread), options, work, copies, clauses...)
 }

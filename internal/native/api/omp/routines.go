@@ -3,8 +3,8 @@ package omp
 import (
 	"slices"
 
-	"github.com/swrun/swrun/gomp"
 	"github.com/swrun/swrun/internal/native/exec/process"
+	"github.com/swrun/swrun/internal/offload/openmp"
 )
 
 // queryInstructions is the length of a routine that reads or sets a word of the runtime's.
@@ -26,8 +26,8 @@ func queries() map[string]handler {
 		"get_level":               func(t *task, _ int) int { return len(t.ancestors()) - 1 },
 		"get_active_level":        (*task).activeLevel,
 		"in_parallel":             (*task).activeLevel,
-		"get_ancestor_thread_num": ofAncestor((*gomp.Thread).ID),
-		"get_team_size":           ofAncestor((*gomp.Thread).Threads),
+		"get_ancestor_thread_num": ofAncestor((*openmp.Thread).ID),
+		"get_team_size":           ofAncestor((*openmp.Thread).Threads),
 		"get_max_active_levels":   func(t *task, _ int) int { return t.maxActiveLevels },
 		"get_dynamic":             func(t *task, _ int) int { return int(truth(t.dynamic)) },
 		"get_schedule_kind":       func(t *task, _ int) int { return int(t.schedule.kind) },
@@ -74,8 +74,8 @@ func setters() map[string]handler {
 }
 
 // ancestors lists the thread's forebears by their level of nesting, and itself last.
-func (t *task) ancestors() []*gomp.Thread {
-	var threads []*gomp.Thread
+func (t *task) ancestors() []*openmp.Thread {
+	var threads []*openmp.Thread
 	for thread := t.thread; thread != nil; thread = thread.Parent() {
 		threads = append(threads, thread)
 	}
@@ -83,7 +83,7 @@ func (t *task) ancestors() []*gomp.Thread {
 	return threads
 }
 
-func ofAncestor(query func(*gomp.Thread) int) func(*task, int) int {
+func ofAncestor(query func(*openmp.Thread) int) func(*task, int) int {
 	return func(t *task, level int) int {
 		if threads := t.ancestors(); 0 <= level && level < len(threads) {
 			return query(threads[level])
@@ -94,7 +94,7 @@ func ofAncestor(query func(*gomp.Thread) int) func(*task, int) int {
 
 // activeLevel is 0 or 1, since a region inside an active one has one thread.
 func (t *task) activeLevel(int) int {
-	return int(truth(slices.ContainsFunc(t.ancestors(), func(thread *gomp.Thread) bool { return thread.Threads() > 1 })))
+	return int(truth(slices.ContainsFunc(t.ancestors(), func(thread *openmp.Thread) bool { return thread.Threads() > 1 })))
 }
 
 func (t *task) processorsOfDevice(int) int {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/swrun/swrun/gomp"
 	"github.com/swrun/swrun/internal/native/exec/process"
+	"github.com/swrun/swrun/internal/offload/openmp"
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/finding"
 )
@@ -55,7 +56,7 @@ type launch struct {
 	onHost bool
 	device int
 	// meanwhile is what the MPE does beside it, if anything.
-	meanwhile func(*gomp.Thread)
+	meanwhile func(*openmp.Thread)
 	log       gomp.TaskLog
 }
 
@@ -112,26 +113,26 @@ func (t *task) chooseDevice(device int) int {
 
 func (t *task) runStandard() {
 	l := t.launch
-	body := func(thread *gomp.Thread) {
+	body := func(thread *openmp.Thread) {
 		initial := t.on(thread)
 		initial.processors = max(t.processors, thread.MaxThreads())
 		initial.run(l.function, l.argument)
 	}
 	switch {
 	case l.onHost:
-		t.gomp.Host(body, t.regionClauses(l)...)
+		t.openmp.Host(body, t.regionClauses(l)...)
 	case t.process.Baseline:
 		t.fiber = t.process.CPE(0) // for the same threadprivate variables as in the offloaded run
-		t.gomp.Host(body, t.regionClauses(l)...)
+		t.openmp.Host(body, t.regionClauses(l)...)
 	default:
-		t.gomp.TargetSerial(body, t.regionClauses(l)...)
+		t.openmp.TargetSerial(body, t.regionClauses(l)...)
 	}
 }
 
 // runOnEveryCPE is the dialect of the O2ATH paper.
 func (t *task) runOnEveryCPE() {
 	l := t.launch
-	body := func(thread *gomp.Thread) {
+	body := func(thread *openmp.Thread) {
 		member := t.on(thread)
 		member.processors, member.threads, member.threadLimit = thread.Threads(), unlimited, unlimited
 		if thread.CPE() == nil {
@@ -144,14 +145,14 @@ func (t *task) runOnEveryCPE() {
 			t.process.Warn(fmt.Sprintf("The speedup of %s is an upper bound: the region has 64 CPEs built in, so in the baseline "+
 				"its 64 threads take turns on the MPE. --baseline compares with a serial program of your own.", l.name))
 		}
-		t.gomp.HostThreads(cpesPerGroup, body, t.regionClauses(l)...)
+		t.openmp.HostThreads(cpesPerGroup, body, t.regionClauses(l)...)
 		return
 	}
 	if cpes := t.allCPEs(); cpes != cpesPerGroup && l.flags&countsCPEs == 0 {
 		t.fiber.Refuse("this region shares out its work by CPE number, taking for granted that there are 64, but this run has %d; "+
 			"leave out --cpes and --groups, or have the region ask omp_get_num_threads()", cpes)
 	}
-	t.gomp.Target(body, t.regionClauses(l)...)
+	t.openmp.Target(body, t.regionClauses(l)...)
 }
 
 func (rt *runtime) allCPEs() int { return rt.process.Host.Groups() * rt.process.Host.CPEs() }

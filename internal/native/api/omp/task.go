@@ -6,8 +6,11 @@ import (
 	"unsafe"
 
 	"github.com/swrun/swrun/gomp"
+	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/native/exec/layout"
 	"github.com/swrun/swrun/internal/native/exec/process"
+	"github.com/swrun/swrun/internal/offload/openmp"
+	"github.com/swrun/swrun/internal/tasking"
 )
 
 // creation is struct task of glue/omp/task.h.
@@ -32,10 +35,10 @@ func taskConstructs() map[string]handler {
 		"task":            explicitTask,
 		"task.empty":      emptyTask,
 		"taskloop.made":   func(t *task, _ *process.Args) uint64 { t.pending = nil; return 0 },
-		"taskwait":        schedulingPoint(func(t *gomp.Thread) { t.TaskWait() }),
-		"taskyield":       schedulingPoint((*gomp.Thread).TaskYield),
-		"taskgroup.enter": schedulingPoint((*gomp.Thread).EnterTaskGroup),
-		"taskgroup.leave": schedulingPoint((*gomp.Thread).LeaveTaskGroup),
+		"taskwait":        schedulingPoint((*tasking.Thread).Wait),
+		"taskyield":       schedulingPoint((*tasking.Thread).Yield),
+		"taskgroup.enter": schedulingPoint((*tasking.Thread).EnterGroup),
+		"taskgroup.leave": schedulingPoint((*tasking.Thread).LeaveGroup),
 	}
 }
 
@@ -43,23 +46,23 @@ func (rt *runtime) hasTasks() bool { return rt.perform != 0 }
 
 func linkTasks(t *task, a *process.Args) uint64 {
 	t.perform = a[0]
-	*t.thread = *t.gomp.Initial(gomp.Tasking(t.scheduler))
-	t.thread.Data = t
+	t.openmp.Restart(t.thread, gomp.Tasking(t.scheduler))
+	t.thread.SetData(t)
 	return 0
 }
 
 // finishTasks is the end of the program, unless that comes in the midst of a task or a team.
 func finishTasks(t *task, _ *process.Args) uint64 {
 	if !t.explicit && t.thread.Parent() == nil {
-		t.thread.FinishTasks()
+		t.thread.Tasks().Finish()
 	}
 	return 0
 }
 
-func schedulingPoint(do func(*gomp.Thread)) handler {
+func schedulingPoint(do func(*tasking.Thread)) handler {
 	return func(t *task, _ *process.Args) uint64 {
 		if t.hasTasks() {
-			do(t.thread)
+			do(t.thread.Tasks())
 		} else {
 			t.thread.Flush()
 		}
@@ -71,7 +74,7 @@ func schedulingPoint(do func(*gomp.Thread)) handler {
 func emptyTask(t *task, a *process.Args) uint64 {
 	depend, deferred, caller := a[0], a[1] != 0, a[2]
 	if t.hasTasks() {
-		t.thread.TaskAt(t.process.CallSite(caller), nil, t.dependences([]gomp.TaskClause{gomp.If(deferred)}, depend)...)
+		t.create(t.process.CallSite(caller), nil, t.dependences([]gomp.TaskClause{gomp.If(deferred)}, depend))
 	}
 	return 0
 }
@@ -93,10 +96,11 @@ func explicitTask(t *task, a *process.Args) uint64 {
 	if block == 0 || g != nil {
 		saved = slices.Clone(data)
 	}
-	t.thread.TaskAt(t.process.CallSite(c.caller), func(thread *gomp.Thread) {
+	run := func(thread *openmp.Thread) {
 		switch child := child.onThreadOf(thread); {
 		case block == 0:
-			child.run(t.perform, body, reductions, uint64(uintptr(unsafe.Pointer(unsafe.SliceData(saved)))), uint64(len(saved)), 0)
+			at := uint64(uintptr(unsafe.Pointer(unsafe.SliceData(saved))))
+			child.run(t.perform, body, reductions, at, uint64(len(saved)), 0)
 			goruntime.KeepAlive(saved)
 		case g != nil:
 			copy(data, saved)
@@ -104,13 +108,14 @@ func explicitTask(t *task, a *process.Args) uint64 {
 		default:
 			child.run(t.perform, body, reductions, address, 0, block)
 		}
-	}, clauses...)
+	}
+	t.create(t.process.CallSite(c.caller), openmp.Body(run), clauses)
 	return 0
 }
 
 // onThreadOf returns a copy of an explicit task for the thread that has taken it.
-func (t task) onThreadOf(thread *gomp.Thread) *task {
-	implicit := thread.Data.(*task)
+func (t task) onThreadOf(thread *openmp.Thread) *task {
+	implicit := thread.Data().(*task)
 	t.thread, t.fiber, t.launch = thread, implicit.fiber, implicit.launch
 	t.processors, t.core, t.inLeague = implicit.processors, implicit.core, implicit.inLeague
 	return &t
@@ -118,7 +123,7 @@ func (t task) onThreadOf(thread *gomp.Thread) *task {
 
 func (t *task) clausesOf(c *creation, data []byte) []gomp.TaskClause {
 	clauses := append(make([]gomp.TaskClause, 0, 8), t.pending...)
-	clauses = append(clauses, gomp.Carrying(len(data)))
+	clauses = append(clauses, tasking.Carrying(len(data)))
 	if c.flags&deferredTask == 0 {
 		clauses = append(clauses, gomp.If(false))
 	}
@@ -132,7 +137,7 @@ func (t *task) clausesOf(c *creation, data []byte) []gomp.TaskClause {
 		clauses = append(clauses, gomp.Detach(t.event(c.event).Event))
 	}
 	if pointsInto(data, layout.Area{Start: layout.LDMBase, Bytes: layout.LDMBytes}) {
-		clauses = append(clauses, gomp.SharesLDM())
+		clauses = append(clauses, tasking.SharesLDM())
 	}
 	return t.dependences(clauses, c.depend)
 }
@@ -162,10 +167,15 @@ func (t *task) dependences(clauses []gomp.TaskClause, list uint64) []gomp.TaskCl
 			address, writes = object[0], object[1] != in
 		}
 		if address == 0 && writes { // omp_all_memory
-			t.thread.TaskWait()
+			t.thread.Tasks().Wait()
 			clauses = append(clauses, gomp.If(false))
 		}
-		clauses = append(clauses, gomp.Depend(address, writes))
+		clauses = append(clauses, tasking.Depend(address, writes))
 	}
 	return clauses
+}
+
+// create creates a task. With no body, it only waits.
+func (t *task) create(site memory.Site, body tasking.Body, clauses []gomp.TaskClause) {
+	t.thread.Tasks().Create(tasking.NewSpec(site, body, clauses))
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/swrun/swrun/internal/native/exec/process"
 )
 
-// tasking is the state behind tasks and the calls of swrun_tasks.h.
-type tasking struct {
+// taskState is the state behind tasks and the calls of swrun_tasks.h.
+type taskState struct {
 	// perform is the glue's function that runs a task, or 0 if the program has none.
 	perform   uint64
 	scheduler gomp.Scheduler
@@ -47,8 +47,8 @@ func taskLibrary() map[string]handler {
 		"attach":         func(t *task, a *process.Args) { t.modifyNext(gomp.Attach(t.event(a[0]).Event)) },
 		"notify":         func(t *task, a *process.Args) { t.modifyNext(gomp.Fulfils(t.event(a[0]).Event)) },
 		"fulfil":         fulfil,
-		"await":          func(t *task, a *process.Args) { t.thread.Await(t.event(a[0]).Event) },
-		"rearm":          func(t *task, a *process.Args) { t.thread.Rearm(t.event(a[0]).Event) },
+		"await":          func(t *task, a *process.Args) { t.thread.Tasks().Await(t.event(a[0]).Event) },
+		"rearm":          func(t *task, a *process.Args) { t.thread.Tasks().Rearm(t.event(a[0]).Event) },
 		"meanwhile":      func(t *task, a *process.Args) { t.meanwhile = &call{a[0], a[1]} },
 		"variant":        addVariant,
 		"variants_force": func(t *task, a *process.Args) { t.variants(a[0]).Force(text(a[1], a[2])) },
@@ -105,5 +105,5 @@ func fulfil(t *task, a *process.Args) {
 	if e.once {
 		delete(t.objects, a[0])
 	}
-	t.thread.Fulfil(e.Event)
+	t.thread.Tasks().Fulfil(e.Event)
 }

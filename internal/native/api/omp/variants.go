@@ -3,20 +3,20 @@ package omp
 import (
 	"slices"
 
-	"github.com/swrun/swrun/gomp"
 	"github.com/swrun/swrun/internal/native/exec/process"
+	"github.com/swrun/swrun/internal/offload/openmp"
 	"github.com/swrun/swrun/sim/finding"
 )
 
 type variants struct {
-	*gomp.Choice
-	versions  []gomp.Version
+	*openmp.Choice
+	versions  []openmp.Version
 	functions []uint64
 	at        finding.Position
 }
 
 func newVariants(t *task, a *process.Args) uint64 {
-	choice, err := gomp.NewChoice(text(a[0], a[1]), text(a[2], a[3]))
+	choice, err := openmp.NewChoice(text(a[0], a[1]), text(a[2], a[3]))
 	if err != nil {
 		t.fiber.Refuse("%v", err)
 	}
@@ -28,11 +28,11 @@ func addVariant(t *task, a *process.Args) {
 	if v.index(name) >= 0 {
 		t.fiber.Refuse("%q has a version %q already", v.Name(), name)
 	}
-	v.versions, v.functions = append(v.versions, gomp.Version{Name: name, OnMPE: integer(a[3]) == 0}), append(v.functions, a[4])
+	v.versions, v.functions = append(v.versions, openmp.Version{Name: name, OnMPE: integer(a[3]) == 0}), append(v.functions, a[4])
 }
 
 func (v *variants) index(name string) int {
-	return slices.IndexFunc(v.versions, func(version gomp.Version) bool { return version.Name == name })
+	return slices.IndexFunc(v.versions, func(version openmp.Version) bool { return version.Name == name })
 }
 
 // callVariants has the MPE call a version, which opens its own regions. In a region, the thread runs it alone.
@@ -41,21 +41,21 @@ func callVariants(t *task, a *process.Args) uint64 {
 	if len(v.versions) == 0 {
 		t.fiber.Refuse("%q has no versions; add them with swrun_variant", v.Name())
 	}
-	run := func(t *task, version gomp.Version) { t.run(v.functions[v.index(version.Name)], argument) }
+	run := func(t *task, version openmp.Version) { t.run(v.functions[v.index(version.Name)], argument) }
 	if t.launch == nil {
-		chosen := gomp.Plain(v.versions).Name
+		chosen := openmp.Plain(v.versions).Name
 		t.fiber.Enclose(v.Name(), v.at, func() {
 			if t.process.Baseline {
-				run(t, gomp.Plain(v.versions))
+				run(t, openmp.Plain(v.versions))
 			} else {
-				chosen = t.gomp.Variants(v.Choice, func(version gomp.Version) { run(t, version) }, v.versions...)
+				chosen = t.openmp.Variants(v.Choice, func(version openmp.Version) { run(t, version) }, v.versions...)
 			}
 		})
 		return uint64(v.index(chosen))
 	}
 	versions := slices.Clone(v.versions)
 	for i, version := range versions {
-		versions[i].Run = func(thread *gomp.Thread) { run(t.on(thread), version) }
+		versions[i].Run = func(thread *openmp.Thread) { run(t.on(thread), version) }
 	}
-	return uint64(v.index(t.thread.Variants(v.Choice, versions...)))
+	return uint64(v.index(t.thread.Variants(t.thread.Caller(), v.Choice, versions...)))
 }

@@ -1,4 +1,4 @@
-package gomp
+package tasking
 
 import "fmt"
 
@@ -13,10 +13,10 @@ func (t *Thread) allocate(task *Task) int {
 	}
 	var where int
 	switch {
-	case p.onMPE || task.whole:
+	case p.onMPE || task.spec.Whole:
 		where = AtOnce
 	case task.pinned():
-		allowed := func(thread int) bool { return task.allows(thread, q.Threads()) }
+		allowed := func(thread int) bool { return task.spec.allows(thread, q.Threads()) }
 		where = q.least(func(thread int) bool { return allowed(thread) && p.workers[thread].reaches(task) }, q.lengthOf)
 		if where == Anyone {
 			where = q.least(allowed, q.lengthOf)
@@ -24,8 +24,8 @@ func (t *Thread) allocate(task *Task) int {
 		if where == Anyone {
 			t.misuse(fmt.Sprintf("has made a task that is kept off every thread of its team of %d", q.Threads()), "list fewer threads in NotOn, or use more CPEs")
 		}
-	case task.near != Anyone && q.Threads() > 1:
-		where = task.near % q.Threads()
+	case task.spec.Near != Anyone && q.Threads() > 1:
+		where = task.spec.Near % q.Threads()
 	default:
 		where = p.scheduler.Allocate(task, q)
 	}
@@ -39,14 +39,14 @@ func (t *Thread) allocate(task *Task) int {
 // enqueue puts a task in a queue, and wakes a thread that can take it from there.
 func (t *Thread) enqueue(task *Task, where int) {
 	p := task.pool
-	if task.whole && !p.onMPE && p.team.size > 1 {
-		t.summon(task)
+	if task.spec.Whole && !p.onMPE && p.team.Size > 1 {
+		t.postTarget(task)
 		return
 	}
 	var owner *worker
 	if where >= 0 {
 		owner = p.workers[where]
-	} else if where == AtOnce && p.scheduler.Steal && t.team == p.team && t.cpe != nil {
+	} else if where == AtOnce && p.scheduler.Steal && t.team == p.team && t.onCPE {
 		owner = t.worker
 	}
 	q := &p.common
@@ -56,17 +56,17 @@ func (t *Thread) enqueue(task *Task, where int) {
 	t.locked(p, q, func() int {
 		passed := q.insert(task)
 		if q != &p.common && owner.asleep {
-			t.claim(owner)
+			t.markAwake(owner)
 		} else if q == &p.common || p.scheduler.Steal && !task.pinned() {
-			t.claimFor(task)
+			t.wakeOneFor(task)
 		}
 		return passed
 	})
 }
 
-// claimFor finds a sleeper that may run a task. They take turns, which also
+// wakeOneFor finds a sleeper that may run a task. They take turns, which also
 // puts unordered tasks on different CPEs, where the race check can tell them apart.
-func (t *Thread) claimFor(task *Task) {
+func (t *Thread) wakeOneFor(task *Task) {
 	p := task.pool
 	for i := 0; i < len(p.workers) && p.asleep > 0; i++ {
 		p.turn++
@@ -74,7 +74,7 @@ func (t *Thread) claimFor(task *Task) {
 			p.turn = 0
 		}
 		if w := p.workers[p.turn]; w.asleep && (w.scope == nil || w.scope.queuedBelow > 0) && w.accepts(task, w.scope) {
-			t.claim(w)
+			t.markAwake(w)
 			return
 		}
 	}
@@ -83,8 +83,8 @@ func (t *Thread) claimFor(task *Task) {
 // reaches reports whether the thread can get at the locals that a task may share.
 func (w *worker) reaches(task *Task) bool {
 	tm := w.pool.team
-	cpes := tm.runtime.mpe.CPEs()
-	return task.home == nil || w.pool.onMPE || (tm.first+w.id)/cpes == (tm.first+task.home.id)/cpes
+	cpes := tm.Runtime.machine.Config.CPEs
+	return task.home == nil || w.pool.onMPE || (tm.First+w.id)/cpes == (tm.First+task.home.id)/cpes
 }
 
 // accepts is OpenMP's rule for tied tasks: a thread that waits in a task runs
@@ -95,7 +95,7 @@ func (w *worker) accepts(task, scope *Task) bool {
 
 // wouldTakeNext reports whether a task, if it were queued, would be the thread's next.
 func (w *worker) wouldTakeNext(task *Task, where int) bool {
-	return task.pool == w.pool && !w.pool.onMPE && !task.whole && (where == w.id || where == AtOnce) && w.accepts(task, w.scope) &&
+	return task.pool == w.pool && !w.pool.onMPE && !task.spec.Whole && (where == w.id || where == AtOnce) && w.accepts(task, w.scope) &&
 		(w.queue.front == nil || task.goesBefore(w.queue.front))
 }
 
@@ -120,8 +120,8 @@ func (w *worker) find(scope *Task) *queue {
 
 // victim returns the first queue of a range of threads that has a task to steal.
 func (w *worker) victim(from, to int, scope *Task) *queue {
-	for i, stocked := range w.pool.stocked[from:to] {
-		if stocked {
+	for i, nonEmpty := range w.pool.nonEmpty[from:to] {
+		if nonEmpty {
 			if q := &w.pool.workers[from+i].queue; w.choose(q, scope) != nil {
 				return q
 			}

@@ -1,8 +1,9 @@
-package gomp
+package openmp
 
 import (
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/offload/cores"
+	"github.com/swrun/swrun/internal/tasking"
 )
 
 // Lock is an OpenMP lock: a ticket lock in main memory, with a flush after
@@ -17,7 +18,7 @@ type Lock struct {
 
 type holder struct {
 	thread *Thread
-	task   *Task
+	task   *tasking.Task
 }
 
 // NewLock returns an open lock. The name appears in findings.
@@ -26,22 +27,23 @@ func (t *Thread) NewLock(name string) *Lock {
 	rt := t.team.runtime
 	slot := rt.locks % lockSlots
 	rt.locks++
-	return &Lock{word: cores.LockAt(rt.words+locksAt+memory.Addr(slot*memory.BlockBytes), name), name: name}
+	addr := rt.words + locksAt + memory.Addr(slot*memory.BlockBytes)
+	return &Lock{word: cores.LockAt(addr, name), name: name}
 }
 
 // Lock waits for a lock and takes it.
 func (t *Thread) Lock(l *Lock) {
 	l.word.Take(t.Sim())
-	t.held++
+	t.tasks.Locks++
 	t.Flush()
 }
 
 // TryLock takes a lock if it is open, and reports whether it did.
-func (t *Thread) TryLock(l *Lock) bool {
+func (t *Thread) TryLock(site memory.Site, l *Lock) bool {
 	taken := l.word.Try(t.Sim())
-	t.Tried(t.Caller(), l.name, taken)
+	t.Tried(site, l.name, taken)
 	if taken {
-		t.held++
+		t.tasks.Locks++
 		t.Flush()
 	} else {
 		t.Sim().Threads.Yield()
@@ -53,7 +55,7 @@ func (t *Thread) TryLock(l *Lock) bool {
 func (t *Thread) Unlock(l *Lock) {
 	t.Flush()
 	l.word.Release(t.Sim())
-	t.held--
+	t.tasks.Locks--
 }
 
 // LockNested is Lock for a task that may hold the lock already.
@@ -66,7 +68,7 @@ func (t *Thread) LockNested(l *Lock) {
 
 // TryLockNested is TryLock for such a task. It returns how often the task now holds the lock.
 func (t *Thread) TryLockNested(l *Lock) int {
-	if !t.holds(l) && !t.TryLock(l) {
+	if !t.holds(l) && !t.TryLock(t.Caller(), l) {
 		return 0
 	}
 	return t.deepen(l)
@@ -86,40 +88,30 @@ func (t *Thread) UnlockNested(l *Lock) {
 
 func (t *Thread) holds(l *Lock) bool {
 	t.Sim().SyncMachine()
-	return l.holder == holder{t, t.task}
+	return l.holder == holder{t, t.tasks.Running()}
 }
 
 func (t *Thread) deepen(l *Lock) int {
-	l.holder = holder{t, t.task}
+	l.holder = holder{t, t.tasks.Running()}
 	l.depth++
 	return l.depth
 }
 
-// Critical runs body on one thread of the region at a time.
-func (t *Thread) Critical(body func()) { t.CriticalNamed("", body) }
-
-// CriticalNamed is Critical among the sections of the same name.
-func (t *Thread) CriticalNamed(name string, body func()) {
-	t.EnterCritical(name)
-	body()
-	t.LeaveCritical(name)
-}
-
 // EnterCritical opens a critical section.
 func (t *Thread) EnterCritical(name string) {
-	if t.hasRivals() {
+	if t.hasOtherThreads() {
 		t.Lock(t.criticalLock(name))
 	}
 }
 
 // LeaveCritical closes one.
 func (t *Thread) LeaveCritical(name string) {
-	if t.hasRivals() {
+	if t.hasOtherThreads() {
 		t.Unlock(t.criticalLock(name))
 	}
 }
 
-func (t *Thread) hasRivals() bool { return t.cpe != nil || t.Sim().Threads.Shared() }
+func (t *Thread) hasOtherThreads() bool { return t.cpe != nil || t.Sim().Threads.Shared() }
 
 func (t *Thread) criticalLock(name string) *Lock {
 	t.Sim().SyncMachine() // every group shares the table

@@ -1,4 +1,4 @@
-package gomp
+package tasking
 
 import (
 	"maps"
@@ -31,14 +31,14 @@ type access struct {
 
 // depend makes a new task follow its earlier siblings, and returns what that costs.
 func (task *Task) depend() (c cost) {
-	if len(task.dependences) == 0 {
+	if len(task.spec.dependences) == 0 {
 		return c
 	}
 	if task.parent.accesses == nil {
 		task.parent.accesses = &accesses{at: map[uint64]*access{}, sweepAt: keptAccesses}
 	}
 	table, blockers := task.parent.accesses, task.blockers
-	for _, d := range task.dependences {
+	for _, d := range task.spec.dependences {
 		table.find(d.address, task).add(task, d.writes)
 		c = c.plus(lookingUp)
 	}

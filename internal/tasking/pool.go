@@ -1,4 +1,4 @@
-package gomp
+package tasking
 
 import (
 	"github.com/swrun/swrun/internal/model/engine"
@@ -10,15 +10,15 @@ const tasksPerThread = 64
 
 // pool is the tasks of a team.
 type pool struct {
-	team          *team
+	team          *Team
 	scheduler     Scheduler
 	onMPE, logged bool
 	workers       []*worker
-	stocked       []bool  // whose queues are not empty, side by side for a thief to scan
+	nonEmpty      []bool  // whose queues are not empty, side by side for a thief to scan
 	guest         *worker // the MPE, while it acts beside the team
 	common        queue
 	table         Queues // as the allocator in hand sees it
-	lastCall      *call
+	lastTarget    *target
 
 	created, alive, queued, limit int
 	asleep, turn                  int
@@ -34,51 +34,51 @@ type pool struct {
 
 // worker is a thread's part in a pool.
 type worker struct {
-	pool     *pool
-	id       int // Anyone for a guest of CPEs, which runs no task
-	queue    queue
-	implicit Task
-	running  *Task
-	turning  turning
-	call     *call // the latest that it has answered
+	pool      *pool
+	id        int // Anyone for a guest of CPEs, which runs no task
+	queue     queue
+	implicit  Task
+	running   *Task
+	switching switching
+	target    *target // the latest that it has joined
 
 	// While it waits, it runs only descendants of scope, if there is one.
 	scope         *Task
 	done          func() bool
 	awaits        *Event
 	throttled     bool
-	asleep, rung  bool
-	bell          cg.Signal
+	asleep, woken bool
+	wakeUp        cg.Signal
 	since, busy   engine.Time
 	tasks, steals int
 	ldmBlocks     int // on its stack when it joined
 
-	// Its errands are bound once, for a closure a task would cost more than they save.
-	wasRung                 func() bool
-	ringBell, begin, finish func(now engine.Time)
+	// Its deferred steps are bound once, for a closure a task would cost more than they save.
+	wasWoken                     func() bool
+	deliverWakeUp, begin, finish func(now engine.Time)
 }
 
-func newPool(tm *team, onMPE bool) *pool {
-	p := &pool{team: tm, scheduler: tm.scheduler, onMPE: onMPE, lastCall: &call{}, limit: tasksPerThread * tm.size, held: map[*Task]int{}}
-	if onMPE || tm.size == 1 {
+func newPool(tm *Team, onMPE bool) *pool {
+	p := &pool{team: tm, scheduler: tm.Options.Scheduler, onMPE: onMPE, lastTarget: &target{}, limit: tasksPerThread * tm.Size, held: map[*Task]int{}}
+	if onMPE || tm.Size == 1 {
 		p.scheduler = inOrder()
 	}
-	p.stocked = make([]bool, tm.size)
-	for id := range tm.size {
+	p.nonEmpty = make([]bool, tm.Size)
+	for id := range tm.Size {
 		p.workers = append(p.workers, p.newWorker(id))
-		p.workers[id].queue.stocked = &p.stocked[id]
+		p.workers[id].queue.nonEmpty = &p.nonEmpty[id]
 	}
 	return p
 }
 
 func (p *pool) newWorker(id int) *worker {
-	w := &worker{pool: p, id: id, call: p.lastCall}
-	w.implicit = Task{recipe: &recipe{}, pool: p, worker: w, seed: uint64(id)}
+	w := &worker{pool: p, id: id, target: p.lastTarget}
+	w.implicit = Task{spec: &Spec{}, pool: p, worker: w, seed: uint64(id)}
 	w.begin, w.finish = w.beginTask, w.finishTask
-	w.wasRung = func() bool { return w.rung }
-	w.ringBell = func(now engine.Time) {
-		w.rung = true
-		w.bell.Notify(now)
+	w.wasWoken = func() bool { return w.woken }
+	w.deliverWakeUp = func(now engine.Time) {
+		w.woken = true
+		w.wakeUp.Notify(now)
 	}
 	return w
 }
@@ -87,24 +87,24 @@ func (p *pool) newWorker(id int) *worker {
 func (t *Thread) joinPool(now engine.Time) {
 	tm := t.team
 	if tm.pool == nil {
-		if tm.size > 1 {
+		if tm.Size > 1 {
 			t.misuse("uses tasks in a team whose barriers are the hardware's, from which no task can wake a CPE",
 				"open the region with Host.Tasks, or give it the clause gomp.Tasking; the body of Thread.Target cannot use tasks")
 		}
-		tm.pool = newPool(tm, t.cpe == nil)
+		tm.pool = newPool(tm, !t.onCPE)
 	}
 	t.worker = tm.pool.workers[t.id]
 	t.worker.since = now
 	if t.id == 0 {
 		tm.pool.started = now
 	}
-	if t.cpe != nil {
+	if t.onCPE {
 		t.worker.ldmBlocks = t.Sim().LDM.Depth()
 	}
 }
 
 func (t *Thread) hasLocalsInLDM() bool {
-	return t.cpe != nil && t.Sim().LDM.Depth() > t.worker.ldmBlocks
+	return t.onCPE && t.Sim().LDM.Depth() > t.worker.ldmBlocks
 }
 
 // serve runs tasks, or sleeps, until done holds. The cache must have been flushed.
@@ -120,24 +120,24 @@ func (t *Thread) serve(scope *Task, done func() bool) {
 		switch {
 		case t.found != nil:
 			t.runQueued(t.take(t.found))
-		case t.isCalled():
-			t.answer()
+		case t.hasTargetToJoin():
+			t.joinTarget()
 		case !t.giveAway():
-			t.doze()
+			t.sleep()
 		}
 	}
 	w.scope, w.done = outerScope, outerDone
 }
 
-func (t *Thread) isCalled() bool {
-	return t.task == nil && t.worker.id != Anyone && t.worker.call.next != nil
+func (t *Thread) hasTargetToJoin() bool {
+	return t.task == nil && t.worker.id != Anyone && t.worker.target.next != nil
 }
 
 // lookForWork lines the thread up for a queue that has a task for it, unless it has better to do.
 func (t *Thread) lookForWork() cg.Step {
 	w := t.worker
 	t.found = nil
-	if w.done() || t.isCalled() {
+	if w.done() || t.hasTargetToJoin() {
 		return nil
 	}
 	t.found = w.find(w.scope)
@@ -147,21 +147,21 @@ func (t *Thread) lookForWork() cg.Step {
 	if w.isThiefAt(t.found) {
 		t.payForTable(len(w.pool.workers))
 	}
-	return t.lining(w.pool, t.found)
+	return t.lockStep(w.pool, t.found)
 }
 
-// doze marks the thread as idle, and polls its bell until that is rung.
-func (t *Thread) doze() {
+// sleep marks the thread as idle, and polls its wake-up word until another writes it.
+func (t *Thread) sleep() {
 	w := t.worker
 	p := w.pool
-	w.asleep, w.rung = true, false
+	w.asleep, w.woken = true, false
 	p.asleep++
 	if p.stalled() {
 		t.liftLimit(p)
 	}
-	t.ring()
+	t.sendWakeUps()
 	t.pay(cost{loads: 1, atomics: 1})
-	t.Sim().AwaitLater(&w.bell, w, w.wasRung)
+	t.Sim().AwaitLater(&w.wakeUp, w, w.wasWoken)
 	t.pay(cost{loads: 1})
 }
 
@@ -177,7 +177,7 @@ func (t *Thread) liftLimit(p *pool) {
 	for w := range p.everyone {
 		if w.throttled {
 			p.limit = max(p.limit, 2*w.scope.children)
-			t.rouse(w)
+			t.wakeIfDone(w)
 		}
 	}
 }
@@ -193,24 +193,24 @@ func (p *pool) everyone(yield func(*worker) bool) {
 	}
 }
 
-// rouse claims a sleeper whose wait is over.
-func (t *Thread) rouse(w *worker) {
+// wakeIfDone marks a sleeper as awake if its wait is over.
+func (t *Thread) wakeIfDone(w *worker) {
 	if w.asleep && w.done() {
-		t.claim(w)
+		t.markAwake(w)
 	}
 }
 
-// claim marks a sleeper as awake, so that no other thread counts on it. A ring must follow.
-func (t *Thread) claim(w *worker) {
+// markAwake marks a sleeper as awake, so that no other thread counts on it. sendWakeUps must follow.
+func (t *Thread) markAwake(w *worker) {
 	w.asleep = false
 	w.pool.asleep--
-	t.claimed = append(t.claimed, w)
+	t.toWake = append(t.toWake, w)
 }
 
-func (t *Thread) ring() {
-	for _, w := range t.claimed {
-		t.Sim().Later(w.ringBell)
+func (t *Thread) sendWakeUps() {
+	for _, w := range t.toWake {
+		t.Sim().Later(w.deliverWakeUp)
 		t.pay(cost{stores: 1})
 	}
-	t.claimed = t.claimed[:0]
+	t.toWake = t.toWake[:0]
 }

@@ -1,4 +1,4 @@
-package gomp
+package tasking
 
 import (
 	"fmt"
@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/swrun/swrun/internal/model/check"
-	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/finding"
 )
 
@@ -39,12 +38,12 @@ func (w *worker) Diagnose() (check.Problem, bool) {
 		}
 	}
 	for _, task := range held {
-		for _, e := range task.attach {
+		for _, e := range task.spec.Attach {
 			if slices.Contains(e.attached, task) && !s.promised[e] {
 				return p.eventProblem(task, "start", e), true
 			}
 		}
-		if e := task.detach; e != nil && slices.Contains(e.detached, task) && !s.promised[e] {
+		if e := task.spec.Detach; e != nil && slices.Contains(e.detached, task) && !s.promised[e] {
 			return p.eventProblem(task, "complete", e), true
 		}
 	}
@@ -66,7 +65,7 @@ func (s *search) cycleFrom(task *Task) []*Task {
 	}
 	s.finished[task], s.path = false, append(s.path, task)
 	waiting := slices.Clone(task.successors)
-	for _, e := range task.fulfils {
+	for _, e := range task.spec.Fulfils {
 		if task.blockers > 0 {
 			s.promised[e], waiting = true, slices.Concat(waiting, e.attached, e.detached)
 		}
@@ -81,11 +80,11 @@ func (s *search) cycleFrom(task *Task) []*Task {
 }
 
 func (p *pool) describe(task *Task) string {
-	return fmt.Sprintf("%q", task.label(p.team.runtime.mpe.Sim().Machine().Config.Source))
+	return fmt.Sprintf("%q", task.spec.label(p.team.Runtime.machine.Config.Source))
 }
 
 func (p *pool) cycleProblem(cycle []*Task) check.Problem {
-	problem := check.Problem{Kind: finding.Deadlock, Site: cycle[0].site, Fix: "drop one of these dependences or events, or fulfil an event from outside the cycle"}
+	problem := check.Problem{Kind: finding.Deadlock, Site: cycle[0].spec.Site, Fix: "drop one of these dependences or events, or fulfil an event from outside the cycle"}
 	var names []string
 	for i, task := range cycle[:min(len(cycle), longestCycleShown)] {
 		next, how := cycle[(i+1)%len(cycle)], "waits for an event of"
@@ -93,7 +92,7 @@ func (p *pool) cycleProblem(cycle []*Task) check.Problem {
 			how = "depends on"
 		}
 		names = append(names, p.describe(task))
-		problem.Notes = append(problem.Notes, check.Note{Site: next.site, Message: fmt.Sprintf("task %s %s task %s", p.describe(next), how, p.describe(task))})
+		problem.Notes = append(problem.Notes, check.Note{Site: next.spec.Site, Message: fmt.Sprintf("task %s %s task %s", p.describe(next), how, p.describe(task))})
 	}
 	if more := len(cycle) - len(names); more > 0 {
 		names = append(names, fmt.Sprintf("%d more", more))
@@ -104,14 +103,12 @@ func (p *pool) cycleProblem(cycle []*Task) check.Problem {
 
 func (p *pool) eventProblem(task *Task, verb string, e *Event) check.Problem {
 	return check.Problem{
-		Kind: finding.Deadlock, Site: task.site,
+		Kind: finding.Deadlock, Site: task.spec.Site,
 		Message: fmt.Sprintf("task %s cannot %s: the event %q is never fulfilled (tasks left: %d)", p.describe(task), verb, e.name, p.alive),
 		Fix:     "fulfil the event before waiting for the task, from code that does not itself wait for it",
 	}
 }
 
-func (t *Thread) misuse(what, fix string) { t.Sim().Fail(misuse(t.Sim(), what, fix)) }
-
-func misuse(sim *cg.Core, what, fix string) check.Problem {
-	return check.Problem{Kind: finding.Crash, Message: sim.String() + " " + what, Fix: fix}
+func (t *Thread) misuse(what, fix string) {
+	t.Sim().Fail(check.Problem{Kind: finding.Crash, Message: t.Sim().String() + " " + what, Fix: fix})
 }

@@ -1,4 +1,4 @@
-package gomp
+package tasking
 
 import (
 	"fmt"
@@ -21,7 +21,7 @@ type edge struct {
 func (g *Graph) edges() [][]edge {
 	attached := map[*Event][]*node{}
 	for _, n := range g.nodes {
-		for _, e := range n.attach {
+		for _, e := range n.Attach {
 			attached[e] = append(attached[e], n)
 		}
 	}
@@ -30,7 +30,7 @@ func (g *Graph) edges() [][]edge {
 		for _, next := range n.successors {
 			edges[i] = append(edges[i], edge{to: next})
 		}
-		for _, e := range n.fulfils {
+		for _, e := range n.Fulfils {
 			for _, next := range attached[e] {
 				edges[i] = append(edges[i], edge{next, e})
 			}
@@ -111,24 +111,24 @@ func (g *Graph) WriteDOT(w io.Writer) error {
 }
 
 func (n *node) attributes(source cg.Source) string {
-	if n.body == nil {
+	if n.Body == nil {
 		return "shape=point"
 	}
 	label, shape := fmt.Sprintf("%s\n%.3f µs", n.label(source), 1e6*n.time.mean().Seconds()), "ellipse"
-	for _, e := range n.attach {
+	for _, e := range n.Attach {
 		label += "\nafter " + e.name
 	}
-	if n.whole {
+	if n.Whole {
 		shape = "box"
 	}
 	return fmt.Sprintf("shape=%s, label=%s", shape, quoteDOT(label))
 }
 
-func (r *recipe) label(source cg.Source) string {
-	if r.name != "" {
-		return r.name
+func (s *Spec) label(source cg.Source) string {
+	if s.Name != "" {
+		return s.Name
 	}
-	at := source.Locate(r.site)
+	at := source.Locate(s.Site)
 	return fmt.Sprintf("%s:%d", path.Base(at.File), at.Line)
 }
 

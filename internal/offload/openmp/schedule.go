@@ -1,49 +1,34 @@
-package gomp
-
-import "iter"
+package openmp
 
 // chunkInstructions is the length of working out a chunk's bounds.
 const chunkInstructions = 8
 
-type schedule uint8
+// Schedule is how a loop's trips are dealt out. Zero leaves it to other clauses.
+type Schedule uint8
 
+// The schedules.
 const (
-	static schedule = iota + 1
-	dynamic
-	guided
+	Static Schedule = iota + 1
+	Dynamic
+	Guided
 )
 
 // A Clause modifies a loop or a single.
 type Clause struct {
-	schedule schedule
-	tile     int
-	noWait   bool
-	ordered  bool
+	Schedule Schedule
+	Tile     int
+	NoWait   bool
+	Ordered  bool
 }
 
-// Static deals tiles of that many trips to the threads in turn. With a tile of
-// 0, the default, each thread gets one block.
-func Static(tile int) Clause { return Clause{schedule: static, tile: tile} }
-
-// Dynamic has each thread fetch the next tile when it is done with one, by an atomic.
-func Dynamic(tile int) Clause { return Clause{schedule: dynamic, tile: tile} }
-
-// Guided is Dynamic with chunks that shrink with the work left, down to the tile.
-func Guided(tile int) Clause { return Clause{schedule: guided, tile: tile} }
-
-// NoWait drops the barrier that ends a loop or a single.
-var NoWait = Clause{noWait: true}
-
-// InOrder is the ordered clause: it lets a loop's trips call [Thread.Ordered].
-var InOrder = Clause{ordered: true}
-
-func merge(clauses []Clause) Clause {
-	all := Static(0)
+// Merge makes one clause of several.
+func Merge(clauses []Clause) Clause {
+	all := Clause{Schedule: Static}
 	for _, c := range clauses {
-		if c.schedule != 0 {
-			all.schedule, all.tile = c.schedule, c.tile
+		if c.Schedule != 0 {
+			all.Schedule, all.Tile = c.Schedule, c.Tile
 		}
-		all.noWait, all.ordered = all.noWait || c.noWait, all.ordered || c.ordered
+		all.NoWait, all.Ordered = all.NoWait || c.NoWait, all.Ordered || c.Ordered
 	}
 	return all
 }
@@ -62,8 +47,8 @@ type Workshare struct {
 
 // Share begins a loop of n trips. Every thread of the team must, and then call Next until it has no more.
 func (t *Thread) Share(n int, clauses ...Clause) *Workshare {
-	w := &Workshare{thread: t, clause: merge(clauses), trips: n}
-	if w.clause.ordered && !t.aloneOnMPE() {
+	w := &Workshare{thread: t, clause: Merge(clauses), trips: n}
+	if w.clause.Ordered && !t.aloneOnMPE() {
 		t.Sim().SyncMachine()
 		w.share, t.ordered = t.nextShare(), w
 	}
@@ -78,7 +63,7 @@ func (w *Workshare) Next() (from, to int) {
 	case w.trips <= 0 || w.chunks > 0 && w.from == w.to:
 	case w.thread.aloneOnMPE():
 		from, to = w.to, w.trips
-	case w.clause.schedule == static:
+	case w.clause.Schedule == Static:
 		from, to = w.nextStatic()
 	default:
 		from, to = w.nextShared()
@@ -92,13 +77,13 @@ func (w *Workshare) Next() (from, to int) {
 }
 
 func (w *Workshare) nextStatic() (from, to int) {
-	t, tile := w.thread, min(w.clause.tile, w.trips)
+	t, tile := w.thread, min(w.clause.Tile, w.trips)
 	if tile <= 0 {
 		if w.chunks > 0 {
 			return 0, 0
 		}
 		t.Overhead(t.Sim().Pipeline.Core.IntDivCycles + chunkInstructions)
-		return evenShare(w.trips, t.team.size, t.id)
+		return EvenShare(w.trips, t.team.size, t.id)
 	}
 	from = (w.chunks*t.team.size + t.id) * tile
 	if from >= w.trips {
@@ -115,8 +100,8 @@ func (w *Workshare) nextShared() (from, to int) {
 		if w.share == nil {
 			w.share = t.nextShare()
 		}
-		size, left := max(w.clause.tile, 1), w.trips-w.share.taken
-		if w.clause.schedule == guided {
+		size, left := max(w.clause.Tile, 1), w.trips-w.share.taken
+		if w.clause.Schedule == Guided {
 			size = max(size, (left+t.team.size-1)/t.team.size)
 		}
 		from, to = w.share.taken, w.share.taken+min(size, left)
@@ -126,21 +111,8 @@ func (w *Workshare) nextShared() (from, to int) {
 	return from, to
 }
 
-// Chunks yields the thread's part of the trips from 0 to n, as half-open
-// ranges. It ends with no barrier. On the MPE it is the whole range at once.
-func (t *Thread) Chunks(n int, clauses ...Clause) iter.Seq2[int, int] {
-	return func(yield func(from, to int) bool) {
-		w := t.Share(n, clauses...)
-		for {
-			if from, to := w.Next(); from == to || !yield(from, to) {
-				return
-			}
-		}
-	}
-}
-
-// evenShare is the i-th of parts blocks of n, the longer ones first.
-func evenShare(n, parts, i int) (from, to int) {
+// EvenShare is the i-th of parts blocks of n, the longer ones first.
+func EvenShare(n, parts, i int) (from, to int) {
 	size, longer := n/parts, n%parts
 	return i*size + min(i, longer), (i+1)*size + min(i+1, longer)
 }

@@ -1,4 +1,4 @@
-package gomp
+package tasking
 
 import (
 	"math"

@@ -1,4 +1,4 @@
-package gomp
+package tasking
 
 import (
 	"math/bits"
@@ -26,12 +26,12 @@ type ticket struct {
 
 // locked makes a change to a queue, which says how many entries it had to pass.
 func (t *Thread) locked(p *pool, q *queue, change func() (passed int)) {
-	t.Sim().Steps(t.lining(p, q))
+	t.Sim().Steps(t.lockStep(p, q))
 	t.changeAndUnlock(p, q, change)
 }
 
-// lining returns the step with which the thread lines up for a queue. Once its steps are over, it has the lock.
-func (t *Thread) lining(p *pool, q *queue) cg.Step {
+// lockStep returns the step with which the thread lines up for a queue. Once its steps are over, it has the lock.
+func (t *Thread) lockStep(p *pool, q *queue) cg.Step {
 	if p.onMPE {
 		return arrive
 	}
@@ -62,7 +62,7 @@ func (t *Thread) drawTicket() cg.Step {
 func (t *Thread) changeAndUnlock(p *pool, q *queue, change func() (passed int)) {
 	if p.onMPE {
 		change()
-		t.ring()
+		t.sendWakeUps()
 		return
 	}
 	taking := cost{atomics: 1}
@@ -75,7 +75,7 @@ func (t *Thread) changeAndUnlock(p *pool, q *queue, change func() (passed int)) 
 		q.unlock = q.serveNext
 	}
 	t.Sim().Later(q.unlock)
-	t.ring()
+	t.sendWakeUps()
 	t.pay(cost{stores: 1})
 }
 

@@ -1,19 +1,18 @@
-package gomp
+package openmp
 
 import (
 	"slices"
 
-	"github.com/swrun/swrun/athread"
 	"github.com/swrun/swrun/internal/offload/cores"
 )
 
 // MaxThreads is the largest team that Parallel can give this thread. It is 1
 // on the MPE, and inside another parallel region.
 func (t *Thread) MaxThreads() int {
-	if t.crew == nil {
+	if t.forks == nil {
 		return 1
 	}
-	return t.crew.size
+	return t.forks.size
 }
 
 // Parallel runs body on a new team of that many threads, or of MaxThreads if
@@ -21,25 +20,25 @@ func (t *Thread) MaxThreads() int {
 func (t *Thread) Parallel(threads int, body func(*Thread)) {
 	tm := t.newTeam(max(1, min(threads, t.MaxThreads())))
 	if t.cpe == nil {
-		t.scope(func() { tm.runAlone(t, body) })
+		t.Scope(func() { tm.runAlone(t, body) })
 		return
 	}
-	tm.prepare(false)
-	member := func(c *athread.CPE) {
+	tm.tasks.Prepare(false)
+	member := func(c *cores.CPE) {
 		if !tm.holds(c.Rank()) {
 			return
 		}
 		if c != t.cpe {
-			c.Flush()
+			c.Sim().Flush()
 		}
-		(*cores.CPE)(c).Scope(func() { tm.run(c, body) })
-		c.Flush()
+		c.Scope(func() { tm.run(c, body) })
+		c.Sim().Flush()
 	}
-	t.cpe.Flush()
+	t.cpe.Sim().Flush()
 	if tm.size == 1 {
 		member(t.cpe)
 	} else {
-		t.crew.fork(t.cpe, order{beforeJoin: member})
+		t.forks.fork(t.cpe, command{beforeJoin: member})
 	}
 }
 
@@ -47,8 +46,8 @@ func (t *Thread) Parallel(threads int, body func(*Thread)) {
 // exactly that many threads. They share the MPE, so they gain no time.
 func (t *Thread) TakeTurns(threads int, body func(*Thread)) {
 	tm := t.newTeam(threads)
-	tm.prepare(true)
-	t.Sim().Threads.Share(threads, func(id int) { (&Thread{Core: t.Core, team: tm, id: id, rank: id}).perform(body) })
+	tm.tasks.Prepare(true)
+	t.Sim().Threads.Share(threads, func(id int) { tm.newThread(t.Core, nil, id, id).perform(body) })
 }
 
 // League is the teams construct, and must be the last thing in its region. It
@@ -57,7 +56,7 @@ func (t *Thread) TakeTurns(threads int, body func(*Thread)) {
 func (t *Thread) League(teams int, body func(*Thread)) {
 	inTurns := func(t *Thread) {
 		for more := true; more; more = t.NextTeam() {
-			t.scope(func() { body(t) })
+			t.Scope(func() { body(t) })
 		}
 	}
 	t.ForkTeams(teams, inTurns)
@@ -68,33 +67,33 @@ func (t *Thread) League(teams int, body func(*Thread)) {
 // and starts the other heads on body, in which they must go through NextTeam.
 func (t *Thread) ForkTeams(teams int, body func(*Thread)) {
 	t.team.number, t.team.teams = 0, max(teams, 1)
-	if t.crew == nil || teams <= 1 {
+	if t.forks == nil || teams <= 1 {
 		return
 	}
 	spans := t.team.deal(teams)
-	crews := make([]*crew, len(spans))
+	groups := make([]*forkGroup, len(spans))
 	for number, s := range spans {
-		crews[number] = t.team.newCrew(s, number, teams)
-		crews[number].crews = len(spans)
+		groups[number] = t.team.newForkGroup(s, number, teams)
+		groups[number].leagueSize = len(spans)
 	}
-	t.cpe.Flush()
-	t.crew.fork(t.cpe, order{
-		beforeJoin: func(*athread.CPE) {},
-		afterJoin: func(c *athread.CPE) {
+	t.cpe.Sim().Flush()
+	t.forks.fork(t.cpe, command{
+		beforeJoin: func(*cores.CPE) {},
+		afterJoin: func(c *cores.CPE) {
 			if i := slices.IndexFunc(spans, func(s span) bool { return s.holds(c.Rank()) }); i >= 0 {
-				crews[i].work(c, body)
+				groups[i].run(c, body)
 			}
 		},
 	})
-	t.crew = crews[0]
+	t.forks = groups[0]
 }
 
 // NextTeam makes the head of a team that is done the head of the next that its
 // CPEs have to run, and reports whether there is one.
 func (t *Thread) NextTeam() bool {
 	step := 1
-	if t.crew != nil {
-		step = t.crew.crews
+	if t.forks != nil {
+		step = t.forks.leagueSize
 	}
 	t.team.number += step
 	if t.team.number < t.team.teams {

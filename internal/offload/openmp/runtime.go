@@ -1,28 +1,32 @@
-// Package gomp is OpenMP offload on the task server: target regions, teams and
-// threads, loop schedules, barriers, critical sections, locks and reductions.
+// Package openmp is the OpenMP runtime on the task server: target regions, teams,
+// forks, work sharing, barriers and locks. Package gomp offers it to Go kernels,
+// and the compiled front end to C and Fortran.
 //
-// A region is written once. Offloaded, it runs on every CPE; on the host, as a
-// team of one on the MPE, which is the baseline of every speedup. A region in
-// the standard's form starts on one CPE instead, and forks the others.
-package gomp
+// A region either runs on every CPE or, in the standard's form, starts on one
+// and forks the others. On the host it is a team of one on the MPE.
+//
+// The Thread of package gomp is defined as that of this package, so a pointer to
+// one converts to a pointer to the other. It inherits no methods.
+package openmp
 
 import (
 	"github.com/swrun/swrun/athread"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/offload/cores"
+	"github.com/swrun/swrun/internal/tasking"
 	"github.com/swrun/swrun/server"
 )
 
 // Runtime runs the regions of one MPE.
 type Runtime struct {
-	mpe    *athread.MPE
+	mpe    *cores.MPE
 	server *server.Server
 	// words is the main memory of the runtime's own counters, locks and partial results.
 	words     memory.Addr
 	criticals map[string]*Lock
 	locks     int
-	kinds     map[kind]*average // recorded task times
-	mailboxes *mailboxes        // nil until a region can fork
+	tasks     *tasking.Runtime
+	mailboxes *mailboxes // nil until a region can fork
 	// site marks the stores of partial results, so that they leave the MPE's caches.
 	site memory.Site
 }
@@ -30,14 +34,17 @@ type Runtime struct {
 // New returns a runtime that launches through s.
 func New(mpe *athread.MPE, s *server.Server) *Runtime {
 	words := mpe.Process().Machine.Memory.Reserve(runtimeBytes)
-	return &Runtime{mpe: mpe, server: s, words: words, criticals: map[string]*Lock{}, kinds: map[kind]*average{}, site: mpe.Caller()}
+	return &Runtime{
+		mpe: (*cores.MPE)(mpe), server: s, words: words, criticals: map[string]*Lock{},
+		tasks: tasking.NewRuntime(mpe.Process().Machine), site: mpe.Caller(),
+	}
 }
 
 // The layout of Runtime.words.
 const (
 	wordBytes    = 8
 	partialsAt   = 0
-	blocksAt     = 64 << 10 // a block for each rank, for the team and the crew that it heads
+	blocksAt     = 64 << 10 // a block for each rank, for the team and the fork group that it heads
 	locksAt      = 256 << 10
 	runtimeBytes = 1 << 20
 	lockSlots    = (runtimeBytes - locksAt) / memory.BlockBytes
@@ -55,32 +62,19 @@ func (rt *Runtime) word(rank, which int) memory.Addr {
 	return rt.words + blocksAt + memory.Addr(rank*memory.BlockBytes+which*wordBytes)
 }
 
-// A RegionClause modifies a target region.
-type RegionClause func(*region)
-
-// Teams splits each core group into n teams of whole rows, as libvnest does. A
-// group has as many teams as rows at most. Without it a region is one team.
-func Teams(n int) RegionClause { return func(r *region) { r.teamsPerGroup = max(n, 1) } }
-
-// OneGroup keeps a region on the first core group.
-func OneGroup() RegionClause { return func(r *region) { r.groups = 1 } }
-
-// StackInMain puts the region's private arrays in main memory, as device(1) does.
-func StackInMain() RegionClause { return func(r *region) { r.stackInMain = true } }
-
 // Target runs body on every CPE, and waits for it.
 func (rt *Runtime) Target(body func(*Thread), clauses ...RegionClause) {
 	r := rt.newRegion(clauses)
-	spans := r.deal(r.teamsPerGroup * r.groups)
+	spans := r.deal(r.TeamsPerGroup * r.Groups)
 	teams := make([]*team, 0, len(r.partials)) // by rank
 	for number, s := range spans {
 		tm := (&Thread{team: r.initialTeam(s.first, number, len(spans))}).newTeam(s.size)
-		tm.prepare(false)
+		tm.tasks.Prepare(false)
 		for range s.size {
 			teams = append(teams, tm)
 		}
 	}
-	r.launch(teams[0].invite(), func(c *athread.CPE) { teams[c.Rank()].run(c, body) })
+	r.launch(teams[0].addGuest(), func(c *cores.CPE) { teams[c.Rank()].run(c, body) })
 }
 
 // TargetSerial is the standard's target construct: it runs body on CPE 0 alone,
@@ -90,17 +84,22 @@ func (rt *Runtime) TargetSerial(body func(*Thread), clauses ...RegionClause) {
 	if rt.mailboxes == nil {
 		rt.mailboxes = newMailboxes(rt.mpe)
 	}
-	all := r.newCrew(span{0, len(r.partials)}, 0, 1)
-	r.launch(r.beside(), func(c *athread.CPE) { all.work(c, body) })
+	all := r.newForkGroup(span{0, len(r.partials)}, 0, 1)
+	r.launch(r.beside(), func(c *cores.CPE) { all.run(c, body) })
 }
 
 // Initial returns the MPE's thread outside every region.
 func (rt *Runtime) Initial(clauses ...RegionClause) *Thread {
+	t := &Thread{}
+	rt.Restart(t, clauses...)
+	return t
+}
+
+// Restart makes t a new initial thread, in place, so that those who hold it need not know.
+func (rt *Runtime) Restart(t *Thread, clauses ...RegionClause) {
 	r := &region{runtime: rt}
-	for _, clause := range clauses {
-		clause(r)
-	}
-	return &Thread{Core: rt.mpe.Core, team: r.initialTeam(0, 0, 1)}
+	r.apply(clauses)
+	r.initialTeam(0, 0, 1).initThread(t, rt.mpe.Core, nil, 0, 0)
 }
 
 // Host runs body on the MPE, as a team of one, with no launch.
@@ -108,14 +107,14 @@ func (rt *Runtime) Host(body func(*Thread), clauses ...RegionClause) {
 	process := rt.mpe.Process()
 	process.HostOnly("opens a region", "open it from the host, after this one")
 	process.Enter()
-	rt.mpe.Sim().Threads.Keep(func() { (*cores.MPE)(rt.mpe).Scope(func() { rt.onMPE(body, clauses) }) })
+	rt.mpe.Sim().Threads.Keep(func() { rt.mpe.Scope(func() { rt.onMPE(body, clauses) }) })
 	process.Leave()
 }
 
 func (rt *Runtime) onMPE(body func(*Thread), clauses []RegionClause) {
 	t := rt.Initial(clauses...)
-	t.team.prepare(true)
-	guest := t.team.invite()
+	t.team.tasks.Prepare(true)
+	guest := t.team.addGuest()
 	if guest == nil {
 		t.perform(body)
 		return

@@ -1,4 +1,4 @@
-package gomp
+package tasking
 
 import "github.com/swrun/swrun/internal/model/engine"
 
@@ -7,7 +7,7 @@ type queue struct {
 	front, back    *Task
 	length, pinned int
 	work           engine.Time
-	stocked        *bool // nil if none can steal from it
+	nonEmpty       *bool // nil if none can steal from it
 	ticketLock
 }
 
@@ -51,8 +51,8 @@ func (q *queue) ahead(task *Task) **Task {
 
 func (q *queue) count(task *Task, change int) {
 	q.length += change
-	if q.stocked != nil {
-		*q.stocked = q.length > 0
+	if q.nonEmpty != nil {
+		*q.nonEmpty = q.length > 0
 	}
 	q.work += engine.Time(change) * task.estimate
 	task.pool.queued += change
@@ -64,11 +64,11 @@ func (q *queue) count(task *Task, change int) {
 	}
 }
 
-func (task *Task) pinned() bool { return task.bound() && !task.pool.onMPE }
+func (task *Task) pinned() bool { return task.spec.bound() && !task.pool.onMPE }
 
 func (task *Task) goesBefore(other *Task) bool {
-	if task.priority != other.priority {
-		return task.priority > other.priority
+	if task.spec.Priority != other.spec.Priority {
+		return task.spec.Priority > other.spec.Priority
 	}
 	return task.pool.scheduler.Dispatch(task, other)
 }

@@ -1,4 +1,4 @@
-package gomp
+package openmp
 
 import (
 	"fmt"
@@ -6,13 +6,6 @@ import (
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/sim/cg"
 )
-
-// Ordered runs body after those of all earlier trips of an InOrder loop. A trip may call it once.
-func (t *Thread) Ordered(body func()) {
-	t.EnterOrdered()
-	body()
-	t.LeaveOrdered()
-}
 
 // EnterOrdered opens an ordered section.
 func (t *Thread) EnterOrdered() {

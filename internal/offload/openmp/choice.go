@@ -1,4 +1,4 @@
-package gomp
+package openmp
 
 import (
 	"cmp"
@@ -16,8 +16,8 @@ const warmUpCalls = 2
 
 // Choice picks among the versions of one function, call by call. The first
 // calls try each in turn. After that it takes the fastest whose LDM fits,
-// unless a rule's threshold is reached: then it takes the one that leans least
-// on those resources, by the rules' weights.
+// unless a rule's threshold is reached: then it takes the one that uses least
+// of those resources, by the rules' weights.
 type Choice struct {
 	name, forced string
 	rules        []rule
@@ -41,10 +41,10 @@ type rule struct {
 	threshold, weight float64
 }
 
-// metric is a resource: how much of it is taken now, and how hard a version leans on it.
+// metric is a resource: how much of it is taken now, and how much a version uses.
 type metric struct {
-	level  func(load) float64
-	stress func(*Profile) float64
+	level func(load) float64
+	use   func(*Profile) float64
 }
 
 func metrics() map[string]metric {
@@ -66,16 +66,16 @@ func NewChoice(name, rules string) (*Choice, error) {
 		if text == "" {
 			continue
 		}
-		r, complaint := parseRule(text)
-		if complaint != "" {
-			return nil, fmt.Errorf("in the rule %q for %q, %s", text, name, complaint)
+		r, problem := parseRule(text)
+		if problem != "" {
+			return nil, fmt.Errorf("in the rule %q for %q, %s", text, name, problem)
 		}
 		c.rules = append(c.rules, r)
 	}
 	return c, nil
 }
 
-func parseRule(text string) (r rule, complaint string) {
+func parseRule(text string) (r rule, problem string) {
 	fields := append(strings.Split(text, ":"), "1")
 	if len(fields) < 3 || len(fields) > 4 {
 		return r, "the form must be metric:threshold or metric:threshold:weight"
@@ -159,16 +159,16 @@ func (c *Choice) choose(now load, versions []Version) int {
 		return 0
 	}
 	return indexOf(slices.MinFunc(known, func(a, b *Profile) int {
-		return cmp.Or(cmp.Compare(strain(a, known, reached), strain(b, known, reached)), cmp.Compare(a.Seconds, b.Seconds))
+		return cmp.Or(cmp.Compare(weightedUse(a, known, reached), weightedUse(b, known, reached)), cmp.Compare(a.Seconds, b.Seconds))
 	}).Name)
 }
 
-// strain sums a version's weighted stresses, each as a share of the greatest among its rivals.
-func strain(p *Profile, rivals []*Profile, rules []rule) (sum float64) {
+// weightedUse sums a version's weighted uses of resources, each as a share of the greatest among all versions.
+func weightedUse(p *Profile, all []*Profile, rules []rule) (sum float64) {
 	for _, r := range rules {
-		most := slices.MaxFunc(rivals, func(a, b *Profile) int { return cmp.Compare(r.stress(a), r.stress(b)) })
-		if r.stress(p) > 0 {
-			sum += r.weight * r.stress(p) / r.stress(most)
+		most := slices.MaxFunc(all, func(a, b *Profile) int { return cmp.Compare(r.use(a), r.use(b)) })
+		if r.use(p) > 0 {
+			sum += r.weight * r.use(p) / r.use(most)
 		}
 	}
 	return sum

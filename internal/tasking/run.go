@@ -1,4 +1,4 @@
-package gomp
+package tasking
 
 import (
 	"github.com/swrun/swrun/internal/model/engine"
@@ -17,8 +17,8 @@ func (t *Thread) runWhenReady(task *Task) {
 
 // runInline runs a task as a call, with what its creator has in the cache.
 func (t *Thread) runInline(task *Task) {
-	if task.follows() {
-		t.Flush()
+	if task.spec.follows() {
+		t.Sim().Flush()
 	}
 	t.execute(task, calling)
 	t.conclude(task, false)
@@ -27,55 +27,57 @@ func (t *Thread) runInline(task *Task) {
 // runQueued runs a task that was handed over, and then any successor that it keeps for itself.
 func (t *Thread) runQueued(task *Task) {
 	for task != nil {
-		t.BookAt(task.site)
-		t.execute(task, dispatching.plus(cost{loads: task.bytes / (2 * memory.BlockBytes)}))
+		t.BookAt(task.spec.Site)
+		t.execute(task, dispatching.plus(cost{loads: task.spec.bytes / (2 * memory.BlockBytes)}))
 		task.end.stamp = t.release().stamp
 		t.pay(reporting)
 		task = t.conclude(task, true)
 	}
-	t.BookAt(t.current().site)
+	t.BookAt(t.current().spec.Site)
 }
 
 func (t *Thread) execute(task *Task, start cost) {
 	w, outer := t.worker, t.task
-	t.task, task.worker, w.turning = task, w, turning{task, outer}
+	t.task, task.worker, w.switching = task, w, switching{task, outer}
 	t.Sim().Later(w.begin)
 	t.pay(start)
 	t.Sim().Check.Consume(&task.before.stamps)
 	task.end.path = max(task.end.path, task.before.path)
-	if task.body != nil {
+	if task.spec.Body != nil {
 		t.leaveRuntime()
-		t.scope(func() { t.callBody(task) })
+		t.callBody(task)
 		t.stretch(task)
-		t.BookAt(task.site)
+		t.BookAt(task.spec.Site)
 	}
-	t.task, w.turning = outer, turning{task, outer}
+	t.task, w.switching = outer, switching{task, outer}
 	t.Sim().Later(w.finish)
 }
 
-// turning is the task that a worker is about to begin or finish, and the one that it runs it inside.
-type turning struct{ task, outer *Task }
+// switching is the task that a worker is about to begin or finish, and the one that it runs it inside.
+type switching struct{ task, outer *Task }
 
-func (w *worker) beginTask(now engine.Time) { w.running, w.turning.task.taken = w.turning.task, now }
+func (w *worker) beginTask(now engine.Time) {
+	w.running, w.switching.task.taken = w.switching.task, now
+}
 
 func (w *worker) finishTask(now engine.Time) {
-	if task := w.turning.task; task.body != nil {
+	if task := w.switching.task; task.spec.Body != nil {
 		w.stopClock(task, now)
 		w.tasks++
 		task.noteTime()
 	}
-	w.running, w.turning = w.turning.outer, turning{}
+	w.running, w.switching = w.switching.outer, switching{}
 }
 
 // conclude follows the end of a task's body. It may return a successor for the thread to run next.
 func (t *Thread) conclude(task *Task, mayKeep bool) *Task {
 	t.sync()
-	for _, e := range task.fulfils {
+	for _, e := range task.spec.Fulfils {
 		t.fulfil(e, task.end.path)
 	}
 	t.sync()
 	task.accesses, task.joined = nil, past{}
-	if e := task.detach; e != nil && !e.lets(task) {
+	if e := task.spec.Detach; e != nil && !e.completes(task) {
 		return nil
 	}
 	return t.retire(task, mayKeep)
@@ -96,20 +98,20 @@ func (t *Thread) retire(task *Task, mayKeep bool) (kept *Task) {
 	t.sync()
 	parent.children--
 	parent.joined.add(task.end)
-	t.rouse(parent.worker)
+	t.wakeIfDone(parent.worker)
 	if g := task.group; g != nil {
 		g.members--
 		g.joined.add(task.end)
-		t.rouse(g.owner)
+		t.wakeIfDone(g.owner)
 	}
 	p.alive--
 	t.Sim().Check.CountTask(task.serial)
 	p.longest = max(p.longest, task.end.path)
-	if t.cpe == nil || t.team != p.team {
+	if !t.onCPE || t.team != p.team {
 		p.fromOutside.add(task.end)
 	}
 	t.openBarrier(p)
-	t.ring()
+	t.sendWakeUps()
 	return kept
 }
 
@@ -122,8 +124,8 @@ func (t *Thread) unblock(task *Task, mayKeep bool) bool {
 	switch {
 	case task.blockers > 0:
 	case task.awaited:
-		t.rouse(task.parent.worker)
-		t.ring()
+		t.wakeIfDone(task.parent.worker)
+		t.sendWakeUps()
 	default:
 		where := t.allocate(task)
 		t.sync()
@@ -136,12 +138,9 @@ func (t *Thread) unblock(task *Task, mayKeep bool) bool {
 }
 
 func (t *Thread) callBody(task *Task) {
-	switch {
-	case task.whole:
-		t.newTeam(1).runAlone(t, task.body)
-	case task.node != nil && task.node.grouped:
-		t.TaskGroup(func() { task.body(t) })
-	default:
-		task.body(t)
+	if task.spec.Whole {
+		t.owner.RunAlone(task.spec.Body)
+		return
 	}
+	t.owner.RunTask(task.spec.Body, task.node != nil && task.node.grouped)
 }

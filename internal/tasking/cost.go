@@ -1,4 +1,4 @@
-package gomp
+package tasking
 
 import (
 	"github.com/swrun/swrun/internal/model/memory"
@@ -7,6 +7,8 @@ import (
 // cost is what a step of the task runtime does on the chip. Its words lie in
 // main memory, so each load, store and atomic goes to the controller.
 type cost struct{ instructions, loads, stores, atomics int }
+
+const wordBytes = 8
 
 // descriptorData is how many bytes of a task's data fit in its descriptor.
 const descriptorData = 32
@@ -37,13 +39,13 @@ func (t *Thread) pay(c cost) {
 		return
 	}
 	t.Overhead(c.instructions)
-	t.Sim().PayForWords(t.team.counter(), c.loads, c.stores, c.atomics)
+	t.Sim().PayForWords(t.team.Word, c.loads, c.stores, c.atomics)
 }
 
 // payForTable charges a look at that many entries of the table which has a word for each queue.
 func (t *Thread) payForTable(entries int) {
 	if entries > 0 {
-		blocks := (t.team.size*wordBytes + 2*memory.BlockBytes - 1) / (2 * memory.BlockBytes)
+		blocks := (t.team.Size*wordBytes + 2*memory.BlockBytes - 1) / (2 * memory.BlockBytes)
 		t.pay(cost{instructions: 2 * entries, loads: min(entries, blocks)})
 	}
 }

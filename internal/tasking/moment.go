@@ -1,4 +1,4 @@
-package gomp
+package tasking
 
 import (
 	"github.com/swrun/swrun/internal/model/engine"
@@ -30,7 +30,7 @@ func (t *Thread) sync() engine.Time { return t.Sim().Present() }
 
 // release flushes the cache, and returns the moment after which the thread's writes can be seen.
 func (t *Thread) release() moment {
-	t.Flush()
+	t.Sim().Flush()
 	return moment{stamp: t.Sim().Check.Release()}
 }
 
@@ -48,7 +48,7 @@ func (t *Thread) enterRuntime() *Task {
 		t.joinPool(now)
 	}
 	task := t.current()
-	t.BookAt(task.site)
+	t.BookAt(task.spec.Site)
 	t.worker.stopClock(task, now)
 	return task
 }

@@ -1,0 +1,17 @@
+package workload
+
+import (
+	"github.com/swrun/swrun/gomp"
+	"github.com/swrun/swrun/internal/offload/openmp"
+)
+
+// regions is the OpenMP runtime, for bodies that take the thread of package gomp.
+type regions struct{ *openmp.Runtime }
+
+func (r regions) Target(body func(*gomp.Thread), clauses ...gomp.RegionClause) {
+	r.Runtime.Target(func(t *openmp.Thread) { body((*gomp.Thread)(t)) }, clauses...)
+}
+
+func (r regions) Host(body func(*gomp.Thread), clauses ...gomp.RegionClause) {
+	r.Runtime.Host(func(t *openmp.Thread) { body((*gomp.Thread)(t)) }, clauses...)
+}
