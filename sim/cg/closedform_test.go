@@ -19,7 +19,9 @@ const blockBytes = memory.BlockBytes
 
 // nanoseconds is how long the slowest CPE takes over a kernel. Each CPE has a
 // part of main memory of its own, and a buffer of that size in LDM.
-func nanoseconds(t *testing.T, config cg.Config, bytes int, kernel func(c *athread.CPE, ldm, main mem.Span)) (slowest float64) {
+func nanoseconds(
+	t *testing.T, config cg.Config, bytes int, kernel func(c *athread.CPE, ldm, main mem.Span),
+) (slowest float64) {
 	t.Helper()
 	simtest.Run(t, config, source, func(m *athread.MPE) {
 		field := mem.New[uint8](m, "field", m.Groups()*m.CPEs()*bytes)
@@ -36,7 +38,8 @@ func nanoseconds(t *testing.T, config cg.Config, bytes int, kernel func(c *athre
 
 func sweep(c *athread.CPE, span mem.Span, cyclesPerTrip float64, write bool) {
 	trips := int(span.Size / 8)
-	c.Sim().Loop(cyclesPerTrip*float64(trips), 0, trips, []memory.Stream{{Addr: span.Addr(), Stride: 8, Size: 8, Site: c.Caller(), Write: write}})
+	streams := []memory.Stream{{Addr: span.Addr(), Stride: 8, Size: 8, Site: c.Caller(), Write: write}}
+	c.Sim().Loop(cyclesPerTrip*float64(trips), 0, trips, streams)
 }
 
 func TestLatencies(t *testing.T) {
@@ -47,7 +50,8 @@ func TestLatencies(t *testing.T) {
 	got := nanoseconds(t, one, lines*256, func(c *athread.CPE, _, main mem.Span) { sweep(c, main, 3, false) })
 	simtest.Near(t, "misses stall between the trips", got, lines*(p.Cache.MissNS+32*3*cycle), 1e-3)
 
-	got = nanoseconds(t, cg.Config{CPEs: 1, CacheKB: new(0)}, lines*8, func(c *athread.CPE, _, main mem.Span) { sweep(c, main, 0, false) })
+	got = nanoseconds(t, cg.Config{CPEs: 1, CacheKB: new(0)}, lines*8,
+		func(c *athread.CPE, _, main mem.Span) { sweep(c, main, 0, false) })
 	simtest.Near(t, "uncached loads", got, lines*p.Memory.UncachedNS, 1e-3)
 
 	got = nanoseconds(t, one, blockBytes, func(c *athread.CPE, ldm, main mem.Span) { c.Put(main, ldm) })
@@ -65,7 +69,8 @@ func TestLatencies(t *testing.T) {
 			c.Wait(arrived, 1)
 		}
 	})
-	simtest.Near(t, "an RMA across the mesh", got, (p.RMA.IssueCycles+p.RMA.LatencyCycles+6*p.RMA.HopCycles+p.RMA.BlockCycles)*cycle, 1e-3)
+	simtest.Near(t, "an RMA across the mesh", got,
+		(p.RMA.IssueCycles+p.RMA.LatencyCycles+6*p.RMA.HopCycles+p.RMA.BlockCycles)*cycle, 1e-3)
 
 	got = nanoseconds(t, cg.Config{}, 8, func(c *athread.CPE, _, _ mem.Span) {
 		c.Overhead(10 * c.ID())
@@ -121,7 +126,8 @@ func TestASlowerCPEDoesNotSlowTheMemory(t *testing.T) {
 	slow := chip.Default()
 	slow.CPE.ClockGHz /= 2
 	get := func(c *athread.CPE, ldm, main mem.Span) { c.Get(ldm, main) }
-	simtest.Near(t, "64 gets", nanoseconds(t, cg.Config{Chip: slow}, 64<<10, get), nanoseconds(t, cg.Config{}, 64<<10, get), 1e-3)
+	simtest.Near(t, "64 gets",
+		nanoseconds(t, cg.Config{Chip: slow}, 64<<10, get), nanoseconds(t, cg.Config{}, 64<<10, get), 1e-3)
 }
 
 func TestAnotherGroupsMemoryIsFartherAndItsControllerIsShared(t *testing.T) {
@@ -133,13 +139,15 @@ func TestAnotherGroupsMemoryIsFartherAndItsControllerIsShared(t *testing.T) {
 			start := m.Seconds()
 			simtest.Launch(m, func(c *athread.CPE) {
 				if bytes > blockBytes || c.Rank() == 0 {
-					c.Get(athread.Local[uint8](c, "tile", bytes).Span(0, bytes), field.Span(home(c)*share+share/2, bytes))
+					tile := athread.Local[uint8](c, "tile", bytes)
+					c.Get(tile.Span(0, bytes), field.Span(home(c)*share+share/2, bytes))
 				}
 			})
 			return 1e9*(m.Seconds()-start) - p.Sync.SpawnNS
 		}
 		own, last := (*athread.CPE).Group, func(*athread.CPE) int { return 5 }
-		simtest.Near(t, "a remote get's extra latency", launch(blockBytes, last)-launch(blockBytes, own), p.Memory.RemoteNS, 1e-3)
+		simtest.Near(t, "a remote get's extra latency",
+			launch(blockBytes, last)-launch(blockBytes, own), p.Memory.RemoteNS, 1e-3)
 		simtest.Near(t, "six groups at home", launch(tile, own), 64*tile/blockBytes*p.Memory.ReadNS, 0.01)
 		simtest.Near(t, "six groups at one controller", launch(tile, last), 384*tile/blockBytes*p.Memory.ReadNS, 0.01)
 	})
@@ -151,13 +159,15 @@ func TestTheMPEsCaches(t *testing.T) {
 		field := mem.New[uint8](m, "field", 4<<20)
 		perLine := func(bytes int) float64 {
 			start, lines := m.Seconds(), bytes/p.Host.LineBytes
-			m.Sim().Loop(0, 0, lines, []memory.Stream{{Addr: field.Block().Addr, Stride: int64(p.Host.LineBytes), Size: 8}})
+			streams := []memory.Stream{{Addr: field.Block().Addr, Stride: int64(p.Host.LineBytes), Size: 8}}
+			m.Sim().Loop(0, 0, lines, streams)
 			return 1e9 * (m.Seconds() - start) / float64(lines)
 		}
 		inMemory := p.Host.MissNS / p.Host.MissesInFlight
 		simtest.Near(t, "memory", perLine(4<<20), inMemory, 1e-3)
 		perLine(256 << 10)
-		simtest.Near(t, "L2", perLine(256<<10), float64(p.Host.L2Cycles-p.MPE.LoadCycles)/p.MPE.ClockGHz/p.Host.MissesInFlight, 1e-3)
+		simtest.Near(t, "L2", perLine(256<<10),
+			float64(p.Host.L2Cycles-p.MPE.LoadCycles)/p.MPE.ClockGHz/p.Host.MissesInFlight, 1e-3)
 		perLine(16 << 10)
 		simtest.Near(t, "L1", perLine(16<<10), 0, 0)
 		simtest.Launch(m, func(c *athread.CPE) { sweep(c, field.Span(0, 8<<10), 0, true) })
@@ -175,5 +185,6 @@ func TestAnUncachedUpdateIsALoadAndAStore(t *testing.T) {
 			c.Sim().Loop(0, 0, trips, streams)
 		})
 	}
-	simtest.Near(t, "an update", loop(memory.Stream{Write: true, Updates: true}), loop(memory.Stream{}, memory.Stream{Write: true}), 1e-9)
+	simtest.Near(t, "an update", loop(memory.Stream{Write: true, Updates: true}),
+		loop(memory.Stream{}, memory.Stream{Write: true}), 1e-9)
 }

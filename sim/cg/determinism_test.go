@@ -128,7 +128,8 @@ func TestAnInterruptStopsAnEndlessKernelAndLeavesNoGoroutine(t *testing.T) {
 	if !errors.Is(err, context.Canceled) || runtime.NumGoroutine() > before+1 {
 		t.Errorf("error %v, and %d goroutines after %d", err, runtime.NumGoroutine(), before)
 	}
-	if where := process.Machine.Whereabouts(); where[0].File != "determinism_test.go" || where[len(where)-1].Message != "the MPE waits for the CPEs" {
+	where := process.Machine.Whereabouts()
+	if where[0].File != "determinism_test.go" || where[len(where)-1].Message != "the MPE waits for the CPEs" {
 		t.Errorf("whereabouts: %+v", where)
 	}
 }

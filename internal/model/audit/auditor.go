@@ -28,7 +28,7 @@ type Auditor struct {
 
 	shadows []*shadow
 	spread  *spread
-	dma     pacer
+	dma     dmaTimer
 	locks   []heldLock
 
 	// What is being charged. A stream may have statistics of its own.
@@ -70,7 +70,7 @@ func New(s Setup) *Auditor {
 		onMPE: s.OnMPE, controller: s.Controller, lineBytes: int64(p.LineBytes),
 		fill: blocks*s.Controller.Read + engine.Nanoseconds(p.FillSetupNS), write: s.WholeWrite,
 		spread:  newSpread(cmp.Or(s.CacheKB, usualCacheKB) << 10 / p.LineBytes),
-		dma:     newPacer(s),
+		dma:     newDMATimer(s),
 		subject: s.Subject, cpe: pipeline.Model{Core: s.Chip.CPE, Libm: s.Chip.Libm},
 		clock: engine.Gigahertz(s.Chip.CPE.ClockGHz), cpeClock: engine.Gigahertz(s.Chip.CPE.ClockGHz),
 	}

@@ -25,11 +25,11 @@ func (s *shadow) Miss(addr, _ memory.Addr, dirty uint64) {
 	}
 	a.statsOf(stream).Traffic[s.kind].Add(Traffic{1, a.fill + a.writeService(dirty)})
 	if s.kind == AsIs {
-		a.blame(stream, addr, 1)
+		a.noteClash(stream, addr, 1)
 	}
 }
 
-func (a *Auditor) blame(stream int, line memory.Addr, misses int64) {
+func (a *Auditor) noteClash(stream int, line memory.Addr, misses int64) {
 	if a.onMPE {
 		return
 	}
@@ -107,7 +107,8 @@ func (a *Auditor) walkSpread(trips int, start, end engine.Time) {
 	cursors, fastest := a.spread.cursors[:0], int64(1)
 	for i, s := range a.streams {
 		if !s.Addr.InLDM() {
-			cursors = append(cursors, cursor{Footprint: s.Footprint(trips), stream: i, stride: max(s.Stride, -s.Stride)})
+			stride := max(s.Stride, -s.Stride)
+			cursors = append(cursors, cursor{Footprint: s.Footprint(trips), stream: i, stride: stride})
 			fastest = max(fastest, s.Stride, -s.Stride)
 		}
 	}
@@ -118,7 +119,8 @@ func (a *Auditor) walkSpread(trips int, start, end engine.Time) {
 		for i := range cursors {
 			c := &cursors[i]
 			reach := c.Addr + memory.Addr(last*c.stride+a.streams[c.stream].Size)
-			for c.next = max(c.next, a.lineOf(c.Addr+memory.Addr(from*c.stride))); c.next < reach; c.next += memory.Addr(a.lineBytes) {
+			c.next = max(c.next, a.lineOf(c.Addr+memory.Addr(from*c.stride)))
+			for ; c.next < reach; c.next += memory.Addr(a.lineBytes) {
 				a.enter(c.stream, c.next, c.Footprint, start+perTrip*engine.Time(from))
 			}
 		}
@@ -137,7 +139,7 @@ func (a *Auditor) enter(stream int, addr memory.Addr, f memory.Footprint, now en
 	}
 	if !hit {
 		cost.Add(Traffic{1, a.fill})
-		a.blame(stream, max(addr, f.Addr), -1)
+		a.noteClash(stream, max(addr, f.Addr), -1)
 	} else if a.onMPE {
 		stats.reuse(max(0, now-l.used), Traffic{1, a.fill + a.writeService(words) - cost.Service})
 	}

@@ -10,8 +10,8 @@ import (
 // TileBytes is the size of transfer that advice asks for.
 const TileBytes = 4 << 10
 
-// pacer times a CPE's transfers as if it had the chip to itself.
-type pacer struct {
+// dmaTimer times a CPE's transfers as if it had the chip to itself.
+type dmaTimer struct {
 	params     chip.DMA
 	issue      engine.Time
 	controller *memory.Controller
@@ -21,8 +21,8 @@ type pacer struct {
 	waited, free engine.Time
 }
 
-func newPacer(s Setup) pacer {
-	p := pacer{
+func newDMATimer(s Setup) dmaTimer {
+	p := dmaTimer{
 		params: s.Chip.DMA, controller: s.Controller, wholeWrite: s.WholeWrite,
 		issue: engine.Gigahertz(s.Chip.CPE.ClockGHz).Cycles(s.Chip.DMA.IssueCycles),
 	}
@@ -44,7 +44,7 @@ func piecesOf(span dma.Span) int64 {
 	return (span.Size + span.Block - 1) / span.Block
 }
 
-func (p *pacer) price(span dma.Span, put bool) Transfers {
+func (p *dmaTimer) price(span dma.Span, put bool) Transfers {
 	blocks, service := dma.Demand(span, put, p.controller, p.wholeWrite)
 	latency, perBlock, interval := p.params.GetNS, p.params.GetBlockNS, p.params.GetIntervalNS
 	if put {
@@ -59,7 +59,7 @@ func (p *pacer) price(span dma.Span, put bool) Transfers {
 }
 
 // merged is the share of a tile's transfer that falls on that many bytes.
-func (p *pacer) merged(bytes int64, put bool) Transfers {
+func (p *dmaTimer) merged(bytes int64, put bool) Transfers {
 	tile, share := p.tiles[0], float64(bytes)/TileBytes
 	if put {
 		tile = p.tiles[1]

@@ -73,7 +73,8 @@ func (c *Core) requireSpan(site memory.Site, end string, s dma.Span, inLDM bool)
 	case s.Array == nil:
 		c.badTransfer(site, "", "%s names no array", end)
 	case s.Array.Addr.Far():
-		c.badTransfer(site, "copy it with plain loads and stores", "%s is %v, which no transfer can reach", end, s.Array)
+		c.badTransfer(site, "copy it with plain loads and stores",
+			"%s is %v, which no transfer can reach", end, s.Array)
 	case inLDM && !s.Array.Addr.InLDM():
 		c.badTransfer(site, c.placementFix("buffer")+"; and check the order of the arguments",
 			"%s is %v, which is in main memory", end, s.Array)

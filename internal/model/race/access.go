@@ -35,7 +35,9 @@ const wholeWord = 1<<memory.WordBytes - 1
 
 // Touch checks an access against the earlier ones, and remembers it.
 func (s *Shadow) Touch(a Access, f memory.Footprint) {
-	key := recordKey{site: a.Site, epoch: a.Clock.epoch, ticket: a.Ticket, route: a.Route, write: a.Write, bytes: wholeWord}
+	key := recordKey{
+		site: a.Site, epoch: a.Clock.epoch, ticket: a.Ticket, route: a.Route, write: a.Write, bytes: wholeWord,
+	}
 	if (int64(f.Addr)|f.Size|f.Pitch)%memory.WordBytes == 0 {
 		s.touchWords(a.Clock, key, f)
 		return
@@ -72,7 +74,8 @@ func (s *Shadow) touchWords(c *Clock, key recordKey, f memory.Footprint) {
 		opens := small && (r != nil || len(p.holders) == 0)
 		// If the record has the words, they were checked, and whoever came since checked against them.
 		if r == nil || !s.mask.within(&r.words) || own.mixesRoutes(key) {
-			if _, written := s.mask.common(&p.written, p.wroteRows); written || key.write && p.readRows&s.mask.rows != 0 {
+			_, written := s.mask.common(&p.written, p.wroteRows)
+			if written || key.write && p.readRows&s.mask.rows != 0 {
 				s.check(p, own, key)
 			}
 			r = s.remember(p, own, key)
@@ -154,7 +157,8 @@ func (s *Shadow) remember(p *page, own *party, key recordKey) *record {
 }
 
 func (k recordKey) supersededBy(later recordKey) bool {
-	return k.ticket == 0 && later.ticket == 0 && k.site == later.site && k.write == later.write && k.route == later.route && k.bytes == later.bytes
+	return k.ticket == 0 && later.ticket == 0 && k.site == later.site &&
+		k.write == later.write && k.route == later.route && k.bytes == later.bytes
 }
 
 // spent reports whether a record has nothing left to tell.

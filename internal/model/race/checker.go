@@ -27,8 +27,8 @@ type Checker struct {
 	shadow *Shadow
 	exact  bool // the journal has been handed over
 
-	passages []passage
-	current  *passage // the last, if it can still grow
+	batches  []batch
+	current  *batch // the last, if it can still grow
 	chunks   [][]entry
 	chunk    int
 	weight   int
@@ -36,8 +36,8 @@ type Checker struct {
 	screen   screen
 }
 
-// passage is the accesses that one core made in a row, in one epoch and by one route.
-type passage struct {
+// batch is the accesses that one core made in a row, in one epoch and by one route.
+type batch struct {
 	clock   *Clock
 	then    Clock
 	route   Route
@@ -85,7 +85,7 @@ func (k *Checker) Touch(a Access, f memory.Footprint) {
 	if a.Route == Cached {
 		a.Clock.cachedIn = a.Clock.epoch
 	}
-	if a.Ticket != 0 && !k.exact && !k.takeOff(a, f) {
+	if a.Ticket != 0 && !k.exact && !k.addInFlight(a, f) {
 		k.Exact()
 	}
 	if !k.note(a, f, touch, 1) {
@@ -118,7 +118,8 @@ func (k *Checker) Complete(a Access, f memory.Footprint) {
 	c := a.Clock
 	a.ageCache()
 	if c.core < len(k.inFlight) {
-		k.inFlight[c.core] = slices.DeleteFunc(k.inFlight[c.core], func(t transfer) bool { return t.ticket == a.Ticket })
+		own := &k.inFlight[c.core]
+		*own = slices.DeleteFunc(*own, func(t transfer) bool { return t.ticket == a.Ticket })
 	}
 	if !k.note(a, f, complete, 1) {
 		k.shadow.Complete(a, f)
@@ -145,8 +146,9 @@ func (k *Checker) Forget(c *Clock, addr memory.Addr, size int64) {
 	}
 }
 
-// takeOff reports whether a transfer is clear of its core's others, which the screen does not look at.
-func (k *Checker) takeOff(a Access, f memory.Footprint) bool {
+// addInFlight notes a transfer, and reports whether it
+// is clear of its core's others, which the screen does not look at.
+func (k *Checker) addInFlight(a Access, f memory.Footprint) bool {
 	if k.inFlight == nil {
 		k.inFlight = make([][]transfer, a.Clock.cores)
 	}
@@ -171,8 +173,9 @@ func (k *Checker) note(a Access, f memory.Footprint, what action, weight int) bo
 		return false
 	}
 	p := k.current
-	if p == nil || p.clock != a.Clock || p.then.epoch != a.Clock.epoch || p.route != a.Route || p.ticket != a.Ticket || len(p.entries) == cap(p.entries) {
-		p = k.beginPassage(a)
+	if p == nil || p.clock != a.Clock || p.then.epoch != a.Clock.epoch ||
+		p.route != a.Route || p.ticket != a.Ticket || len(p.entries) == cap(p.entries) {
+		p = k.beginBatch(a)
 	}
 	p.entries = p.entries[:len(p.entries)+1]
 	e := &p.entries[len(p.entries)-1]
@@ -181,7 +184,7 @@ func (k *Checker) note(a Access, f memory.Footprint, what action, weight int) bo
 	return true
 }
 
-func (k *Checker) beginPassage(a Access) *passage {
+func (k *Checker) beginBatch(a Access) *batch {
 	var room []entry
 	if p := k.current; p != nil {
 		room = p.entries[len(p.entries):]
@@ -193,9 +196,9 @@ func (k *Checker) beginPassage(a Access) *passage {
 		room = k.chunks[k.chunk]
 		k.chunk++
 	}
-	k.weight += 3 // a passage is that much larger than an entry
-	k.passages = append(k.passages, passage{a.Clock, *a.Clock, a.Route, a.Ticket, room})
-	k.current = &k.passages[len(k.passages)-1]
+	k.weight += 3 // a batch is that much larger than an entry
+	k.batches = append(k.batches, batch{a.Clock, *a.Clock, a.Route, a.Ticket, room})
+	k.current = &k.batches[len(k.batches)-1]
 	return k.current
 }
 
@@ -209,11 +212,11 @@ func (k *Checker) Exact() *Shadow {
 // apply hands the shadow the journal's entries that reach into the spans, and drops the journal.
 func (k *Checker) apply(spans []span) {
 	// Turn the clocks back, and let them follow the journal.
-	present := make([]Clock, len(k.passages))
-	for i, p := range slices.Backward(k.passages) {
+	present := make([]Clock, len(k.batches))
+	for i, p := range slices.Backward(k.batches) {
 		present[i], *p.clock = *p.clock, p.then
 	}
-	for _, p := range k.passages {
+	for _, p := range k.batches {
 		*p.clock = p.then
 		for i := range p.entries {
 			e := &p.entries[i]
@@ -230,15 +233,15 @@ func (k *Checker) apply(spans []span) {
 			}
 		}
 	}
-	for i, p := range k.passages {
+	for i, p := range k.batches {
 		*p.clock = present[i]
 	}
 	k.dropJournal()
 }
 
 func (k *Checker) dropJournal() {
-	clear(k.passages)
-	k.passages, k.current = k.passages[:0], nil
+	clear(k.batches)
+	k.batches, k.current = k.batches[:0], nil
 }
 
 // Absorb is [Shadow.Absorb].
@@ -247,7 +250,7 @@ func (k *Checker) Absorb(other *Checker) {
 		k.Exact().Absorb(other.Exact())
 		return
 	}
-	k.passages, k.current = append(k.passages, other.passages...), nil
+	k.batches, k.current = append(k.batches, other.batches...), nil
 	other.dropJournal()
 	for core, transfers := range other.inFlight {
 		if len(transfers) > 0 {
@@ -261,7 +264,7 @@ func (k *Checker) Absorb(other *Checker) {
 func (k *Checker) Settle() {
 	switch {
 	case k.exact:
-	case !k.screen.sift(k.passages):
+	case !k.screen.findShared(k.batches):
 		k.Exact()
 	case len(k.screen.shared) > 0:
 		k.apply(k.screen.shared)

@@ -27,8 +27,12 @@ func script(seed uint64, exact bool) (found []Conflict, wrote []bool, screened b
 		if random.IntN(25) == 0 {
 			where = random.IntN(3 * cores)
 		}
-		s := memory.Stream{Addr: base + memory.Addr(where*part+4*random.IntN(200)), Size: 4 + 4*random.Int64N(3), Stride: 4 * random.Int64N(20)}
-		a, f := Access{Clock: clocks[core], Site: memory.Site(1 + step), Route: route, Write: random.IntN(2) == 0}, s.Footprint(1+random.IntN(25))
+		s := memory.Stream{
+			Addr: base + memory.Addr(where*part+4*random.IntN(200)),
+			Size: 4 + 4*random.Int64N(3), Stride: 4 * random.Int64N(20),
+		}
+		a := Access{Clock: clocks[core], Site: memory.Site(1 + step), Route: route, Write: random.IntN(2) == 0}
+		f := s.Footprint(1 + random.IntN(25))
 		if route == DMA {
 			a.Ticket = Ticket(1 + step)
 		}

@@ -128,7 +128,8 @@ func (c *Clock) ReleaseInto(earlier Stamp) Stamp {
 
 // Acquire orders the core after a release.
 func (c *Clock) Acquire(s Stamp) {
-	if core := int(s.core); s.tick == 0 || (!s.mixed || s.view.is(c.view)) && (core == c.core || c.view.of(core) >= s.tick) {
+	core := int(s.core)
+	if s.tick == 0 || (!s.mixed || s.view.is(c.view)) && (core == c.core || c.view.of(core) >= s.tick) {
 		return
 	}
 	c.view = c.with(s)

@@ -171,7 +171,8 @@ func (s *Shadow) collide(p *page, newcomer party) {
 			s.mask = mask{a.rows, a.words}
 			for b := resident.records; b != nil; b = b.next {
 				if offset, found := s.mask.common(&b.words, b.rows); found && a.clashes(b.recordKey) {
-					s.report(Conflict{unordered(a.recordKey, b.recordKey), p.addr + offset, a.side(newcomer.clock), b.side(resident.clock)})
+					problem := unordered(a.recordKey, b.recordKey)
+					s.report(Conflict{problem, p.addr + offset, a.side(newcomer.clock), b.side(resident.clock)})
 				}
 			}
 		}

@@ -52,7 +52,8 @@ func (k *Checker) Thin() {
 			for i := range p.parties {
 				s.dropFlushed(&p.parties[i])
 			}
-			p.parties = slices.Clone(slices.DeleteFunc(p.parties, func(other party) bool { return other.records == nil }))
+			isEmpty := func(other party) bool { return other.records == nil }
+			p.parties = slices.Clone(slices.DeleteFunc(p.parties, isEmpty))
 			p.holders = nil
 		}
 	}

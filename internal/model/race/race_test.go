@@ -27,7 +27,8 @@ func newBench(cores int) *bench {
 }
 
 func (b *bench) touch(core int, route Route, write bool, offset, size int64) {
-	b.checker.Touch(Access{Clock: b.clocks[core], Site: 1, Route: route, Write: write}, memory.Range(base+memory.Addr(offset), size))
+	access := Access{Clock: b.clocks[core], Site: 1, Route: route, Write: write}
+	b.checker.Touch(access, memory.Range(base+memory.Addr(offset), size))
 }
 
 func (b *bench) read(core int, offset int64)  { b.touch(core, Cached, false, offset, 8) }
@@ -183,9 +184,13 @@ func TestTheFirstRaceIsTheOneThatTheDefinitionGives(t *testing.T) {
 				o.order(core, other)
 				continue
 			}
-			s := memory.Stream{Addr: base + 4*memory.Addr(random.IntN(3000)), Size: 4 + 4*random.Int64N(3), Stride: 4 * random.Int64N(40)}
+			s := memory.Stream{
+				Addr: base + 4*memory.Addr(random.IntN(3000)),
+				Size: 4 + 4*random.Int64N(3), Stride: 4 * random.Int64N(40),
+			}
 			f, write := s.Footprint(1+random.IntN(80)), random.IntN(3) == 0
-			b.checker.Touch(Access{Clock: b.clocks[core], Site: memory.Site(1 + random.IntN(3)), Route: Direct, Write: write}, f)
+			site := memory.Site(1 + random.IntN(3))
+			b.checker.Touch(Access{Clock: b.clocks[core], Site: site, Route: Direct, Write: write}, f)
 			races = o.touch(core, write, f)
 			if races != (len(b.found) > 0) {
 				t.Fatalf("trial %d, step %d: found %+v, but the oracle says %v", trial, step, b.found, races)

@@ -17,7 +17,7 @@ const (
 // another touches. A party is one route of one core; all atomics are one party.
 type screen struct {
 	written [memory.Limit / rowBytes / leafRows]*[leafRows]uint64 // a bit for each word
-	order   []*passage
+	order   []*batch
 	writes  []span // of all parties so far
 	shared  []span // whole pages
 	own     []span // reads that hit a write, which may be the party's own
@@ -26,22 +26,22 @@ type screen struct {
 // span is contiguous bytes.
 type span struct{ from, to memory.Addr }
 
-func (p *passage) party() int {
+func (p *batch) party() int {
 	if p.route.atomic() {
 		return -1
 	}
 	return p.clock.core*int(Atomic) + int(p.route)
 }
 
-// sift lists the shared pages and leaves every write marked. It gives up, and
+// findShared lists the shared pages and leaves every write marked. It gives up, and
 // reports false, if much is shared.
-func (s *screen) sift(passages []passage) bool {
+func (s *screen) findShared(batches []batch) bool {
 	s.order = s.order[:0]
-	for i := range passages {
-		s.order = append(s.order, &passages[i])
+	for i := range batches {
+		s.order = append(s.order, &batches[i])
 	}
-	slices.SortFunc(s.order, func(a, b *passage) int { return cmp.Compare(a.party(), b.party()) })
-	var parties [][]*passage
+	slices.SortFunc(s.order, func(a, b *batch) int { return cmp.Compare(a.party(), b.party()) })
+	var parties [][]*batch
 	for rest := s.order; len(rest) > 0; {
 		n := 1
 		for n < len(rest) && rest[n].party() == rest[0].party() {
@@ -75,7 +75,7 @@ func (s *screen) sift(passages []passage) bool {
 
 // collect appends a party's writes, or those of its reads that hit a marked word.
 // A stride too long to list piece by piece counts with its gaps.
-func (s *screen) collect(spans []span, party []*passage, writes bool) []span {
+func (s *screen) collect(spans []span, party []*batch, writes bool) []span {
 	for _, p := range party {
 		for i := range p.entries {
 			e := &p.entries[i]

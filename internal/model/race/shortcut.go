@@ -117,8 +117,10 @@ func (s *Shadow) TouchCached(c *Clock, site memory.Site, addr memory.Addr, size 
 		cut := s.slot(site, tag)
 		first, last := uint(addr)%pageBytes/memory.WordBytes, uint(to-1)%pageBytes/memory.WordBytes
 		rows := uint16(2<<(last/64) - 1<<(first/64))
-		if cut.tag != tag || cut.site != site || cut.turn != s.turn || s.clock != c || s.epoch != c.epoch || rows&^cut.clear != 0 {
-			s.touchWords(c, recordKey{site: site, epoch: c.epoch, route: Cached, write: write, bytes: bytes}, memory.Range(addr, int64(to-addr)))
+		if cut.tag != tag || cut.site != site || cut.turn != s.turn ||
+			s.clock != c || s.epoch != c.epoch || rows&^cut.clear != 0 {
+			key := recordKey{site: site, epoch: c.epoch, route: Cached, write: write, bytes: bytes}
+			s.touchWords(c, key, memory.Range(addr, int64(to-addr)))
 			addr = to
 			continue
 		}
@@ -135,7 +137,8 @@ func (s *Shadow) TouchCached(c *Clock, site memory.Site, addr memory.Addr, size 
 		}
 		if lane := s.Lane(c, site, write); bytes == wholeWord && size <= rowBytes/2 {
 			open := lane.row(to - 1)
-			open.tag, open.site, open.words, open.written = lane.tag|uint64(to-1)/rowBytes, site, &r.words[last/64], written
+			open.tag, open.site = lane.tag|uint64(to-1)/rowBytes, site
+			open.words, open.written = &r.words[last/64], written
 		}
 		addr = to
 	}

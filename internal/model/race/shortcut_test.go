@@ -32,7 +32,8 @@ func TestShortcutsLoseNoRaceAndMakeNoneUp(t *testing.T) {
 				o.order(core, other)
 			}
 			word += random.IntN(6)
-			addr, size, write := base+4*memory.Addr(word), int64(4<<random.IntN(2)<<(random.IntN(20)/19*6)), random.IntN(3) == 0
+			addr, size := base+4*memory.Addr(word), int64(4<<random.IntN(2)<<(random.IntN(20)/19*6))
+			write := random.IntN(3) == 0
 			b.touchQuickly(core, memory.Site(1+random.IntN(2)), addr, size, write)
 			races = o.touch(core, write, memory.Range(addr, size))
 			if races != (len(b.found) > 0) {

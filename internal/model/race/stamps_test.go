@@ -27,7 +27,8 @@ func TestGatheredStampsTellWhatEachWouldAlone(t *testing.T) {
 		consuming.Consume(&consumed)
 		for core := range cores {
 			if want := singly.view.of(core); whole.view.of(core) != want || consuming.view.of(core) != want {
-				t.Fatalf("trial %d: core %d is known up to %x and %x, want %x", trial, core, whole.view.of(core), consuming.view.of(core), want)
+				t.Fatalf("trial %d: core %d is known up to %x and %x, want %x",
+					trial, core, whole.view.of(core), consuming.view.of(core), want)
 			}
 		}
 	}

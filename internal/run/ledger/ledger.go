@@ -61,7 +61,8 @@ func (c *cost) add(more cost) {
 
 // New returns an empty ledger.
 func New(mpe *athread.MPE) *Ledger {
-	return &Ledger{mpe: mpe, machine: mpe.Process().Machine, byPart: map[Part]*account{}, profile: mpe.Process().Profile}
+	process := mpe.Process()
+	return &Ledger{mpe: mpe, machine: process.Machine, byPart: map[Part]*account{}, profile: process.Profile}
 }
 
 // Launches counts the calls of kernels so far, whether or not they were offloaded.
