@@ -58,14 +58,6 @@ const (
 	DoesIO    Obstacle = "it reads or writes files"
 )
 
-// Saving is the time that porting the nest would save.
-func (n Nest) Saving() float64 {
-	if n.Obstacle != "" {
-		return 0
-	}
-	return n.Seconds - n.PredictedSeconds
-}
-
 // Goal is the fewest routines that must be ported for a speedup of the whole
 // run, and the fewest of their nests. It has none if it is out of reach.
 type Goal struct {
@@ -109,24 +101,3 @@ const (
 	ScalarCode      Limiter = "scalar code"
 	ManyLaunches    Limiter = "too many launches"
 )
-
-// places lists the lines that the advice names. It may be nil.
-func (a *Advice) places() (places []*Place) {
-	if a == nil {
-		return nil
-	}
-	for _, k := range a.Kernels {
-		for i := range k.Remedies {
-			places = append(places, &k.Remedies[i].Place)
-		}
-	}
-	for _, r := range a.Routines {
-		for i := range r.Nests {
-			places = append(places, &r.Nests[i].Place)
-		}
-	}
-	for i := range a.TimeLoops {
-		places = append(places, &a.TimeLoops[i])
-	}
-	return places
-}

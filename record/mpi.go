@@ -1,8 +1,5 @@
 package record
 
-// MPIPart names the serial part that holds the time of MPI's calls.
-const MPIPart = "MPI"
-
 // MPI is what a run's ranks spent on each other. In such a record, Seconds is
 // the last rank's, other times are the average rank's, and counts of work are sums.
 type MPI struct {
@@ -26,14 +23,6 @@ type MPICost struct {
 	Bytes    int64   `json:"bytes"`
 }
 
-// Add adds another cost to c.
-func (c *MPICost) Add(other MPICost) {
-	c.Communication += other.Communication
-	c.Waiting += other.Waiting
-	c.Messages += other.Messages
-	c.Bytes += other.Bytes
-}
-
 // Rank is one process.
 type Rank struct {
 	Rank    int     `json:"rank"`
@@ -41,36 +30,9 @@ type Rank struct {
 	MPICost
 }
 
-// Busy is the rank's time outside MPI.
-func (r Rank) Busy() float64 { return r.Seconds - r.Communication - r.Waiting }
-
 // MPICall is one function of MPI. Calls is summed over the ranks.
 type MPICall struct {
 	Name  string `json:"name"`
 	Calls int64  `json:"calls"`
 	MPICost
-}
-
-// Average has the times of the average rank, and the counts of all.
-func (m *MPI) Average() (mean Rank) {
-	for _, r := range m.Ranks {
-		mean.Seconds += r.Seconds
-		mean.Add(r.MPICost)
-	}
-	n := float64(max(1, len(m.Ranks)))
-	mean.Seconds, mean.Communication, mean.Waiting = mean.Seconds/n, mean.Communication/n, mean.Waiting/n
-	return mean
-}
-
-// Imbalance returns the busiest rank, and how many times as busy as the average it is.
-func (m *MPI) Imbalance() (busiest Rank, factor float64) {
-	for _, r := range m.Ranks {
-		if r.Busy() > busiest.Busy() {
-			busiest = r
-		}
-	}
-	if mean := m.Average().Busy(); mean > 0 {
-		return busiest, busiest.Busy() / mean
-	}
-	return busiest, 1
 }

@@ -1,10 +1,5 @@
 package record
 
-import (
-	"cmp"
-	"slices"
-)
-
 // Peaks is the most that the cores in use can do in a second, and the size of one LDM.
 type Peaks struct {
 	VectorFlops float64 `json:"vector_flops"`
@@ -35,10 +30,6 @@ type Frame struct {
 	// Loop, if not 0, makes it a loop of that depth in the function. A record's profile has no such frames.
 	Loop int `json:"loop,omitempty"`
 }
-
-// Runtime is the function of a frame that stands for the runtime's own work in a
-// kernel, such as the closing flush. Its line is the kernel's.
-const Runtime = "(runtime)"
 
 // The kinds of core.
 const (
@@ -72,47 +63,4 @@ type Cost struct {
 	// Loops is how often the line's innermost loop was entered, and Trips all its trips.
 	Loops int64 `json:"loops,omitempty"`
 	Trips int64 `json:"trips,omitempty"`
-}
-
-// Stalls is the cycles in which the core did not compute.
-func (c Cost) Stalls() int64 { return c.Memory + c.Transfer + c.Waiting }
-
-// Add adds another cost to c.
-func (c *Cost) Add(other Cost) {
-	c.Seconds += other.Seconds
-	c.Cycles += other.Cycles
-	c.Memory += other.Memory
-	c.Transfer += other.Transfer
-	c.Waiting += other.Waiting
-	c.Flops += other.Flops
-	c.Misses += other.Misses
-	c.DMAs += other.DMAs
-	c.DMABytes += other.DMABytes
-	c.Loops += other.Loops
-	c.Trips += other.Trips
-}
-
-// Line is a frame's own cost, whoever called it.
-type Line struct {
-	Frame
-	Kernel, Core string
-	Cost
-}
-
-// Lines sums the samples by line, kernel and core, the longest first. The profile may be nil.
-func (p *Profile) Lines() []Line {
-	if p == nil {
-		return nil
-	}
-	var lines []Line
-	index := map[Line]int{}
-	for _, s := range p.Samples {
-		key := Line{Frame: p.Frames[s.Stack[0]], Kernel: s.Kernel, Core: s.Core}
-		if _, known := index[key]; !known {
-			index[key], lines = len(lines), append(lines, key)
-		}
-		lines[index[key]].Add(s.Cost)
-	}
-	slices.SortStableFunc(lines, func(a, b Line) int { return cmp.Compare(b.Seconds, a.Seconds) })
-	return lines
 }

@@ -91,9 +91,19 @@ func holds(newer, old any) bool {
 	return reflect.DeepEqual(newer, old)
 }
 
-// testdata/format1.json stands for records that users have saved. Never edit it.
+// The files in testdata stand for records that users have saved. The release that
+// wrote format 1 made those in format1/, one of each kind. Never edit them.
 func TestAFormat1RecordAlwaysOpensAndLosesNothing(t *testing.T) {
-	paths := []string{"testdata/format1.json", filepath.Join(t.TempDir(), "again.json")}
+	for _, name := range []string{
+		"format1", "format1/amdahl-go", "format1/amdahl-compiled", "format1/advise", "format1/sweep",
+		"format1/range", "format1/inject", "format1/mpi", "format1/findings",
+	} {
+		t.Run(name, func(t *testing.T) { checkWhole(t, "testdata/"+name+".json") })
+	}
+}
+
+func checkWhole(t *testing.T, fixture string) {
+	paths := []string{fixture, filepath.Join(t.TempDir(), "again.json")}
 	r, err := Load(paths[0])
 	if err != nil {
 		t.Fatal(err)

@@ -115,7 +115,7 @@ func (h *Host) attempt(ctx context.Context, w Workload, injector *fault.Injector
 		return nil, err
 	}
 	if w.Source != nil {
-		r.AddSources(func(file string) ([]byte, error) { return fs.ReadFile(w.Source, file) })
+		records.AddSources(r, func(file string) ([]byte, error) { return fs.ReadFile(w.Source, file) })
 	}
 	r.Warnings = append(r.Warnings, cut...)
 	h.guard.Describe(r.Metrics)

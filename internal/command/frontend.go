@@ -10,6 +10,7 @@ import (
 
 	"github.com/swrun/swrun/internal/report"
 	"github.com/swrun/swrun/internal/run"
+	"github.com/swrun/swrun/internal/run/records"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/workload"
 )
@@ -64,7 +65,7 @@ func (sim simulation) checkCompiled(f *flags) error {
 // recordedOrRead prefers the record's copy of a file, which was read where the compiler found it.
 func recordedOrRead(rec *record.Record) report.Source {
 	return func(file string) ([]byte, error) {
-		if text, err := rec.Source(file); err == nil {
+		if text, err := records.Source(rec)(file); err == nil {
 			return text, nil
 		}
 		return os.ReadFile(file)

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/message"
 
 	"github.com/swrun/swrun/internal/report"
+	"github.com/swrun/swrun/internal/run/records"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/sim/chip"
 )
@@ -116,7 +117,7 @@ func checkCorrectness(o outcome) (g Grade) {
 	}
 	slices.Sort(kinds)
 	g.mark("Findings", kinds == nil, cmp.Or(strings.Join(slices.Compact(kinds), ", "), "none"))
-	g.explanation = report.Findings(o.record.Findings, o.record.Source)
+	g.explanation = report.Findings(o.record.Findings, records.Source(o.record))
 	return g
 }
 

@@ -5,6 +5,7 @@ import (
 	"html/template"
 	"slices"
 
+	"github.com/swrun/swrun/internal/run/records"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/sim/chip"
 )
@@ -49,7 +50,7 @@ func parts(r *record.Record) (rows []partRow) {
 // routinesOutside sums what each routine itself spent on the MPE outside all parts.
 func routinesOutside(r *record.Record) (routines []record.Kernel) {
 	index := map[string]int{}
-	for _, l := range r.Profile.Lines() {
+	for _, l := range records.Lines(r.Profile) {
 		if l.Kernel != "" || l.Core != record.MPE || l.File == "" {
 			continue
 		}
@@ -59,7 +60,7 @@ func routinesOutside(r *record.Record) (routines []record.Kernel) {
 		k, cycle := &routines[index[l.Function]], ratio(l.Seconds, float64(l.Cycles))
 		k.Seconds += l.Seconds
 		k.Share += ratio(l.Seconds, r.BaselineSeconds)
-		k.Causes.Compute += cycle * float64(l.Cycles-l.Stalls())
+		k.Causes.Compute += cycle * float64(l.Cycles-records.Stalls(l.Cost))
 		k.Causes.Memory += cycle * float64(l.Memory)
 		k.Causes.Waiting += cycle * float64(l.Waiting+l.Transfer)
 	}

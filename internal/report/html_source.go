@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/swrun/swrun/internal/run/records"
 	"github.com/swrun/swrun/record"
 )
 
@@ -17,7 +18,7 @@ const (
 )
 
 type hotLine struct {
-	record.Line
+	records.Line
 	Place, Anchor, Text string
 	OfRun               float64
 }
@@ -41,7 +42,7 @@ type sourceRow struct {
 
 // sourceViews returns the hottest lines, and listings of the files that they are in, the hottest first.
 func sourceViews(r *record.Record) (hot []hotLine, files []sourceFile) {
-	lines, index := r.Profile.Lines(), map[string]int{}
+	lines, index := records.Lines(r.Profile), map[string]int{}
 	for rank, l := range lines[:min(len(lines), mostListed)] {
 		h := hotLine{Line: l, Place: place(l), OfRun: ratio(l.Seconds, r.Seconds)}
 		if text, held := r.Sources[l.File]; held {
@@ -67,16 +68,16 @@ func sourceViews(r *record.Record) (hot []hotLine, files []sourceFile) {
 	return hot, files
 }
 
-func (f *sourceFile) add(l record.Line, ofRun float64) {
+func (f *sourceFile) add(l records.Line, ofRun float64) {
 	if f.costs[l.Line] == nil {
 		f.costs[l.Line] = &record.Cost{}
 	}
-	f.costs[l.Line].Add(l.Cost)
+	records.AddCost(f.costs[l.Line], l.Cost)
 	f.OfRun += ofRun
 }
 
 // excerpt is a line's text and, since loops' own lines look alike, the start of a loop's body.
-func (f *sourceFile) excerpt(l record.Line) string {
+func (f *sourceFile) excerpt(l records.Line) string {
 	end := l.Line
 	if l.Loops > 0 {
 		end = min(l.Line+1, len(f.text))

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/swrun/swrun/internal/run/records"
 	"github.com/swrun/swrun/record"
 )
 
@@ -90,7 +91,7 @@ func (p *page) routine(routine record.Routine, total float64) {
 	}
 	var before, after float64
 	for _, n := range routine.Nests[shown:] {
-		before, after = before+n.Seconds, after+n.Seconds-n.Saving()
+		before, after = before+n.Seconds, after+n.Seconds-records.Saving(n)
 	}
 	if rest := len(routine.Nests) - shown; rest > 0 {
 		p.hang(indent, fmt.Sprintf("and %s, %s together: %s",

@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/pprof/profile"
 
+	"github.com/swrun/swrun/internal/run/records"
 	"github.com/swrun/swrun/record"
 )
 
@@ -45,7 +46,7 @@ func Pprof(r *record.Record) ([]byte, error) {
 	}
 	for _, s := range r.Profile.Samples {
 		sample := &profile.Sample{
-			Value: []int64{s.Cycles, s.Stalls(), s.Misses, s.DMABytes, s.Flops, int64(math.Round(s.Seconds * 1e9))},
+			Value: []int64{s.Cycles, records.Stalls(s.Cost), s.Misses, s.DMABytes, s.Flops, int64(math.Round(s.Seconds * 1e9))},
 			Label: map[string][]string{"kernel": {Clean(cmp.Or(s.Kernel, "(none)"))}, "core": {Clean(s.Core)}},
 		}
 		for _, frame := range s.Stack {

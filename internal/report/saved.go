@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/swrun/swrun/internal/run/records"
 	"github.com/swrun/swrun/record"
 )
 
@@ -17,7 +18,7 @@ func Saved(r *record.Record) string {
 	p.table(balance(r))
 	p.hotLines(r)
 	if len(r.Findings) > 0 {
-		p.text.WriteString("\n" + Findings(r.Findings, r.Source))
+		p.text.WriteString("\n" + Findings(r.Findings, records.Source(r)))
 	}
 	return p.String()
 }
@@ -79,7 +80,7 @@ func ldmUsed(k record.Kernel) (bytes int64) {
 }
 
 func (p *page) hotLines(r *record.Record) {
-	lines := r.Profile.Lines()
+	lines := records.Lines(r.Profile)
 	if len(lines) == 0 {
 		return
 	}
@@ -93,9 +94,9 @@ func (p *page) hotLines(r *record.Record) {
 	p.table(t)
 }
 
-func place(l record.Line) string {
+func place(l records.Line) string {
 	name := l.Function
-	if l.File != "" && l.Function != record.Runtime {
+	if l.File != "" && l.Function != records.Runtime {
 		name = fmt.Sprintf("%s:%d", l.File, l.Line)
 	}
 	if l.Kernel != "" {
@@ -105,8 +106,8 @@ func place(l record.Line) string {
 }
 
 func stalled(c record.Cost) string {
-	if c.Stalls() == 0 {
+	if records.Stalls(c) == 0 {
 		return absent
 	}
-	return percent(float64(c.Stalls()) / float64(c.Cycles))
+	return percent(float64(records.Stalls(c)) / float64(c.Cycles))
 }

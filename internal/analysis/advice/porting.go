@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/swrun/swrun/internal/analysis/profile"
+	"github.com/swrun/swrun/internal/run/records"
 	"github.com/swrun/swrun/record"
 )
 
@@ -48,7 +49,7 @@ func (r Run) addPorting(a *record.Advice) {
 	}
 }
 
-func saving(r record.Routine) float64 { return sum(r.Nests, record.Nest.Saving) }
+func saving(r record.Routine) float64 { return sum(r.Nests, records.Saving) }
 
 func (s survey) routine(name string) *record.Routine {
 	if _, known := s.index[name]; !known {
@@ -114,8 +115,9 @@ func (s survey) choose(l *loop) []candidate {
 	}
 	named := len(s.advice.TimeLoops)
 	within, whole := s.chooseWithin(l), s.estimate(l)
-	saved := sum(within, candidate.Saving)
-	if len(within) > 0 && (saved > deeper*whole.Saving() || saved == 0 && whole.Obstacle != "" && l.meanTrips() < 2) {
+	saved := sum(within, func(c candidate) float64 { return records.Saving(c.Nest) })
+	onlyWraps := saved == 0 && whole.Obstacle != "" && l.meanTrips() < 2
+	if len(within) > 0 && (saved > deeper*records.Saving(whole) || onlyWraps) {
 		return within
 	}
 	s.advice.TimeLoops = s.advice.TimeLoops[:named] // they are part of this nest's trips
@@ -130,7 +132,7 @@ func reach(speedup, seconds float64, routines []record.Routine) record.Goal {
 	for _, r := range fewest(routines, saving, needed) {
 		goal.Routines, nests = append(goal.Routines, r.Name), append(nests, r.Nests...)
 	}
-	goal.Nests = len(fewest(nests, record.Nest.Saving, needed))
+	goal.Nests = len(fewest(nests, records.Saving, needed))
 	return goal
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/swrun/swrun/athread"
 	"github.com/swrun/swrun/gomp"
+	"github.com/swrun/swrun/internal/run/records"
 	"github.com/swrun/swrun/internal/testkit/simtest"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/record"
@@ -77,7 +78,7 @@ func costUnder(r *record.Record, comment string) (cost record.Cost) {
 			f := r.Profile.Frames[i]
 			return strings.HasSuffix(simtest.Line(source, finding.Position{File: f.File, Line: f.Line}), "// "+comment)
 		}) {
-			cost.Add(s.Cost)
+			records.AddCost(&cost.Cost, s.Cost)
 		}
 	}
 	return cost
@@ -88,9 +89,9 @@ func TestTheLinesAddUpToWhatTheLedgerCounted(t *testing.T) {
 	for _, k := range slices.Concat(r.Kernels, r.Serial) {
 		var sum record.Cost
 		var busy float64
-		for _, l := range r.Profile.Lines() {
+		for _, l := range records.Lines(r.Profile) {
 			if l.Kernel == k.Name && l.Cycles > 0 {
-				sum.Add(l.Cost)
+				records.AddCost(&sum.Cost, l.Cost)
 				busy += l.Seconds * float64(l.Cycles-l.Waiting) / float64(l.Cycles)
 			}
 		}

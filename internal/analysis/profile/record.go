@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/run/records"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/sim/cg"
 )
@@ -55,7 +56,7 @@ func (p *Part) samples(m *cg.Machine) (samples []sample) {
 		}
 		frames := n.frames()
 		if frames == nil {
-			frames = []record.Frame{{Function: record.Runtime, File: p.at.File, Line: p.at.Line}}
+			frames = []record.Frame{{Function: records.Runtime, File: p.at.File, Line: p.at.Line}}
 		}
 		samples = append(samples, sample{
 			record.Sample{Kernel: p.name, Core: core, Cost: cost(counters, clock, cores)}, frames,
@@ -87,7 +88,7 @@ func cost(t cg.Counters, clock engine.Clock, cores int) record.Cost {
 		Memory:  cycles(t.Memory), Transfer: cycles(t.Transfer), Waiting: cycles(t.Waiting),
 		Flops: t.Flops, Misses: t.Misses, DMAs: t.DMAs, DMABytes: t.DMABytes, Loops: t.Loops, Trips: t.Trips,
 	}
-	c.Cycles = cycles(t.Compute) + c.Stalls()
+	c.Cycles = cycles(t.Compute) + records.Stalls(c)
 	return c
 }
 
@@ -97,11 +98,11 @@ func fold(samples []sample, keep int, frameOf func(sample) record.Frame) []sampl
 	if len(samples) <= keep {
 		return samples
 	}
-	kept, index := slices.Clone(samples[:keep]), map[record.Line]int{}
+	kept, index := slices.Clone(samples[:keep]), map[records.Line]int{}
 	for _, s := range samples[keep:] {
-		key := record.Line{Frame: frameOf(s), Kernel: s.Kernel, Core: s.Core}
+		key := records.Line{Frame: frameOf(s), Kernel: s.Kernel, Core: s.Core}
 		if i, known := index[key]; known {
-			kept[i].Add(s.Cost)
+			records.AddCost(&kept[i].Cost, s.Cost)
 		} else {
 			index[key], kept = len(kept), append(kept, sample{s.Sample, []record.Frame{key.Frame}})
 		}

@@ -6,23 +6,24 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/swrun/swrun/internal/run/records"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/sim/finding"
 )
 
 // MergeRanks makes one record of those of a job's ranks, which it uses up. Each has its MPI.
 // Times become the average rank's, and counts of work the sum; but the run lasts as long as its last rank.
-func MergeRanks(records []*record.Record, ranks int) *record.Record {
-	all, weight := *records[0], 1/float64(len(records))
-	all.Settings.Ranks = ranks
-	if ranks > 1 {
-		all.Findings = mergeFindings(records)
+func MergeRanks(ranks []*record.Record, count int) *record.Record {
+	all, weight := *ranks[0], 1/float64(len(ranks))
+	all.Settings.Ranks = count
+	if count > 1 {
+		all.Findings = mergeFindings(ranks)
 	}
-	all.Kernels = mergeParts(records, weight, func(r *record.Record) []record.Kernel { return r.Kernels })
-	all.Serial = mergeParts(records, weight, func(r *record.Record) []record.Kernel { return r.Serial })
-	all.Unpriced = mergeCalls(records, func(r *record.Record) []record.Call { return r.Unpriced })
-	all.Loops, all.MPI, all.Profile = mergeLoops(records), mergeMPI(records, weight), mergeProfiles(records, weight)
-	for _, r := range records[1:] {
+	all.Kernels = mergeParts(ranks, weight, func(r *record.Record) []record.Kernel { return r.Kernels })
+	all.Serial = mergeParts(ranks, weight, func(r *record.Record) []record.Kernel { return r.Serial })
+	all.Unpriced = mergeCalls(ranks, func(r *record.Record) []record.Call { return r.Unpriced })
+	all.Loops, all.MPI, all.Profile = mergeLoops(ranks), mergeMPI(ranks, weight), mergeProfiles(ranks, weight)
+	for _, r := range ranks[1:] {
 		all.Seconds, all.Stopped = max(all.Seconds, r.Seconds), all.Stopped || r.Stopped
 		all.Launch = cmp.Or(all.Launch, r.Launch)
 		all.Warnings = union(all.Warnings, r.Warnings)
@@ -32,9 +33,9 @@ func MergeRanks(records []*record.Record, ranks int) *record.Record {
 		all.Peaks.MPEFlops += r.Peaks.MPEFlops
 		all.Peaks.MemoryBytes += r.Peaks.MemoryBytes
 	}
-	if i := slices.IndexFunc(all.Serial, func(k record.Kernel) bool { return k.Name == record.MPIPart }); i >= 0 {
+	if i := slices.IndexFunc(all.Serial, func(k record.Kernel) bool { return k.Name == records.MPIPart }); i >= 0 {
 		all.Serial[i].Bound = record.Imbalance
-		if mean := all.MPI.Average(); mean.Communication >= mean.Waiting {
+		if mean := records.AverageRank(all.MPI); mean.Communication >= mean.Waiting {
 			all.Serial[i].Bound = record.Network
 		}
 	}
@@ -50,10 +51,10 @@ func union(a, b []string) []string {
 	return a
 }
 
-// classes sorts the items of all records by a key, in order of first use.
-func classes[T any, K comparable](records []*record.Record, items func(*record.Record) []T, key func(T) K) (all [][]T) {
+// classes sorts the items of all ranks by a key, in order of first use.
+func classes[T any, K comparable](ranks []*record.Record, items func(*record.Record) []T, key func(T) K) (all [][]T) {
 	index := map[K]int{}
-	for _, r := range records {
+	for _, r := range ranks {
 		for _, item := range items(r) {
 			if _, known := index[key(item)]; !known {
 				index[key(item)], all = len(all), append(all, nil)
@@ -65,7 +66,7 @@ func classes[T any, K comparable](records []*record.Record, items func(*record.R
 }
 
 // mergeFindings names the rank, and folds the repeats on other ranks.
-func mergeFindings(records []*record.Record) (merged []finding.Finding) {
+func mergeFindings(ranks []*record.Record) (merged []finding.Finding) {
 	ranked := func(r *record.Record) []finding.Finding {
 		for i := range r.Findings {
 			r.Findings[i].Rank = &r.MPI.Ranks[0].Rank
@@ -76,7 +77,7 @@ func mergeFindings(records []*record.Record) (merged []finding.Finding) {
 		other := append(slices.Clone(f.Notes), finding.Note{})[0]
 		return fmt.Sprint(f.Kind, f.Position, other.Position)
 	}
-	for _, same := range classes(records, ranked, key) {
+	for _, same := range classes(ranks, ranked, key) {
 		f := same[0]
 		who := fmt.Sprint("rank ", *f.Rank)
 		if len(same) > 1 {
@@ -89,8 +90,8 @@ func mergeFindings(records []*record.Record) (merged []finding.Finding) {
 }
 
 // mergeParts takes a part's calls, bound, loads and LDM from the rank on which it takes longest.
-func mergeParts(records []*record.Record, weight float64, parts func(*record.Record) []record.Kernel) (merged []record.Kernel) {
-	for _, same := range classes(records, parts, func(k record.Kernel) string { return k.Name }) {
+func mergeParts(ranks []*record.Record, weight float64, parts func(*record.Record) []record.Kernel) (merged []record.Kernel) {
+	for _, same := range classes(ranks, parts, func(k record.Kernel) string { return k.Name }) {
 		slowest := slices.MaxFunc(same, func(a, b record.Kernel) int { return cmp.Compare(a.Seconds, b.Seconds) })
 		sum := record.Kernel{
 			Name: slowest.Name, File: slowest.File, Line: slowest.Line, Calls: slowest.Calls,
@@ -114,8 +115,8 @@ func mergeParts(records []*record.Record, weight float64, parts func(*record.Rec
 	return merged
 }
 
-func mergeCalls(records []*record.Record, calls func(*record.Record) []record.Call) (merged []record.Call) {
-	for _, same := range classes(records, calls, func(c record.Call) string { return c.Name }) {
+func mergeCalls(ranks []*record.Record, calls func(*record.Record) []record.Call) (merged []record.Call) {
+	for _, same := range classes(ranks, calls, func(c record.Call) string { return c.Name }) {
 		sum := same[0]
 		for _, c := range same[1:] {
 			sum.Calls += c.Calls
@@ -126,7 +127,7 @@ func mergeCalls(records []*record.Record, calls func(*record.Record) []record.Ca
 	return merged
 }
 
-func mergeLoops(records []*record.Record) (merged []record.Loop) {
+func mergeLoops(ranks []*record.Record) (merged []record.Loop) {
 	most := 0
 	loops := func(r *record.Record) []record.Loop {
 		most = max(most, len(r.Loops))
@@ -136,7 +137,7 @@ func mergeLoops(records []*record.Record) (merged []record.Loop) {
 		l.Trips, l.Cycles = 0, 0
 		return l
 	}
-	for _, same := range classes(records, loops, place) {
+	for _, same := range classes(ranks, loops, place) {
 		sum := place(same[0])
 		for _, l := range same {
 			sum.Trips += l.Trips
@@ -148,20 +149,20 @@ func mergeLoops(records []*record.Record) (merged []record.Loop) {
 	return merged[:most]
 }
 
-func mergeMPI(records []*record.Record, weight float64) *record.MPI {
-	m := &record.MPI{Untimed: mergeCalls(records, func(r *record.Record) []record.Call { return r.MPI.Untimed })}
-	for _, r := range records {
+func mergeMPI(ranks []*record.Record, weight float64) *record.MPI {
+	m := &record.MPI{Untimed: mergeCalls(ranks, func(r *record.Record) []record.Call { return r.MPI.Untimed })}
+	for _, r := range ranks {
 		m.Ranks = append(m.Ranks, r.MPI.Ranks...)
 		m.SecondsWithoutKernels = max(m.SecondsWithoutKernels, r.MPI.SecondsWithoutKernels)
 		m.ArrivalOrder = union(m.ArrivalOrder, r.MPI.ArrivalOrder)
 	}
 	slices.Sort(m.ArrivalOrder)
 	calls := func(r *record.Record) []record.MPICall { return r.MPI.Calls }
-	for _, same := range classes(records, calls, func(c record.MPICall) string { return c.Name }) {
+	for _, same := range classes(ranks, calls, func(c record.MPICall) string { return c.Name }) {
 		sum := record.MPICall{Name: same[0].Name}
 		for _, c := range same {
 			sum.Calls += c.Calls
-			sum.Add(c.MPICost)
+			records.AddMPICost(&sum.MPICost, c.MPICost)
 		}
 		sum.Communication, sum.Waiting = weight*sum.Communication, weight*sum.Waiting
 		m.Calls = append(m.Calls, sum)
@@ -172,7 +173,7 @@ func mergeMPI(records []*record.Record, weight float64) *record.MPI {
 	return m
 }
 
-func mergeProfiles(records []*record.Record, weight float64) *record.Profile {
+func mergeProfiles(ranks []*record.Record, weight float64) *record.Profile {
 	merged, numbers := &record.Profile{}, map[record.Frame]int{}
 	renumbered := func(r *record.Record) []record.Sample {
 		if r.Profile == nil {
@@ -189,10 +190,10 @@ func mergeProfiles(records []*record.Record, weight float64) *record.Profile {
 		}
 		return r.Profile.Samples
 	}
-	for _, same := range classes(records, renumbered, func(s record.Sample) string { return fmt.Sprint(s.Core, s.Stack, s.Kernel) }) {
+	for _, same := range classes(ranks, renumbered, func(s record.Sample) string { return fmt.Sprint(s.Core, s.Stack, s.Kernel) }) {
 		sum := same[0]
 		for _, s := range same[1:] {
-			sum.Add(s.Cost)
+			records.AddCost(&sum.Cost, s.Cost)
 		}
 		sum.Seconds *= weight
 		merged.Samples = append(merged.Samples, sum)

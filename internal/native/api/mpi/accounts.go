@@ -9,6 +9,7 @@ import (
 	"github.com/swrun/swrun/internal/native/exec/process"
 	"github.com/swrun/swrun/internal/run"
 	"github.com/swrun/swrun/internal/run/ledger"
+	"github.com/swrun/swrun/internal/run/records"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/finding"
@@ -65,7 +66,7 @@ func (r *Rank) enter(f *process.Fiber, a *process.Args) uint64 {
 	r.current, r.began, r.waited = r.called(f, a[0]), r.now(), 0
 	r.p.Meter = unmetered{r.p.Meter}
 	if r.measuring() && !r.p.InKernel() {
-		r.part = new(r.ledger.Open(ledger.Part{Name: record.MPIPart, Serial: true}, func() finding.Position {
+		r.part = new(r.ledger.Open(ledger.Part{Name: records.MPIPart, Serial: true}, func() finding.Position {
 			return finding.Position{}
 		}))
 	}

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/swrun/swrun/internal/native/api/mpi"
+	"github.com/swrun/swrun/internal/run/records"
 	"github.com/swrun/swrun/internal/testkit/nativetest"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/sim/finding"
@@ -134,9 +135,9 @@ func (c cases) repeatExactly(t *testing.T) {
 		}
 	}
 	const messages = 4*6 + 1
-	if len(ends["s"]) != messages || rec.MPI.Average().Messages != messages {
+	if len(ends["s"]) != messages || records.AverageRank(rec.MPI).Messages != messages {
 		t.Errorf("the trace has %d messages and the record %d, want %d",
-			len(ends["s"]), rec.MPI.Average().Messages, messages)
+			len(ends["s"]), records.AverageRank(rec.MPI).Messages, messages)
 	}
 	for id, sent := range ends["s"] {
 		if ends["f"][id] <= sent {
@@ -174,12 +175,12 @@ func (c cases) leaveWaitingOutOfTheCeiling(t *testing.T) {
 	if log != "old\n42\n42\n" || strings.Count(result.Stdout, "rank") != 2 || rec.Warnings != nil {
 		t.Errorf("the log holds %q: %v", log, result)
 	}
-	_, imbalance := rec.MPI.Imbalance()
+	_, imbalance := records.Imbalance(rec.MPI)
 	if math.Abs(rec.Offloaded()-0.5) > 0.02 || rec.Speedup < 3 || rec.Ceiling() < rec.Speedup || imbalance < 1.8 {
 		t.Errorf("share %g, speedup %g, ceiling %g, imbalance %g",
 			rec.Offloaded(), rec.Speedup, rec.Ceiling(), imbalance)
 	}
-	if least := rec.MPI.Average().Communication; rec.MPI.SecondsWithoutKernels < least {
+	if least := records.AverageRank(rec.MPI).Communication; rec.MPI.SecondsWithoutKernels < least {
 		t.Errorf("the ceiling rests on %g s, less than the %g s of communication", rec.MPI.SecondsWithoutKernels, least)
 	}
 }

@@ -65,3 +65,23 @@ func TestAnotherProgramCanBeTheBaseline(t *testing.T) {
 		}
 	}
 }
+
+func TestStopAfterComparesOnlyTheSameWork(t *testing.T) {
+	t.Parallel()
+	dir := nativetest.Dir(t, map[string]string{"a.c": `double a[64];
+int main(void) {
+  for (int step = 0; step < 3; step++) {
+#pragma omp target teams distribute parallel for
+    for (int i = 0; i < 64; i++) a[i] += i;
+  }
+}
+`, "serial.c": "int main(void) { return 0; }\n"})
+	result, rec := nativetest.Simulate(t, dir, "amdahl", "a.c", "--stop-after", "2")
+	if result.Status != 0 || rec.Speedup == 0 || !rec.Stopped {
+		t.Error(result)
+	}
+	result, rec = nativetest.Simulate(t, dir, "amdahl", "a.c", "--stop-after", "2", "--baseline", "serial.c")
+	if result.Status != 2 || rec.Speedup != 0 || !strings.Contains(result.Stderr, "not the same work") {
+		t.Error(result)
+	}
+}

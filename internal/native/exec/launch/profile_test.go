@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/swrun/swrun/internal/run/records"
 	"github.com/swrun/swrun/internal/testkit/nativetest"
 	"github.com/swrun/swrun/record"
 )
@@ -95,8 +96,8 @@ int main(void) {
   }
 }`}), "run", "window.c")
 	var sum record.Cost
-	for _, l := range rec.Profile.Lines() {
-		sum.Add(l.Cost)
+	for _, l := range records.Lines(rec.Profile) {
+		records.AddCost(&sum.Cost, l.Cost)
 	}
 	if sum.Flops != 2*5000 || math.Abs(sum.Seconds/rec.Seconds-1) > 1e-9 {
 		t.Errorf("the profile has %+v of %g s: %v", sum, rec.Seconds, result)

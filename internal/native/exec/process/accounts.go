@@ -9,6 +9,7 @@ import (
 	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/offload/cores"
 	"github.com/swrun/swrun/internal/run/ledger"
+	"github.com/swrun/swrun/internal/run/records"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/sim/finding"
 )
@@ -183,7 +184,7 @@ func (p *Process) Record() (*record.Record, error) {
 		return nil, err
 	}
 	maps.Copy(r.Metrics, a.metrics)
-	r.AddSources(p.Image.Source)
+	records.AddSources(r, p.Image.Source)
 	if p.Meter != nil {
 		p.Meter.Describe(r)
 	}

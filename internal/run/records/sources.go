@@ -1,8 +1,10 @@
-package record
+package records
 
 import (
 	"io/fs"
 	"strings"
+
+	"github.com/swrun/swrun/record"
 )
 
 const (
@@ -15,11 +17,11 @@ const (
 // AddSources copies in the files that the findings and the profile name, so that
 // the record stands alone. Once they fill their allowance, the hottest first, a
 // file keeps only the lines that are named. One that cannot be read is left out.
-func (r *Record) AddSources(read func(file string) ([]byte, error)) {
-	files, named := r.namedLines()
+func AddSources(r *record.Record, read func(file string) ([]byte, error)) {
+	files, named := namedLines(r)
 	r.Sources = map[string]string{}
 	room := sourceBytes
-	defer r.quoteAdvice()
+	defer quoteAdvice(r)
 	for _, file := range files {
 		text, err := read(file)
 		switch {
@@ -32,9 +34,9 @@ func (r *Record) AddSources(read func(file string) ([]byte, error)) {
 	}
 }
 
-func (r *Record) quoteAdvice() {
+func quoteAdvice(r *record.Record) {
 	lines := map[string][]string{}
-	for _, at := range r.Advice.places() {
+	for _, at := range advisedPlaces(r.Advice) {
 		if lines[at.File] == nil {
 			lines[at.File] = strings.Split(r.Sources[at.File], "\n")
 		}
@@ -45,16 +47,18 @@ func (r *Record) quoteAdvice() {
 	}
 }
 
-// Source returns the text of a file that the record holds.
-func (r *Record) Source(file string) ([]byte, error) {
-	text, held := r.Sources[file]
-	if !held {
-		return nil, fs.ErrNotExist
+// Source returns a reader of the files that the record holds.
+func Source(r *record.Record) func(file string) ([]byte, error) {
+	return func(file string) ([]byte, error) {
+		text, held := r.Sources[file]
+		if !held {
+			return nil, fs.ErrNotExist
+		}
+		return []byte(text), nil
 	}
-	return []byte(text), nil
 }
 
-func (r *Record) namedLines() (files []string, lines map[string]map[int]bool) {
+func namedLines(r *record.Record) (files []string, lines map[string]map[int]bool) {
 	lines = map[string]map[int]bool{}
 	name := func(file string, line int) {
 		if file == "" {
@@ -71,7 +75,7 @@ func (r *Record) namedLines() (files []string, lines map[string]map[int]bool) {
 			name(note.File, note.Line)
 		}
 	}
-	for _, at := range r.Advice.places() {
+	for _, at := range advisedPlaces(r.Advice) {
 		name(at.File, at.Line)
 	}
 	if r.Profile != nil {
@@ -95,4 +99,25 @@ func excerpts(text string, wanted map[int]bool) string {
 		}
 	}
 	return out.String()
+}
+
+// advisedPlaces lists the lines that the advice names. It may be nil.
+func advisedPlaces(a *record.Advice) (places []*record.Place) {
+	if a == nil {
+		return nil
+	}
+	for _, k := range a.Kernels {
+		for i := range k.Remedies {
+			places = append(places, &k.Remedies[i].Place)
+		}
+	}
+	for _, r := range a.Routines {
+		for i := range r.Nests {
+			places = append(places, &r.Nests[i].Place)
+		}
+	}
+	for i := range a.TimeLoops {
+		places = append(places, &a.TimeLoops[i])
+	}
+	return places
 }

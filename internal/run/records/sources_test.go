@@ -1,10 +1,11 @@
-package record
+package records
 
 import (
 	"strings"
 	"testing"
 	"testing/fstest"
 
+	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/sim/finding"
 )
 
@@ -13,11 +14,13 @@ func TestAFileThatDoesNotFitKeepsTheLinesThatAreNamed(t *testing.T) {
 		"small.c": {Data: []byte("whole\n")},
 		"huge.c":  {Data: []byte("one\ntwo\nthree\nfour\n" + strings.Repeat("x", sourceBytes))},
 	}
-	r := Record{
+	r := record.Record{
 		Findings: []finding.Finding{{Position: finding.Position{File: "huge.c", Line: 4}}},
-		Profile:  &Profile{Frames: []Frame{{File: "huge.c", Line: 2}, {File: "small.c", Line: 1}, {File: "gone.c", Line: 1}}},
+		Profile: &record.Profile{Frames: []record.Frame{
+			{File: "huge.c", Line: 2}, {File: "small.c", Line: 1}, {File: "gone.c", Line: 1},
+		}},
 	}
-	r.AddSources(files.ReadFile)
+	AddSources(&r, files.ReadFile)
 	if len(r.Sources) != 2 || r.Sources["small.c"] != "whole\n" || r.Sources["huge.c"] != "\ntwo\n\nfour" {
 		t.Errorf("%.100q", r.Sources)
 	}

@@ -1,0 +1,40 @@
+package chip
+
+import (
+	"os"
+	"reflect"
+	"testing"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+// The release that wrote format 1 made this file, with every parameter that it had. Never edit it.
+func TestAFullFormat1FileLosesNothing(t *testing.T) {
+	const path = "testdata/format1-full.toml"
+	c, err := Load(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	text, _ := os.ReadFile(path)
+	var read, written map[string]any
+	for tree, text := range map[*map[string]any][]byte{&read: text, &written: c.TOML()} {
+		err := toml.Unmarshal(text, tree)
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	compared := 0
+	for section, table := range read {
+		old, _ := table.(map[string]any) // format and base are no tables
+		again, _ := written[section].(map[string]any)
+		for key, parameter := range old {
+			compared++
+			if !reflect.DeepEqual(again[key], parameter) {
+				t.Errorf("%s.%s was %v, and is %v", section, key, parameter, again[key])
+			}
+		}
+	}
+	if compared != 88 || c.CPE.ClockGHz != 2 || c.LDM.KB != 512 {
+		t.Errorf("%d parameters, with %v", compared, c.Differences())
+	}
+}
