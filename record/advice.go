@@ -85,7 +85,7 @@ type Remedy struct {
 	PredictedSeconds float64 `json:"predicted_seconds"`
 }
 
-// Limiter is a fault of a kernel's that has a remedy.
+// Limiter is a cause of a kernel's slowness that has a remedy.
 type Limiter string
 
 // The limiters.

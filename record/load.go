@@ -55,11 +55,14 @@ func decode(text []byte) (*Record, error) {
 	mismatch, mistyped := errors.AsType[*json.UnmarshalTypeError](err)
 	switch {
 	case broken && endsEarly(text) && bytes.Contains(start, []byte(`"format"`)):
-		return nil, fmt.Errorf("is truncated: the run record breaks off after %d bytes; copy or save it again", len(text))
+		return nil, fmt.Errorf("is truncated: the run record breaks off after %d bytes; copy or save it again",
+			len(text))
 	case broken:
-		return nil, fmt.Errorf("is not a run record: line %d is not JSON: %w", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), err)
+		line := 1 + bytes.Count(text[:syntax.Offset], []byte("\n"))
+		return nil, fmt.Errorf("is not a run record: line %d is not JSON: %w", line, err)
 	case r.Format > Format:
-		return nil, fmt.Errorf("is a record of format %d, and this swrun reads up to format %d: use a newer swrun", r.Format, Format)
+		return nil, fmt.Errorf("is a record of format %d, and this swrun reads up to format %d: use a newer swrun",
+			r.Format, Format)
 	case r.Kernels == nil || r.Format < 1 && !mistyped:
 		return nil, errors.New(`is not a run record: it has no "format" and "kernels"; save one with --json`)
 	case mistyped:

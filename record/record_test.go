@@ -132,13 +132,17 @@ func TestLoadRefusesWhatIsNoRecord(t *testing.T) {
 		"kernel,seconds\n":     "line 1 is not JSON",
 		`[1]`:                  "not a run record",
 		`{"format": 1}`:        "not a run record",
-		`{"format": 1, "kernels": [], "seconds": "2"}`:                           `damaged run record: "seconds" cannot be this string`,
+
+		`{"format": 1, "kernels": [], "seconds": "2"}`: `damaged run record: "seconds" cannot be this string`,
+
 		`{"format": 1, "kernels": [{"seconds": -1}]}`:                            "a time of -1 seconds",
 		`{"format": 1, "kernels": [], "profile": {"samples": [{"stack": [0]}]}}`: "not among the profile's frames",
 		`{"format": 1, "kernels": [], "sweep": {"keys": ["a"], "runs": [{}]}}`:   "0 values for 1 keys",
 		"\ufeff" + `{"format": 2}`:                                               "use a newer swrun",
-		`{"name": "package"}`:                                                    `not a run record: it has no "format"`,
-		`{"format": 9, "kernels": {}}`:                                           "format 9",
+
+		`{"name": "package"}`: `not a run record: it has no "format"`,
+
+		`{"format": 9, "kernels": {}}`: "format 9",
 	} {
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 			t.Fatal(err)

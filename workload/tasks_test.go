@@ -56,7 +56,8 @@ func TestTasksAndVariantsHaveABaseline(t *testing.T) {
 		})
 		choice, err := gomp.NewChoice("gather", "")
 		for range 6 {
-			chosen = append(chosen, h.Variants(choice, gomp.OnCPEs("dma", g.copied), gomp.OnMPE("plain", g.cached), gomp.OnCPEs("cache", g.cached)))
+			chosen = append(chosen, h.Variants(choice,
+				gomp.OnCPEs("dma", g.copied), gomp.OnMPE("plain", g.cached), gomp.OnCPEs("cache", g.cached)))
 		}
 		return err
 	}}

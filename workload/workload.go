@@ -76,8 +76,8 @@ func (w Workload) options(config Config) (map[string]string, error) {
 	case config.Protect == Replicate && !w.Replicates:
 		return nil, fmt.Errorf("%s has no tasks to replicate", w.Name)
 	case w.Partitioned && config.Kernel != "" && config.Groups > 1:
-		return nil, fmt.Errorf("a kernel of %s runs alone on one core group only, since each group has data of its own; "+
-			"run all of %[1]s to time it on %d", w.Name, config.Groups)
+		return nil, fmt.Errorf("a kernel of %s runs alone on one core group only, "+
+			"since each group has data of its own; run all of %[1]s to time it on %d", w.Name, config.Groups)
 	case config.StopAfter < 0:
 		return nil, fmt.Errorf("cannot stop after %d launches", config.StopAfter)
 	}

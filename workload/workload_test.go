@@ -25,7 +25,8 @@ var source embed.FS
 const rows, width, steps = 128, 1024, 3
 
 func of(run func(*workload.Host) error) workload.Workload {
-	return workload.Workload{Name: "test", Source: source, Run: run, Options: []workload.Option{{Name: "style", Default: "a", Choices: []string{"a", "b"}}}}
+	style := workload.Option{Name: "style", Default: "a", Choices: []string{"a", "b"}}
+	return workload.Workload{Name: "test", Source: source, Run: run, Options: []workload.Option{style}}
 }
 
 func must(t *testing.T) func(*record.Record, error) *record.Record {
@@ -81,7 +82,8 @@ func TestAmdahlAddsUp(t *testing.T) {
 		shares, seconds = shares+k.Share, seconds+k.Seconds
 		c := k.Causes
 		simtest.Near(t, k.Name+" by cause", c.Compute+c.Memory+c.Transfer+c.Waiting+c.Launch, k.Seconds, 1e-6)
-		if string(k.Bound) != k.Name || k.Calls != steps || !strings.Contains(simtest.Line(source, finding.Position{File: k.File, Line: k.Line}), k.Name) {
+		line := simtest.Line(source, finding.Position{File: k.File, Line: k.Line})
+		if string(k.Bound) != k.Name || k.Calls != steps || !strings.Contains(line, k.Name) {
 			t.Errorf("kernel: %+v", k)
 		}
 	}
@@ -94,7 +96,8 @@ func TestAmdahlAddsUp(t *testing.T) {
 	slowMisses.Cache.MissNS = 1000
 	few := must(t)(workload.Amdahl(t.Context(), of(limits), workload.Config{Chip: slowMisses, CPEs: 4, Groups: 2}))
 	if few.BaselineSeconds != r.BaselineSeconds || few.Kernels[0].Bound != record.MemoryLatency {
-		t.Errorf("on 8 CPEs: a baseline of %v after %v, and %+v", few.BaselineSeconds, r.BaselineSeconds, few.Kernels[0])
+		t.Errorf("on 8 CPEs: a baseline of %v after %v, and %+v",
+			few.BaselineSeconds, r.BaselineSeconds, few.Kernels[0])
 	}
 }
 
@@ -120,7 +123,8 @@ func TestOneKernelAndAnEarlyStop(t *testing.T) {
 		t.Errorf("one kernel: %+v", one)
 	}
 	early := must(t)(workload.Amdahl(t.Context(), of(limits), workload.Config{StopAfter: 5}))
-	if !early.Stopped || early.Kernels[0].Calls != 2 || early.Kernels[1].Calls != 1 || early.Speedup == 0 || early.Failed() {
+	if !early.Stopped || early.Kernels[0].Calls != 2 || early.Kernels[1].Calls != 1 ||
+		early.Speedup == 0 || early.Failed() {
 		t.Errorf("five launches: %+v", early)
 	}
 }
@@ -138,7 +142,8 @@ func TestRunsThatStopAtDifferentWorkAreNotCompared(t *testing.T) {
 	})
 	for stop, refused := range map[int]bool{0: false, 1: true, 2: true, 4: true, 5: false} {
 		r, err := workload.Amdahl(t.Context(), staged, workload.Config{StopAfter: stop})
-		if refused != (err != nil) || refused && !strings.Contains(err.Error(), "not the same work") || !refused && r.Speedup == 0 {
+		if refused != (err != nil) || refused && !strings.Contains(err.Error(), "not the same work") ||
+			!refused && r.Speedup == 0 {
 			t.Errorf("stopping after %d: %v", stop, err)
 		}
 	}
@@ -156,7 +161,8 @@ func TestWrongResultsAreNotVerified(t *testing.T) {
 		"a twin that differs": func(h *workload.Host) {
 			out := mem.New[float64](h, "out", 64)
 			h.Result(out)
-			h.Spawn("fill", func(c *athread.CPE) { out.Set(c, c.ID(), 1) }, func(th *gomp.Thread) { addOne(th, out, 0, 63) })
+			h.Spawn("fill", func(c *athread.CPE) { out.Set(c, c.ID(), 1) },
+				func(th *gomp.Thread) { addOne(th, out, 0, 63) })
 		},
 		"scratch that was never set": func(h *workload.Host) {
 			out := mem.New[float64](h, "out", 1)
@@ -166,7 +172,9 @@ func TestWrongResultsAreNotVerified(t *testing.T) {
 			})
 		},
 	} {
-		if r := must(t)(workload.Amdahl(t.Context(), of(func(h *workload.Host) error { run(h); return nil }), workload.Config{})); r.Verified == nil || *r.Verified {
+		w := of(func(h *workload.Host) error { run(h); return nil })
+		r := must(t)(workload.Amdahl(t.Context(), w, workload.Config{}))
+		if r.Verified == nil || *r.Verified {
 			t.Errorf("%s: %+v", name, r.Checks)
 		}
 	}
@@ -202,15 +210,17 @@ func TestBadUsageIsAnError(t *testing.T) {
 		w      workload.Workload
 		config workload.Config
 	}{
-		`no size "huge"`:        {of(limits), workload.Config{Size: "huge"}},
-		`no option "stile"`:     {of(limits), workload.Config{Options: map[string]string{"stile": "a"}}},
-		"choose a or b":         {of(limits), workload.Config{Options: map[string]string{"style": "c"}}},
-		`never ran a kernel`:    {of(limits), workload.Config{Kernel: "none"}},
-		"7 core groups":         {of(limits), workload.Config{Groups: 7}},
-		"65 CPEs":               {of(limits), workload.Config{CPEs: 65}},
-		"a cache of 64 KB":      {of(limits), workload.Config{CacheKB: new(64)}},
-		"the workload's reason": {of(func(*workload.Host) error { return errors.New("the workload's reason") }), workload.Config{}},
-		"embed":                 {unembedded, workload.Config{}},
+		`no size "huge"`:     {of(limits), workload.Config{Size: "huge"}},
+		`no option "stile"`:  {of(limits), workload.Config{Options: map[string]string{"stile": "a"}}},
+		"choose a or b":      {of(limits), workload.Config{Options: map[string]string{"style": "c"}}},
+		`never ran a kernel`: {of(limits), workload.Config{Kernel: "none"}},
+		"7 core groups":      {of(limits), workload.Config{Groups: 7}},
+		"65 CPEs":            {of(limits), workload.Config{CPEs: 65}},
+		"a cache of 64 KB":   {of(limits), workload.Config{CacheKB: new(64)}},
+		"the workload's reason": {
+			of(func(*workload.Host) error { return errors.New("the workload's reason") }), workload.Config{},
+		},
+		"embed": {unembedded, workload.Config{}},
 	} {
 		if _, err := workload.Run(t.Context(), c.w, c.config); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("want an error that says %q: %v", want, err)

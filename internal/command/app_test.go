@@ -38,7 +38,8 @@ func (o outcome) expect(status int, stdout, stderr string) {
 		return strings.Contains(strings.Join(strings.Fields(text), " "), phrase) && (phrase != "" || text == "")
 	}
 	if o.status != status || !says(o.stdout, stdout) || !says(o.stderr, stderr) {
-		o.Errorf("%s: want status %d, %q and %q; got %d\n%s\n%s", o.line, status, stdout, stderr, o.status, o.stdout, o.stderr)
+		o.Errorf("%s: want status %d, %q and %q; got %d\n%s\n%s",
+			o.line, status, stdout, stderr, o.status, o.stdout, o.stderr)
 	}
 }
 
@@ -61,24 +62,31 @@ func TestRunAndAmdahl(t *testing.T) {
 	if run.Speedup != 0 || amdahl.Speedup <= 1 || amdahl.Seconds != run.Seconds || len(run.Kernels) != 2 {
 		t.Errorf("run %+v\namdahl %+v", run, amdahl)
 	}
-	if _, one := recorded(t, several(), "amdahl ramp/double"); len(one.Kernels) != 1 || one.Kernels[0].Name != "double" {
+	_, one := recorded(t, several(), "amdahl ramp/double")
+	if len(one.Kernels) != 1 || one.Kernels[0].Name != "double" {
 		t.Errorf("one kernel: %+v", one.Kernels)
 	}
 }
 
 func TestFlagsReachTheSimulationAndTheCommandLineWins(t *testing.T) {
 	t.Setenv("SWRUN_FLAGS", `--cpes 8 --groups=3 --set 'cpe.clock_ghz = 1' --set mpe.clock_ghz=1`)
-	_, rec := recorded(t, several(), "run ramp --groups 2 --cache 0 --stack main --size medium --set mpe.clock_ghz=3 --stop-after 1")
+	_, rec := recorded(t, several(), "run ramp --groups 2 --cache 0 --stack main "+
+		"--size medium --set mpe.clock_ghz=3 --stop-after 1")
 	s := rec.Settings
 	if s.CPEs != 8 || s.Groups != 2 || s.CacheKB != 0 || s.Stack != "main" || s.Size != "medium" ||
-		s.Parameters["cpe.clock_ghz"] != 1 || s.Parameters["mpe.clock_ghz"] != 3 || !rec.Stopped || len(rec.Kernels) != 1 {
+		s.Parameters["cpe.clock_ghz"] != 1 || s.Parameters["mpe.clock_ghz"] != 3 ||
+		!rec.Stopped || len(rec.Kernels) != 1 {
 		t.Errorf("%+v\n%+v", s, rec)
 	}
 	invoke(t, several(), "amdahl --kernel 0.5:2").expect(0, "1.33x", "")
 }
 
 func TestAFaultInTheVariableIsBlamedOnIt(t *testing.T) {
-	for value, want := range map[string]string{"--cpe 8": "unknown flag: --cpe; did you mean --cpes?", "ramp": `"ramp" is not a flag`, "'open": "EOF"} {
+	for value, want := range map[string]string{
+		"--cpe 8": "unknown flag: --cpe; did you mean --cpes?",
+		"ramp":    `"ramp" is not a flag`,
+		"'open":   "EOF",
+	} {
 		t.Setenv("SWRUN_FLAGS", value)
 		invoke(t, several(), "run ramp").expect(2, "", "swrun: SWRUN_FLAGS: "+want)
 		invoke(t, several(), "run --help").expect(0, "--cpes N", "")
@@ -87,7 +95,9 @@ func TestAFaultInTheVariableIsBlamedOnIt(t *testing.T) {
 
 func TestAFailedRunStillWritesItsRecord(t *testing.T) {
 	for _, command := range []string{"run", "amdahl"} {
-		for fault, want := range map[string]string{"race": "| shared.Set(t, 0, 1)", "crash": "on purpose", "wrong": "the result is wrong"} {
+		for fault, want := range map[string]string{
+			"race": "| shared.Set(t, 0, 1)", "crash": "on purpose", "wrong": "the result is wrong",
+		} {
 			o, rec := recorded(t, several(), command+" ramp --opt fault="+fault)
 			o.expect(3, "FAILED", want)
 			if !rec.Failed() {
@@ -121,32 +131,34 @@ func TestTheRecordCanHaveStandardOutputToItself(t *testing.T) {
 }
 
 func TestBadUsage(t *testing.T) {
+	const chipFile = "../../sim/chip/sw26010.toml"
+	const overwritesChip = "run ramp --groups 99 --chip " + chipFile + " --json " + chipFile
 	for line, want := range map[string]string{
-		"walk ramp":                     `unknown command "walk"`,
-		"run":                           "no TARGET was given; choose from ramp, idle",
-		"run rmap":                      `"rmap" is no workload, file or folder`,
-		"run double":                    "did you mean ramp/double?",
-		"run ramp/doubel":               "double",
-		"run ramp idle":                 "give one TARGET",
-		"run ramp -- 5":                 "takes no arguments",
-		"run app.go":                    "give its folder",
-		"run ../../go.mod":              "not a kind of file",
-		"run ramp --groups 0":           "1 or more",
-		"run ramp --groups 7":           "7",
-		"run ramp --cpes 65":            "65",
-		"run ramp --cache 64":           "64",
-		"run ramp --stop-after -1":      "1 or more",
-		"run ramp --size larg":          "did you mean large?",
-		"run ramp --allow datarace":     "did you mean data-race?",
-		"run ramp --opt fault":          "--opt takes KEY=VALUE",
-		"run ramp --opt faul=none":      "fault",
-		"run ramp --set ldm.kb=64":      "--set: cache.large_kb = 128 leaves nothing",
-		"run ramp --set \x1b[2J=1":      `"\x1b[2J"`,
-		"run ramp --\x1b[2J":            `--\x1b[2J`,
-		"run ramp --chip sw26010p":      "did you mean sw26010?",
-		"run ramp --json=":              "the name is empty",
-		"run idle --json none/run.json": `cannot write "none/run.json"`,
-		"run ramp --chip ../../sim/chip/sw26010.toml --json ../../sim/chip/sw26010.toml --groups 99": "would overwrite the chip file",
+		"walk ramp":                      `unknown command "walk"`,
+		"run":                            "no TARGET was given; choose from ramp, idle",
+		"run rmap":                       `"rmap" is no workload, file or folder`,
+		"run double":                     "did you mean ramp/double?",
+		"run ramp/doubel":                "double",
+		"run ramp idle":                  "give one TARGET",
+		"run ramp -- 5":                  "takes no arguments",
+		"run app.go":                     "give its folder",
+		"run ../../go.mod":               "not a kind of file",
+		"run ramp --groups 0":            "1 or more",
+		"run ramp --groups 7":            "7",
+		"run ramp --cpes 65":             "65",
+		"run ramp --cache 64":            "64",
+		"run ramp --stop-after -1":       "1 or more",
+		"run ramp --size larg":           "did you mean large?",
+		"run ramp --allow datarace":      "did you mean data-race?",
+		"run ramp --opt fault":           "--opt takes KEY=VALUE",
+		"run ramp --opt faul=none":       "fault",
+		"run ramp --set ldm.kb=64":       "--set: cache.large_kb = 128 leaves nothing",
+		"run ramp --set \x1b[2J=1":       `"\x1b[2J"`,
+		"run ramp --\x1b[2J":             `--\x1b[2J`,
+		"run ramp --chip sw26010p":       "did you mean sw26010?",
+		"run ramp --json=":               "the name is empty",
+		"run idle --json none/run.json":  `cannot write "none/run.json"`,
+		overwritesChip:                   "would overwrite the chip file",
 		"list nothing":                   "choose from ramp, idle",
 		"amdahl --kernel 40:12":          "percentage, as 40%",
 		"amdahl --kernel NaN:12":         "the share must be",
@@ -173,10 +185,11 @@ func TestFormula(t *testing.T) {
 
 func TestListChipAndVersion(t *testing.T) {
 	for line, want := range map[string]string{
-		"":                                  "Available Commands",
-		"--version":                         "swrun version",
-		"list":                              "ramp A ramp, doubled idle Nothing at all",
-		"list ramp":                         "ramp/double Double it Options for --opt, with their defaults fault=none What goes wrong (none, race,",
+		"":          "Available Commands",
+		"--version": "swrun version",
+		"list":      "ramp A ramp, doubled idle Nothing at all",
+		"list ramp": "ramp/double Double it Options for --opt, with their defaults " +
+			"fault=none What goes wrong (none, race,",
 		"chip sw26010":                      "ldm.kb 64 KB",
 		"chip --set cpe.clock_ghz=3 --toml": `clock_ghz = { value = 3, unit = "GHz", confidence = "given"`,
 	} {

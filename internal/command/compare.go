@@ -19,7 +19,8 @@ func compareCommand() *cobra.Command {
 		Short: "Show two saved runs side by side, kernel by kernel",
 		Args:  recordFiles(2),
 	}
-	limit := cmd.Flags().String("fail-above", "", "exit with 3 if the run or any kernel is slower by more than `PERCENT`")
+	limit := cmd.Flags().String("fail-above", "",
+		"exit with 3 if the run or any kernel is slower by more than `PERCENT`")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		gated := cmd.Flags().Changed("fail-above")
 		percent, err := strconv.ParseFloat(strings.TrimSpace(strings.TrimSuffix(*limit, "%")), 64)
@@ -40,11 +41,11 @@ func compareCommand() *cobra.Command {
 		if _, err := io.WriteString(cmd.OutOrStdout(), c.Text(args[0], args[1])); err != nil || !gated {
 			return err
 		}
-		faults := c.Regressions(percent / 100)
-		for _, fault := range faults {
-			cmd.PrintErrf("%s: %s\n", report.Clean(cmd.Root().Name()), report.Clean(fault))
+		regressions := c.Regressions(percent / 100)
+		for _, regression := range regressions {
+			cmd.PrintErrf("%s: %s\n", report.Clean(cmd.Root().Name()), report.Clean(regression))
 		}
-		if len(faults) > 0 {
+		if len(regressions) > 0 {
 			return statusFailed
 		}
 		return nil

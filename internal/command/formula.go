@@ -24,7 +24,8 @@ func formula(f *flags, kernels []string) error {
 			unused = append(unused, flag.Name)
 		}
 	})
-	if err := cmp.Or(f.inheritedErr, f.refuse("--kernel, which simulates nothing", unused...), f.checkRecordFile()); err != nil {
+	err := cmp.Or(f.inheritedErr, f.refuse("--kernel, which simulates nothing", unused...), f.checkRecordFile())
+	if err != nil {
 		return err
 	}
 	rec, total := &record.Record{}, 0.0
@@ -46,7 +47,8 @@ func formula(f *flags, kernels []string) error {
 func parseKernel(text string) (k record.Kernel, err error) {
 	share, speedup, ok := strings.Cut(text, ":")
 	if !ok {
-		return k, errors.New("give SHARE:SPEEDUP, as in 0.4:12, and no TARGET (a workload's kernel is run as WORKLOAD/KERNEL)")
+		return k, errors.New("give SHARE:SPEEDUP, as in 0.4:12, and no TARGET " +
+			"(a workload's kernel is run as WORKLOAD/KERNEL)")
 	}
 	digits, isPercent := strings.CutSuffix(strings.TrimSpace(share), "%")
 	k.Share, err = strconv.ParseFloat(digits, 64)

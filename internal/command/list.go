@@ -63,7 +63,10 @@ func describe(w workload.Workload) string {
 		options = append(options, [2]string{o.Name + "=" + o.Default, meaning})
 	}
 	text := report.Paragraph(strings.TrimSuffix(w.Name+": "+w.Summary, ": "))
-	for _, section := range []string{report.List("Kernels", kernels), report.List("Options for --opt, with their defaults", options)} {
+	for _, section := range []string{
+		report.List("Kernels", kernels),
+		report.List("Options for --opt, with their defaults", options),
+	} {
 		if section != "" {
 			text += "\n" + section
 		}

@@ -21,7 +21,8 @@ func TestProgressShowsOnlyInALongRunOnATerminalAndLeavesNoTrace(t *testing.T) {
 		shown.close()
 		shown.show(1)
 		const bar = "ramp [===============               ]  50%  host time 2s"
-		if want := "\r" + bar + "\r" + strings.Repeat(" ", len(bar)) + "\r"; terminal.String() != want || pipe.Len() > 0 {
+		want := "\r" + bar + "\r" + strings.Repeat(" ", len(bar)) + "\r"
+		if terminal.String() != want || pipe.Len() > 0 {
 			t.Errorf("drew %q, and %q in a pipe", terminal.String(), pipe.String())
 		}
 	})

@@ -100,7 +100,8 @@ func reportCommand() *cobra.Command {
 func recordFiles(n int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		if len(args) != n {
-			return fmt.Errorf("%s takes %s, as --json FILE saves one, and not %d", cmd.Name(), report.Count(n, "run record"), len(args))
+			return fmt.Errorf("%s takes %s, as --json FILE saves one, and not %d",
+				cmd.Name(), report.Count(n, "run record"), len(args))
 		}
 		return nil
 	}

@@ -11,7 +11,9 @@ import (
 )
 
 func TestOnlyTheMainRunOfAGoWorkloadWritesFiles(t *testing.T) {
-	for line, want := range map[string]int{"amdahl --cpes 2": 1, "sweep --vary cpes=1,2,3": 1, "inject --cpes 2 --runs 2": 0} {
+	for line, want := range map[string]int{
+		"amdahl --cpes 2": 1, "sweep --vary cpes=1,2,3": 1, "inject --cpes 2 --runs 2": 0,
+	} {
 		w, folder := ramp.Workload(), t.TempDir()
 		plain := w.Run
 		w.Run = func(h *workload.Host) error {

@@ -20,7 +20,8 @@ func read(t *testing.T, path string) string {
 
 func TestASavedRunStandsAlone(t *testing.T) {
 	t.Chdir(t.TempDir())
-	invoke(t, several(), "amdahl ramp --opt fault=race --json race.json --trace trace.json").expect(3, "Whole speedup", "data-race")
+	invoke(t, several(), "amdahl ramp --opt fault=race --json race.json --trace trace.json").
+		expect(3, "Whole speedup", "data-race")
 	if trace := read(t, "trace.json"); !json.Valid([]byte(trace)) || strings.Count(trace, `"name":"double"`) != 1+64 {
 		t.Errorf("the trace is not that of the one offloaded run:\n%.500s", trace)
 	}
@@ -54,7 +55,8 @@ func TestCompareFailsOnlyAboveItsLimit(t *testing.T) {
 	invoke(t, several(), "run ramp --opt fault=crash --json crash.json")
 	invoke(t, several(), "amdahl --kernel 0.5:2 --json formula.json")
 	invoke(t, App{}, "compare fast.json slow.json").expect(0, "Whole run", "")
-	invoke(t, App{}, "compare fast.json slow.json --fail-above 5%").expect(3, "double", "double is slower by more than 5%")
+	invoke(t, App{}, "compare fast.json slow.json --fail-above 5%").
+		expect(3, "double", "double is slower by more than 5%")
 	invoke(t, App{}, "compare fast.json slow.json --fail-above 100000").expect(0, "double", "")
 	invoke(t, App{}, "compare fast.json fast.json --fail-above 0").expect(0, "same", "")
 	invoke(t, App{}, "compare slow.json crash.json --fail-above 5").expect(3, "Warning", "the new run failed (crash)")
@@ -68,7 +70,8 @@ func TestEachRunOfASweepIsTheRunThatItsFlagsGive(t *testing.T) {
 	o, swept := recorded(t, several(), sweep)
 	o.expect(0, "Fastest: cpes=8, cpe.clock_ghz=2, fault=none", "")
 	for _, run := range swept.Sweep.Runs {
-		_, alone := recorded(t, several(), "amdahl ramp/double --cpes "+run.Values[0]+" --set cpe.clock_ghz="+run.Values[1])
+		_, alone := recorded(t, several(),
+			"amdahl ramp/double --cpes "+run.Values[0]+" --set cpe.clock_ghz="+run.Values[1])
 		if run.Seconds != alone.Seconds || run.Speedup != alone.Speedup {
 			t.Errorf("%+v, but alone %g s and %gx", run, alone.Seconds, alone.Speedup)
 		}
@@ -87,7 +90,8 @@ func encoded(rec *record.Record) string {
 }
 
 func TestASweepGoesOnPastAFailedRunAndRefusesABadOne(t *testing.T) {
-	invoke(t, several(), "sweep ramp --vary fault=none,crash,wrong").expect(3, "FAILED: crash wrong - - FAILED: wrong result", "the run with fault=crash failed")
+	invoke(t, several(), "sweep ramp --vary fault=none,crash,wrong").
+		expect(3, "FAILED: crash wrong - - FAILED: wrong result", "the run with fault=crash failed")
 	invoke(t, several(), "sweep ramp --vary cpes=1,2 --csv -").expect(0, "cpes,seconds,speedup,failure 1,", "Fastest")
 	for flags, want := range map[string]string{
 		"":                            "say what to vary",

@@ -39,7 +39,8 @@ func HTML(r *record.Record) ([]byte, error) {
 	notes.closing(r)
 	v := view{
 		Title: Clean(r.Target), About: Clean(describe(r)), Cautions: cautions(r), Headlines: headlines(r),
-		Findings: Findings(r.Findings, records.Source(r)), Parts: partRows(r), Chips: chipViews(r), Notes: notes.String(),
+		Findings: Findings(r.Findings, records.Source(r)),
+		Parts:    partRows(r), Chips: chipViews(r), Notes: notes.String(),
 	}
 	if r.Target == "" {
 		v.Title, v.About = "swrun", ""

@@ -46,7 +46,9 @@ func Pprof(r *record.Record) ([]byte, error) {
 	}
 	for _, s := range r.Profile.Samples {
 		sample := &profile.Sample{
-			Value: []int64{s.Cycles, records.Stalls(s.Cost), s.Misses, s.DMABytes, s.Flops, int64(math.Round(s.Seconds * 1e9))},
+			Value: []int64{
+				s.Cycles, records.Stalls(s.Cost), s.Misses, s.DMABytes, s.Flops, int64(math.Round(s.Seconds * 1e9)),
+			},
 			Label: map[string][]string{"kernel": {Clean(cmp.Or(s.Kernel, "(none)"))}, "core": {Clean(s.Core)}},
 		}
 		for _, frame := range s.Stack {

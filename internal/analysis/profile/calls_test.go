@@ -81,7 +81,7 @@ func TestAHugeProfileIsFoldedAndLosesNoTime(t *testing.T) {
 	profile := p.Record([]*Part{part})
 	var sum record.Cost
 	for _, s := range profile.Samples {
-		records.AddCost(&sum.Cost, s.Cost)
+		records.AddCost(&sum, s.Cost)
 	}
 	if len(profile.Samples) > 2*mostStacks+1 || sum.Flops != stacks || len(profile.Samples[0].Stack) != 2 {
 		t.Errorf("%d samples with %d flops, the first %+v", len(profile.Samples), sum.Flops, profile.Samples[0])

@@ -19,7 +19,9 @@ import (
 const atOnce = 4
 
 // speedups runs the program on each chip, while the progress goes from one fraction to another.
-func (s Study) speedups(ctx context.Context, like *record.Record, chips []chip.Chip, stopAfter int, from, to float64) ([][]float64, error) {
+func (s Study) speedups(
+	ctx context.Context, like *record.Record, chips []chip.Chip, stopAfter int, from, to float64,
+) ([][]float64, error) {
 	all, errs := make([][]float64, len(chips)), make([]error, len(chips))
 	var done atomic.Int64
 	var runs errgroup.Group

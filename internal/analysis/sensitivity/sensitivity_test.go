@@ -51,7 +51,8 @@ func TestIntervalsAreTheExtremesOverTheRanges(t *testing.T) {
 	simtest.Near(t, "the whole, most", r.Range.Speedup.High, 110*21/(25*1.02), 1e-9)
 	simtest.Near(t, "b, least", r.Kernels[1].SpeedupRange.Low, 90/(200*0.020), 1e-9)
 	simtest.Near(t, "b, most", r.Kernels[1].SpeedupRange.High, 110/(25*0.005), 1e-9)
-	if ranked := r.Range.Parameters; len(ranked) != 3 || ranked[0].Key != "cache.miss_ns" || ranked[2].Key != "mpe_cache.miss_ns" {
+	ranked := r.Range.Parameters
+	if len(ranked) != 3 || ranked[0].Key != "cache.miss_ns" || ranked[2].Key != "mpe_cache.miss_ns" {
 		t.Errorf("ranking: %+v", ranked)
 	}
 }

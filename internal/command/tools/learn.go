@@ -44,7 +44,8 @@ or else to the first that has not passed.`,
 			return err
 		},
 	}
-	cmd.PersistentFlags().StringVar(&s.dir, "dir", "", "the lessons' `folder` (default: the one that you are in, or "+learn.DefaultDir+")")
+	cmd.PersistentFlags().StringVar(&s.dir, "dir", "",
+		"the lessons' `folder` (default: the one that you are in, or "+learn.DefaultDir+")")
 	cmd.PersistentFlags().StringVar(&s.language, "lang", "", "work in this `language` from now on: c, fortran or go")
 	cmd.AddCommand(
 		s.onExercise("check", "Grade a lesson on its result, its findings and its cycles", s.check),
@@ -90,7 +91,8 @@ func (s *student) open(cmd *cobra.Command) error {
 	}
 	dir := cmp.Or(s.dir, learn.Enclosing(s.here), learn.DefaultDir)
 	if _, err := os.Stat(dir); err != nil && cmd.Name() != "learn" {
-		return fmt.Errorf("there are no lessons in %s: go to their folder, give it with --dir, or unpack them with 'swrun learn'", dir)
+		return fmt.Errorf("there are no lessons in %s: "+
+			"go to their folder, give it with --dir, or unpack them with 'swrun learn'", dir)
 	}
 	var unpacked int
 	s.course, unpacked, err = learn.Open(dir, swrun)
@@ -144,7 +146,8 @@ func (s *student) check(cmd *cobra.Command, e learn.Exercise) error {
 		return err
 	}
 	if !grade.Passed() {
-		fmt.Fprintf(out, "%s\nNot yet. 'swrun learn run %d' shows where the time goes, and 'swrun learn hint %[2]d' helps.\n", grade, e.Number())
+		fmt.Fprintf(out, "%s\nNot yet. 'swrun learn run %d' shows where the time goes, "+
+			"and 'swrun learn hint %[2]d' helps.\n", grade, e.Number())
 		return command.Status(3)
 	}
 	_, err = fmt.Fprintf(out, "%s\nPassed. %s", grade, s.course.Directions(s.here))

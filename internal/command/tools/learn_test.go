@@ -31,7 +31,8 @@ func TestLearnPicksTheLessonAndLanguage(t *testing.T) {
 		t.Chdir(filepath.Join(home, learn.DefaultDir, step.in))
 		var out strings.Builder
 		app := command.App{Commands: []*cobra.Command{learnCommand()}, Stdout: &out, Stderr: &out}
-		if status := app.Run(t.Context(), strings.Fields(step.line)); status != step.status || !strings.Contains(out.String(), step.want) {
+		status := app.Run(t.Context(), strings.Fields(step.line))
+		if status != step.status || !strings.Contains(out.String(), step.want) {
 			t.Errorf("%q in %s: status %d, and no %q in\n%s", step.line, step.in, status, step.want, &out)
 		}
 	}

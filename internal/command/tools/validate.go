@@ -85,7 +85,9 @@ func calibrateCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		longest := slices.MaxFunc(sets, func(a, b validate.Set) int { return cmp.Compare(len(a.Points), len(b.Points)) })
+		longest := slices.MaxFunc(sets, func(a, b validate.Set) int {
+			return cmp.Compare(len(a.Points), len(b.Points))
+		})
 		base, err := tool.Chip(longest.Chip)
 		if err != nil {
 			return err
@@ -93,7 +95,8 @@ func calibrateCommand() *cobra.Command {
 		sets = slices.DeleteFunc(sets, func(set validate.Set) bool {
 			foreign := set.Named && set.Chip != base.Name
 			if foreign {
-				fmt.Fprint(cmd.ErrOrStderr(), report.Paragraph(fmt.Sprintf("Leaving out %s, which is of the %s.", set.Name, set.Chip)))
+				note := fmt.Sprintf("Leaving out %s, which is of the %s.", set.Name, set.Chip)
+				fmt.Fprint(cmd.ErrOrStderr(), report.Paragraph(note))
 			}
 			return foreign
 		})
@@ -111,7 +114,9 @@ func calibrateCommand() *cobra.Command {
 		} else {
 			err = atomicfile.Write(*output, fit.Fitted.TOML())
 		}
-		metrics := map[string]float64{"mean_error": fit.After, "initial_error": fit.Before, "cross_validated_error": fit.CrossValidated}
+		metrics := map[string]float64{
+			"mean_error": fit.After, "initial_error": fit.Before, "cross_validated_error": fit.CrossValidated,
+		}
 		rec := &record.Record{Format: record.Format, Chip: base.Name, Target: "calibrate", Metrics: metrics}
 		return cmp.Or(err, tool.Publish(rec, fit.Text(), reportTo))
 	}

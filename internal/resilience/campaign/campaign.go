@@ -21,11 +21,11 @@ import (
 )
 
 const (
-	// patience is how many times the fault-free run's time a run gets, for each of its faults.
-	patience = 10
-	// hostPatience is for a run that hangs in code which takes no simulated time.
-	hostPatience = 2 * time.Minute
-	mostListed   = 1000
+	// timeoutFactor is how many times the fault-free run's time a run gets, for each of its faults.
+	timeoutFactor = 10
+	// leastHostLimit is for a run that hangs in code which takes no simulated time.
+	leastHostLimit = 2 * time.Minute
+	mostListed     = 1000
 )
 
 // Campaign says what to inject.
@@ -57,9 +57,10 @@ func (c Campaign) Run(ctx context.Context, program Program) (*record.Record, err
 		return reference, err
 	}
 	if reference.Seconds == 0 || reference.Digest == "" {
-		return nil, errors.New("the run has no timed work or no result to compare; a Go workload names its result with Result or Check")
+		return nil, errors.New("the run has no timed work or no result to compare; " +
+			"a Go workload names its result with Result or Check")
 	}
-	hostLimit := hostPatience + time.Duration(10*patience*c.Faults)*time.Since(start)
+	hostLimit := leastHostLimit + time.Duration(10*timeoutFactor*c.Faults)*time.Since(start)
 	results := make([]result, c.Last-c.First+1)
 	var done atomic.Int64
 	var runs errgroup.Group
@@ -95,7 +96,7 @@ func (c Campaign) nothingStruck() error {
 // plan depends only on the seed and the run's number, so that any run can be made again alone.
 func (c Campaign) plan(run int, seconds float64) *fault.Plan {
 	random := rand.New(rand.NewPCG(c.Seed, uint64(run)))
-	p := &fault.Plan{ECC: c.ECC, Within: c.Within, Deadline: patience * float64(c.Faults) * seconds}
+	p := &fault.Plan{ECC: c.ECC, Within: c.Within, Deadline: timeoutFactor * float64(c.Faults) * seconds}
 	for range c.Faults {
 		p.Strikes = append(p.Strikes, fault.Strike{Seconds: random.Float64() * seconds, Seed: random.Uint64()})
 	}
@@ -110,7 +111,12 @@ func judge(reference, r *record.Record, err error) result {
 	case err != nil:
 		return result{Trial: record.Trial{Outcome: record.Crash, Detail: err.Error()}}
 	}
-	out := result{record.Trial{Outcome: record.Correct, Flips: r.Flips}, r.Metrics["recoveries"] - reference.Metrics["recoveries"], r.Seconds, r.Metrics["recovery_seconds"]}
+	out := result{
+		Trial:           record.Trial{Outcome: record.Correct, Flips: r.Flips},
+		recoveries:      r.Metrics["recoveries"] - reference.Metrics["recoveries"],
+		seconds:         r.Seconds,
+		recoverySeconds: r.Metrics["recovery_seconds"],
+	}
 	stop := slices.IndexFunc(r.Findings, func(f finding.Finding) bool { return f.Kind.Stops() })
 	switch {
 	case r.TimedOut:
@@ -129,7 +135,10 @@ func judge(reference, r *record.Record, err error) result {
 }
 
 func (c Campaign) summarise(r *record.Record, results []result) {
-	r.Campaign = &record.Campaign{Fault: map[bool]string{false: "flip", true: "ecc"}[c.ECC], Seed: c.Seed, Trials: []record.Trial{}}
+	r.Campaign = &record.Campaign{Fault: "flip", Seed: c.Seed, Trials: []record.Trial{}}
+	if c.ECC {
+		r.Campaign.Fault = "ecc"
+	}
 	counts := map[record.Outcome]float64{}
 	var recoveries, recoverySeconds, seconds float64
 	for _, one := range results {

@@ -55,7 +55,9 @@ func TestOutcomesAreCountedWithWilsonsIntervals(t *testing.T) {
 	m := carryOut(t, campaign.Campaign{Last: 4000, AtOnce: 2}, quarters).Metrics
 	for _, outcome := range records.Outcomes() {
 		name := string(outcome)
-		if share := m[name] / 4000; math.Abs(share-0.25) > 0.03 || math.Abs(m[name+"_high"]-m[name+"_low"]-2*1.96*math.Sqrt(share*(1-share)/4000)) > 1e-4 {
+		share := m[name] / 4000
+		width := m[name+"_high"] - m[name+"_low"]
+		if math.Abs(share-0.25) > 0.03 || math.Abs(width-2*1.96*math.Sqrt(share*(1-share)/4000)) > 1e-4 {
 			t.Errorf("%s: %v, from %v to %v", name, m[name], m[name+"_low"], m[name+"_high"])
 		}
 	}
@@ -69,18 +71,22 @@ func TestReplicasOutvoteTheirFlipsAndAnyRunRepeatsAlone(t *testing.T) {
 		t.Fatalf("no flip did harm: %v", all.Metrics)
 	}
 	last := all.Campaign.Trials[len(all.Campaign.Trials)-1]
-	if alone := carryOut(t, campaign.Campaign{First: last.Run, Last: last.Run, AtOnce: 1, Within: "factor"}, bare); !reflect.DeepEqual(alone.Campaign.Trials[0], last) {
+	alone := carryOut(t, campaign.Campaign{First: last.Run, Last: last.Run, AtOnce: 1, Within: "factor"}, bare)
+	if !reflect.DeepEqual(alone.Campaign.Trials[0], last) {
 		t.Errorf("alone %+v, among the others %+v", alone.Campaign.Trials, last)
 	}
 	config.Protect = workload.Replicate
-	if m := carryOut(t, campaign.Campaign{Last: 80, AtOnce: 2, Within: "replicas"}, of(cholesky.Workload(), config)).Metrics; m["correct"] != 80 || m["recoveries"] == 0 {
+	c := campaign.Campaign{Last: 80, AtOnce: 2, Within: "replicas"}
+	m := carryOut(t, c, of(cholesky.Workload(), config)).Metrics
+	if m["correct"] != 80 || m["recoveries"] == 0 {
 		t.Errorf("with replicas: %v", m)
 	}
 }
 
 func TestReplayKeepsROMSBitForBit(t *testing.T) {
 	config := workload.Config{CPEs: 8, Protect: workload.Replay, Options: map[string]string{"steps": "2"}}
-	if m := carryOut(t, campaign.Campaign{ECC: true, Last: 4, AtOnce: 2}, of(roms.Workload(), config)).Metrics; m["correct"] != 4 || m["recoveries"] != 4 {
+	m := carryOut(t, campaign.Campaign{ECC: true, Last: 4, AtOnce: 2}, of(roms.Workload(), config)).Metrics
+	if m["correct"] != 4 || m["recoveries"] != 4 {
 		t.Errorf("metrics: %v", m)
 	}
 }

@@ -101,7 +101,9 @@ func (in *Injector) flip(s Strike, live []Data) bool {
 		at, candidates = at-len(candidates[0].Bytes), candidates[1:]
 	}
 	candidates[0].Bytes[at] ^= 1 << bit
-	in.flips = append(in.flips, record.Flip{Seconds: s.Seconds, Name: candidates[0].Name, Where: candidates[0].Where, Byte: at, Bit: bit})
+	in.flips = append(in.flips, record.Flip{
+		Seconds: s.Seconds, Name: candidates[0].Name, Where: candidates[0].Where, Byte: at, Bit: bit,
+	})
 	return true
 }
 

@@ -31,7 +31,9 @@ func (g *Guard) watchArrays() {
 // changed reports whether an array may differ from its latest copy, as far as the optimisations can tell.
 func (g *Guard) changed(a *memory.Allocation, latest []byte) bool {
 	use := a.Use
-	if g.Unmodified && !use.Touched.Load() || g.ReadOnly && !use.EverWritten.Load() || g.EpochReadOnly && !use.Written.Load() {
+	if g.Unmodified && !use.Touched.Load() ||
+		g.ReadOnly && !use.EverWritten.Load() ||
+		g.EpochReadOnly && !use.Written.Load() {
 		return !bytes.Equal(a.Bytes, latest) // page protection would show the host's own writes
 	}
 	return true
@@ -118,7 +120,8 @@ func (g *Guard) copyAll(copies []copying) {
 		c.to.Use, c.from.Use = nil, nil
 	}
 	g.server.Launch(g.mpe.Groups(), func(cpe *athread.CPE) {
-		tile, turn := athread.Local[uint8](cpe, "checkpoint tile", min(tileBytes, cpe.FreeLDM()&^(memory.BlockBytes-1))), 0
+		tileSize := min(tileBytes, cpe.FreeLDM()&^(memory.BlockBytes-1))
+		tile, turn := athread.Local[uint8](cpe, "checkpoint tile", tileSize), 0
 		for _, c := range copies {
 			end := int64(len(c.from.Bytes)) &^ (memory.WordBytes - 1)
 			for at := int64(0); at < end; at, turn = at+int64(tile.Len()), turn+1 {

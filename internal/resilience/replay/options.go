@@ -24,8 +24,9 @@ type Options struct {
 // Parse turns the switches of --replay into options. Without any, all are on.
 func Parse(switches map[string]string) (Options, error) {
 	o := Options{true, true, true, true, true, 1}
-	flags := map[string]*bool{
-		"unmodified": &o.Unmodified, "read-only": &o.ReadOnly, "epoch-read-only": &o.EpochReadOnly, "scratch": &o.Scratch, "host-dirty": &o.HostDirty,
+	fields := map[string]*bool{
+		"unmodified": &o.Unmodified, "read-only": &o.ReadOnly, "epoch-read-only": &o.EpochReadOnly,
+		"scratch": &o.Scratch, "host-dirty": &o.HostDirty,
 	}
 	for _, name := range slices.Sorted(maps.Keys(switches)) {
 		var err error
@@ -36,13 +37,15 @@ func Parse(switches map[string]string) (Options, error) {
 				return o, fmt.Errorf("--replay skip takes a whole number, 1 or more, not %q", value)
 			}
 		case name == "host-buffers":
-			return o, fmt.Errorf("--replay has no switch %s: it spares copies between host and device, and here the two share their memory", name)
-		case flags[name] == nil:
-			return o, fmt.Errorf("--replay has no switch %q%s", name, spell.Hint(name, append(slices.Sorted(maps.Keys(flags)), "skip")))
+			return o, fmt.Errorf("--replay has no switch %s: it spares copies between host and device, "+
+				"and here the two share their memory", name)
+		case fields[name] == nil:
+			known := append(slices.Sorted(maps.Keys(fields)), "skip")
+			return o, fmt.Errorf("--replay has no switch %q%s", name, spell.Hint(name, known))
 		case value != "on" && value != "off":
 			return o, fmt.Errorf("--replay %s must be on or off, not %q", name, value)
 		default:
-			*flags[name] = value == "on"
+			*fields[name] = value == "on"
 		}
 	}
 	return o, nil

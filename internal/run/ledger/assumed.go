@@ -31,7 +31,8 @@ func Assumed(r *record.Record, c chip.Chip) (names []string) {
 		{"MPI", r.MPI != nil && len(r.MPI.Calls) > 0, []string{"network."}},
 	} {
 		if kind.occurs && slices.ContainsFunc(parameters, func(p chip.Parameter) bool {
-			return p.Confidence == chip.Assumed && slices.ContainsFunc(kind.prefixes, func(prefix string) bool { return strings.HasPrefix(p.Key, prefix) })
+			isOfKind := func(prefix string) bool { return strings.HasPrefix(p.Key, prefix) }
+			return p.Confidence == chip.Assumed && slices.ContainsFunc(kind.prefixes, isOfKind)
 		}) {
 			names = append(names, kind.name)
 		}

@@ -9,7 +9,8 @@ import (
 
 func peaks(config cg.Config) *record.Peaks {
 	c, cpes := config.Chip, float64(config.Groups*config.CPEs)
-	scalar := func(core chip.Core) float64 { return 2 * float64(core.FloatPipes) * core.ClockGHz * 1e9 } // an FMA is two flops
+	// An FMA is two flops.
+	scalar := func(core chip.Core) float64 { return 2 * float64(core.FloatPipes) * core.ClockGHz * 1e9 }
 	return &record.Peaks{
 		VectorFlops: cpes * scalar(c.CPE) * float64(c.CPE.VectorLanes),
 		ScalarFlops: cpes * scalar(c.CPE),

@@ -90,7 +90,9 @@ func mergeFindings(ranks []*record.Record) (merged []finding.Finding) {
 }
 
 // mergeParts takes a part's calls, bound, loads and LDM from the rank on which it takes longest.
-func mergeParts(ranks []*record.Record, weight float64, parts func(*record.Record) []record.Kernel) (merged []record.Kernel) {
+func mergeParts(
+	ranks []*record.Record, weight float64, parts func(*record.Record) []record.Kernel,
+) (merged []record.Kernel) {
 	for _, same := range classes(ranks, parts, func(k record.Kernel) string { return k.Name }) {
 		slowest := slices.MaxFunc(same, func(a, b record.Kernel) int { return cmp.Compare(a.Seconds, b.Seconds) })
 		sum := record.Kernel{
@@ -190,7 +192,8 @@ func mergeProfiles(ranks []*record.Record, weight float64) *record.Profile {
 		}
 		return r.Profile.Samples
 	}
-	for _, same := range classes(ranks, renumbered, func(s record.Sample) string { return fmt.Sprint(s.Core, s.Stack, s.Kernel) }) {
+	key := func(s record.Sample) string { return fmt.Sprint(s.Core, s.Stack, s.Kernel) }
+	for _, same := range classes(ranks, renumbered, key) {
 		sum := same[0]
 		for _, s := range same[1:] {
 			records.AddCost(&sum.Cost, s.Cost)

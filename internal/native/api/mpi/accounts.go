@@ -126,7 +126,7 @@ func (r *Rank) Describe(rec *record.Record, outcome run.Outcome) {
 			continue
 		}
 		m.Calls = append(m.Calls, record.MPICall{Name: name, Calls: t.calls, MPICost: t.cost()})
-		own.Add(t.cost())
+		records.AddMPICost(&own.MPICost, t.cost())
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.untimedCalls)) {
 		m.Untimed = append(m.Untimed, record.Call{Name: name, Calls: r.untimedCalls[name]})

@@ -17,8 +17,10 @@ func shell(t *testing.T, dir, script string) nativetest.Result {
 func TestOnlyTheMainRunChangesFiles(t *testing.T) {
 	t.Parallel()
 	dir := nativetest.Dir(t, map[string]string{"log": "run 1\n", "old": "text\n", "doomed": "", "held": ""})
-	result := shell(t, dir, `swrun amdahl "$0" -- 'mv old new && rm doomed && mkdir made && echo x >> "$PWD/new" && echo y >&7 && ls' 7>>held && cat log new held`)
-	if result.Stdout != "run 2\nheld\nlog\nmade\nnew\nrun 1\nrun 2\ntext\nx\ny\n" || strings.Contains(result.Stderr, "baseline") {
+	result := shell(t, dir, `swrun amdahl "$0" -- 'mv old new && rm doomed && mkdir made && `+
+		`echo x >> "$PWD/new" && echo y >&7 && ls' 7>>held && cat log new held`)
+	if result.Stdout != "run 2\nheld\nlog\nmade\nnew\nrun 1\nrun 2\ntext\nx\ny\n" ||
+		strings.Contains(result.Stderr, "baseline") {
 		t.Error(result)
 	}
 }
@@ -36,7 +38,9 @@ func TestBothRunsGetTheInput(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			if result := shell(t, t.TempDir(), c.script); result.Stdout != c.want || !strings.Contains(result.Stderr, "1.00x") || strings.Contains(result.Stderr, "baseline") {
+			result := shell(t, t.TempDir(), c.script)
+			if result.Stdout != c.want || !strings.Contains(result.Stderr, "1.00x") ||
+				strings.Contains(result.Stderr, "baseline") {
 				t.Error(result)
 			}
 		})
@@ -46,8 +50,9 @@ func TestBothRunsGetTheInput(t *testing.T) {
 func TestAnotherProgramCanBeTheBaseline(t *testing.T) {
 	t.Parallel()
 	dir := nativetest.Dir(t, map[string]string{
-		"fast.c":  "#include <stdio.h>\n#include <unistd.h>\nint main(void) { sleep(1); puts(\"same\\n1.5\"); }\n",
-		"slow.c":  "#include <stdio.h>\n#include <unistd.h>\nint main(void) { sleep(4); puts(\"same\\n2.5\"); return 1; }\n",
+		"fast.c": "#include <stdio.h>\n#include <unistd.h>\nint main(void) { sleep(1); puts(\"same\\n1.5\"); }\n",
+		"slow.c": "#include <stdio.h>\n#include <unistd.h>\n" +
+			"int main(void) { sleep(4); puts(\"same\\n2.5\"); return 1; }\n",
 		"crash.c": "int main(void) { return *(volatile int *)8; }\n",
 	})
 	for baseline, c := range map[string]struct {
@@ -60,7 +65,8 @@ func TestAnotherProgramCanBeTheBaseline(t *testing.T) {
 	} {
 		result, rec := nativetest.Simulate(t, dir, "amdahl", "fast.c", "--baseline", baseline)
 		missing := func(want string) bool { return !strings.Contains(strings.Join(rec.Warnings, "\n"), want) }
-		if result.Status != 0 || result.Stdout != "same\n1.5\n" || math.Abs(rec.Speedup-c.speedup) > 1e-3 || slices.ContainsFunc(c.warnings, missing) {
+		if result.Status != 0 || result.Stdout != "same\n1.5\n" || math.Abs(rec.Speedup-c.speedup) > 1e-3 ||
+			slices.ContainsFunc(c.warnings, missing) {
 			t.Errorf("%s: speedup %v, %v", baseline, rec.Speedup, result)
 		}
 	}

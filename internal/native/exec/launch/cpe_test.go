@@ -27,7 +27,8 @@ func TestCPEsRunCleanly(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			result, rec := nativetest.Simulate(t, t.TempDir(), "run", append([]string{linked(t, c.source)}, strings.Fields(c.args)...)...)
+			args := append([]string{linked(t, c.source)}, strings.Fields(c.args)...)
+			result, rec := nativetest.Simulate(t, t.TempDir(), "run", args...)
 			if result.Stdout != c.stdout || result.Status != c.status || len(rec.Findings) > 0 {
 				t.Errorf("want %q and status %d: %v", c.stdout, c.status, result)
 			}
@@ -59,7 +60,8 @@ func TestFaultsOfCPEsNameTheCPEAndTheLine(t *testing.T) {
 		{"null", "null", finding.Crash, 17, "null pointer", "pointers"},
 	} {
 		result, rec := runLinked(t, "cpes.c", strings.Fields(c.args)...)
-		if f := only(t, result, rec, c.kind, c.says); f.CPE != c.cpe || f.Position != marked(t, "cpes.c", c.mark) || !strings.Contains(f.Fix, c.fix) {
+		f := only(t, result, rec, c.kind, c.says)
+		if f.CPE != c.cpe || f.Position != marked(t, "cpes.c", c.mark) || !strings.Contains(f.Fix, c.fix) {
 			t.Errorf("%s: %v", c.args, result)
 		}
 	}
@@ -69,7 +71,8 @@ func TestARaceNamesTheLineThatAllocated(t *testing.T) {
 	t.Parallel()
 	for _, bytes := range []string{"4", "100000"} {
 		result, rec := runLinked(t, "cpes.c", "race", bytes)
-		only(t, result, rec, finding.DataRace, fmt.Sprintf("allocated at cpes.c:%d", marked(t, "cpes.c", "allocation").Line))
+		line := marked(t, "cpes.c", "allocation").Line
+		only(t, result, rec, finding.DataRace, fmt.Sprintf("allocated at cpes.c:%d", line))
 	}
 }
 
@@ -85,7 +88,8 @@ func TestCtrlCSaysWhereEachCPEWas(t *testing.T) {
 
 func TestAmdahlStopsBothRunsAtTheSameLaunch(t *testing.T) {
 	t.Parallel()
-	result, rec := nativetest.Simulate(t, t.TempDir(), "amdahl", linked(t, "cpes.c"), "--stop-after", "3", "--", "steps")
+	program := linked(t, "cpes.c")
+	result, rec := nativetest.Simulate(t, t.TempDir(), "amdahl", program, "--stop-after", "3", "--", "steps")
 	if !rec.Stopped || len(rec.Kernels) != 1 || rec.Kernels[0].Calls != 3 || rec.Kernels[0].BaselineSeconds == 0 {
 		t.Error(result)
 	}

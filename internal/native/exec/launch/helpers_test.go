@@ -47,7 +47,8 @@ func linked(t *testing.T, source string) string {
 func stock(t *testing.T, compiler, source string) string {
 	t.Helper()
 	program := filepath.Join(t.TempDir(), "stock")
-	if out, err := exec.Command(compiler, "-w", "-fopenmp", filepath.Join("testdata", source), "-o", program).CombinedOutput(); err != nil {
+	out, err := exec.Command(compiler, "-w", "-fopenmp", filepath.Join("testdata", source), "-o", program).CombinedOutput()
+	if err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	return program
@@ -74,7 +75,8 @@ func marked(t *testing.T, source, mark string) finding.Position {
 // only returns the run's one finding, which must be of that kind and say that.
 func only(t *testing.T, result nativetest.Result, rec *record.Record, kind finding.Kind, says string) finding.Finding {
 	t.Helper()
-	if result.Status != 3 || len(rec.Findings) != 1 || rec.Findings[0].Kind != kind || !strings.Contains(rec.Findings[0].Message, says) {
+	if result.Status != 3 || len(rec.Findings) != 1 ||
+		rec.Findings[0].Kind != kind || !strings.Contains(rec.Findings[0].Message, says) {
 		t.Fatalf("want one %s that says %q: %v", kind, says, result)
 	}
 	return rec.Findings[0]

@@ -15,7 +15,10 @@ func TestProgramsBehaveAsWhenBuiltByGCCAlone(t *testing.T) {
 		compiler, source string
 		runs             [][]string
 	}{
-		{"gcc", "life.c", [][]string{{"echo", "", "two words", "--json", "é"}, {"environment"}, {"heap"}, {"signals"}, {"return"}, {"exit"}, {"errx"}, {"_exit"}}},
+		{"gcc", "life.c", [][]string{
+			{"echo", "", "two words", "--json", "é"},
+			{"environment"}, {"heap"}, {"signals"}, {"return"}, {"exit"}, {"errx"}, {"_exit"},
+		}},
 		{"g++", "life.cc", [][]string{{"objects"}}},
 		{"gfortran", "life.f90", [][]string{{"arrays"}, {"stop"}, {"error stop"}, {"bad read"}}},
 	} {
@@ -86,7 +89,8 @@ func TestTheMPEHasALargeStack(t *testing.T) {
 
 func TestOnlyTheWindowsAreMeasured(t *testing.T) {
 	t.Parallel()
-	if result, rec := runLinked(t, "window.c"); math.Abs(rec.Seconds-3) > 1e-3 || len(rec.Unpriced) != 1 || rec.Unpriced[0].Calls != 3 {
+	result, rec := runLinked(t, "window.c")
+	if math.Abs(rec.Seconds-3) > 1e-3 || len(rec.Unpriced) != 1 || rec.Unpriced[0].Calls != 3 {
 		t.Errorf("%v s: %v", rec.Seconds, result)
 	}
 }
@@ -94,16 +98,21 @@ func TestOnlyTheWindowsAreMeasured(t *testing.T) {
 func TestAProgramStartedDirectlyTakesItsFlagsFromTheEnvironment(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	cmd := nativetest.Command(t, dir, "sh", "-c", `cp "$0" moved && SWRUN_FLAGS='--cpes 8 --json out.json' ./moved name && cat out.json`, linked(t, "life.c"))
-	if result := nativetest.Finish(t, cmd); !strings.HasPrefix(result.Stdout, "./moved\n") || !strings.Contains(result.Stdout, `"cpes": 8`) || strings.Contains(result.Stdout, dir) {
+	cmd := nativetest.Command(t, dir, "sh", "-c",
+		`cp "$0" moved && SWRUN_FLAGS='--cpes 8 --json out.json' ./moved name && cat out.json`, linked(t, "life.c"))
+	result := nativetest.Finish(t, cmd)
+	if !strings.HasPrefix(result.Stdout, "./moved\n") || !strings.Contains(result.Stdout, `"cpes": 8`) ||
+		strings.Contains(result.Stdout, dir) {
 		t.Error(result)
 	}
 }
 
 func TestAClosedPipeEndsTheProgram(t *testing.T) {
 	t.Parallel()
-	cmd := nativetest.Command(t, t.TempDir(), "sh", "-c", `("$0" flood; echo status $? >&2) | head -1`, linked(t, "life.c"))
-	if result := nativetest.Finish(t, cmd); result.Stdout != "more\n" || !strings.Contains(result.Stderr, "status 141") {
+	cmd := nativetest.Command(t, t.TempDir(), "sh", "-c",
+		`("$0" flood; echo status $? >&2) | head -1`, linked(t, "life.c"))
+	result := nativetest.Finish(t, cmd)
+	if result.Stdout != "more\n" || !strings.Contains(result.Stderr, "status 141") {
 		t.Error(result)
 	}
 }
@@ -112,8 +121,9 @@ func TestSourcesAreNamedAsTheUserGaveThem(t *testing.T) {
 	t.Parallel()
 	nativetest.Need(t, "gfortran")
 	dir := nativetest.Dir(t, map[string]string{
-		"run/empty":    "",
-		"src/a b.c":    "#include \"../inc/bad.h\"\nint main(int n, char **v) {\n  return n > 1 ? bad(0) : v[1][0];\n}\n",
+		"run/empty": "",
+		"src/a b.c": "#include \"../inc/bad.h\"\n" +
+			"int main(int n, char **v) {\n  return n > 1 ? bad(0) : v[1][0];\n}\n",
 		"inc/bad.h":    "int bad(int *volatile p) {\n  return *p;\n}\n",
 		"src/null.f90": "integer, pointer, volatile :: p => null()\np = 1\nend\n",
 	})
@@ -152,7 +162,8 @@ func TestArraysFromMmapAndWrappedMallocAreSimulatedMemory(t *testing.T) {
 	t.Parallel()
 	_, global := runLinked(t, "allocator.c", "global")
 	for _, road := range []string{"dlsym", "__libc_calloc", "mmap"} {
-		if result, rec := runLinked(t, "allocator.c", road); result.Status != 0 || math.Abs(rec.Seconds/global.Seconds-1) > 0.01 {
+		result, rec := runLinked(t, "allocator.c", road)
+		if result.Status != 0 || math.Abs(rec.Seconds/global.Seconds-1) > 0.01 {
 			t.Errorf("%s: a global array takes %v s: %v", road, global.Seconds, result)
 		}
 	}

@@ -29,7 +29,9 @@ func TestAProfileHasTheProgramsCallStacks(t *testing.T) {
 		}
 		return n
 	}
-	for callers, want := range map[string]int64{"offloaded": 6400, "first": 3000, "doomed throws": 2000, "caught": 1000} {
+	for callers, want := range map[string]int64{
+		"offloaded": 6400, "first": 3000, "doomed throws": 2000, "caught": 1000,
+	} {
 		if got := trips(strings.Fields("loop inlined " + callers)...); got != want {
 			t.Errorf("%d trips under %s, want %d\n%v", got, callers, want, result)
 		}
@@ -52,7 +54,8 @@ func TestAProfileHasTheProgramsCallStacks(t *testing.T) {
 		"-tags":                                       `main:\d+`,
 	} {
 		args := slices.Concat([]string{"tool", "pprof"}, strings.Fields(flags), []string{profile})
-		if got := nativetest.Finish(t, nativetest.Command(t, "testdata", "go", args...)); !regexp.MustCompile(want).MatchString(got.Stdout) {
+		got := nativetest.Finish(t, nativetest.Command(t, "testdata", "go", args...))
+		if !regexp.MustCompile(want).MatchString(got.Stdout) {
 			t.Errorf("pprof %s, want %s: %v", flags, want, got)
 		}
 	}
@@ -64,7 +67,8 @@ func TestOnlyTheFirstRunOfASweepIsSeen(t *testing.T) {
 		"--vary", "cpes=2,16", "--vary", "priv-size=1,2", "--json", "sweep.json", "--trace", "trace.json")
 	cmd.Stdin = strings.NewReader("x")
 	result := nativetest.Finish(t, cmd)
-	if log, _ := os.ReadFile(filepath.Join(dir, "log")); result.Status != 0 || result.Stdout != "done\n" || string(log) != "x" {
+	log, _ := os.ReadFile(filepath.Join(dir, "log"))
+	if result.Status != 0 || result.Stdout != "done\n" || string(log) != "x" {
 		t.Fatalf("the log is %q: %v", log, result)
 	}
 	rec, err := record.Load(filepath.Join(dir, "sweep.json"))

@@ -75,7 +75,9 @@ func (f *Fiber) OpenKernel(name string, at finding.Position) {
 	if a.inKernel {
 		f.Crash(fmt.Sprintf("starts %s while the CPEs still run %s", name, a.kernel), "call athread_join first")
 	}
-	a.opened = f.Core.Now()
+	if !a.enclosed {
+		a.opened = f.Core.Now()
+	}
 	a.inKernel, a.kernel = true, name
 	if !a.paused && !a.enclosed {
 		a.call = a.ledger.Open(ledger.Part{Name: name}, func() finding.Position { return at })
@@ -84,12 +86,13 @@ func (f *Fiber) OpenKernel(name string, at finding.Position) {
 
 // CloseKernel is the second half of Kernel.
 func (f *Fiber) CloseKernel() {
-	if a := &f.Process.accounts; a.enclosed {
+	a := &f.Process.accounts
+	if a.enclosed {
 		a.inKernel = false
 		return
 	}
 	f.Process.book()
-	if f.Process.accounts.launches == f.Process.Options.StopAfter {
+	if a.launches == f.Process.Options.StopAfter {
 		f.Stop()
 	}
 }
@@ -111,7 +114,7 @@ func (p *Process) InKernel() bool { return p.accounts.inKernel || p.accounts.enc
 
 // OutsideKernels is how much of the time until now no kernel was under way.
 func (p *Process) OutsideKernels(now engine.Time) engine.Time {
-	if p.accounts.inKernel {
+	if p.InKernel() {
 		now = p.accounts.opened
 	}
 	return now - p.accounts.inKernels
