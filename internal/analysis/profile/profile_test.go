@@ -78,7 +78,7 @@ func costUnder(r *record.Record, comment string) (cost record.Cost) {
 			f := r.Profile.Frames[i]
 			return strings.HasSuffix(simtest.Line(source, finding.Position{File: f.File, Line: f.Line}), "// "+comment)
 		}) {
-			records.AddCost(&cost.Cost, s.Cost)
+			records.AddCost(&cost, s.Cost)
 		}
 	}
 	return cost
@@ -91,7 +91,7 @@ func TestTheLinesAddUpToWhatTheLedgerCounted(t *testing.T) {
 		var busy float64
 		for _, l := range records.Lines(r.Profile) {
 			if l.Kernel == k.Name && l.Cycles > 0 {
-				records.AddCost(&sum.Cost, l.Cost)
+				records.AddCost(&sum, l.Cost)
 				busy += l.Seconds * float64(l.Cycles-l.Waiting) / float64(l.Cycles)
 			}
 		}

@@ -47,7 +47,8 @@ func linked(t *testing.T, source string) string {
 func stock(t *testing.T, compiler, source string) string {
 	t.Helper()
 	program := filepath.Join(t.TempDir(), "stock")
-	out, err := exec.Command(compiler, "-w", "-fopenmp", filepath.Join("testdata", source), "-o", program).CombinedOutput()
+	build := exec.Command(compiler, "-w", "-fopenmp", filepath.Join("testdata", source), "-o", program)
+	out, err := build.CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}

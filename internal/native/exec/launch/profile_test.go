@@ -101,7 +101,7 @@ int main(void) {
 }`}), "run", "window.c")
 	var sum record.Cost
 	for _, l := range records.Lines(rec.Profile) {
-		records.AddCost(&sum.Cost, l.Cost)
+		records.AddCost(&sum, l.Cost)
 	}
 	if sum.Flops != 2*5000 || math.Abs(sum.Seconds/rec.Seconds-1) > 1e-9 {
 		t.Errorf("the profile has %+v of %g s: %v", sum, rec.Seconds, result)
