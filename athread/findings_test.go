@@ -30,103 +30,120 @@ func choose(right bool, good, bad int) int {
 
 func mistakes() map[string]mistake {
 	return map[string]mistake{
-		"buffer read before its get": {finding.TransferRace, `reads "buffer"`, func(c *athread.CPE, field, buffer *mem.Array[float64], right bool) {
-			reply := c.Reply()
-			c.IGet(buffer.Span(0, tile), field.Span(0, tile), reply) // there
-			c.Overhead(1 << 20)
-			c.Wait(reply, choose(right, 1, 0))
-			buffer.Get(c, 3) // here
-		}},
-		"buffer reused before its put": {finding.TransferRace, "the put", func(c *athread.CPE, field, buffer *mem.Array[float64], right bool) {
-			reply := c.Reply()
-			c.IPut(field.Span(c.Rank()*tile, tile), buffer.Span(0, tile), reply) // there
-			c.Wait(reply, choose(right, 1, 0))
-			buffer.Set(c, 3, 1) // here
-			c.Wait(reply, 1)
-		}},
-		"put never waited for": {finding.TransferRace, "ends the kernel", func(c *athread.CPE, field, buffer *mem.Array[float64], right bool) {
-			reply := c.Reply()
-			c.IPut(field.Span(c.Rank()*tile, tile), buffer.Span(0, tile), reply) // here
-			c.Wait(reply, choose(right, 1, 0))
-		}},
-		"broadcast used after only a barrier": {finding.TransferRace, "the RMA", func(c *athread.CPE, _, buffer *mem.Array[float64], right bool) {
-			reply := c.Reply()
-			c.SyncArray()
-			if c.ID() == 0 {
-				c.RMABroadcast(athread.Array, buffer.Span(0, 1), buffer.Span(0, 1), athread.Reply{}, reply) // there
-			}
-			c.SyncArray()
-			c.Wait(reply, choose(right, 1, 0))
-			buffer.Get(c, 0) // here
-		}},
-		"RMA into a buffer still in use": {finding.TransferRace, "the RMA", func(c *athread.CPE, _, buffer *mem.Array[float64], right bool) {
-			reply := c.Reply()
-			c.SyncArray()
-			buffer.Get(c, 0) // here
-			if right {
-				c.SyncPair(c.ID() ^ 1)
-			}
-			c.Overhead(1000)
-			c.RMAPut(c.ID()^1, buffer.Span(0, 1), buffer.Span(1, 1), athread.Reply{}, reply) // there
-			c.Wait(reply, 1)
-		}},
-		"count that never comes": {finding.Deadlock, "to reach 2, but it stays at 1", func(c *athread.CPE, field, buffer *mem.Array[float64], right bool) {
-			reply := c.Reply()
-			c.IGet(buffer.Span(0, tile), field.Span(0, tile), reply)
-			c.Wait(reply, choose(right, 1, 2)) // here
-		}},
-		"early return": {finding.Deadlock, "waits at a barrier", func(c *athread.CPE, _, _ *mem.Array[float64], right bool) {
-			if c.ID() != 5 || right {
-				c.SyncArray() // here
-			}
-		}},
-		"empty tail": {finding.BadTransfer, "a size of 0 bytes", func(c *athread.CPE, field, buffer *mem.Array[float64], right bool) {
-			n := choose(right, 1, 0)
-			c.Get(buffer.Span(0, n), field.Span(0, n)) // here
-		}},
-		"odd size": {finding.BadTransfer, "a size of 6 bytes", func(c *athread.CPE, field, _ *mem.Array[float64], right bool) {
-			n, main := choose(right, 8, 6), field.Span(0, 1)
-			main.Size = int64(n)
-			c.Get(athread.Local[uint8](c, "bytes", n).Span(0, n), main) // here
-		}},
-		"ends swapped": {finding.BadTransfer, `"field", which is in main memory`, func(c *athread.CPE, field, buffer *mem.Array[float64], right bool) {
-			ends := [2]mem.Span{buffer.Span(0, 1), field.Span(0, 1)}
-			c.Get(ends[choose(right, 0, 1)], ends[choose(right, 1, 0)]) // here
-		}},
-		"last tile too long": {finding.OutOfBounds, `of "field"`, func(c *athread.CPE, field, buffer *mem.Array[float64], right bool) {
-			c.Get(buffer.Span(0, tile), field.Span(c.Rank()*tile+choose(right, 0, 1), tile)) // here
-		}},
-		"tile too large": {finding.LDMOverflow, "the cache takes 32768", func(c *athread.CPE, _, _ *mem.Array[float64], right bool) {
-			athread.Free(c, athread.Malloc[uint8](c, "large", c.FreeLDM()+choose(right, 0, 1))) // here
-		}},
+		"buffer read before its get": {finding.TransferRace, `reads "buffer"`,
+			func(c *athread.CPE, field, buffer *mem.Array[float64], right bool) {
+				reply := c.Reply()
+				c.IGet(buffer.Span(0, tile), field.Span(0, tile), reply) // there
+				c.Overhead(1 << 20)
+				c.Wait(reply, choose(right, 1, 0))
+				buffer.Get(c, 3) // here
+			}},
+		"buffer reused before its put": {finding.TransferRace, "the put",
+			func(c *athread.CPE, field, buffer *mem.Array[float64], right bool) {
+				reply := c.Reply()
+				c.IPut(field.Span(c.Rank()*tile, tile), buffer.Span(0, tile), reply) // there
+				c.Wait(reply, choose(right, 1, 0))
+				buffer.Set(c, 3, 1) // here
+				c.Wait(reply, 1)
+			}},
+		"put never waited for": {finding.TransferRace, "ends the kernel",
+			func(c *athread.CPE, field, buffer *mem.Array[float64], right bool) {
+				reply := c.Reply()
+				c.IPut(field.Span(c.Rank()*tile, tile), buffer.Span(0, tile), reply) // here
+				c.Wait(reply, choose(right, 1, 0))
+			}},
+		"broadcast used after only a barrier": {finding.TransferRace, "the RMA",
+			func(c *athread.CPE, _, buffer *mem.Array[float64], right bool) {
+				reply := c.Reply()
+				c.SyncArray()
+				if c.ID() == 0 {
+					c.RMABroadcast(athread.Array, buffer.Span(0, 1), buffer.Span(0, 1), athread.Reply{}, reply) // there
+				}
+				c.SyncArray()
+				c.Wait(reply, choose(right, 1, 0))
+				buffer.Get(c, 0) // here
+			}},
+		"RMA into a buffer still in use": {finding.TransferRace, "the RMA",
+			func(c *athread.CPE, _, buffer *mem.Array[float64], right bool) {
+				reply := c.Reply()
+				c.SyncArray()
+				buffer.Get(c, 0) // here
+				if right {
+					c.SyncPair(c.ID() ^ 1)
+				}
+				c.Overhead(1000)
+				c.RMAPut(c.ID()^1, buffer.Span(0, 1), buffer.Span(1, 1), athread.Reply{}, reply) // there
+				c.Wait(reply, 1)
+			}},
+		"count that never comes": {finding.Deadlock, "to reach 2, but it stays at 1",
+			func(c *athread.CPE, field, buffer *mem.Array[float64], right bool) {
+				reply := c.Reply()
+				c.IGet(buffer.Span(0, tile), field.Span(0, tile), reply)
+				c.Wait(reply, choose(right, 1, 2)) // here
+			}},
+		"early return": {finding.Deadlock, "waits at a barrier",
+			func(c *athread.CPE, _, _ *mem.Array[float64], right bool) {
+				if c.ID() != 5 || right {
+					c.SyncArray() // here
+				}
+			}},
+		"empty tail": {finding.BadTransfer, "a size of 0 bytes",
+			func(c *athread.CPE, field, buffer *mem.Array[float64], right bool) {
+				n := choose(right, 1, 0)
+				c.Get(buffer.Span(0, n), field.Span(0, n)) // here
+			}},
+		"odd size": {finding.BadTransfer, "a size of 6 bytes",
+			func(c *athread.CPE, field, _ *mem.Array[float64], right bool) {
+				n, main := choose(right, 8, 6), field.Span(0, 1)
+				main.Size = int64(n)
+				c.Get(athread.Local[uint8](c, "bytes", n).Span(0, n), main) // here
+			}},
+		"ends swapped": {finding.BadTransfer, `"field", which is in main memory`,
+			func(c *athread.CPE, field, buffer *mem.Array[float64], right bool) {
+				ends := [2]mem.Span{buffer.Span(0, 1), field.Span(0, 1)}
+				c.Get(ends[choose(right, 0, 1)], ends[choose(right, 1, 0)]) // here
+			}},
+		"last tile too long": {finding.OutOfBounds, `of "field"`,
+			func(c *athread.CPE, field, buffer *mem.Array[float64], right bool) {
+				c.Get(buffer.Span(0, tile), field.Span(c.Rank()*tile+choose(right, 0, 1), tile)) // here
+			}},
+		"tile too large": {finding.LDMOverflow, "the cache takes 32768",
+			func(c *athread.CPE, _, _ *mem.Array[float64], right bool) {
+				athread.Free(c, athread.Malloc[uint8](c, "large", c.FreeLDM()+choose(right, 0, 1))) // here
+			}},
 		"no free": {finding.LDMLeak, `"kept"`, func(c *athread.CPE, _, _ *mem.Array[float64], right bool) {
 			kept := athread.Malloc[float64](c, "kept", 8) // here
 			if right {
 				athread.Free(c, kept)
 			}
 		}},
-		"shared scratch": {finding.DataRace, `"field" at byte 0`, func(c *athread.CPE, field, _ *mem.Array[float64], right bool) {
-			field.Set(c, choose(right, c.Rank(), 0), 1) // here, there
-		}},
-		"scratch shared only between groups": {finding.DataRace, "of group 1", func(c *athread.CPE, field, _ *mem.Array[float64], right bool) {
-			field.Set(c, choose(right, c.Rank(), c.ID()), 1) // here, there
-		}},
-		"barrier with no flush": {finding.StaleCache, "writer's cache", func(c *athread.CPE, field, buffer *mem.Array[float64], right bool) {
-			field.Set(c, c.Rank(), 1) // there
-			if right {
-				c.Flush()
-			}
-			c.SyncGroups()
-			c.Get(buffer.Span(0, 1), field.Span((c.Rank()+64)%128, 1)) // here
-		}},
-		"free access": {finding.HostOnlyCall, "calls Host", func(_ *athread.CPE, field, _ *mem.Array[float64], right bool) {
-			if !right {
-				field.Float(0) // here
-			}
-		}},
-		"index out of range": {finding.Crash, `outside "field"`, func(c *athread.CPE, field, _ *mem.Array[float64], right bool) {
-			field.Get(c, field.Len()-choose(right, 1, 0)) // here
-		}},
+		"shared scratch": {finding.DataRace, `"field" at byte 0`,
+			func(c *athread.CPE, field, _ *mem.Array[float64], right bool) {
+				field.Set(c, choose(right, c.Rank(), 0), 1) // here, there
+			}},
+		"scratch shared only between groups": {finding.DataRace, "of group 1",
+			func(c *athread.CPE, field, _ *mem.Array[float64], right bool) {
+				field.Set(c, choose(right, c.Rank(), c.ID()), 1) // here, there
+			}},
+		"barrier with no flush": {finding.StaleCache, "writer's cache",
+			func(c *athread.CPE, field, buffer *mem.Array[float64], right bool) {
+				field.Set(c, c.Rank(), 1) // there
+				if right {
+					c.Flush()
+				}
+				c.SyncGroups()
+				c.Get(buffer.Span(0, 1), field.Span((c.Rank()+64)%128, 1)) // here
+			}},
+		"free access": {finding.HostOnlyCall, "calls Host",
+			func(_ *athread.CPE, field, _ *mem.Array[float64], right bool) {
+				if !right {
+					field.Float(0) // here
+				}
+			}},
+		"index out of range": {finding.Crash, `outside "field"`,
+			func(c *athread.CPE, field, _ *mem.Array[float64], right bool) {
+				field.Get(c, field.Len()-choose(right, 1, 0)) // here
+			}},
 		"panic": {finding.Crash, "divide by zero", func(c *athread.CPE, _, _ *mem.Array[float64], right bool) {
 			c.Overhead(1 / choose(right, 1, 0)) // here
 		}},
@@ -152,7 +169,8 @@ func TestEachMistakeIsFoundAtItsLineAndItsTwinIsClean(t *testing.T) {
 				t.Fatalf("want one finding, with its repeats folded in: %+v", found)
 			}
 			f := found[0]
-			if f.Kind != m.kind || !strings.Contains(f.Message, m.says) || !strings.Contains(simtest.Line(source, f.Position), "// here") {
+			if f.Kind != m.kind || !strings.Contains(f.Message, m.says) ||
+				!strings.Contains(simtest.Line(source, f.Position), "// here") {
 				t.Errorf("want %s that says %q: %+v", m.kind, m.says, f)
 			}
 			racy := f.Kind == finding.DataRace || f.Kind == finding.StaleCache || f.Kind == finding.TransferRace

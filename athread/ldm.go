@@ -29,7 +29,8 @@ func Malloc[T mem.Elem](c *CPE, name string, n int) *mem.Array[T] {
 		block = c.Sim().LDM.Alloc(name, size, site)
 	}
 	if block == nil {
-		c.state().Overflow(name, size, site, "use smaller tiles, free earlier blocks, or give the cache less with --cache")
+		c.state().Overflow(name, size, site,
+			"use smaller tiles, free earlier blocks, or give the cache less with --cache")
 	}
 	return mem.Over[T](c, cores.Poisoned(block))
 }
@@ -39,7 +40,10 @@ func Free[T mem.Elem](c *CPE, a *mem.Array[T]) {
 	c.Overhead(allocatorInstructions)
 	block, sim := a.Block(), c.Sim()
 	if !sim.LDM.Free(block) {
-		sim.Fail(check.Problem{Kind: finding.Crash, Message: fmt.Sprintf("%v frees %q, which is not allocated on its LDM heap", sim, block.Name)})
+		sim.Fail(check.Problem{
+			Kind:    finding.Crash,
+			Message: fmt.Sprintf("%v frees %q, which is not allocated on its LDM heap", sim, block.Name),
+		})
 	}
 	sim.Check.ReleaseLDM(block.Addr, block.End())
 	a.Discard()

@@ -13,23 +13,35 @@ import (
 // RMAPut copies src to dst on another CPE of the group. The local reply goes up
 // when src is free again, and the peer's remote reply when the data is there.
 func (c *CPE) RMAPut(peer int, dst, src mem.Span, local, remote Reply) {
-	c.Sim().StartRMA(cg.RMA{Site: c.Caller(), Local: src, Remote: dst, Peers: only(peer), LocalReply: local.address(), RemoteReply: remote.address()})
+	c.Sim().StartRMA(cg.RMA{
+		Site: c.Caller(), Local: src, Remote: dst, Peers: only(peer),
+		LocalReply: local.address(), RemoteReply: remote.address(),
+	})
 }
 
 // RMAGet copies src on another CPE to dst. The local reply goes up when the
 // data is here, and the peer's remote reply when src has been read.
 func (c *CPE) RMAGet(peer int, dst, src mem.Span, local, remote Reply) {
-	c.Sim().StartRMA(cg.RMA{Site: c.Caller(), Get: true, Local: dst, Remote: src, Peers: only(peer), LocalReply: local.address(), RemoteReply: remote.address()})
+	c.Sim().StartRMA(cg.RMA{
+		Site: c.Caller(), Get: true, Local: dst, Remote: src, Peers: only(peer),
+		LocalReply: local.address(), RemoteReply: remote.address(),
+	})
 }
 
 // RMABroadcast is RMAPut to every CPE in a scope, the sender too. Dst may be src.
 func (c *CPE) RMABroadcast(scope Scope, dst, src mem.Span, local, remote Reply) {
-	c.Sim().StartRMA(cg.RMA{Site: c.Caller(), Local: src, Remote: dst, Peers: c.Members(scope), LocalReply: local.address(), RemoteReply: remote.address()})
+	c.Sim().StartRMA(cg.RMA{
+		Site: c.Caller(), Local: src, Remote: dst, Peers: c.Members(scope),
+		LocalReply: local.address(), RemoteReply: remote.address(),
+	})
 }
 
 // RMAMulticast is RMAPut to any set of CPEs.
 func (c *CPE) RMAMulticast(cpes uint64, dst, src mem.Span, local, remote Reply) {
-	c.Sim().StartRMA(cg.RMA{Site: c.Caller(), Local: src, Remote: dst, Peers: cpes, LocalReply: local.address(), RemoteReply: remote.address()})
+	c.Sim().StartRMA(cg.RMA{
+		Site: c.Caller(), Local: src, Remote: dst, Peers: cpes,
+		LocalReply: local.address(), RemoteReply: remote.address(),
+	})
 }
 
 // only is the set of one CPE, or the empty set if there is no such CPE.

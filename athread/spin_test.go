@@ -63,7 +63,8 @@ func TestASpinOnAPlainStoreIsARace(t *testing.T) {
 			continue
 		}
 	})
-	if len(found) == 0 || slices.ContainsFunc(found, func(f finding.Finding) bool { return f.Kind != finding.DataRace }) {
+	if len(found) == 0 || slices.ContainsFunc(found,
+		func(f finding.Finding) bool { return f.Kind != finding.DataRace }) {
 		t.Errorf("%+v", found)
 	}
 }
@@ -85,7 +86,7 @@ func TestSpinsThatEndAreClean(t *testing.T) {
 				c.Overhead(1)
 			}
 		},
-		"finds many flags set": func(c *athread.CPE, flag *mem.Array[int32]) {
+		"finds many sync words set": func(c *athread.CPE, flag *mem.Array[int32]) {
 			for i := range manyTries {
 				for flag.Get(c, i) != 0 {
 					continue

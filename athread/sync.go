@@ -29,7 +29,10 @@ func (c *CPE) SyncBlock(b Block) {
 // SyncPair meets one other CPE, which must name the caller.
 func (c *CPE) SyncPair(peer int) {
 	if only(peer) == 0 {
-		c.Sim().Fail(check.Problem{Kind: finding.Crash, Message: fmt.Sprintf("%v syncs with CPE %d, which does not exist", c.Sim(), peer)})
+		c.Sim().Fail(check.Problem{
+			Kind:    finding.Crash,
+			Message: fmt.Sprintf("%v syncs with CPE %d, which does not exist", c.Sim(), peer),
+		})
 	}
 	c.state().Meet(only(peer) | only(c.ID()))
 }

@@ -37,9 +37,13 @@ func TestSyncsHoldEachCPEUntilItsLastPartner(t *testing.T) {
 		"half row": {func(c *athread.CPE) { c.SyncRow(0xf << (c.Column() & 4)) }, func(id int) int { return id | 3 }},
 		"column":   {func(c *athread.CPE) { c.SyncColumn(0xff) }, func(id int) int { return id | 56 }},
 		"pair":     {func(c *athread.CPE) { c.SyncPair(c.ID() ^ 9) }, func(id int) int { return max(id, id^9) }},
-		"two rows": {func(c *athread.CPE) { (*cores.CPE)(c).SyncRange(c.ID()&^15, 16) }, func(id int) int { return id | 15 }},
-		"2 x 4":    {func(c *athread.CPE) { c.SyncBlock(athread.Block{Rows: 2, Columns: 4}) }, func(id int) int { return id | 11 }},
-		"array":    {(*athread.CPE).SyncArray, func(int) int { return 63 }},
+		"two rows": {func(c *athread.CPE) { (*cores.CPE)(c).SyncRange(c.ID()&^15, 16) }, func(id int) int {
+			return id | 15
+		}},
+		"2 x 4": {func(c *athread.CPE) { c.SyncBlock(athread.Block{Rows: 2, Columns: 4}) }, func(id int) int {
+			return id | 11
+		}},
+		"array": {(*athread.CPE).SyncArray, func(int) int { return 63 }},
 	} {
 		for id, left := range leavings(t, cg.Config{}, c.sync) {
 			if left != c.last(id) {
@@ -73,7 +77,8 @@ func TestLocksAndAtomicsCountEveryCPE(t *testing.T) {
 				}
 			})
 			if guarded.Host()[0] != int64(ranks) || slices.Min(tickets.Host()) != 1 || winners.Host()[0] != 1 {
-				t.Errorf("%d CPEs: guarded %v, winners %v, tickets %v", ranks, guarded.Host(), winners.Host(), tickets.Host())
+				t.Errorf("%d CPEs: guarded %v, winners %v, tickets %v", ranks, guarded.Host(), winners.Host(),
+					tickets.Host())
 			}
 		})
 	}
@@ -91,7 +96,8 @@ func TestReduceGivesEveryCPETheResult(t *testing.T) {
 					out.Set(c, 3*c.Rank()+2, athread.Reduce(c, athread.Min, 100-c.ID()))
 				})
 			}
-			if want := slices.Repeat([]int{n * (n + 1) / 2, n - 1, 101 - n}, m.Groups()*n); !slices.Equal(out.Host(), want) {
+			want := slices.Repeat([]int{n * (n + 1) / 2, n - 1, 101 - n}, m.Groups()*n)
+			if !slices.Equal(out.Host(), want) {
 				t.Errorf("%d CPEs: %v", n, out.Host())
 			}
 		})

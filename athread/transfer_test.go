@@ -52,7 +52,8 @@ func TestStridedDMAMovesExactlyItsBlocks(t *testing.T) {
 }
 
 // exchange runs a kernel that leaves one value on each CPE, and checks them all.
-func exchange(t *testing.T, kernel func(c *athread.CPE, own, got *mem.Array[int32], main mem.Span), want func(id int) int) {
+func exchange(t *testing.T, kernel func(c *athread.CPE, own, got *mem.Array[int32], main mem.Span),
+	want func(id int) int) {
 	t.Helper()
 	simtest.Run(t, cg.Config{}, source, func(m *athread.MPE) {
 		ids, out := counting(m, "ids", 64), mem.New[int32](m, "out", 64)
@@ -118,7 +119,8 @@ func TestBroadcastsReachTheirScopes(t *testing.T) {
 func TestCollectivesTransposeAndBroadcast(t *testing.T) {
 	const n = 64
 	simtest.Run(t, cg.Config{}, source, func(m *athread.MPE) {
-		from, transposed, spread := counting(m, "from", n*n), mem.New[int32](m, "transposed", n*n), mem.New[int32](m, "spread", n)
+		from, transposed, spread := counting(m, "from", n*n), mem.New[int32](m, "transposed", n*n),
+			mem.New[int32](m, "spread", n)
 		simtest.Launch(m, func(c *athread.CPE) {
 			row, column := athread.Local[int32](c, "row", n), athread.Local[int32](c, "column", n)
 			c.Get(row.Span(0, n), from.Span(c.ID()*n, n))

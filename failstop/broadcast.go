@@ -37,7 +37,9 @@ func (j *Job) receive(t *gomp.Thread, fetch func(from int)) bool {
 	from := j.before(t.Team())
 	sender := &j.groups[from]
 	if sim := t.Sim(); t.ID() == 0 {
-		sim.Await(&j.changed, cg.Reason("waits for a broadcast"), func() bool { return sender.relay.done || sender.noticed })
+		sim.Await(&j.changed, cg.Reason("waits for a broadcast"), func() bool {
+			return sender.relay.done || sender.noticed
+		})
 		sim.Check.Acquire(sender.relay.stamp)
 		j.signal(sim, false)
 	}

@@ -119,7 +119,9 @@ func (j *Job) destroy(group int) {
 }
 
 func (j *Job) awaitNotice(sim *cg.Core, group int) {
-	sim.Await(&j.changed, cg.Reason("waits for a group that does not answer"), func() bool { return j.groups[group].noticed })
+	sim.Await(&j.changed, cg.Reason("waits for a group that does not answer"), func() bool {
+		return j.groups[group].noticed
+	})
 }
 
 // Reach follows reads of another group's memory. If that group has failed, what

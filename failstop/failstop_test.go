@@ -69,7 +69,8 @@ func TestABroadcastReachesAllOrIsCalledOff(t *testing.T) {
 			switch {
 			case failure == nil && len(holders) != groups:
 				t.Errorf("group %d killed at %v: no failure, but only %v have the message", victim, at, holders)
-			case failure != nil && (!slices.Equal(failure.Groups, []int{victim}) || seconds < at+failstop.DetectionSeconds):
+			case failure != nil && (!slices.Equal(failure.Groups, []int{victim}) ||
+				seconds < at+failstop.DetectionSeconds):
 				t.Errorf("group %d killed at %v: %v, known at %v", victim, at, failure, seconds)
 			case failure != nil && len(holders) > 1 && len(holders) < groups-1:
 				midway++

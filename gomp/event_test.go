@@ -84,29 +84,35 @@ func TestMistakesWithTasksAreFound(t *testing.T) {
 		onMPEToo      bool
 		create        func(th *gomp.Thread, x *mem.Array[int], e *gomp.Event)
 	}{
-		{finding.Deadlock, `task "late" cannot start: the event "e" is never fulfilled`, "late", true, func(th *gomp.Thread, _ *mem.Array[int], e *gomp.Event) {
-			th.Task(nothing, gomp.Attach(e), gomp.Named("late"))
-		}},
-		{finding.Deadlock, `task "open" cannot complete`, "open", true, func(th *gomp.Thread, _ *mem.Array[int], e *gomp.Event) {
-			th.Task(nothing, gomp.Detach(e), gomp.Named("open"))
-			th.TaskWait()
-			th.Fulfil(e)
-		}},
-		{finding.Deadlock, `waits for the event "e"`, "Await", true, func(th *gomp.Thread, _ *mem.Array[int], e *gomp.Event) {
-			th.Await(e)
-		}},
-		{finding.Deadlock, `cycle: "hen" -> "egg" -> "hen"`, "hen", true, func(th *gomp.Thread, x *mem.Array[int], e *gomp.Event) {
-			th.Task(nothing, gomp.Attach(e), gomp.Out(x, 0), gomp.Named("hen"))
-			th.Task(nothing, gomp.Fulfils(e), gomp.In(x, 0), gomp.Named("egg"))
-		}},
-		{finding.DataRace, "nothing orders the two", "x.", false, func(th *gomp.Thread, x *mem.Array[int], _ *gomp.Event) {
-			th.Task(func(th *gomp.Thread) { x.Set(th, 0, 1) }, gomp.Out(x, 0))
-			th.Sleep(1e-4) // so that only their order is missing, not their overlap
-			th.Task(func(th *gomp.Thread) { x.Get(th, 0) }, gomp.In(x, 1))
-		}},
-		{finding.Crash, "barrier inside a task", "Barrier", true, func(th *gomp.Thread, _ *mem.Array[int], _ *gomp.Event) {
-			th.Task(func(th *gomp.Thread) { th.Barrier() })
-		}},
+		{finding.Deadlock, `task "late" cannot start: the event "e" is never fulfilled`, "late", true,
+			func(th *gomp.Thread, _ *mem.Array[int], e *gomp.Event) {
+				th.Task(nothing, gomp.Attach(e), gomp.Named("late"))
+			}},
+		{finding.Deadlock, `task "open" cannot complete`, "open", true,
+			func(th *gomp.Thread, _ *mem.Array[int], e *gomp.Event) {
+				th.Task(nothing, gomp.Detach(e), gomp.Named("open"))
+				th.TaskWait()
+				th.Fulfil(e)
+			}},
+		{finding.Deadlock, `waits for the event "e"`, "Await", true,
+			func(th *gomp.Thread, _ *mem.Array[int], e *gomp.Event) {
+				th.Await(e)
+			}},
+		{finding.Deadlock, `cycle: "hen" -> "egg" -> "hen"`, "hen", true,
+			func(th *gomp.Thread, x *mem.Array[int], e *gomp.Event) {
+				th.Task(nothing, gomp.Attach(e), gomp.Out(x, 0), gomp.Named("hen"))
+				th.Task(nothing, gomp.Fulfils(e), gomp.In(x, 0), gomp.Named("egg"))
+			}},
+		{finding.DataRace, "nothing orders the two", "x.", false,
+			func(th *gomp.Thread, x *mem.Array[int], _ *gomp.Event) {
+				th.Task(func(th *gomp.Thread) { x.Set(th, 0, 1) }, gomp.Out(x, 0))
+				th.Sleep(1e-4) // so that only their order is missing, not their overlap
+				th.Task(func(th *gomp.Thread) { x.Get(th, 0) }, gomp.In(x, 1))
+			}},
+		{finding.Crash, "barrier inside a task", "Barrier", true,
+			func(th *gomp.Thread, _ *mem.Array[int], _ *gomp.Event) {
+				th.Task(func(th *gomp.Thread) { th.Barrier() })
+			}},
 	} {
 		for _, onMPE := range slices.Compact([]bool{false, mistake.onMPEToo}) {
 			found := try(t, cg.Config{}, func(m *athread.MPE, omp regions) {
@@ -116,7 +122,8 @@ func TestMistakesWithTasksAreFound(t *testing.T) {
 				}
 				region(func(th *gomp.Thread) { mistake.create(th, x, gomp.NewEvent("e")) })
 			})
-			if len(found) != 1 || found[0].Kind != mistake.kind || !strings.Contains(found[0].Message, mistake.message) ||
+			if len(found) != 1 || found[0].Kind != mistake.kind ||
+				!strings.Contains(found[0].Message, mistake.message) ||
 				!strings.Contains(simtest.Line(source, found[0].Position), mistake.line) {
 				t.Errorf("want %q, on the MPE %v: %+v", mistake.message, onMPE, found)
 			}

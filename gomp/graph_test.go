@@ -71,8 +71,8 @@ func TestAReplayIsQuickerThanCreatingTheTasks(t *testing.T) {
 				})
 			}, gomp.Logged(&log))
 		}
-		if record, replay := log.Runs[0].Response, log.Runs[1].Response; replay > record/2 {
-			t.Errorf("recording took %g s and the replay %g s", record, replay)
+		if record, again := log.Runs[0].Response, log.Runs[1].Response; again > record/2 {
+			t.Errorf("recording took %g s and the next run %g s", record, again)
 		}
 	})
 }

@@ -47,7 +47,8 @@ func TestAForkCostsMoreThanABarrierAndLessThanASpawn(t *testing.T) {
 			parallel(first, 64, (*gomp.Thread).Barrier)
 			fork, barrier = middle-start, first.Sim().Now()-middle-(middle-start)
 		})
-		if spawn := engine.Nanoseconds(m.Process().Machine.Config.Chip.Sync.SpawnNS); barrier <= 0 || fork <= barrier || fork >= spawn/10 {
+		spawn := engine.Nanoseconds(m.Process().Machine.Config.Chip.Sync.SpawnNS)
+		if barrier <= 0 || fork <= barrier || fork >= spawn/10 {
 			t.Errorf("a fork takes %v, a barrier %v and a spawn %v", fork, barrier, spawn)
 		}
 	})

@@ -45,7 +45,9 @@ func TestSchedulesCoverEveryTripOnceInChunksOfTheirShape(t *testing.T) {
 				"blocks": {gomp.Static(0), func(i int, c chunk) bool {
 					return c.thread == i && (c.to-c.from == n/threads || c.to-c.from == n/threads+1)
 				}},
-				"static":  {gomp.Static(tile), func(i int, c chunk) bool { return c.thread == i%threads && c.to == min(c.from+tile, n) }},
+				"static": {gomp.Static(tile), func(i int, c chunk) bool {
+					return c.thread == i%threads && c.to == min(c.from+tile, n)
+				}},
 				"dynamic": {gomp.Dynamic(tile), func(_ int, c chunk) bool { return c.to == min(c.from+tile, n) }},
 				"guided": {gomp.Guided(tile), func(_ int, c chunk) bool {
 					return c.to == min(c.from+max(tile, (n-c.from+threads-1)/threads), n)

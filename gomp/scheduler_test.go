@@ -50,7 +50,9 @@ func TestDispatchersOrderAQueue(t *testing.T) {
 
 func TestRecordedTimesBalanceUnevenTasks(t *testing.T) {
 	const even = (4*400 + 28*100) / 4e6
-	for name, want := range map[string]float64{"round-robin+oldest": 2000e-6, "least-work+longest": even, "breadth-first": even} {
+	for name, want := range map[string]float64{
+		"round-robin+oldest": 2000e-6, "least-work+longest": even, "breadth-first": even,
+	} {
 		run(t, cg.Config{CPEs: 4}, func(_ *athread.MPE, omp regions) {
 			g := gomp.NewGraph("g")
 			var log gomp.TaskLog
@@ -79,7 +81,8 @@ func TestRecordedTimesBalanceUnevenTasks(t *testing.T) {
 func TestThievesEmptyTheCreatorsQueue(t *testing.T) {
 	run(t, cg.Config{CPEs: 4}, func(_ *athread.MPE, omp regions) {
 		var log gomp.TaskLog
-		tasks(omp, func(th *gomp.Thread) { th.TaskLoop(0, 40, 1, func(th *gomp.Thread, _ int) { th.Sleep(1e-3) }) }, gomp.Logged(&log))
+		tasks(omp, func(th *gomp.Thread) { th.TaskLoop(0, 40, 1, func(th *gomp.Thread, _ int) { th.Sleep(1e-3) }) },
+			gomp.Logged(&log))
 		for id, thread := range log.Runs[0].Threads {
 			if thread.Tasks != 10 || thread.Steals != 10*min(id, 1) {
 				t.Errorf("thread %d: %+v", id, thread)
@@ -105,7 +108,9 @@ func TestSeededVariationsAreTheSameForEveryScheduler(t *testing.T) {
 			simtest.Near(t, "work under both", run.Work, logs[1].Runs[seed].Work, 1e-6)
 			simtest.Near(t, "work", run.Work, 100*25e-6, 0.05)
 		}
-		if m := logs[0].Metrics(); m["tasks"] != 100 || m["response_spread"] <= 0 || m["response"] < m["bound"] || m["response"] > m["response_max"] {
+		m := logs[0].Metrics()
+		if m["tasks"] != 100 || m["response_spread"] <= 0 || m["response"] < m["bound"] ||
+			m["response"] > m["response_max"] {
 			t.Errorf("metrics %v", m)
 		}
 	})

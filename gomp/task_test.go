@@ -29,7 +29,10 @@ func onEveryScheduler(t *testing.T, test func(m *athread.MPE, region runner)) {
 	t.Helper()
 	for i, shape := range shapes {
 		run(t, shape, func(m *athread.MPE, omp regions) {
-			for _, name := range []string{"steal", "breadth-first", "work-first", "round-robin+shortest", "shortest-queue+oldest", "least-work+critical-first"} {
+			for _, name := range []string{
+				"steal", "breadth-first", "work-first", "round-robin+shortest", "shortest-queue+oldest",
+				"least-work+critical-first",
+			} {
 				t.Logf("%s on shape %d", name, i)
 				test(m, onCPEs(omp, scheduler(name)))
 			}

@@ -54,18 +54,23 @@ func TestTheChoiceChangesAsLDMRunsShort(t *testing.T) {
 		takenKB int
 		want    string
 	}{
-		{"", 0, "heap"}, {"", 150, "stack"}, {"", 200, "mpe"}, {"heap:20", 40, "heap"}, {"heap:20", 50, "stack"}, {"ldm:20", 50, "mpe"},
+		{"", 0, "heap"}, {"", 150, "stack"}, {"", 200, "mpe"}, {"heap:20", 40, "heap"}, {"heap:20", 50, "stack"},
+		{"ldm:20", 50, "mpe"},
 	} {
 		run(t, cg.Config{CPEs: 2}, func(_ *athread.MPE, omp regions) {
 			f := choice(c.rules)
 			fromHost(omp, f, 6)
 			var taken [2]*mem.Array[int8]
-			omp.Target(func(th *gomp.Thread) { taken[th.ID()] = athread.Malloc[int8](th.CPE(), "taken", c.takenKB<<10) })
+			omp.Target(func(th *gomp.Thread) {
+				taken[th.ID()] = athread.Malloc[int8](th.CPE(), "taken", c.takenKB<<10)
+			})
 			if got := fromHost(omp, f, 1); got != c.want {
 				t.Errorf("%+v: chose %s", c, got)
 			}
 			omp.Target(func(th *gomp.Thread) { athread.Free(th.CPE(), taken[th.ID()]) })
-			if p := f.Profiles(); p[0].CPEUse != 0 || p[1].Stack != 40<<10 || p[2].Heap != 100<<10 || p[2].CPEUse < 0.9 || fromHost(omp, f, 1) != "heap" {
+			p := f.Profiles()
+			if p[0].CPEUse != 0 || p[1].Stack != 40<<10 || p[2].Heap != 100<<10 || p[2].CPEUse < 0.9 ||
+				fromHost(omp, f, 1) != "heap" {
 				t.Errorf("%+v: %+v", c, p)
 			}
 			simtest.Near(t, "a version's time", f.Profiles()[1].Seconds, 20e-6, 0.05)

@@ -105,19 +105,21 @@ func Run[T mem.Elem](t *gomp.Thread, o Options[T], task Task[T], room *mem.Array
 func (s *Set[T]) create(t *gomp.Thread, task Task[T], take func() []Part[T], clauses []gomp.TaskClause) {
 	out := task.Out
 	if s.Replicas < 2 || t.CPE() == nil {
-		t.Task(func(t *gomp.Thread) { task.Body(t, out) }, append(slices.Clip(clauses), gomp.InOut(out.Array, out.At))...)
+		clauses = append(slices.Clip(clauses), gomp.InOut(out.Array, out.At))
+		t.Task(func(t *gomp.Thread) { task.Body(t, out) }, clauses...)
 		return
 	}
 	site, bodies := t.Caller(), append([]Body[T]{task.Body}, task.Variants...)
 	copies := take()
 	counting := []gomp.TaskClause{gomp.Named("vote"), gomp.InOut(out.Array, out.At)}
 	for i, own := range copies {
+		dependences := []gomp.TaskClause{gomp.In(out.Array, out.At), gomp.Out(own.Array, own.At)}
 		t.Task(func(t *gomp.Thread) {
 			if !task.Private {
 				copyPart(t, site, own, out)
 			}
 			bodies[i%len(bodies)](t, own)
-		}, slices.Concat(clauses, s.apart(t, copies, i), []gomp.TaskClause{gomp.In(out.Array, out.At), gomp.Out(own.Array, own.At)})...)
+		}, slices.Concat(clauses, s.apart(t, copies, i), dependences)...)
 		counting = append(counting, gomp.In(own.Array, own.At))
 	}
 	t.Task(func(t *gomp.Thread) { s.count(t, site, out, copies) }, counting...)
@@ -126,7 +128,8 @@ func (s *Set[T]) create(t *gomp.Thread, task Task[T], take func() []Part[T], cla
 // take returns a creator's next copies. Its tasks' dependences on them say when they are free.
 func (s *Set[T]) take(creator, n int) (copies []Part[T]) {
 	if creator >= s.Creators || n > s.Longest {
-		panic(fmt.Sprintf("CPE %d replicates a task of %d elements, but the set is for %d creators and %d elements", creator, n, s.Creators, s.Longest))
+		panic(fmt.Sprintf("CPE %d replicates a task of %d elements, but the set is for %d creators and %d elements",
+			creator, n, s.Creators, s.Longest))
 	}
 	slot := creator*s.InFlight + s.created[creator]%s.InFlight
 	s.created[creator]++

@@ -66,16 +66,21 @@ func TestVotes(t *testing.T) {
 		bodies   []body
 		outvoted int
 	}{
-		"all agree":                {replicate.Options[int]{Replicas: 3}, []body{right}, 0},
-		"the original is wrong":    {replicate.Options[int]{Replicas: 3, Strategy: replicate.Spatial}, []body{wrongFirst, right, right}, 5},
-		"two are, in two elements": {replicate.Options[int]{Replicas: 3, Strategy: replicate.SpatialTemporal}, []body{right, wrongFirst, wrongSecond}, 5},
-		"the user's own vote":      {replicate.Options[int]{Replicas: 3, Vote: last}, []body{wrongFirst, wrongFirst, right}, 5},
+		"all agree": {replicate.Options[int]{Replicas: 3}, []body{right}, 0},
+		"the original is wrong": {replicate.Options[int]{Replicas: 3, Strategy: replicate.Spatial},
+			[]body{wrongFirst, right, right}, 5},
+		"two are, in two elements": {replicate.Options[int]{Replicas: 3, Strategy: replicate.SpatialTemporal},
+			[]body{right, wrongFirst, wrongSecond}, 5},
+		"the user's own vote": {replicate.Options[int]{Replicas: 3, Vote: last},
+			[]body{wrongFirst, wrongFirst, right}, 5},
 	} {
-		if r, got, outvoted := fiveTimes(t, c.options, c.bodies...); r.Failed() || !slices.Equal(got, []int{5, 10}) || outvoted != c.outvoted {
+		r, got, outvoted := fiveTimes(t, c.options, c.bodies...)
+		if r.Failed() || !slices.Equal(got, []int{5, 10}) || outvoted != c.outvoted {
 			t.Errorf("%s: %v with %d outvoted; %+v", name, got, outvoted, r.Findings)
 		}
 	}
-	if r, _, _ := fiveTimes(t, replicate.Options[int]{Replicas: 2}, right, wrongFirst); !r.Failed() || !strings.Contains(r.Findings[0].Message, "none wins") {
+	r, _, _ := fiveTimes(t, replicate.Options[int]{Replicas: 2}, right, wrongFirst)
+	if !r.Failed() || !strings.Contains(r.Findings[0].Message, "none wins") {
 		t.Errorf("a tie: %+v", r.Findings)
 	}
 }
@@ -95,7 +100,8 @@ func TestStrategiesKeepReplicasApart(t *testing.T) {
 		})
 		a, b, c := visits[0], visits[1], visits[2]
 		apart, inTurn := a.cpe != b.cpe && b.cpe != c.cpe && a.cpe != c.cpe, a.end <= b.start && b.end <= c.start
-		if len(visits) != 15 || strategy&replicate.Spatial != 0 && !apart || inTurn != (strategy&replicate.Temporal != 0) {
+		if len(visits) != 15 || strategy&replicate.Spatial != 0 && !apart ||
+			inTurn != (strategy&replicate.Temporal != 0) {
 			t.Errorf("strategy %d: %+v", strategy, visits[:3])
 		}
 	}

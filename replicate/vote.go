@@ -29,7 +29,10 @@ func (s *Set[T]) count(t *gomp.Thread, site memory.Site, out Part[T], copies []P
 		decided = false
 	}
 	if !decided {
-		t.Sim().Fail(check.Problem{Kind: finding.Crash, Site: site, Message: fmt.Sprintf("the %d replicas of this task disagree, and none wins the vote", len(copies))})
+		t.Sim().Fail(check.Problem{
+			Kind: finding.Crash, Site: site,
+			Message: fmt.Sprintf("the %d replicas of this task disagree, and none wins the vote", len(copies)),
+		})
 	}
 	for _, c := range copies {
 		if !bytes.Equal(c.bytes(), out.bytes()) {

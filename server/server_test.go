@@ -72,7 +72,8 @@ func TestACPEThatReturnsDoesNotStandInAtABarrier(t *testing.T) {
 		})
 	})
 	hasLeft := func(n finding.Note) bool { return n.Message == "CPE 9 has left the kernel" }
-	if len(found) != 1 || !strings.Contains(simtest.Line(source, found[0].Position), "SyncArray") || !slices.ContainsFunc(found[0].Notes, hasLeft) {
+	if len(found) != 1 || !strings.Contains(simtest.Line(source, found[0].Position), "SyncArray") ||
+		!slices.ContainsFunc(found[0].Notes, hasLeft) {
 		t.Errorf("findings: %+v", found)
 	}
 }

@@ -22,7 +22,8 @@ func (t *Thread) allocate(task *Task) int {
 			where = q.least(allowed, q.lengthOf)
 		}
 		if where == Anyone {
-			t.misuse(fmt.Sprintf("has made a task that is kept off every thread of its team of %d", q.Threads()), "list fewer threads in NotOn, or use more CPEs")
+			t.misuse(fmt.Sprintf("has made a task that is kept off every thread of its team of %d", q.Threads()),
+				"list fewer threads in NotOn, or use more CPEs")
 		}
 	case task.spec.Near != Anyone && q.Threads() > 1:
 		where = task.spec.Near % q.Threads()
@@ -30,7 +31,8 @@ func (t *Thread) allocate(task *Task) int {
 		where = p.scheduler.Allocate(task, q)
 	}
 	if where < AtOnce || where >= q.Threads() {
-		t.misuse(fmt.Sprintf("has a scheduler that allocates a task to thread %d, in a team of %d", where, q.Threads()), "")
+		what := fmt.Sprintf("has a scheduler that allocates a task to thread %d, in a team of %d", where, q.Threads())
+		t.misuse(what, "")
 	}
 	t.payForTable(q.looks)
 	return where
@@ -95,8 +97,8 @@ func (w *worker) accepts(task, scope *Task) bool {
 
 // wouldTakeNext reports whether a task, if it were queued, would be the thread's next.
 func (w *worker) wouldTakeNext(task *Task, where int) bool {
-	return task.pool == w.pool && !w.pool.onMPE && !task.spec.Whole && (where == w.id || where == AtOnce) && w.accepts(task, w.scope) &&
-		(w.queue.front == nil || task.goesBefore(w.queue.front))
+	return task.pool == w.pool && !w.pool.onMPE && !task.spec.Whole && (where == w.id || where == AtOnce) &&
+		w.accepts(task, w.scope) && (w.queue.front == nil || task.goesBefore(w.queue.front))
 }
 
 // find returns a queue with a task for the thread: its own, the common one, or one to steal from.

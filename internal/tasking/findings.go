@@ -84,7 +84,10 @@ func (p *pool) describe(task *Task) string {
 }
 
 func (p *pool) cycleProblem(cycle []*Task) check.Problem {
-	problem := check.Problem{Kind: finding.Deadlock, Site: cycle[0].spec.Site, Fix: "drop one of these dependences or events, or fulfil an event from outside the cycle"}
+	problem := check.Problem{
+		Kind: finding.Deadlock, Site: cycle[0].spec.Site,
+		Fix: "drop one of these dependences or events, or fulfil an event from outside the cycle",
+	}
 	var names []string
 	for i, task := range cycle[:min(len(cycle), longestCycleShown)] {
 		next, how := cycle[(i+1)%len(cycle)], "waits for an event of"
@@ -92,7 +95,10 @@ func (p *pool) cycleProblem(cycle []*Task) check.Problem {
 			how = "depends on"
 		}
 		names = append(names, p.describe(task))
-		problem.Notes = append(problem.Notes, check.Note{Site: next.spec.Site, Message: fmt.Sprintf("task %s %s task %s", p.describe(next), how, p.describe(task))})
+		problem.Notes = append(problem.Notes, check.Note{
+			Site:    next.spec.Site,
+			Message: fmt.Sprintf("task %s %s task %s", p.describe(next), how, p.describe(task)),
+		})
 	}
 	if more := len(cycle) - len(names); more > 0 {
 		names = append(names, fmt.Sprintf("%d more", more))
@@ -104,8 +110,9 @@ func (p *pool) cycleProblem(cycle []*Task) check.Problem {
 func (p *pool) eventProblem(task *Task, verb string, e *Event) check.Problem {
 	return check.Problem{
 		Kind: finding.Deadlock, Site: task.spec.Site,
-		Message: fmt.Sprintf("task %s cannot %s: the event %q is never fulfilled (tasks left: %d)", p.describe(task), verb, e.name, p.alive),
-		Fix:     "fulfil the event before waiting for the task, from code that does not itself wait for it",
+		Message: fmt.Sprintf("task %s cannot %s: the event %q is never fulfilled (tasks left: %d)",
+			p.describe(task), verb, e.name, p.alive),
+		Fix: "fulfil the event before waiting for the task, from code that does not itself wait for it",
 	}
 }
 

@@ -46,7 +46,8 @@ func (g *Graph) Len() int { return len(g.nodes) }
 func (t *Thread) EnterGraph(g *Graph) (record bool) {
 	task := t.enterRuntime()
 	if g.running || task.recording != nil {
-		t.misuse("begins the graph \""+g.name+"\" while it is running, or inside the recording of another", "give each thread a graph of its own, and do not nest graphs")
+		t.misuse("begins the graph \""+g.name+"\" while it is running, or inside the recording of another",
+			"give each thread a graph of its own, and do not nest graphs")
 	}
 	g.running = true
 	if task.accesses != nil { // a later run could not honour dependences on them

@@ -88,7 +88,8 @@ func (g *Graph) WriteDOT(w io.Writer) error {
 	var b strings.Builder
 	edges := g.edges()
 	steps := g.criticalSteps(edges)
-	fmt.Fprintf(&b, "digraph %s {\n\tlabel=%s\n", quoteDOT(g.name), quoteDOT(fmt.Sprintf("%s: critical path %.3f µs", g.name, 1e6*g.CriticalPath())))
+	title := fmt.Sprintf("%s: critical path %.3f µs", g.name, 1e6*g.CriticalPath())
+	fmt.Fprintf(&b, "digraph %s {\n\tlabel=%s\n", quoteDOT(g.name), quoteDOT(title))
 	for _, n := range g.nodes {
 		fmt.Fprintf(&b, "\tn%d [%s", n.index, n.attributes(g.source))
 		if _, critical := steps[n]; critical {

@@ -59,7 +59,10 @@ type worker struct {
 }
 
 func newPool(tm *Team, onMPE bool) *pool {
-	p := &pool{team: tm, scheduler: tm.Options.Scheduler, onMPE: onMPE, lastTarget: &target{}, limit: tasksPerThread * tm.Size, held: map[*Task]int{}}
+	p := &pool{
+		team: tm, scheduler: tm.Options.Scheduler, onMPE: onMPE, lastTarget: &target{},
+		limit: tasksPerThread * tm.Size, held: map[*Task]int{},
+	}
 	if onMPE || tm.Size == 1 {
 		p.scheduler = inOrder()
 	}
@@ -89,7 +92,8 @@ func (t *Thread) joinPool(now engine.Time) {
 	if tm.pool == nil {
 		if tm.Size > 1 {
 			t.misuse("uses tasks in a team whose barriers are the hardware's, from which no task can wake a CPE",
-				"open the region with Host.Tasks, or give it the clause gomp.Tasking; the body of Thread.Target cannot use tasks")
+				"open the region with Host.Tasks, or give it the clause gomp.Tasking; "+
+					"the body of Thread.Target cannot use tasks")
 		}
 		tm.pool = newPool(tm, !t.onCPE)
 	}

@@ -15,7 +15,8 @@ func (c *CPE) Push(name string, size int64, site memory.Site) *memory.Allocation
 		block = c.Sim().LDM.Push(name, size, site)
 	}
 	if block == nil {
-		c.Overflow(name, size, site, "use smaller tiles, or give the cache less with --cache; --stack main moves private arrays to main memory")
+		c.Overflow(name, size, site, "use smaller tiles, or give the cache less with --cache; "+
+			"--stack main moves private arrays to main memory")
 	}
 	return block
 }
@@ -25,7 +26,8 @@ func (c *CPE) Overflow(name string, size int64, site memory.Site, fix string) {
 	pad := c.Sim().LDM
 	panic(check.Problem{
 		Kind: finding.LDMOverflow, Site: site, Fix: fix,
-		Message: fmt.Sprintf("%v asks for %d bytes of LDM for %q, but %d are free: %s", c.Sim(), size, name, pad.Available(), pad.Budget()),
+		Message: fmt.Sprintf("%v asks for %d bytes of LDM for %q, but %d are free: %s",
+			c.Sim(), size, name, pad.Available(), pad.Budget()),
 	})
 }
 
@@ -33,7 +35,8 @@ func (c *CPE) reportLeaks() {
 	for _, block := range c.Sim().LDM.Heap() {
 		c.Sim().Check.Report(check.Problem{
 			Kind: finding.LDMLeak, Site: block.Site, Fix: "free it before the kernel returns",
-			Message: fmt.Sprintf("%q, %d bytes of the LDM of %v, is still allocated at exit", block.Name, len(block.Bytes), c.Sim()),
+			Message: fmt.Sprintf("%q, %d bytes of the LDM of %v, is still allocated at exit",
+				block.Name, len(block.Bytes), c.Sim()),
 		})
 	}
 }

@@ -61,7 +61,9 @@ func (l *Lock) Try(sim *cg.Core) (taken bool) {
 func (l *Lock) Release(sim *cg.Core) {
 	sim.Atomic(0, l.addr, 8, cg.Releases, func() bool {
 		if l.holder != sim {
-			panic(check.Problem{Kind: finding.Crash, Message: fmt.Sprintf("%v opens a lock that it does not hold", sim)})
+			panic(check.Problem{
+				Kind: finding.Crash, Message: fmt.Sprintf("%v opens a lock that it does not hold", sim),
+			})
 		}
 		l.holder = nil
 		l.serving++

@@ -42,7 +42,10 @@ func Run(ctx context.Context, p *mem.Process, main func(*MPE)) error {
 		m.reserveScratch()
 		main(m)
 		if m.spawned != nil {
-			m.Sim().Fail(check.Problem{Kind: finding.Crash, Message: "the program ends while its CPEs are still running", Fix: "call Join first"})
+			m.Sim().Fail(check.Problem{
+				Kind: finding.Crash, Message: "the program ends while its CPEs are still running",
+				Fix: "call Join first",
+			})
 		}
 		for _, c := range m.cpes {
 			c.reportLeaks()

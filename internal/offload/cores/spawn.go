@@ -25,10 +25,15 @@ type Launch struct {
 
 // SpawnOn starts kernel on any CPEs that are idle, whatever the others are doing, and returns at once.
 func (m *MPE) SpawnOn(l Launch, kernel func(*CPE)) {
-	chosen := slices.DeleteFunc(slices.Clone(m.cpes), func(c *CPE) bool { return l.Groups>>c.Group()&(l.CPEs>>c.ID())&1 == 0 })
+	chosen := slices.DeleteFunc(slices.Clone(m.cpes), func(c *CPE) bool {
+		return l.Groups>>c.Group()&(l.CPEs>>c.ID())&1 == 0
+	})
 	busy := slices.ContainsFunc(m.spawned, func(c *CPE) bool { return slices.Contains(chosen, c) })
 	if busy || len(chosen) == 0 || bits.Len64(l.Groups) > m.Groups() {
-		m.Sim().Fail(check.Problem{Kind: finding.Crash, Message: "cannot spawn: those CPEs are busy, or the process does not have them"})
+		m.Sim().Fail(check.Problem{
+			Kind:    finding.Crash,
+			Message: "cannot spawn: those CPEs are busy, or the process does not have them",
+		})
 	}
 	sim, sync := m.Sim(), m.process.Machine.Config.Chip.Sync
 	m.joining = 0

@@ -65,7 +65,8 @@ func (s *mainStack) push(c *mem.Core, name string, size int64, site memory.Site)
 	if size < 0 || size > s.size-s.used {
 		c.Sim().Fail(check.Problem{
 			Kind: finding.Crash, Site: site,
-			Message: fmt.Sprintf("%v asks for %d bytes of stack for %q, but %d of %d are free", c.Sim(), size, name, s.size-s.used, s.size),
+			Message: fmt.Sprintf("%v asks for %d bytes of stack for %q, but %d of %d are free",
+				c.Sim(), size, name, s.size-s.used, s.size),
 		})
 	}
 	if s.depth == len(s.slots) {

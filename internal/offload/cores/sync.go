@@ -64,7 +64,10 @@ func (c *CPE) syncSet(set uint64, closing bool) {
 
 func (c *CPE) meet(members uint64, closing bool) {
 	if members>>c.ID()&1 == 0 {
-		c.Sim().Fail(check.Problem{Kind: finding.Crash, Message: fmt.Sprintf("%v syncs with a mask that leaves it out", c.Sim()), Fix: "set the caller's own bit; all of a row or column is 0xff, and the whole array 0xffff"})
+		c.Sim().Fail(check.Problem{
+			Kind: finding.Crash, Message: fmt.Sprintf("%v syncs with a mask that leaves it out", c.Sim()),
+			Fix: "set the caller's own bit; all of a row or column is 0xff, and the whole array 0xffff",
+		})
 	}
 	c.Sim().Meet(cg.Meeting{Members: members, Closing: closing})
 }

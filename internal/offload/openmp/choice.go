@@ -159,7 +159,8 @@ func (c *Choice) choose(now load, versions []Version) int {
 		return 0
 	}
 	return indexOf(slices.MinFunc(known, func(a, b *Profile) int {
-		return cmp.Or(cmp.Compare(weightedUse(a, known, reached), weightedUse(b, known, reached)), cmp.Compare(a.Seconds, b.Seconds))
+		byUse := cmp.Compare(weightedUse(a, known, reached), weightedUse(b, known, reached))
+		return cmp.Or(byUse, cmp.Compare(a.Seconds, b.Seconds))
 	}).Name)
 }
 

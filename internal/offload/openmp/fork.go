@@ -143,7 +143,10 @@ func (g *forkGroup) relay(c *cores.CPE) {
 	forward := func(peers uint64) {
 		peers &= members
 		if peers != 0 {
-			c.Sim().StartRMA(cg.RMA{Local: boxes.command, Remote: boxes.command, Peers: peers, LocalReply: boxes.reply, RemoteReply: boxes.reply})
+			c.Sim().StartRMA(cg.RMA{
+				Local: boxes.command, Remote: boxes.command, Peers: peers,
+				LocalReply: boxes.reply, RemoteReply: boxes.reply,
+			})
 			*count++
 		}
 	}
@@ -162,7 +165,9 @@ func (g *forkGroup) join(c *cores.CPE) {
 	}
 	word := g.runtime.word(g.first, joinWord)
 	if c.Rank() == g.first {
-		acquireWhen(c.Sim(), word, "waits for the other core groups", func() bool { return g.joins == g.forks*(g.Groups-1) })
+		acquireWhen(c.Sim(), word, "waits for the other core groups", func() bool {
+			return g.joins == g.forks*(g.Groups-1)
+		})
 		return
 	}
 	c.Sim().Atomic(0, word, wordBytes, cg.Releases, func() bool {

@@ -36,7 +36,9 @@ func (w *Workshare) passTurn() {
 
 func (w *Workshare) awaitTurn() {
 	if w.sections == w.to-w.from {
-		acquireWhen(w.thread.Sim(), w.word(), "waits for the ordered sections of earlier trips", func() bool { return w.share.turn == w.from })
+		acquireWhen(w.thread.Sim(), w.word(), "waits for the ordered sections of earlier trips", func() bool {
+			return w.share.turn == w.from
+		})
 	}
 }
 
@@ -88,8 +90,11 @@ func (d Doacross) Post(trip, step int) {
 // Wait is depend(sink): it waits for that Post, and flushes. The thread's own chunk needs neither.
 func (d Doacross) Wait(trip, step int) {
 	if w := d.loop; w != nil && (trip < w.from || trip >= w.to) {
-		reason := cg.Reason(fmt.Sprintf("waits for trip %d of the loop, counted from 0, to reach its depend(source)", trip))
-		acquireWhen(w.thread.Sim(), w.word(), reason, func() bool { return trip < len(*d.posted) && (*d.posted)[trip] > step })
+		reason := cg.Reason(fmt.Sprintf("waits for trip %d of the loop, counted from 0, to reach its depend(source)",
+			trip))
+		acquireWhen(w.thread.Sim(), w.word(), reason, func() bool {
+			return trip < len(*d.posted) && (*d.posted)[trip] > step
+		})
 		w.thread.Flush()
 	}
 }

@@ -29,9 +29,12 @@ type element struct {
 
 func elements() []element {
 	return []element{
-		{4, integers[int32]}, {4, integers[uint32]}, {8, integers[int64]}, {8, integers[uint64]}, {4, numbers[float32]}, {8, numbers[float64]},
-		{32, integers[int32]}, {32, integers[uint32]}, {32, integers[int64]}, {32, integers[uint64]}, {16, numbers[float32]}, {32, numbers[float64]},
-		{64, integers[int32]}, {64, integers[uint32]}, {64, integers[int64]}, {64, integers[uint64]}, {32, numbers[float32]}, {64, numbers[float64]},
+		{4, integers[int32]}, {4, integers[uint32]}, {8, integers[int64]}, {8, integers[uint64]},
+		{4, numbers[float32]}, {8, numbers[float64]},
+		{32, integers[int32]}, {32, integers[uint32]}, {32, integers[int64]}, {32, integers[uint64]},
+		{16, numbers[float32]}, {32, numbers[float64]},
+		{64, integers[int32]}, {64, integers[uint32]}, {64, integers[int64]}, {64, integers[uint64]},
+		{32, numbers[float32]}, {64, numbers[float64]},
 	}
 }
 

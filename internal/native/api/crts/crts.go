@@ -46,7 +46,8 @@ func Attach(p *process.Process) error {
 	p.Identity = rt.identity
 	rt.place()
 	if !rt.fitsCross(0) {
-		return fmt.Errorf("the __cross variables take %d bytes, which the job lacks; raise bsub's -cross_size", rt.crossBytes)
+		return fmt.Errorf("the __cross variables take %d bytes, which the job lacks; raise bsub's -cross_size",
+			rt.crossBytes)
 	}
 	rt.serve(onMPE, map[string]handler{
 		"init": initialise, "halt": halt, "idle": idle, "threads": setThreads, "spawn": spawn, "join": join,
@@ -103,9 +104,11 @@ func onCPE(c call) {
 	switch {
 	case c.cpe != nil:
 	case c.Baseline:
-		c.fiber.Refuse("this target region makes a call that only a CPE can, so the MPE cannot run it as a baseline; name a serial program with --baseline")
+		c.fiber.Refuse("this target region makes a call that only a CPE can, " +
+			"so the MPE cannot run it as a baseline; name a serial program with --baseline")
 	default:
-		c.fiber.Crash("makes an Athread call that only a CPE can", "move it to a spawned function, and compile that as slave code")
+		c.fiber.Crash("makes an Athread call that only a CPE can",
+			"move it to a spawned function, and compile that as slave code")
 	}
 }
 
@@ -121,7 +124,10 @@ func (c call) needRMA() {
 }
 
 func (c call) badTransfer(fix, format string, args ...any) {
-	c.fiber.Core.Fail(check.Problem{Kind: finding.BadTransfer, Fix: fix, Message: fmt.Sprintf("on %v, ", c.fiber.Core) + fmt.Sprintf(format, args...)})
+	c.fiber.Core.Fail(check.Problem{
+		Kind: finding.BadTransfer, Fix: fix,
+		Message: fmt.Sprintf("on %v, ", c.fiber.Core) + fmt.Sprintf(format, args...),
+	})
 }
 
 // one is the set of a CPE, which must exist.

@@ -21,7 +21,8 @@ func build(t *testing.T, chip string, words ...string) (dir string) {
 		t.Fatal(err)
 	}
 	cc := func(args ...string) {
-		if r := nativetest.Swrun(t, dir, append([]string{"cc", "--chip=" + chip}, args...)...); r.Status != 0 || r.Stderr != "" {
+		r := nativetest.Swrun(t, dir, append([]string{"cc", "--chip=" + chip}, args...)...)
+		if r.Status != 0 || r.Stderr != "" {
 			t.Fatal(r)
 		}
 	}
@@ -59,7 +60,9 @@ func lineOf(t *testing.T, file, ending string) int {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return 1 + slices.IndexFunc(strings.Split(string(text), "\n"), func(line string) bool { return strings.HasSuffix(line, ending) })
+	return 1 + slices.IndexFunc(strings.Split(string(text), "\n"), func(line string) bool {
+		return strings.HasSuffix(line, ending)
+	})
 }
 
 func kernel(t *testing.T, rec *record.Record, name string) record.Kernel {
@@ -85,7 +88,8 @@ func TestTheSW26010prosInterface(t *testing.T) {
 	if bytes := kernel(t, rec, "strides").DMABytes; bytes != 2*64*64*8 {
 		t.Errorf("a copy of 32 KB moves %d bytes by DMA", bytes)
 	}
-	if strings.Contains(fmt.Sprint(rec.Unpriced), "athread") || len(rec.Warnings) != 1 || !strings.Contains(rec.Warnings[0], "-cross_size") {
+	if strings.Contains(fmt.Sprint(rec.Unpriced), "athread") || len(rec.Warnings) != 1 ||
+		!strings.Contains(rec.Warnings[0], "-cross_size") {
 		t.Errorf("unpriced: %v; warnings: %v", rec.Unpriced, rec.Warnings)
 	}
 }
@@ -106,14 +110,17 @@ func TestTheSW26010sInterface(t *testing.T) {
 func TestWhatAChipLacksIsRefused(t *testing.T) {
 	t.Parallel()
 	for chip, c := range map[string]struct{ call, message string }{
-		"sw26010pro": {`asm volatile("putr %0, 1" : : "r"(1L))`, "slave.c:2: the sw26010pro has no register communication"},
-		"sw26010":    {`swrun_rma(0, 0, 0, 8, 1, 0, 0)`, "slave.c:2: the sw26010 has no RMA"},
+		"sw26010pro": {`asm volatile("putr %0, 1" : : "r"(1L))`,
+			"slave.c:2: the sw26010pro has no register communication"},
+		"sw26010": {`swrun_rma(0, 0, 0, 8, 1, 0, 0)`, "slave.c:2: the sw26010 has no RMA"},
 	} {
 		dir := nativetest.Dir(t, map[string]string{
-			"host.c":  "#include <athread.h>\nvoid slave_f();\nint main() { athread_init(); athread_spawn(f, 0); return athread_join(); }\n",
+			"host.c": "#include <athread.h>\nvoid slave_f();\nint main() { athread_init(); athread_spawn(f, 0); " +
+				"return athread_join(); }\n",
 			"slave.c": "#include <slave.h>\nvoid f(void) { " + c.call + "; }\n",
 		})
-		if r := nativetest.Swrun(t, dir, "run", "--chip", chip, "host.c", "--slave", "slave.c"); r.Status != 2 || !strings.Contains(r.Stderr, c.message) {
+		r := nativetest.Swrun(t, dir, "run", "--chip", chip, "host.c", "--slave", "slave.c")
+		if r.Status != 2 || !strings.Contains(r.Stderr, c.message) {
 			t.Errorf("on the %s: %v", chip, r)
 		}
 	}
@@ -131,7 +138,8 @@ func TestSpawnsMixWithTargetRegionsAndHaveABaseline(t *testing.T) {
 	k := kernel(t, rec, "twice")
 	// The MPE must at least load and store every element three times: in, doubled, and out.
 	const leastSeconds = 2 * 3 * 64 * 64 / 4 / 2.1e9
-	if len(rec.Kernels) != 2 || k.Calls != 2 || k.BaselineSeconds < leastSeconds || k.BaselineSeconds > 50*leastSeconds {
+	if len(rec.Kernels) != 2 || k.Calls != 2 || k.BaselineSeconds < leastSeconds ||
+		k.BaselineSeconds > 50*leastSeconds {
 		t.Errorf("the kernels are %+v", rec.Kernels)
 	}
 	if len(rec.Warnings) != 1 || !strings.Contains(rec.Warnings[0], "The speedup of twice is an upper bound") {

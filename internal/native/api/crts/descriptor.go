@@ -63,7 +63,8 @@ func (c call) inLDM(addr uint64) uint64 {
 
 func describedDMA(c call, a *process.Args) uint64 {
 	if d := (descriptor{a[0], a[1]}); !c.isFence(d) {
-		c.inMode(d.mode(), d.mask(), transfer{d.op() == opPut, c.inLDM(a[3]), a[2], d.size(), d.block(), d.gap(), d.reply(), 0})
+		t := transfer{d.op() == opPut, c.inLDM(a[3]), a[2], d.size(), d.block(), d.gap(), d.reply(), 0}
+		c.inMode(d.mode(), d.mask(), t)
 	}
 	return 0
 }

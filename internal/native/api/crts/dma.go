@@ -13,7 +13,7 @@ import (
 	"github.com/swrun/swrun/sim/chip"
 )
 
-// The flags of a DMA or RMA, as in swrun_calls.h.
+// The traits of a DMA or RMA, as in swrun_calls.h.
 const (
 	puts = 1 << iota
 	blocks
@@ -34,30 +34,30 @@ type transfer struct {
 	room             uint64 // what the compiler knows to be left of the LDM buffer, or 0
 }
 
-func scopeOf(flags uint64) athread.Scope {
+func scopeOf(traits uint64) athread.Scope {
 	switch {
-	case flags&toRow != 0:
+	case traits&toRow != 0:
 		return athread.Row
-	case flags&toColumn != 0:
+	case traits&toColumn != 0:
 		return athread.Column
 	}
 	return athread.Array
 }
 
 func dma(c call, a *process.Args) uint64 {
-	flags := a[0]
-	t := transfer{flags&puts != 0, a[1], a[2], int64(a[3]), int64(a[4]), int64(a[5]), c.reply(a[6]), a[7]}
-	if flags&together != 0 {
-		c.getTogether(scopeOf(flags), t)
+	traits := a[0]
+	t := transfer{traits&puts != 0, a[1], a[2], int64(a[3]), int64(a[4]), int64(a[5]), c.reply(a[6]), a[7]}
+	if traits&together != 0 {
+		c.getTogether(scopeOf(traits), t)
 		return 0
 	}
 	ldm, main := c.ends(t)
 	switch {
-	case flags&(toArray|toRow|toColumn) != 0:
-		c.cpe.IBroadcast(scopeOf(flags), ldm, main, t.reply)
-	case flags&blocks != 0 && t.put:
+	case traits&(toArray|toRow|toColumn) != 0:
+		c.cpe.IBroadcast(scopeOf(traits), ldm, main, t.reply)
+	case traits&blocks != 0 && t.put:
 		c.cpe.Put(main, ldm)
-	case flags&blocks != 0:
+	case traits&blocks != 0:
 		c.cpe.Get(ldm, main)
 	default:
 		c.start(t.put, ldm, main, t.reply)
@@ -97,7 +97,8 @@ func (c call) ends(t transfer) (ldm, main mem.Span) {
 		find = c.fiber.Destination
 	}
 	ldm, main = c.fiber.Span(t.ldm, t.size), find(t.main, extent)
-	if layout.LDMStack(c.fiber.Rank).Holds(t.ldm) && ldm.Offset == 0 && 0 < t.room && t.room < uint64(len(ldm.Array.Bytes)) {
+	if layout.LDMStack(c.fiber.Rank).Holds(t.ldm) && ldm.Offset == 0 && 0 < t.room &&
+		t.room < uint64(len(ldm.Array.Bytes)) {
 		ldm.Array.Bytes = ldm.Array.Bytes[:t.room:t.room] // exact even where locals share their bytes
 	}
 	main.Size, main.Block, main.Gap = shape.Size, shape.Block, shape.Gap

@@ -35,7 +35,8 @@ var mistakes = []mistake{
 	{name: "count_never_ends", kind: finding.Deadlock, says: `CPE 2 polls "ready", which stays at 0`},
 	{name: "second_poll", kind: finding.Deadlock, says: "declare the word volatile"},
 	{name: "early_return", kind: finding.Deadlock, says: "CPEs 60-63 has left the kernel"},
-	{name: "full_barrier", kind: finding.Deadlock, says: "only 16 of a group's 64 CPEs were started", flag: "--cpes=16"},
+	{name: "full_barrier", kind: finding.Deadlock, says: "only 16 of a group's 64 CPEs were started",
+		flag: "--cpes=16"},
 	{name: "empty_tail", kind: finding.BadTransfer, says: "on CPE 63, the LDM end of this DMA has a size of 0 bytes"},
 	{name: "odd_size", kind: finding.BadTransfer, says: "has a size of 10 bytes"},
 	{name: "odd_address", kind: finding.BadTransfer, says: `in "in", has an offset of 2 bytes`},
@@ -44,8 +45,10 @@ var mistakes = []mistake{
 	{name: "local_buffer", kind: finding.BadTransfer, says: "bsub -b", flag: "--stack=main"},
 	{name: "null_source", kind: finding.BadTransfer, says: "a null pointer"},
 	{name: "shared_buffer", kind: finding.BadTransfer, says: "shared LDM, which no transfer can reach"},
-	{name: "past_the_heap", kind: finding.OutOfBounds, says: "bytes 32256 to 32768 of a block of the heap, which has 32704", other: "// heap block"},
-	{name: "past_the_word", kind: finding.OutOfBounds, says: `bytes 0 to 16 of "ten_bytes", which has 10`, other: "// odd array"},
+	{name: "past_the_heap", kind: finding.OutOfBounds,
+		says: "bytes 32256 to 32768 of a block of the heap, which has 32704", other: "// heap block"},
+	{name: "past_the_word", kind: finding.OutOfBounds, says: `bytes 0 to 16 of "ten_bytes", which has 10`,
+		other: "// odd array"},
 	{name: "past_the_buffer", kind: finding.OutOfBounds, says: `bytes 0 to 520 of "row"`, other: "// static array"},
 	{name: "past_the_local", kind: finding.OutOfBounds, says: `bytes 0 to 72 of "local", which has 64`},
 	{name: "legacy_past_local", kind: finding.OutOfBounds, says: `bytes 0 to 72 of "local", which has 64`},
@@ -89,7 +92,8 @@ func places(f finding.Finding) []finding.Position {
 func TestEachMistakeIsFoundAndItsTwinIsClean(t *testing.T) {
 	t.Parallel()
 	dir := build(t, "sw26010pro", "faults_host.c", "faults_slave.c")
-	r, rec := nativetest.Simulate(t, dir, "run", "--ldm-share-size=4", "--allow=out-of-bounds", "./program", "--", "past_the_heap", "1")
+	r, rec := nativetest.Simulate(t, dir, "run", "--ldm-share-size=4", "--allow=out-of-bounds", "./program", "--",
+		"past_the_heap", "1")
 	if r.Status != 0 || rec.Stopped || len(rec.Findings) != 1 {
 		t.Errorf("an overrun that is allowed: %v", r)
 	}
@@ -97,11 +101,14 @@ func TestEachMistakeIsFoundAndItsTwinIsClean(t *testing.T) {
 		t.Run(m.name, func(t *testing.T) {
 			t.Parallel()
 			const shared = "--ldm-share-size=4"
-			if r, rec := nativetest.Simulate(t, dir, "run", shared, "./program", "--", m.name, "0"); r.Status != 0 || len(rec.Findings) > 0 {
+			r, rec := nativetest.Simulate(t, dir, "run", shared, "./program", "--", m.name, "0")
+			if r.Status != 0 || len(rec.Findings) > 0 {
 				t.Errorf("the mended twin: %v", r)
 			}
-			r, rec := nativetest.Simulate(t, dir, "run", shared, cmp.Or(m.flag, shared), "./program", "--", m.name, "1")
-			errors := slices.DeleteFunc(slices.Clone(rec.Findings), func(f finding.Finding) bool { return f.Kind == finding.LDMLeak && m.kind != f.Kind })
+			r, rec = nativetest.Simulate(t, dir, "run", shared, cmp.Or(m.flag, shared), "./program", "--", m.name, "1")
+			errors := slices.DeleteFunc(slices.Clone(rec.Findings), func(f finding.Finding) bool {
+				return f.Kind == finding.LDMLeak && m.kind != f.Kind
+			})
 			status := 3
 			if m.kind == finding.LDMLeak {
 				status = 0
@@ -114,7 +121,8 @@ func TestEachMistakeIsFoundAndItsTwinIsClean(t *testing.T) {
 					t.Errorf("want only %s: %v", m.kind, r)
 				}
 			}
-			for _, at := range []finding.Position{marked(t, "// "+m.name), marked(t, cmp.Or(m.other, "// "+m.name+":"))} {
+			for _, at := range []finding.Position{marked(t, "// "+m.name),
+				marked(t, cmp.Or(m.other, "// "+m.name+":"))} {
 				if at.Line > 0 && !slices.Contains(places(errors[0]), at) {
 					t.Errorf("want a mention of %v: %v", at, r)
 				}
@@ -142,7 +150,8 @@ func TestStaticDataMustFitBesideTheCache(t *testing.T) {
 		t.Fatal(r)
 	}
 	f := rec.Findings[0]
-	if f.Kind != finding.LDMOverflow || f.Line != lineOf(t, f.File, "tile[20000];") || !strings.Contains(f.Fix, "-cache_size 32") ||
+	if f.Kind != finding.LDMOverflow || f.Line != lineOf(t, f.File, "tile[20000];") ||
+		!strings.Contains(f.Fix, "-cache_size 32") ||
 		!strings.Contains(fmt.Sprint(f.Notes), `"halo" takes 8000 bytes`) {
 		t.Error(r)
 	}
@@ -154,14 +163,17 @@ func TestOverrunsOfLocalsAreFoundAtAnyOptimisation(t *testing.T) {
 	for _, level := range []string{"-O0", "-O2"} {
 		dir := build(t, "sw26010pro", level, "locals_host.c", "locals_slave.c", "locals_slave.f90")
 		for kernel, says := range []string{
-			`bytes 0 to 72 of "column", which has 64`, `bytes 64 to 136 of "tile", which has 128`, `of "aligned", which has 64`,
-			`of "wide", which has 64`, `of "mine", which has 64`, `of "on_host", which has 64`, "of a local variable", "bytes 0 to 2112",
+			`bytes 0 to 72 of "column", which has 64`, `bytes 64 to 136 of "tile", which has 128`,
+			`of "aligned", which has 64`,
+			`of "wide", which has 64`, `of "mine", which has 64`, `of "on_host", which has 64`, "of a local variable",
+			"bytes 0 to 2112",
 		} {
 			if r := nativetest.Swrun(t, dir, "run", "./program", "--", fmt.Sprint(kernel), "0"); r.Status != 0 {
 				t.Errorf("%s, the mended twin of kernel %d: %v", level, kernel, r)
 			}
 			r, rec := nativetest.Simulate(t, dir, "run", "./program", "--", fmt.Sprint(kernel), "8")
-			if len(rec.Findings) != 1 || rec.Findings[0].Kind != finding.OutOfBounds || !strings.Contains(rec.Findings[0].Message, says) {
+			if len(rec.Findings) != 1 || rec.Findings[0].Kind != finding.OutOfBounds ||
+				!strings.Contains(rec.Findings[0].Message, says) {
 				t.Errorf("%s, want %q: %v", level, says, r)
 			}
 		}

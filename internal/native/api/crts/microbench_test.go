@@ -66,7 +66,9 @@ func TestTheMicroBenchmarksAgreeWithValidateAndRecoverTheChip(t *testing.T) {
 			t.Errorf("%s: %+v", set.Name, s)
 		}
 		// A fit to the DMA of many CPEs takes too long for a test.
-		sets[i].Points = slices.DeleteFunc(set.Points, func(p validate.Point) bool { return p.Bytes > 0 && strings.Contains(p.Case, " CPEs") })
+		sets[i].Points = slices.DeleteFunc(set.Points, func(p validate.Point) bool {
+			return p.Bytes > 0 && strings.Contains(p.Case, " CPEs")
+		})
 	}
 	fit, err := calibrate.Fit(t.Context(), chip.Default(), sets)
 	if err != nil {

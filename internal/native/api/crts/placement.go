@@ -19,7 +19,7 @@ func bypass(c call, a *process.Args) uint64 {
 }
 
 // placement is an entry of the table in which the plugin lists the variables with a qualifier.
-type placement struct{ address, bytes, flags uint64 }
+type placement struct{ address, bytes, traits uint64 }
 
 const (
 	placedUncached = 1 << iota
@@ -35,12 +35,12 @@ func (rt *runtime) place() {
 			continue
 		}
 		seen[v] = true
-		if v.flags&placedCross != 0 {
+		if v.traits&placedCross != 0 {
 			rt.crossBytes += int64(v.bytes)
 		}
 		switch {
-		case v.flags&placedUncached == 0:
-		case v.flags&placedThreadLocal == 0:
+		case v.traits&placedUncached == 0:
+		case v.traits&placedThreadLocal == 0:
 			rt.Machine.Bypass(process.Simulated(v.address), int64(v.bytes))
 		default:
 			for rank := range rt.Config.Groups * chip.CPEs {
@@ -58,7 +58,8 @@ func (rt *runtime) fitsCross(bytes int64) bool {
 // useCross takes bytes of the cross segment, or gives them back. It returns 0 if there is no room.
 func useCross(c call, a *process.Args) uint64 {
 	if !c.fitsCross(int64(a[0])) {
-		c.Warn(fmt.Sprintf("An allocation failed, because the cross segment has only %d MB; raise bsub's -cross_size.", *c.Options.Segments.CrossMB))
+		c.Warn(fmt.Sprintf("An allocation failed, because the cross segment has only %d MB; raise bsub's -cross_size.",
+			*c.Options.Segments.CrossMB))
 		return 0
 	}
 	c.crossBytes += int64(a[0])

@@ -12,7 +12,8 @@ func (rt *runtime) identity(rank int) map[string]int {
 	id := rank % chip.CPEs
 	return map[string]int{
 		"_PEN": id, "_ROW": id / chip.Columns, "_COL": id % chip.Columns, "_CGN": rank / chip.CPEs, "_MYID": rank,
-		"_cache_size": *rt.Config.CacheKB, "_ldm_share_mode": rt.Config.SharedMode, "_ldm_share_size": rt.Config.SharedKB,
+		"_cache_size": *rt.Config.CacheKB, "_ldm_share_mode": rt.Config.SharedMode,
+		"_ldm_share_size": rt.Config.SharedKB,
 	}
 }
 
@@ -56,6 +57,7 @@ func setting(c call, a *process.Args) uint64 {
 	return uint64([...]int{
 		0, 1, // the process's rank, and how many there are
 		config.CPEs, c.defaultCPEs(),
-		*config.CacheKB << 10, config.SharedKB << 10, config.SharedMode, cmp.Or(c.Options.Segments.ShareMB, groupMB) << 20, crossMB << 20,
+		*config.CacheKB << 10, config.SharedKB << 10, config.SharedMode,
+		cmp.Or(c.Options.Segments.ShareMB, groupMB) << 20, crossMB << 20,
 	}[a[0]])
 }

@@ -12,19 +12,19 @@ import (
 
 func rma(c call, a *process.Args) uint64 {
 	c.needRMA()
-	flags, size, whom := a[0], int64(a[3]), a[4]
+	traits, size, whom := a[0], int64(a[3]), a[4]
 	local, remote := c.fiber.Span(a[1], size), c.fiber.Remote(a[5], size)
 	start := func(reply athread.Reply) {
-		c.startRMA(flags&puts != 0, c.peers(flags, whom), local, remote, reply, c.reply(a[6]))
+		c.startRMA(traits&puts != 0, c.peers(traits, whom), local, remote, reply, c.reply(a[6]))
 	}
 	switch {
-	case flags&together != 0:
-		scope := scopeOf(flags)
+	case traits&together != 0:
+		scope := scopeOf(traits)
 		if places := bits.OnesCount64(c.cpe.Members(scope)); whom >= uint64(places) {
 			c.badTransfer("", "the root of this broadcast is %d, but must be from 0 to %d", int64(whom), places-1)
 		}
 		c.cpe.BroadcastTogether(scope, remote, local, int(whom))
-	case flags&blocks != 0:
+	case traits&blocks != 0:
 		c.finish(start)
 	default:
 		start(c.reply(a[2]))
@@ -34,21 +34,21 @@ func rma(c call, a *process.Args) uint64 {
 }
 
 // peers is the CPEs that an RMA reaches. Whom is a CPE's number, or a mask.
-func (c call) peers(flags, whom uint64) (cpes uint64) {
+func (c call) peers(traits, whom uint64) (cpes uint64) {
 	own := uint64(1) << c.cpe.ID()
 	switch {
-	case flags&masked != 0 && flags&toRow != 0:
+	case traits&masked != 0 && traits&toRow != 0:
 		cpes = athread.Rows(uint8(whom)) | own
-	case flags&masked != 0:
+	case traits&masked != 0:
 		cpes = athread.Columns(uint8(whom)) | own
-	case flags&(toArray|toRow|toColumn) != 0:
-		cpes = c.cpe.Members(scopeOf(flags))
+	case traits&(toArray|toRow|toColumn) != 0:
+		cpes = c.cpe.Members(scopeOf(traits))
 	case whom >= uint64(c.Config.CPEs):
 		c.badTransfer("", "this RMA's peer is %d, but the job has CPEs 0 to %d", int64(whom), c.Config.CPEs-1)
 	default:
 		cpes = 1 << whom
 	}
-	if flags&othersOnly != 0 {
+	if traits&othersOnly != 0 {
 		cpes &^= own
 	}
 	return cpes

@@ -29,7 +29,7 @@ type kernel struct {
 	at   finding.Position
 }
 
-// The flags of a spawn, as in swrun_calls.h.
+// The traits of a spawn, as in swrun_calls.h.
 const (
 	keepCache = 1 << iota
 	lowLatency
@@ -72,11 +72,11 @@ func (rt *runtime) defaultCPEs() int {
 }
 
 func spawn(c call, a *process.Args) uint64 {
-	function, argument, flags := a[0], a[1], a[4]
-	l := c.launch(a[2], a[3], flags)
+	function, argument, traits := a[0], a[1], a[4]
+	l := c.launch(a[2], a[3], traits)
 	k := c.kernel(function)
-	if flags&oneCPE == 0 || c.busy == 0 || c.busy&l.CPEs != 0 || c.resident {
-		c.resident = flags&lowLatency != 0 && !c.Baseline
+	if traits&oneCPE == 0 || c.busy == 0 || c.busy&l.CPEs != 0 || c.resident {
+		c.resident = traits&lowLatency != 0 && !c.Baseline
 		if !c.resident && c.busy == 0 {
 			c.Server.Stop() // target regions have left it on the CPEs
 		}
@@ -87,7 +87,7 @@ func spawn(c call, a *process.Args) uint64 {
 	c.standInFor(k)
 	c.Meter.Spawned(true, c.standIn)
 	c.eachCPE(l, func(cpe *cores.CPE, logical int) {
-		if flags&oneCPE != 0 {
+		if traits&oneCPE != 0 {
 			logical = cpe.ID()
 		}
 		f := c.CPE(rankOf(cpe))
@@ -104,12 +104,14 @@ func spawn(c call, a *process.Args) uint64 {
 }
 
 // launch checks a spawn. No groups means all of them, and no CPEs the usual ones.
-func (c call) launch(groups, cpes, flags uint64) cores.Launch {
-	l := cores.Launch{Groups: groups, CPEs: cpes & first(c.Config.CPEs), KeepCache: flags&keepCache != 0, Instant: c.Baseline}
+func (c call) launch(groups, cpes, traits uint64) cores.Launch {
+	l := cores.Launch{
+		Groups: groups, CPEs: cpes & first(c.Config.CPEs), KeepCache: traits&keepCache != 0, Instant: c.Baseline,
+	}
 	switch {
-	case flags&oneCPE != 0:
+	case traits&oneCPE != 0:
 		l.CPEs = c.one(cpes)
-	case flags&lowLatency != 0:
+	case traits&lowLatency != 0:
 		l.CPEs = first(c.Config.CPEs)
 	case cpes == 0:
 		l.CPEs = first(c.defaultCPEs())
@@ -121,9 +123,11 @@ func (c call) launch(groups, cpes, flags uint64) cores.Launch {
 	case c.halted:
 		c.fiber.Crash("spawns after athread_halt has shut the CPEs down", "call athread_halt once, after the last join")
 	case bits.Len64(l.Groups) > c.Config.Groups:
-		c.fiber.Crash(fmt.Sprintf("spawns on core group %d, but the job has %d", bits.Len64(l.Groups)-1, c.Config.Groups), "ask for more with bsub -mpecg, or --groups")
+		what := fmt.Sprintf("spawns on core group %d, but the job has %d", bits.Len64(l.Groups)-1, c.Config.Groups)
+		c.fiber.Crash(what, "ask for more with bsub -mpecg, or --groups")
 	case !c.initialised:
-		c.Warn("The program spawns before athread_init or CRTS_init. On the chip that works only if it is linked with -mdynamic or -mstatic.")
+		c.Warn("The program spawns before athread_init or CRTS_init. " +
+			"On the chip that works only if it is linked with -mdynamic or -mstatic.")
 	}
 	return l
 }
@@ -164,7 +168,8 @@ func (c call) standInFor(k kernel) {
 	if c.standIn == nil {
 		c.standIn = c.Machine.StandIn()
 	}
-	c.Warn(fmt.Sprintf("The speedup of %s is an upper bound: it is written for the CPEs, so in the baseline the MPE does the work of each "+
+	c.Warn(fmt.Sprintf("The speedup of %s is an upper bound: "+
+		"it is written for the CPEs, so in the baseline the MPE does the work of each "+
 		"in turn, with copies for transfers. --baseline compares with a serial program of your own.", k.name))
 }
 

@@ -45,7 +45,8 @@ func ldmOf(c call, a *process.Args) uint64 {
 	}
 	addr := c.fiber.InLDMOf(int(group)*chip.CPEs+int(cpe), variable)
 	if addr == 0 {
-		c.fiber.Crash("asks for a CPE's copy of a variable that is not in LDM", "define it __thread_local in the slave code")
+		c.fiber.Crash("asks for a CPE's copy of a variable that is not in LDM",
+			"define it __thread_local in the slave code")
 	}
 	return addr
 }
@@ -65,7 +66,8 @@ func evict(c call, a *process.Args) uint64 {
 
 func setCache(c call, a *process.Args) uint64 {
 	if kb := uint64(*c.Config.CacheKB); a[0] != kb && a[0] != kb<<10 {
-		c.fiber.Refuse("swrun cannot resize the cache while a program runs; choose the size with bsub -cache_size, or --cache")
+		c.fiber.Refuse("swrun cannot resize the cache while a program runs; " +
+			"choose the size with bsub -cache_size, or --cache")
 	}
 	return 0
 }

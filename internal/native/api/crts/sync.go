@@ -90,7 +90,8 @@ func useMutex(c call, a *process.Args) uint64 {
 // atomic has change turn a word of main memory into its new value, and returns the old one.
 func (c call) atomic(addr uint64, size int64, order cg.Ordering, change func(int64) int64) (old int64) {
 	if !layout.Main().Holds(addr) || addr%uint64(size) != 0 {
-		c.fiber.Crash("makes an atomic operation on what is not an aligned word of main memory", "declare the word __uncached, outside LDM")
+		c.fiber.Crash("makes an atomic operation on what is not an aligned word of main memory",
+			"declare the word __uncached, outside LDM")
 	}
 	c.fiber.Core.Atomic(c.site, process.Simulated(addr), size, order, func() bool {
 		if size == memory.WordBytes {
@@ -112,7 +113,9 @@ func fetchAdd(c call, a *process.Args) uint64 {
 func lock(c call, a *process.Args) uint64 {
 	word := a[0]
 	for c.atomic(word, 8, cg.Acquires, func(old int64) int64 { return old + 1 }) != 0 {
-		c.fiber.Core.AwaitWord(process.Simulated(word), c.lockReason(word), func() bool { return *process.At[int64](word) == 0 })
+		c.fiber.Core.AwaitWord(process.Simulated(word), c.lockReason(word), func() bool {
+			return *process.At[int64](word) == 0
+		})
 	}
 	return 0
 }

@@ -58,7 +58,8 @@ func TestConstructsAgreeWithLibgomp(t *testing.T) {
 func TestPaperDialectThreadsWaitForEachOtherOnTheMPEToo(t *testing.T) {
 	t.Parallel()
 	for variables, command := range map[string]string{"": "amdahl", "OMP_TARGET_OFFLOAD=disabled": "run"} {
-		if r := run(t, variables, command+" paper.c"); r.Stdout != "done\n" || r.Status != 0 || strings.Contains(r.Stderr, "The baseline") {
+		r := run(t, variables, command+" paper.c")
+		if r.Stdout != "done\n" || r.Status != 0 || strings.Contains(r.Stderr, "The baseline") {
 			t.Errorf("%s swrun %s: %v", variables, command, r)
 		}
 	}
@@ -82,11 +83,15 @@ func TestTeamsTakeWholeRows(t *testing.T) {
 			"teams(num_teams(2) thread_limit(5)): 5@0 5@0",
 		}},
 		{"", "--cpes 12", []string{"parallel: 12@0", "teams(num_teams(3)): 8@0 4@8 8@0"}},
-		{"OMP_NUM_THREADS=20,2 OMP_SCHEDULE=GUIDED,4", "", []string{"parallel: 20@0", "num_threads(70): 64@0", "schedule: 3,4"}},
+		{"OMP_NUM_THREADS=20,2 OMP_SCHEDULE=GUIDED,4", "", []string{
+			"parallel: 20@0", "num_threads(70): 64@0", "schedule: 3,4",
+		}},
 		{"OMP_THREAD_LIMIT=30 OMP_NUM_TEAMS=2", "", []string{"num_threads(70): 30@0", "teams(): 30@0 30@32"}},
 		{"OMP_TEAMS_THREAD_LIMIT=7", "", []string{"parallel: 64@0", "teams(): 7@0"}},
 		{"OMP_MAX_ACTIVE_LEVELS=0", "", []string{"parallel: 1@0"}},
-		{"OMP_TARGET_OFFLOAD=DISABLED", "", []string{"parallel: 1@0", "num_threads(70): 70@0", "teams(num_teams(3)): 1@0 1@0 1@0"}},
+		{"OMP_TARGET_OFFLOAD=DISABLED", "", []string{
+			"parallel: 1@0", "num_threads(70): 70@0", "teams(num_teams(3)): 1@0 1@0 1@0",
+		}},
 	} {
 		r := run(t, c.variables, "run shapes.c "+c.flags)
 		for _, line := range c.lines {
@@ -94,7 +99,8 @@ func TestTeamsTakeWholeRows(t *testing.T) {
 				t.Errorf("%s %s: want %q in %v", c.variables, c.flags, line, r)
 			}
 		}
-		if warned := strings.Contains(r.Stderr, "left CPEs idle"); warned != strings.Contains(c.variables, "OMP_NUM_THREADS") {
+		warned := strings.Contains(r.Stderr, "left CPEs idle")
+		if warned != strings.Contains(c.variables, "OMP_NUM_THREADS") {
 			t.Errorf("%s: %v", c.variables, r)
 		}
 	}
@@ -102,7 +108,9 @@ func TestTeamsTakeWholeRows(t *testing.T) {
 
 func TestBadVariablesAreRefusedByName(t *testing.T) {
 	t.Parallel()
-	for _, variable := range []string{"OMP_NUM_THREADS=0", "OMP_NUM_THREADS=4,x", "OMP_SCHEDULE=dynamic;4", "OMP_DYNAMIC=perhaps"} {
+	for _, variable := range []string{
+		"OMP_NUM_THREADS=0", "OMP_NUM_THREADS=4,x", "OMP_SCHEDULE=dynamic;4", "OMP_DYNAMIC=perhaps",
+	} {
 		name, value, _ := strings.Cut(variable, "=")
 		if r := run(t, variable, "run shapes.c"); r.Status != 2 || !strings.Contains(r.Stderr, name+` is "`+value) {
 			t.Errorf("%s: %v", variable, r)

@@ -82,7 +82,8 @@ const defaultAllocator = 1 // omp_default_mem_alloc
 
 func readEnvironment() (environment, error) {
 	e := environment{controls: controls{
-		threads: unlimited, threadLimit: unlimited, schedule: schedule{kind: staticKind}, maxActiveLevels: 1, allocator: defaultAllocator,
+		threads: unlimited, threadLimit: unlimited, schedule: schedule{kind: staticKind}, maxActiveLevels: 1,
+		allocator: defaultAllocator,
 	}}
 	err := errors.Join(
 		read("OMP_NUM_THREADS", "a positive number, or a list of them", &e.threads, firstOfList),
@@ -92,10 +93,12 @@ func readEnvironment() (environment, error) {
 		read("OMP_MAX_ACTIVE_LEVELS", "a number from 0 up", &e.maxActiveLevels, atLeast(0)),
 		read("OMP_MAX_TASK_PRIORITY", "a number from 0 up", &e.maxTaskPriority, atLeast(0)),
 		read("OMP_DEFAULT_DEVICE", "0, 1 or 2", &e.defaultDevice, atLeast(0)),
-		read("OMP_SCHEDULE", "static, dynamic, guided or auto, and perhaps a chunk size, as in dynamic,4", &e.schedule, parseSchedule),
+		read("OMP_SCHEDULE", "static, dynamic, guided or auto, and perhaps a chunk size, as in dynamic,4", &e.schedule,
+			parseSchedule),
 		read("OMP_DYNAMIC", "true or false", &e.dynamic, oneOf("true", "false")),
 		read("OMP_CANCELLATION", "true or false", &e.cancellation, oneOf("true", "false")),
-		read("OMP_TARGET_OFFLOAD", "mandatory, disabled or default", &e.offloadDisabled, oneOf("disabled", "mandatory", "default")),
+		read("OMP_TARGET_OFFLOAD", "mandatory, disabled or default", &e.offloadDisabled,
+			oneOf("disabled", "mandatory", "default")),
 	)
 	scheduler, unknown := gomp.ParseScheduler(cmp.Or(strings.TrimSpace(os.Getenv("SWRUN_SCHEDULER")), "steal"))
 	e.scheduler = scheduler
@@ -142,7 +145,8 @@ func oneOf(words ...string) func(string) (bool, bool) {
 	return func(text string) (bool, bool) { return text == words[0], slices.Contains(words, text) }
 }
 
-var scheduleSyntax = regexp.MustCompile(`^(?:(monotonic|nonmonotonic)\s*:\s*)?(static|dynamic|guided|auto)(?:\s*,\s*([0-9]{1,9}))?$`)
+var scheduleSyntax = regexp.MustCompile(
+	`^(?:(monotonic|nonmonotonic)\s*:\s*)?(static|dynamic|guided|auto)(?:\s*,\s*([0-9]{1,9}))?$`)
 
 func parseSchedule(text string) (schedule, bool) {
 	parts := scheduleSyntax.FindStringSubmatch(text)

@@ -29,7 +29,8 @@ func newGraph(t *task, a *process.Args) uint64 {
 func beginGraph(t *task, a *process.Args) uint64 {
 	g, frame := t.graph(a[0]), a[1]
 	if g.usesLocals && frame != g.frame {
-		t.process.Warn(fmt.Sprintf("The graph %q was recorded again, because its tasks share locals and it was begun from another thread or stack frame. "+
+		t.process.Warn(fmt.Sprintf("The graph %q was recorded again, "+
+			"because its tasks share locals and it was begun from another thread or stack frame. "+
 			"Begin it under master rather than single, and from one place.", g.name))
 		g.Reset()
 	}
@@ -50,12 +51,15 @@ const reductionsWord = 4
 // keep takes over the block of a task that is being recorded, if it has one.
 func (g *graph) keep(t *task, block uint64, data []byte, reductions uint64) {
 	if reductions != g.reductions {
-		t.fiber.Refuse("a graph cannot hold a task reduction, since a later run of it would not combine its parts; put the taskgroup around the graph")
+		t.fiber.Refuse("a graph cannot hold a task reduction, since a later run of it would not combine its parts; " +
+			"put the taskgroup around the graph")
 	}
 	if block != 0 {
 		g.blocks = append(g.blocks, block)
 	}
-	for _, stacks := range []layout.Area{{Start: layout.LDMBase, Bytes: layout.LDMBytes}, layout.CPEStacks(), layout.MPEStack()} {
+	for _, stacks := range []layout.Area{
+		{Start: layout.LDMBase, Bytes: layout.LDMBytes}, layout.CPEStacks(), layout.MPEStack(),
+	} {
 		g.usesLocals = g.usesLocals || stacks.Holds(g.frame) && pointsInto(data, stacks)
 	}
 }

@@ -38,8 +38,9 @@ func (t *task) takeMeanwhile(l *launch) {
 	if asked == nil {
 		return
 	}
-	if l.flags&onEveryCPE != 0 {
-		t.fiber.Refuse("swrun_meanwhile needs a region that starts on one CPE, but this one runs on all; write a parallel construct in it")
+	if l.traits&onEveryCPE != 0 {
+		t.fiber.Refuse("swrun_meanwhile needs a region that starts on one CPE, but this one runs on all; " +
+			"write a parallel construct in it")
 	}
 	l.meanwhile = func(thread *openmp.Thread) {
 		beside := t.member(thread)

@@ -15,13 +15,17 @@ func lockRoutines() map[string]handler {
 		}
 	}
 	return map[string]handler{
-		"reset_lock":      resetLock,
-		"set_lock":        does((*openmp.Thread).Lock),
-		"unset_lock":      does((*openmp.Thread).Unlock),
-		"test_lock":       func(t *task, a *process.Args) uint64 { return truth(t.thread.TryLock(t.thread.Caller(), t.lock(a[0]))) },
+		"reset_lock": resetLock,
+		"set_lock":   does((*openmp.Thread).Lock),
+		"unset_lock": does((*openmp.Thread).Unlock),
+		"test_lock": func(t *task, a *process.Args) uint64 {
+			return truth(t.thread.TryLock(t.thread.Caller(), t.lock(a[0])))
+		},
 		"set_nest_lock":   does((*openmp.Thread).LockNested),
 		"unset_nest_lock": does((*openmp.Thread).UnlockNested),
-		"test_nest_lock":  func(t *task, a *process.Args) uint64 { return uint64(t.thread.TryLockNested(t.lock(a[0]))) },
+		"test_nest_lock": func(t *task, a *process.Args) uint64 {
+			return uint64(t.thread.TryLockNested(t.lock(a[0])))
+		},
 	}
 }
 

@@ -74,7 +74,8 @@ func TestEndings(t *testing.T) {
 		{"", "run --cpes 32 paper.c", 2, "this run has 32"},
 		{"", "run --groups 2 paper.c", 2, "this run has 128"},
 	} {
-		if r := run(t, c.variables, c.command); r.Status != c.status || !strings.Contains(strings.Join(strings.Fields(r.Stderr), " "), c.says) {
+		r := run(t, c.variables, c.command)
+		if r.Status != c.status || !strings.Contains(strings.Join(strings.Fields(r.Stderr), " "), c.says) {
 			t.Errorf("%s swrun %s: want status %d and %q: %v", c.variables, c.command, c.status, c.says, r)
 		}
 	}
@@ -99,7 +100,8 @@ func TestCoreIDInAnotherFileNeedsSPMD(t *testing.T) {
 			void mark(int *marks) { int id; get_coreid(&id); marks[id]++; }
 			#pragma omp end declare target`,
 	})
-	if r := nativetest.Swrun(t, dir, "run", "main.c", "mark.c"); r.Status != 2 || r.Stdout != "" || !strings.Contains(r.Stderr, "--spmd") {
+	r := nativetest.Swrun(t, dir, "run", "main.c", "mark.c")
+	if r.Status != 2 || r.Stdout != "" || !strings.Contains(r.Stderr, "--spmd") {
 		t.Errorf("without the flag: %v", r)
 	}
 	if r := nativetest.Swrun(t, dir, "cc", "--spmd", "-fopenmp", "main.c", "mark.c"); r.Status != 0 {
@@ -154,14 +156,16 @@ func TestOmnicopyUsesDMAOnlyBetweenLDMAndMainMemory(t *testing.T) {
 	}
 	const inAndOut = 2 * 128 * 128 * 8
 	if inLDM, inMain := dmaBytes(), dmaBytes("--stack", "main"); inLDM != inAndOut || inMain != 0 {
-		t.Errorf("%d bytes of DMA with the stack in LDM, and %d with it in main memory; want %d and 0", inLDM, inMain, inAndOut)
+		t.Errorf("%d bytes of DMA with the stack in LDM, and %d with it in main memory; want %d and 0", inLDM, inMain,
+			inAndOut)
 	}
 }
 
 func TestUnservedRoutineFailsTheLinkByName(t *testing.T) {
 	t.Parallel()
 	dir := nativetest.Dir(t, map[string]string{"a.c": "#include <omp.h>\nint main(void) { omp_display_env(0); }"})
-	if r := nativetest.Swrun(t, dir, "run", "a.c"); r.Status == 0 || !strings.Contains(r.Stderr, "does not serve omp_display_env") {
+	r := nativetest.Swrun(t, dir, "run", "a.c")
+	if r.Status == 0 || !strings.Contains(r.Stderr, "does not serve omp_display_env") {
 		t.Error(r)
 	}
 }

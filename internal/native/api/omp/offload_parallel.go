@@ -11,7 +11,7 @@ import (
 func (rt *runtime) offloadsParallel() bool {
 	table := rt.process.Image.Section("swrun_regions")
 	for at := table.Start; at < table.End(); at += uint64(unsafe.Sizeof(description{})) {
-		if process.At[description](at).flags&wasOnHost != 0 {
+		if process.At[description](at).traits&wasOnHost != 0 {
 			return true
 		}
 	}

@@ -63,7 +63,9 @@ func Attach(p *process.Process) error {
 		criticals: map[uint64]string{}, locks: map[uint64]*openmp.Lock{},
 		taskState: taskState{objects: map[uint64]any{}},
 	}
-	for _, table := range []map[string]handler{constructs(), taskConstructs(), taskLibrary(), lockRoutines(), queries(), setters()} {
+	for _, table := range []map[string]handler{
+		constructs(), taskConstructs(), taskLibrary(), lockRoutines(), queries(), setters(),
+	} {
 		for name, h := range table {
 			p.Serve("omp."+name, func(f *process.Fiber, a *process.Args) uint64 { return h(rt.running(f), a) })
 		}

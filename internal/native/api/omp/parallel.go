@@ -88,6 +88,7 @@ func (t *task) openLeague(teams, threadLimit int) int {
 }
 
 func noReduction(t *task, _ *process.Args) uint64 {
-	t.fiber.Crash("has an in_reduction clause for a variable that no enclosing construct reduces", "list it in a task_reduction clause of the taskgroup")
+	t.fiber.Crash("has an in_reduction clause for a variable that no enclosing construct reduces",
+		"list it in a task_reduction clause of the taskgroup")
 	return 0
 }

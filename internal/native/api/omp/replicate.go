@@ -14,7 +14,7 @@ import (
 // replication is struct replication of glue/omp/replicate.c.
 type replication struct {
 	argument, out, size, count uint64
-	replicas, flags            int64
+	replicas, traits           int64
 	functions, functionCount   uint64
 	vote, caller               uint64
 	// copies has room for each replica, and then for an out that is not in main memory.
@@ -34,7 +34,7 @@ func replicated(t *task, a *process.Args) uint64 {
 		t.fiber.Refuse("swrun_replicate needs 1 to %d replicas and at least one function", mostReplicas)
 	case r.copies == 0:
 		t.fiber.Refuse("swrun_replicate finds no memory for %d copies of %d elements", r.replicas, int64(r.count))
-	case r.flags&int64(replicate.Spatial) != 0 && t.thread.CPE() != nil && t.thread.Threads() < int(r.replicas):
+	case r.traits&int64(replicate.Spatial) != 0 && t.thread.CPE() != nil && t.thread.Threads() < int(r.replicas):
 		t.fiber.Refuse("%d replicas cannot run on different CPEs in a team of %d", r.replicas, t.thread.Threads())
 	}
 	site, bytes, wanted := t.process.CallSite(r.caller), r.size*r.count, r.out
@@ -60,7 +60,9 @@ func replicated(t *task, a *process.Args) uint64 {
 func replicateAs[T mem.Elem](t *task, r replication) (overruled bool) {
 	bytes := r.size * r.count
 	view := func(address, bytes uint64) *mem.Array[T] {
-		return mem.Over[T](t.thread, &memory.Allocation{Addr: process.Simulated(address), Bytes: process.Bytes(address, bytes)})
+		return mem.Over[T](t.thread, &memory.Allocation{
+			Addr: process.Simulated(address), Bytes: process.Bytes(address, bytes),
+		})
 	}
 	out, copies := view(r.out, bytes), view(r.copies, uint64(r.replicas)*bytes)
 	child := task{runtime: t.runtime, controls: t.controls, explicit: true}
@@ -76,7 +78,9 @@ func replicateAs[T mem.Elem](t *task, r replication) (overruled bool) {
 			child.onThreadOf((*openmp.Thread)(thread)).run(function, r.argument, address)
 		})
 	}
-	options := replicate.Options[T]{Replicas: int(r.replicas), Strategy: replicate.Strategy(r.flags) & replicate.SpatialTemporal}
+	options := replicate.Options[T]{
+		Replicas: int(r.replicas), Strategy: replicate.Strategy(r.traits) & replicate.SpatialTemporal,
+	}
 	if r.vote != 0 {
 		options.Vote = func(thread *gomp.Thread, _ []replicate.Part[T]) int {
 			winner := integer(child.onThreadOf((*openmp.Thread)(thread)).run(r.vote, r.argument, r.copies))
@@ -90,6 +94,9 @@ func replicateAs[T mem.Elem](t *task, r replication) (overruled bool) {
 	if !layout.Main().Holds(r.argument) && r.argument != 0 {
 		clauses = append(clauses, tasking.SharesLDM())
 	}
-	work := replicate.Task[T]{Out: replicate.Part[T]{Array: out, N: out.Len()}, Private: r.flags&replicaPrivate != 0, Body: bodies[0], Variants: bodies[1:]}
+	work := replicate.Task[T]{
+		Out: replicate.Part[T]{Array: out, N: out.Len()}, Private: r.traits&replicaPrivate != 0,
+		Body: bodies[0], Variants: bodies[1:],
+	}
 	return replicate.Run((*gomp.Thread)(t.thread), options, work, copies, clauses...)
 }

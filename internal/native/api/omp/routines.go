@@ -14,10 +14,12 @@ const queryInstructions = 4
 func queries() map[string]handler {
 	table := map[string]handler{}
 	for name, query := range map[string]func(t *task, argument int) int{
-		"get_thread_num":          func(t *task, _ int) int { return t.thread.ID() },
-		"get_num_threads":         func(t *task, _ int) int { return t.thread.Threads() },
-		"get_max_threads":         func(t *task, _ int) int { return min(t.threads, t.threadLimit, t.processors) },
-		"get_thread_limit":        func(t *task, _ int) int { return min(t.threadLimit, max(t.allCPEs(), t.processors)) },
+		"get_thread_num":  func(t *task, _ int) int { return t.thread.ID() },
+		"get_num_threads": func(t *task, _ int) int { return t.thread.Threads() },
+		"get_max_threads": func(t *task, _ int) int { return min(t.threads, t.threadLimit, t.processors) },
+		"get_thread_limit": func(t *task, _ int) int {
+			return min(t.threadLimit, max(t.allCPEs(), t.processors))
+		},
 		"get_num_procs":           (*task).processorsOfDevice,
 		"get_team_num":            func(t *task, _ int) int { return t.thread.Team() },
 		"get_num_teams":           func(t *task, _ int) int { return t.thread.Teams() },
@@ -62,7 +64,9 @@ func setters() map[string]handler {
 		"set_dynamic":            func(t *task, a *process.Args) { t.dynamic = integer(a[0]) != 0 },
 		"set_default_device":     func(t *task, a *process.Args) { t.defaultDevice = integer(a[0]) },
 		"set_default_allocator":  func(t *task, a *process.Args) { t.allocator = max(a[0], defaultAllocator) },
-		"set_schedule":           func(t *task, a *process.Args) { t.schedule = newSchedule(kind(a[0]), integer(a[1])) },
+		"set_schedule": func(t *task, a *process.Args) {
+			t.schedule = newSchedule(kind(a[0]), integer(a[1]))
+		},
 	} {
 		table[name] = func(t *task, a *process.Args) uint64 {
 			t.thread.Overhead(queryInstructions)
@@ -94,14 +98,15 @@ func ofAncestor(query func(*openmp.Thread) int) func(*task, int) int {
 
 // activeLevel is 0 or 1, since a region inside an active one has one thread.
 func (t *task) activeLevel(int) int {
-	return int(truth(slices.ContainsFunc(t.ancestors(), func(thread *openmp.Thread) bool { return thread.Threads() > 1 })))
+	isActive := func(thread *openmp.Thread) bool { return thread.Threads() > 1 }
+	return int(truth(slices.ContainsFunc(t.ancestors(), isActive)))
 }
 
 func (t *task) processorsOfDevice(int) int {
 	switch {
 	case t.thread.CPE() != nil || t.offloads && !t.process.Baseline:
 		return t.allCPEs()
-	case t.launch != nil && t.launch.flags&onEveryCPE != 0:
+	case t.launch != nil && t.launch.traits&onEveryCPE != 0:
 		return cpesPerGroup
 	}
 	return 1

@@ -29,10 +29,10 @@ const (
 type description struct {
 	_, file, routine uint64
 	line             int32
-	flags            uint32
+	traits           uint32
 }
 
-// The flags of a description.
+// The traits of a description.
 const (
 	hasParallel = 1 << iota
 	hasTeams
@@ -43,9 +43,9 @@ const (
 
 // region is a target construct of the source.
 type region struct {
-	name  string
-	at    finding.Position
-	flags uint32
+	name   string
+	at     finding.Position
+	traits uint32
 }
 
 // launch is one execution of a region.
@@ -66,7 +66,7 @@ func (rt *runtime) region(address uint64) *region {
 		return r
 	}
 	d := process.At[description](address)
-	r = &region{at: finding.Position{File: process.String(d.file), Line: int(d.line)}, flags: d.flags}
+	r = &region{at: finding.Position{File: process.String(d.file), Line: int(d.line)}, traits: d.traits}
 	r.name = fmt.Sprintf("%s:%d", process.String(d.routine), d.line)
 	if at, taken := rt.kernels[r.name]; taken && at != r.at {
 		r.name += " in " + r.at.File
@@ -81,13 +81,17 @@ func target(t *task, a *process.Args) uint64 {
 	case described == 0:
 		t.fiber.Refuse("this target region was not compiled by swrun; build its file with swrun cc")
 	case t.launch != nil:
-		t.fiber.Refuse("a target region is opened inside the one at %s:%d; only the MPE can open one", t.launch.at.File, t.launch.at.Line)
+		t.fiber.Refuse("a target region is opened inside the one at %s:%d; only the MPE can open one",
+			t.launch.at.File, t.launch.at.Line)
 	}
-	l := &launch{region: t.region(described), function: a[1], argument: a[2], device: device, onHost: device == hostDevice}
+	l := &launch{
+		region: t.region(described), function: a[1], argument: a[2], device: device,
+		onHost: device == hostDevice,
+	}
 	initial := t.newTask(t.fiber, l)
 	initial.limitThreads(threadLimit)
 	run := initial.runStandard
-	if l.flags&onEveryCPE != 0 {
+	if l.traits&onEveryCPE != 0 {
 		run = initial.runOnEveryCPE
 	}
 	t.takeMeanwhile(l)
@@ -106,7 +110,8 @@ func (t *task) chooseDevice(device int) int {
 		return hostDevice
 	}
 	if device < 0 || device > hostDevice {
-		t.fiber.Refuse("there is no device %d: 0 is the CPEs, 1 the same CPEs with their stacks in main memory, and 2 the MPE", device)
+		t.fiber.Refuse("there is no device %d: 0 is the CPEs, 1 the same CPEs with their stacks in main memory, "+
+			"and 2 the MPE", device)
 	}
 	return device
 }
@@ -142,15 +147,16 @@ func (t *task) runOnEveryCPE() {
 	}
 	if l.onHost || t.process.Baseline {
 		if !l.onHost {
-			t.process.Warn(fmt.Sprintf("The speedup of %s is an upper bound: the region has 64 CPEs built in, so in the baseline "+
+			t.process.Warn(fmt.Sprintf("The speedup of %s is an upper bound: "+
+				"the region has 64 CPEs built in, so in the baseline "+
 				"its 64 threads take turns on the MPE. --baseline compares with a serial program of your own.", l.name))
 		}
 		t.openmp.HostThreads(cpesPerGroup, body, t.regionClauses(l)...)
 		return
 	}
-	if cpes := t.allCPEs(); cpes != cpesPerGroup && l.flags&countsCPEs == 0 {
-		t.fiber.Refuse("this region shares out its work by CPE number, taking for granted that there are 64, but this run has %d; "+
-			"leave out --cpes and --groups, or have the region ask omp_get_num_threads()", cpes)
+	if cpes := t.allCPEs(); cpes != cpesPerGroup && l.traits&countsCPEs == 0 {
+		t.fiber.Refuse("this region shares out its work by CPE number, taking for granted that there are 64, "+
+			"but this run has %d; leave out --cpes and --groups, or have the region ask omp_get_num_threads()", cpes)
 	}
 	t.openmp.Target(body, t.regionClauses(l)...)
 }
@@ -162,11 +168,13 @@ func coreID(t *task, _ *process.Args) uint64 {
 	switch l := t.launch; {
 	case l == nil:
 		t.fiber.Refuse("get_coreid is called outside every target region, where there is only the MPE")
-	case l.flags&(hasParallel|hasTeams|onEveryCPE) == 0 && t.thread.Parent() == nil:
-		t.fiber.Refuse("get_coreid is reached from the region at %s:%d, which runs on one CPE and so would do only that CPE's share; "+
+	case l.traits&(hasParallel|hasTeams|onEveryCPE) == 0 && t.thread.Parent() == nil:
+		t.fiber.Refuse("get_coreid is reached from the region at %s:%d, "+
+			"which runs on one CPE and so would do only that CPE's share; "+
 			"compile that file with swrun cc --spmd to run its bare regions on all 64", l.at.File, l.at.Line)
-	case l.flags&onEveryCPE == 0 && t.thread.CPE() == nil:
-		t.process.Warn(fmt.Sprintf("%s calls get_coreid, but on the MPE it is a team of one, which may have done only the share of CPE 0. "+
+	case l.traits&onEveryCPE == 0 && t.thread.CPE() == nil:
+		t.process.Warn(fmt.Sprintf("%s calls get_coreid, but on the MPE it is a team of one, "+
+			"which may have done only the share of CPE 0. "+
 			"Share its work out by omp_get_thread_num() and omp_get_num_threads().", l.name))
 	}
 	t.thread.Overhead(queryInstructions)

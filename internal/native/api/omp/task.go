@@ -15,14 +15,14 @@ import (
 
 // creation is struct task of glue/omp/task.h.
 type creation struct {
-	body, _, _      uint64
-	size, _         uint64
-	flags, priority int64
-	depend, event   uint64
-	bounds, caller  uint64
+	body, _, _       uint64
+	size, _          uint64
+	traits, priority int64
+	depend, event    uint64
+	bounds, caller   uint64
 }
 
-// The flags of a creation.
+// The traits of a creation.
 const (
 	finalTask    = 1 << 1
 	deferredTask = 1 << 10
@@ -84,7 +84,10 @@ func explicitTask(t *task, a *process.Args) uint64 {
 	c, block, address, reductions := process.At[creation](a[0]), a[1], a[2], a[3]
 	body, data, g := c.body, process.Bytes(address, c.size), t.recording
 	clauses := t.clausesOf(c, data)
-	child := &task{runtime: t.runtime, controls: t.controls, explicit: true, final: t.final || c.flags&finalTask != 0, meanwhile: t.meanwhile}
+	child := &task{
+		runtime: t.runtime, controls: t.controls, explicit: true, final: t.final || c.traits&finalTask != 0,
+		meanwhile: t.meanwhile,
+	}
 	t.meanwhile = nil
 	if c.bounds == 0 {
 		t.pending = nil
@@ -124,10 +127,10 @@ func (t task) onThreadOf(thread *openmp.Thread) *task {
 func (t *task) clausesOf(c *creation, data []byte) []gomp.TaskClause {
 	clauses := append(make([]gomp.TaskClause, 0, 8), t.pending...)
 	clauses = append(clauses, tasking.Carrying(len(data)))
-	if c.flags&deferredTask == 0 {
+	if c.traits&deferredTask == 0 {
 		clauses = append(clauses, gomp.If(false))
 	}
-	if c.flags&finalTask != 0 {
+	if c.traits&finalTask != 0 {
 		clauses = append(clauses, gomp.Final())
 	}
 	if priority := min(int(c.priority), t.environment.maxTaskPriority); priority > 0 {

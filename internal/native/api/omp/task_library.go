@@ -30,7 +30,9 @@ func taskLibrary() map[string]handler {
 	table := map[string]handler{
 		"graph":       newGraph,
 		"graph_begin": beginGraph,
-		"event":       func(t *task, a *process.Args) uint64 { return t.handle(event{Event: gomp.NewEvent(text(a[0], a[1]))}) },
+		"event": func(t *task, a *process.Args) uint64 {
+			return t.handle(event{Event: gomp.NewEvent(text(a[0], a[1]))})
+		},
 		"detach": func(t *task, _ *process.Args) uint64 {
 			return t.handle(event{gomp.NewEvent("detach"), t.recording == nil})
 		},
@@ -79,7 +81,8 @@ func lookUp[T any](t *task, handle uint64, what string) T {
 	t.thread.Sim().SyncMachine()
 	object, ok := t.objects[handle].(T)
 	if !ok {
-		t.fiber.Crash("passes a handle that is not "+what, "pass the one that it was created with; the event of a detach clause can be fulfilled only once")
+		t.fiber.Crash("passes a handle that is not "+what,
+			"pass the one that it was created with; the event of a detach clause can be fulfilled only once")
 	}
 	return object
 }

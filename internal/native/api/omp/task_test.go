@@ -18,11 +18,13 @@ func TestTasksOnEveryShapeOfMachine(t *testing.T) {
 		{"work-first", "run --cpes 2 --stack main"},
 		{"least-work+longest", "run --chip sw26010 --cpes 11"},
 	} {
-		if r := run(t, "SWRUN_SCHEDULER="+how.scheduler, how.command+" tasks.c"); r.Stdout != "done\n" || r.Status != 0 || strings.Contains(r.Stderr, "Warning") {
+		r := run(t, "SWRUN_SCHEDULER="+how.scheduler, how.command+" tasks.c")
+		if r.Stdout != "done\n" || r.Status != 0 || strings.Contains(r.Stderr, "Warning") {
 			t.Errorf("%s swrun %s: %v", how.scheduler, how.command, r)
 		}
 	}
-	if r := run(t, "SWRUN_SCHEDULER=best", "run tasks.c"); r.Status != 2 || !strings.Contains(r.Stderr, `no scheduler "best"`) {
+	r := run(t, "SWRUN_SCHEDULER=best", "run tasks.c")
+	if r.Status != 2 || !strings.Contains(r.Stderr, `no scheduler "best"`) {
 		t.Error(r)
 	}
 }
@@ -45,11 +47,14 @@ func TestTaskExamples(t *testing.T) {
 	const examples = "../../../../examples/tasks"
 	dot := filepath.Join(t.TempDir(), "sweep.dot")
 	result, r := nativetest.Simulate(t, examples, "amdahl", "wavefront.c", "--", dot)
-	if m := r.Metrics; result.Stdout != "ok\n" || result.Status != 0 || len(r.Warnings) > 0 || m["tasks"] != 5*64 || m["response"] < m["bound"] {
+	m := r.Metrics
+	if result.Stdout != "ok\n" || result.Status != 0 || len(r.Warnings) > 0 || m["tasks"] != 5*64 ||
+		m["response"] < m["bound"] {
 		t.Errorf("%v, with %v", result, m)
 	}
 	const tilesOnAPath, edges = 2*8 - 1, 2 * 8 * 7
-	if text, _ := os.ReadFile(dot); strings.Count(string(text), "->") != edges || strings.Count(string(text), "red") != 2*tilesOnAPath-1 {
+	text, _ := os.ReadFile(dot)
+	if strings.Count(string(text), "->") != edges || strings.Count(string(text), "red") != 2*tilesOnAPath-1 {
 		t.Errorf("the graph is\n%s", text)
 	}
 
@@ -82,7 +87,8 @@ func TestAWrongReplicaIsOutvoted(t *testing.T) {
 			t.Error(r)
 		}
 	}
-	if r := run(t, "", "run replicas.c -- with no majority"); r.Status != 3 || !strings.Contains(r.Stderr, "replicas.c:38: error: the 2 replicas") {
+	r := run(t, "", "run replicas.c -- with no majority")
+	if r.Status != 3 || !strings.Contains(r.Stderr, "replicas.c:38: error: the 2 replicas") {
 		t.Error(r)
 	}
 }
@@ -92,11 +98,14 @@ func TestOffloadParallel(t *testing.T) {
 	t.Parallel()
 	dir := nativetest.Dir(t, map[string]string{"elsewhere.c": "int elsewhere(int i) { return 2 * i; }"})
 	program := filepath.Join(dir, "unedited")
-	if r := nativetest.Swrun(t, "testdata", "cc", "-O2", "--offload-parallel", "unedited.c", filepath.Join(dir, "elsewhere.c"), "-o", program); r.Status != 0 {
-		t.Fatal(r)
+	built := nativetest.Swrun(t, "testdata", "cc", "-O2", "--offload-parallel", "unedited.c",
+		filepath.Join(dir, "elsewhere.c"), "-o", program)
+	if built.Status != 0 {
+		t.Fatal(built)
 	}
 	result, r := nativetest.Simulate(t, dir, "amdahl", program)
-	if result.Stdout != "64 threads\n" || result.Status != 0 || len(r.Kernels) != 2 || r.Kernels[0].Name != "main:14" || r.Kernels[1].BaselineSeconds == 0 {
+	if result.Stdout != "64 threads\n" || result.Status != 0 || len(r.Kernels) != 2 || r.Kernels[0].Name != "main:14" ||
+		r.Kernels[1].BaselineSeconds == 0 {
 		t.Errorf("%v, with %+v", result, r.Kernels)
 	}
 	if r := run(t, "OMP_NUM_THREADS=100", "run --groups 2 "+program); r.Stdout != "100 threads\n" {

@@ -28,7 +28,8 @@ func addVariant(t *task, a *process.Args) {
 	if v.index(name) >= 0 {
 		t.fiber.Refuse("%q has a version %q already", v.Name(), name)
 	}
-	v.versions, v.functions = append(v.versions, openmp.Version{Name: name, OnMPE: integer(a[3]) == 0}), append(v.functions, a[4])
+	v.versions = append(v.versions, openmp.Version{Name: name, OnMPE: integer(a[3]) == 0})
+	v.functions = append(v.functions, a[4])
 }
 
 func (v *variants) index(name string) int {
