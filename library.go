@@ -7,7 +7,7 @@ import (
 
 // The linker leaves this out of every program that does not call Library.
 //
-//go:embed LICENSE go.mod go.sum api.go sim record/*.go mem/*.s
+//go:embed LICENSE go.mod go.sum api.go sim record/*.go
 //go:embed internal/model internal/support internal/gofront internal/run internal/resilience
 //go:embed internal/analysis/advice/*.go internal/analysis/profile/*.go internal/analysis/timeline/*.go
 //go:embed internal/analysis/sensitivity/*.go

@@ -3,6 +3,7 @@ package athread
 import (
 	"fmt"
 
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/offload/cores"
 	"github.com/swrun/swrun/mem"
@@ -15,7 +16,7 @@ import (
 // FetchAdd adds delta to an element in one step, and returns its old value.
 func FetchAdd[T mem.Elem](c *CPE, a *mem.Array[T], i int, delta T) (old T) {
 	element := a.Atomic(i)
-	c.Sim().Atomic(c.Caller(), addressOf(a, i), mem.SizeOf[T](), cg.AcquireRelease, func() bool {
+	c.Sim().Atomic(gofront.Caller(c), addressOf(a, i), mem.SizeOf[T](), cg.AcquireRelease, func() bool {
 		old = *element
 		*element += delta
 		return true
@@ -25,7 +26,7 @@ func FetchAdd[T mem.Elem](c *CPE, a *mem.Array[T], i int, delta T) (old T) {
 
 // CompareAndSwap sets an element if it holds old, and reports whether it did.
 func CompareAndSwap[T mem.Elem](c *CPE, a *mem.Array[T], i int, old, value T) (swapped bool) {
-	element, site := a.Atomic(i), c.Caller()
+	element, site := a.Atomic(i), gofront.Caller(c)
 	c.Sim().Atomic(site, addressOf(a, i), mem.SizeOf[T](), cg.AcquireRelease, func() bool {
 		swapped = *element == old
 		if swapped {
@@ -33,7 +34,7 @@ func CompareAndSwap[T mem.Elem](c *CPE, a *mem.Array[T], i int, old, value T) (s
 		}
 		return swapped
 	})
-	c.Tried(site, a.Name(), swapped)
+	gofront.Of(c).Tried(site, a.Name(), swapped)
 	return swapped
 }
 
@@ -42,7 +43,7 @@ func Await[T mem.Elem](c *CPE, a *mem.Array[T], i int, want T) {
 	element, addr := a.Atomic(i), addressOf(a, i)
 	reason := cg.Reason(fmt.Sprintf("waits for element %d of %q to reach %v", i, a.Name(), want))
 	c.Sim().AwaitWord(addr, reason, func() bool { return *element >= want })
-	c.Sim().Atomic(c.Caller(), addr, mem.SizeOf[T](), cg.Acquires, func() bool { return false })
+	c.Sim().Atomic(gofront.Caller(c), addr, mem.SizeOf[T](), cg.Acquires, func() bool { return false })
 }
 
 func addressOf[T mem.Elem](a *mem.Array[T], i int) memory.Addr { return a.Span(i, 1).Addr() }

@@ -1,6 +1,7 @@
 package athread
 
 import (
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/offload/cores"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/sim/chip"
@@ -21,7 +22,8 @@ func (c *CPE) root(s Scope, place int) int {
 
 // GetTogether gives every CPE what the first in its scope names in main memory.
 func (c *CPE) GetTogether(scope Scope, ldm, main mem.Span) {
-	defer c.Pin(c.Pin(c.Caller()))
+	meter := gofront.Of(c)
+	defer meter.Pin(meter.Pin(gofront.Caller(c)))
 	c.SyncBlock(scope.Block())
 	if c.ID() == c.root(scope, 0) {
 		c.IBroadcast(scope, ldm, main, c.resultReply())
@@ -34,7 +36,8 @@ func (c *CPE) GetTogether(scope Scope, ldm, main mem.Span) {
 
 // BroadcastTogether gives every CPE the src of the one at that place in its scope.
 func (c *CPE) BroadcastTogether(scope Scope, dst, src mem.Span, root int) {
-	defer c.Pin(c.Pin(c.Caller()))
+	meter := gofront.Of(c)
+	defer meter.Pin(meter.Pin(gofront.Caller(c)))
 	c.SyncBlock(scope.Block())
 	if c.ID() == c.root(scope, root) {
 		c.RMABroadcast(scope, dst, src, c.sentReply(), c.resultReply())
@@ -46,7 +49,8 @@ func (c *CPE) BroadcastTogether(scope Scope, dst, src mem.Span, root int) {
 
 // AllToAll makes the j-th of the 64 pieces of src on CPE i the i-th of dst on CPE j.
 func (c *CPE) AllToAll(dst, src mem.Span) {
-	defer c.Pin(c.Pin(c.Caller()))
+	meter := gofront.Of(c)
+	defer meter.Pin(meter.Pin(gofront.Caller(c)))
 	unit := src.Size / chip.CPEs
 	c.SyncArray()
 	for turn := range chip.CPEs {

@@ -1,6 +1,7 @@
 package athread
 
 import (
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/sim/cg"
@@ -8,33 +9,35 @@ import (
 
 // Get copies from main memory to LDM, and waits for the data.
 func (c *CPE) Get(ldm, main mem.Span) {
-	c.Sim().FinishDMA(cg.DMA{Site: c.Caller(), Local: ldm, Main: main, Reply: c.blockingReply()})
+	c.Sim().FinishDMA(cg.DMA{Site: gofront.Caller(c), Local: ldm, Main: main, Reply: c.blockingReply()})
 }
 
 // Put copies from LDM to main memory, and waits until the data has left.
 func (c *CPE) Put(main, ldm mem.Span) {
-	c.Sim().FinishDMA(cg.DMA{Site: c.Caller(), Put: true, Local: ldm, Main: main, Reply: c.blockingReply()})
+	c.Sim().FinishDMA(cg.DMA{Site: gofront.Caller(c), Put: true, Local: ldm, Main: main, Reply: c.blockingReply()})
 }
 
 // IGet starts a Get and returns. The reply word goes up when the data is there.
 func (c *CPE) IGet(ldm, main mem.Span, reply Reply) {
-	c.Sim().StartDMA(cg.DMA{Site: c.Caller(), Local: ldm, Main: main, Reply: reply.address()})
+	c.Sim().StartDMA(cg.DMA{Site: gofront.Caller(c), Local: ldm, Main: main, Reply: reply.address()})
 }
 
 // IPut starts a Put and returns. The reply word goes up when the buffer is free again.
 func (c *CPE) IPut(main, ldm mem.Span, reply Reply) {
-	c.Sim().StartDMA(cg.DMA{Site: c.Caller(), Put: true, Local: ldm, Main: main, Reply: reply.address()})
+	c.Sim().StartDMA(cg.DMA{Site: gofront.Caller(c), Put: true, Local: ldm, Main: main, Reply: reply.address()})
 }
 
 // IBroadcast is an IGet that one CPE makes for all in its scope. Each gets the
 // data at the same address, and its own reply word goes up.
 func (c *CPE) IBroadcast(scope Scope, ldm, main mem.Span, reply Reply) {
-	c.Sim().StartDMA(cg.DMA{Site: c.Caller(), Local: ldm, Main: main, Reply: reply.address(), Others: c.Members(scope)})
+	c.Sim().StartDMA(cg.DMA{
+		Site: gofront.Caller(c), Local: ldm, Main: main, Reply: reply.address(), Others: c.Members(scope),
+	})
 }
 
 // IMulticast is IBroadcast to the caller and any set of CPEs.
 func (c *CPE) IMulticast(cpes uint64, ldm, main mem.Span, reply Reply) {
-	c.Sim().StartDMA(cg.DMA{Site: c.Caller(), Local: ldm, Main: main, Reply: reply.address(), Others: cpes})
+	c.Sim().StartDMA(cg.DMA{Site: gofront.Caller(c), Local: ldm, Main: main, Reply: reply.address(), Others: cpes})
 }
 
 // Fence waits until all the DMA and RMA that the CPE has issued is over.

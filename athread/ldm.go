@@ -3,6 +3,7 @@ package athread
 import (
 	"fmt"
 
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/offload/cores"
@@ -17,12 +18,12 @@ const allocatorInstructions = 20
 // for the same sizes in the same order get the same addresses, as RMA needs.
 // LDM is not cleared on the chip, so here the elements start as NaN or -1.
 func Local[T mem.Elem](c *CPE, name string, n int) *mem.Array[T] {
-	return mem.Over[T](c, cores.Poisoned(c.state().Push(name, int64(n)*mem.SizeOf[T](), c.Caller())))
+	return mem.Over[T](c, cores.Poisoned(c.state().Push(name, int64(n)*mem.SizeOf[T](), gofront.Caller(c))))
 }
 
 // Malloc returns n elements of the LDM heap, which last until Free.
 func Malloc[T mem.Elem](c *CPE, name string, n int) *mem.Array[T] {
-	size, site := int64(n)*mem.SizeOf[T](), c.Caller()
+	size, site := int64(n)*mem.SizeOf[T](), gofront.Caller(c)
 	c.Overhead(allocatorInstructions)
 	var block *memory.Allocation
 	if size >= 0 {

@@ -5,8 +5,8 @@ package athread
 import (
 	"context"
 
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/offload/cores"
-	"github.com/swrun/swrun/mem"
 )
 
 // MPE is the management core, which runs the program and sets the CPEs to work.
@@ -16,13 +16,13 @@ type MPE cores.MPE
 func (m *MPE) state() *cores.MPE { return (*cores.MPE)(m) }
 
 // Run runs main on the MPE of a process. Mistakes of the program's become the
-// machine's findings; the error is that of [mem.Process.Run].
-func Run(ctx context.Context, p *mem.Process, main func(*MPE)) error {
+// machine's findings; the error is that of [gofront.Process.Run].
+func Run(ctx context.Context, p *gofront.Process, main func(*MPE)) error {
 	return cores.Run(ctx, p, func(m *cores.MPE) { main((*MPE)(m)) })
 }
 
 // Process makes the MPE an owner of arrays.
-func (m *MPE) Process() *mem.Process { return m.state().Process() }
+func (m *MPE) Process() *gofront.Process { return m.state().Process() }
 
 // Groups is the number of core groups that the process has.
 func (m *MPE) Groups() int { return m.state().Groups() }

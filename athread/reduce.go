@@ -3,6 +3,7 @@ package athread
 import (
 	"unsafe"
 
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/offload/cores"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/sim/chip"
@@ -23,7 +24,8 @@ const (
 // of them the result. The values travel by RMA along the rows, then down
 // column 0, and are combined in the order of the CPEs' numbers.
 func Reduce[T mem.Elem](c *CPE, op Op, value T) T {
-	defer c.Pin(c.Pin(c.Caller()))
+	meter := gofront.Of(c)
+	defer meter.Pin(meter.Pin(gofront.Caller(c)))
 	s, n := c.state().Scratch(), c.state().Counts()
 	rows := (c.Started() + chip.Columns - 1) / chip.Columns
 	inRow := min(chip.Columns, c.Started()-c.Row()*chip.Columns)

@@ -1,6 +1,7 @@
 package athread
 
 import (
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/chip"
@@ -14,7 +15,7 @@ import (
 // when src is free again, and the peer's remote reply when the data is there.
 func (c *CPE) RMAPut(peer int, dst, src mem.Span, local, remote Reply) {
 	c.Sim().StartRMA(cg.RMA{
-		Site: c.Caller(), Local: src, Remote: dst, Peers: only(peer),
+		Site: gofront.Caller(c), Local: src, Remote: dst, Peers: only(peer),
 		LocalReply: local.address(), RemoteReply: remote.address(),
 	})
 }
@@ -23,7 +24,7 @@ func (c *CPE) RMAPut(peer int, dst, src mem.Span, local, remote Reply) {
 // data is here, and the peer's remote reply when src has been read.
 func (c *CPE) RMAGet(peer int, dst, src mem.Span, local, remote Reply) {
 	c.Sim().StartRMA(cg.RMA{
-		Site: c.Caller(), Get: true, Local: dst, Remote: src, Peers: only(peer),
+		Site: gofront.Caller(c), Get: true, Local: dst, Remote: src, Peers: only(peer),
 		LocalReply: local.address(), RemoteReply: remote.address(),
 	})
 }
@@ -31,7 +32,7 @@ func (c *CPE) RMAGet(peer int, dst, src mem.Span, local, remote Reply) {
 // RMABroadcast is RMAPut to every CPE in a scope, the sender too. Dst may be src.
 func (c *CPE) RMABroadcast(scope Scope, dst, src mem.Span, local, remote Reply) {
 	c.Sim().StartRMA(cg.RMA{
-		Site: c.Caller(), Local: src, Remote: dst, Peers: c.Members(scope),
+		Site: gofront.Caller(c), Local: src, Remote: dst, Peers: c.Members(scope),
 		LocalReply: local.address(), RemoteReply: remote.address(),
 	})
 }
@@ -39,7 +40,7 @@ func (c *CPE) RMABroadcast(scope Scope, dst, src mem.Span, local, remote Reply) 
 // RMAMulticast is RMAPut to any set of CPEs.
 func (c *CPE) RMAMulticast(cpes uint64, dst, src mem.Span, local, remote Reply) {
 	c.Sim().StartRMA(cg.RMA{
-		Site: c.Caller(), Local: src, Remote: dst, Peers: cpes,
+		Site: gofront.Caller(c), Local: src, Remote: dst, Peers: cpes,
 		LocalReply: local.address(), RemoteReply: remote.address(),
 	})
 }

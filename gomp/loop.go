@@ -3,6 +3,7 @@ package gomp
 import (
 	"iter"
 
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/offload/openmp"
 )
 
@@ -30,7 +31,7 @@ var InOrder = Clause{Ordered: true}
 
 // For shares the trips from lo up to hi among the team, and ends with a barrier.
 func (t *Thread) For(lo, hi int, body func(i int), clauses ...Clause) {
-	t.CountTrips(hi - lo)
+	gofront.Of(t).CountTrips(hi - lo)
 	for from, to := range t.Chunks(hi-lo, clauses...) {
 		t.each(lo+from, lo+to, body)
 	}
@@ -49,7 +50,7 @@ func (t *Thread) ForRange(lo, hi int, body func(from, to int), clauses ...Clause
 // Distribute gives each team a block of the trips. Every thread of the team
 // makes them all, so a For inside splits them further. It has no barrier.
 func (t *Thread) Distribute(lo, hi int, body func(i int)) {
-	t.CountTrips(hi - lo)
+	gofront.Of(t).CountTrips(hi - lo)
 	from, to := openmp.EvenShare(max(hi-lo, 0), t.Teams(), t.Team())
 	t.each(lo+from, lo+to, body)
 }

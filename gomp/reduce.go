@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/swrun/swrun/athread"
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/offload/cores"
 	"github.com/swrun/swrun/internal/offload/openmp"
 	"github.com/swrun/swrun/mem"
@@ -33,7 +34,7 @@ type Reduction[T mem.Elem] struct {
 	// makes the result independent of their order.
 	mutex   sync.Mutex
 	parts   []*T // by rank
-	process *mem.Process
+	process *gofront.Process
 }
 
 // NewReduction returns a reduction that nothing has been added to.

@@ -1,6 +1,7 @@
 package gomp
 
 import (
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/offload/openmp"
 )
 
@@ -55,7 +56,7 @@ func (t *Thread) NewLock(name string) *Lock { return t.state().NewLock(name) }
 func (t *Thread) Lock(l *Lock) { t.state().Lock(l) }
 
 // TryLock takes a lock if it is open, and reports whether it did.
-func (t *Thread) TryLock(l *Lock) bool { return t.state().TryLock(t.Caller(), l) }
+func (t *Thread) TryLock(l *Lock) bool { return t.state().TryLock(gofront.Caller(t), l) }
 
 // Unlock opens a lock that the thread holds.
 func (t *Thread) Unlock(l *Lock) { t.state().Unlock(l) }

@@ -1,6 +1,7 @@
 package gomp
 
 import (
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/offload/openmp"
 	"github.com/swrun/swrun/internal/tasking"
@@ -24,14 +25,14 @@ func (t *Thread) taskState() *tasking.Thread { return t.state().Tasks() }
 // other. It sees what its creator has written so far, private arrays included,
 // and what the tasks that it depends on wrote. On the MPE it runs at once if it can.
 func (t *Thread) Task(body func(*Thread), clauses ...TaskClause) {
-	t.taskState().Create(newSpec(t.Caller(), body, clauses))
+	t.taskState().Create(newSpec(gofront.Caller(t), body, clauses))
 }
 
 // Target creates a task that is a whole target region: once it is ready, all
 // the team's threads run body together, and may share loops in it. The CPEs
 // start it themselves, so a graph of regions costs one launch.
 func (t *Thread) Target(body func(*Thread), clauses ...TaskClause) {
-	t.taskState().CreateTarget(newSpec(t.Caller(), body, clauses))
+	t.taskState().CreateTarget(newSpec(gofront.Caller(t), body, clauses))
 }
 
 // TaskWait waits for the running task's children, and runs its descendants
@@ -41,7 +42,7 @@ func (t *Thread) TaskWait(dependences ...TaskClause) {
 		t.taskState().Wait()
 		return
 	}
-	spec := newSpec(t.Caller(), nil, dependences)
+	spec := newSpec(gofront.Caller(t), nil, dependences)
 	spec.Undeferred = true
 	t.taskState().Create(spec)
 }
@@ -56,7 +57,7 @@ func (t *Thread) TaskGroup(body func()) {
 // TaskLoop makes a task of every grain trips from lo up to hi, and waits for
 // them as a TaskGroup does. With a grain of 0 there is a task for each thread.
 func (t *Thread) TaskLoop(lo, hi, grain int, body func(t *Thread, i int), clauses ...TaskClause) {
-	site := t.Caller()
+	site := gofront.Caller(t)
 	if grain <= 0 {
 		grain = (hi - lo + t.Threads() - 1) / t.Threads()
 	}

@@ -2,6 +2,7 @@ package gomp
 
 import (
 	"github.com/swrun/swrun/athread"
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/offload/cores"
 	"github.com/swrun/swrun/internal/offload/openmp"
@@ -39,7 +40,8 @@ func (t *Thread) Sleep(seconds float64) {
 // Private returns an automatic array of n uncleared elements. It lies on the
 // thread's stack until the region ends, or the loop trip that asked for it.
 func Private[T mem.Elem](t *Thread, name string, n int) *mem.Array[T] {
-	defer t.Pin(t.Pin(t.Caller()))
+	meter := gofront.Of(t)
+	defer meter.Pin(meter.Pin(gofront.Caller(t)))
 	switch {
 	case t.CPE() == nil:
 		return cores.HostAutomatic[T](t.state().MPE(), name, n)

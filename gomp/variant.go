@@ -1,6 +1,7 @@
 package gomp
 
 import (
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/offload/openmp"
 )
 
@@ -59,5 +60,5 @@ func (c *Choice) Profiles() (profiles []Profile) {
 // A CPE runs one for the CPEs, by itself. The MPE in [Meanwhile] may also hand
 // one to the whole team, and wait. Elsewhere it runs the first for the MPE, or else the first.
 func (t *Thread) Variants(c *Choice, versions ...Version) string {
-	return t.state().Variants(t.Caller(), c.state(), versions...)
+	return t.state().Variants(gofront.Caller(t), c.state(), versions...)
 }

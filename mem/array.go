@@ -3,6 +3,7 @@ package mem
 import (
 	"unsafe"
 
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/sim/dma"
 )
@@ -17,31 +18,33 @@ type Array[T Elem] struct {
 	data    []T
 	addr    memory.Addr
 	block   *memory.Allocation
-	process *Process
-	owner   *Core // if it is in LDM
+	process *gofront.Process
+	owner   *gofront.Core // if it is in LDM
 }
 
 // New allocates n zeros in main memory. The name appears in findings.
 func New[T Elem](owner Owner, name string, n int) *Array[T] {
 	p := owner.Process()
-	p.HostOnly("allocates main memory", "allocate before the region, or take scratch from gomp.Private or athread.Local")
+	p.HostOnly("allocates main memory",
+		"allocate before the region, or take scratch from gomp.Private or athread.Local")
 	params := p.Machine.Config
 	free := min(int64(params.Groups*params.Chip.Memory.GB)<<30, int64(memory.Limit/2)) - p.Machine.Memory.Used()
 	if n < 0 || int64(n) > free/SizeOf[T]() {
-		panic(misuse("cannot allocate %d elements for %q: %d bytes of the chip's main memory are free", "", n, name, free))
+		panic(gofront.Misuse("cannot allocate %d elements for %q: %d bytes of the chip's main memory are free",
+			"", n, name, free))
 	}
 	data := make([]T, n)
 	bytes := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(data))), int64(n)*SizeOf[T]())
-	block := p.Machine.Memory.Place(name, bytes, memory.Site(caller(0)))
+	block := p.Machine.Memory.Place(name, bytes, memory.Site(gofront.CallerPC(0)))
 	return &Array[T]{data: data, addr: block.Addr, block: block, process: p}
 }
 
 // Over views an allocation as an array. It is for runtimes that allocate LDM or stacks.
 func Over[T Elem](c Runner, block *memory.Allocation) *Array[T] {
 	data := unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(block.Bytes))), int64(len(block.Bytes))/SizeOf[T]())
-	a := &Array[T]{data: data, addr: block.Addr, block: block, process: c.base().process}
+	a := &Array[T]{data: data, addr: block.Addr, block: block, process: c.base().meter().Process()}
 	if a.addr.InLDM() {
-		a.owner = c.base()
+		a.owner = c.base().meter()
 	}
 	return a
 }
@@ -67,7 +70,8 @@ func (a *Array[T]) Discard() { a.data, a.block.Bytes = nil, nil }
 // Host returns the elements free of charge, for setting a problem up and for
 // checking its result. A kernel may not call it.
 func (a *Array[T]) Host() []T {
-	a.process.HostOnly("calls Host to get at an array free of charge", "borrow the elements from a Loop, or use Get and Set")
+	a.process.HostOnly("calls Host to get at an array free of charge",
+		"borrow the elements from a Loop, or use Get and Set")
 	return a.data
 }
 
@@ -78,8 +82,8 @@ func (a *Array[T]) Float(i int) float64 { return float64(a.Host()[i]) }
 //
 //go:noinline
 func (a *Array[T]) Get(r Runner, i int) T {
-	if c := r.base(); !c.untimed {
-		a.access(c, c.priceAt(returnAddress(), "Get"), i, false)
+	if c := r.base().meter(); c.Timed() {
+		a.access(c, c.PriceAt(gofront.ReturnAddress(), "Get"), i, false)
 	}
 	return a.data[i]
 }
@@ -88,36 +92,30 @@ func (a *Array[T]) Get(r Runner, i int) T {
 //
 //go:noinline
 func (a *Array[T]) Set(r Runner, i int, value T) {
-	if c := r.base(); !c.untimed {
-		a.access(c, c.priceAt(returnAddress(), "Set"), i, true)
+	if c := r.base().meter(); c.Timed() {
+		a.access(c, c.PriceAt(gofront.ReturnAddress(), "Set"), i, true)
 	}
 	a.data[i] = value
 }
 
-func (a *Array[T]) access(c *Core, p *price, i int, write bool) {
+func (a *Array[T]) access(c *gofront.Core, p *gofront.Price, i int, write bool) {
 	if uint(i) >= uint(len(a.data)) {
 		a.outOfRange(i, 1)
 	}
-	c.bill(p, 1)
-	a.block.Use.Note(write)
-	c.sim.Access(p.site, a.address(c, i), SizeOf[T](), write)
-	c.sim.Compute(p.cycles, p.flops)
-	if p.waits {
-		c.poll(p, a.address(c, i), a.Name())
-	}
+	c.Access(p, a.block, a.address(c, i), SizeOf[T](), write)
 }
 
 // address is where a core finds an element. A task may share an array in another CPE's LDM.
-func (a *Array[T]) address(c *Core, i int) memory.Addr {
+func (a *Array[T]) address(c *gofront.Core, i int) memory.Addr {
 	addr := a.addr + memory.Addr(int64(i)*SizeOf[T]())
 	if a.owner != nil && a.owner != c {
-		addr += a.owner.farOffset
+		addr += a.owner.FarOffset()
 	}
 	return addr
 }
 
 func (a *Array[T]) outOfRange(at, n int) {
-	panic(misuse("elements %d to %d are outside %q, which has %d", "", at, at+n-1, a.Name(), len(a.data)))
+	panic(gofront.Misuse("elements %d to %d are outside %q, which has %d", "", at, at+n-1, a.Name(), len(a.data)))
 }
 
 // Span is one end of a DMA or RMA.
@@ -143,7 +141,7 @@ func (a *Array[T]) Atomic(i int) *T {
 		a.outOfRange(i, 1)
 	}
 	if a.addr.InLDM() {
-		panic(misuse("%q is in LDM, but atomics work on main memory", "", a.Name()))
+		panic(gofront.Misuse("%q is in LDM, but atomics work on main memory", "", a.Name()))
 	}
 	return &a.data[i]
 }

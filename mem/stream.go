@@ -1,5 +1,7 @@
 package mem
 
+import "github.com/swrun/swrun/internal/gofront"
+
 // widestHalo is the most elements that a stencil's trip shares with the next. Each trip
 // loads them again. A wider overlap is a table, of which no trip uses more than a part.
 const widestHalo = 8
@@ -55,7 +57,8 @@ func (a *Array[T]) lendEvenly(l *Loop, at, n int, how use) []T {
 
 func (a *Array[T]) lendEvery(l *Loop, at, stride int, how use) []T {
 	if stride < 0 {
-		panic(misuse("the stride through %q is %d", "lend from the lowest element with a positive stride, and index backwards", a.Name(), stride))
+		panic(gofront.Misuse("the stride through %q is %d",
+			"lend from the lowest element with a positive stride, and index backwards", a.Name(), stride))
 	}
 	return a.lend(l, at, (l.trips-1)*stride+1, stride, 1, how)
 }
@@ -68,8 +71,8 @@ func (a *Array[T]) lend(l *Loop, at, n, stride, width int, how use) []T {
 	if at < 0 || n < 0 || n > len(a.data)-at {
 		a.outOfRange(at, n)
 	}
-	if !l.core.untimed {
-		s, size := l.nextStream(), SizeOf[T]()
+	if l.core.Timed() {
+		s, size := l.core.NextStream(), SizeOf[T]()
 		s.Addr, s.Stride, s.Size = a.address(l.core, at), int64(stride)*size, int64(width)*size
 		s.Write, s.Updates = how != reading, how == updating
 		s.Element, s.Held = uint8(size), stride == 0 || width-stride > widestHalo

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/swrun/swrun/gomp"
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/mem"
 )
 
@@ -87,14 +88,16 @@ type Task[T mem.Elem] struct {
 // Create creates a task. It depends on the first element of Out as InOut does,
 // and the clauses give its inputs and the rest. On the MPE it is not replicated.
 func (s *Set[T]) Create(t *gomp.Thread, task Task[T], clauses ...gomp.TaskClause) {
-	defer t.Pin(t.Pin(t.Caller()))
+	meter := gofront.Of(t)
+	defer meter.Pin(meter.Pin(gofront.Caller(t)))
 	s.create(t, task, func() []Part[T] { return s.take(t.CPE().Rank(), task.Out.N) }, clauses)
 }
 
 // Run is Create for one task, which it waits for. The array has room for the
 // copies, side by side. It reports whether a replica was overruled.
 func Run[T mem.Elem](t *gomp.Thread, o Options[T], task Task[T], room *mem.Array[T], clauses ...gomp.TaskClause) bool {
-	defer t.Pin(t.Pin(t.Caller()))
+	meter := gofront.Of(t)
+	defer meter.Pin(meter.Pin(gofront.Caller(t)))
 	config := t.Sim().Machine().Config
 	o.Creators, o.InFlight, o.Longest = 1, 1, task.Out.N
 	s := &Set[T]{Options: o, copies: room, created: []int{0}, outvoted: make([]int, config.Groups*config.CPEs)}
@@ -109,7 +112,7 @@ func (s *Set[T]) create(t *gomp.Thread, task Task[T], take func() []Part[T], cla
 		t.Task(func(t *gomp.Thread) { task.Body(t, out) }, clauses...)
 		return
 	}
-	site, bodies := t.Caller(), append([]Body[T]{task.Body}, task.Variants...)
+	site, bodies := gofront.Caller(t), append([]Body[T]{task.Body}, task.Variants...)
 	copies := take()
 	counting := []gomp.TaskClause{gomp.Named("vote"), gomp.InOut(out.Array, out.At)}
 	for i, own := range copies {

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 
 	"github.com/swrun/swrun/athread"
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/offload/cores"
 	"github.com/swrun/swrun/mem"
 )
@@ -118,16 +119,16 @@ func (s *Server) awaitRound() {
 // serve is the loop on every CPE.
 func (s *Server) serve(cpe *athread.CPE) {
 	c := (*cores.CPE)(cpe)
-	site := c.Caller()
+	site := gofront.Caller(c)
 	c.Reside()
 	for requests := 0; ; {
 		c.SyncClosing(0, c.Started())
 		if c.ID() == 0 {
 			c.Publish(s.progress)
 		}
-		c.Pin(site)
+		gofront.Of(c).Pin(site)
 		requests = s.relay(cpe, requests)
-		c.Pin(0)
+		gofront.Of(c).Pin(0)
 		message := c.Peek(s.mailbox)
 		if binary.NativeEndian.Uint64(message) == stop {
 			return

@@ -8,11 +8,11 @@ import (
 
 	"github.com/swrun/swrun/athread"
 	"github.com/swrun/swrun/gomp"
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/resilience/replay"
 	"github.com/swrun/swrun/internal/run"
 	"github.com/swrun/swrun/internal/run/ledger"
 	"github.com/swrun/swrun/internal/support/atomicfile"
-	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/server"
 	"github.com/swrun/swrun/sim/chip"
@@ -44,7 +44,7 @@ type Host struct {
 }
 
 // Process makes the host an owner of arrays, for mem.New.
-func (h *Host) Process() *mem.Process { return h.mpe.Process() }
+func (h *Host) Process() *gofront.Process { return h.mpe.Process() }
 
 // Size is the problem size asked for.
 func (h *Host) Size() Size { return h.config.Size }
@@ -159,10 +159,10 @@ func (h *Host) run(part ledger.Part, plain func(*gomp.Thread), offloaded func(),
 	call := func() { h.omp.Host(plain, clauses...) }
 	switch {
 	case h.config.Kernel != "" && (part.Serial || part.Name != h.config.Kernel):
-		h.mpe.Untimed(call)
+		gofront.Of(h.mpe).Untimed(call)
 		return
 	case h.config.Untimed:
-		call = func() { h.mpe.Untimed(func() { h.omp.Host(plain, clauses...) }) }
+		call = func() { gofront.Of(h.mpe).Untimed(func() { h.omp.Host(plain, clauses...) }) }
 	case !h.role.Baseline && offloaded != nil:
 		call = offloaded
 	}

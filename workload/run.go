@@ -10,13 +10,13 @@ import (
 
 	"github.com/swrun/swrun/athread"
 	"github.com/swrun/swrun/internal/analysis/timeline"
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/offload/openmp"
 	"github.com/swrun/swrun/internal/resilience/fault"
 	"github.com/swrun/swrun/internal/run"
 	"github.com/swrun/swrun/internal/run/ledger"
 	"github.com/swrun/swrun/internal/run/records"
-	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/server"
 	"github.com/swrun/swrun/sim/cg"
@@ -33,7 +33,7 @@ func Run(ctx context.Context, w Workload, config Config) (*record.Record, error)
 // Amdahl simulates a workload twice, on the MPE alone and offloaded, and
 // returns the offloaded run's record with the shares and speedups filled in.
 func Amdahl(ctx context.Context, w Workload, config Config) (*record.Record, error) {
-	w.Source = mem.Cached(w.Source)
+	w.Source = gofront.Cached(w.Source)
 	result, err := run.Amdahl(ctx, w, config)
 	return result.Record, err
 }
@@ -52,7 +52,7 @@ func (w Workload) Execute(ctx context.Context, config Config, role run.Role) (ru
 	if role.Paired && !role.Baseline {
 		runtime.GC() // or the two runs' arrays would be in memory together
 	}
-	w.Source = mem.Cached(w.Source)
+	w.Source = gofront.Cached(w.Source)
 	injector := fault.New(config.Faults)
 	for {
 		h := &Host{config: config, options: options, role: role, guard: guard, metrics: map[string]float64{}}
@@ -71,7 +71,7 @@ var errStruck = errors.New("an ECC error")
 
 func (h *Host) attempt(ctx context.Context, w Workload, injector *fault.Injector) (*record.Record, error) {
 	config := h.config
-	process, err := mem.NewProcess(w.machine(config, h.role), w.Source)
+	process, err := gofront.NewProcess(w.machine(config, h.role), w.Source)
 	if err != nil {
 		return nil, err
 	}

@@ -5,14 +5,14 @@ import (
 	"slices"
 
 	"github.com/swrun/swrun/athread"
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/model/engine"
-	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/sim/cg"
 )
 
 // OnSwrun runs the job on goroutine CPEs, on one host thread as the peers do, and returns when it ended.
 func OnSwrun(ctx context.Context, accesses int) (int64, error) {
-	process, err := mem.NewProcess(cg.Config{Groups: groups, Threads: 1}, nil)
+	process, err := gofront.NewProcess(cg.Config{Groups: groups, Threads: 1}, nil)
 	if err != nil {
 		return 0, err
 	}

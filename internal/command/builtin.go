@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/report"
 	"github.com/swrun/swrun/internal/run"
-	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/workload"
 )
@@ -30,7 +30,7 @@ func (t builtIn) simulate(f *flags, sim simulation, _, args []string) error {
 	if len(args) > 0 {
 		return fmt.Errorf("%s takes no arguments after --; give its options as --opt KEY=VALUE", t.Name)
 	}
-	t.Source = mem.Cached(t.Source)
+	t.Source = gofront.Cached(t.Source)
 	return sim.carryOut(f, subject{
 		Program:  t,
 		check:    func(f *flags) error { return f.refuse("a Go workload", f.compiledOnly...) },

@@ -1,6 +1,7 @@
 package tasking
 
 import (
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/model/race"
 )
@@ -48,7 +49,7 @@ func (t *Thread) enterRuntime() *Task {
 		t.joinPool(now)
 	}
 	task := t.current()
-	t.BookAt(task.spec.Site)
+	gofront.Of(t).BookAt(task.spec.Site)
 	t.worker.stopClock(task, now)
 	return task
 }
@@ -64,7 +65,7 @@ func (w *worker) stopClock(task *Task, now engine.Time) {
 
 func (t *Thread) leaveRuntime() {
 	t.Sim().Mark(&t.worker.since)
-	t.BookByStack()
+	gofront.Of(t).BookByStack()
 }
 
 func (t *Thread) current() *Task {

@@ -1,6 +1,7 @@
 package tasking
 
 import (
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/model/memory"
 )
@@ -27,13 +28,13 @@ func (t *Thread) runInline(task *Task) {
 // runQueued runs a task that was handed over, and then any successor that it keeps for itself.
 func (t *Thread) runQueued(task *Task) {
 	for task != nil {
-		t.BookAt(task.spec.Site)
+		gofront.Of(t).BookAt(task.spec.Site)
 		t.execute(task, dispatching.plus(cost{loads: task.spec.bytes / (2 * memory.BlockBytes)}))
 		task.end.stamp = t.release().stamp
 		t.pay(reporting)
 		task = t.conclude(task, true)
 	}
-	t.BookAt(t.current().spec.Site)
+	gofront.Of(t).BookAt(t.current().spec.Site)
 }
 
 func (t *Thread) execute(task *Task, start cost) {
@@ -47,7 +48,7 @@ func (t *Thread) execute(task *Task, start cost) {
 		t.leaveRuntime()
 		t.callBody(task)
 		t.stretch(task)
-		t.BookAt(task.spec.Site)
+		gofront.Of(t).BookAt(task.spec.Site)
 	}
 	t.task, w.switching = outer, switching{task, outer}
 	t.Sim().Later(w.finish)

@@ -1,5 +1,7 @@
 package tasking
 
+import "github.com/swrun/swrun/internal/gofront"
+
 // target is a target region that is ready. Every thread joins them in the same order.
 type target struct {
 	task     *Task
@@ -44,9 +46,9 @@ func (t *Thread) joinTarget() {
 	t.pay(dispatching)
 	t.owner.SyncTeam()
 	start := t.sync()
-	t.BookByStack()
+	gofront.Of(t).BookByStack()
 	takePart(t.owner)
-	t.BookAt(task.spec.Site)
+	gofront.Of(t).BookAt(task.spec.Site)
 	t.vary(mix(task.seed, uint64(t.id)), t.sync()-start)
 	w.busy += t.sync() - start
 	t.Sim().Flush()

@@ -1,6 +1,7 @@
 package tasking
 
 import (
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/model/engine"
 )
 
@@ -50,7 +51,7 @@ type family struct {
 func (t *Thread) Create(s *Spec) {
 	parent := t.enterRuntime()
 	defer t.leaveRuntime()
-	t.BookAt(s.Site)
+	gofront.Of(t).BookAt(s.Site)
 	s.sharesLDM = s.sharesLDM || t.hasLocalsInLDM()
 	task := parent.child(s)
 	if g := parent.recording; g != nil {

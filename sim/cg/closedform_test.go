@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/swrun/swrun/athread"
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/testkit/simtest"
 	"github.com/swrun/swrun/mem"
@@ -38,7 +39,7 @@ func nanoseconds(
 
 func sweep(c *athread.CPE, span mem.Span, cyclesPerTrip float64, write bool) {
 	trips := int(span.Size / 8)
-	streams := []memory.Stream{{Addr: span.Addr(), Stride: 8, Size: 8, Site: c.Caller(), Write: write}}
+	streams := []memory.Stream{{Addr: span.Addr(), Stride: 8, Size: 8, Site: gofront.Caller(c), Write: write}}
 	c.Sim().Loop(cyclesPerTrip*float64(trips), 0, trips, streams)
 }
 

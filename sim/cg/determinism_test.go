@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/swrun/swrun/athread"
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/testkit/simtest"
 	"github.com/swrun/swrun/mem"
@@ -109,7 +110,7 @@ func TestABlockingDMATakesAsLongAsAStartAndAWait(t *testing.T) {
 }
 
 func TestAnInterruptStopsAnEndlessKernelAndLeavesNoGoroutine(t *testing.T) {
-	process, err := mem.NewProcess(cg.Config{CPEs: 3}, source)
+	process, err := gofront.NewProcess(cg.Config{CPEs: 3}, source)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/swrun/swrun/athread"
-	"github.com/swrun/swrun/mem"
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/chip"
 )
@@ -36,7 +36,7 @@ func (p Point) simulate(ctx context.Context, c chip.Chip) (figure float64, err e
 	if _, cached := p.method.(latency); !cached {
 		config.CacheKB = new(0)
 	}
-	process, err := mem.NewProcess(config, nil)
+	process, err := gofront.NewProcess(config, nil)
 	if err != nil {
 		return 0, err
 	}

@@ -8,6 +8,7 @@ package cores
 import (
 	"context"
 
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/mem"
@@ -17,7 +18,7 @@ import (
 // MPE is the management core, which runs the program and sets the CPEs to work.
 type MPE struct {
 	*mem.Core
-	process *mem.Process
+	process *gofront.Process
 	cpes    []*CPE // by rank
 	spawned []*CPE
 	done    Reply
@@ -29,12 +30,14 @@ type MPE struct {
 }
 
 // Run sets up the cores of a process, runs main on its MPE, and reports what that leaves behind.
-func Run(ctx context.Context, p *mem.Process, main func(*MPE)) error {
-	return p.Run(ctx, func(core *mem.Core) {
-		m := &MPE{Core: core, process: p}
+func Run(ctx context.Context, p *gofront.Process, main func(*MPE)) error {
+	m := &MPE{Core: new(mem.Core), process: p}
+	return p.Run(ctx, m, func() {
 		for _, group := range p.Machine.Groups {
 			for _, sim := range group.CPEs {
-				m.cpes = append(m.cpes, &CPE{Core: p.Attach(sim), mpe: m})
+				c := &CPE{Core: new(mem.Core), mpe: m}
+				p.Attach(c, sim)
+				m.cpes = append(m.cpes, c)
 			}
 		}
 		m.done = m.StaticReply()
@@ -54,7 +57,7 @@ func Run(ctx context.Context, p *mem.Process, main func(*MPE)) error {
 }
 
 // Process makes the MPE an owner of arrays.
-func (m *MPE) Process() *mem.Process { return m.process }
+func (m *MPE) Process() *gofront.Process { return m.process }
 
 // Groups is the number of core groups that the process has.
 func (m *MPE) Groups() int { return len(m.process.Machine.Groups) }

@@ -1,6 +1,7 @@
 package cores
 
 import (
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/mem"
@@ -90,7 +91,7 @@ func (c *CPE) call(groups int, kernel func(), flush func()) {
 	sim.Announce(cg.Event{Kind: cg.Begins, At: start})
 	c.Scope(func() {
 		kernel()
-		c.EndLoops()
+		gofront.Of(c).EndLoops()
 		sim.EndKernel()
 		flush()
 	})

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"unsafe"
 
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/mem"
@@ -37,12 +38,12 @@ func (m *MPE) reserveStacks() {
 
 // Automatic returns n uncleared elements on a CPE's stack in main memory, until the kernel ends.
 func Automatic[T mem.Elem](c *CPE, name string, n int) *mem.Array[T] {
-	return mem.Over[T](c, c.mainStack.push(c.Core, name, int64(n)*mem.SizeOf[T](), c.Caller()))
+	return mem.Over[T](c, c.mainStack.push(c.Core, name, int64(n)*mem.SizeOf[T](), gofront.Caller(c)))
 }
 
 // HostAutomatic is Automatic on the MPE. The array lasts until Scope returns.
 func HostAutomatic[T mem.Elem](m *MPE, name string, n int) *mem.Array[T] {
-	return mem.Over[T](m, m.mainStack.push(m.Core, name, int64(n)*mem.SizeOf[T](), m.Caller()))
+	return mem.Over[T](m, m.mainStack.push(m.Core, name, int64(n)*mem.SizeOf[T](), gofront.Caller(m)))
 }
 
 // Scope runs f, and then releases the automatic arrays that it took.

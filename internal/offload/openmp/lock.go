@@ -1,6 +1,7 @@
 package openmp
 
 import (
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/offload/cores"
 	"github.com/swrun/swrun/internal/tasking"
@@ -41,7 +42,7 @@ func (t *Thread) Lock(l *Lock) {
 // TryLock takes a lock if it is open, and reports whether it did.
 func (t *Thread) TryLock(site memory.Site, l *Lock) bool {
 	taken := l.word.Try(t.Sim())
-	t.Tried(site, l.name, taken)
+	gofront.Of(t).Tried(site, l.name, taken)
 	if taken {
 		t.tasks.Locks++
 		t.Flush()
@@ -68,7 +69,7 @@ func (t *Thread) LockNested(l *Lock) {
 
 // TryLockNested is TryLock for such a task. It returns how often the task now holds the lock.
 func (t *Thread) TryLockNested(l *Lock) int {
-	if !t.holds(l) && !t.TryLock(t.Caller(), l) {
+	if !t.holds(l) && !t.TryLock(gofront.Caller(t), l) {
 		return 0
 	}
 	return t.deepen(l)

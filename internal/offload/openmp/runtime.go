@@ -11,6 +11,7 @@ package openmp
 
 import (
 	"github.com/swrun/swrun/athread"
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/offload/cores"
 	"github.com/swrun/swrun/internal/tasking"
@@ -36,7 +37,7 @@ func New(mpe *athread.MPE, s *server.Server) *Runtime {
 	words := mpe.Process().Machine.Memory.Reserve(runtimeBytes)
 	return &Runtime{
 		mpe: (*cores.MPE)(mpe), server: s, words: words, criticals: map[string]*Lock{},
-		tasks: tasking.NewRuntime(mpe.Process().Machine), site: mpe.Caller(),
+		tasks: tasking.NewRuntime(mpe.Process().Machine), site: gofront.Caller(mpe),
 	}
 }
 

@@ -6,12 +6,12 @@ import (
 	"reflect"
 	"testing"
 
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/resilience/campaign"
 	"github.com/swrun/swrun/internal/resilience/fault"
 	"github.com/swrun/swrun/internal/run/records"
 	"github.com/swrun/swrun/kernels/cholesky"
 	"github.com/swrun/swrun/kernels/roms"
-	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/sim/finding"
 	"github.com/swrun/swrun/workload"
@@ -28,7 +28,7 @@ func carryOut(t *testing.T, c campaign.Campaign, program campaign.Program) *reco
 }
 
 func of(w workload.Workload, config workload.Config) campaign.Program {
-	w.Source = mem.Cached(w.Source)
+	w.Source = gofront.Cached(w.Source)
 	return func(ctx context.Context, plan *fault.Plan) (*record.Record, error) {
 		struck := config
 		struck.Faults = plan

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/swrun/swrun/gomp"
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/resilience/fault"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/record"
@@ -16,7 +17,7 @@ import (
 //go:embed *_test.go
 var files embed.FS
 
-var source = mem.Cached(files)
+var source = gofront.Cached(files)
 
 const n, steps, arrayBytes = 2048, 4, 8 * 2048
 

@@ -5,8 +5,8 @@ import (
 
 	"github.com/swrun/swrun/athread"
 	"github.com/swrun/swrun/gomp"
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/offload/openmp"
-	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/server"
 	"github.com/swrun/swrun/sim/cg"
@@ -47,7 +47,7 @@ type emptyLaunch struct {
 func probeLaunch(ctx context.Context, like cg.Config, form RegionForm) (emptyLaunch, error) {
 	var cost emptyLaunch
 	like.Source, like.Threads = nil, 1
-	process, err := mem.NewProcess(like, nil)
+	process, err := gofront.NewProcess(like, nil)
 	if err != nil {
 		return cost, err
 	}

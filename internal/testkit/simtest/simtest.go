@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/swrun/swrun/athread"
-	"github.com/swrun/swrun/mem"
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/finding"
 )
@@ -17,7 +17,7 @@ import (
 // Try runs main on the MPE, and returns the findings.
 func Try(tb testing.TB, config cg.Config, source fs.FS, main func(*athread.MPE)) []finding.Finding {
 	tb.Helper()
-	process, err := mem.NewProcess(config, source)
+	process, err := gofront.NewProcess(config, source)
 	if err == nil {
 		err = athread.Run(tb.Context(), process, main)
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/swrun/swrun/athread"
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/native/exec/process"
@@ -75,7 +76,8 @@ func (rt *runtime) serve(checkSide func(call), table map[string]handler) {
 			c := call{runtime: rt, fiber: f, site: rt.CallSite(f.Words()[callerWord])}
 			if !f.Core.IsMPE() {
 				c.cpe = (*athread.CPE)(rt.host().CPE(f.Core.Group().ID, f.Core.ID))
-				defer c.cpe.Pin(c.cpe.Pin(c.knownSite()))
+				meter := gofront.Of(c.cpe)
+				defer meter.Pin(meter.Pin(c.knownSite()))
 			}
 			checkSide(c)
 			return h(c, a)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/swrun/swrun/athread"
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/native/exec/layout"
 	"github.com/swrun/swrun/internal/native/exec/process"
@@ -207,7 +208,7 @@ func (c call) deal(mode uint64, mask uint8, t transfer, ldm, main mem.Span) {
 	ldm.Size /= chip.Columns
 	// The CPEs of each row share the bytes out, a unit to each in turn. A put gathers them the same way.
 	c.cpe.Sim().StartDMA(cg.DMA{
-		Site: c.cpe.Caller(), Put: t.put, Local: ldm, Main: main,
+		Site: gofront.Caller(c.cpe), Put: t.put, Local: ldm, Main: main,
 		Reply: cores.Reply(t.reply).Addr(), Others: cpes, Deal: int64(unit),
 	})
 }

@@ -1,6 +1,7 @@
 package omp
 
 import (
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/native/exec/layout"
 	"github.com/swrun/swrun/internal/native/exec/process"
 )
@@ -20,7 +21,8 @@ func omnicopy(t *task, a *process.Args) uint64 {
 	if c == nil || !get && !put {
 		return 0
 	}
-	defer c.Pin(c.Pin(t.process.CallSite(caller)))
+	meter := gofront.Of(c)
+	defer meter.Pin(meter.Pin(t.process.CallSite(caller)))
 	if f := t.fiber; get {
 		c.Get(f.Span(to, bytes), f.Span(from, bytes))
 	} else {

@@ -3,6 +3,7 @@ package omp
 import (
 	"fmt"
 
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/native/exec/process"
 	"github.com/swrun/swrun/internal/offload/openmp"
 )
@@ -19,7 +20,7 @@ func lockRoutines() map[string]handler {
 		"set_lock":   does((*openmp.Thread).Lock),
 		"unset_lock": does((*openmp.Thread).Unlock),
 		"test_lock": func(t *task, a *process.Args) uint64 {
-			return truth(t.thread.TryLock(t.thread.Caller(), t.lock(a[0])))
+			return truth(t.thread.TryLock(gofront.Caller(t.thread), t.lock(a[0])))
 		},
 		"set_nest_lock":   does((*openmp.Thread).LockNested),
 		"unset_nest_lock": does((*openmp.Thread).UnlockNested),

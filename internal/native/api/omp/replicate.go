@@ -2,6 +2,7 @@ package omp
 
 import (
 	"github.com/swrun/swrun/gomp"
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/native/exec/layout"
 	"github.com/swrun/swrun/internal/native/exec/process"
@@ -38,7 +39,8 @@ func replicated(t *task, a *process.Args) uint64 {
 		t.fiber.Refuse("%d replicas cannot run on different CPEs in a team of %d", r.replicas, t.thread.Threads())
 	}
 	site, bytes, wanted := t.process.CallSite(r.caller), r.size*r.count, r.out
-	defer t.thread.Pin(t.thread.Pin(site))
+	meter := gofront.Of(t.thread)
+	defer meter.Pin(meter.Pin(site))
 	if !layout.Main().Holds(wanted) {
 		move := func(to, from uint64) {
 			t.process.Meter.Copy(t.thread.Sim(), site, to, from, int64(bytes))

@@ -3,6 +3,7 @@ package omp
 import (
 	"slices"
 
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/native/exec/process"
 	"github.com/swrun/swrun/internal/offload/openmp"
 	"github.com/swrun/swrun/sim/finding"
@@ -58,5 +59,5 @@ func callVariants(t *task, a *process.Args) uint64 {
 	for i, version := range versions {
 		versions[i].Run = func(thread *openmp.Thread) { run(t.on(thread), version) }
 	}
-	return uint64(v.index(t.thread.Variants(t.thread.Caller(), v.Choice, versions...)))
+	return uint64(v.index(t.thread.Variants(gofront.Caller(t.thread), v.Choice, versions...)))
 }

@@ -15,12 +15,12 @@ import (
 
 	"github.com/swrun/swrun/athread"
 	"github.com/swrun/swrun/internal/analysis/profile"
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/native/exec/image"
 	"github.com/swrun/swrun/internal/native/exec/layout"
 	"github.com/swrun/swrun/internal/native/exec/loader"
 	"github.com/swrun/swrun/internal/run"
-	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/server"
 	"github.com/swrun/swrun/sim/cg"
@@ -75,7 +75,7 @@ type Process struct {
 	// SpinsOnMessages is told of a loop that only a message can end, as cg.Core.Spins is of others.
 	SpinsOnMessages func(f *Fiber, first bool)
 
-	runtime  *mem.Process
+	runtime  *gofront.Process
 	handlers map[string]Handler
 	byName   map[uint64]Handler // by the address of the name, which is a literal
 	services []Service
@@ -128,7 +128,7 @@ func New(program string, options run.Options, role run.Role, services ...Service
 		return nil, err
 	}
 	p.Config.Source, p.Config.Threads = (*source)(p), 1
-	p.runtime, err = mem.NewProcess(p.Config, nil)
+	p.runtime, err = gofront.NewProcess(p.Config, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -1,14 +1,14 @@
 //go:build !amd64 && !arm64
 
-package mem
+package gofront
 
 import (
 	"math/bits"
 	"runtime"
 )
 
-// returnAddress has no quick way here, so every marker unwinds the stack.
-func returnAddress() uintptr { return 0 }
+// ReturnAddress has no quick way here, so every marker unwinds the stack.
+func ReturnAddress() uintptr { return 0 }
 
 func returnAddresses() (own, outer uintptr) { return 0, 0 }
 

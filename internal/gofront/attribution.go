@@ -1,4 +1,4 @@
-package mem
+package gofront
 
 import (
 	"github.com/swrun/swrun/internal/analysis/profile"
@@ -7,8 +7,8 @@ import (
 	"github.com/swrun/swrun/sim/cg"
 )
 
-// aside is how a core books a runtime's work without a look at the call stack.
-type aside struct {
+// siteAttribution is how a core books a runtime's work without a look at the call stack.
+type siteAttribution struct {
 	locate       func() // the core's own, while it is put off
 	lineCounters [16]siteCounters
 }
@@ -22,13 +22,13 @@ type siteCounters struct {
 // BookAt books all that the core does to one line of Go, or with no site to the kernel, until BookByStack.
 func (c *Core) BookAt(site memory.Site) {
 	if c.sim.Locate != nil {
-		c.aside.locate, c.sim.Locate = c.sim.Locate, nil
+		c.attribution.locate, c.sim.Locate = c.sim.Locate, nil
 	}
 	root := c.view.Root
-	if c.aside.locate == nil || root == nil {
+	if c.attribution.locate == nil || root == nil {
 		return
 	}
-	known := &c.aside.lineCounters[uint64(site)*0x9e3779b97f4a7c15>>60]
+	known := &c.attribution.lineCounters[uint64(site)*0x9e3779b97f4a7c15>>60]
 	if known.root != root || known.site != site {
 		*known = siteCounters{root, site, &root.Below(c.framesAt(site)).Counters}
 	}
@@ -37,8 +37,8 @@ func (c *Core) BookAt(site memory.Site) {
 
 // BookByStack undoes BookAt.
 func (c *Core) BookByStack() {
-	if c.aside.locate != nil {
-		c.sim.Locate = c.aside.locate
+	if c.attribution.locate != nil {
+		c.sim.Locate = c.attribution.locate
 	}
 }
 

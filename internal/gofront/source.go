@@ -1,4 +1,4 @@
-package mem
+package gofront
 
 import (
 	"path"
@@ -54,7 +54,7 @@ var (
 	// notByUser begins the names of all other functions that users do not write.
 	notByUser = []string{
 		"runtime.", "iter.", "internal/", "slices.", "sort.", "math.", "math/", "fmt.",
-		module + "sim/", module + "internal/model/", module + "internal/run/ledger.",
+		module + "sim/", module + "internal/model/", module + "internal/gofront.", module + "internal/run/ledger.",
 	}
 )
 
@@ -71,12 +71,13 @@ func writtenByUser(frame runtime.Frame) bool {
 // inlinedFromUs spots a closure of ours that is named after the user's function that it was inlined into.
 func inlinedFromUs(frame runtime.Frame) bool {
 	_, here, _, _ := runtime.Caller(0)
-	folder, found := strings.CutPrefix(path.Dir(frame.File), path.Dir(path.Dir(here))+"/")
+	root := strings.TrimSuffix(path.Dir(here), "/internal/gofront")
+	folder, found := strings.CutPrefix(path.Dir(frame.File), root+"/")
 	return found && slices.Contains(runtimeFolders, folder)
 }
 
-// caller is the return address of the function that calls it, or with a skip, of that one's callers.
-func caller(skip int) uintptr {
+// CallerPC is the return address of the function that calls it, or with a skip, of that one's callers.
+func CallerPC(skip int) uintptr {
 	var pc [1]uintptr
 	runtime.Callers(skip+3, pc[:])
 	return pc[0]

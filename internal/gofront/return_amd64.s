@@ -1,7 +1,7 @@
 #include "textflag.h"
 
-// func returnAddress() uintptr
-TEXT ·returnAddress(SB), NOSPLIT|NOFRAME, $0-8
+// func ReturnAddress() uintptr
+TEXT ·ReturnAddress(SB), NOSPLIT|NOFRAME, $0-8
 	MOVQ 8(BP), AX
 	MOVQ AX, ret+0(FP)
 	RET

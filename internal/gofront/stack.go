@@ -1,4 +1,4 @@
-package mem
+package gofront
 
 import (
 	"path"
@@ -20,13 +20,13 @@ const (
 	mostCredit = 512
 )
 
-// bill is where a core books one marker. Its line is always right. Its callers
+// stackSample is where a core books one marker. Its line is always right. Its callers
 // cost too much to look up on each use, so they are sampled at uneven gaps.
-type bill struct {
+type stackSample struct {
 	root     *profile.Node
 	counters *cg.Counters
 	credit   int
-	looks    uint32
+	taken    uint32 // samples so far
 }
 
 // stacks remembers where the call stacks that a group has met are booked.
@@ -46,36 +46,38 @@ type knownStack struct {
 	node *profile.Node
 }
 
-// bill points the core's counters at the marker that is about to be charged.
-func (c *Core) bill(p *price, trips int) {
-	if p.index < len(c.bills) {
-		b := &c.bills[p.index]
-		b.credit -= trips
-		if b.credit > 0 && b.root == c.view.Root {
-			c.sim.Counters = b.counters
+// book points the core's counters at the marker that is about to be charged.
+func (c *Core) book(p *Price, trips int) {
+	if p.index < len(c.samples) {
+		sample := &c.samples[p.index]
+		sample.credit -= trips
+		if sample.credit > 0 && sample.root == c.view.Root {
+			c.sim.Counters = sample.counters
 			return
 		}
 	}
-	c.rebill(p)
+	c.resample(p)
 }
 
-// rebill is off the quick path, but soon reached, so it also looks for a core that is used by another.
-func (c *Core) rebill(p *price) {
+// resample is off the quick path, but soon reached, so it also looks for a core that is used by another.
+func (c *Core) resample(p *Price) {
 	if !c.sim.Executing() {
-		panic(misuse("this code uses the thread of %v, but runs on another core", "use the thread that the innermost function is given", c.sim))
+		panic(Misuse("this code uses the thread of %v, but runs on another core",
+			"use the thread that the innermost function is given", c.sim))
 	}
-	if missing := p.index + 1 - len(c.bills); missing > 0 {
-		c.bills = append(c.bills, make([]bill, missing)...)
+	if missing := p.index + 1 - len(c.samples); missing > 0 {
+		c.samples = append(c.samples, make([]stackSample, missing)...)
 	}
 	c.locate()
-	b := &c.bills[p.index]
-	if p.rival != nil { // an audit counts exactly, so it gives no credit
+	sample := &c.samples[p.index]
+	if p.alternative != nil { // an audit counts exactly, so it gives no credit
 		c.audit(p)
 		return
 	}
-	b.looks++
-	scattered := (b.looks + uint32(c.sim.ID)<<16) * 0x9e3779b1 >> 16
-	b.root, b.counters, b.credit = c.view.Root, c.sim.Counters, int(scattered)%min(int(b.looks)+1, mostCredit/8)*8
+	sample.taken++
+	scattered := (sample.taken + uint32(c.sim.ID)<<16) * 0x9e3779b1 >> 16
+	sample.root, sample.counters = c.view.Root, c.sim.Counters
+	sample.credit = int(scattered) % min(int(sample.taken)+1, mostCredit/8) * 8
 }
 
 // locate points the core's counters at the call stack that it is on.
@@ -115,7 +117,8 @@ func (c *Core) usersFrames() (frames []record.Frame) {
 			if at := (finding.Position{File: f.File, Line: line}); !slices.Contains(loops, at) {
 				loops = append(loops, at)
 				if inRegion {
-					frames = append(frames, record.Frame{Function: f.Function, File: f.File, Line: line, Loop: depth + 1})
+					loop := record.Frame{Function: f.Function, File: f.File, Line: line, Loop: depth + 1}
+					frames = append(frames, loop)
 				}
 			}
 		}

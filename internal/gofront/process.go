@@ -1,4 +1,4 @@
-package mem
+package gofront
 
 import (
 	"context"
@@ -28,11 +28,6 @@ type Process struct {
 
 	mutex   sync.Mutex
 	refusal error
-}
-
-// Owner is what main-memory arrays belong to: a workload's host, or an MPE.
-type Owner interface {
-	Process() *Process
 }
 
 // Cached returns the same source in a form that is analysed only once, however many processes use it.
@@ -69,33 +64,39 @@ func NewProcess(config cg.Config, source fs.FS) (*Process, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Process{Machine: machine, Profile: profile.Watch(machine), program: program, tables: map[*cg.Group]*priceTable{}}, nil
+	return &Process{
+		Machine: machine, Profile: profile.Watch(machine), program: program, tables: map[*cg.Group]*priceTable{},
+	}, nil
 }
 
-// Run runs main on the MPE. Mistakes of the program's are in Machine.Findings;
+// Run attaches mpe and runs main there. Mistakes of the program's are in Machine.Findings;
 // an error means that ctx ended, or that a kernel could not be priced.
-func (p *Process) Run(ctx context.Context, main func(*Core)) error {
-	if err := p.Machine.Run(ctx, func(mpe *cg.Core) { main(p.Attach(mpe)) }); err != nil {
+func (p *Process) Run(ctx context.Context, mpe Runner, main func()) error {
+	err := p.Machine.Run(ctx, func(sim *cg.Core) {
+		p.Attach(mpe, sim)
+		main()
+	})
+	if err != nil {
 		return err
 	}
 	return p.refusal
 }
 
-// Attach returns the Go side of a core.
-func (p *Process) Attach(sim *cg.Core) *Core {
-	c := &Core{sim: sim, process: p, prices: p.tables[sim.Group()]}
+// Attach makes r the Go side of a core.
+func (p *Process) Attach(r Runner, sim *cg.Core) {
+	c := r.core()
+	*c = Core{sim: sim, process: p, prices: p.tables[sim.Group()]}
 	if sim.IsMPE() {
 		c.prices = &priceTable{}
 	} else if c.prices == nil {
 		c.prices = &priceTable{}
 		p.tables[sim.Group()] = c.prices
 	}
-	c.loop.core, c.view = c, p.Profile.View(sim)
+	c.view = p.Profile.View(sim)
 	if _, inGo := p.Machine.Config.Source.(goSource); inGo {
 		sim.Locate = c.locate
 	}
 	c.farOffset = memory.FarLDM(sim.Group().ID*chip.CPEs+max(sim.ID, 0)) - memory.LDM
-	return c
 }
 
 // Enter notes that metered code has begun, and Leave that it is over. They belong to the MPE.
@@ -107,7 +108,8 @@ func (p *Process) Leave() { p.metering-- }
 // HostOnly stops the run if it is called from a kernel. What completes the message "a kernel ...".
 func (p *Process) HostOnly(what, fix string) {
 	if p.metering > 0 {
-		panic(check.Problem{Kind: finding.HostOnlyCall, Message: "a kernel " + what + ", which only the host may do", Fix: fix})
+		message := "a kernel " + what + ", which only the host may do"
+		panic(check.Problem{Kind: finding.HostOnlyCall, Message: message, Fix: fix})
 	}
 }
 

@@ -1,10 +1,10 @@
 //go:build amd64 || arm64
 
-package mem
+package gofront
 
-// returnAddress is caller(0) read from the frame pointer, some fifty times
+// ReturnAddress is caller(0) read from the frame pointer, some fifty times
 // faster. It is only a hint, since the compiler may put a wrapper in between.
-func returnAddress() uintptr
+func ReturnAddress() uintptr
 
 // returnAddresses adds the return address of the frame beyond.
 func returnAddresses() (own, outer uintptr)

@@ -1,0 +1,76 @@
+package gofront
+
+import (
+	"github.com/swrun/swrun/internal/gofront/gocost"
+	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/model/pipeline"
+)
+
+// Price is what one call of Run, SIMD, Count, Get or Set pays for.
+type Price struct {
+	site        memory.Site
+	index       int                       // in order of first use
+	waits       bool                      // it stands in a loop that only another core can end
+	alternative *pipeline.AlternativeCost // nil unless there is an audit
+	pipeline.SiteCost
+}
+
+// priceTable holds the prices of one kind of core. A group's CPEs share one,
+// since they never run at the same time.
+type priceTable struct {
+	recent  [1024]*Price
+	callers [256]knownCaller
+	all     map[uintptr]*Price
+	waits   map[memory.Site]bool
+	stacks  stacks
+}
+
+// PriceAt returns the price of the marker that calls it. The hint is that marker's ReturnAddress.
+func (c *Core) PriceAt(hint uintptr, marker string) *Price {
+	recent := &c.prices.recent[hint%uintptr(len(c.prices.recent))]
+	if p := *recent; p != nil && p.site == memory.Site(hint) {
+		return p
+	}
+	p := c.prices.all[hint]
+	if p == nil {
+		p = c.derive(CallerPC(1), marker)
+	}
+	*recent = p
+	return p
+}
+
+// costOf gives a marker its share of the straight-line code around it, and its loop's body.
+func costOf(site gocost.Site, model pipeline.Model, vector bool) pipeline.SiteCost {
+	once, shares := model.Price(site.Once), max(site.Shares, 1)
+	cost := pipeline.SiteCost{Model: model}
+	cost.Once.Cycles = once.PerTrip / float64(shares)
+	cost.Once.Flops = (once.Flops + int64(shares/2)) / int64(shares)
+	if vector {
+		cost.Body = model.PriceSIMD(site.Body)
+	} else {
+		cost.Body = model.Price(site.Body)
+	}
+	return cost
+}
+
+func (c *Core) derive(pc uintptr, marker string) *Price {
+	if p := c.prices.all[pc]; p != nil {
+		return p
+	}
+	frame := frameAt(pc)
+	site, err := c.process.program.Site(frame.File, frame.Line, marker)
+	if err != nil {
+		c.process.refuse(c, err)
+	}
+	p := &Price{SiteCost: costOf(site, c.sim.Pipeline, marker == "SIMD")}
+	p.waits = c.waitsAt(memory.Site(pc))
+	p.site, p.index = memory.Site(pc), len(c.prices.all)
+	if c.sim.Audit != nil {
+		p.alternative = c.alternativeOf(site, marker)
+	}
+	if c.prices.all == nil {
+		c.prices.all = map[uintptr]*Price{}
+	}
+	c.prices.all[pc] = p
+	return p
+}

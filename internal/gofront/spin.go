@@ -1,0 +1,77 @@
+package gofront
+
+import (
+	"fmt"
+
+	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/model/spin"
+	"github.com/swrun/swrun/sim/cg"
+)
+
+// spinState is a run of reads, in loops that only another core can end. The source
+// shows which loops those are, but not whether one has been left and entered again.
+type spinState struct {
+	trips spin.Trips
+	spent engine.Time // by the end of the last
+	// One Get of this round, and the word that it read.
+	get  *Price
+	word memory.Addr
+}
+
+// spent grows with all that a core does but wait for memory, as a read does.
+func (c *Core) spent() engine.Time {
+	return c.sim.Usage.Compute + c.sim.Usage.Transfer + c.sim.Usage.Waiting
+}
+
+// continueSpin follows a call in such a loop, which has itself computed for that many cycles.
+func (c *Core) continueSpin(cycles float64) {
+	if c.spent() != c.spin.spent+c.sim.Clock.Cycles(cycles) {
+		c.spin = spinState{}
+	}
+	c.spin.spent = c.spent()
+}
+
+// countTrip is continueSpin for a call that could have ended the loop. Doing completes "CPE 3 ...", with the name.
+func (c *Core) countTrip(cycles float64, doing, name string) {
+	c.continueSpin(cycles)
+	c.spin.trips++
+	if state := c.spin; state.trips.Waits() && state.trips.EndsRound() {
+		c.sim.Spins(cg.Reason(fmt.Sprintf(doing, name)), state.trips.FirstRound())
+		c.spin = state // other threads may have had the core
+		c.spin.spent = c.spent()
+	}
+}
+
+// poll is countTrip for a Get. One that moves on to another word has left its loop in between.
+func (c *Core) poll(get *Price, word memory.Addr, name string) {
+	if c.spin.get == get && c.spin.word != word {
+		c.spin = spinState{}
+	}
+	c.countTrip(get.Once.Cycles, "polls %q, which nothing changes", name)
+	if c.spin.get == nil || c.spin.trips.EndsRound() {
+		c.spin.get, c.spin.word = get, word
+	}
+}
+
+// Tried is for a runtime to call after an attempt on a lock or a word, so that trying for ever is a deadlock.
+func (c *Core) Tried(site memory.Site, name string, succeeded bool) {
+	if succeeded || !c.waitsAt(site) {
+		c.spin = spinState{}
+		return
+	}
+	c.countTrip(0, "keeps trying for %q, which nobody frees", name)
+}
+
+func (c *Core) waitsAt(site memory.Site) bool {
+	waits, known := c.prices.waits[site]
+	if !known {
+		frame := frameAt(uintptr(site))
+		waits = c.process.program.Waits(frame.File, frame.Line)
+		if c.prices.waits == nil {
+			c.prices.waits = map[memory.Site]bool{}
+		}
+		c.prices.waits[site] = waits
+	}
+	return waits
+}
