@@ -56,13 +56,13 @@ func (p *page) diagnoses(r *record.Record) {
 	saturated := false
 	for _, k := range r.Advice.Kernels {
 		if len(k.Remedies) == 0 {
-			noRemedy = append(noRemedy, fmt.Sprintf("%s (%s, %s)", k.Name, percent(k.Seconds/r.Seconds), k.Bound))
+			noRemedy = append(noRemedy, fmt.Sprintf("%s (%s, %s)", k.Name, Percent(k.Seconds/r.Seconds), k.Bound))
 			saturated = saturated || k.Bound == record.MemoryBandwidth && k.Seconds >= negligible*r.Seconds
 			continue
 		}
 		p.gap()
 		p.printf("%s takes %s, %s of the run, and is held back by",
-			k.Name, duration(k.Seconds), percent(k.Seconds/r.Seconds))
+			k.Name, duration(k.Seconds), Percent(k.Seconds/r.Seconds))
 		for i, remedy := range k.Remedies {
 			p.hang(fmt.Sprintf("  %d. ", i+1), fmt.Sprintf("%s: %s at stake, which would leave %s (%s)", remedy.Limiter,
 				duration(k.Seconds-remedy.PredictedSeconds), duration(remedy.PredictedSeconds),

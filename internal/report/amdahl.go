@@ -44,10 +44,10 @@ func Formula(r *record.Record) string {
 	t := table{}
 	t.add("Kernel", "Share before", "Speedup", "Share after")
 	for _, k := range r.Kernels {
-		t.add(k.Name, percent(k.Share), times(k.Speedup), percent(k.Share/k.Speedup*r.Formula()))
+		t.add(k.Name, Percent(k.Share), times(k.Speedup), Percent(k.Share/k.Speedup*r.Formula()))
 	}
 	left := 1 - r.Offloaded()
-	t.add("Left on the MPE", percent(left), "", percent(left*r.Formula()))
+	t.add("Left on the MPE", Percent(left), "", Percent(left*r.Formula()))
 	p.gap()
 	p.table(t)
 	return p.String()
@@ -60,7 +60,7 @@ func (p *page) headline(r *record.Record, speedup float64, how string) {
 	}
 	t := table{words: true}
 	t.add("  Whole speedup", times(speedup), how)
-	t.add("  Share offloaded", percent(r.Offloaded()),
+	t.add("  Share offloaded", Percent(r.Offloaded()),
 		"of the time on the MPE alone, in "+Count(len(r.Kernels), "kernel"))
 	t.add("  Ceiling", times(r.Ceiling()), ceiling)
 	p.gap()
@@ -74,7 +74,7 @@ func speedups(r *record.Record) table {
 		t.add("Kernel", "Calls", "Share", "MPE time", "CPE time", "Speedup", "Bound by")
 	}
 	for _, k := range longestFirst(r.Kernels, baseline) {
-		t.add(k.Name, strconv.Itoa(k.Calls), percent(k.Share), duration(k.BaselineSeconds),
+		t.add(k.Name, strconv.Itoa(k.Calls), Percent(k.Share), duration(k.BaselineSeconds),
 			duration(k.Seconds), times(k.Speedup), string(k.Bound))
 	}
 	left := onMPE(r, r.BaselineSeconds, baseline)
@@ -83,7 +83,7 @@ func speedups(r *record.Record) table {
 		t.add("Left on the MPE", "Calls", "Share", "MPE time")
 	}
 	for _, k := range left {
-		t.add(k.Name, calls(k), percent(k.BaselineSeconds/r.BaselineSeconds), duration(k.BaselineSeconds))
+		t.add(k.Name, calls(k), Percent(k.BaselineSeconds/r.BaselineSeconds), duration(k.BaselineSeconds))
 	}
 	return t
 }

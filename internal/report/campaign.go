@@ -23,7 +23,7 @@ func Campaign(r *record.Record) string {
 	for _, outcome := range records.Outcomes() {
 		name := string(outcome)
 		t.add(name, fmt.Sprintf("%.0f",
-			m[name]), percent(m[name]/m["runs"]), percent(m[name+"_low"])+" to "+percent(m[name+"_high"]))
+			m[name]), Percent(m[name]/m["runs"]), Percent(m[name+"_low"])+" to "+Percent(m[name+"_high"]))
 	}
 	p.gap()
 	p.table(t)
@@ -38,7 +38,7 @@ func Campaign(r *record.Record) string {
 		t.add("Mean recovery", duration(m["recovery_seconds"]))
 	}
 	if overhead, known := m["overhead"]; known {
-		t.add("Fault-free overhead", percent(overhead))
+		t.add("Fault-free overhead", Percent(overhead))
 	}
 	if m["checkpoints"] > 0 {
 		t.add(Count(int(m["checkpoints"]), "checkpoint")+" when fault-free", size(int64(m["checkpoint_bytes"])))

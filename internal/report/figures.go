@@ -45,8 +45,8 @@ func times(speedup float64) string {
 	return absent
 }
 
-// percent never rounds a part to nothing or to the whole.
-func percent(share float64) string {
+// Percent never rounds a part to nothing or to the whole.
+func Percent(share float64) string {
 	switch {
 	case math.IsNaN(share) || math.IsInf(share, 0):
 		return absent

@@ -61,7 +61,7 @@ func HTML(r *record.Record) ([]byte, error) {
 	}
 	var out bytes.Buffer
 	functions := template.FuncMap{
-		"clean": Clean, "percent": percent, "duration": duration, "times": times, "amount": amount, "size": size,
+		"clean": Clean, "percent": Percent, "duration": duration, "times": times, "amount": amount, "size": size,
 		"stalled": stalled, "width": cssWidth,
 	}
 	err = template.Must(template.New("").Funcs(functions).ParseFS(web, "web/*")).ExecuteTemplate(&out, "page.html", v)
@@ -86,7 +86,7 @@ func headlines(r *record.Record) []headline {
 		return []headline{
 			whole,
 			{times(kernelSpeedup(r)), "speedup of the kernels", "all of them together"},
-			{percent(r.Offloaded()), "share offloaded", "of the MPE's time, " + kernels},
+			{Percent(r.Offloaded()), "share offloaded", "of the MPE's time, " + kernels},
 			{times(r.Ceiling()), "ceiling", "if the kernels took no time at all"},
 		}
 	}
@@ -95,17 +95,17 @@ func headlines(r *record.Record) []headline {
 	}
 	all := []headline{
 		{duration(r.Seconds), "simulated time", "of the whole run"},
-		{percent(seconds / r.Seconds), "on the CPEs", kernels},
+		{Percent(seconds / r.Seconds), "on the CPEs", kernels},
 	}
 	if p := r.Peaks; p != nil && seconds > 0 {
 		all = append(all,
 			headline{
 				giga(flops, seconds), "Gflop/s in the kernels",
-				percent(float64(flops)/seconds/p.VectorFlops) + " of the peak",
+				Percent(float64(flops)/seconds/p.VectorFlops) + " of the peak",
 			},
 			headline{
 				giga(bytes, seconds), "GB/s in the kernels",
-				percent(float64(bytes)/seconds/p.MemoryBytes) + " of the peak",
+				Percent(float64(bytes)/seconds/p.MemoryBytes) + " of the peak",
 			})
 	}
 	return all

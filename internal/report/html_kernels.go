@@ -78,7 +78,7 @@ func partRows(r *record.Record) []partRow {
 		add := func(class, name string, seconds float64) {
 			if seconds > 0 {
 				row.Bar = append(row.Bar, segment{
-					class, name, percent(seconds / row.Seconds), seconds / rows[0].Seconds,
+					class, name, Percent(seconds / row.Seconds), seconds / rows[0].Seconds,
 				})
 			}
 		}

@@ -28,9 +28,9 @@ func (p *page) mpi(r *record.Record) {
 func betweenRanks(r *record.Record) table {
 	t, mean := table{words: true}, records.AverageRank(r.MPI)
 	busiest, factor := records.Imbalance(r.MPI)
-	t.add("  Communication", percent(ratio(mean.Communication, r.Seconds)),
+	t.add("  Communication", Percent(ratio(mean.Communication, r.Seconds)),
 		"of the average rank's time, "+duration(mean.Communication))
-	t.add("  Waiting for ranks", percent(ratio(mean.Waiting, r.Seconds)),
+	t.add("  Waiting for ranks", Percent(ratio(mean.Waiting, r.Seconds)),
 		"of the average rank's time, "+duration(mean.Waiting))
 	t.add("  Imbalance", times(factor), fmt.Sprintf("rank %d is busy for %s, the average for %s",
 		busiest.Rank, duration(records.Busy(busiest)), duration(records.Busy(mean))))

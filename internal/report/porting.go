@@ -42,7 +42,7 @@ func (p *page) porting(r *record.Record) {
 	p.gap()
 	if hidden > 0 {
 		p.printf("And %s, %s together. --json has every routine and nest.",
-			Count(hidden, "smaller routine"), percent(share))
+			Count(hidden, "smaller routine"), Percent(share))
 	}
 	p.exclusions(r)
 	p.gap()
@@ -74,7 +74,7 @@ func (p *page) goals(r *record.Record) {
 
 func (p *page) routine(routine record.Routine, total float64) {
 	p.gap()
-	p.hang(fmt.Sprintf("%6s  ", percent(routine.Seconds/total)), routine.Name)
+	p.hang(fmt.Sprintf("%6s  ", Percent(routine.Seconds/total)), routine.Name)
 	const indent = "        "
 	if at := routine.CalledIn; at != nil {
 		p.hang(indent, fmt.Sprintf("is called in the nest at %s:%d, and goes with it", at.File, at.Line))
@@ -86,7 +86,7 @@ func (p *page) routine(routine record.Routine, total float64) {
 		}
 		p.place(indent, n.Place)
 		p.hang(indent+gutter, fmt.Sprintf("%s, %s of %s trips: %s",
-			percent(n.Seconds/total), Count(int(n.Runs), "run"), tripsOf(n), predictionInWords(n)))
+			Percent(n.Seconds/total), Count(int(n.Runs), "run"), tripsOf(n), predictionInWords(n)))
 		shown++
 	}
 	var before, after float64
@@ -95,7 +95,7 @@ func (p *page) routine(routine record.Routine, total float64) {
 	}
 	if rest := len(routine.Nests) - shown; rest > 0 {
 		p.hang(indent, fmt.Sprintf("and %s, %s together: %s",
-			Count(rest, "smaller nest"), percent(before/total), times(before/after)))
+			Count(rest, "smaller nest"), Percent(before/total), times(before/after)))
 	}
 }
 
@@ -144,7 +144,7 @@ func (p *page) exclusions(r *record.Record) {
 	p.gap()
 	if len(short) > 0 {
 		p.wrap("", len(gutter), fmt.Sprintf("Too short to repay a launch of %s: %s, %s together: %s",
-			duration(r.Advice.RegionSeconds), Count(len(short), "nest"), percent(seconds/r.Seconds),
+			duration(r.Advice.RegionSeconds), Count(len(short), "nest"), Percent(seconds/r.Seconds),
 			firstFew(names, mostNames)))
 	}
 }

@@ -147,7 +147,7 @@ func TestFiguresAtTheEdgesOfRounding(t *testing.T) {
 	for _, pair := range [][2]string{
 		{duration(0.99996), "1.00 s"}, {duration(0.9994), "999 ms"}, {duration(9.996e-6), "10.0 us"},
 		{duration(4e-10), "0.400 ns"}, {duration(86400), "86400 s"}, {duration(0), "0 s"},
-		{percent(0.99996), ">99.9%"}, {percent(1), "100.0%"}, {percent(1e-6), "<0.1%"},
+		{Percent(0.99996), ">99.9%"}, {Percent(1), "100.0%"}, {Percent(1e-6), "<0.1%"},
 		{times(99.96), "100x"}, {times(0.25), "0.250x"}, {times(math.Inf(1)), "none"},
 	} {
 		if pair[0] != pair[1] {

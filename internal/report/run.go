@@ -28,7 +28,7 @@ func totals(r *record.Record) table {
 	}
 	t := table{words: true}
 	t.add("  Simulated time", duration(r.Seconds), "")
-	t.add("  On the CPEs", percent(seconds/r.Seconds),
+	t.add("  On the CPEs", Percent(seconds/r.Seconds),
 		"in "+Count(launches, "call")+" of "+Count(len(r.Kernels), "kernel"))
 	return t
 }
@@ -41,7 +41,7 @@ func rates(r *record.Record, kernels []record.Kernel) table {
 			t.add(title, "Calls", "Share", "Time", "Gflop/s", "GB/s", "Bound by")
 		}
 		for _, k := range parts {
-			t.add(k.Name, calls(k), percent(k.Seconds/r.Seconds), duration(k.Seconds),
+			t.add(k.Name, calls(k), Percent(k.Seconds/r.Seconds), duration(k.Seconds),
 				giga(k.Flops, k.Seconds), giga(k.MemoryBytes, k.Seconds), string(k.Bound))
 		}
 	}
@@ -61,7 +61,7 @@ func causes(kernels []record.Kernel) table {
 			if seconds == 0 {
 				row = append(row, absent)
 			} else {
-				row = append(row, percent(seconds/k.Seconds))
+				row = append(row, Percent(seconds/k.Seconds))
 			}
 		}
 		t.add(row...)

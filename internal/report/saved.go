@@ -87,7 +87,7 @@ func (p *page) hotLines(r *record.Record) {
 	var t table
 	t.add("Hot line", "On", "Share", "Cycles", "Stalled", "Misses", "DMA")
 	for _, l := range lines[:min(len(lines), mostHotLines)] {
-		t.add(place(l), l.Core, percent(l.Seconds/r.Seconds), amount(l.Cycles), stalled(l.Cost), amount(l.Misses),
+		t.add(place(l), l.Core, Percent(l.Seconds/r.Seconds), amount(l.Cycles), stalled(l.Cost), amount(l.Misses),
 			size(l.DMABytes))
 	}
 	p.gap()
@@ -109,5 +109,5 @@ func stalled(c record.Cost) string {
 	if records.Stalls(c) == 0 {
 		return absent
 	}
-	return percent(float64(records.Stalls(c)) / float64(c.Cycles))
+	return Percent(float64(records.Stalls(c)) / float64(c.Cycles))
 }

@@ -18,8 +18,6 @@ func (s Set) Heading() string {
 	return heading
 }
 
-func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
-
 func (r Result) rows() [][]string {
 	rows := [][]string{{"Case", "Bytes", "Measured", "Simulated", "Error"}}
 	for i, p := range r.Points {
@@ -43,7 +41,7 @@ func figure(x float64) string {
 
 func summaryRows(results []Result) [][]string {
 	row := func(name string, s Summary) []string {
-		return []string{name, strconv.Itoa(s.Points), percent(s.Mean), percent(s.Max)}
+		return []string{name, strconv.Itoa(s.Points), report.Percent(s.Mean), report.Percent(s.Max)}
 	}
 	rows := [][]string{{"Set", "Points", "Mean error", "Largest"}}
 	for _, r := range results {

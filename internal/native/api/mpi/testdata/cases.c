@@ -94,7 +94,8 @@ static void messages(void) {
   MPI_Request pair[2];
   MPI_Recv_init(&got, 1, MPI_INT, before, 3, WORLD, &pair[0]);
   MPI_Ssend_init(&count, 1, MPI_INT, next, 3, WORLD, &pair[1]);
-  for (count = 0; count < 3; count++) MPI_Startall(2, pair), MPI_Waitall(2, pair, MPI_STATUSES_IGNORE), assert(got == count);
+  for (count = 0; count < 3; count++)
+    MPI_Startall(2, pair), MPI_Waitall(2, pair, MPI_STATUSES_IGNORE), assert(got == count);
   MPI_Request_free(&pair[0]), MPI_Request_free(&pair[1]);
   MPI_Datatype column;
   MPI_Type_vector(2, 1, LONG - 1, MPI_DOUBLE, &column), MPI_Type_commit(&column);
@@ -153,13 +154,15 @@ static void polls(int sent, int probing) {
 static void gives_up(void) {
   int flag = 0;
   for (int i = 0; rank == 0 && i < 3000 && !flag; i++) MPI_Iprobe(1, 0, WORLD, &flag, IGNORE);
-  for (double start = MPI_Wtime(); rank == 0 && !flag && MPI_Wtime() < start + 0.03; usleep(10)) MPI_Iprobe(1, 0, WORLD, &flag, IGNORE);
+  for (double start = MPI_Wtime(); rank == 0 && !flag && MPI_Wtime() < start + 0.03; usleep(10))
+    MPI_Iprobe(1, 0, WORLD, &flag, IGNORE);
 }
 
 // The last ranks wait out a time limit with nothing between their tests.
 static void times_out(int testers) {
   int flag = 0;
-  for (double start = MPI_Wtime(); rank >= ranks - testers && !flag && MPI_Wtime() < start + 0.001;) MPI_Iprobe(0, 0, WORLD, &flag, IGNORE);
+  for (double start = MPI_Wtime(); rank >= ranks - testers && !flag && MPI_Wtime() < start + 0.001;)
+    MPI_Iprobe(0, 0, WORLD, &flag, IGNORE);
   assert(!flag), together();
 }
 
@@ -171,7 +174,11 @@ static void untimed(const char *skipped) {
   MPI_Request request;
   MPI_Cart_create(WORLD, 1, &ranks, (int[]){1}, 0, &ring);
   if (MAKES("neighbours")) MPI_Neighbor_allgather(&rank, 1, MPI_INT, got, 1, MPI_INT, ring), assert(got[0] == before);
-  if (MAKES("request")) MPI_Ineighbor_allgather(&next, 1, MPI_INT, got, 1, MPI_INT, ring, &request), MPI_Wait(&request, IGNORE), assert(got[0] == rank);
+  if (MAKES("request")) {
+    MPI_Ineighbor_allgather(&next, 1, MPI_INT, got, 1, MPI_INT, ring, &request);
+    MPI_Wait(&request, IGNORE);
+    assert(got[0] == rank);
+  }
   MPI_Comm_split(WORLD, rank == ranks - 1, rank, &half);
   if (MAKES("bridge")) MPI_Intercomm_create(half, 0, WORLD, rank == ranks - 1 ? 0 : ranks - 1, 0, &between);
   if (MAKES("between")) MPI_Barrier(between), MPI_Intercomm_merge(between, 0, &made);

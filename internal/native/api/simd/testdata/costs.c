@@ -16,7 +16,8 @@ static __thread_local double factors[TRIPS * BLOCK];
 doubles in_main_memory[TRIPS];
 
 #define LOOP(name) __attribute__((noipa)) static void name(int trips)
-#define CHAIN(name, T, step) LOOP(name) { T v = (T)out[0]; for (int i = 0; i < trips; i++) v = step; out[0] = (doubles)v; }
+#define CHAIN(name, T, step) \
+  LOOP(name) { T v = (T)out[0]; for (int i = 0; i < trips; i++) v = step; out[0] = (doubles)v; }
 
 CHAIN(operators, doubles, v * 0.5 + in[i])
 CHAIN(multiply_add, doubles, simd_vnmsd(v, in[i], v))

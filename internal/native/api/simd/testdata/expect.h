@@ -23,7 +23,8 @@ __attribute__((noinline)) static void compare(const char *what, const void *got,
     for (int i = 0; i < COUNT(want); i++) want[i] = (Lane)(lane); \
     compare(#T " " #vector, typed, want, sizeof want);             \
   }
-#define EXPECT_SCALAR(Lane, value, expected) { Lane got = value, want = expected; compare(#value, &got, &want, sizeof got); }
+#define EXPECT_SCALAR(Lane, value, expected) \
+  { Lane got = value, want = expected; compare(#value, &got, &want, sizeof got); }
 
 /* Declares the array x, of lanes that the compiler cannot foresee, and the vector vx of them. */
 #define INPUT(T, Lane, x, lane)                            \
@@ -69,7 +70,8 @@ static volatile int words[] = {5, -7, 0, 0x7fffff00, -0x7fffff00, 33, 0x7f80017f
   EXPECT(T, Lane, simd_vfcmpun##s(va, vnan), 2 * (i == 1))                       \
   EXPECT(T, Lane, simd_vcpys##s(va, vb), copysign((double)b[i], (double)a[i]))   \
   EXPECT(T, Lane, simd_vcpysn##s(va, vb), -copysign((double)b[i], (double)a[i])) \
-  EXPECT(T, Lane, simd_vcpyse##s(vb, vc), copysign(ldexp((double)c[i], ilogb((double)b[i]) - ilogb((double)c[i])), (double)b[i]))
+  EXPECT(T, Lane, simd_vcpyse##s(vb, vc), \
+         copysign(ldexp((double)c[i], ilogb((double)b[i]) - ilogb((double)c[i])), (double)b[i]))
 
 #define WORDS(T)                                   \
   INPUT(T, int, a, WORD(i))                        \
@@ -129,6 +131,8 @@ static long shifted(const long *words, int lanes, int i, int n) {
 #define AT_LANE(n, T, Lane, insert, extract)                  \
   EXPECT(T, Lane, insert##n(b[0], va), i == n ? b[0] : a[i]) \
   EXPECT_SCALAR(Lane, extract##n(va), a[n])
-#define LANES_0_TO_3(...) AT_LANE(0, __VA_ARGS__) AT_LANE(1, __VA_ARGS__) AT_LANE(2, __VA_ARGS__) AT_LANE(3, __VA_ARGS__)
+#define LANES_0_TO_3(...) \
+  AT_LANE(0, __VA_ARGS__) AT_LANE(1, __VA_ARGS__) AT_LANE(2, __VA_ARGS__) AT_LANE(3, __VA_ARGS__)
 #define LANES_0_TO_7(...) \
-  LANES_0_TO_3(__VA_ARGS__) AT_LANE(4, __VA_ARGS__) AT_LANE(5, __VA_ARGS__) AT_LANE(6, __VA_ARGS__) AT_LANE(7, __VA_ARGS__)
+  LANES_0_TO_3(__VA_ARGS__) \
+  AT_LANE(4, __VA_ARGS__) AT_LANE(5, __VA_ARGS__) AT_LANE(6, __VA_ARGS__) AT_LANE(7, __VA_ARGS__)

@@ -8,7 +8,8 @@ void product(void) {
       for (int i = 0; i < SIDE; i++)
         for (int k = k0; k < k0 + TILE; k += 4)
           for (int j = j0; j < j0 + 4 * TILE; j++)
-            z[i][j] += x[i][k] * y[k][j] + x[i][k + 1] * y[k + 1][j] + x[i][k + 2] * y[k + 2][j] + x[i][k + 3] * y[k + 3][j];
+            z[i][j] += x[i][k] * y[k][j] + x[i][k + 1] * y[k + 1][j] +
+                       x[i][k + 2] * y[k + 2][j] + x[i][k + 3] * y[k + 3][j];
 }
 
 void stencil(void) {
