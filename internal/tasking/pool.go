@@ -120,7 +120,8 @@ func (t *Thread) serve(scope *Task, done func() bool) {
 	if t.look == nil {
 		t.look = t.lookForWork
 	}
-	for t.Sim().Steps(t.look); t.found != nil || !done(); t.Sim().Steps(t.look) {
+	t.Sim().Steps(t.look)
+	for t.found != nil || !done() {
 		switch {
 		case t.found != nil:
 			t.runQueued(t.take(t.found))
@@ -129,6 +130,7 @@ func (t *Thread) serve(scope *Task, done func() bool) {
 		case !t.giveAway():
 			t.sleep()
 		}
+		t.Sim().Steps(t.look)
 	}
 	w.scope, w.done = outerScope, outerDone
 }
