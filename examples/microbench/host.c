@@ -4,10 +4,12 @@
 #include "bench.h"
 #include "chains.h"
 
-extern void SLAVE_FUN(nothing)(), SLAVE_FUN(dma)(), SLAVE_FUN(ping_pong)(), SLAVE_FUN(rma_stream)(), SLAVE_FUN(wait_for)(), SLAVE_FUN(chain)();
+extern void SLAVE_FUN(nothing)(), SLAVE_FUN(dma)(), SLAVE_FUN(ping_pong)(), SLAVE_FUN(rma_stream)(),
+    SLAVE_FUN(wait_for)(), SLAVE_FUN(chain)();
 
 #define EACH(variable, ...) \
-  for (const int list[] = {__VA_ARGS__}, *at = list; at < list + sizeof list / sizeof *list && (variable = *at, 1); at++)
+  for (const int list[] = {__VA_ARGS__}, *at = list; at < list + sizeof list / sizeof *list && (variable = *at, 1); \
+       at++)
 
 /* Runs a kernel on the job, and gives the most cycles that any CPE measured. */
 #define MEASURE(kernel) (athread_spawn(kernel, &job), athread_join(), slowest())
@@ -91,7 +93,8 @@ static void waits(void) {
   for (job.which = 0; job.which < WAITS; job.which++) {
     job.memory = job.which == UNCACHED ? uncached : cached;
     EACH(job.cpes, 1, 8, 32, 64)
-      if (job.which != BARRIER || job.cpes == CPES) fprintf(out, "%s,%d,%.1f\n", names[job.which], job.cpes, MEASURE(wait_for));
+    if (job.which != BARRIER || job.cpes == CPES)
+      fprintf(out, "%s,%d,%.1f\n", names[job.which], job.cpes, MEASURE(wait_for));
   }
   double cycles;
   TIME(cycles, now, effort * 16, (athread_spawn(nothing, 0), athread_join()));

@@ -44,9 +44,11 @@ void ping_pong(struct job *in_memory) {
   double cycles = 0;
   int round = 0;
   if (CRTS_tid == job.from)
-    TIME(cycles, now, job.repeats, (round++, SEND(job.to), CRTS_rma_wait_value(&sent, round), CRTS_rma_wait_value(&arrived, round)));
+    TIME(cycles, now, job.repeats,
+         (round++, SEND(job.to), CRTS_rma_wait_value(&sent, round), CRTS_rma_wait_value(&arrived, round)));
   else if (CRTS_tid == job.to)
-    TIME(cycles, now, job.repeats, (round++, CRTS_rma_wait_value(&arrived, round), SEND(job.from), CRTS_rma_wait_value(&sent, round)));
+    TIME(cycles, now, job.repeats,
+         (round++, CRTS_rma_wait_value(&arrived, round), SEND(job.from), CRTS_rma_wait_value(&sent, round)));
   end(cycles / 2);
 }
 

@@ -30,7 +30,8 @@ func BenchmarkUntimedAgainstBareLoops(b *testing.B) {
 			untimed = min(untimed, timeOf(o.mixColumns))
 			bare = min(bare, timeOf(func() { o.mixBare(temp, salt) }))
 		}
-		h.Require("both give the same", slices.Equal(temp, o.temperature.Host()) && slices.Equal(salt, o.salinity.Host()), "")
+		h.Require("both give the same",
+			slices.Equal(temp, o.temperature.Host()) && slices.Equal(salt, o.salinity.Host()), "")
 	})
 	for b.Loop() {
 		slowdown.KernelTimes(b, w, workload.Config{Untimed: true})
@@ -49,7 +50,10 @@ func (o *ocean) mixBare(allTemp, allSalt []float64) {
 	type row = [blockWidth]float64
 	var drag, heatIn, saltIn row
 	var follows [layers]row
-	thickness, heating, salting, allDiffusivity := o.layerThickness.Host(), o.heating.Host(), o.salting.Host(), o.diffusivity.Host()
+	thickness := o.layerThickness.Host()
+	heating := o.heating.Host()
+	salting := o.salting.Host()
+	allDiffusivity := o.diffusivity.Host()
 	for block := range o.blocks {
 		layer := func(field []float64, k int) *row { return (*row)(field[block*blockVolume+k*blockWidth:]) }
 		for i := range blockWidth {
@@ -67,7 +71,10 @@ func (o *ocean) mixBare(allTemp, allSalt []float64) {
 			}
 		}
 		for k := layers - 2; k >= 0; k-- {
-			temp, salt, tempBelow, saltBelow := layer(allTemp, k), layer(allSalt, k), layer(allTemp, k+1), layer(allSalt, k+1)
+			temp := layer(allTemp, k)
+			salt := layer(allSalt, k)
+			tempBelow := layer(allTemp, k+1)
+			saltBelow := layer(allSalt, k+1)
 			for i := range blockWidth {
 				temp[i] += follows[k][i] * tempBelow[i]
 				salt[i] += follows[k][i] * saltBelow[i]

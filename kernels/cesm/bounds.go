@@ -41,7 +41,8 @@ func (a *atmosphere) widenBounds(t *gomp.Thread, e int) {
 		neighbours[n] = int(a.edges.neighbours.Get(t, e*maxNeighbours+n))
 	}
 	l := t.Loop(tracerLayers)
-	own, near := a.ownBounds.ReadN(l, e*boundsPerElement, boundsPerElement), a.nearBounds.WriteN(l, e*boundsPerElement, boundsPerElement)
+	own := a.ownBounds.ReadN(l, e*boundsPerElement, boundsPerElement)
+	near := a.nearBounds.WriteN(l, e*boundsPerElement, boundsPerElement)
 	var theirs [maxNeighbours][]float64
 	for n := range maxNeighbours {
 		theirs[n] = a.ownBounds.ReadN(l, neighbours[n]*boundsPerElement, boundsPerElement)

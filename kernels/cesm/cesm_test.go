@@ -41,7 +41,9 @@ func TestSmallRunsEveryListedKernelAndRains(t *testing.T) {
 
 func TestBadStepsAreRefused(t *testing.T) {
 	for _, steps := range []string{"0", "-3", "many", "2.5"} {
-		_, err := workload.Run(t.Context(), Workload(), workload.Config{Untimed: true, Options: map[string]string{"steps": steps}})
+		_, err := workload.Run(t.Context(), Workload(), workload.Config{
+			Untimed: true, Options: map[string]string{"steps": steps},
+		})
 		if err == nil || !strings.Contains(err.Error(), "steps") {
 			t.Errorf("steps=%s gives the error %v", steps, err)
 		}
@@ -60,7 +62,8 @@ func TestAFortnightIsStable(t *testing.T) {
 	r := compute(t, func(h *workload.Host) {
 		m := newModel(h, tiny, false)
 		m.forecast(270)
-		wantNear(t, "the strongest westerly", m.air.largest(func(s spot) float64 { return *s.in(m.air.state, windEast) }), 35, 20)
+		wantNear(t, "the strongest westerly",
+			m.air.largest(func(s spot) float64 { return *s.in(m.air.state, windEast) }), 35, 20)
 		wantNear(t, "the strongest current", floats.Max(m.sea.u.Host()), 0.05, 0.049)
 	})
 	wantClean(t, r, nil)
@@ -94,7 +97,8 @@ func TestEverySetting(t *testing.T) {
 				wantClean(t, r, err)
 				for i := range want {
 					// Only the ocean's flow, in the last three, depends on the order of a sum.
-					if exact := i < len(want)-3; exact && !slices.Equal(got[i], want[i]) || !floats.EqualApprox(got[i], want[i], 1e-13) {
+					exact := i < len(want)-3
+					if exact && !slices.Equal(got[i], want[i]) || !floats.EqualApprox(got[i], want[i], 1e-13) {
 						t.Errorf("field %d differs", i)
 					}
 				}

@@ -21,7 +21,8 @@ func TestTheSeaGetsWhatTheAirAboveItLoses(t *testing.T) {
 		m.coupler.exchange()
 		for column, point := range m.coupler.airAbove.Host() {
 			i, j := column%sea.nx, column/sea.nx
-			wantNear(t, "the distance to the air", r3.Norm(r3.Sub(air.places[point], placeAt(sea.centre(i, j)))), 0, 0.13)
+			wantNear(t, "the distance to the air",
+				r3.Norm(r3.Sub(air.places[point], placeAt(sea.centre(i, j)))), 0, 0.13)
 			s := spot{e: int(point) / points, k: levels - 1, p: int(point) % points}
 			loss := func(before, after fields, f int) float64 {
 				return (*s.in(before, f) - *s.in(after, f)) * *s.in(air.state, thickness) / (gravity * m.dt)

@@ -20,7 +20,8 @@ func TestIsothermalAirAtRestStaysSo(t *testing.T) {
 		a.floatFor(3)
 		speed := func(s spot) float64 { return math.Hypot(*s.in(a.state, windEast), *s.in(a.state, windNorth)) }
 		wantNear(t, "the wind", a.largest(speed), 0, 1e-11)
-		wantNear(t, "the warming", a.largest(func(s spot) float64 { return *s.in(a.state, temperature) - 260 }), 0, 1e-11)
+		wantNear(t, "the warming",
+			a.largest(func(s spot) float64 { return *s.in(a.state, temperature) - 260 }), 0, 1e-11)
 	})
 }
 
@@ -53,6 +54,7 @@ func TestDynamicsConservesMassAndEnergy(t *testing.T) {
 		a.dt /= 4 // only the time stepping loses energy
 		a.floatFor(8)
 		wantNear(t, "the mass", a.integral(mass)/massBefore, 1, 1e-13)
-		wantNear(t, "motion gained over heat lost", (a.integral(motion)-motionBefore)/(heatBefore-a.integral(heat)), 1, 1e-3)
+		wantNear(t, "motion gained over heat lost",
+			(a.integral(motion)-motionBefore)/(heatBefore-a.integral(heat)), 1, 1e-3)
 	})
 }

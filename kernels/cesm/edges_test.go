@@ -20,7 +20,8 @@ func TestFacesMeetAtTheirEdges(t *testing.T) {
 			}
 		}
 		if missing != 8*3 {
-			t.Errorf("%d neighbours are missing, want one for each of the three elements at the cube's corners", missing)
+			t.Errorf("%d neighbours are missing, want one for each of the three elements at the cube's corners",
+				missing)
 		}
 	})
 }
@@ -43,6 +44,7 @@ func TestJoinMakesCopiesEqualAndKeepsTheIntegral(t *testing.T) {
 		for s := range a.spots {
 			seen[s.k][s.place] = value(s)
 		}
-		wantNear(t, "the gap between copies", a.largest(func(s spot) float64 { return value(s) - seen[s.k][s.place] }), 0, 0)
+		wantNear(t, "the gap between copies",
+			a.largest(func(s spot) float64 { return value(s) - seen[s.k][s.place] }), 0, 0)
 	})
 }

@@ -11,7 +11,8 @@ func TestHyperviscosityLeavesAConstantAlone(t *testing.T) {
 			*s.in(a.moved, temperature) = 280
 		}
 		a.applyHyperviscosity()
-		wantNear(t, "the change", a.largest(func(s spot) float64 { return *s.in(a.moved, temperature) - 280 }), 0, 1e-12)
+		wantNear(t, "the change",
+			a.largest(func(s spot) float64 { return *s.in(a.moved, temperature) - 280 }), 0, 1e-12)
 	})
 }
 
@@ -44,7 +45,9 @@ func TestLaplaciansOfSphericalHarmonics(t *testing.T) {
 	withJets(t, 6, func(a *atmosphere) {
 		for s := range a.spots {
 			cos := math.Hypot(s.place.X, s.place.Y)
-			*s.in(a.moved, windEast), *s.in(a.moved, windNorth), *s.in(a.moved, temperature) = cos, cos*s.place.Z, s.place.X*s.place.Y
+			*s.in(a.moved, windEast) = cos
+			*s.in(a.moved, windNorth) = cos * s.place.Z
+			*s.in(a.moved, temperature) = s.place.X * s.place.Y
 		}
 		a.smooth(smoothingPass{from: a.moved, to: a.work})
 		for f, n := range []float64{windEast: 1, windNorth: 2, temperature: 2} {

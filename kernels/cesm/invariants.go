@@ -42,7 +42,8 @@ func (m *model) checkInvariants(before inventory, steps int) {
 		"from %g to %g, for 0 to 1", least, most)
 
 	longest := m.sea.solver.iterations
-	h.Require("every solve converges", longest < maxIterations, "the longest took %d iterations of the %d allowed", longest, maxIterations)
+	h.Require("every solve converges", longest < maxIterations, "the longest took %d iterations of the %d allowed",
+		longest, maxIterations)
 	h.Check("the solver's residual is small", m.sea.solver.trueResidual(), 0, 100*solverTolerance)
 	h.Check("the sea keeps its level", m.sea.meanHeight(), 0, 1e-9)
 	for _, field := range m.prognostic() {

@@ -28,7 +28,8 @@ func TestEveryInvariantCanFail(t *testing.T) {
 			spoil(m)
 			m.checkInvariants(before, 1)
 		})
-		if *r.Verified || !slices.ContainsFunc(r.Checks, func(c record.Check) bool { return c.Name == check && !c.Passed }) {
+		if *r.Verified ||
+			!slices.ContainsFunc(r.Checks, func(c record.Check) bool { return c.Name == check && !c.Passed }) {
 			t.Errorf("%q does not fail: %+v", check, r.Checks)
 		}
 	}

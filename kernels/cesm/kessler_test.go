@@ -20,12 +20,14 @@ func TestConversionsKeepWaterAndMoistHeat(t *testing.T) {
 		a.findSaturation()
 		for s := range a.spots {
 			*s.in(a.tracers, vapour) = 1.3 * random.Float64() * *s.in(a.saturation, 0)
-			*s.in(a.tracers, cloud), *s.in(a.tracers, rain) = max(0.004*random.NormFloat64(), 0), max(0.002*random.NormFloat64(), 0)
+			*s.in(a.tracers, cloud) = max(0.004*random.NormFloat64(), 0)
+			*s.in(a.tracers, rain) = max(0.002*random.NormFloat64(), 0)
 		}
 		invariants := func() (all []float64) {
 			for s := range a.spots {
 				qv := *s.in(a.tracers, vapour)
-				all = append(all, qv+*s.in(a.tracers, cloud)+*s.in(a.tracers, rain), *s.in(a.state, temperature)+latentHeat/heatAir*qv)
+				all = append(all, qv+*s.in(a.tracers, cloud)+*s.in(a.tracers, rain),
+					*s.in(a.state, temperature)+latentHeat/heatAir*qv)
 			}
 			return all
 		}

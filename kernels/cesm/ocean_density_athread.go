@@ -58,5 +58,6 @@ func (b *densityTile) compute(c *athread.CPE, tile int) {
 
 func (b *densityTile) store(c *athread.CPE, q *dmaQueue, tile int) {
 	first, count := b.extent(tile)
-	q.put(c, b.sea.diffusivity.Blocks(first*blockVolume, count, openLayers, blockVolume), b.out.Span(0, count*openLayers))
+	q.put(c, b.sea.diffusivity.Blocks(first*blockVolume, count, openLayers, blockVolume),
+		b.out.Span(0, count*openLayers))
 }

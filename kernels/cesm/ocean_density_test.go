@@ -4,7 +4,8 @@ import "testing"
 
 func TestMWJFValues(t *testing.T) {
 	for _, c := range []struct{ salinity, temp, dbar, density float64 }{
-		{35, 20, 2000, 1033.2133865867}, {35, 25, 2000, 1031.6542294508}, {20, 20, 1000, 1017.7267431398}, {40, 12, 8000, 1062.9282578946},
+		{35, 20, 2000, 1033.2133865867}, {35, 25, 2000, 1031.6542294508}, {20, 20, 1000, 1017.7267431398},
+		{40, 12, 8000, 1062.9282578946},
 	} {
 		wantNear(t, "the density", seaDensity(c.salinity, c.temp, c.dbar), c.density, 1e-9)
 	}

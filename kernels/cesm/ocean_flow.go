@@ -42,7 +42,8 @@ func newFlow(l launcher, g grid, cellDepth func(i, j int) float64) flow {
 	for j := range g.ny - 1 {
 		for i := -1; i <= g.nx; i++ {
 			west, east := (i+g.nx)%g.nx, (i+1)%g.nx
-			f.depth.Host()[g.row(j)+i] = min(cellDepth(west, j), cellDepth(east, j), cellDepth(west, j+1), cellDepth(east, j+1))
+			f.depth.Host()[g.row(j)+i] = min(cellDepth(west, j), cellDepth(east, j),
+				cellDepth(west, j+1), cellDepth(east, j+1))
 		}
 	}
 	f.solver = newSolver(l, g, f.depth.Host())

@@ -23,7 +23,8 @@ func TestWindSpinsUpAGeostrophicCurrent(t *testing.T) {
 			_, dy := o.spacing(lat)
 			wantNear(t, "the eastward current", o.u.Host()[at]/current, 1, 1e-3)
 			wantNear(t, "the northward current", o.v.Host()[at]/current, 0, 1e-3)
-			wantNear(t, "the fall of the surface", height[at]-height[at+o.pitch()], 2*earthSpin*math.Sin(lat)*current*dy/gravity, 1e-3)
+			wantNear(t, "the fall of the surface", height[at]-height[at+o.pitch()],
+				2*earthSpin*math.Sin(lat)*current*dy/gravity, 1e-3)
 		}
 	})
 }

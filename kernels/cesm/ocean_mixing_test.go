@@ -45,7 +45,8 @@ func TestAColumnGainsOnlyWhatCrossesItsSurface(t *testing.T) {
 		for column := range o.heating.Len() {
 			heating, salting := 1e-4*random.NormFloat64(), 1e-5*random.NormFloat64()
 			o.heating.Host()[column], o.salting.Host()[column] = heating, salting
-			heats, salts = append(heats, o.content(temp, column)+o.dt*heating), append(salts, o.content(salt, column)+o.dt*salting)
+			heats = append(heats, o.content(temp, column)+o.dt*heating)
+			salts = append(salts, o.content(salt, column)+o.dt*salting)
 		}
 		o.findDiffusivity()
 		o.mixColumns()

@@ -17,7 +17,9 @@ type ppmWeights struct {
 
 func newPPMWeights(t *gomp.Thread) ppmWeights {
 	const name = "parabola weights"
-	return ppmWeights{newScratch(t, name), newScratch(t, name), newScratch(t, name), newScratch(t, name), newScratch(t, name)}
+	return ppmWeights{
+		newScratch(t, name), newScratch(t, name), newScratch(t, name), newScratch(t, name), newScratch(t, name),
+	}
 }
 
 // near is level k, or the end of the column if k is beyond it.

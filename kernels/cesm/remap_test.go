@@ -43,7 +43,8 @@ func TestRemapConservesEachColumnAndMakesNoExtrema(t *testing.T) {
 		}
 		dyes, heats := columns(a.moved)
 		a.remap()
-		if dyesAfter, heatsAfter := columns(a.state); !floats.EqualApprox(dyesAfter, dyes, 1e-14) || !floats.EqualApprox(heatsAfter, heats, 1e-14) {
+		dyesAfter, heatsAfter := columns(a.state)
+		if !floats.EqualApprox(dyesAfter, dyes, 1e-14) || !floats.EqualApprox(heatsAfter, heats, 1e-14) {
 			t.Error("a column's dye or heat has changed")
 		}
 		wantNear(t, "the least dye", floats.Min(a.tracers.Host()), 0, 1e-13)

@@ -61,7 +61,9 @@ func (s *solver) solve() {
 		s.updateHalos(s.h, s.z)
 		pap = s.applyOperator() - beta*beta*pap
 		alpha := rz / pap
-		next := s.sumRows("solver_update", func(t *gomp.Thread, j int) float64 { return s.updateRow(t, j, alpha, beta) })
+		next := s.sumRows("solver_update", func(t *gomp.Thread, j int) float64 {
+			return s.updateRow(t, j, alpha, beta)
+		})
 		beta, rz = next/rz, next
 		s.iterations = max(s.iterations, n)
 	}

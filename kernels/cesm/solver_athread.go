@@ -44,9 +44,11 @@ func (s *solver) operateByHand(c *athread.CPE) {
 	}
 	buffer := func() *operatorTile {
 		return &operatorTile{
-			tiling:  cut,
-			solver:  s,
-			weights: stencil{band("centre weights"), band("east weights"), band("north weights"), band("corner weights")},
+			tiling: cut,
+			solver: s,
+			weights: stencil{
+				band("centre weights"), band("east weights"), band("north weights"), band("corner weights"),
+			},
 			z:       band("z"),
 			az:      athread.Local[float64](c, "az", cut.size*s.nx),
 			sent:    c.Reply(),

@@ -43,7 +43,8 @@ func (o *ocean) denseOperator() *mat.SymDense {
 	}
 	for j := range o.ny - 1 {
 		dx, dy := o.spacing(o.latitude(float64(j + 1)))
-		x, y := [...]float64{-0.5 / dx, 0.5 / dx, -0.5 / dx, 0.5 / dx}, [...]float64{-0.5 / dy, -0.5 / dy, 0.5 / dy, 0.5 / dy}
+		x := [...]float64{-0.5 / dx, 0.5 / dx, -0.5 / dx, 0.5 / dx}
+		y := [...]float64{-0.5 / dy, -0.5 / dy, 0.5 / dy, 0.5 / dy}
 		for i := range o.nx {
 			around := [...]int{j*o.nx + i, j*o.nx + (i+1)%o.nx, (j+1)*o.nx + i, (j+1)*o.nx + (i+1)%o.nx}
 			weight := gravity * o.dt * o.dt * o.depth.Host()[o.row(j)+i] * dx * dy

@@ -11,7 +11,10 @@ type stencil struct {
 }
 
 func newStencil(h mem.Owner, g grid, depth []float64, dt float64) stencil {
-	s := stencil{g.newField(h, "centre weights"), g.newField(h, "east weights"), g.newField(h, "north weights"), g.newField(h, "corner weights")}
+	s := stencil{
+		g.newField(h, "centre weights"), g.newField(h, "east weights"), g.newField(h, "north weights"),
+		g.newField(h, "corner weights"),
+	}
 	// A corner's gradient couples its four cells, eastward by x and northward by y.
 	coupling := func(i, j int) (x, y float64) {
 		dx, dy := g.spacing(g.latitude(float64(j + 1)))

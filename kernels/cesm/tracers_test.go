@@ -21,7 +21,8 @@ func TestTracersKeepTheirMassAndBoundsInARoughWind(t *testing.T) {
 			copy(a.state.Host(), a.moved.Host())
 		}
 		wantNear(t, "the dye's mass", a.integral(dyeMass)/before, 1, 1e-13)
-		wantNear(t, "the change in a uniform tracer", a.largest(func(s spot) float64 { return *s.in(a.tracers, vapour) - 0.5 }), 0, 1e-14)
+		wantNear(t, "the change in a uniform tracer",
+			a.largest(func(s spot) float64 { return *s.in(a.tracers, vapour) - 0.5 }), 0, 1e-14)
 		wantNear(t, "the least value", floats.Min(a.tracers.Host()), 0, 1e-14)
 		wantNear(t, "the greatest value", floats.Max(a.tracers.Host()), 1, 1e-13)
 	})

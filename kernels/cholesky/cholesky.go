@@ -24,13 +24,15 @@ var source embed.FS
 // Workload is the cholesky workload.
 func Workload() workload.Workload {
 	return workload.Workload{
-		Name: "cholesky", Summary: "a tiled Cholesky factorisation, as dependent tasks", Source: source, Replicates: true, Run: run,
+		Name: "cholesky", Summary: "a tiled Cholesky factorisation, as dependent tasks", Source: source,
+		Replicates: true, Run: run,
 		Kernels: []workload.Kernel{
 			{Name: "assemble", Summary: "copy the matrix into place"},
 			{Name: "factor", Summary: "the tasks potrf, trsm and gemm"},
 		},
 		Options: []workload.Option{
-			{Name: "graph", Summary: "record the tasks once, and replay them", Default: "on", Choices: []string{"on", "off"}},
+			{Name: "graph", Summary: "record the tasks once, and replay them", Default: "on",
+				Choices: []string{"on", "off"}},
 			{Name: "scheduler", Summary: "how tasks get their CPEs", Default: "steal", Choices: gomp.SchedulerNames()},
 			{Name: "tile", Summary: "the order of a tile, a multiple of 4", Default: "32"},
 			{Name: "n", Summary: "the order of the matrix, rounded up to whole tiles", Default: "auto"},
@@ -55,7 +57,8 @@ func run(h *workload.Host) error {
 	}
 	m := &matrix{b: b, tiles: (n + b - 1) / b}
 	if b%4 != 0 || m.tiles > mostTiles {
-		return fmt.Errorf("the option tile must be a multiple of 4 that gives at most %d tiles a side, not %d", mostTiles, b)
+		return fmt.Errorf("the option tile must be a multiple of 4 that gives at most %d tiles a side, not %d",
+			mostTiles, b)
 	}
 	if h.Option("dot") != "none" && h.Option("graph") == "off" {
 		return errors.New("the option dot needs graph=on")

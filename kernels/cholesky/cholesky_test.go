@@ -27,7 +27,8 @@ func factorise(t *testing.T, config workload.Config, options map[string]string) 
 
 func TestEverySchedulerGivesGonumsFactorNoSoonerThanTheBound(t *testing.T) {
 	for _, scheduler := range gomp.SchedulerNames() {
-		m := factorise(t, workload.Config{CPEs: 12}, map[string]string{"scheduler": scheduler, "tile": "20", "vary": "30"}).Metrics
+		m := factorise(t, workload.Config{CPEs: 12},
+			map[string]string{"scheduler": scheduler, "tile": "20", "vary": "30"}).Metrics
 		// Five tiles a side: 5 potrf, 10 trsm and 20 gemm.
 		if m["tasks"] != 35 || m["response"] < m["bound"] || m["response_spread"] == 0 {
 			t.Errorf("%s: %v", scheduler, m)
@@ -50,7 +51,8 @@ func TestReplayPaysOnSmallTiles(t *testing.T) {
 func TestReplicasTripleTheArithmetic(t *testing.T) {
 	plain := factorise(t, workload.Config{Groups: 2, CPEs: 4}, map[string]string{})
 	replicated := factorise(t, workload.Config{Groups: 2, CPEs: 4, Protect: workload.Replicate}, map[string]string{})
-	if got, want := replicated.Kernels[1].Flops, 3*plain.Kernels[1].Flops; got != want || replicated.Metrics["recoveries"] != 0 {
+	got, want := replicated.Kernels[1].Flops, 3*plain.Kernels[1].Flops
+	if got != want || replicated.Metrics["recoveries"] != 0 {
 		t.Errorf("%d flops, want %d; metrics %v", got, want, replicated.Metrics)
 	}
 }

@@ -34,18 +34,21 @@ func (m *matrix) assemble(t *gomp.Thread, original *mem.Array[float64]) {
 // factor creates the tasks of a right-looking factorisation.
 func (m *matrix) factor(t *gomp.Thread, set *replicate.Set[float64]) {
 	update := func(i, j int, body replicate.Body[float64], clauses ...gomp.TaskClause) {
-		set.Create(t, replicate.Task[float64]{Out: tile{Array: m.r, At: m.at(i, j), N: m.b * m.b}, Body: body}, clauses...)
+		set.Create(t, replicate.Task[float64]{Out: tile{Array: m.r, At: m.at(i, j), N: m.b * m.b}, Body: body},
+			clauses...)
 	}
 	for k := range m.tiles {
 		diagonal := m.at(k, k)
 		update(k, k, func(t *gomp.Thread, out tile) { m.potrf(t, out) }, gomp.Named("potrf"))
 		for j := k + 1; j < m.tiles; j++ {
-			update(k, j, func(t *gomp.Thread, out tile) { m.trsm(t, out, diagonal) }, gomp.Named("trsm"), gomp.In(m.r, diagonal))
+			update(k, j, func(t *gomp.Thread, out tile) { m.trsm(t, out, diagonal) }, gomp.Named("trsm"),
+				gomp.In(m.r, diagonal))
 		}
 		for i := k + 1; i < m.tiles; i++ {
 			for j := i; j < m.tiles; j++ {
 				left, right := m.at(k, i), m.at(k, j)
-				update(i, j, func(t *gomp.Thread, out tile) { m.gemm(t, out, left, right) }, gomp.Named("gemm"), gomp.In(m.r, left), gomp.In(m.r, right))
+				update(i, j, func(t *gomp.Thread, out tile) { m.gemm(t, out, left, right) }, gomp.Named("gemm"),
+					gomp.In(m.r, left), gomp.In(m.r, right))
 			}
 		}
 	}

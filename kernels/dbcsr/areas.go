@@ -54,7 +54,8 @@ func (p *planner) stack(i int, columns []int, depths map[int][]int, panel int) e
 	for _, j := range columns {
 		for _, k := range depths[j] {
 			if k%p.steps == panel {
-				p.entries = append(p.entries, int32(p.inA[[2]int{i, k}]), int32(p.inB[[2]int{k, j}]), int32(p.placed[[2]int{i, j}]-origin),
+				p.entries = append(p.entries, int32(p.inA[[2]int{i, k}]), int32(p.inB[[2]int{k, j}]),
+					int32(p.placed[[2]int{i, j}]-origin),
 					int32(p.left.heights[i]), int32(p.right.widths[j]), int32(p.left.widths[k]))
 			}
 		}
@@ -78,7 +79,8 @@ func (p *planner) terms(group, i int) map[int][]int {
 // deal gives rows to threads, the heaviest first, each to the thread with the least so far.
 func (p *planner) deal(rows []int, weight func(row int) int) map[int]int {
 	owners, loads := map[int]int{}, make([]int, p.threads)
-	for _, i := range slices.SortedStableFunc(slices.Values(rows), func(x, y int) int { return cmp.Compare(weight(y), weight(x)) }) {
+	heaviestFirst := func(x, y int) int { return cmp.Compare(weight(y), weight(x)) }
+	for _, i := range slices.SortedStableFunc(slices.Values(rows), heaviestFirst) {
 		owners[i] = slices.Index(loads, slices.Min(loads))
 		loads[owners[i]] += weight(i)
 	}

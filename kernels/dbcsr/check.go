@@ -31,7 +31,8 @@ func (p *product) distance(a, b *sparse) float64 {
 			for _, right := range b.rows[left.column] {
 				var term mat.Dense
 				depth := a.widths[left.column]
-				term.Mul(mat.NewDense(a.heights[i], depth, left.values), mat.NewDense(depth, b.widths[right.column], right.values))
+				term.Mul(mat.NewDense(a.heights[i], depth, left.values),
+					mat.NewDense(depth, b.widths[right.column], right.values))
 				if sum := sums[right.column]; sum != nil {
 					term.Add(&term, sum)
 				}
@@ -40,7 +41,8 @@ func (p *product) distance(a, b *sparse) float64 {
 		}
 		for j, sum := range sums {
 			for v, want := range sum.RawMatrix().Data {
-				largest, difference = max(largest, math.Abs(want)), max(difference, math.Abs(c[p.placed[[2]int{i, j}]+v]-want))
+				largest = max(largest, math.Abs(want))
+				difference = max(difference, math.Abs(c[p.placed[[2]int{i, j}]+v]-want))
 			}
 		}
 	}

@@ -18,10 +18,12 @@ var source embed.FS
 // Workload is the dbcsr workload.
 func Workload() workload.Workload {
 	return workload.Workload{
-		Name: "dbcsr", Summary: "block-sparse multiplication with uneven rows", Source: source, Replicates: true, Partitioned: true, Run: run,
+		Name: "dbcsr", Summary: "block-sparse multiplication with uneven rows", Source: source, Replicates: true,
+		Partitioned: true, Run: run,
 		Kernels: []workload.Kernel{{Name: "multiply", Summary: "one of Cannon's steps"}},
 		Options: []workload.Option{
-			{Name: "balance", Summary: "how CPEs share the work", Default: bySteals, Choices: []string{byRows, byBlocks, byTasks, bySteals}},
+			{Name: "balance", Summary: "how CPEs share the work", Default: bySteals,
+				Choices: []string{byRows, byBlocks, byTasks, bySteals}},
 			{Name: "matrix", Summary: "a Matrix Market file, to multiply by its transpose", Default: "generated"},
 			{Name: "block", Summary: "the order of that file's blocks", Default: "8"},
 		},

@@ -37,10 +37,13 @@ func save(t *testing.T, text string) string {
 }
 
 func TestEveryBalanceOnEveryGridGivesGonumsProduct(t *testing.T) {
-	path := save(t, "%%MatrixMarket matrix array real general\n23 17\n"+strings.Repeat("1.5\n0\n-2\n0\n0\n7\n3\n0\n0\n0\n0\n1\n0\n0\n4\n0\n0\n", 23))
+	path := save(t, "%%MatrixMarket matrix array real general\n23 17\n"+
+		strings.Repeat("1.5\n0\n-2\n0\n0\n7\n3\n0\n0\n0\n0\n1\n0\n0\n4\n0\n0\n", 23))
 	for _, balance := range []string{byRows, byBlocks, byTasks, bySteals} {
 		for _, groups := range []int{1, 4, 6} {
-			config := workload.Config{Groups: groups, CPEs: 3, Options: map[string]string{"balance": balance, "matrix": path, "block": "2"}}
+			config := workload.Config{
+				Groups: groups, CPEs: 3, Options: map[string]string{"balance": balance, "matrix": path, "block": "2"},
+			}
 			multiplied(t, config)
 			if balance == bySteals {
 				config.Protect = workload.Replicate
@@ -52,7 +55,9 @@ func TestEveryBalanceOnEveryGridGivesGonumsProduct(t *testing.T) {
 
 func TestAGridAgreesWithTheMPE(t *testing.T) {
 	path := save(t, "%%MatrixMarket matrix array integer general\n3 2\n1\n2\n3\n4\n5\n6\n")
-	r, err := workload.Amdahl(t.Context(), Workload(), workload.Config{Groups: 4, CPEs: 2, Options: map[string]string{"matrix": path, "block": "1"}})
+	r, err := workload.Amdahl(t.Context(), Workload(), workload.Config{
+		Groups: 4, CPEs: 2, Options: map[string]string{"matrix": path, "block": "1"},
+	})
 	if err != nil || r.Failed() || len(r.Checks) != 2 {
 		t.Errorf("%v, %+v", err, r)
 	}
@@ -76,13 +81,17 @@ func dense(m *sparse) *mat.Dense {
 func TestMatrixMarketForms(t *testing.T) {
 	const banner = "%%MatrixMarket matrix "
 	symmetric, skew := []float64{1, 2, 0, 2, 0, 3, 0, 3, 4}, []float64{0, -2, 0, 2, 0, -3, 0, 3, 0}
+	const (
+		commented   = "coordinate real symmetric\n% a comment\n3 3 4\n1 1 1\n2 1 2\n3 2 3\n3 3 4\n"
+		fromWindows = "Coordinate Real Symmetric\r\n\r\n3\t3\t4\r\n 1 1 1.0D0\r\n2 1 2e0\r\n3 2 +3\r\n3 3 4"
+	)
 	for text, want := range map[string][]float64{
-		banner + "coordinate real symmetric\n% a comment\n3 3 4\n1 1 1\n2 1 2\n3 2 3\n3 3 4\n":                     symmetric,
-		"\ufeff" + banner + "Coordinate Real Symmetric\r\n\r\n3\t3\t4\r\n 1 1 1.0D0\r\n2 1 2e0\r\n3 2 +3\r\n3 3 4": symmetric,
-		banner + "array integer symmetric\n3 3\n1\n2\n0\n0\n3\n4\n":                                                symmetric,
-		banner + "array integer symmetric\r% old Macs\r3 3\r1\r2\r0\r0\r3\r4\r":                                    symmetric,
-		banner + "array real skew-symmetric\n3 3\n2\n0\n3\n":                                                       skew,
-		banner + "coordinate pattern general\n3 3 2\n1 3\n2 1\n":                                                   {0, 0, 1, 1, 0, 0, 0, 0, 0},
+		banner + commented:                                                      symmetric,
+		"\ufeff" + banner + fromWindows:                                         symmetric,
+		banner + "array integer symmetric\n3 3\n1\n2\n0\n0\n3\n4\n":             symmetric,
+		banner + "array integer symmetric\r% old Macs\r3 3\r1\r2\r0\r0\r3\r4\r": symmetric,
+		banner + "array real skew-symmetric\n3 3\n2\n0\n3\n":                    skew,
+		banner + "coordinate pattern general\n3 3 2\n1 3\n2 1\n":                {0, 0, 1, 1, 0, 0, 0, 0, 0},
 	} {
 		m, err := readMatrixMarket(save(t, text), order)
 		if err != nil {

@@ -67,7 +67,9 @@ func readMatrixMarket(path string, order int) (*sparse, error) {
 		return nil, err
 	}
 	defer file.Close()
-	m := &market{path: path, lines: bufio.NewScanner(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())))}
+	m := &market{
+		path: path, lines: bufio.NewScanner(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder()))),
+	}
 	m.lines.Split(scanAnyLines)
 	entries, err := m.header()
 	if err != nil {
@@ -121,9 +123,12 @@ func (m *market) header() (entries int, err error) {
 	words, err := m.next(false)
 	banner := strings.Fields(strings.ToLower(strings.Join(words, " ")))
 	if len(banner) != 5 || banner[0] != "%%matrixmarket" || banner[1] != "matrix" {
-		return 0, cmp.Or(err, m.errorf("a Matrix Market file begins with a line such as %%%%MatrixMarket matrix coordinate real general"))
+		return 0, cmp.Or(err,
+			m.errorf("a Matrix Market file begins with a line such as %%%%MatrixMarket matrix coordinate real general"))
 	}
-	for i, known := range [][]string{{"coordinate", "array"}, {"real", "double", "integer", "pattern"}, {"general", "symmetric", "skew-symmetric"}} {
+	for i, known := range [][]string{
+		{"coordinate", "array"}, {"real", "double", "integer", "pattern"}, {"general", "symmetric", "skew-symmetric"},
+	} {
 		if !slices.Contains(known, banner[2+i]) {
 			return 0, m.errorf("the matrix is %q, but must be %s", banner[2+i], strings.Join(known, " or "))
 		}
@@ -172,7 +177,8 @@ func (m *market) entry(words []string) (i, j int, value float64, err error) {
 		// Fortran writes exponents with a D.
 		value, err = strconv.ParseFloat(strings.NewReplacer("D", "e", "d", "e").Replace(words[want-1]), 64)
 		if err != nil || !(math.Abs(value) <= 1e100) {
-			return 0, 0, 0, m.errorf("the value is %q, but must be a number of at most 1e100, with a decimal point if any", words[want-1])
+			return 0, 0, 0, m.errorf("the value is %q, but must be a number of at most 1e100, "+
+				"with a decimal point if any", words[want-1])
 		}
 	}
 	if m.dense {
@@ -190,7 +196,8 @@ func (m *market) checkMirror(i, j int, value float64) error {
 	case side == 0 && m.mirror < 0:
 		return m.errorf("a skew-symmetric matrix has only zeros on its diagonal")
 	case side*m.side < 0:
-		return m.errorf("there are entries on both sides of the diagonal, but a symmetric file lists one side only; if it lists the whole matrix, call it general")
+		return m.errorf("there are entries on both sides of the diagonal, but a symmetric file lists one side only; " +
+			"if it lists the whole matrix, call it general")
 	case side != 0:
 		m.side = side
 	}

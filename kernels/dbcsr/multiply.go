@@ -20,9 +20,11 @@ func (p *product) multiply(h *workload.Host, step int, balance string) {
 	case !h.Offloads():
 		h.Target("multiply", func(t *gomp.Thread) { p.inOrder(t, step) })
 	case balance == byTasks:
-		h.Target("multiply", func(t *gomp.Thread) { p.lockedTasks(t, step) }, gomp.Teams(1), gomp.Tasking(gomp.BreadthFirst()))
+		h.Target("multiply", func(t *gomp.Thread) { p.lockedTasks(t, step) }, gomp.Teams(1),
+			gomp.Tasking(gomp.BreadthFirst()))
 	case balance == bySteals:
-		h.Target("multiply", func(t *gomp.Thread) { p.queues(t, step) }, gomp.Teams(1), gomp.Tasking(gomp.WorkStealing()))
+		h.Target("multiply", func(t *gomp.Thread) { p.queues(t, step) }, gomp.Teams(1),
+			gomp.Tasking(gomp.WorkStealing()))
 	default:
 		byCount := balance == byBlocks
 		h.Target("multiply", func(t *gomp.Thread) { p.ownRows(t, step, byCount) }, gomp.Teams(1))
@@ -34,10 +36,13 @@ func (p *product) shift(h *workload.Host, step int) {
 	var fromA, fromB []extent
 	for group := range p.areas {
 		k := p.panel(group, step)
-		fromA, fromB = append(fromA, p.panelsA[[2]int{group / p.gridColumns, k}]), append(fromB, p.panelsB[[2]int{group % p.gridColumns, k}])
+		fromA = append(fromA, p.panelsA[[2]int{group / p.gridColumns, k}])
+		fromB = append(fromB, p.panelsB[[2]int{group % p.gridColumns, k}])
 	}
 	fetch := func(t *gomp.Thread, held, all *mem.Array[float64], panel extent) {
-		t.ForRange(0, panel.n, func(from, to int) { move(t, held, p.held(t.Team(), held)+from, all, panel.at+from, to-from) }, gomp.NoWait)
+		t.ForRange(0, panel.n, func(from, to int) {
+			move(t, held, p.held(t.Team(), held)+from, all, panel.at+from, to-from)
+		}, gomp.NoWait)
 	}
 	h.Target("shift", func(t *gomp.Thread) {
 		fetch(t, p.heldA, p.a, fromA[t.Team()])
@@ -128,7 +133,8 @@ func (p *product) process(t *gomp.Thread, group int, stack extent, out part) {
 		e := fields[i*entryFields:]
 		height, width, depth := int(e[entryHeight]), int(e[entryWidth]), int(e[entryDepth])
 		rows := t.Loop(height)
-		a, b := p.heldA.ReadN(rows, panelA+int(e[entryA]), height*depth), p.heldB.ReadN(rows, panelB+int(e[entryB]), depth*width)
+		a := p.heldA.ReadN(rows, panelA+int(e[entryA]), height*depth)
+		b := p.heldB.ReadN(rows, panelB+int(e[entryB]), depth*width)
 		c := out.Array.UpdateN(rows, out.At+int(e[entryC]), height*width)
 		for row := range rows.Run() {
 			for k := range depth {

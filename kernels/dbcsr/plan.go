@@ -80,21 +80,28 @@ func (g grid) panel(group, step int) int {
 
 func newProduct(h *workload.Host, a, b *sparse) (*product, error) {
 	if products := a.productsWith(b); products > mostProducts {
-		return nil, fmt.Errorf("the product has %d products of blocks, and at most %d can be planned; try a larger --opt block", products, mostProducts)
+		return nil, fmt.Errorf("the product has %d products of blocks, and at most %d can be planned; "+
+			"try a larger --opt block", products, mostProducts)
 	}
 	p := &product{grid: newGrid(h.Groups()), placed: map[[2]int]int{}}
 	plan := planner{product: p, left: a, right: b, threads: h.CPEs()}
-	p.a, p.heldA, p.panelsA, plan.inA = store(h, "A", a, func(i, k int) [2]int { return [2]int{i % p.gridRows, k % p.steps} })
-	p.b, p.heldB, p.panelsB, plan.inB = store(h, "B", b, func(k, j int) [2]int { return [2]int{j % p.gridColumns, k % p.steps} })
+	p.a, p.heldA, p.panelsA, plan.inA = store(h, "A", a, func(i, k int) [2]int {
+		return [2]int{i % p.gridRows, k % p.steps}
+	})
+	p.b, p.heldB, p.panelsB, plan.inB = store(h, "B", b, func(k, j int) [2]int {
+		return [2]int{j % p.gridColumns, k % p.steps}
+	})
 	for group := range h.Groups() {
 		p.areas = append(p.areas, plan.areasOf(group))
 	}
 	if plan.values > mostValues {
-		return nil, fmt.Errorf("the product's blocks hold %d values, and at most %d are allowed", plan.values, mostValues)
+		return nil, fmt.Errorf("the product's blocks hold %d values, and at most %d are allowed",
+			plan.values, mostValues)
 	}
 	cpes := h.Groups() * h.CPEs()
 	p.c = mem.New[float64](h, "C", plan.values)
-	if balance := h.Option("balance"); balance == byRows || balance == byBlocks { // elsewhere it would only soak up injected faults
+	// Elsewhere it would only absorb injected faults.
+	if balance := h.Option("balance"); balance == byRows || balance == byBlocks {
 		p.work = mem.New[float64](h, "work", plan.values)
 	}
 	p.stacks = mem.New[int32](h, "stacks", len(plan.entries))
@@ -105,7 +112,9 @@ func newProduct(h *workload.Host, a, b *sparse) (*product, error) {
 }
 
 // store lays a matrix out panel by panel, and makes room for each group to hold one.
-func store(h *workload.Host, name string, m *sparse, panelOf func(i, j int) [2]int) (all, held *mem.Array[float64], panels map[[2]int]extent, within map[[2]int]int) {
+func store(
+	h *workload.Host, name string, m *sparse, panelOf func(i, j int) [2]int,
+) (all, held *mem.Array[float64], panels map[[2]int]extent, within map[[2]int]int) {
 	contents, within := map[[2]int][]float64{}, map[[2]int]int{}
 	for i, row := range m.rows {
 		for _, b := range row {

@@ -86,7 +86,9 @@ func newBlocker(rows, columns, order int) *blocker {
 		}
 		return sizes
 	}
-	return &blocker{sparse: &sparse{heights: cut(rows), widths: cut(columns)}, order: order, found: map[[2]int][]float64{}}
+	return &blocker{
+		sparse: &sparse{heights: cut(rows), widths: cut(columns)}, order: order, found: map[[2]int][]float64{},
+	}
 }
 
 func (b *blocker) add(i, j int, value float64) {

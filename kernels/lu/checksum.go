@@ -129,6 +129,8 @@ func (c *checksum) resum() {
 		return
 	}
 	for b := range c.width / block {
-		c.pending = append(c.pending, sum{target: c.group, block: b, first: c.holder[0], others: slices.Clone(c.holder[1:]), sign: 1, rows: c.n})
+		c.pending = append(c.pending, sum{
+			target: c.group, block: b, first: c.holder[0], others: slices.Clone(c.holder[1:]), sign: 1, rows: c.n,
+		})
 	}
 }

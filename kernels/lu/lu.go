@@ -18,7 +18,8 @@ var source embed.FS
 // Workload is the lu workload.
 func Workload() workload.Workload {
 	return workload.Workload{
-		Name: "lu", Summary: "an HPL-style solve over core groups that may fail", Source: source, AllGroups: true, Partitioned: true, Run: run,
+		Name: "lu", Summary: "an HPL-style solve over core groups that may fail", Source: source, AllGroups: true,
+		Partitioned: true, Run: run,
 		Kernels: []workload.Kernel{
 			{Name: "panel", Summary: "factor a block of columns and broadcast it; recover in its shadow"},
 			{Name: "update", Summary: "apply a panel to the rest of the matrix"},
@@ -28,8 +29,10 @@ func Workload() workload.Workload {
 		},
 		Options: []workload.Option{
 			{Name: "n", Summary: "the order of the matrix, rounded up to whole blocks", Default: "auto"},
-			{Name: "recovery", Summary: "how to survive a failure", Default: hot, Choices: []string{hot, rebuild, checkpoint, none}},
-			{Name: "kill", Summary: "GROUP@FRACTION stops a group at that point of the run; several, with commas", Default: "none"},
+			{Name: "recovery", Summary: "how to survive a failure", Default: hot,
+				Choices: []string{hot, rebuild, checkpoint, none}},
+			{Name: "kill", Summary: "GROUP@FRACTION stops a group at that point of the run; several, with commas",
+				Default: "none"},
 			{Name: "checkpoints", Summary: "how many the run takes, with recovery=checkpoint", Default: "3"},
 			{Name: "disk_gb_per_s", Summary: "each group's bandwidth to checkpoints (assumed)", Default: "2"},
 			{Name: "project", Summary: "project the three schemes' overhead to this many groups", Default: "none"},
@@ -107,7 +110,8 @@ func parseKills(text string, groups int, offloaded bool) (kills []kill, err erro
 		case group < 0 || group >= groups:
 			return nil, fmt.Errorf("cannot kill group %d: this run has groups 0 to %d", group, groups-1)
 		case !(fraction >= 0 && fraction <= 1):
-			return nil, fmt.Errorf("cannot kill group %d at %v of the run: the fraction must be from 0 to 1", group, fraction)
+			return nil, fmt.Errorf("cannot kill group %d at %v of the run: the fraction must be from 0 to 1",
+				group, fraction)
 		case killed[group]:
 			return nil, fmt.Errorf("cannot kill group %d twice", group)
 		}

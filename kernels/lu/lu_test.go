@@ -48,7 +48,9 @@ func trial(t *testing.T, recovery string, seconds map[int]float64) (r *record.Re
 		h.Metric("recoveries", float64(s.recoveries))
 		return nil
 	}
-	r, err := workload.Run(t.Context(), w, workload.Config{CPEs: 2, Options: map[string]string{"n": fmt.Sprint(testOrder), "recovery": recovery}})
+	r, err := workload.Run(t.Context(), w, workload.Config{
+		CPEs: 2, Options: map[string]string{"n": fmt.Sprint(testOrder), "recovery": recovery},
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -94,7 +96,8 @@ func TestMoreFailuresAreSurvivedOrRefusedButNeverWrong(t *testing.T) {
 				seconds[group] = (start + 0.3*random.Float64()) * clean.Seconds
 			}
 			r, x := trial(t, recovery, seconds)
-			if len(r.Findings) == 1 && r.Findings[0].Kind == finding.Crash && strings.Contains(r.Findings[0].Message, "the solve cannot go on") {
+			if len(r.Findings) == 1 && r.Findings[0].Kind == finding.Crash &&
+				strings.Contains(r.Findings[0].Message, "the solve cannot go on") {
 				refused++
 			} else {
 				requireSolved(t, fmt.Sprint(recovery, ", ", seconds), r, x, want)
@@ -126,8 +129,11 @@ func TestTheWorkloadAsUsersRunIt(t *testing.T) {
 			t.Errorf("%d groups: %v, %+v", groups, err, r)
 		}
 	}
-	for kill, want := range map[string]string{"2": "GROUP@FRACTION", "6@0.5": "groups 0 to 5", "1@1.5": "from 0 to 1", "1@0.1,1@0.2": "twice"} {
-		if _, err := workload.Run(t.Context(), Workload(), workload.Config{Options: map[string]string{"kill": kill}}); err == nil || !strings.Contains(err.Error(), want) {
+	for kill, want := range map[string]string{
+		"2": "GROUP@FRACTION", "6@0.5": "groups 0 to 5", "1@1.5": "from 0 to 1", "1@0.1,1@0.2": "twice",
+	} {
+		_, err := workload.Run(t.Context(), Workload(), workload.Config{Options: map[string]string{"kill": kill}})
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("kill=%s: %v", kill, err)
 		}
 	}
@@ -135,7 +141,9 @@ func TestTheWorkloadAsUsersRunIt(t *testing.T) {
 
 func TestProjectedOverheadsGrowWithTheFailureRate(t *testing.T) {
 	projected := func(years string) map[string]float64 {
-		r, err := workload.Run(t.Context(), Workload(), workload.Config{CPEs: 2, Options: map[string]string{"n": "128", "project": "100000", "mtbf_years": years}})
+		r, err := workload.Run(t.Context(), Workload(), workload.Config{
+			CPEs: 2, Options: map[string]string{"n": "128", "project": "100000", "mtbf_years": years},
+		})
 		if err != nil || len(r.Warnings) != 1 || !strings.Contains(r.Warnings[0], "a projection") {
 			t.Fatalf("%v, %+v", err, r)
 		}
@@ -155,14 +163,18 @@ func TestAKernelAloneRunsOnOneGroup(t *testing.T) {
 		t.Errorf("%v, %+v", err, r)
 	}
 	config.Groups = 2
-	if _, err := workload.Run(t.Context(), Workload(), config); err == nil || !strings.Contains(err.Error(), "one core group only") {
+	_, err := workload.Run(t.Context(), Workload(), config)
+	if err == nil || !strings.Contains(err.Error(), "one core group only") {
 		t.Errorf("on two groups: %v", err)
 	}
 }
 
 func TestReplayKeepsTheCountOfRecoveries(t *testing.T) {
-	config := workload.Config{Groups: 2, CPEs: 2, Protect: workload.Replay, Options: map[string]string{"n": "64", "kill": "0@0.5"}}
-	if r, err := workload.Run(t.Context(), Workload(), config); err != nil || r.Failed() || r.Metrics["recoveries"] != 1 {
+	config := workload.Config{
+		Groups: 2, CPEs: 2, Protect: workload.Replay, Options: map[string]string{"n": "64", "kill": "0@0.5"},
+	}
+	r, err := workload.Run(t.Context(), Workload(), config)
+	if err != nil || r.Failed() || r.Metrics["recoveries"] != 1 {
 		t.Errorf("%v, %+v", err, r)
 	}
 }

@@ -87,7 +87,8 @@ func (s *solver) pivot(t *gomp.Thread, top, j int) {
 func (s *solver) broadcast(t *gomp.Thread, root, first, end int) {
 	s.job.Broadcast(t, root, func(sender int) {
 		t.ForRange(first/block, end/block, func(from, to int) {
-			move(t, s.message, t.Team()*s.messageSize()+from*block, s.message, sender*s.messageSize()+from*block, (to-from)*block)
+			move(t, s.message, t.Team()*s.messageSize()+from*block, s.message, sender*s.messageSize()+from*block,
+				(to-from)*block)
 		})
 	})
 }

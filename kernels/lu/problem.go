@@ -52,7 +52,8 @@ func (s *solver) verify(x []float64) {
 	}
 	const epsilon = 0x1p-53
 	scaled := residual / (epsilon * (normA*floats.Norm(x, math.Inf(1)) + normB) * float64(n))
-	s.host.Require("HPL's residual test", scaled < hplLimit, "the scaled residual is %.3g, and must be below %d", scaled, hplLimit)
+	s.host.Require("HPL's residual test", scaled < hplLimit, "the scaled residual is %.3g, and must be below %d",
+		scaled, hplLimit)
 	s.host.Metric("scaled_residual", scaled)
 
 	solution := mem.New[float64](s.host, "solution", n)

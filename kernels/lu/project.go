@@ -48,7 +48,8 @@ func project(h *workload.Host, l layout) error {
 	// Young's best interval makes checkpoints and lost work cost the same. A restart reads one checkpoint.
 	write := measured[checkpoint].pause * growth
 	h.Metric("projected_overhead_"+checkpoint, math.Sqrt(2*write*failuresASecond)+write*failuresASecond)
-	h.Warn("The projected overheads are a projection and no simulation: costs measured on %d groups, scaled to %.0f full ones that fail every %.3g hours.",
+	h.Warn("The projected overheads are a projection and no simulation: costs measured on %d groups, "+
+		"scaled to %.0f full ones that fail every %.3g hours.",
 		h.Groups(), groups, 1/failuresASecond/3600)
 	return nil
 }
@@ -56,7 +57,9 @@ func project(h *workload.Host, l layout) error {
 func measure(h *workload.Host) (map[string]costs, error) {
 	var err error
 	run := func(recovery, kill string) *record.Record {
-		r, runErr := h.Rehearse(map[string]string{"recovery": recovery, "kill": kill, "checkpoints": "3", "project": "none"})
+		r, runErr := h.Rehearse(map[string]string{
+			"recovery": recovery, "kill": kill, "checkpoints": "3", "project": "none",
+		})
 		if runErr == nil && r.Failed() {
 			runErr = fmt.Errorf("the run with recovery=%s and kill=%s failed", recovery, kill)
 		}

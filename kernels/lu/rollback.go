@@ -36,10 +36,16 @@ func newRollback(s *solver) (*rollback, error) {
 		return nil, err
 	}
 	blank := func() snapshot {
-		return snapshot{a: mem.New[float64](s.host, "checkpoint", s.slots*s.n*s.pitch), order: mem.New[int](s.host, "checkpoint order", s.slots*s.n)}
+		return snapshot{
+			a:     mem.New[float64](s.host, "checkpoint", s.slots*s.n*s.pitch),
+			order: mem.New[int](s.host, "checkpoint order", s.slots*s.n),
+		}
 	}
 	count = min(count, s.blocks())
-	r := &rollback{unprotected: unprotected{s}, interval: (s.blocks() + count) / (count + 1), bytesPerSecond: bandwidth * 1e9, saved: blank(), scratch: blank()}
+	r := &rollback{
+		unprotected: unprotected{s}, interval: (s.blocks() + count) / (count + 1), bytesPerSecond: bandwidth * 1e9,
+		saved: blank(), scratch: blank(),
+	}
 	// The input is on the disk already.
 	copy(r.saved.a.Host(), s.a.Host())
 	copy(r.saved.order.Host(), s.order.Host())
@@ -49,7 +55,8 @@ func newRollback(s *solver) (*rollback, error) {
 func (r *rollback) prepare() ([]sum, *failstop.Failure) {
 	slots := r.slotsByGroup()
 	if r.restoring {
-		if failure := r.job.Run("restore", func(t *gomp.Thread) { r.restore(t, max(slots[t.Team()], 0)) }); failure != nil {
+		failure := r.job.Run("restore", func(t *gomp.Thread) { r.restore(t, max(slots[t.Team()], 0)) })
+		if failure != nil {
 			return nil, failure
 		}
 		r.restoring = false
@@ -95,7 +102,10 @@ func (r *rollback) restore(t *gomp.Thread, slot int) {
 }
 
 // transfer copies one group's matrix and order to or from the disk, at the disk's pace.
-func (r *rollback) transfer(t *gomp.Thread, a *mem.Array[float64], order *mem.Array[int], to int, fromA *mem.Array[float64], fromOrder *mem.Array[int], from int) {
+func (r *rollback) transfer(
+	t *gomp.Thread, a *mem.Array[float64], order *mem.Array[int], to int,
+	fromA *mem.Array[float64], fromOrder *mem.Array[int], from int,
+) {
 	start := t.Seconds()
 	t.ForRange(0, r.n, func(first, last int) {
 		move(t, a, r.at(to, first, 0), fromA, r.at(from, first, 0), (last-first)*r.pitch)

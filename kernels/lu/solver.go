@@ -52,9 +52,12 @@ func newSolver(h *workload.Host) (*solver, error) {
 	job, l := failstop.New(h), newLayout(n, h.Groups())
 	s := &solver{
 		layout: l, unknowns: n, host: h, job: job,
-		a: failstop.Array[float64](job, "matrix", l.n*l.pitch), message: failstop.Array[float64](job, "message", l.messageSize()),
-		x: failstop.Array[float64](job, "x", l.n), order: failstop.Array[int](job, "order", l.n),
-		best: failstop.Array[float64](job, "best", mostThreads), bestAt: failstop.Array[int](job, "best at", mostThreads),
+		a:       failstop.Array[float64](job, "matrix", l.n*l.pitch),
+		message: failstop.Array[float64](job, "message", l.messageSize()),
+		x:       failstop.Array[float64](job, "x", l.n),
+		order:   failstop.Array[int](job, "order", l.n),
+		best:    failstop.Array[float64](job, "best", mostThreads),
+		bestAt:  failstop.Array[int](job, "best at", mostThreads),
 	}
 	for group := range h.Groups() {
 		if group < l.slots {

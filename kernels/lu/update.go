@@ -49,7 +49,8 @@ func (s *solver) solvePivotRows(t *gomp.Thread, top, column, n int) {
 	for r := 1; r < block; r++ {
 		at := s.at(group, s.row(t, top+r), column)
 		for above := range r {
-			subtract(t, s.a, at, s.message.Get(t, s.panelRow(group, top+r)+above), s.a, s.at(group, s.row(t, top+above), column), n)
+			subtract(t, s.a, at, s.message.Get(t, s.panelRow(group, top+r)+above),
+				s.a, s.at(group, s.row(t, top+above), column), n)
 		}
 	}
 }
@@ -58,8 +59,10 @@ func (s *solver) updateRow(t *gomp.Thread, at, multipliers int, pivotRows *mem.A
 	for r := 0; r < block; r += fold {
 		loop := t.Loop(n)
 		out, l := s.a.Update(loop, at), s.message.ReadN(loop, multipliers+r, fold)
-		u0, u1, u2, u3 := pivotRows.Read(loop, r*tile), pivotRows.Read(loop, (r+1)*tile), pivotRows.Read(loop, (r+2)*tile), pivotRows.Read(loop, (r+3)*tile)
-		u4, u5, u6, u7 := pivotRows.Read(loop, (r+4)*tile), pivotRows.Read(loop, (r+5)*tile), pivotRows.Read(loop, (r+6)*tile), pivotRows.Read(loop, (r+7)*tile)
+		u0, u1 := pivotRows.Read(loop, r*tile), pivotRows.Read(loop, (r+1)*tile)
+		u2, u3 := pivotRows.Read(loop, (r+2)*tile), pivotRows.Read(loop, (r+3)*tile)
+		u4, u5 := pivotRows.Read(loop, (r+4)*tile), pivotRows.Read(loop, (r+5)*tile)
+		u6, u7 := pivotRows.Read(loop, (r+6)*tile), pivotRows.Read(loop, (r+7)*tile)
 		l0, l1, l2, l3, l4, l5, l6, l7 := l[0], l[1], l[2], l[3], l[4], l[5], l[6], l[7]
 		for i := range loop.SIMD() {
 			out[i] -= (l0*u0[i] + l1*u1[i]) + (l2*u2[i] + l3*u3[i]) + ((l4*u4[i] + l5*u5[i]) + (l6*u6[i] + l7*u7[i]))

@@ -47,10 +47,16 @@ func newController(h *workload.Host) *controller {
 	}
 	c := &controller{
 		lenslets: lenslets, actuators: lenslets,
-		set:    replicate.AsAsked(h, replicate.Options[float64]{Longest: 2 * lenslets / parts, InFlight: 2 * parts}),
-		pixels: uniform("pixels", exposures*lenslets*spot, 0, 1000), dark: uniform("dark", lenslets*spot, 0, 100), gain: uniform("gain", lenslets*spot, 0.9, 1.1),
+		set: replicate.AsAsked(h, replicate.Options[float64]{
+			Longest: 2 * lenslets / parts, InFlight: 2 * parts,
+		}),
+		pixels:        uniform("pixels", exposures*lenslets*spot, 0, 1000),
+		dark:          uniform("dark", lenslets*spot, 0, 100),
+		gain:          uniform("gain", lenslets*spot, 0.9, 1.1),
 		reconstructor: uniform("reconstructor", lenslets*2*lenslets, -1, 1),
-		slopes:        mem.New[float64](h, "slopes", 2*lenslets), command: mem.New[float64](h, "command", lenslets), frame: mem.New[int](h, "frame", 1),
+		slopes:        mem.New[float64](h, "slopes", 2*lenslets),
+		command:       mem.New[float64](h, "command", lenslets),
+		frame:         mem.New[int](h, "frame", 1),
 	}
 	h.Result(c.command)
 	return c
@@ -83,7 +89,9 @@ func (c *controller) measure(t *gomp.Thread, clauses ...gomp.TaskClause) {
 				slopes[2*i], slopes[2*i+1] = x/flux, y/flux
 			}
 		}
-		c.set.Create(t, replicate.Task[float64]{Out: part{Array: c.slopes, At: 2 * first, N: 2 * n}, Private: true, Body: centroids}, append(clauses, gomp.Named("centroids"))...)
+		c.set.Create(t, replicate.Task[float64]{
+			Out: part{Array: c.slopes, At: 2 * first, N: 2 * n}, Private: true, Body: centroids,
+		}, append(clauses, gomp.Named("centroids"))...)
 	}
 }
 
@@ -101,7 +109,8 @@ func (c *controller) reconstruct(t *gomp.Thread, clauses ...gomp.TaskClause) {
 				out.Array.Set(t, out.At+i, leak*out.Array.Get(t, out.At+i)-sum)
 			}
 		}
-		c.set.Create(t, replicate.Task[float64]{Out: part{Array: c.command, At: first, N: n}, Body: product}, append(clauses, gomp.Named("product"))...)
+		c.set.Create(t, replicate.Task[float64]{Out: part{Array: c.command, At: first, N: n}, Body: product},
+			append(clauses, gomp.Named("product"))...)
 	}
 }
 
@@ -122,7 +131,8 @@ func (c *controller) reference(frames int) []float64 {
 			}
 			slopes = append(slopes, floats.Dot(light, xs)/floats.Sum(light), floats.Dot(light, ys)/floats.Sum(light))
 		}
-		pushes[e].MulVec(mat.NewDense(c.actuators, len(slopes), c.reconstructor.Host()), mat.NewVecDense(len(slopes), slopes))
+		pushes[e].MulVec(mat.NewDense(c.actuators, len(slopes), c.reconstructor.Host()),
+			mat.NewVecDense(len(slopes), slopes))
 	}
 	command := make([]float64, c.actuators)
 	for frame := range frames {

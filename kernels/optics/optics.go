@@ -22,14 +22,16 @@ var source embed.FS
 // Workload is the optics workload.
 func Workload() workload.Workload {
 	return workload.Workload{
-		Name: "optics", Summary: "an adaptive-optics control loop, and its jitter", Source: source, Replicates: true, Run: run,
+		Name: "optics", Summary: "an adaptive-optics control loop, and its jitter", Source: source,
+		Replicates: true, Run: run,
 		Kernels: []workload.Kernel{
 			{Name: "control", Summary: "with sync=event, the whole loop"},
 			{Name: "slopes", Summary: "with sync=mpe, a frame's pixel processing"},
 			{Name: "command", Summary: "with sync=mpe, its matrix-vector product"},
 		},
 		Options: []workload.Option{
-			{Name: "sync", Summary: "what starts each stage: the MPE's launch, or an event", Default: "event", Choices: []string{"event", "mpe"}},
+			{Name: "sync", Summary: "what starts each stage: the MPE's launch, or an event", Default: "event",
+				Choices: []string{"event", "mpe"}},
 			{Name: "frames", Summary: "frames to time, after one to warm up", Default: "40"},
 			{Name: "interference", Summary: "mean KB that each of the MPE's chores copies", Default: "16"},
 			{Name: "seed", Summary: "of the chores' lengths", Default: "1"},

@@ -20,7 +20,8 @@ func TestEventsKeepTheMPEsChoresOutOfTheLoop(t *testing.T) {
 	}
 	quiet, byMPE, byEvents := metrics("mpe", "0", ""), metrics("mpe", "64", ""), metrics("event", "64", "")
 	if byMPE["jitter"] < 5*quiet["jitter"] || byMPE["jitter"] < 5*byEvents["jitter"] {
-		t.Errorf("jitter: %v with no chores, %v by the MPE, %v by events", quiet["jitter"], byMPE["jitter"], byEvents["jitter"])
+		t.Errorf("jitter: %v with no chores, %v by the MPE, %v by events",
+			quiet["jitter"], byMPE["jitter"], byEvents["jitter"])
 	}
 	if replicated := metrics("event", "64", workload.Replicate); replicated["met"] <= byEvents["met"] {
 		t.Errorf("replicas cost nothing: %v after %v", replicated["met"], byEvents["met"])

@@ -12,7 +12,9 @@ func TestBulkFluxesHaveTheirTextbookValues(t *testing.T) {
 	near(t, "heating, less a grey body's 353 W/m²", f.heat, 400-353, 3)
 	near(t, "the stress on a sea that moves with the wind", neutral.over(10, 6, 8).stressX, 0, 0)
 
-	if warm, cold := neutral.over(14, 0, 0), neutral.over(6, 0, 0); warm.stressX <= f.stressX || cold.stressX >= f.stressX {
-		t.Errorf("stress is %g over a warm sea and %g over a cold one, want more and less than %g", warm.stressX, cold.stressX, f.stressX)
+	warm, cold := neutral.over(14, 0, 0), neutral.over(6, 0, 0)
+	if warm.stressX <= f.stressX || cold.stressX >= f.stressX {
+		t.Errorf("stress is %g over a warm sea and %g over a cold one, want more and less than %g",
+			warm.stressX, cold.stressX, f.stressX)
 	}
 }

@@ -27,7 +27,8 @@ func TestEachInvariantCatchesItsFault(t *testing.T) {
 				fault(m)
 			})
 		}), workload.Config{Untimed: true})
-		if !r.Wrong() || !slices.ContainsFunc(r.Checks, func(c record.Check) bool { return c.Name == check && !c.Passed }) {
+		if !r.Wrong() ||
+			!slices.ContainsFunc(r.Checks, func(c record.Check) bool { return c.Name == check && !c.Passed }) {
 			t.Errorf("%q missed its fault: %+v", check, r.Checks)
 		}
 	}

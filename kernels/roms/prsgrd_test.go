@@ -20,7 +20,8 @@ func pushedBy(t *testing.T, b basin, rho func(z float64) float64) (most float64)
 func TestLevelDensityPushesNothing(t *testing.T) {
 	curved := func(z float64) float64 { return -3 * math.Exp(z/800) }
 	near(t, "over a flat bottom", pushedBy(t, pool(16, 6, 10, 4000), curved), 0, 0)
-	near(t, "over slopes, if linear", pushedBy(t, channel(32, 16, 10), func(z float64) float64 { return -1e-3 * z }), 0, 1e-16)
+	near(t, "over slopes, if linear",
+		pushedBy(t, channel(32, 16, 10), func(z float64) float64 { return -1e-3 * z }), 0, 1e-16)
 
 	coarse, fine := pushedBy(t, channel(32, 32, 10), curved), pushedBy(t, channel(64, 64, 20), curved)
 	if !(fine < coarse/4) {

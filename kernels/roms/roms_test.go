@@ -24,7 +24,8 @@ func TestTheWorkloadVerifiesAndRunsTheKernelsItLists(t *testing.T) {
 	for _, k := range r.Kernels {
 		calls[k.Name] = k.Calls
 	}
-	if len(calls) != len(w.Kernels) || slices.ContainsFunc(w.Kernels, func(k workload.Kernel) bool { return calls[k.Name] == 0 }) {
+	if len(calls) != len(w.Kernels) ||
+		slices.ContainsFunc(w.Kernels, func(k workload.Kernel) bool { return calls[k.Name] == 0 }) {
 		t.Errorf("it ran %v, and lists %v", calls, w.Kernels)
 	}
 	if calls["step2d"] != 59 {

@@ -29,7 +29,9 @@ func TestDensitySlopesMatchFiniteDifferences(t *testing.T) {
 	for _, w := range [][2]float64{{-1, 34}, {12, 35}, {28, 20}} {
 		temp, salt := w[0], w[1]
 		byTemp, bySalt := densitySlopes(temp, salt)
-		near(t, "by temperature", byTemp, derivative(func(v float64) float64 { return newParcel(v, salt).surface }, temp), 1e-8)
-		near(t, "by salinity", bySalt, derivative(func(v float64) float64 { return newParcel(temp, v).surface }, salt), 1e-8)
+		near(t, "by temperature", byTemp,
+			derivative(func(v float64) float64 { return newParcel(v, salt).surface }, temp), 1e-8)
+		near(t, "by salinity", bySalt,
+			derivative(func(v float64) float64 { return newParcel(temp, v).surface }, salt), 1e-8)
 	}
 }

@@ -100,7 +100,8 @@ func (s *stage) lendMomentum(l *mem.Loop, a axis, in *surface, cell, behind, j, 
 	return momentumRow{
 		s.lendStencil(l, s.from.velocity, a, j, at, n),
 		in.head.Read(l, cell), in.head.Read(l, behind), in.depth.Read(l, cell), in.depth.Read(l, behind),
-		s.base.velocity[a].Read(l, at), s.force[a].Read(l, at), s.to.velocity[a].Write(l, at), s.average[a].Update(l, at),
+		s.base.velocity[a].Read(l, at), s.force[a].Read(l, at), s.to.velocity[a].Write(l, at),
+		s.average[a].Update(l, at),
 		s.dt, gravity * s.perMetre[a], 0.5 * s.weight,
 	}
 }

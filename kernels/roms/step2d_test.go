@@ -24,8 +24,12 @@ func TestASeicheHasMeriansPeriod(t *testing.T) {
 		wavelength float64
 		phase      func(east, north float64) float64
 	}{
-		"between the walls": {pool(16, 24, 2, depth), 2 * 24 * 8e3, func(_, north float64) float64 { return math.Pi * north }},
-		"round the channel": {pool(48, 2, 2, depth), 48 * 10e3, func(east, _ float64) float64 { return 2 * math.Pi * east }},
+		"between the walls": {pool(16, 24, 2, depth), 2 * 24 * 8e3, func(_, north float64) float64 {
+			return math.Pi * north
+		}},
+		"round the channel": {pool(48, 2, 2, depth), 48 * 10e3, func(east, _ float64) float64 {
+			return 2 * math.Pi * east
+		}},
 	} {
 		compute(t, c.basin, func(m *model) {
 			zeta, shore := m.mean.zeta.Host(), m.at(0, 0, 0)

@@ -40,7 +40,8 @@ func (m *model) step3dT() {
 				for j := p.south; j < p.north; j++ {
 					at := m.at(p.i, j, 0)
 					m.addInflow(t, q, at, p.n)
-					d.solve(levels{q.value, at, m.plane}, levels{m.hz, at, m.plane}, levels{m.mixTemp, at, m.plane}, p.n)
+					d.solve(levels{q.value, at, m.plane}, levels{m.hz, at, m.plane},
+						levels{m.mixTemp, at, m.plane}, p.n)
 				}
 			}
 		})

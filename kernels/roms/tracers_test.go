@@ -24,7 +24,8 @@ func TestUniformSaltStaysUniformAndHeatIsConserved(t *testing.T) {
 		}
 		_, after, _ := m.contents()
 		near(t, "heat", after, before, 1e-13*before)
-		near(t, "salinity's departure", m.worst(m.nz, func(at int) float64 { return m.salt.value.Host()[at] - 35 }), 0, 1e-11)
+		near(t, "salinity's departure",
+			m.worst(m.nz, func(at int) float64 { return m.salt.value.Host()[at] - 35 }), 0, 1e-11)
 	})
 }
 
