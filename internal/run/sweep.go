@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/swrun/swrun/internal/run/records"
+	"github.com/swrun/swrun/internal/support/batch"
 	"github.com/swrun/swrun/record"
 )
 
@@ -53,25 +51,23 @@ func (s Sweep) Run(ctx context.Context, p Program) (Result, error) {
 func (s Sweep) runExtra(ctx context.Context, p Program) ([]*record.Record, error) {
 	points := s.Points[1:]
 	all, errs := make([]*record.Record, len(points)), make([]error, len(points))
-	var done atomic.Int64
-	var runs errgroup.Group
-	runs.SetLimit(s.AtOnce)
-	for i, next := 0, ctx; i < len(points) && next.Err() == nil; i++ {
-		own := next
-		later, endLater := context.WithCancel(own)
-		defer endLater()
-		next = later
-		runs.Go(func() error {
-			result, err := s.runPoint(own, p, points[i], Role{Extra: true})
-			all[i], errs[i] = result.Record, err
-			if err != nil {
-				endLater()
-			}
-			s.Progress(float64(done.Add(1)) / float64(len(points)))
-			return nil
-		})
+	contexts, endLater := []context.Context{ctx}, make([]context.CancelFunc, len(points))
+	for i := range points {
+		later, cancel := context.WithCancel(contexts[i])
+		defer cancel()
+		contexts, endLater[i] = append(contexts, later), cancel
 	}
-	return all, cmp.Or(runs.Wait(), ctx.Err(), cmp.Or(errs...))
+	batch.Run(ctx, len(points), s.AtOnce, s.Progress, func(i int) {
+		if contexts[i].Err() != nil {
+			return
+		}
+		result, err := s.runPoint(contexts[i], p, points[i], Role{Extra: true})
+		all[i], errs[i] = result.Record, err
+		if err != nil {
+			endLater[i]()
+		}
+	})
+	return all, cmp.Or(ctx.Err(), cmp.Or(errs...))
 }
 
 func (s Sweep) runPoint(ctx context.Context, p Program, point Point, role Role) (Result, error) {

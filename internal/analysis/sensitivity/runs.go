@@ -7,10 +7,8 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
-	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/swrun/swrun/internal/support/batch"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/sim/chip"
 )
@@ -23,31 +21,24 @@ func (s Study) speedups(
 	ctx context.Context, like *record.Record, chips []chip.Chip, stopAfter int, from, to float64,
 ) ([][]float64, error) {
 	all, errs := make([][]float64, len(chips)), make([]error, len(chips))
-	var done atomic.Int64
-	var runs errgroup.Group
-	runs.SetLimit(min(runtime.GOMAXPROCS(0), atOnce))
-	for i, c := range chips {
-		runs.Go(func() error {
-			if ctx.Err() != nil {
-				return nil
-			}
-			r, err := s.Amdahl(ctx, c, stopAfter)
-			if err == nil && r.Speedup == 0 {
-				err = errors.New("the run gave no speedup")
-			}
-			if err != nil {
-				// The error shown is picked by its place, not by its thread.
-				errs[i] = fmt.Errorf("--range, on a chip with %v: %w", c.Differences(), err)
-				return nil
-			}
-			all[i] = speedupsOf(r, like)
-			if s.Progress != nil {
-				s.Progress(from + (to-from)*float64(done.Add(1))/float64(len(chips)))
-			}
-			return nil
-		})
+	progress := func(done float64) {
+		if s.Progress != nil {
+			s.Progress(from + (to-from)*done)
+		}
 	}
-	return all, cmp.Or(runs.Wait(), ctx.Err(), cmp.Or(errs...))
+	batch.Run(ctx, len(chips), min(runtime.GOMAXPROCS(0), atOnce), progress, func(i int) {
+		r, err := s.Amdahl(ctx, chips[i], stopAfter)
+		if err == nil && r.Speedup == 0 {
+			err = errors.New("the run gave no speedup")
+		}
+		if err != nil {
+			// The error shown is picked by its place, not by its thread.
+			errs[i] = fmt.Errorf("--range, on a chip with %v: %w", chips[i].Differences(), err)
+			return
+		}
+		all[i] = speedupsOf(r, like)
+	})
+	return all, cmp.Or(ctx.Err(), cmp.Or(errs...))
 }
 
 // speedupsOf lists the whole speedup, and then those of like's kernels; 0 for one that r lacks.

@@ -9,13 +9,11 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"sync/atomic"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/swrun/swrun/internal/resilience/fault"
 	"github.com/swrun/swrun/internal/run/records"
+	"github.com/swrun/swrun/internal/support/batch"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/sim/finding"
 )
@@ -62,22 +60,15 @@ func (c Campaign) Run(ctx context.Context, program Program) (*record.Record, err
 	}
 	hostLimit := leastHostLimit + time.Duration(10*timeoutFactor*c.Faults)*time.Since(start)
 	results := make([]result, c.Last-c.First+1)
-	var done atomic.Int64
-	var runs errgroup.Group
-	runs.SetLimit(c.AtOnce)
-	for i := 0; i < len(results) && ctx.Err() == nil; i++ {
-		runs.Go(func() error {
-			limited, cancel := context.WithTimeout(ctx, hostLimit)
-			defer cancel()
-			r, err := program(limited, c.plan(c.First+i, reference.Seconds))
-			results[i] = judge(reference, r, cmp.Or(limited.Err(), err))
-			results[i].Run = c.First + i
-			c.Progress(float64(done.Add(1)) / float64(len(results)))
-			return nil
-		})
-	}
-	if err := cmp.Or(runs.Wait(), ctx.Err()); err != nil {
-		return nil, err
+	batch.Run(ctx, len(results), c.AtOnce, c.Progress, func(i int) {
+		limited, cancel := context.WithTimeout(ctx, hostLimit)
+		defer cancel()
+		r, err := program(limited, c.plan(c.First+i, reference.Seconds))
+		results[i] = judge(reference, r, cmp.Or(limited.Err(), err))
+		results[i].Run = c.First + i
+	})
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
 	}
 	if !slices.ContainsFunc(results, func(r result) bool { return len(r.Flips) > 0 || r.Outcome != record.Correct }) {
 		return nil, c.nothingStruck()
