@@ -64,8 +64,10 @@ func TestHeadersOnlyDeclare(t *testing.T) {
 // layers lists folders from the bottom up. A package may import its own layer and those below.
 var layers = [][]string{
 	{"sim", "internal/model"},
-	{"mem", "athread", "server", "gomp", "internal/tasking"},
-	{"internal/run", "workload"},
+	{"internal/gofront", "mem"},
+	{"athread", "server", "gomp", "internal/tasking", "internal/offload"},
+	{"internal/run"},
+	{"workload", "internal/native", "kernels", "replicate", "failstop"},
 	{"internal/command", "cli", "cmd"},
 }
 

@@ -59,12 +59,15 @@ func missing(tools []string) string {
 // build leaves swrun in a folder that belongs to this checkout, where the go
 // command finds it up to date when the next package's tests ask for it.
 var build = sync.OnceValues(func() (string, error) {
-	_, here, _, _ := runtime.Caller(0)
+	checkout, err := exec.Command("go", "env", "GOMOD").Output()
+	if err != nil {
+		return "", err
+	}
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		cache = os.TempDir()
 	}
-	binary := filepath.Join(cache, "swrun-test", fmt.Sprintf("%.6x", sha256.Sum256([]byte(here))), "swrun")
+	binary := filepath.Join(cache, "swrun-test", fmt.Sprintf("%.6x", sha256.Sum256(checkout)), "swrun")
 	cmd := exec.Command("go", "install", "-buildvcs=false", "github.com/swrun/swrun/cmd/swrun")
 	cmd.Env = append(os.Environ(), "GOBIN="+filepath.Dir(binary))
 	lock := flock.New(binary + ".lock")
