@@ -12,7 +12,7 @@ type CPE cores.CPE
 func (c *CPE) state() *cores.CPE { return (*cores.CPE)(c) }
 
 // ID is the CPE's number in its group: 8 times its row, plus its column.
-func (c *CPE) ID() int { return c.state().ID() }
+func (c *CPE) ID() int { return c.Sim().ID }
 
 // Row is the CPE's row of the 8 x 8 array.
 func (c *CPE) Row() int { return c.ID() / chip.Columns }
@@ -21,7 +21,7 @@ func (c *CPE) Row() int { return c.ID() / chip.Columns }
 func (c *CPE) Column() int { return c.ID() % chip.Columns }
 
 // Group is the number of the CPE's core group.
-func (c *CPE) Group() int { return c.state().Group() }
+func (c *CPE) Group() int { return c.Sim().Group().ID }
 
 // Groups is the number of core groups that run this kernel.
 func (c *CPE) Groups() int { return c.state().Groups() }

@@ -14,20 +14,23 @@ type Thread openmp.Thread
 
 func (t *Thread) state() *openmp.Thread { return (*openmp.Thread)(t) }
 
+// These getters convert in place: a call of state could keep a small function of the user's
+// from being inlined, and the profile is exact only about the callers of inlined ones.
+
 // ID is the thread's number in its team.
-func (t *Thread) ID() int { return t.state().ID() }
+func (t *Thread) ID() int { return (*openmp.Thread)(t).ID() }
 
 // Threads is the size of the team.
-func (t *Thread) Threads() int { return t.state().Threads() }
+func (t *Thread) Threads() int { return (*openmp.Thread)(t).Threads() }
 
 // Team is the number of the thread's team.
-func (t *Thread) Team() int { return t.state().Team() }
+func (t *Thread) Team() int { return (*openmp.Thread)(t).Team() }
 
 // Teams is the number of teams in the region.
-func (t *Thread) Teams() int { return t.state().Teams() }
+func (t *Thread) Teams() int { return (*openmp.Thread)(t).Teams() }
 
 // CPE is the core under the thread, for Athread calls inside a region. It is nil on the MPE.
-func (t *Thread) CPE() *athread.CPE { return t.state().CPE() }
+func (t *Thread) CPE() *athread.CPE { return (*openmp.Thread)(t).CPE() }
 
 // Sleep lets simulated time pass.
 func (t *Thread) Sleep(seconds float64) {
