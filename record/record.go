@@ -19,6 +19,8 @@ type Record struct {
 	Speedup         float64 `json:"speedup,omitempty"`
 	// Stopped says that the run ended before the program did.
 	Stopped bool `json:"stopped,omitempty"`
+	// Unrepeatable says why the same input may give another record. It is empty if it cannot.
+	Unrepeatable []string `json:"unrepeatable,omitempty"`
 	// Status is a compiled program's own exit status.
 	Status int `json:"exit_status,omitempty"`
 	// Verified is absent when the program made no check of its result.

@@ -88,6 +88,9 @@ func (p *page) closing(r *record.Record) {
 	if len(r.Assumed) > 0 && r.Range == nil {
 		p.printf("Assumed, not measured: times of %s.%s", strings.Join(r.Assumed, ", "), seeRange(r))
 	}
+	for _, why := range r.Unrepeatable {
+		p.wrap("", len(gutter), "Another run may give other figures: "+why+".")
+	}
 	p.checks(r.Checks)
 	var metrics [][2]string
 	for _, name := range slices.Sorted(maps.Keys(r.Metrics)) {

@@ -27,6 +27,7 @@ func MergeRanks(ranks []*record.Record, count int) *record.Record {
 		all.Seconds, all.Stopped = max(all.Seconds, r.Seconds), all.Stopped || r.Stopped
 		all.Launch = cmp.Or(all.Launch, r.Launch)
 		all.Warnings = union(all.Warnings, r.Warnings)
+		all.Unrepeatable = union(all.Unrepeatable, r.Unrepeatable)
 		maps.Copy(all.Sources, r.Sources)
 		all.Peaks.VectorFlops += r.Peaks.VectorFlops
 		all.Peaks.ScalarFlops += r.Peaks.ScalarFlops

@@ -182,6 +182,7 @@ func (p *Process) Record() (*record.Record, error) {
 	p.checkMargin()
 	r := a.ledger.Record(a.measured(a.end))
 	r.Stopped, r.Warnings = !p.outcome.Exited, p.warnings
+	r.Unrepeatable = p.unrepeatable
 	err := a.ledger.Complete(context.Background(), r, ledger.ForkedByOne, a.launches > 0 && !p.Baseline)
 	if err != nil {
 		return nil, err

@@ -101,6 +101,8 @@ type Process struct {
 	outcome  run.Outcome
 	refusal  error
 
+	unrepeatable []string
+
 	exitPending bool // the program's exit handlers have still to run
 	dropsOutput bool // it has asked for its buffered output to be dropped
 }
@@ -183,6 +185,13 @@ func (p *Process) Serve(name string, h Handler) { p.handlers[name] = h }
 func (p *Process) Warn(text string) {
 	if !slices.Contains(p.warnings, text) {
 		p.warnings = append(p.warnings, text)
+	}
+}
+
+// CannotRepeat tells the record, once, why the same input may give another.
+func (p *Process) CannotRepeat(why string) {
+	if !slices.Contains(p.unrepeatable, why) {
+		p.unrepeatable = append(p.unrepeatable, why)
 	}
 }
 
