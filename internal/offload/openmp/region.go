@@ -14,6 +14,7 @@ type Options struct {
 	StackInMain   bool
 	Tasks         tasking.Options
 	meanwhile     Body
+	wait          *func()
 }
 
 // A RegionClause modifies a target region.
@@ -23,6 +24,9 @@ type RegionClause func(*Options)
 func Meanwhile(body Body) RegionClause {
 	return func(o *Options) { o.Tasks.Enabled, o.meanwhile = true, body }
 }
+
+// NoWait has the MPE go on once the region has started. It must call wait before it starts another.
+func NoWait(wait *func()) RegionClause { return func(o *Options) { o.wait = wait } }
 
 func (o *Options) apply(clauses []RegionClause) {
 	for _, clause := range clauses {
@@ -46,15 +50,23 @@ func (rt *Runtime) newRegion(clauses []RegionClause) *region {
 	return r
 }
 
-// launch runs kernel on the CPEs. The MPE waits, unless it is a guest of theirs.
+// launch runs kernel on the CPEs. The MPE waits, unless it is a guest of theirs or the region has NoWait.
 func (r *region) launch(guest func(), kernel func(*cores.CPE)) {
 	r.runtime.mpe.Sim().Threads.Keep(func() {
 		r.runtime.server.Start(r.Groups, func(c *athread.CPE) { kernel((*cores.CPE)(c)) })
 		if guest != nil {
 			guest()
 		}
-		r.runtime.server.Wait()
 	})
+	if r.wait != nil {
+		*r.wait = r.join
+		return
+	}
+	r.join()
+}
+
+func (r *region) join() {
+	r.runtime.mpe.Sim().Threads.Keep(r.runtime.server.Wait)
 	r.loadPartials()
 }
 

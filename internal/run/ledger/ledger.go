@@ -83,7 +83,12 @@ type Call struct {
 	before  cg.Usage
 	served  []engine.Time
 	bytes   int64
+	joined  engine.Time
 }
+
+// JoinedAt says when the MPE came to wait for the call. If the CPEs had finished by then,
+// the time between is the MPE's own, and not the kernel's.
+func (c *Call) JoinedAt(now engine.Time) { c.joined = now }
 
 // Open is the first half of Measure, for a kernel beside which the MPE goes on.
 func (l *Ledger) Open(part Part, where func() finding.Position) Call {
@@ -98,7 +103,7 @@ func (l *Ledger) Open(part Part, where func() finding.Position) Call {
 	start := sim.Now()
 	l.profile.Enter(a.profile)
 	sim.Announce(cg.Event{Kind: cg.Begins, At: start, Name: part.Name})
-	return Call{a, start, sim.Usage, l.machine.Served(), l.machine.MemoryBytes()}
+	return Call{a, start, sim.Usage, l.machine.Served(), l.machine.MemoryBytes(), 0}
 }
 
 func (l *Ledger) count(a *account) {
@@ -125,7 +130,9 @@ func (l *Ledger) end(c Call) cost {
 	tally := (*cores.MPE)(l.mpe).Tally()
 	if tally.CPEs > 0 {
 		took.usage = tally.Usage
-		took.launch = tally.MeanStart - c.start + end - tally.End - tally.Stretch
+		late := max(0, c.joined-tally.End)
+		took.elapsed -= late
+		took.launch = tally.MeanStart - c.start + end - late - tally.End - tally.Stretch
 		took.memory = tally.Stretch
 	} else {
 		took.usage.Add(sim.Usage, c.before)

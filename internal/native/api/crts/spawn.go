@@ -72,6 +72,7 @@ func (rt *runtime) defaultCPEs() int {
 }
 
 func spawn(c call, a *process.Args) uint64 {
+	c.fiber.Join()
 	function, argument, traits := a[0], a[1], a[4]
 	l := c.launch(a[2], a[3], traits)
 	k := c.kernel(function)
@@ -212,6 +213,7 @@ func (c call) endKernel() {
 }
 
 func leave(c call, _ *process.Args) uint64 {
+	c.fiber.Join()
 	if c.busy == 0 {
 		c.Server.Stop()
 	}

@@ -16,12 +16,19 @@ func (rt *runtime) regionClauses(l *launch) (clauses []gomp.RegionClause) {
 	if l.meanwhile != nil {
 		clauses = append(clauses, openmp.Meanwhile(l.meanwhile))
 	}
+	if l.noWait != nil {
+		clauses = append(clauses, l.noWait)
+	}
 	return clauses
 }
 
 // kernel books run as one call of a region, and adds up what its teams did with tasks.
 func (t *task) kernel(l *launch, run func()) {
 	t.fiber.Kernel(l.name, l.at, run)
+	t.addTaskMetrics(l)
+}
+
+func (t *task) addTaskMetrics(l *launch) {
 	for _, run := range l.log.Runs {
 		if m := (&gomp.TaskLog{Runs: []gomp.TaskRun{run}}).Metrics(); len(run.Threads) > 1 && m["tasks"] > 0 {
 			for _, name := range []string{"tasks", "steals", "response", "critical_path", "bound"} {

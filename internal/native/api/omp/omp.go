@@ -21,6 +21,9 @@ type runtime struct {
 	mpeIsShared bool
 	// offloads says that parallel constructs of the host go to the CPEs.
 	offloads bool
+	// unjoined is the region beside which the MPE goes on, if any, and taskGroups how many the MPE has open.
+	unjoined   *unjoined
+	taskGroups int
 
 	regions   map[uint64]*region // by the address of their descriptions
 	kernels   map[string]finding.Position
@@ -44,6 +47,8 @@ type task struct {
 	core            int
 	explicit, final bool
 	inLeague        bool
+	// prompt says that it runs where it was created, and that no event or graph needs its end.
+	prompt bool
 
 	// What the library's calls have asked of the next task or region.
 	pending   []gomp.TaskClause
@@ -81,7 +86,7 @@ func constructs() map[string]handler {
 		"teams.host":     hostTeams,
 		"parallel":       parallel,
 		"no-reduction":   noReduction,
-		"barrier":        action((*openmp.Thread).Barrier),
+		"barrier":        joining(action((*openmp.Thread).Barrier)),
 		"flush":          action((*openmp.Thread).Flush),
 		"single":         func(t *task, _ *process.Args) uint64 { return truth(t.thread.WinsSingle()) },
 		"broadcast":      func(t *task, a *process.Args) uint64 { return openmp.Broadcast(t.thread, a[0] != 0, a[1]) },

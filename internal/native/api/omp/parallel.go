@@ -25,7 +25,11 @@ func parallel(t *task, a *process.Args) uint64 {
 		return uint64(threads)
 	}
 	threads = min(threads, t.thread.MaxThreads())
-	t.thread.Parallel(threads, func(thread *openmp.Thread) { t.member(thread).run(function, argument) })
+	t.thread.Parallel(threads, func(thread *openmp.Thread) {
+		member := t.member(thread)
+		member.run(function, argument)
+		member.joinOwn()
+	})
 	return uint64(threads)
 }
 

@@ -12,11 +12,11 @@ import (
 
 const cpesPerGroup = chip.CPEs
 
-// The device numbers. There is one device, but SWGOMP gives 1 a meaning, so the host cannot have it.
+// The device numbers. SWGOMP gives 1 a meaning, so the CPEs count as two devices, and the host comes after them.
 const (
-	devices           = 1
+	devices           = 2
 	deviceStackInMain = 1
-	hostDevice        = 2
+	hostDevice        = devices
 
 	// GCC passes these for no device clause, and for if(false).
 	defaultDevice = -1
@@ -39,6 +39,7 @@ const (
 	onEveryCPE
 	countsCPEs
 	wasOnHost
+	inFortran
 )
 
 // region is a target construct of the source.
@@ -57,6 +58,7 @@ type launch struct {
 	device int
 	// meanwhile is what the MPE does beside it, if anything.
 	meanwhile func(*openmp.Thread)
+	noWait    gomp.RegionClause
 	log       gomp.TaskLog
 }
 
@@ -95,7 +97,11 @@ func target(t *task, a *process.Args) uint64 {
 		run = initial.runOnEveryCPE
 	}
 	t.takeMeanwhile(l)
-	t.kernel(l, run)
+	if noWait, depend := a[5] != 0, a[6]; noWait && t.mayGoOn(l) {
+		t.startKernel(l, depend, run)
+	} else {
+		t.kernel(l, run)
+	}
 	return 0
 }
 

@@ -1,6 +1,7 @@
 package omp
 
 import (
+	"iter"
 	goruntime "runtime"
 	"slices"
 	"unsafe"
@@ -35,10 +36,10 @@ func taskConstructs() map[string]handler {
 		"task":            explicitTask,
 		"task.empty":      emptyTask,
 		"taskloop.made":   func(t *task, _ *process.Args) uint64 { t.pending = nil; return 0 },
-		"taskwait":        schedulingPoint((*tasking.Thread).Wait),
+		"taskwait":        joining(schedulingPoint((*tasking.Thread).Wait)),
 		"taskyield":       schedulingPoint((*tasking.Thread).Yield),
-		"taskgroup.enter": schedulingPoint((*tasking.Thread).EnterGroup),
-		"taskgroup.leave": schedulingPoint((*tasking.Thread).LeaveGroup),
+		"taskgroup.enter": countingGroups(1, schedulingPoint((*tasking.Thread).EnterGroup)),
+		"taskgroup.leave": countingGroups(-1, schedulingPoint((*tasking.Thread).LeaveGroup)),
 	}
 }
 
@@ -73,6 +74,13 @@ func schedulingPoint(do func(*tasking.Thread)) handler {
 // emptyTask is a construct that has dependences and nothing to do.
 func emptyTask(t *task, a *process.Args) uint64 {
 	depend, deferred, caller := a[0], a[1] != 0, a[2]
+	if t.followsUnjoined(depend) {
+		if deferred { // whatever follows it follows the region
+			t.unjoined.dependences = append(t.unjoined.dependences, readDependences(depend)...)
+		} else {
+			t.fiber.Join()
+		}
+	}
 	if t.hasTasks() {
 		t.create(t.process.CallSite(caller), nil, t.dependences([]gomp.TaskClause{gomp.If(deferred)}, depend))
 	}
@@ -83,10 +91,13 @@ func emptyTask(t *task, a *process.Args) uint64 {
 func explicitTask(t *task, a *process.Args) uint64 {
 	c, block, address, reductions := process.At[creation](a[0]), a[1], a[2], a[3]
 	body, data, g := c.body, process.Bytes(address, c.size), t.recording
+	if t.followsUnjoined(c.depend) {
+		t.fiber.Join()
+	}
 	clauses := t.clausesOf(c, data)
 	child := &task{
 		runtime: t.runtime, controls: t.controls, explicit: true, final: t.final || c.traits&finalTask != 0,
-		meanwhile: t.meanwhile,
+		meanwhile: t.meanwhile, prompt: g == nil && len(t.pending) == 0 && (!t.explicit || t.prompt),
 	}
 	t.meanwhile = nil
 	if c.bounds == 0 {
@@ -113,6 +124,7 @@ func explicitTask(t *task, a *process.Args) uint64 {
 		}
 	}
 	t.create(t.process.CallSite(c.caller), openmp.Body(run), clauses)
+	child.prompt = false
 	return 0
 }
 
@@ -150,32 +162,45 @@ func pointsInto(data []byte, area layout.Area) bool {
 	return slices.ContainsFunc(unsafe.Slice((*uint64)(unsafe.Pointer(unsafe.SliceData(data))), len(data)/8), area.Holds)
 }
 
-// dependences adds those of GCC's list, which has a short and a long form. The
-// kinds that allow any order, mutexinoutset and inoutset, get program order.
+// dependences adds those of GCC's list.
 func (t *task) dependences(clauses []gomp.TaskClause, list uint64) []gomp.TaskClause {
-	const in = 1 // among the kinds of a depend object
-	if list == 0 {
-		return clauses
-	}
-	word := func(i uint64) uint64 { return *process.At[uint64](list + 8*i) }
-	first, count, writers, direct := uint64(2), word(0), word(1), word(0)
-	if count == 0 && word(1) != 0 {
-		first, count, writers = 5, word(1), word(2)+word(3)
-		direct = writers + word(4)
-	}
-	for i := range count {
-		address, writes := word(first+i), i < writers
-		if i >= direct {
-			object := process.At[[2]uint64](address)
-			address, writes = object[0], object[1] != in
-		}
-		if address == 0 && writes { // omp_all_memory
+	for d := range eachDependence(list) {
+		if d.address == 0 && d.writes { // omp_all_memory
 			t.thread.Tasks().Wait()
 			clauses = append(clauses, gomp.If(false))
 		}
-		clauses = append(clauses, tasking.Depend(address, writes))
+		clauses = append(clauses, tasking.Depend(d.address, d.writes))
 	}
 	return clauses
+}
+
+func readDependences(list uint64) []dependence { return slices.Collect(eachDependence(list)) }
+
+// eachDependence reads GCC's list, which has a short and a long form. The
+// kinds that allow any order, mutexinoutset and inoutset, get program order.
+func eachDependence(list uint64) iter.Seq[dependence] {
+	const in = 1 // among the kinds of a depend object
+	return func(yield func(dependence) bool) {
+		if list == 0 {
+			return
+		}
+		word := func(i uint64) uint64 { return *process.At[uint64](list + 8*i) }
+		first, count, writers, direct := uint64(2), word(0), word(1), word(0)
+		if count == 0 && word(1) != 0 {
+			first, count, writers = 5, word(1), word(2)+word(3)
+			direct = writers + word(4)
+		}
+		for i := range count {
+			d := dependence{word(first + i), i < writers}
+			if i >= direct {
+				object := process.At[[2]uint64](d.address)
+				d = dependence{object[0], object[1] != in}
+			}
+			if !yield(d) {
+				return
+			}
+		}
+	}
 }
 
 // create creates a task. With no body, it only waits.

@@ -8,6 +8,7 @@ enum {
   SWRUN_REGION_SPMD = 4,        /* the paper's dialect: its body runs on every CPE */
   SWRUN_REGION_COUNTS_CPES = 8, /* it asks how many threads there are */
   SWRUN_REGION_OF_HOST = 16,    /* it is a parallel construct, under --offload-parallel */
+  SWRUN_REGION_FORTRAN = 32,    /* its depend clauses may have been dropped */
 };
 
 /* A target region. The plugin puts one for each in the section swrun_regions. */

@@ -59,6 +59,15 @@ static void lend_to_teams(gimple *target, tree *clause, gimple_seq *before, gimp
   *clause = map;
 }
 
+// The MPE must wait for the region before it takes a variable back.
+static void drop_nowait(gimple *target) {
+  for (tree *clause = gimple_omp_target_clauses_ptr(target); *clause; clause = &OMP_CLAUSE_CHAIN(*clause))
+    if (OMP_CLAUSE_CODE(*clause) == OMP_CLAUSE_NOWAIT) {
+      *clause = OMP_CLAUSE_CHAIN(*clause);
+      return;
+    }
+}
+
 static tree lend_copies(gimple_stmt_iterator *at, bool *handled, walk_stmt_info *) {
   gimple *target = gsi_stmt(*at);
   if (gimple_code(target) != GIMPLE_OMP_TARGET || gimple_omp_target_kind(target) != GF_OMP_TARGET_KIND_REGION)
@@ -78,6 +87,7 @@ static tree lend_copies(gimple_stmt_iterator *at, bool *handled, walk_stmt_info 
   gbind *scope = gimple_build_bind(NULL_TREE, nullptr, NULL_TREE);
   pop_gimplify_context(scope);
   if (before) {
+    drop_nowait(target);
     gsi_replace(at, scope, false);
     gimple_bind_add_seq(scope, before);
     gimple_bind_add_stmt(scope, target);

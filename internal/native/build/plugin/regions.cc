@@ -64,7 +64,7 @@ static unsigned flags_of(cgraph_node *region) {
     flags |= SWRUN_REGION_SPMD;
   if (reaches(is_counting))
     flags |= SWRUN_REGION_COUNTS_CPES;
-  return flags;
+  return lang_GNU_Fortran() ? flags | SWRUN_REGION_FORTRAN : flags;
 }
 
 // The variables that the MPE hands to a region, in their order.

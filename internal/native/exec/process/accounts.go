@@ -22,6 +22,7 @@ type accounts struct {
 	enclosed bool   // by a call that is booked in place of its kernels
 	kernel   string // the latest
 	call     ledger.Call
+	wait     func() // for the kernel of StartKernel
 	metrics  map[string]float64
 
 	opened    engine.Time // when it began
@@ -55,6 +56,7 @@ func (f *Fiber) Kernel(name string, at finding.Position, run func()) {
 
 // Enclose books run as one kernel, whatever regions or spawns it opens, unless the CPEs are at work.
 func (f *Fiber) Enclose(name string, at finding.Position, run func()) {
+	f.Join()
 	a := &f.Process.accounts
 	if a.inKernel || a.enclosed {
 		run()
@@ -71,6 +73,7 @@ func (f *Fiber) Enclose(name string, at finding.Position, run func()) {
 
 // OpenKernel is the first half of Kernel, for one beside which the MPE goes on.
 func (f *Fiber) OpenKernel(name string, at finding.Position) {
+	f.Join()
 	a := &f.Process.accounts
 	if a.inKernel {
 		f.Crash(fmt.Sprintf("starts %s while the CPEs still run %s", name, a.kernel), "call athread_join first")
@@ -129,6 +132,7 @@ func (p *Process) Ledger() (l *ledger.Ledger, measuring bool) {
 func (p *Process) Ended() engine.Time { return p.accounts.end }
 
 func (f *Fiber) window() *accounts {
+	f.Join()
 	a := &f.Process.accounts
 	if a.inKernel || a.enclosed || !f.Core.IsMPE() {
 		f.Refuse("swrun_start and swrun_stop belong outside target regions and spawns")

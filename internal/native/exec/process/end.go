@@ -50,6 +50,7 @@ func (f *Fiber) Refuse(format string, args ...any) {
 
 // exiting lets the MPE go on into the exit handlers. In a kernel the run ends here, and they follow in Finish.
 func exiting(f *Fiber, a *Args) uint64 {
+	f.Join()
 	if p := f.Process; p.accounts.inKernel || p.atWork > 0 {
 		if f.Core.IsMPE() && p.accounts.inKernel &&
 			slices.ContainsFunc(p.cpes, func(cpe *Fiber) bool { return cpe != nil && cpe.Spawned }) {
@@ -65,6 +66,7 @@ func exiting(f *Fiber, a *Args) uint64 {
 }
 
 func exit(f *Fiber, a *Args) uint64 {
+	f.Join()
 	f.Core.SyncMachine()
 	if !f.Process.accounts.inKernel {
 		f.Process.reportLeaks()

@@ -43,7 +43,7 @@ static void device_memory(void) {
   CHECK(omp_target_memcpy_rect(corner, copy, sizeof(int), 2, volume, origin, offsets, volume, extents, host, device) == 0);
   CHECK(corner[0][0] == 6 && corner[1][0] == 10 && corner[1][1] == 99 && omp_target_is_present(grid, device));
   omp_target_free(copy, device);
-  CHECK(!omp_target_alloc(8, 7) && omp_get_num_devices() == 1);
+  CHECK(!omp_target_alloc(8, 7) && omp_get_num_devices() == omp_get_initial_device());
 
   omp_alloctrait_t aligned = {omp_atk_alignment, 4096};
   omp_allocator_handle_t allocator = omp_init_allocator(omp_default_mem_space, 1, &aligned);
