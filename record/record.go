@@ -74,13 +74,15 @@ type Record struct {
 
 // Settings is how the chip and the workload were set up.
 type Settings struct {
-	Ranks   int               `json:"ranks,omitempty"`
-	Groups  int               `json:"groups"`
-	CPEs    int               `json:"cpes"`
-	CacheKB int               `json:"cache_kb"`
-	Stack   string            `json:"stack"`
-	Size    string            `json:"size,omitempty"`
-	Options map[string]string `json:"options,omitempty"`
+	Ranks int `json:"ranks,omitempty"`
+	// RanksPerChip is 0 where each chip holds as many as fit.
+	RanksPerChip int               `json:"ranks_per_chip,omitempty"`
+	Groups       int               `json:"groups"`
+	CPEs         int               `json:"cpes"`
+	CacheKB      int               `json:"cache_kb"`
+	Stack        string            `json:"stack"`
+	Size         string            `json:"size,omitempty"`
+	Options      map[string]string `json:"options,omitempty"`
 	// Parameters holds the chip's values that differ from the built-in chip's.
 	Parameters map[string]float64 `json:"parameters,omitempty"`
 }

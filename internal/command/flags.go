@@ -87,6 +87,8 @@ func (f *flags) addCompiledFlags() {
 	set.Lookup("baseline").Hidden = f.cmd.Name() != "amdahl" // though SWRUN_FLAGS may hold it
 	set.Var(&count{value: 1, least: 1, store: into(&o.Ranks)},
 		"ranks", "run `N` MPI processes, each with its own core groups")
+	set.Var(&count{least: 1, store: into(&o.RanksPerChip)},
+		"ranks-per-chip", "put `N` MPI processes on each chip, and not as many as fit")
 	set.StringArrayVar(&o.Slave, "slave", nil, "compile this source `FILE` for the CPEs, as -mslave does")
 	set.Var(size(into(&o.Segments.ShareMB)), "share-size", "limit a core group's heap and globals to `MB`")
 	set.Var(size(func(mb int) { o.Segments.CrossMB = &mb }), "cross-size", "limit the cross segment to `MB`")

@@ -56,8 +56,10 @@ type Options struct {
 	// BaselineProgram is a program or source file that stands for the target in the baseline.
 	BaselineProgram string
 	// Ranks is the number of MPI processes. With 0 it is 1, or as many as the user's mpiexec has started.
-	Ranks    int
-	Segments Segments
+	Ranks int
+	// RanksPerChip is how many of them share a chip. With 0 it is as many as fit.
+	RanksPerChip int
+	Segments     Segments
 	// SharedKB is what each CPE gives to shared LDM, and SharedMode the vendor's number for who shares it.
 	SharedKB, SharedMode int
 }

@@ -2,7 +2,6 @@ package cg
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/engine"
@@ -111,7 +110,7 @@ func (q *queue) add(finish func(engine.Time)) func(engine.Time) {
 		own.over = true
 		for len(*q) > 0 && (*q)[0].over {
 			(*q)[0].finish(now)
-			*q = slices.Delete(*q, 0, 1)
+			(*q)[0], *q = nil, (*q)[1:]
 		}
 	}
 }

@@ -37,7 +37,7 @@ func newGroup(m *Machine, id int) *Group {
 		g.CPEs = append(g.CPEs, newCPE(g, cpe))
 	}
 	for cluster := range g.engines {
-		g.engines[cluster] = dma.NewEngine(c.DMA, g.timeline, g.controller)
+		g.engines[cluster] = dma.NewEngine(c.DMA, cluster, g.timeline, g.controller)
 	}
 	return g
 }

@@ -118,7 +118,9 @@ type DMA struct {
 	GetNS         float64 `toml:"get_ns" limit:"1..100000"`
 	PutNS         float64 `toml:"put_ns" limit:"1..100000"`
 	GetIntervalNS float64 `toml:"get_interval_ns" limit:"0..100000"` // between two gets that one engine takes on
-	RealignNS     float64 `toml:"realign_ns" limit:"0..100000"`      // added to a put that starts off a 64 B boundary
+	GetHopNS      float64 `toml:"get_hop_ns" limit:"0..10000"`       // added for each cluster to the left of the engine's
+	GetRampNS     float64 `toml:"get_ramp_ns" limit:"0..1000"`       // added for each of a get's blocks 2 to 8
+	RealignNS     float64 `toml:"realign_ns" limit:"0..100000"`      // for a put that starts inside 64 B and leaves them
 	GetBlockNS    float64 `toml:"get_block_ns" limit:"0.01..1000"`
 	PutBlockNS    float64 `toml:"put_block_ns" limit:"0.01..1000"`
 }
@@ -142,9 +144,10 @@ type Bus struct {
 
 // Sync is the cost of starting CPEs and of making them meet.
 type Sync struct {
-	SpawnNS       float64 `toml:"spawn_ns" limit:"1..1000000"`     // an empty spawn and join
-	BarrierCycles float64 `toml:"barrier_cycles" limit:"1..10000"` // a row sync plus a column sync
-	MailboxNS     float64 `toml:"mailbox_ns" limit:"1..100000"`    // the MPE reads or writes a word of a CPE's LDM
+	SpawnNS       float64 `toml:"spawn_ns" limit:"1..1000000"`       // an empty spawn and join
+	GroupSpawnNS  float64 `toml:"group_spawn_ns" limit:"0..1000000"` // added for each core group after the first
+	BarrierCycles float64 `toml:"barrier_cycles" limit:"1..10000"`   // a row sync plus a column sync
+	MailboxNS     float64 `toml:"mailbox_ns" limit:"1..100000"`      // the MPE reads or writes a word of a CPE's LDM
 }
 
 // Network is what MPI's messages cost, between the core groups of a chip and between chips.
@@ -155,4 +158,10 @@ type Network struct {
 	LinkNS     float64 `toml:"link_ns" limit:"1..1000000"`
 	LinkGBs    float64 `toml:"link_gbs" limit:"0.01..10000"`      // for one rank
 	EagerBytes int     `toml:"eager_bytes" limit:"0..1073741824"` // a longer send waits for its receive
+	// CollectiveNS is what a collective costs the MPE beyond a call.
+	CollectiveNS float64 `toml:"collective_ns" limit:"0..1000000"`
+	// ConnectNS is what a rank pays before it first deals with a rank on another chip.
+	ConnectNS float64 `toml:"connect_ns" limit:"0..1000000"`
+	// CopyGBs is how fast the MPE copies the pieces of a collective.
+	CopyGBs float64 `toml:"copy_gbs" limit:"0.01..10000"`
 }

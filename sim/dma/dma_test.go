@@ -40,7 +40,7 @@ func (r rig) finish(span Span, write bool, engines ...*Engine) (last engine.Time
 	return last
 }
 
-func (r rig) engine() *Engine { return NewEngine(testDMA, r.timeline, r.controller) }
+func (r rig) engine() *Engine { return NewEngine(testDMA, 0, r.timeline, r.controller) }
 
 func TestDemandFollowsTheBlocksTouched(t *testing.T) {
 	for name, c := range map[string]struct {
@@ -54,6 +54,7 @@ func TestDemandFollowsTheBlocksTouched(t *testing.T) {
 		"a column's get":        {Span{Size: 10 * 8, Block: 8, Gap: 2*block - 8}, false, 10, 10 * (5 + 2)},
 		"aligned put":           {Span{Size: 10 * block}, true, 10, 10 * 3},
 		"put of one word":       {Span{Size: 8}, true, 1, 13},
+		"put of three sectors":  {Span{Size: 96}, true, 1, 13},
 		"put across two halves": {Span{Offset: 56, Size: 16}, true, 1, 2 * 13},
 		"misaligned put":        {Span{Offset: 8, Size: 10 * block}, true, 11, 2*13 + 9*3 + 13},
 	} {
@@ -72,15 +73,45 @@ func TestALoneTransferTakesItsLatencyAndTheEnginesPace(t *testing.T) {
 		write bool
 		ns    float64
 	}{
-		"long get":       {Span{Size: 100 * block}, false, 200 + 99*4},
-		"one-block put":  {Span{Size: block}, true, 100},
-		"long put":       {Span{Size: 100 * block}, true, 100 + 99*6},
-		"misaligned put": {Span{Offset: 8, Size: 8}, true, 100 + 50},
+		"long get":        {Span{Size: 100 * block}, false, 200 + 99*4},
+		"one-block put":   {Span{Size: block}, true, 100},
+		"long put":        {Span{Size: 100 * block}, true, 100 + 99*6},
+		"misaligned put":  {Span{Offset: 8, Size: 64}, true, 100 + 50},
+		"put inside 64 B": {Span{Offset: 8, Size: 56}, true, 100},
 	} {
 		r := newRig()
 		got := r.finish(c.span, c.write, r.engine())
 		if got != engine.Nanoseconds(c.ns) {
 			t.Errorf("%s takes %d ps, want %v ns", name, got, c.ns)
+		}
+	}
+}
+
+func TestAGetPaysForItsClustersColumnAndItsFirstBurst(t *testing.T) {
+	p := testDMA
+	p.GetHopNS, p.GetRampNS = 15, 3
+	for cluster, hops := range map[int]float64{0: 0, 3: 3, 4: 0, 14: 2} {
+		for _, blocks := range []float64{5, 100} {
+			r := newRig()
+			got := r.finish(Span{Size: int64(blocks) * block}, false, NewEngine(p, cluster, r.timeline, r.controller))
+			if want := engine.Nanoseconds(200 + hops*15 + (blocks-1)*4 + min(blocks-1, burst-1)*3); got != want {
+				t.Errorf("%v blocks to cluster %d take %d ps, want %d", blocks, cluster, got, want)
+			}
+		}
+	}
+}
+
+func TestClosePiecesShareARowUnlessAnotherEngineIsAtWork(t *testing.T) {
+	const pieces = 16
+	for engines, rows := range map[int]float64{1: 1, 2: 2 * pieces} {
+		r := newRig()
+		all := []*Engine{r.engine(), r.engine()}
+		r.finish(Span{Size: pieces * 64, Block: 64, Gap: 64}, false, all[:engines]...)
+		if engines == 2 {
+			rows -= burst // the last burst is alone
+		}
+		if got, want := r.controller.Served[0], engine.Nanoseconds(rows*5+float64(engines)*pieces*2); got != want {
+			t.Errorf("%d engines ask for %d ps of service, want %d", engines, got, want)
 		}
 	}
 }

@@ -17,6 +17,7 @@ type Engine struct {
 	controller        *memory.Controller
 	get, put          direction
 	interval, realign engine.Time
+	ramp              engine.Time
 
 	queue   []transfer
 	first   int         // the transfer in hand
@@ -33,18 +34,21 @@ type transfer struct {
 	requests
 	done  func(engine.Time)
 	ready engine.Time
+	ramp  engine.Time // what the blocks of a get's first burst have added to its latency
 	ends  engine.Time // when the bursts so far will be complete
 }
 
-// NewEngine puts a DMA engine on a group's timeline.
-func NewEngine(p chip.DMA, timeline *engine.Timeline, controller *memory.Controller) *Engine {
+// NewEngine puts a cluster's DMA engine on a group's timeline.
+func NewEngine(p chip.DMA, cluster int, timeline *engine.Timeline, controller *memory.Controller) *Engine {
+	hops := float64(cluster % (chip.Columns / 2))
 	e := &Engine{
 		timeline:   timeline,
 		controller: controller,
-		get:        direction{engine.Nanoseconds(p.GetNS), engine.Nanoseconds(p.GetBlockNS)},
+		get:        direction{engine.Nanoseconds(p.GetNS + hops*p.GetHopNS), engine.Nanoseconds(p.GetBlockNS)},
 		put:        direction{engine.Nanoseconds(p.PutNS), engine.Nanoseconds(p.PutBlockNS)},
 		interval:   engine.Nanoseconds(p.GetIntervalNS),
 		realign:    engine.Nanoseconds(p.RealignNS),
+		ramp:       engine.Nanoseconds(p.GetRampNS),
 	}
 	e.slot = timeline.Add(e)
 	return e
@@ -76,6 +80,8 @@ func (e *Engine) takeOn() {
 	t := &e.queue[e.first]
 	if t.write {
 		e.controller.Putting++
+	} else {
+		e.controller.Getting++
 	}
 	e.timeline.Schedule(e.slot, max(t.ready, e.free))
 }
@@ -83,7 +89,8 @@ func (e *Engine) takeOn() {
 // Step sends the next burst of the transfer in hand.
 func (e *Engine) Step(now engine.Time) {
 	t := &e.queue[e.first]
-	addr := t.at
+	addr, isFirst := t.at, t.left == t.Size
+	t.alone = e.controller.Getting+e.controller.Putting == 1
 	blocks, service := t.take(burst, e.controller, e.controller.WholeWrite(e.controller.Putting))
 	remote := e.controller.Book(addr, blocks, service)
 	start := e.controller.Serve(now, service)
@@ -97,18 +104,29 @@ func (e *Engine) Step(now engine.Time) {
 	if !t.write {
 		flow = max(flow, service)
 	}
-	t.ends = max(t.ends, start+flow-way.perBlock+way.latency+remote)
+	if isFirst && !t.write {
+		t.ramp = engine.Time(blocks-1) * e.ramp
+	}
+	t.ends = max(t.ends, start+flow-way.perBlock+way.latency+t.ramp+remote)
 	if t.left > 0 {
 		e.timeline.Schedule(e.slot, e.free)
 		return
 	}
 	if t.write {
 		e.controller.Putting--
-		if t.addr%halfBytes != 0 {
-			t.ends += e.realign
-		}
+		t.ends += e.realignment(t.Place)
+	} else {
+		e.controller.Getting--
 	}
 	e.timeline.At(t.ends, t.done)
 	e.first++
 	e.takeOn()
+}
+
+// realignment is what a put pays if it starts off a 64 B boundary, and runs over the next.
+func (e *Engine) realignment(p Place) engine.Time {
+	if off := int64(p.addr % halfBytes); off == 0 || off+p.Size <= halfBytes {
+		return 0
+	}
+	return e.realign
 }

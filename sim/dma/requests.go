@@ -14,6 +14,7 @@ const halfBytes = memory.BlockBytes / 2
 type requests struct {
 	Place
 	write   bool
+	alone   bool // no other engine is at work
 	at      memory.Addr
 	left    int64 // of the span
 	inPiece int64 // left of the contiguous piece; 0 before it has begun
@@ -40,7 +41,7 @@ func (r *requests) take(limit int64, c *memory.Controller, wholeWrite engine.Tim
 		if begins {
 			r.inPiece = min(r.piece, r.left)
 		}
-		if begins && !r.write {
+		if begins && !r.write && !r.rowIsOpen() {
 			service += c.Row
 		}
 		block := r.at &^ (memory.BlockBytes - 1)
@@ -61,6 +62,9 @@ func (r *requests) take(limit int64, c *memory.Controller, wholeWrite engine.Tim
 	}
 	return blocks, service
 }
+
+// rowIsOpen reports whether a piece begins so near the last that it is in its row, which nobody has closed.
+func (r *requests) rowIsOpen() bool { return r.alone && r.left < r.Size && r.gap < memory.BlockBytes }
 
 // words is what the controller must write of a block. Where a piece begins in
 // the half in which the last one ended, and runs on to its end, the controller

@@ -21,21 +21,22 @@ type Format struct {
 	// Columns ends with the one that holds the measured figure.
 	Columns []string
 
-	chip  string // on which it was published
-	point func(*cells) Point
+	chip   string // on which it was published
+	point  func(*cells) Point
+	credit string // of those who published it, if they are not the chip's usual source
 }
 
 const largestTransfer = 1 << 20
 
 func formats() []Format {
-	return []Format{
+	return append([]Format{
 		{
 			Title: "Blocking DMA", Unit: "cycles", chip: "sw26010pro", point: dmaPoint,
 			Columns: []string{"op", "cpes", "bytes", "offset", "cycles"},
 			Parameters: []string{
 				"memory.read_ns", "memory.row_ns", "memory.write_ns", "memory.reopen_ns", "memory.partial_ns",
 				"dma.get_ns", "dma.put_ns", "dma.get_interval_ns", "dma.realign_ns", "dma.get_block_ns",
-				"dma.put_block_ns",
+				"dma.put_block_ns", "dma.get_hop_ns", "dma.get_ramp_ns",
 			},
 		},
 		{
@@ -66,7 +67,7 @@ func formats() []Format {
 			Title: "Instruction latency", Unit: "cycles", chip: "sw26010pro", point: instructionPoint,
 			Columns: []string{"core", "instruction", "cycles"}, Parameters: instructionParameters(),
 		},
-	}
+	}, communicationFormats()...)
 }
 
 func dmaPoint(c *cells) Point {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/swrun/swrun/athread"
 	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/model/pipeline"
 	"github.com/swrun/swrun/mem"
 )
 
@@ -93,6 +94,12 @@ func (r rmaLatency) run(m *athread.MPE) float64 {
 	})
 }
 
+// loopBack charges the control of a loop. The published times include it, and a program pays for its own.
+func loopBack(c *athread.CPE) {
+	control := []pipeline.Op{{Kind: pipeline.Int, Carried: []int{0}}, {Kind: pipeline.Branch, Needs: []int{0}}}
+	c.Sim().Compute(c.Sim().Pipeline.Price(pipeline.Block{Ops: control}).First, 0)
+}
+
 // rmaBandwidth has CPE 0 issue a window of puts to CPE 1, and wait for their
 // local replies. Its figure is bytes a cycle.
 type rmaBandwidth struct{ bytes, window int }
@@ -108,6 +115,7 @@ func (r rmaBandwidth) run(m *athread.MPE) float64 {
 			if c.ID() == 0 {
 				for range r.window {
 					c.RMAPut(1, buffer, buffer, sent, athread.Reply{})
+					loopBack(c)
 				}
 				c.Wait(sent, (round+1)*r.window)
 			}

@@ -41,9 +41,11 @@ func figure(x float64) string {
 
 func summaryRows(results []Result) [][]string {
 	row := func(name string, s Summary) []string {
-		return []string{name, strconv.Itoa(s.Points), report.Percent(s.Mean), report.Percent(s.Max)}
+		return []string{
+			name, strconv.Itoa(s.Points), report.Percent(s.Mean), report.Percent(s.Median), report.Percent(s.Max),
+		}
 	}
-	rows := [][]string{{"Set", "Points", "Mean error", "Largest"}}
+	rows := [][]string{{"Set", "Points", "Mean error", "Median", "Largest"}}
 	for _, r := range results {
 		rows = append(rows, row(r.Title+", "+r.Chip, Summarise(r)))
 	}

@@ -3,6 +3,7 @@
 package validate
 
 import (
+	"cmp"
 	"embed"
 	"fmt"
 	"io"
@@ -67,7 +68,7 @@ func Published() ([]Set, error) {
 		if err != nil {
 			return nil, err
 		}
-		set.Credit = credits[set.Chip]
+		set.Credit = cmp.Or(set.credit, credits[set.Chip])
 		sets = append(sets, set)
 	}
 	return sets, nil

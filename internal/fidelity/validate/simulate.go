@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"runtime"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -36,6 +37,9 @@ func (p Point) simulate(ctx context.Context, c chip.Chip) (figure float64, err e
 	if _, cached := p.method.(latency); !cached {
 		config.CacheKB = new(0)
 	}
+	if l, isLaunch := p.method.(launch); isLaunch {
+		config.Groups = l.groups
+	}
 	process, err := gofront.NewProcess(config, nil)
 	if err != nil {
 		return 0, err
@@ -60,19 +64,25 @@ func (r Result) Error(point int) float64 { return r.Simulated[point]/r.Points[po
 
 // Summary is the size of the errors over some points.
 type Summary struct {
-	Points    int
-	Mean, Max float64
+	Points            int
+	Mean, Median, Max float64
 }
 
 // Summarise pools the points of the results.
 func Summarise(results ...Result) Summary {
 	var s Summary
+	var sizes []float64
 	for _, r := range results {
 		for i := range r.Points {
 			size := math.Abs(r.Error(i))
+			sizes = append(sizes, size)
 			s.Points, s.Mean, s.Max = s.Points+1, s.Mean+size, max(s.Max, size)
 		}
 	}
 	s.Mean /= float64(max(s.Points, 1))
+	if sizes != nil {
+		slices.Sort(sizes)
+		s.Median = (sizes[(len(sizes)-1)/2] + sizes[len(sizes)/2]) / 2
+	}
 	return s
 }

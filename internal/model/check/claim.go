@@ -37,16 +37,34 @@ func (c *Core) Claim(t *Transfer, span dma.Span, write bool, reply memory.Addr) 
 	cl.to = cl.from + memory.Addr(span.Size)
 	c.claims = slices.DeleteFunc(c.claims, func(old *Claim) bool { return c.replaces(cl, old) })
 	if len(c.claims) >= mostClaims {
-		oldest := c.claims[:mostClaims/2]
-		c.retire(func(old *Claim) bool { return old.landed && slices.Contains(oldest, old) })
+		c.retireOldest()
 	}
 	c.checkClaims(cl.issuer, cl.site, memory.Range(cl.from, span.Size), write)
+	if last := len(c.claims) - 1; last >= 0 && cl.refills(c.claims[last]) {
+		c.complete(c.claims[last])
+		c.claims = c.claims[:last]
+	}
 	c.claims = append(c.claims, cl)
 	c.replies[reply] = true
 	if cl.issuer != c && c.history != nil {
 		c.checkHistory(cl)
 	}
 	return cl
+}
+
+// retireOldest counts half of the claims as waited for, landed or not: a CPE can issue far faster than they land.
+func (c *Core) retireOldest() {
+	for _, old := range c.claims[:mostClaims/2] {
+		c.complete(old)
+	}
+	c.claims = slices.Delete(c.claims, 0, mostClaims/2)
+}
+
+// refills reports whether a get repeats one that is not waited for. That is a
+// race already, and the later one can stand for both.
+func (cl *Claim) refills(old *Claim) bool {
+	return cl.isDMA() && cl.write && old.write && old.issuer == cl.issuer && old.site == cl.site &&
+		old.from == cl.from && old.to == cl.to && old.Reply == cl.Reply
 }
 
 // replaces reports whether a new claim leaves no need for an old one.

@@ -17,8 +17,8 @@ type Controller struct {
 	Partial engine.Time // service of each half touched in a partly written grain
 	Remote  engine.Time // added to the latency when the home is another group
 
-	// Putting counts the DMA engines that are in the middle of a put.
-	Putting int
+	// Putting and Getting count the DMA engines that are in the middle of a put, and of a get.
+	Putting, Getting int
 	// Served is the service asked of each home group so far.
 	Served []engine.Time
 	// Bytes is all traffic so far, in whole blocks.
@@ -83,6 +83,9 @@ func (c *Controller) WriteService(words uint32, whole engine.Time) engine.Time {
 	if words == ^uint32(0) {
 		return whole
 	}
+	if words != 0 && !c.halfGrain && inWholeSectors(words) {
+		return c.Partial
+	}
 	var service engine.Time
 	for _, half := range [...]uint16{uint16(words), uint16(words >> 16)} {
 		switch {
@@ -94,3 +97,7 @@ func (c *Controller) WriteService(words uint32, whole engine.Time) engine.Time {
 	}
 	return service
 }
+
+// inWholeSectors reports whether each 32 B of a block is written whole or not at all.
+// One read then does for both halves.
+func inWholeSectors(words uint32) bool { return words == (words&0x01010101)*0xff }

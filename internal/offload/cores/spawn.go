@@ -39,7 +39,8 @@ func (m *MPE) SpawnOn(l Launch, kernel func(*CPE)) {
 	m.joining = 0
 	if !l.Instant {
 		// The chip's figure is for a whole spawn and join, so the Watch is part of it.
-		half := engine.Nanoseconds(sync.SpawnNS) / 2
+		others := float64(bits.OnesCount64(l.Groups) - 1)
+		half := engine.Nanoseconds(sync.SpawnNS+others*sync.GroupSpawnNS) / 2
 		m.joining = max(0, half-engine.Nanoseconds(sync.MailboxNS))
 		sim.Idle(half)
 	}

@@ -72,7 +72,7 @@ func (r *Rank) enter(f *process.Fiber, a *process.Args) uint64 {
 	}
 	f.Core.Announce(cg.Event{Kind: cg.Sleeps, At: r.began.At, Name: r.current.Name})
 	if !r.current.free && !r.current.untimed {
-		r.reach(r.began, r.began.plus(r.network.overhead()))
+		r.reach(r.began, r.began.plus(r.network.Overhead()))
 	}
 	return 0
 }

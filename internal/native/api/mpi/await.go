@@ -134,7 +134,7 @@ func (r *Rank) isStillToCome(op *operation) bool {
 	if op.done.At <= r.now().At {
 		return false
 	}
-	r.reach(op.ready, r.now().plus(r.network.overhead()))
+	r.reach(op.ready, r.now().plus(r.network.Overhead()))
 	return true
 }
 
@@ -172,7 +172,7 @@ func (r *Rank) collect(f *process.Fiber, op *operation) {
 	delete(r.operations, op.address)
 	msg := op.message
 	if op.kind == receive && msg.Meets { // long messages come in one after another
-		r.inFree = later(op.done, r.inFree.plus(r.network.between(r.Rank, int(msg.From)).transfer(msg.Bytes)))
+		r.inFree = later(op.done, r.inFree.plus(r.network.To(int(msg.From)).Transfer(msg.Bytes)))
 		op.done = r.inFree
 	}
 	r.reach(op.ready, op.done)

@@ -1,5 +1,11 @@
 package mpi
 
+import (
+	"regexp"
+
+	"github.com/swrun/swrun/internal/model/network"
+)
+
 // openCollective is a collective as its leader, the group's first member, sees it.
 type openCollective struct {
 	ranks   []int
@@ -41,25 +47,35 @@ func (r *Rank) arrived(msg notice) {
 	}
 }
 
+// varyingCall matches the collectives whose pieces may differ in size.
+var varyingCall = regexp.MustCompile(`(?i)(gather|scatter|alltoall)v`)
+
+func (op *operation) asCollective(bytes int64) network.Collective {
+	return network.Collective{
+		Tree: op.group.tree, Pattern: op.pattern, Varying: varyingCall.MatchString(op.name),
+		IsRoot: int(op.peer) == op.group.own, Bytes: bytes,
+	}
+}
+
 // released times a collective. A rank waits only for those that its data comes from.
 func (r *Rank) released(msg notice) {
 	op := r.awaited[msg.Meeting]
 	delete(r.awaited, msg.Meeting)
-	if op.pattern == rollCall {
+	if op.pattern == network.RollCall {
 		op.time(op.posted, op.posted)
 		return
 	}
 	t, isRoot := op.group.tree, int(op.peer) == op.group.own
-	fromRoot, toRoot := op.pattern == broadcast || op.pattern == scatter, op.pattern == reduce || op.pattern == gather
-	stream := r.network.stream(t, op.pattern, msg.Bytes)
+	fromRoot, toRoot := op.pattern.FromRoot(), op.pattern.ToRoot()
+	stream := r.network.Stream(op.asCollective(msg.Bytes))
 	switch {
 	case fromRoot && isRoot:
 		op.time(op.posted, op.posted.plus(stream))
 	case fromRoot:
-		op.time(msg.Done, later(msg.Done.plus(t.latency+stream), op.posted.plus(t.transfer(op.bytes))))
+		op.time(msg.Done, later(msg.Done.plus(t.Latency+stream), op.posted.plus(t.Transfer(op.bytes))))
 	case toRoot && !isRoot:
-		op.time(op.posted, op.posted.plus(t.transfer(op.bytes)))
+		op.time(op.posted, op.posted.plus(t.Transfer(op.bytes)))
 	default:
-		op.time(msg.Ready, msg.Ready.plus(t.latency+stream))
+		op.time(msg.Ready, msg.Ready.plus(t.Latency+stream))
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"hash/fnv"
 	"slices"
 
+	"github.com/swrun/swrun/internal/model/network"
 	"github.com/swrun/swrun/internal/native/exec/process"
 )
 
@@ -16,7 +17,7 @@ type group struct {
 	members, peers []int
 	everyone       []int // of both groups, in the same order on all
 	own            int   // this rank's place among the members
-	tree           tree
+	tree           network.Tree
 	collectives    int64
 }
 
@@ -49,7 +50,7 @@ func (r *Rank) newGroup(_ *process.Fiber, a *process.Args) uint64 {
 	} else if known := slices.IndexFunc(r.groups, func(other *group) bool { return other.id == g.id }); known >= 0 {
 		return uint64(known)
 	}
-	g.tree = r.network.treeOf(members)
+	g.tree = r.network.TreeOf(members)
 	r.groups = append(r.groups, g)
 	return uint64(len(r.groups) - 1)
 }

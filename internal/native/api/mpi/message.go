@@ -26,12 +26,12 @@ type mailbox struct {
 
 func (r *Rank) send(op *operation) {
 	to := op.group.peers[op.peer]
-	way := r.network.between(r.Rank, to)
+	way := r.network.To(to)
 	r.sends++
-	r.outFree = later(r.outFree, op.posted).plus(way.transfer(op.bytes))
+	r.outFree = later(r.outFree, op.posted).plus(way.Transfer(op.bytes))
 	msg := notice{
 		Subject: stamp, Meeting: meeting{op.group.id, op.tag, r.sends}, Source: int64(op.group.own),
-		Bytes: op.bytes, Meets: op.kind == meetingSend, Ready: op.posted, Done: r.outFree.plus(way.latency),
+		Bytes: op.bytes, Meets: op.kind == meetingSend, Ready: op.posted, Done: r.outFree.plus(way.Latency),
 	}
 	if msg.Meets {
 		r.awaited[msg.Meeting] = op
@@ -127,8 +127,8 @@ func (r *Rank) deliver(op *operation, msg notice) {
 	op.written.bytes = min(op.written.bytes, uint64(msg.Bytes))
 	op.time(msg.Ready, msg.Done)
 	if msg.Meets {
-		way := r.network.between(r.Rank, int(msg.From))
-		op.done = later(msg.Done, op.posted.plus(way.transfer(msg.Bytes))).plus(2 * way.latency)
+		way := r.network.To(int(msg.From))
+		op.done = later(msg.Done, op.posted.plus(way.Transfer(msg.Bytes))).plus(2 * way.Latency)
 		r.post(int(msg.From), notice{Subject: receipt, Meeting: msg.Meeting, Ready: op.posted, Done: op.done}, nil)
 	}
 }
@@ -145,7 +145,7 @@ func (r *Rank) probe(f *process.Fiber, a *process.Args) uint64 {
 		}
 		op.time(op.message.Ready, op.message.Done)
 		if op.message.Meets { // only the request to send has to come
-			op.done = op.ready.plus(r.network.between(r.Rank, int(op.message.From)).latency)
+			op.done = op.ready.plus(r.network.To(int(op.message.From)).Latency)
 		}
 		return !r.settling, nil
 	}

@@ -11,14 +11,18 @@ import (
 	"unsafe"
 
 	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/model/network"
 	"github.com/swrun/swrun/internal/native/exec/process"
 )
 
 // Rank is one process of a job.
 type Rank struct {
 	Place
+	// PerChip is the number of ranks on each chip, or 0 for as many as fit.
+	PerChip int
+
 	p       *process.Process
-	network network
+	network *network.Port
 	wire    *wire // nil unless the program uses MPI
 
 	initialised, finalised bool
@@ -57,13 +61,18 @@ func NewRank(at Place) *Rank {
 
 // Attach is the process.Service that serves the layer.
 func (r *Rank) Attach(p *process.Process) error {
-	r.p, r.network, p.SpinsOnMessages = p, newNetwork(p.Config), r.spin
+	if fit := p.Config.Chip.Layout.Groups / p.Config.Groups; r.PerChip > fit {
+		return fmt.Errorf("cannot put %d ranks on a chip: the %s has %d core groups, and each rank takes %d",
+			r.PerChip, p.Config.Chip.Name, p.Config.Chip.Layout.Groups, p.Config.Groups)
+	}
+	job := network.Job{Ranks: r.Ranks, Groups: p.Config.Groups, PerChip: r.PerChip}
+	r.p, r.network, p.SpinsOnMessages = p, network.NewPort(p.Config.Chip, job, r.Rank), r.spin
 	for name, h := range map[string]process.Handler{
 		"join": r.join, "init": r.init, "finalize": r.finalize, "abort": r.abort, "error": r.fail,
 		"enter": r.enter, "leave": r.leave, "other": r.other, "local": r.local, "group": r.newGroup,
 		"start": r.start, "await-all": r.awaitAll, "await-any": r.awaitAny, "probe": r.probe,
 		"cancel": r.cancel, "abandon": r.abandon, "open-epoch": r.openEpoch, "close-epoch": r.closeEpoch,
-		"chip": func(*process.Fiber, *process.Args) uint64 { return uint64(r.network.chipOf(r.Rank)) },
+		"chip": func(*process.Fiber, *process.Args) uint64 { return uint64(r.network.ChipOf(r.Rank)) },
 	} {
 		p.Serve("mpi."+name, h)
 	}
@@ -78,7 +87,7 @@ func (r *Rank) join(f *process.Fiber, a *process.Args) uint64 {
 	r.wire = newWire(*process.At[entries](a[0]), func(function uint64, args ...uint64) uint64 {
 		return f.Call(r.p.Machine.MPE, process.MainStack, function, args...)
 	})
-	return uint64(r.network.EagerBytes)
+	return uint64(r.p.Config.Chip.Network.EagerBytes)
 }
 
 func (r *Rank) init(f *process.Fiber, _ *process.Args) uint64 {

@@ -77,7 +77,8 @@ func TestC(t *testing.T) {
 func (c cases) followTheModel(t *testing.T) {
 	const call, near, far, long = 500, 3000, 7000, (1 << 20) / 2 // in ns; the last is a megabyte at 2 GB/s
 	result, _ := c.run(t, "times", "--set=layout.groups=2", "--set=network.call_ns=500",
-		"--set=network.chip_ns=3000", "--set=network.link_ns=7000", "--set=network.link_gbs=2")
+		"--set=network.chip_ns=3000", "--set=network.link_ns=7000", "--set=network.link_gbs=2",
+		"--set=network.collective_ns=0")
 	measured := map[string]float64{}
 	for line := range strings.Lines(succeed(t, result).Stdout) {
 		words := strings.Fields(line)

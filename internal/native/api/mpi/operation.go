@@ -3,7 +3,9 @@ package mpi
 import (
 	"fmt"
 
+	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/model/network"
 	"github.com/swrun/swrun/internal/native/exec/layout"
 	"github.com/swrun/swrun/internal/native/exec/process"
 )
@@ -30,7 +32,7 @@ type description struct {
 	groupNumber   int64
 	peer, tag     int64
 	bytes         int64
-	pattern       pattern
+	pattern       network.Pattern
 	read, written span
 }
 
@@ -77,7 +79,9 @@ func (r *Rank) start(f *process.Fiber, a *process.Args) uint64 {
 		return 0
 	}
 	r.touch(f, op.read, op.kind == eagerSend, false)
-	op.group, op.posted = r.groups[op.groupNumber], r.now()
+	op.group = r.groups[op.groupNumber]
+	r.reach(instant{}, r.now().plus(r.preparation(op)))
+	op.posted = r.now()
 	switch op.kind {
 	case receive:
 		r.expect(op)
@@ -87,6 +91,18 @@ func (r *Rank) start(f *process.Fiber, a *process.Args) uint64 {
 		r.send(op)
 	}
 	return 0
+}
+
+// preparation is what an operation costs the MPE beyond its call.
+func (r *Rank) preparation(op *operation) engine.Time {
+	switch op.kind {
+	case receive:
+		return 0
+	case collective:
+		return r.network.Prepare(op.asCollective(op.bytes))
+	default:
+		return r.network.Connect(op.group.peers[op.peer])
+	}
 }
 
 // touch shows a buffer to the race check. One that the MPE copies also goes through its caches.

@@ -95,6 +95,15 @@ func (j Job) processes() int {
 	return max(j.numbers["-N"], 1) * max(j.numbers["-np"], 1)
 }
 
+// perNode is the number of processes on each node, or 0 if the job leaves that open.
+func (j Job) perNode() int {
+	nodes := j.numbers["-N"]
+	if j.numbers["-np"] > 0 || nodes == 0 {
+		return j.numbers["-np"]
+	}
+	return (j.processes() + nodes - 1) / nodes
+}
+
 // Flags are those with which swrun run does the job, for a program that was built for the named chip.
 func (j Job) Flags(builtFor string) []string {
 	flags, numbers := []string{"--stack=main"}, map[string]int{}
@@ -103,6 +112,9 @@ func (j Job) Flags(builtFor string) []string {
 	}
 	if n := j.processes(); n > 1 {
 		flags = append(flags, fmt.Sprintf("--ranks=%d", n))
+		if j.perNode() > 0 {
+			flags = append(flags, fmt.Sprintf("--ranks-per-chip=%d", j.perNode()))
+		}
 	}
 	if builtFor == chip.DefaultName {
 		maps.Copy(numbers, secondChipDefaults)

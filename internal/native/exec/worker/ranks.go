@@ -65,7 +65,7 @@ func (o Order) merge(results []*Result) (Result, error) {
 		all.Status = results[culprit].Status
 	}
 	all.Record = ledger.MergeRanks(records, len(results))
-	all.Record.Status = all.Status
+	all.Record.Status, all.Record.Settings.RanksPerChip = all.Status, o.Options.RanksPerChip
 	return all, nil
 }
 

@@ -80,6 +80,7 @@ func work(folder string) error {
 		return err
 	}
 	rank := mpi.NewRank(order.place())
+	rank.PerChip = order.Options.RanksPerChip
 	if traced {
 		file, err := os.Create(fileOf(folder, rank.Rank, traceFile))
 		if err != nil {

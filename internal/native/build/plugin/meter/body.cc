@@ -19,6 +19,15 @@ bool lives_on_stack(tree value) {
          !DECL_REGISTER(SSA_NAME_VAR(value)) && !DECL_IN_SYSTEM_HEADER(SSA_NAME_VAR(value));
 }
 
+// The chip's measured cost of issuing a DMA or RMA, and of waiting for it, includes the call.
+bool is_transfer(const std::string &callee) {
+  for (const char *start : {"swrun_dma", "swrun_rma", "swrun_wait", "swrun_issue_dma", "swrun_asm_dma", "swrun_asm_rma",
+                            "crts_dma_", "crts_rma_", "athread_dma_", "athread_rma_"})
+    if (startswith(callee.c_str(), start))
+      return true;
+  return callee == "athread_get" || callee == "athread_put" || callee == "athread_get_" || callee == "athread_put_";
+}
+
 std::vector<const char *> instructions_of(gcall *call) {
   if (has_vector_instructions(call))
     return vector_instructions(call);
@@ -28,6 +37,8 @@ std::vector<const char *> instructions_of(gcall *call) {
   if (math)
     return {math};
   Role role = role_of(call);
+  if (role == Role::call && is_transfer(callee_of(call)))
+    return {"int"};
   if (role == Role::call || role == Role::routine)
     return {"call"};
   if (!gimple_call_lhs(call) || is_simple_builtin(gimple_call_fndecl(call)))
