@@ -59,7 +59,8 @@ func TestLatencies(t *testing.T) {
 	simtest.Near(t, "a small put", got, p.DMA.IssueCycles*cycle+p.DMA.PutNS, 1e-3)
 
 	got = nanoseconds(t, one, 512*blockBytes, func(c *athread.CPE, ldm, main mem.Span) { c.Get(ldm, main) })
-	simtest.Near(t, "a long get", got, p.DMA.IssueCycles*cycle+p.DMA.GetNS+511*p.DMA.GetBlockNS, 5e-3)
+	simtest.Near(t, "a long get", got,
+		p.DMA.IssueCycles*cycle+p.DMA.GetNS+7*p.DMA.GetRampNS+511*p.DMA.GetBlockNS, 5e-3)
 
 	got = nanoseconds(t, cg.Config{}, blockBytes, func(c *athread.CPE, ldm, _ mem.Span) {
 		arrived := c.Reply()
@@ -144,7 +145,7 @@ func TestAnotherGroupsMemoryIsFartherAndItsControllerIsShared(t *testing.T) {
 					c.Get(tile.Span(0, bytes), field.Span(home(c)*share+share/2, bytes))
 				}
 			})
-			return 1e9*(m.Seconds()-start) - p.Sync.SpawnNS
+			return 1e9*(m.Seconds()-start) - p.Sync.SpawnNS - 5*p.Sync.GroupSpawnNS
 		}
 		own, last := (*athread.CPE).Group, func(*athread.CPE) int { return 5 }
 		simtest.Near(t, "a remote get's extra latency",

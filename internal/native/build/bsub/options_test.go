@@ -13,7 +13,10 @@ func TestOptionsBecomeFlags(t *testing.T) {
 			"--stack=ldm --cross-size=7 --host-stack=8 --priv-size=6 --share-size=9", "a"},
 		{"-cgsp 7 -mpecg 6 -cache_size 0 -ldm_share_mode 5 -ldm_share_size 4 a", "",
 			"--stack=main --cache=0 --cpes=7 --ldm-share-mode=5 --ldm-share-size=4 --groups=6", "a"},
-		{"-N 2 -np 6 a", "", "--stack=main --ranks=12", "a"},
+		{"-N 2 -np 6 a", "", "--stack=main --ranks=12 --ranks-per-chip=6", "a"},
+		{"-N 4 a", "", "--stack=main --ranks=4 --ranks-per-chip=1", "a"},
+		{"-N 3 -n 8 a", "", "--stack=main --ranks=8 --ranks-per-chip=3", "a"},
+		{"-n 8 a", "", "--stack=main --ranks=8", "a"},
 		{"-swrunarg -b -p -m 1 -perf -sw3runarg -n -n 1 -np 6 a", "", "--stack=main", "a"},
 	} {
 		job, err := Parse(strings.Fields(c.line))
