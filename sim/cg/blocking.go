@@ -2,6 +2,7 @@ package cg
 
 import (
 	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/sim/dma"
 )
 
@@ -22,7 +23,7 @@ type loggedDMA struct {
 
 // FinishDMA makes a transfer with no other receivers, and waits for it. Its reply word is the runtime's own.
 func (c *Core) FinishDMA(d DMA) {
-	if !c.mayLog(d) {
+	if !c.mayLog() {
 		c.LDM.SetWord(d.Reply, 0)
 		c.StartDMA(d)
 		c.WaitReply(d.Reply, 1)
@@ -32,17 +33,48 @@ func (c *Core) FinishDMA(d DMA) {
 	if c.Audit != nil {
 		c.Audit.Await(due)
 	}
-	c.Check.BlockingDMA(d.Site, d.Local, d.Main, d.Put)
 	c.replyLoads = replyLoads{}
+	if d.Main.Size <= signalBytes {
+		c.finishSmall(&d)
+		return
+	}
+	c.Check.BlockingDMA(d.Site, d.Local, d.Main, d.Put)
 	d.move(c, nil)
+	c.logDMA(&d)
+}
+
+func (c *Core) logDMA(d *DMA) {
 	c.logged = append(c.logged, loggedDMA{d.Main.Place(), d.Put})
 	c.Request(byDMA, 0)
 }
 
+// finishSmall moves the bytes when their time has come, since another core may take them for a signal.
+func (c *Core) finishSmall(d *DMA) {
+	c.logDMA(d)
+	c.Sync()
+	words := c.machine.syncWordsIn(d.Main)
+	if len(words) == 0 {
+		c.Check.BlockingDMA(d.Site, d.Local, d.Main, d.Put)
+	} else {
+		c.SyncMachine()
+		c.Check.TouchLDM(d.Site, memory.Range(d.Local.Addr(), d.Local.Size), !d.Put)
+	}
+	d.move(c, nil)
+	for _, w := range words {
+		if d.Put {
+			w.released = c.Check.ReleaseInto(w.released)
+			w.Notify(c.now)
+		} else {
+			c.Check.Acquire(w.released)
+		}
+	}
+	c.machine.wakePollers(c.now)
+}
+
 // mayLog reports whether nothing could tell when the bytes move: neither a fault,
-// nor a core that takes them for a signal, nor another transfer of this CPE's.
-func (c *Core) mayLog(d DMA) bool {
-	return !c.machine.together && d.Main.Size > signalBytes && c.flying == 0 && !c.Check.HasUnwaitedDMA()
+// nor another transfer of this CPE's.
+func (c *Core) mayLog() bool {
+	return !c.machine.together && c.flying == 0 && !c.Check.HasUnwaitedDMA()
 }
 
 func (c *actor) beginDMA(now engine.Time) {
