@@ -56,10 +56,13 @@ void rma_stream(struct job *in_memory) {
   const struct job job = begin(in_memory);
   double cycles = 0;
   int puts = 0;
-  if (CRTS_tid == 0 && job.window == 1)
-    TIME(cycles, now, job.repeats, (SEND(1), CRTS_rma_wait_value(&sent, ++puts)));
-  else if (CRTS_tid == 0)
-    TIME(cycles, now, job.repeats, { UNROLL(SEND(1)); CRTS_rma_wait_value(&sent, puts += UNROLLED); });
+  if (CRTS_tid == 0) /* the method includes the control of this loop */
+    TIME(cycles, now, job.repeats, {
+      int unsent = job.window;
+      do SEND(1);
+      while (--unsent);
+      CRTS_rma_wait_value(&sent, puts += job.window);
+    });
   else if (CRTS_tid == 1)
     CRTS_rma_wait_value(&arrived, (job.repeats + UNROLLED - 1) / UNROLLED * UNROLLED * job.window);
   end(cycles);
