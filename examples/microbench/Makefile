@@ -16,5 +16,21 @@ slave.o: slave.c bench.h chains.h
 run: microbench
 	bsub -I -b -q $(QUEUE) -n 1 -cgsp 64 -cache_size 32 -share_size 1024 -host_stack 256 ./microbench $(EFFORT)
 
+launch: launch.c slave.o
+	sw9gcc -mhost $(CFLAGS) -c $<
+	sw9gcc -mhybrid launch.o slave.o -o $@ -lm_slave -lm
+
+collectives: collectives.c
+	mpicc -mhost $(CFLAGS) -c $<
+	mpicc -mhybrid collectives.o -o $@
+
+# These need a whole chip, and several nodes: with fewer than 8 no connection shows.
+NODES = 16
+run-launch: launch
+	bsub -I -b -q $(QUEUE) -n 1 -cgsp 64 -mpecg 6 -cache_size 32 ./launch 6
+
+run-collectives: collectives
+	bsub -I -q $(QUEUE) -N $(NODES) -share_size 1024 ./collectives
+
 clean:
-	rm -f microbench host.o slave.o
+	rm -f launch launch.o collectives collectives.o microbench host.o slave.o

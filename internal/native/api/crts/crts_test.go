@@ -10,6 +10,7 @@ import (
 
 	"github.com/swrun/swrun/internal/testkit/nativetest"
 	"github.com/swrun/swrun/record"
+	"github.com/swrun/swrun/sim/chip"
 )
 
 // build links sources of testdata into "program" in a new folder. Those with "slave" in their names are the CPEs'.
@@ -82,8 +83,8 @@ func TestTheSW26010prosInterface(t *testing.T) {
 	if k.Calls != 2 || k.File != "pro_slave.c" || k.Line != lineOf(t, k.File, "void storage(void *second) {") {
 		t.Errorf("the ledger has %+v", k)
 	}
-	if k.Seconds < 2*rec.Launch.SpawnSeconds*0.99 {
-		t.Errorf("two spawns take %g s, but one costs %g", k.Seconds, rec.Launch.SpawnSeconds)
+	if spawn := chip.Default().Sync.SpawnNS / 1e9; k.Seconds < 2*spawn*0.99 {
+		t.Errorf("two spawns on one group take %g s, but one costs %g", k.Seconds, spawn)
 	}
 	if bytes := kernel(t, rec, "strides").DMABytes; bytes != 2*64*64*8 {
 		t.Errorf("a copy of 32 KB moves %d bytes by DMA", bytes)
