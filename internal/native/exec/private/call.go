@@ -37,6 +37,8 @@ func (c *call) redirect() error {
 	case reads:
 		c.WantsInput()
 		return nil
+	case reaches:
+		return c.contain(c)
 	case tellsFolder:
 		return c.tellFolder()
 	}
@@ -189,9 +191,14 @@ func (c *call) point(o operand, path string) error {
 	if found, err := stat(c.unaided[o]); err == nil && os.SameFile(found, wanted) && !isAboutProcess(c.unaided[o]) {
 		return nil
 	}
-	c.scratch -= uint64(len(path) + 1)
-	*c.regs.arg(o.path) = c.scratch
-	_, err := unix.PtracePokeData(c.thread, uintptr(c.scratch), append([]byte(path), 0))
+	return c.pass(o.path, append([]byte(path), 0))
+}
+
+// pass makes an argument point to a copy of data, which is then at c.scratch.
+func (c *call) pass(argument int, data []byte) error {
+	c.scratch -= uint64(len(data))
+	*c.regs.arg(argument) = c.scratch
+	_, err := unix.PtracePokeData(c.thread, uintptr(c.scratch), data)
 	return err
 }
 

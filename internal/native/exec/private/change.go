@@ -5,6 +5,7 @@ package private
 import (
 	"io/fs"
 	"os"
+	"strings"
 
 	"golang.org/x/sys/unix"
 )
@@ -94,7 +95,7 @@ func (t *tree) open(p place, flags uint64) (path string, opened func(), err erro
 	switch mode := n.mode(); {
 	case mode&fs.ModeNamedPipe != 0 && !writes:
 		return "", nil, errNamedPipe
-	case mode&fs.ModeNamedPipe != 0 || n.backing == "/dev/tty" && writes:
+	case mode&fs.ModeNamedPipe != 0 || isTerminal(n.backing) && writes:
 		return os.DevNull, nil, nil
 	case !mode.IsRegular() || !writes:
 		return n.backing, nil, nil
@@ -104,4 +105,8 @@ func (t *tree) open(p place, flags uint64) (path string, opened func(), err erro
 	}
 	path, err = t.own(p, flags&unix.O_TRUNC == 0)
 	return path, nil, err
+}
+
+func isTerminal(path string) bool {
+	return strings.HasPrefix(path, "/dev/tty") || strings.HasPrefix(path, "/dev/pts/") || path == "/dev/console"
 }

@@ -18,7 +18,7 @@ const (
 	firstArgAt = 16
 )
 
-// Confine makes this process and all that it starts stop for Command.Run at each call that names a file.
+// Confine makes this process and all that it starts stop for Command.Run at each call that could get outside.
 func Confine() error {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()

@@ -1,6 +1,7 @@
 // Package private runs a command so that it sees the user's files and cannot
 // change them. Whatever it or its children write, append to, rename or remove
 // happens to private copies, made one file at a time and only when needed.
+// Its sockets, signals and System V objects reach only its own processes.
 //
 // It works on system calls, with seccomp and ptrace, so it needs no privileges
 // and holds for any library or helper program. It guards against accidents and

@@ -22,6 +22,10 @@ func TestMain(m *testing.M) {
 		}
 		panic(syscall.Exec("/bin/sh", []string{"sh", "-c", os.Args[2]}, os.Environ()))
 	}
+	if len(os.Args) == 5 && os.Args[1] == "act" {
+		act(os.Args[2], os.Args[3], os.Args[4])
+		return
+	}
 	os.Exit(m.Run())
 }
 

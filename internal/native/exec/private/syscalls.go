@@ -17,6 +17,7 @@ const (
 	links
 	tellsFolder // getcwd
 	reads       // from a descriptor, which may be standard input
+	reaches     // something other than a file
 	unavailable // it would get round the tree, and every caller has a fallback
 )
 
@@ -34,9 +35,11 @@ type rule struct {
 	flags    int // which argument holds them, if any
 	flip     uint64
 	implied  uint64 // flags that go without saying
+	// contain keeps a call that reaches from getting outside.
+	contain func(*call) error
 }
 
-// rules lists the calls of x86-64 Linux that name a file.
+// rules lists the calls of x86-64 Linux that name a file, or reach another process.
 func rules() map[uint64]rule {
 	first, at := []operand{{none, 0}}, []operand{{0, 1}}
 	two, twoAt := []operand{{none, 0}, {none, 1}}, []operand{{0, 1}, {2, 3}}
@@ -86,6 +89,12 @@ func rules() map[uint64]rule {
 	add(rule{use: makes, operands: at, noFollow: true}, unix.SYS_MKDIRAT, unix.SYS_MKNODAT)
 	add(rule{use: reads}, unix.SYS_READ, unix.SYS_READV, unix.SYS_SPLICE, unix.SYS_DUP, unix.SYS_DUP2, unix.SYS_DUP3)
 	add(rule{use: unavailable}, unix.SYS_OPENAT2, unix.SYS_IO_URING_SETUP, unix.SYS_SETXATTRAT, unix.SYS_REMOVEXATTRAT)
+	add(rule{use: unavailable}, unix.SYS_SENDMMSG, unix.SYS_PIDFD_SEND_SIGNAL, unix.SYS_MQ_OPEN, unix.SYS_MQ_UNLINK)
+	for _, table := range []map[uint64]func(*call) error{socketCalls(), signalCalls(), systemVCalls()} {
+		for number, contain := range table {
+			all[number] = rule{use: reaches, contain: contain}
+		}
+	}
 	return all
 }
 

@@ -23,6 +23,8 @@ type tracer struct {
 	tree    *tree
 	rules   map[uint64]rule
 	threads map[int]*call // all that are alive, each with its redirected call if it is in one
+	sockets sockets
+	systemV systemV
 }
 
 // Run runs the command to its end, and then ends any processes that it left behind.
@@ -43,6 +45,9 @@ func (c Command) Run() (status syscall.WaitStatus, err error) {
 	}
 	defer process.Release() //nolint:errcheck // it has been waited for already
 	t := &tracer{Command: c, tree: newTree(c.Store), rules: rules(), threads: map[int]*call{process.Pid: nil}}
+	t.sockets, t.systemV = newSockets(), newSystemV()
+	defer t.sockets.close()
+	defer t.systemV.removeAll()
 	defer t.killAll()
 	if _, _, err := wait(); err != nil {
 		return status, err
@@ -181,7 +186,8 @@ func (t *tracer) enter(thread int) error {
 	if err := unix.PtraceSetRegs(thread, &c.regs.PtraceRegs); err != nil {
 		return err
 	}
-	if c.scratch == c.original.scratch() || *c.regs.number() != *c.original.number() {
+	untouched := c.regs == c.original && (c.use != reaches || c.succeeded == nil)
+	if untouched || *c.regs.number() != *c.original.number() {
 		return unix.PtraceCont(thread, 0)
 	}
 	t.threads[thread] = c
@@ -196,8 +202,8 @@ func (c *call) leave() error {
 	if int64(*c.regs.result()) >= 0 && c.succeeded != nil {
 		c.succeeded()
 	}
-	for _, o := range c.operands {
-		*c.regs.arg(o.path) = *c.original.arg(o.path)
+	for i := range 6 {
+		*c.regs.arg(i) = *c.original.arg(i)
 	}
 	if err := unix.PtraceSetRegs(c.thread, &c.regs.PtraceRegs); err != nil {
 		return err

@@ -23,6 +23,8 @@ type node struct {
 	owned bool
 	// children overrides a folder's real entries; nil hides one.
 	children map[string]*node
+	// listing is the folder's stand-in, once it has been opened. It is kept up to date.
+	listing string
 }
 
 // tree is the command's view of the file system.
@@ -93,6 +95,7 @@ func (p place) set(n *node) {
 		}
 		if i == len(p)-2 {
 			folder.children[s.name] = n
+			folder.relist(s.name, n)
 		} else if folder.children[s.name] == nil {
 			folder.children[s.name] = s.node
 		}
@@ -161,21 +164,45 @@ func copyFile(to, from string, info fs.FileInfo, contents bool) (err error) {
 // standIn returns a real folder that lists as the changed folder at p does. Its
 // entries are empty: only their names and kinds are ever read.
 func (t *tree) standIn(p place) (string, error) {
+	n := p.node()
+	if n.listing != "" {
+		return n.listing, nil
+	}
 	path := t.fresh()
-	t.folders[path] = p.node()
+	t.folders[path] = n
 	err := os.Mkdir(path, 0o700)
-	for name, kind := range p.node().entries() {
-		entry := filepath.Join(path, name)
-		switch {
-		case kind.IsDir():
-			err = errors.Join(err, os.Mkdir(entry, 0o700))
-		case kind&fs.ModeSymlink != 0:
-			err = errors.Join(err, os.Symlink(name, entry))
-		default:
-			err = errors.Join(err, unix.Mknod(entry, unix.S_IFREG|0o600, 0))
-		}
+	for name, kind := range n.entries() {
+		err = errors.Join(err, makeEmpty(filepath.Join(path, name), kind))
+	}
+	if err == nil {
+		n.listing = path
 	}
 	return path, err
+}
+
+// relist brings one entry of a folder's stand-in up to date, or else drops the stand-in.
+func (n *node) relist(name string, child *node) {
+	if n.listing == "" {
+		return
+	}
+	entry := filepath.Join(n.listing, name)
+	err := os.RemoveAll(entry)
+	if err == nil && child != nil {
+		err = makeEmpty(entry, child.mode())
+	}
+	if err != nil {
+		n.listing = ""
+	}
+}
+
+func makeEmpty(path string, kind fs.FileMode) error {
+	switch {
+	case kind.IsDir():
+		return os.Mkdir(path, 0o700)
+	case kind&fs.ModeSymlink != 0:
+		return os.Symlink(filepath.Base(path), path)
+	}
+	return unix.Mknod(path, unix.S_IFREG|0o600, 0)
 }
 
 // seenAs returns the path at which the command sees what really lies at path.
