@@ -167,6 +167,17 @@ func (r *Rank) awaitAny(f *process.Fiber, a *process.Args) uint64 {
 	return uint64(first)
 }
 
+// collectIfOver collects an operation that needs no more waiting, and reports whether it did.
+func (r *Rank) collectIfOver(f *process.Fiber, a *process.Args) uint64 {
+	op := r.operations[a[0]]
+	r.readNotices()
+	if !r.isComplete(op) || op.done.At > r.now().At {
+		return 0
+	}
+	r.collect(f, op)
+	return 1
+}
+
 // collect spends the time until an operation is over.
 func (r *Rank) collect(f *process.Fiber, op *operation) {
 	delete(r.operations, op.address)

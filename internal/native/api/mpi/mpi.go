@@ -70,7 +70,8 @@ func (r *Rank) Attach(p *process.Process) error {
 	for name, h := range map[string]process.Handler{
 		"join": r.join, "init": r.init, "finalize": r.finalize, "abort": r.abort, "error": r.fail,
 		"enter": r.enter, "leave": r.leave, "other": r.other, "local": r.local, "group": r.newGroup,
-		"start": r.start, "await-all": r.awaitAll, "await-any": r.awaitAny, "probe": r.probe,
+		"collect-if-over": r.collectIfOver,
+		"start":           r.start, "await-all": r.awaitAll, "await-any": r.awaitAny, "probe": r.probe,
 		"cancel": r.cancel, "abandon": r.abandon, "open-epoch": r.openEpoch, "close-epoch": r.closeEpoch,
 		"chip": func(*process.Fiber, *process.Args) uint64 { return uint64(r.network.ChipOf(r.Rank)) },
 	} {

@@ -75,16 +75,25 @@ static int finish_any(int count, MPI_Request requests[], bool blocking, int *ind
   return first == ANY ? empty_status(status) : retire(&requests[first], status);
 }
 
-// "Some" is the earliest one.
+// "Some" is the earliest one, and all others that are over by then.
 static int finish_some(int count, MPI_Request requests[], bool blocking, int *finished, int indices[],
                        MPI_Status statuses[]) {
-  int index, done;
-  MPI_Status status;
-  status.MPI_ERROR = finish_any(count, requests, blocking, &index, &done, &status);
-  *finished = index != MPI_UNDEFINED ? 1 : done ? MPI_UNDEFINED : 0;
-  if (*finished == 1) indices[0] = index;
-  if (*finished == 1 && statuses != MPI_STATUSES_IGNORE) statuses[0] = status;
-  return status.MPI_ERROR ? MPI_ERR_IN_STATUS : MPI_SUCCESS;
+  int first, done, result = MPI_SUCCESS;
+  MPI_Status earliest;
+  earliest.MPI_ERROR = finish_any(count, requests, blocking, &first, &done, &earliest);
+  *finished = first == MPI_UNDEFINED && done ? MPI_UNDEFINED : 0;
+  for (int i = 0; first != MPI_UNDEFINED && i < count; i++) {
+    MPI_Status status = earliest;
+    if (i != first) {
+      struct operation *op = operation_of(requests[i]);
+      if (!op || !(op->collected || swrun_call("mpi.collect-if-over", op))) continue;
+      status.MPI_ERROR = retire(&requests[i], &status);
+    }
+    if (status.MPI_ERROR) result = MPI_ERR_IN_STATUS;
+    if (statuses != MPI_STATUSES_IGNORE) statuses[*finished] = status;
+    indices[(*finished)++] = i;
+  }
+  return result;
 }
 
 #define REQUESTS int count, MPI_Request requests[]
@@ -132,6 +141,7 @@ LOCAL(Request_free, (MPI_Request *request), (request)) {
   struct operation *op = find(*request);
   if (!op) return PMPI_Request_free(request);
   if (op->persistent && op->transfer.count > 0) PMPI_Type_free(&op->transfer.type);
+  if (op->persistent) let_go(op->transfer.comm);
   bool foreign = op->foreign, still_needed = op->active && !op->collected && swrun_call("mpi.abandon", op);
   withdraw(op, request);
   if (!still_needed) __libc_free(op);

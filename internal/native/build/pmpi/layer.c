@@ -66,6 +66,7 @@ void __libc_free(void *);
 #include "wire.c"
 
 #include "groups.c"
+#include "objects.c"
 #include "operation.c"
 
 #include "collectives.c"

@@ -79,7 +79,8 @@ LOCAL(Init_thread, (int *argc, char ***argv, int required, int *provided), (argc
   return serve_Init(argc, argv) ?: serve_Query_thread(provided);
 }
 
-TIMED(Finalize, (void), ()) {
+WRAP(Finalize, (void), (), (delete_own_attributes(), swrun_call("mpi.enter", "MPI_Finalize")),
+     swrun_call("mpi.leave")) {
   meet_in(MPI_COMM_WORLD);
   swrun_call("mpi.finalize");
   finalised = true;

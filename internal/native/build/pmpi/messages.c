@@ -25,6 +25,7 @@ static int start_transfer(struct operation *op, struct transfer t) {
     op->finished = true;
     return MPI_SUCCESS;
   }
+  if (t.mode == BUFFERED) TRY(check_room(about.bytes, t.comm));
   if (t.mode == RECEIVING) {
     about.kind = RECEIVE;
     TRY(PMPI_Irecv((void *)t.buffer, t.count, t.type, t.peer, t.tag, t.comm, &op->real));
@@ -56,6 +57,7 @@ static int transfer_later(struct transfer t, MPI_Request *request) {
   struct operation *op = new_operation();
   op->persistent = true;
   op->transfer = t;
+  hold(t.comm);
   if (t.count > 0) TRY(PMPI_Type_dup(t.type, &op->transfer.type)); // the program may free its own
   return hand_out(op, MPI_SUCCESS, request);
 }
@@ -115,7 +117,7 @@ TIMED(Sendrecv_replace,
       (void *buffer, int count, MPI_Datatype type, int peer, int tag, int source, int source_tag, MPI_Comm comm,
        MPI_Status *status),
       (buffer, count, type, peer, tag, source, source_tag, comm, status)) {
-  return exchange(AS(BUFFERED), (struct transfer){RECEIVING, buffer, count, type, source, source_tag, comm}, status);
+  return exchange(AS(COPIED), (struct transfer){RECEIVING, buffer, count, type, source, source_tag, comm}, status);
 }
 
 // The simulator says which message has come by now, and the library then finds that one.

@@ -14,7 +14,7 @@ struct description {
   struct span read, written;
 };
 
-enum mode { STANDARD, BUFFERED, SYNCHRONOUS, RECEIVING };
+enum mode { STANDARD, BUFFERED, COPIED, SYNCHRONOUS, RECEIVING };
 
 struct transfer {
   enum mode mode;
