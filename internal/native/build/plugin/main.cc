@@ -132,6 +132,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *running) {
   register_trampolines(plugin->base_name);
   register_countings(plugin->base_name);
   register_firstprivate(plugin->base_name);
+  register_device_variants();
   register_volatile(plugin->base_name);
   register_metering(plugin->base_name);
   register_vectors(plugin->base_name);

@@ -99,6 +99,7 @@ void register_vendor_language(const char *plugin_name);
 void register_trampolines(const char *plugin_name);
 void register_countings(const char *plugin_name);
 void register_firstprivate(const char *plugin_name);
+void register_device_variants();
 void register_volatile(const char *plugin_name);
 void register_metering(const char *plugin_name);
 
