@@ -135,8 +135,9 @@ func (inv *invocation) digestInputs(inputs, sources []string) string {
 			}
 		}
 	}
+	headers := newHeaderSearch(inv.Dir, sources)
 	return digest(mapped(paths, func(path string) string {
 		content, err := os.ReadFile(resolve(inv.Dir, path))
-		return digest(path, string(content), fmt.Sprint(err))
+		return digest(path, string(content), fmt.Sprint(err), headers.found(path, content))
 	})...)
 }

@@ -178,7 +178,10 @@ func (inv *invocation) forcedFlags(lang language) []string {
 		flags = append(flags, pluginArgument("spmd"))
 	}
 	if inv.kit.gcc.major >= 15 {
-		flags = append(flags, deviceQueryFlags...)
+		flags = append(flags, deviceQueryFlags15...)
+	}
+	if inv.kit.gcc.major >= 16 {
+		flags = append(flags, deviceQueryFlags16...)
 	}
 	if lang != langFortran {
 		// The chip's vectors are wider than the host's.

@@ -27,10 +27,9 @@ var (
 	// let a function hand over to its twin for CPEs.
 	offloadFlags = []string{"-foffload=disable", "-fno-ipa-icf-functions", "-fno-ipa-ra"}
 
-	// deviceQueryFlags stop GCC 15 and later from answering as if there were no device.
-	deviceQueryFlags = []string{
-		"-fno-builtin-omp_is_initial_device", "-fno-builtin-omp_get_initial_device", "-fno-builtin-omp_get_num_devices",
-	}
+	// These stop GCC from answering as if there were no device. gfortran warns of any that its release lacks.
+	deviceQueryFlags15 = []string{"-fno-builtin-omp_is_initial_device"}
+	deviceQueryFlags16 = []string{"-fno-builtin-omp_get_initial_device", "-fno-builtin-omp_get_num_devices"}
 
 	// fortranFlags leave signals to swrun.
 	fortranFlags = []string{"-fno-backtrace"}

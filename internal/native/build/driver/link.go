@@ -59,7 +59,8 @@ func (inv *invocation) linkProgram(ctx context.Context, words []string) error {
 // runtime is the end of a program's link line. Each language's library is
 // offered, and the linker keeps the ones that the objects use.
 func (k kit) runtime() []string {
-	words := []string{"-Wl,-u,swrun_self"}
+	// No code refers to the sections that start the program and describe it, so none may be collected.
+	words := []string{"-Wl,--no-gc-sections,-u,swrun_self"}
 	for _, symbol := range k.Linked {
 		words = append(words, "-Wl,-u,"+symbol)
 	}
