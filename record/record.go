@@ -83,6 +83,7 @@ type Settings struct {
 	Stack        string            `json:"stack"`
 	Size         string            `json:"size,omitempty"`
 	Options      map[string]string `json:"options,omitempty"`
+	Seed         uint64            `json:"seed,omitempty"`
 	// Parameters holds the chip's values that differ from the built-in chip's.
 	Parameters map[string]float64 `json:"parameters,omitempty"`
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/swrun/swrun/internal/run"
 	"github.com/swrun/swrun/internal/run/ledger"
 	"github.com/swrun/swrun/internal/run/records"
+	"github.com/swrun/swrun/internal/run/workdir"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/server"
 	"github.com/swrun/swrun/sim/cg"
@@ -39,7 +40,16 @@ func Amdahl(ctx context.Context, w Workload, config Config) (*record.Record, err
 }
 
 // Execute is how swrun's commands run the workload once. A test calls [Run] or [Amdahl].
-func (w Workload) Execute(ctx context.Context, config Config, role run.Role) (run.Result, error) {
+func (w Workload) Execute(ctx context.Context, config Config, role run.Role) (result run.Result, err error) {
+	private := !role.IsMain() && workdir.MayWrite(w.Run, w.Source)
+	err = workdir.Use(private, func() error {
+		result, err = w.execute(ctx, config, role)
+		return err
+	})
+	return result, err
+}
+
+func (w Workload) execute(ctx context.Context, config Config, role run.Role) (run.Result, error) {
 	config.Size = cmp.Or(config.Size, Small)
 	options, err := w.options(config)
 	if err != nil {
@@ -90,7 +100,7 @@ func (h *Host) attempt(ctx context.Context, w Workload, injector *fault.Injector
 		h.mpe, h.server, h.ledger = mpe, server.New(mpe), ledger.New(mpe)
 		h.omp = regions{openmp.New(mpe, h.server)}
 		h.guard.Begin(mpe, h.server, h.ledger)
-		refusal = w.Run(h)
+		workdir.Within(func() { refusal = w.Run(h) })
 		end = mpe.Sim().Now()
 		injector.Disarm()
 		h.server.Stop()

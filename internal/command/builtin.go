@@ -13,6 +13,7 @@ import (
 	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/report"
 	"github.com/swrun/swrun/internal/run"
+	"github.com/swrun/swrun/internal/run/workdir"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/workload"
 )
@@ -31,6 +32,7 @@ func (t builtIn) simulate(f *flags, sim simulation, _, args []string) error {
 		return fmt.Errorf("%s takes no arguments after --; give its options as --opt KEY=VALUE", t.Name)
 	}
 	t.Source = gofront.Cached(t.Source)
+	defer workdir.KeepCopy()()
 	return sim.carryOut(f, subject{
 		Program:  t,
 		check:    func(f *flags) error { return f.refuse("a Go workload", f.compiledOnly...) },

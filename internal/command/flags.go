@@ -89,6 +89,9 @@ func (f *flags) addCompiledFlags() {
 		"ranks", "run `N` MPI processes, each with its own core groups")
 	set.Var(&count{least: 1, store: into(&o.RanksPerChip)},
 		"ranks-per-chip", "put `N` MPI processes on each chip, and not as many as fit")
+	if f.cmd.Name() != "inject" { // whose --seed is that of its faults
+		set.Uint64Var(&o.Seed, "seed", 0, "the `SEED` of the entropy that the program draws")
+	}
 	set.StringArrayVar(&o.Slave, "slave", nil, "compile this source `FILE` for the CPEs, as -mslave does")
 	set.Var(size(into(&o.Segments.ShareMB)), "share-size", "limit a core group's heap and globals to `MB`")
 	set.Var(size(func(mb int) { o.Segments.CrossMB = &mb }), "cross-size", "limit the cross segment to `MB`")

@@ -13,6 +13,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/swrun/swrun/internal/support/scratch"
 )
 
 // folder holds a user's Go program that calls Main, and so takes our command line.
@@ -27,12 +29,12 @@ func (dir folder) simulate(f *flags, _ simulation, _, args []string) error {
 
 // run builds the program and gives it the command, in our own working directory.
 func (dir folder) run(cmd *cobra.Command, args []string) error {
-	scratch, err := os.MkdirTemp("", "swrun-")
+	built, err := scratch.Folder("build")
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(scratch)
-	binary := filepath.Join(scratch, "workload")
+	defer os.RemoveAll(built)
+	binary := filepath.Join(built, "workload")
 	if runtime.GOOS == "windows" {
 		binary += ".exe"
 	}

@@ -60,6 +60,8 @@ type Options struct {
 	// RanksPerChip is how many of them share a chip. With 0 it is as many as fit.
 	RanksPerChip int
 	Segments     Segments
+	// Seed chooses the entropy that the program draws. Each rank has a stream of its own.
+	Seed uint64
 	// SharedKB is what each CPE gives to shared LDM, and SharedMode the vendor's number for who shares it.
 	SharedKB, SharedMode int
 }

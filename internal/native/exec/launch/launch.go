@@ -21,6 +21,7 @@ import (
 	"github.com/swrun/swrun/internal/native/exec/worker"
 	"github.com/swrun/swrun/internal/run"
 	"github.com/swrun/swrun/internal/run/ledger"
+	"github.com/swrun/swrun/internal/support/scratch"
 )
 
 // self is this very swrun, even if its file has been replaced since it started.
@@ -131,15 +132,11 @@ func inFolder(ctx context.Context, order worker.Order, start starter) (result wo
 	if err := errors.Join(loader.Supported(), ctx.Err()); err != nil {
 		return result, err
 	}
-	folder, err := os.MkdirTemp("", "swrun-run-")
+	folder, err := scratch.Folder("run")
 	if err != nil {
 		return result, err
 	}
 	defer os.RemoveAll(folder)
-	folder, err = filepath.Abs(folder) // the program may change its working folder
-	if err != nil {
-		return result, err
-	}
 	environment, err := order.Prepare(folder)
 	if err != nil {
 		return result, err

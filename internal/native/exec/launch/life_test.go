@@ -50,6 +50,7 @@ func observe(t *testing.T, program string, args []string) (result nativetest.Res
 
 func TestClocksReadSimulatedTime(t *testing.T) {
 	t.Setenv("TZ", "UTC")
+	t.Setenv("SOURCE_DATE_EPOCH", "1735689600")
 	for _, c := range []struct {
 		source, want string
 		seconds      float64

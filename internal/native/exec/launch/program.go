@@ -42,6 +42,10 @@ func (FrontEnd) Open(operands, args []string, in io.Reader, out, errs io.Writer)
 	if err != nil {
 		return nil, nil, err
 	}
+	calendar, err := calendarStart()
+	if err != nil {
+		return nil, nil, err
+	}
 	stdin, isFile := in.(*os.File)
 	if !isFile {
 		return nil, nil, errors.New("a compiled program needs a file or a pipe as its standard input")
@@ -60,6 +64,7 @@ func (FrontEnd) Open(operands, args []string, in io.Reader, out, errs io.Writer)
 		operands: operands,
 		args:     append([]string{name}, args...),
 		input:    input,
+		calendar: calendar,
 		out:      out,
 		errs:     errs,
 		built:    map[string]string{},
@@ -73,6 +78,7 @@ type program struct {
 	args      []string // from argv[0] on
 	input     *sharedInput
 	out, errs io.Writer
+	calendar  uint64 // the same for all its runs
 
 	building sync.Mutex
 	built    map[string]string
@@ -106,7 +112,7 @@ func (p *program) order(ctx context.Context, o run.Options, role run.Role) (work
 	if err != nil {
 		return worker.Order{}, err
 	}
-	order := worker.Order{Program: path, Args: p.args, Options: o, Role: role}
+	order := worker.Order{Program: path, Args: p.args, Options: o, Role: role, Calendar: p.calendar}
 	err = placeRanks(&order)
 	return order, err
 }

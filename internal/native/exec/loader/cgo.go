@@ -134,6 +134,12 @@ func Close(a layout.Area) { C.open_pages(C.uint64_t(a.Start), C.uint64_t(a.Bytes
 // Drop gives whole pages back to the host. They read as zeros afterwards.
 func Drop(a layout.Area) { C.drop_pages(C.uint64_t(a.Start), C.uint64_t(a.Bytes)) }
 
+// SetCalendar gives the Unix time at which simulated time starts.
+func SetCalendar(seconds uint64) { C.swrun_calendar_start = C.uint64_t(seconds) }
+
+// SeedEntropy chooses the stream that stands for the system's entropy.
+func SeedEntropy(seed uint64, rank int) { C.swrun_seed_entropy(C.uint64_t(seed), C.uint64_t(rank)) }
+
 // BufferLines makes standard output behave as on a terminal.
 func BufferLines() { C.buffer_lines() }
 

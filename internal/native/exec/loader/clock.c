@@ -11,14 +11,14 @@
 #include "loader.h"
 
 static const uint64_t SECOND = 1000000000, MICROSECOND = 1000;
-static const uint64_t CALENDAR_START = 1735689600; // 1 January 2025, 00:00 UTC
+uint64_t swrun_calendar_start;
 
 // Libraries' constructors get the host's clocks, for some time the processor against them.
 static bool simulated(void) { return swrun_running && swrun_started; }
 
 static uint64_t nanoseconds(clockid_t clock) {
   bool calendar = clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE || clock == CLOCK_TAI;
-  return swrun_call("clock") + (calendar ? CALENDAR_START * SECOND : 0);
+  return swrun_call("clock") + (calendar ? swrun_calendar_start * SECOND : 0);
 }
 
 static struct timeval to_timeval(uint64_t ns) { return (struct timeval){ns / SECOND, ns % SECOND / MICROSECOND}; }

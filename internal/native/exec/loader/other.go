@@ -29,6 +29,8 @@ func Open(layout.Area) error                      { return Supported() }
 func OpenShared(layout.Area) error                { return Supported() }
 func Close(layout.Area)                           {}
 func Drop(layout.Area)                            {}
+func SetCalendar(uint64)                          {}
+func SeedEntropy(uint64, int)                     {}
 func BufferLines()                                {}
 func Flush(bool)                                  {}
 func StackLimit() uint64                          { return 0 }

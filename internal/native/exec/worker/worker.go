@@ -34,6 +34,8 @@ type Order struct {
 	Role run.Role
 	// LineBuffered says that standard output ends up on a terminal, though it is a pipe here.
 	LineBuffered bool
+	// Calendar is the Unix time at which the program starts.
+	Calendar uint64
 
 	// Ranks is how many workers run the program together. MPIExec, if set, starts them all here;
 	// Launched says that the user's own mpiexec or srun has started a swrun for each.
@@ -125,6 +127,8 @@ func execute(order Order, rank *mpi.Rank) (result Result, finish func(), err err
 	if order.LineBuffered {
 		loader.BufferLines()
 	}
+	loader.SetCalendar(order.Calendar)
+	loader.SeedEntropy(order.Options.Seed, rank.Rank)
 	p, err := process.New(order.Program, order.Options, order.Role, append(services(), rank.Attach)...)
 	if err != nil {
 		return result, finish, err
@@ -150,6 +154,7 @@ func execute(order Order, rank *mpi.Rank) (result Result, finish func(), err err
 	if err != nil {
 		return result, p.Finish, err
 	}
+	result.Record.Settings.Seed = order.Options.Seed
 	injector.Describe(result.Record)
 	result.Record.Status, result.Record.Warnings = result.Status, append(result.Record.Warnings, cut...)
 	rank.Describe(result.Record, result.Outcome)

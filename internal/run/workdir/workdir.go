@@ -1,0 +1,115 @@
+// Package workdir keeps the extra runs of Go workloads out of the working folder, on any platform.
+//
+// They run in this process, which has one working folder. So a run that may write has the
+// process to itself, and moves it into a private copy; all other runs share the real folder.
+package workdir
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"reflect"
+	"runtime"
+	"sync"
+
+	"github.com/swrun/swrun/internal/support/scratch"
+)
+
+// folder is held by each run: alone by a private one.
+var folder struct {
+	sync.RWMutex
+	private bool
+}
+
+// kept is the copy, which lasts as long as it has users.
+var kept struct {
+	sync.Mutex
+	root  string
+	users int
+}
+
+// KeepCopy lets the runs until release share one copy, of which each renews only what has changed.
+func KeepCopy() (release func()) {
+	kept.Lock()
+	defer kept.Unlock()
+	kept.users++
+	return func() {
+		kept.Lock()
+		defer kept.Unlock()
+		kept.users--
+		if kept.users == 0 {
+			_ = os.RemoveAll(kept.root) // or it goes when the process does
+			kept.root = ""
+		}
+	}
+}
+
+// Use makes a run in the working folder or, if it is private, in a copy.
+func Use(private bool, run func() error) error {
+	nested := isWithin()
+	switch {
+	case nested && (folder.private || !private):
+		return run()
+	case !private:
+		folder.RLock()
+		defer folder.RUnlock()
+		return run()
+	case nested:
+		folder.RUnlock()
+		defer folder.RLock()
+	}
+	folder.Lock()
+	defer folder.Unlock()
+	folder.private = true
+	defer func() { folder.private = false }()
+	return inCopy(run)
+}
+
+func inCopy(run func() error) (err error) {
+	defer KeepCopy()()
+	home, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	path, err := renewCopy(home)
+	if err == nil {
+		err = os.Chdir(path)
+	}
+	if err != nil {
+		return fmt.Errorf("the workload may write files, so its extra runs need a copy of %s in TMPDIR: %w", home, err)
+	}
+	defer func() {
+		if back := os.Chdir(home); back != nil {
+			err = errors.Join(err, back)
+		}
+	}()
+	return run()
+}
+
+func renewCopy(home string) (path string, err error) {
+	kept.Lock()
+	defer kept.Unlock()
+	if kept.root == "" {
+		kept.root, err = scratch.Folder("files")
+		if err != nil {
+			return "", err
+		}
+	}
+	return mirror(home, kept.root)
+}
+
+// Within calls a workload's own code, so that Use can tell a run that this starts from one beside it.
+//
+//go:noinline
+func Within(code func()) { code() }
+
+func isWithin() bool {
+	marker := reflect.ValueOf(Within).Pointer()
+	callers := make([]uintptr, 1024)
+	for _, caller := range callers[:runtime.Callers(1, callers)] {
+		if f := runtime.FuncForPC(caller - 1); f != nil && f.Entry() == marker {
+			return true
+		}
+	}
+	return false
+}
