@@ -12,6 +12,7 @@ import (
 	"github.com/swrun/swrun/internal/resilience/replay"
 	"github.com/swrun/swrun/internal/run"
 	"github.com/swrun/swrun/internal/run/ledger"
+	"github.com/swrun/swrun/internal/run/workdir"
 	"github.com/swrun/swrun/internal/support/atomicfile"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/server"
@@ -91,7 +92,7 @@ func (h *Host) Option(name string) string {
 	if !declared {
 		panic(fmt.Sprintf("the option %q is not among the workload's Options", name))
 	}
-	return value
+	return workdir.Redirect(value)
 }
 
 // IntOption is Option for a whole number.

@@ -21,13 +21,13 @@ func (a App) injectCommand() *cobra.Command {
 	cmd := a.simulating("inject", "Flip bits in many runs, and count how they end")
 	cmd.Example = "  " + a.Name + " inject TARGET --fault ecc --protect replay --runs 100"
 	f := a.addFlags(cmd)
-	f.inherit()
 	c := campaign.Campaign{First: 1, Last: 100, Faults: 1, AtOnce: usualAtOnce()}
 	only := 0
 	addChoice(cmd, func(word string) { c.ECC = word == "ecc" },
 		"fault", "the `KIND` of fault: flip is silent, and ecc raises the error counter", "flip", "ecc")
 	addCount(cmd, &c.Last, "runs", "make `N` runs")
 	cmd.Flags().Uint64Var(&c.Seed, "seed", 1, "the `SEED` of the faults' times and places")
+	f.inherit()
 	addCount(cmd, &c.Faults, "faults", "flip `N` bits in each run")
 	cmd.Flags().StringVar(&c.Within, "within", "", "strike only the data of this `NAME`")
 	addCount(cmd, &only, "only", "make only run `N`")

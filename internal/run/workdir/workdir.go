@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"reflect"
 	"runtime"
 	"sync"
@@ -19,6 +20,7 @@ import (
 var folder struct {
 	sync.RWMutex
 	private bool
+	home    string // the real one, while a private run is elsewhere
 }
 
 // kept is the copy, which lasts as long as it has users.
@@ -71,6 +73,7 @@ func inCopy(run func() error) (err error) {
 	if err != nil {
 		return err
 	}
+	folder.home = home
 	path, err := renewCopy(home)
 	if err == nil {
 		err = os.Chdir(path)
@@ -96,6 +99,26 @@ func renewCopy(home string) (path string, err error) {
 		}
 	}
 	return mirror(home, kept.root)
+}
+
+// Redirect turns an absolute path in the working folder into one in the copy, if the calling run is private.
+// It leaves any other text as it is.
+func Redirect(text string) string {
+	if !folder.private || !filepath.IsAbs(text) {
+		return text
+	}
+	within, err := filepath.Rel(folder.home, text)
+	if err != nil || !filepath.IsLocal(within) {
+		return text
+	}
+	copied, err := os.Getwd()
+	if err != nil {
+		return within
+	}
+	if os.IsPathSeparator(text[len(text)-1]) {
+		return filepath.Join(copied, within) + string(filepath.Separator)
+	}
+	return filepath.Join(copied, within)
 }
 
 // Within calls a workload's own code, so that Use can tell a run that this starts from one beside it.

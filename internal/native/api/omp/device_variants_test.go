@@ -1,6 +1,8 @@
 package omp_test
 
 import (
+	"cmp"
+	"os"
 	"strings"
 	"testing"
 
@@ -10,7 +12,12 @@ import (
 func TestVariantsFollowTheDevice(t *testing.T) {
 	nativetest.Need(t, "gfortran")
 	t.Parallel()
-	for file, want := range map[string]string{"device_variants.c": "121 21 41 22\n", "device_variants.f90": "11 1\n"} {
+	wants := map[string]string{"device_variants.c": "121 21 41 22\n", "device_variants.f90": "11 1\n"}
+	gcc := nativetest.Command(t, ".", cmp.Or(os.Getenv("SWRUN_GCC"), "gcc"), "-v")
+	if !strings.Contains(nativetest.Finish(t, gcc).Stderr, "--enable-offload-targets") { // it drops those for nohost
+		wants = map[string]string{"device_variants.c": "1 21 41 22\n"}
+	}
+	for file, want := range wants {
 		r := run(t, "", "amdahl "+file)
 		if r.Stdout != want || r.Status != 0 || strings.Contains(r.Stderr, "The baseline") {
 			t.Errorf("%s: %v", file, r)
