@@ -9,6 +9,10 @@ type Advice struct {
 	// TimeLoops lists the loops that pass over the same data again and again, and so are no candidates.
 	TimeLoops []Place `json:"time_loops,omitempty"`
 	Goals     []Goal  `json:"goals,omitempty"`
+	// SetUpSeconds is the time before the first step, which Routines and Goals leave out.
+	SetUpSeconds float64 `json:"set_up_seconds,omitempty"`
+	// SetUpRoutines names those that take most of it.
+	SetUpRoutines []string `json:"set_up_routines,omitempty"`
 	// PortedSeconds is the run's time with every nest ported that gains by it.
 	PortedSeconds float64 `json:"ported_seconds"`
 	// RegionSeconds is the cost of launching an empty parallel loop.

@@ -20,10 +20,19 @@ func (r *Record) Ceiling() float64 {
 	if r.MPI != nil && r.MPI.SecondsWithoutKernels > 0 && r.BaselineSeconds > 0 {
 		return r.BaselineSeconds / r.MPI.SecondsWithoutKernels
 	}
-	if r.Offloaded() == 1 {
+	left := 1 - r.Offloaded()
+	// What stays on the MPE need not take as long as in the baseline, since kernels leave its caches cold.
+	if r.MPI == nil && r.Seconds > 0 && r.BaselineSeconds > 0 {
+		seconds := r.Seconds
+		for _, k := range r.Kernels {
+			seconds -= k.Seconds
+		}
+		left = seconds / r.BaselineSeconds
+	}
+	if left < 1e-12 {
 		return math.Inf(1)
 	}
-	return 1 / (1 - r.Offloaded())
+	return 1 / left
 }
 
 // Formula is the whole speedup by Amdahl's law for many kernels, each with its

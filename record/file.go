@@ -15,7 +15,13 @@ import (
 // JSON encodes the record; equal records give equal bytes. Kernels, metrics and
 // findings are never null. JSON has no NaN or infinity, so such a metric becomes a warning.
 func (r *Record) JSON() ([]byte, error) {
-	out := *r
+	out := struct {
+		Record
+		Ceiling float64 `json:"ceiling,omitempty"`
+	}{Record: *r}
+	if r.Speedup > 0 && !math.IsInf(r.Ceiling(), 1) {
+		out.Ceiling = r.Ceiling()
+	}
 	out.Format = Format
 	out.Kernels = append([]Kernel{}, r.Kernels...)
 	out.Findings = append([]finding.Finding{}, r.Findings...)

@@ -2,6 +2,7 @@ package record
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -68,7 +69,7 @@ func decode(text []byte) (*Record, error) {
 	case mistyped:
 		err = fmt.Errorf("%q cannot be this %s", mismatch.Field, mismatch.Value)
 	case err == nil:
-		err = r.check()
+		err = cmp.Or(r.check(), checkTimes(text))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("is a damaged run record: %w", err)
@@ -80,11 +81,36 @@ func endsEarly(text []byte) bool {
 	return errors.Is(json.NewDecoder(bytes.NewReader(text)).Decode(&struct{}{}), io.ErrUnexpectedEOF)
 }
 
+// checkTimes refuses a time that is null or missing, which would be read as 0.
+func checkTimes(text []byte) error {
+	type timed struct{ Seconds *float64 }
+	var r struct {
+		timed
+		Kernels, Serial []timed
+		Steady          *timed
+	}
+	err := json.Unmarshal(text, &r)
+	if err != nil {
+		return err
+	}
+	all := slices.Concat([]timed{r.timed}, r.Kernels, r.Serial)
+	if r.Steady != nil {
+		all = append(all, *r.Steady)
+	}
+	if slices.Contains(all, timed{}) {
+		return errors.New(`"seconds" is null or missing, and must be a number`)
+	}
+	return nil
+}
+
 // check refuses what no run writes, and what the reports rely on not to meet.
 func (r *Record) check() error {
 	times := []float64{r.Seconds, r.BaselineSeconds}
 	for _, k := range slices.Concat(r.Kernels, r.Serial) {
 		times = append(append(times, k.Seconds, k.BaselineSeconds), k.Load...)
+	}
+	if s := r.Steady; s != nil {
+		times = append(times, s.Seconds, s.BaselineSeconds)
 	}
 	if p := r.Profile; p != nil {
 		for i, s := range p.Samples {

@@ -17,6 +17,8 @@ type Record struct {
 	Seconds         float64 `json:"seconds"`
 	BaselineSeconds float64 `json:"baseline_seconds,omitempty"`
 	Speedup         float64 `json:"speedup,omitempty"`
+	// Steady is absent unless the run has time steps.
+	Steady *Steady `json:"steady,omitempty"`
 	// Stopped says that the run ended before the program did.
 	Stopped bool `json:"stopped,omitempty"`
 	// Unrepeatable says why the same input may give another record. It is empty if it cannot.
@@ -70,6 +72,18 @@ type Record struct {
 	Profile *Profile `json:"profile,omitempty"`
 	// Sources holds the text of the files that the profile and the findings name.
 	Sources map[string]string `json:"sources,omitempty"`
+}
+
+// Steady is the mean time step of a run, apart from its set-up.
+type Steady struct {
+	// File and Line are those of the time loop, and Steps is how many of its trips the run began.
+	File            string  `json:"file,omitempty"`
+	Line            int     `json:"line,omitempty"`
+	Steps           int64   `json:"steps"`
+	Seconds         float64 `json:"seconds"`
+	BaselineSeconds float64 `json:"baseline_seconds,omitempty"`
+	Speedup         float64 `json:"speedup,omitempty"`
+	Flops           float64 `json:"flops"`
 }
 
 // Settings is how the chip and the workload were set up.

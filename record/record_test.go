@@ -26,6 +26,15 @@ func TestAmdahlsLawAgainstTimesAddedByHand(t *testing.T) {
 	}
 }
 
+func TestTheCeilingIsOfTheOffloadedRunsOwnTimes(t *testing.T) {
+	// The serial part takes 4 s in the baseline, and 5 s beside the kernel.
+	r := Record{Seconds: 15, BaselineSeconds: 100, Speedup: 100.0 / 15, Kernels: []Kernel{{Seconds: 10, Share: 0.96}}}
+	text, err := r.JSON()
+	if err != nil || r.Ceiling() != 20 || !strings.Contains(string(text), `"ceiling": 20`) {
+		t.Errorf("ceiling %v, %v in\n%s", r.Ceiling(), err, text)
+	}
+}
+
 func TestTenTenthsLeaveNoCeiling(t *testing.T) {
 	var r Record
 	for range 10 {
@@ -139,6 +148,9 @@ func TestLoadRefusesWhatIsNoRecord(t *testing.T) {
 		`{"format": 1, "kernels": [], "profile": {"samples": [{"stack": [0]}]}}`: "not among the profile's frames",
 		`{"format": 1, "kernels": [], "sweep": {"keys": ["a"], "runs": [{}]}}`:   "0 values for 1 keys",
 		"\ufeff" + `{"format": 2}`:                                               "use a newer swrun",
+
+		`{"format": 1, "kernels": [], "seconds": null}`:               `"seconds" is null`,
+		`{"format": 1, "kernels": [{"seconds": null}], "seconds": 1}`: `"seconds" is null`,
 
 		`{"name": "package"}`: `not a run record: it has no "format"`,
 

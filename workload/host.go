@@ -35,6 +35,7 @@ type Host struct {
 
 	runExtra func(Config) (*record.Record, error)
 
+	trips    []ledger.Trip // of the Steps under way
 	stopped  bool
 	warnings []string
 	atEnd    []func()
@@ -122,12 +123,19 @@ func (h *Host) FloatOption(name string) (float64, error) {
 	return x, nil
 }
 
-// Steps counts n time steps, and moves the progress bar along.
+// Steps counts n time steps, which the report tells from the set-up. It moves the progress bar along.
 func (h *Host) Steps(n int) iter.Seq[int] {
+	at := h.here()
 	return func(yield func(int) bool) {
+		depth := len(h.trips)
+		h.trips = append(h.trips, ledger.Trip{Loop: new(int), At: at})
+		defer func() { h.trips = h.trips[:depth] }()
+		h.ledger.Pass(h.trips[depth], h.mpe.Sim().Now())
 		for step := 0; step < n && yield(step); step++ {
 			h.mpe.Sim().Sync() // where an interrupt gets its chance, even with nothing timed
 			h.guard.EndStep()
+			h.trips[depth].Number++
+			h.ledger.Pass(h.trips[depth], h.mpe.Sim().Now())
 			if h.config.Progress != nil {
 				h.config.Progress(float64(step+1) / float64(n))
 			}
@@ -172,6 +180,7 @@ func (h *Host) run(part ledger.Part, plain func(*gomp.Thread), offloaded func(),
 	}
 	h.guard.Before()
 	h.ledger.Measure(part, h.here, call)
+	h.ledger.Called(part, h.trips, h.mpe.Sim().Now())
 	h.guard.Check()
 	if !part.Serial && h.ledger.Launches() == h.config.StopAfter {
 		h.stopped = true

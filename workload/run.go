@@ -120,6 +120,7 @@ func (h *Host) attempt(ctx context.Context, w Workload, injector *fault.Injector
 		end = process.Machine.Now()
 	}
 	r := h.record(w, end)
+	h.ledger.FindSteps(r, nil)
 	err = h.ledger.Complete(ctx, r, ledger.OnEveryCPE, h.Offloads())
 	if err != nil {
 		return nil, err

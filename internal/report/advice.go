@@ -22,7 +22,7 @@ func Advice(r *record.Record) string {
 	p.gap()
 	p.table(savingsTable(r))
 	p.diagnoses(r)
-	p.porting(r)
+	p.porting(p.withoutSetUp(r))
 	p.gap()
 	p.unpriced(r.Unpriced)
 	for _, warning := range r.Warnings {
@@ -31,11 +31,27 @@ func Advice(r *record.Record) string {
 	return p.String()
 }
 
+// withoutSetUp says what the advice leaves out, and returns the run less that time.
+func (p *page) withoutSetUp(r *record.Record) *record.Record {
+	a, steps := r.Advice, *r
+	steps.Seconds -= a.SetUpSeconds
+	if a.SetUpSeconds >= negligible*r.Seconds && a.SetUpSeconds > 0 {
+		where := ""
+		if len(a.SetUpRoutines) > 0 {
+			where = " (" + strings.Join(a.SetUpRoutines, ", ") + ")"
+		}
+		p.gap()
+		p.printf("Set-up%s takes %s of this run, and less of a longer one. What follows leaves it out.",
+			where, Percent(a.SetUpSeconds/r.Seconds))
+	}
+	return &steps
+}
+
 func savingsTable(r *record.Record) table {
 	t, mended := totals(r), r.Seconds
 	if len(r.Kernels) == 0 {
 		t = table{words: true}
-		t.add("  Simulated time", duration(r.Seconds), "all on the MPE")
+		addSteps(&t, r, []string{"  Simulated time", duration(r.Seconds), "all on the MPE"}, stepTimeRow(r))
 	}
 	for _, k := range r.Advice.Kernels {
 		if len(k.Remedies) > 0 {

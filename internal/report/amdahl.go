@@ -6,15 +6,21 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
+	"github.com/swrun/swrun/internal/run/records"
 	"github.com/swrun/swrun/record"
 )
 
 // Amdahl reports what offloading gained. A record with no speedup, as when an
 // error halted the run, is shown as Run shows it.
 func Amdahl(r *record.Record) string {
-	if r.Speedup == 0 {
-		return Run(r) + "\n" + Paragraph("There is no speedup to give: "+whyNoSpeedup(r)+".")
+	explained := slices.ContainsFunc(r.Warnings, func(w string) bool { return strings.HasPrefix(w, records.NoSpeedup) })
+	switch {
+	case r.Speedup == 0 && explained:
+		return Run(r)
+	case r.Speedup == 0:
+		return Run(r) + "\n" + Paragraph(records.NoSpeedup+whyNoSpeedup(r)+".")
 	}
 	var p page
 	p.title(r)
@@ -42,7 +48,7 @@ func Formula(r *record.Record) string {
 	var p page
 	p.headline(r, r.Formula(), "by Amdahl's formula, 1 / (1 - sum p + sum p/s)")
 	t := table{}
-	t.add("Kernel", "Share before", "Speedup", "Share after")
+	t.add("Kernel", "Share", "Speedup", "Of run")
 	for _, k := range r.Kernels {
 		t.add(k.Name, Percent(k.Share), times(k.Speedup), Percent(k.Share/k.Speedup*r.Formula()))
 	}
@@ -59,9 +65,11 @@ func (p *page) headline(r *record.Record, speedup float64, how string) {
 		ceiling = "nothing is left on the MPE"
 	}
 	t := table{words: true}
-	t.add("  Whole speedup", times(speedup), how)
-	t.add("  Share offloaded", Percent(r.Offloaded()),
-		"of the time on the MPE alone, in "+Count(len(r.Kernels), "kernel"))
+	addSteps(&t, r, []string{"  Whole speedup", times(speedup), how}, stepSpeedupRow(r))
+	if r.Offloaded() > 0 || len(r.Kernels) == 0 { // another program as the baseline may have none of them
+		t.add("  Share offloaded", Percent(r.Offloaded()),
+			"of the time on the MPE alone, in "+Count(len(r.Kernels), "kernel"))
+	}
 	t.add("  Ceiling", times(r.Ceiling()), ceiling)
 	p.gap()
 	p.table(t)

@@ -19,7 +19,7 @@ func Campaign(r *record.Record) string {
 	p.printf("%s with %s faults, seed %d, protection: %s",
 		Count(int(m["runs"]), "run"), c.Fault, c.Seed, cmp.Or(c.Protect, "none"))
 	var t table
-	t.add("Outcome", "Runs", "Share", "95% interval")
+	t.add("Outcome", "Runs", "Of all", "95% interval")
 	for _, outcome := range records.Outcomes() {
 		name := string(outcome)
 		t.add(name, fmt.Sprintf("%.0f",

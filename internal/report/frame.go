@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/swrun/swrun/internal/run/records"
 	"github.com/swrun/swrun/record"
 )
 
@@ -35,6 +36,9 @@ func cautions(r *record.Record) (all []string) {
 	}
 	if r.Stopped {
 		all = append(all, "The run stopped early, and the figures cover only what ran.")
+	}
+	if r.Stopped && r.Steady == nil && len(r.Kernels) > 0 && !records.Halted(r) {
+		all = append(all, "They include the set-up. For those of a time step, let it run into its third.")
 	}
 	return all
 }

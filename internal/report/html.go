@@ -24,6 +24,7 @@ type view struct {
 	Sweep        *sweepView
 	WhatIf       *whatIf
 	Parts        []partRow
+	HasShares    bool
 	Roofline     template.HTML
 	Chips        []chipView
 	HotLines     []hotLine
@@ -38,13 +39,14 @@ func HTML(r *record.Record) ([]byte, error) {
 	var notes page
 	notes.closing(r)
 	v := view{
-		Title: Clean(r.Target), About: Clean(describe(r)), Cautions: cautions(r), Headlines: headlines(r),
+		Title: Clean(r.Target), About: Clean(describe(r)), Cautions: cautions(r), Headlines: withStep(r, headlines(r)),
 		Findings: Findings(r.Findings, records.Source(r)),
 		Parts:    partRows(r), Chips: chipViews(r), Notes: notes.String(),
 	}
 	if r.Target == "" {
 		v.Title, v.About = "swrun", ""
 	}
+	v.HasShares = r.BaselineSeconds > 0 && r.Offloaded() > 0
 	v.HotLines, v.Files = sourceViews(r)
 	var err error
 	v.WhatIf, err = newWhatIf(r)

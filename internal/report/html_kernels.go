@@ -75,6 +75,9 @@ func partRows(r *record.Record) []partRow {
 	for i := range rows {
 		row, c := &rows[i], rows[i].Causes
 		row.OfRun, row.Folded = row.Seconds/r.Seconds, i >= openRows
+		if row.Name == theRest {
+			row.Share = restShare(rows)
+		}
 		add := func(class, name string, seconds float64) {
 			if seconds > 0 {
 				row.Bar = append(row.Bar, segment{
@@ -92,6 +95,15 @@ func partRows(r *record.Record) []partRow {
 		}
 	}
 	return rows
+}
+
+// restShare is the share that no named part has.
+func restShare(rows []partRow) float64 {
+	rest := 1.0
+	for _, row := range rows {
+		rest -= row.Share
+	}
+	return max(0, rest)
 }
 
 // chipView is how one kernel used the CPEs.

@@ -29,7 +29,7 @@ func (p *page) porting(r *record.Record) {
 	}
 	p.goals(r)
 	p.gap()
-	p.printf("Routines on the MPE, by their own share, and their loop nests")
+	p.printf("Routines on the MPE, by their own time, and their loop nests")
 	hidden, share := 0, 0.0
 	for i, routine := range a.Routines {
 		holdsMuch := len(routine.Nests) > 0 && routine.Nests[0].Seconds >= 10*negligible*r.Seconds
@@ -69,7 +69,11 @@ func (p *page) goals(r *record.Record) {
 		}
 		entries = append(entries, [2]string{fmt.Sprintf("%gx", g.Speedup), need})
 	}
-	p.list("What must be ported to make this run faster by", entries)
+	what := "this run"
+	if r.Advice.SetUpSeconds > 0 {
+		what = "the time steps"
+	}
+	p.list("What must be ported to make "+what+" faster by", entries)
 }
 
 func (p *page) routine(routine record.Routine, total float64) {

@@ -27,7 +27,10 @@ func totals(r *record.Record) table {
 		launches += k.Calls
 	}
 	t := table{words: true}
-	t.add("  Simulated time", duration(r.Seconds), "")
+	if hasStepSpeedup(r) {
+		t.add(stepSpeedupRow(r)...)
+	}
+	addSteps(&t, r, []string{"  Simulated time", duration(r.Seconds), ""}, stepTimeRow(r))
 	t.add("  On the CPEs", Percent(seconds/r.Seconds),
 		"in "+Count(launches, "call")+" of "+Count(len(r.Kernels), "kernel"))
 	return t
@@ -38,7 +41,7 @@ func rates(r *record.Record, kernels []record.Kernel) table {
 	section := func(title string, parts []record.Kernel) {
 		if len(parts) > 0 {
 			t.add()
-			t.add(title, "Calls", "Share", "Time", "Gflop/s", "GB/s", "Bound by")
+			t.add(title, "Calls", "Of run", "Time", "Gflop/s", "GB/s", "Bound by")
 		}
 		for _, k := range parts {
 			t.add(k.Name, calls(k), Percent(k.Seconds/r.Seconds), duration(k.Seconds),

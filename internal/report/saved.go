@@ -85,7 +85,7 @@ func (p *page) hotLines(r *record.Record) {
 		return
 	}
 	var t table
-	t.add("Hot line", "On", "Share", "Cycles", "Stalled", "Misses", "DMA")
+	t.add("Hot line", "On", "Of run", "Cycles", "Stalled", "Misses", "DMA")
 	for _, l := range lines[:min(len(lines), mostHotLines)] {
 		t.add(place(l), l.Core, Percent(l.Seconds/r.Seconds), amount(l.Cycles), stalled(l.Cost), amount(l.Misses),
 			size(l.DMABytes))

@@ -38,7 +38,7 @@ func runOffloaded(ctx context.Context, p Program, o Options, role Role, baseline
 		offloaded.release()
 		return Result{}, err
 	}
-	err = compare(offloaded, baseline, o.StopAfter)
+	err = compare(offloaded, baseline, o)
 	offloaded.release()
 	return offloaded, err
 }

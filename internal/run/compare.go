@@ -3,7 +3,6 @@ package run
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/swrun/swrun/internal/run/records"
@@ -15,33 +14,46 @@ import (
 var ErrDifferentWork = errors.New("not the same work")
 
 // compare completes an offloaded run's record with what its baseline shows.
-func compare(offloaded, baseline Result, stopAfter int) error {
+func compare(offloaded, baseline Result, o Options) error {
 	r := offloaded.Record
 	if offloaded.endedBadly() {
 		return nil
 	}
 	addRemarks(r, baseline.Record)
 	warn := func(format string, args ...any) { r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...)) }
+	p := pair{offloaded: offloaded, baseline: baseline, twoPrograms: o.BaselineProgram != ""}
 	was, is := baseline.ending(), offloaded.ending()
-	cut := !offloaded.Exited || !baseline.Exited
 	switch {
-	case cut && !baseline.endedBadly() && !maps.Equal(launches(r), launches(baseline.Record)):
-		return fmt.Errorf("%s launches other kernels in its baseline than offloaded, so its first %d launches are %w; "+
-			"leave out --stop-after", r.Target, stopAfter, ErrDifferentWork)
-	case baseline.endedBadly() || baseline.Exited != offloaded.Exited:
-		warn("There is no speedup to give: the baseline %s, and this run %s.", was, is)
+	case baseline.endedBadly() || p.baselineGaveUp():
+		warn(records.NoSpeedup+"the baseline %s, and this run %s.", was, is)
 		return nil
 	case baseline.Windowed != offloaded.Windowed:
-		warn("There is no speedup to give: only one of the two runs calls swrun_start or swrun_stop.")
+		warn(records.NoSpeedup + "only one of the two runs calls swrun_start or swrun_stop.")
 		return nil
-	case was != is:
+	case was != is && !p.isCut():
 		warn("The baseline %s, and this run %s.", was, is)
 	}
-	if offloaded.Output != nil && baseline.Output != nil {
+	if offloaded.Output != nil && baseline.Output != nil && !(p.isCut() && p.launchesDiffer()) {
+		warnings := len(r.Warnings)
 		offloaded.Output.Compare(baseline.Output, r)
-		r.Verified = records.Verdict(r.Checks)
+		r.Verified, p.outputDiffers = records.Verdict(r.Checks), len(r.Warnings) > warnings
 	}
-	addSpeedups(r, baseline.Record)
+	like, err := p.sameWork()
+	if p.stepsAgree() && (err == nil || p.isCut()) {
+		r.Steady.BaselineSeconds = baseline.Record.Steady.Seconds
+		r.Steady.Speedup = r.Steady.BaselineSeconds / r.Steady.Seconds
+	}
+	switch {
+	case err != nil && p.isCut() && !p.stepsAgree():
+		return fmt.Errorf("the first %d launches of %s and of its baseline are %w: %w; raise --stop-after or leave it out",
+			o.StopAfter, r.Target, ErrDifferentWork, err)
+	case err != nil:
+		warn(records.NoSpeedup+"the two runs as wholes are %v: %v.", ErrDifferentWork, err)
+		return nil
+	case like != baseline.Record:
+		warn("The baseline did another amount of work, so its times are scaled to the work of this run.")
+	}
+	addSpeedups(r, like)
 	return nil
 }
 
@@ -57,14 +69,6 @@ func (r Result) ending() string {
 		return "is halted by a finding"
 	}
 	return "was cut short by --stop-after"
-}
-
-func launches(r *record.Record) map[string]int {
-	calls := map[string]int{}
-	for _, k := range r.Kernels {
-		calls[k.Name] = k.Calls
-	}
-	return calls
 }
 
 // addRemarks passes on the warnings, findings and failed checks that only the baseline has.
@@ -103,11 +107,11 @@ func addSpeedups(r, baseline *record.Record) {
 func pairParts(parts, baseline []record.Kernel, whole float64) {
 	for i := range parts {
 		k := &parts[i]
-		twin := slices.IndexFunc(baseline, func(other record.Kernel) bool { return other.Name == k.Name })
-		if twin < 0 {
+		twin := find(baseline, *k)
+		if twin == nil {
 			continue
 		}
-		k.BaselineSeconds, k.Share = baseline[twin].Seconds, baseline[twin].Seconds/whole
+		k.BaselineSeconds, k.Share = twin.Seconds, twin.Seconds/whole
 		if k.Seconds > 0 {
 			k.Speedup = k.BaselineSeconds / k.Seconds
 		}

@@ -49,6 +49,8 @@ type Outcome struct {
 	Exited bool
 	// Windowed says that the program chose what to measure, with swrun_start or swrun_stop.
 	Windowed bool
+	// ReadClock says that the program has asked for the time, and CPEReadClock that a kernel has.
+	ReadClock, CPEReadClock bool
 	// Signal is the one that interrupted it, if any.
 	Signal syscall.Signal
 }

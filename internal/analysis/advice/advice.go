@@ -18,6 +18,7 @@ type Run struct {
 	// Kernels and Serial are the profiles of the record's, in their order.
 	Kernels, Serial []*profile.Part
 	Outside         *profile.Part
+	SetUp           SetUp
 	// Launch is the cost of an empty kernel, and Region that of an empty parallel loop in one.
 	Launch record.Launch
 	Region float64
@@ -26,10 +27,17 @@ type Run struct {
 // Advice works the advice out.
 func (r Run) Advice() *record.Advice {
 	a := &record.Advice{Kernels: []record.Diagnosis{}, RegionSeconds: r.Region}
+	inSetUp := map[string]bool{}
 	for i, k := range r.Record.Kernels {
+		inSetUp[k.Name] = r.SetUp.Parts[r.Kernels[i]]
 		a.Kernels = append(a.Kernels, r.diagnose(k, r.Kernels[i]))
 	}
-	largestFirst(a.Kernels, func(k record.Diagnosis) float64 { return k.Seconds })
+	largestFirst(a.Kernels, func(k record.Diagnosis) float64 {
+		if inSetUp[k.Name] {
+			return k.Seconds - r.Record.Seconds // after all the others
+		}
+		return k.Seconds
+	})
 	r.addPorting(a)
 	return a
 }

@@ -21,11 +21,11 @@ type loop struct {
 	arrivals, runs float64
 }
 
-// loopsOf returns a part's loops, inside one that stands for its calls.
-func loopsOf(part *profile.Part, calls int) *loop {
+// loopsOf returns a part's loops, inside one that stands for its calls. The first stacks, of set-up, are left out.
+func loopsOf(nodes []*profile.Node, setUp, calls int) *loop {
 	root := &loop{entries: float64(calls), trips: float64(calls)}
 	around := map[*profile.Node]*loop{nil: root}
-	for _, n := range part.OnMPE() {
+	for i, n := range nodes {
 		l := around[n.Parent()]
 		if n.Frame().Loop != 0 {
 			outer := l
@@ -33,7 +33,9 @@ func loopsOf(part *profile.Part, calls int) *loop {
 			outer.inner = append(outer.inner, l)
 		}
 		around[n] = l
-		l.add(n)
+		if i >= setUp {
+			l.add(n)
+		}
 	}
 	root.settle(root.entries)
 	return root

@@ -32,9 +32,13 @@ type survey struct {
 func (r Run) addPorting(a *record.Advice) {
 	s := survey{r, a, map[string]int{}}
 	a.Routines = []record.Routine{}
-	s.add(loopsOf(r.Outside, 1), "")
+	setUp := r.SetUp.nodes(r.Outside)
+	r.addSetUp(a, r.Outside.OnMPE()[:setUp])
+	s.add(loopsOf(r.Outside.OnMPE(), setUp, 1), "")
 	for i, part := range r.Record.Serial {
-		s.add(loopsOf(r.Serial[i], part.Calls), part.Name)
+		if !r.SetUp.Parts[r.Serial[i]] {
+			s.add(loopsOf(r.Serial[i].OnMPE(), 0, part.Calls), part.Name)
+		}
 	}
 	for _, routine := range a.Routines {
 		largestFirst(routine.Nests, func(n record.Nest) float64 { return n.Seconds })
@@ -44,7 +48,7 @@ func (r Run) addPorting(a *record.Advice) {
 	a.PortedSeconds = r.Record.Seconds - sum(a.Routines, saving)
 	if a.PortedSeconds < r.Record.Seconds {
 		for _, speedup := range []float64{2, 3, 5} {
-			a.Goals = append(a.Goals, reach(speedup, r.Record.Seconds, a.Routines))
+			a.Goals = append(a.Goals, reach(speedup, r.Record.Seconds-a.SetUpSeconds, a.Routines))
 		}
 	}
 }
@@ -107,7 +111,8 @@ func (s survey) chooseWithin(l *loop) (chosen []candidate) {
 func (s survey) choose(l *loop) []candidate {
 	repeats := l.repeats()
 	at := placeOf(l.frame)
-	if repeats && l.seconds >= timeLoopShare*s.Record.Seconds && !slices.Contains(s.advice.TimeLoops, at) {
+	if repeats && l.seconds >= timeLoopShare*(s.Record.Seconds-s.advice.SetUpSeconds) &&
+		!slices.Contains(s.advice.TimeLoops, at) {
 		s.advice.TimeLoops = append(s.advice.TimeLoops, at)
 	}
 	if repeats {

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/swrun/swrun/internal/analysis/advice"
+	"github.com/swrun/swrun/internal/analysis/profile"
 	"github.com/swrun/swrun/internal/run/records"
 	"github.com/swrun/swrun/record"
 )
@@ -32,7 +33,9 @@ func (l *Ledger) advice(r *record.Record, cost emptyLaunch) *record.Advice {
 	run := advice.Run{
 		Machine: l.machine, Record: r, Outside: l.profile.Outside(), Launch: cost.Launch, Region: cost.regionSeconds,
 	}
+	run.SetUp = advice.SetUp{Loop: l.setUp.loop, Launches: l.setUp.launches, Parts: map[*profile.Part]bool{}}
 	for _, a := range l.accounts {
+		run.SetUp.Parts[a.profile] = l.setUp.parts[a]
 		if a.Serial {
 			run.Serial = append(run.Serial, a.profile)
 		} else {

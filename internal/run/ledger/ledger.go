@@ -22,6 +22,8 @@ type Ledger struct {
 	byPart   map[Part]*account
 	launches int
 	profile  *profile.Profile
+	steps    steps
+	setUp    setUp
 }
 
 // Part names a kernel or a serial part.
@@ -62,7 +64,10 @@ func (c *cost) add(more cost) {
 // New returns an empty ledger.
 func New(mpe *athread.MPE) *Ledger {
 	process := mpe.Process()
-	return &Ledger{mpe: mpe, machine: process.Machine, byPart: map[Part]*account{}, profile: process.Profile}
+	return &Ledger{
+		mpe: mpe, machine: process.Machine, byPart: map[Part]*account{}, profile: process.Profile,
+		steps: steps{byLoop: map[any]*series{}, parts: map[*account]*partSeries{}},
+	}
 }
 
 // Launches counts the calls of kernels so far, whether or not they were offloaded.

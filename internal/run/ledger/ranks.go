@@ -25,6 +25,7 @@ func MergeRanks(ranks []*record.Record, count int) *record.Record {
 	all.Loops, all.MPI, all.Profile = mergeLoops(ranks), mergeMPI(ranks, weight), mergeProfiles(ranks, weight)
 	for _, r := range ranks[1:] {
 		all.Seconds, all.Stopped = max(all.Seconds, r.Seconds), all.Stopped || r.Stopped
+		all.Steady = mergeSteps(all.Steady, r.Steady)
 		all.Launch = cmp.Or(all.Launch, r.Launch)
 		all.Warnings = union(all.Warnings, r.Warnings)
 		all.Unrepeatable = union(all.Unrepeatable, r.Unrepeatable)
@@ -41,6 +42,15 @@ func MergeRanks(ranks []*record.Record, count int) *record.Record {
 		}
 	}
 	return &all
+}
+
+// mergeSteps takes a step to last as long as on the slower rank.
+func mergeSteps(a, b *record.Steady) *record.Steady {
+	if a == nil || b == nil {
+		return cmp.Or(a, b)
+	}
+	a.Seconds, a.Flops = max(a.Seconds, b.Seconds), a.Flops+b.Flops
+	return a
 }
 
 func union(a, b []string) []string {

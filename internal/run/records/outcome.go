@@ -9,6 +9,9 @@ import (
 	"github.com/swrun/swrun/sim/finding"
 )
 
+// NoSpeedup opens the warning that says why a run has no speedup.
+const NoSpeedup = "There is no speedup to give: "
+
 // Halted reports whether a finding stopped a run. It is for the record of one
 // execution, which does not hold a baseline's findings yet.
 func Halted(r *record.Record) bool {

@@ -13,6 +13,7 @@ import (
 // compiler could tell. The others are made singly, and only for their own trips.
 func (t *trace) meterLoop(s *site, words []uint64) int {
 	f := t.costOf(s)
+	s.noteStart(words)
 	work, used := t.coalesce(s, f, words)
 	for i := range f.aligned {
 		t.checkLoopAlignment(s, &f.aligned[i], words)

@@ -10,6 +10,7 @@ import (
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/model/pipeline"
 	"github.com/swrun/swrun/internal/native/exec/layout"
+	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/finding"
 )
@@ -23,6 +24,7 @@ type Program struct {
 	recent [1 << recentBits]*site
 
 	functions map[string]*profile.Function
+	byFrame   map[record.Frame][]*site
 
 	bodies [2][bodies]pipeline.Cost // on a CPE and on the MPE
 
@@ -53,6 +55,7 @@ func NewProgram(trace uint64) *Program {
 		places: []place{{}}, placeIDs: map[place]memory.Site{{}: 0},
 	}
 	p.functions = map[string]*profile.Function{}
+	p.byFrame = map[record.Frame][]*site{}
 	nowhere := &site{}
 	for i := range p.recent {
 		p.recent[i] = nowhere
@@ -98,6 +101,7 @@ func (p *Program) find(description uint64) (*site, error) {
 			return nil, err
 		}
 		p.sites[description], p.met = s, append(p.met, s)
+		p.index(s)
 	}
 	*p.slot(description) = s
 	return s, nil

@@ -48,6 +48,11 @@ func (t *trace) meterRounds(first *site, words []uint64, calls *profile.Calls) i
 	}
 	rounds := end / period
 	first.patience = 0
+	for _, r := range t.round {
+		if r.site.kind == loopSite {
+			r.site.noteStart(words[r.at:])
+		}
+	}
 	total := t.bookRounds(int64(rounds), calls)
 	t.core.Counters = &t.unbooked
 	t.core.LoopOverLines(total.Cycles, total.Flops, rounds, t.streams, t.lineCounters)

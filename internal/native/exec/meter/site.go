@@ -52,6 +52,7 @@ type site struct {
 	alternatives [2]*pipeline.AlternativeCost
 	doesIO       bool
 
+	starts    starts
 	columns   int      // the words in each of a loop's rows
 	streams   []access // a loop's other operands
 	routine   routine
@@ -84,9 +85,7 @@ func (p *Program) readSite(key uint64) (*site, error) {
 	if p.functions[s.Owner] == nil {
 		p.functions[s.Owner] = &profile.Function{}
 	}
-	if p.audited {
-		s.Frames, s.CallFrames = slices.Concat(s.Loops, s.Frames), slices.Concat(s.Loops, s.CallFrames)
-	}
+	s.Frames, s.CallFrames = slices.Concat(s.Loops, s.Frames), slices.Concat(s.Loops, s.CallFrames)
 	s.trail = p.functions[s.Owner].Site(s.Code)
 	s.id = p.intern(place{Position: s.Position})
 	for _, variable := range s.Variables {

@@ -22,7 +22,8 @@ type accounts struct {
 	enclosed bool   // by a call that is booked in place of its kernels
 	kernel   string // the latest
 	call     ledger.Call
-	wait     func() // for the kernel of StartKernel
+	wait     func()        // for the kernel of StartKernel
+	trips    []ledger.Trip // that the call lies in
 	metrics  map[string]float64
 
 	opened    engine.Time // when it began
@@ -83,6 +84,7 @@ func (f *Fiber) OpenKernel(name string, at finding.Position) {
 	}
 	a.inKernel, a.kernel = true, name
 	if !a.paused && !a.enclosed {
+		a.trips = f.trips()
 		a.call = a.ledger.Open(ledger.Part{Name: name}, func() finding.Position { return at })
 	}
 }
@@ -106,6 +108,7 @@ func (p *Process) book() {
 		(*cores.MPE)(p.Host).Tally()
 	} else {
 		a.ledger.Close(a.call)
+		a.ledger.Called(a.call.Part(), a.trips, a.measured(p.Machine.MPE.Now()))
 	}
 	a.inKernel = false
 	a.inKernels += p.Machine.MPE.Now() - a.opened
@@ -187,6 +190,7 @@ func (p *Process) Record() (*record.Record, error) {
 	r := a.ledger.Record(a.measured(a.end))
 	r.Stopped, r.Warnings = !p.outcome.Exited, p.warnings
 	r.Unrepeatable = p.unrepeatable
+	a.ledger.FindSteps(r, p.Meter)
 	err := a.ledger.Complete(context.Background(), r, ledger.ForkedByOne, a.launches > 0 && !p.Baseline)
 	if err != nil {
 		return nil, err

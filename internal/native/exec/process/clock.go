@@ -10,6 +10,8 @@ const readCycles = 20
 func nanoseconds(t engine.Time) uint64 { return uint64(t / nanosecond) }
 
 func clock(f *Fiber, _ *Args) uint64 {
+	outcome := &f.Process.outcome
+	outcome.ReadClock, outcome.CPEReadClock = true, outcome.CPEReadClock || !f.Core.IsMPE()
 	f.Core.Compute(readCycles, 0)
 	return nanoseconds(f.Core.Now())
 }

@@ -36,6 +36,7 @@ type Handler func(f *Fiber, a *Args) uint64
 
 // Meter turns what the program's code has done into work on a core.
 type Meter interface {
+	profile.LoopCounts
 	// Attach is called just before code runs on the core, and Drain or Discard just after.
 	Attach(*cg.Core)
 	Drain(*cg.Core, *profile.Calls)
