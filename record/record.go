@@ -98,6 +98,8 @@ type Settings struct {
 	Size         string            `json:"size,omitempty"`
 	Options      map[string]string `json:"options,omitempty"`
 	Seed         uint64            `json:"seed,omitempty"`
+	// Flags is what swrun has built a target of source files with.
+	Flags string `json:"flags,omitempty"`
 	// Parameters holds the chip's values that differ from the built-in chip's.
 	Parameters map[string]float64 `json:"parameters,omitempty"`
 }

@@ -27,14 +27,22 @@ func Amdahl(r *record.Record) string {
 	p.headline(r, r.Speedup, fmt.Sprintf("%s on the MPE alone, %s offloaded",
 		duration(r.BaselineSeconds), duration(r.Seconds)))
 	p.gap()
-	p.table(speedups(r))
-	p.gap()
-	p.printf("Amdahl's formula, 1 / (1 - sum p + sum p/s), gives %s; simulated, %s.",
-		times(r.Formula()), times(r.Speedup))
+	if hasShares(r) {
+		p.table(speedups(r))
+		p.gap()
+		p.printf("Amdahl's formula, 1 / (1 - sum p + sum p/s), gives %s; simulated, %s.",
+			times(r.Formula()), times(r.Speedup))
+	} else {
+		p.table(rates(r, longestFirst(r.Kernels, elapsed)))
+		p.gap()
+	}
 	p.intervals(r)
 	p.closing(r)
 	return p.String()
 }
+
+// hasShares is false if the baseline is another program, which has none of the kernels.
+func hasShares(r *record.Record) bool { return r.Offloaded() > 0 || len(r.Kernels) == 0 }
 
 func whyNoSpeedup(r *record.Record) string {
 	if r.Stopped && r.Failed() {
@@ -66,7 +74,7 @@ func (p *page) headline(r *record.Record, speedup float64, how string) {
 	}
 	t := table{words: true}
 	addSteps(&t, r, []string{"  Whole speedup", times(speedup), how}, stepSpeedupRow(r))
-	if r.Offloaded() > 0 || len(r.Kernels) == 0 { // another program as the baseline may have none of them
+	if hasShares(r) {
 		t.add("  Share offloaded", Percent(r.Offloaded()),
 			"of the time on the MPE alone, in "+Count(len(r.Kernels), "kernel"))
 	}

@@ -14,6 +14,9 @@ import (
 // title says what ran and how, and at once if its figures are not to be trusted.
 func (p *page) title(r *record.Record) {
 	p.wrap("", len(gutter), describe(r))
+	if flags := builtWith(r); flags != "" {
+		p.printf("%s", flags)
+	}
 	for _, caution := range cautions(r) {
 		p.printf("%s", caution)
 	}
@@ -24,6 +27,13 @@ func describe(r *record.Record) string {
 		return r.Target + " on the " + r.Chip
 	}
 	return fmt.Sprintf("%s on the %s: %s", workloadOf(r.Target, r.Settings), r.Chip, setUp(r.Settings))
+}
+
+func builtWith(r *record.Record) string {
+	if r.Settings == nil || r.Settings.Flags == "" {
+		return ""
+	}
+	return "Built with " + r.Settings.Flags + ", and on the MPE with any prefetch that -O3 would add."
 }
 
 func cautions(r *record.Record) (all []string) {

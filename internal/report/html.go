@@ -43,6 +43,9 @@ func HTML(r *record.Record) ([]byte, error) {
 		Findings: Findings(r.Findings, records.Source(r)),
 		Parts:    partRows(r), Chips: chipViews(r), Notes: notes.String(),
 	}
+	if flags := builtWith(r); flags != "" {
+		v.About += ". " + Clean(flags)
+	}
 	if r.Target == "" {
 		v.Title, v.About = "swrun", ""
 	}

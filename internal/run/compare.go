@@ -45,8 +45,8 @@ func compare(offloaded, baseline Result, o Options) error {
 	}
 	switch {
 	case err != nil && p.isCut() && !p.stepsAgree():
-		return fmt.Errorf("the first %d launches of %s and of its baseline are %w: %w; raise --stop-after or leave it out",
-			o.StopAfter, r.Target, ErrDifferentWork, err)
+		return fmt.Errorf("the first %d launches of %s and of its baseline are %w: %w; "+
+			"raise --stop-after or leave it out", o.StopAfter, r.Target, ErrDifferentWork, err)
 	case err != nil:
 		warn(records.NoSpeedup+"the two runs as wholes are %v: %v.", ErrDifferentWork, err)
 		return nil

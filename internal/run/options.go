@@ -53,6 +53,8 @@ type Options struct {
 
 	// Slave lists the source files to compile for the CPEs.
 	Slave []string
+	// FromSource says that swrun has built the program, with flags of its own choice. The front end sets it.
+	FromSource bool
 	// BaselineProgram is a program or source file that stands for the target in the baseline.
 	BaselineProgram string
 	// Ranks is the number of MPI processes. With 0 it is 1, or as many as the user's mpiexec has started.

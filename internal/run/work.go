@@ -57,7 +57,8 @@ func (p pair) baselineGaveUp() bool {
 // It is the baseline's own record if the two did the same.
 func (p pair) sameWork() (*record.Record, error) {
 	r, b := p.offloaded.Record, p.baseline.Record
-	if p.twoPrograms && !slices.ContainsFunc(r.Kernels, func(k record.Kernel) bool { return find(b.Kernels, k) != nil }) {
+	isShared := func(k record.Kernel) bool { return find(b.Kernels, k) != nil }
+	if p.twoPrograms && !slices.ContainsFunc(r.Kernels, isShared) {
 		return p.sameSteps()
 	}
 	err := p.checkKernels()
@@ -114,14 +115,15 @@ func (p pair) checkKernels() error {
 	if p.twoPrograms && !p.isCut() { // which may well have another method
 		return nil
 	}
+	total, baselineTotal := totalFlops(r), totalFlops(b)
 	for _, k := range r.Kernels {
 		twin := find(b.Kernels, k)
 		if twin == nil {
 			twin = &record.Kernel{}
 		}
 		is, was := float64(k.Flops), float64(twin.Flops)
-		matters := max(is, was) > max(totalFlops(r), totalFlops(b))/10 && max(is, was) > float64(unlike*fewFlops*k.Calls)
-		unmatched := matters && !within(totalFlops(r), totalFlops(b), alike)
+		matters := max(is, was) > max(total/10, baselineTotal/10, float64(unlike*fewFlops*k.Calls))
+		unmatched := matters && !within(total, baselineTotal, alike)
 		switch {
 		case twin.Calls == 0 && (p.isCut() && (matters || len(b.Kernels) == 0) || unmatched && p.mayDiverge()):
 			return fmt.Errorf("the baseline never reaches %s", k.Name)

@@ -53,6 +53,8 @@ type Core struct {
 	group   *Group
 	caches  caches
 	alone   bool // it is a StandIn, and on no timeline
+	// recorder is nil but on a StandIn that passes its accesses on.
+	recorder Recorder
 	coroutine
 	transfers
 	blockingDMAs

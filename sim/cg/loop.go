@@ -11,6 +11,11 @@ func (c *Core) Loop(cycles float64, flops int64, trips int, streams []memory.Str
 	if trips <= 0 {
 		return
 	}
+	if c.recorder != nil {
+		c.recorder.Record(cycles, trips, streams, c.manner())
+		c.Compute(cycles, flops)
+		return
+	}
 	if c.Audit != nil && !c.Audit.InLoop() {
 		c.Audit.BeginLoop(streams, trips, c.Clock.Cycles(cycles))
 		c.Loop(cycles, flops, trips, streams)

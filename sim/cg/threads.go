@@ -78,6 +78,14 @@ func abandon(stop func()) {
 // Shared reports whether threads are taking turns on the core.
 func (ts *Threads) Shared() bool { return ts.sharing != nil }
 
+// Running is the number of the thread whose turn it is, or 0 if the core is not shared.
+func (ts *Threads) Running() int {
+	if ts.sharing == nil {
+		return 0
+	}
+	return ts.sharing.turns[0].number
+}
+
 // Yield ends the thread's turn, if the core is shared.
 func (ts *Threads) Yield() {
 	if ts.sharing != nil {

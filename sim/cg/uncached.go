@@ -31,6 +31,10 @@ func (m *Machine) bypassesAny(streams []memory.Stream) bool {
 // accessUncached is Access with no cache.
 // To a lock or a sync word in uncached memory, even a plain one orders the cores.
 func (c *Core) accessUncached(site memory.Site, addr memory.Addr, size int64, write bool) {
+	if c.recorder != nil {
+		c.record(memory.Stream{Addr: addr, Size: size, Site: site, Write: write})
+		return
+	}
 	if size <= registerBytes && c.machine.Bypasses(addr) && c.machine.words[addr] != nil {
 		c.Atomic(site, addr, size, AcquireRelease, func() bool { return write })
 		return

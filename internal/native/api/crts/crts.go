@@ -11,8 +11,8 @@ import (
 	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/native/exec/process"
+	"github.com/swrun/swrun/internal/native/exec/serial"
 	"github.com/swrun/swrun/internal/offload/cores"
-	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/finding"
 )
@@ -24,7 +24,7 @@ type runtime struct {
 	mutexes    map[mutex]*cores.Lock
 	crossBytes int64 // what the cross segment holds
 	// standIn is charged for the CPEs' work in the baseline.
-	standIn *cg.Core
+	standIn *serial.StandIn
 }
 
 // call is a request of the running fiber.

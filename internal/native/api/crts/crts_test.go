@@ -137,13 +137,13 @@ func TestSpawnsMixWithTargetRegionsAndHaveABaseline(t *testing.T) {
 	t.Parallel()
 	rec := passes(t, build(t, "sw26010pro", "mixed_slave.cpp", "-fopenmp", "mixed.c"), "amdahl")
 	k := kernel(t, rec, "twice")
-	// The MPE must at least load and store every element three times: in, doubled, and out.
-	const leastSeconds = 2 * 3 * 64 * 64 / 4 / 2.1e9
+	// The MPE must at least load and store every element once.
+	const leastSeconds = 2 * 64 * 64 / 4 / 2.1e9
 	if len(rec.Kernels) != 2 || k.Calls != 2 || k.BaselineSeconds < leastSeconds ||
 		k.BaselineSeconds > 50*leastSeconds {
 		t.Errorf("the kernels are %+v", rec.Kernels)
 	}
-	if len(rec.Warnings) != 1 || !strings.Contains(rec.Warnings[0], "The speedup of twice is an upper bound") {
+	if len(rec.Warnings) != 0 {
 		t.Errorf("the warnings are %q", rec.Warnings)
 	}
 }

@@ -106,7 +106,7 @@ func (c call) ends(t transfer) (ldm, main mem.Span) {
 	return ldm, main
 }
 
-// copyInstead charges the baseline for the copy that an MPE would make.
+// copyInstead shows the baseline the lines that a serial loop would use in place.
 func (c call) copyInstead(t transfer) {
 	if c.standIn == nil {
 		return

@@ -5,7 +5,6 @@ import (
 	"math/bits"
 
 	"github.com/swrun/swrun/athread"
-	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/native/exec/process"
 	"github.com/swrun/swrun/internal/offload/cores"
@@ -18,7 +17,6 @@ type spawning struct {
 	threads             int    // for the next spawn; 0 means all
 	busy                uint64 // the CPEs of a group that have not been joined
 	resident            bool   // they were started through the task server
-	stoodIn             engine.Time
 
 	kernels map[uint64]kernel // by the function's address
 	names   map[string]uint64
@@ -83,9 +81,9 @@ func spawn(c call, a *process.Args) uint64 {
 		}
 		c.fiber.OpenKernel(k.name, k.at)
 	}
+	c.beginBaseline()
 	c.busy |= l.CPEs
 	c.fiber.OpenLDM()
-	c.standInFor(k)
 	c.Meter.Spawned(true, c.standIn)
 	c.eachCPE(l, func(cpe *cores.CPE, logical int) {
 		if traits&oneCPE != 0 {
@@ -160,18 +158,13 @@ func (c call) eachCPE(l cores.Launch, visit func(cpe *cores.CPE, logical int)) {
 	}
 }
 
-// standInFor sets a baseline up. The CPEs still run the kernel, for its
+// beginBaseline comes before a spawn. In a baseline the CPEs still run the kernel, for its
 // transfers and barriers need them, but its time is what an MPE takes for their work.
-func (c call) standInFor(k kernel) {
-	if !c.Baseline {
-		return
+func (c call) beginBaseline() {
+	if c.Baseline && c.busy == 0 {
+		c.standIn = c.StandIn()
+		c.standIn.Begin()
 	}
-	if c.standIn == nil {
-		c.standIn = c.Machine.StandIn()
-	}
-	c.Warn(fmt.Sprintf("The speedup of %s is an upper bound: "+
-		"it is written for the CPEs, so in the baseline the MPE does the work of each "+
-		"in turn, with copies for transfers. --baseline compares with a serial program of your own.", k.name))
 }
 
 // join returns 1 if none of the CPEs was running.
@@ -189,9 +182,7 @@ func join(c call, a *process.Args) uint64 {
 		c.host().JoinCPEs(cpes)
 	}
 	if c.standIn != nil {
-		work := c.standIn.Now() - c.stoodIn
-		c.stoodIn += work
-		mpe.Idle(max(0, start+work-mpe.Now()))
+		mpe.Idle(max(0, start+c.standIn.Take()-mpe.Now()))
 	}
 	c.busy &^= cpes
 	if c.busy == 0 {
@@ -208,6 +199,9 @@ func (c call) endKernel() {
 		c.CPE(rankOf(cpe)).Spawned = false
 	})
 	c.Meter.Spawned(false, c.standIn)
+	if c.standIn != nil {
+		c.standIn.End()
+	}
 	c.resident = false
 	c.fiber.CloseKernel()
 }

@@ -18,12 +18,11 @@ func TestExamplesAreRightAndBookedByLine(t *testing.T) {
 	for _, example := range []struct {
 		file, routine string
 		lines         []int
-		upperBound    bool
 	}{
-		{"heat.f90", "heat", []int{43}, true},
-		{"dispatch.f90", "dispatch", []int{72}, true},
-		{"columns.f90", "columns", []int{15, 34}, false},
-		{"teams.c", "main", []int{13, 19}, false},
+		{"heat.f90", "heat", []int{43}},
+		{"dispatch.f90", "dispatch", []int{72}},
+		{"columns.f90", "columns", []int{15, 34}},
+		{"teams.c", "main", []int{13, 19}},
 	} {
 		t.Run(example.file, func(t *testing.T) {
 			t.Parallel()
@@ -41,7 +40,7 @@ func TestExamplesAreRightAndBookedByLine(t *testing.T) {
 			if !slices.Equal(lines, example.lines) {
 				t.Errorf("regions at lines %v, want %v", lines, example.lines)
 			}
-			if warns(r, "upper bound") != example.upperBound {
+			if warns(r, "baseline") {
 				t.Errorf("warnings: %q", r.Warnings)
 			}
 		})

@@ -151,13 +151,13 @@ func (t *task) runOnEveryCPE() {
 		}
 		member.run(l.function, l.argument)
 	}
-	if l.onHost || t.process.Baseline {
-		if !l.onHost {
-			t.process.Warn(fmt.Sprintf("The speedup of %s is an upper bound: "+
-				"the region has 64 CPEs built in, so in the baseline "+
-				"its 64 threads take turns on the MPE. --baseline compares with a serial program of your own.", l.name))
-		}
-		t.openmp.HostThreads(cpesPerGroup, body, t.regionClauses(l)...)
+	inTurns := func() { t.openmp.HostThreads(cpesPerGroup, body, t.regionClauses(l)...) }
+	switch {
+	case l.onHost:
+		inTurns()
+		return
+	case t.process.Baseline:
+		t.process.AsSerialLoop(inTurns)
 		return
 	}
 	if cpes := t.allCPEs(); cpes != cpesPerGroup && l.traits&countsCPEs == 0 {

@@ -29,7 +29,10 @@ type Sources struct {
 	Chip  string
 }
 
-// Build builds source files with -O2 -fopenmp into the cache, unless they are
+// SourceFlags is what Build gives the compiler.
+const SourceFlags = "-O2 -g -fopenmp"
+
+// Build builds source files into the cache, unless they are
 // there already, and returns the program. It writes nothing beside the sources.
 func (d Driver) Build(ctx context.Context, s Sources) (string, error) {
 	d, err := d.withDefaults()
@@ -48,7 +51,7 @@ func (d Driver) Build(ctx context.Context, s Sources) (string, error) {
 		return "", err
 	}
 	inv, err := d.newInvocation(ctx, commandLine{
-		options: []string{"-O2", "-g", "-fopenmp"}, vendor: vendor{enabled: len(s.Slave) > 0, simd: true, chip: s.Chip},
+		options: strings.Fields(SourceFlags), vendor: vendor{enabled: len(s.Slave) > 0, simd: true, chip: s.Chip},
 		offersMPI: true,
 	})
 	if err != nil {

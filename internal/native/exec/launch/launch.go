@@ -3,6 +3,7 @@
 package launch
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -94,7 +95,9 @@ func runPrivate(
 		stop := func() bool { return false }
 		cmd.Started = func(p *os.Process) { stop = interruptWith(ctx, p) }
 		defer func() { stop() }()
+		cmd.Written = order.Written
 		status, err = cmd.Run()
+		err = cmp.Or(checkRoom(folder), err)
 		if err == nil && order.Options.Faults != nil {
 			pipes.close()
 			sum, err = digest(output, cmd.Store)

@@ -104,6 +104,9 @@ func (p *program) Execute(ctx context.Context, o run.Options, role run.Role) (ru
 		return run.Result{Output: result.Output}, err
 	}
 	result.Record.Target = p.target
+	if order.Options.FromSource {
+		result.Record.Settings.Flags = driver.SourceFlags
+	}
 	return result.Result, nil
 }
 
@@ -111,6 +114,10 @@ func (p *program) order(ctx context.Context, o run.Options, role run.Role) (work
 	path, err := p.link(ctx, o, role)
 	if err != nil {
 		return worker.Order{}, err
+	}
+	o.FromSource = driver.IsSource(p.operands[0])
+	if role.Baseline && o.BaselineProgram != "" {
+		o.FromSource = driver.IsSource(o.BaselineProgram)
 	}
 	order := worker.Order{Program: path, Args: p.args, Options: o, Role: role, Calendar: p.calendar}
 	err = placeRanks(&order)
@@ -134,7 +141,7 @@ func (p *program) start(ctx context.Context, order worker.Order) (worker.Result,
 	if isSameFile(p.out, p.errs) { // streams that lead to one place stay one, to keep their order
 		errs = out
 	}
-	order.LineBuffered = isTerminal(p.out)
+	order.Written, order.LineBuffered = kept.keepFile, isTerminal(p.out)
 	result, err := start(ctx, order, p.input, out, errs)
 	result.Output = kept
 	return result, err

@@ -38,7 +38,7 @@ func (t *trace) meterLoop(s *site, words []uint64) int {
 	for i := f.plain; i < len(f.accesses) && trips > 0; i++ {
 		t.sort(&f.accesses[i], words, rows, s.columns)
 	}
-	t.core.Prefetch(s.Prefetched)
+	t.core.Prefetch(s.Prefetched || t.prefetching && s.innermost)
 	t.runStreams(work, trips)
 	t.core.Prefetch(false)
 	if len(t.uneven) > 0 {

@@ -10,13 +10,16 @@ import (
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/model/pipeline"
 	"github.com/swrun/swrun/internal/native/exec/layout"
+	"github.com/swrun/swrun/internal/native/exec/serial"
 	"github.com/swrun/swrun/record"
-	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/finding"
 )
 
 // Program is the metering of one loaded program. Its cores take turns on one goroutine.
 type Program struct {
+	// Prefetches, if set, says whether the MPE now prefetches as at -O3, however the code was built.
+	Prefetches func() bool
+
 	cursor *cursor
 	traces [1 + layout.MaxCPEs]*trace
 	sites  map[uint64]*site // by the address of their descriptions
@@ -30,7 +33,7 @@ type Program struct {
 
 	audited bool
 	spawned bool
-	standIn *cg.Core
+	standIn *serial.StandIn
 
 	places   []place // a memory.Site is an index in here
 	placeIDs map[place]memory.Site

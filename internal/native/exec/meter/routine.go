@@ -34,6 +34,7 @@ func (t *trace) meterRoutine(s *site, words []uint64) {
 // Copy charges a core for a memcpy that is not in its trace.
 func (p *Program) Copy(core *cg.Core, at memory.Site, to, from uint64, bytes int64) {
 	c := call{trace: p.traceOf(core), site: &site{arguments: []memory.Site{at, at}}, args: []uint64{to, from}}
+	c.beginTurn()
 	c.copyBytes(0, 1, bytes)
 }
 

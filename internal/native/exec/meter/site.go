@@ -53,6 +53,7 @@ type site struct {
 	doesIO       bool
 
 	starts    starts
+	innermost bool
 	columns   int      // the words in each of a loop's rows
 	streams   []access // a loop's other operands
 	routine   routine
@@ -100,6 +101,7 @@ func (p *Program) readSite(key uint64) (*site, error) {
 		}
 	case "loop":
 		s.kind = loopSite
+		s.innermost = s.isInnermost()
 		s.streams, s.words, s.columns = s.layOut()
 		s.streams = slices.DeleteFunc(s.streams, func(a access) bool { return a.inRow })
 	case "routine":

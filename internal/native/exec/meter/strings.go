@@ -75,6 +75,9 @@ func (c call) upToResult(all func() int64) int64 {
 }
 
 func (c call) copyBytes(to, from int, n int64) {
+	if c.copiesBuffer(c.id(from), c.args[to], c.args[from], n) {
+		return
+	}
 	c.pass(copyWords, copyElements, n, span{c.id(from), c.args[from], false}, span{c.id(to), c.args[to], true})
 }
 

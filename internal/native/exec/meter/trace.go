@@ -8,6 +8,7 @@ import (
 	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/native/exec/layout"
+	"github.com/swrun/swrun/internal/native/exec/serial"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/finding"
@@ -31,10 +32,12 @@ const (
 // trace is the record of what one core's code has done since it was last resumed.
 type trace struct {
 	program *Program
-	// The code runs on runner. Core is charged for it, and is the same but in an Athread program's baseline.
+	// The code runs on runner. Core is charged for it, and is the same unless there is a stand-in.
 	runner, core *cg.Core
+	standIn      *serial.StandIn
+	prefetching  bool        // in every innermost loop
 	ldmAddr      memory.Addr // where core sees the LDM
-	side         int
+	side, rank   int
 	cached       bool
 	ldm          layout.Area
 	words        []uint64
@@ -47,11 +50,10 @@ type trace struct {
 	ordering
 }
 
-// standInLDM is where a stand-in keeps the LDM of every CPE, as if they ran one after another.
-const standInLDM = memory.Addr(20 << 30)
-
 // Spawned says whether the CPEs run an Athread kernel. With a stand-in, that is charged for all their work.
-func (p *Program) Spawned(running bool, standIn *cg.Core) { p.spawned, p.standIn = running, standIn }
+func (p *Program) Spawned(running bool, standIn *serial.StandIn) {
+	p.spawned, p.standIn = running, standIn
+}
 
 func (p *Program) traceOf(core *cg.Core) *trace {
 	rank := core.Group().ID*chip.CPEs + core.ID // -1 on the MPE
@@ -59,13 +61,13 @@ func (p *Program) traceOf(core *cg.Core) *trace {
 		return t
 	}
 	t := &trace{
-		program: p, runner: core, core: core, ldmAddr: memory.LDM, side: mpeSide, cached: true,
+		program: p, runner: core, core: core, ldmAddr: memory.LDM, side: mpeSide, rank: rank, cached: true,
 		words: make([]uint64, traceWords+spareWords),
 	}
 	if !core.IsMPE() {
 		data := layout.LDMData(rank)
 		if p.standIn != nil {
-			t.core, t.ldmAddr = p.standIn, standInLDM
+			t.core, t.standIn, t.ldmAddr = p.standIn.Recorder, p.standIn, serial.LDM
 		} else {
 			t.side, t.cached = cpeSide, *core.Machine().Config.CacheKB > 0
 		}
@@ -93,6 +95,7 @@ func (p *Program) Drain(core *cg.Core, calls *profile.Calls) {
 	t := p.traceOf(core)
 	words := t.words[:(p.cursor.next-t.start())/wordBytes]
 	t.finishOrdered()
+	t.beginTurn()
 	core = t.core
 	core.Compute(0, 0) // gives way, if earlier blocks have run far ahead
 	for len(words) > 0 {
@@ -130,6 +133,7 @@ func (p *Program) Drain(core *cg.Core, calls *profile.Calls) {
 	}
 	core.Counters = calls.Pause()
 	t.runner.Counters = core.Counters
+	t.endTurn()
 }
 
 func (t *trace) find(description uint64) *site {

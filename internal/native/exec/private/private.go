@@ -26,4 +26,6 @@ type Command struct {
 	WantsInput func()
 	// Started is given the process once there is one.
 	Started func(*os.Process)
+	// Written, if set, is told at the end of each file that it has written, and where the private copy is.
+	Written func(path, private string)
 }

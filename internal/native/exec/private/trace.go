@@ -56,6 +56,9 @@ func (c Command) Run() (status syscall.WaitStatus, err error) {
 		return status, err
 	}
 	c.Started(process)
+	if c.Written != nil {
+		defer t.tree.root.eachWritten("/", c.Written)
+	}
 	return t.follow(process.Pid)
 }
 

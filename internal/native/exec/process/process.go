@@ -20,6 +20,7 @@ import (
 	"github.com/swrun/swrun/internal/native/exec/image"
 	"github.com/swrun/swrun/internal/native/exec/layout"
 	"github.com/swrun/swrun/internal/native/exec/loader"
+	"github.com/swrun/swrun/internal/native/exec/serial"
 	"github.com/swrun/swrun/internal/run"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/server"
@@ -44,7 +45,9 @@ type Meter interface {
 	// Copy charges for a memcpy that the runtime has made on the program's behalf.
 	Copy(core *cg.Core, at memory.Site, to, from uint64, bytes int64)
 	// Spawned says whether the CPEs run an Athread kernel. With a stand-in, that is charged for all their work.
-	Spawned(running bool, standIn *cg.Core)
+	Spawned(running bool, standIn *serial.StandIn)
+	// ShareMPE has a stand-in take the work of the threads that take turns on the MPE, until it is called with nil.
+	ShareMPE(mpe *cg.Core, standIn *serial.StandIn)
 	// Describe adds what the meter knows to the run's record.
 	Describe(*record.Record)
 	// Rewind makes Describe forget all since Keep, or since the start.
@@ -97,6 +100,7 @@ type Process struct {
 	sites       sites
 	callChains  map[uint64][]*callChain // by the depth of their stack
 
+	standIn  *serial.StandIn
 	accounts accounts
 	warnings []string
 	outcome  run.Outcome

@@ -17,6 +17,7 @@ func services() []process.Service {
 }
 
 func startMeter(p *process.Process) error {
-	p.Meter = meter.NewProgram(p.Image.Symbol("swrun_trace"))
+	program := meter.NewProgram(p.Image.Symbol("swrun_trace"))
+	program.Prefetches, p.Meter = p.Prefetches, program
 	return nil
 }

@@ -36,6 +36,8 @@ type Order struct {
 	LineBuffered bool
 	// Calendar is the Unix time at which the program starts.
 	Calendar uint64
+	// Written, if set, is told of each file that a private run has written, and where its copy is.
+	Written func(path, private string) `json:"-"`
 
 	// Ranks is how many workers run the program together. MPIExec, if set, starts them all here;
 	// Launched says that the user's own mpiexec or srun has started a swrun for each.

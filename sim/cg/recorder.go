@@ -1,0 +1,30 @@
+package cg
+
+import "github.com/swrun/swrun/internal/model/memory"
+
+// Recorder is given a stand-in's accesses in place of its caches, to make them later and in another order.
+// A single access comes as a loop of no trips.
+type Recorder interface {
+	Record(cycles float64, trips int, streams []memory.Stream, manner Manner)
+}
+
+// Manner is all that decides, beside the addresses, how long the MPE waits for the misses of some accesses.
+type Manner struct{ Prefetching bool }
+
+// RecordTo makes a stand-in pass its accesses on. It is still charged for its arithmetic.
+func (c *Core) RecordTo(r Recorder) { c.recorder, c.caches.l1 = r, nil }
+
+func (c *Core) record(access memory.Stream) {
+	c.recorder.Record(0, 0, []memory.Stream{access}, c.manner())
+}
+
+func (c *Core) manner() Manner { return Manner{Prefetching: c.caches.prefetching} }
+
+// Adopt has the next accesses made in the manner of recorded ones.
+func (c *Core) Adopt(m Manner) { c.Prefetch(m.Prefetching) }
+
+// CopyCaches gives an MPE the contents of another's caches.
+func (c *Core) CopyCaches(from *Core) {
+	c.caches.l1.Assign(from.caches.l1)
+	c.caches.l2.Assign(from.caches.l2)
+}
