@@ -129,7 +129,7 @@ func TestOneKernelAndAnEarlyStop(t *testing.T) {
 	}
 }
 
-func TestRunsThatStopAtDifferentWorkAreNotCompared(t *testing.T) {
+func TestRunsThatStopAtDifferentWorkAreComparedCallForCall(t *testing.T) {
 	staged := of(func(h *workload.Host) error {
 		out := mem.New[float64](h, "out", 64)
 		for range 2 {
@@ -140,11 +140,58 @@ func TestRunsThatStopAtDifferentWorkAreNotCompared(t *testing.T) {
 		}
 		return nil
 	})
-	for stop, refused := range map[int]bool{0: false, 1: true, 2: true, 4: true, 5: false} {
+	for stop, refused := range map[int]bool{0: false, 1: true, 2: false, 4: false, 5: false} {
 		r, err := workload.Amdahl(t.Context(), staged, workload.Config{StopAfter: stop})
 		if refused != (err != nil) || refused && !strings.Contains(err.Error(), "not the same work") ||
 			!refused && r.Speedup == 0 {
 			t.Errorf("stopping after %d: %v", stop, err)
+		}
+	}
+	both := must(t)(workload.Amdahl(t.Context(), staged, workload.Config{}))
+	one := must(t)(workload.Amdahl(t.Context(), staged, workload.Config{StopAfter: 2}))
+	if math.Abs(2*one.BaselineSeconds/both.BaselineSeconds-1) > 1e-9 {
+		t.Errorf("one call has a baseline of %v, and two of %v", one.BaselineSeconds, both.BaselineSeconds)
+	}
+}
+
+func TestAStepLeavesTheSetUpOut(t *testing.T) {
+	stepping := func(steps int) workload.Workload {
+		return of(func(h *workload.Host) error {
+			out := mem.New[float64](h, "out", 1<<17)
+			h.Serial("set-up", func(th *gomp.Thread) { addOne(th, out, 0, out.Len()) })
+			for range h.Steps(steps) {
+				h.Target("add", func(th *gomp.Thread) { addOne(th, out, 0, 640) })
+				h.Target("add", func(th *gomp.Thread) { addOne(th, out, 0, 64) })
+			}
+			return nil
+		})
+	}
+	short := must(t)(workload.Amdahl(t.Context(), stepping(3), workload.Config{}))
+	long := must(t)(workload.Amdahl(t.Context(), stepping(7), workload.Config{}))
+	seconds, baseline := (long.Seconds-short.Seconds)/4, (long.BaselineSeconds-short.BaselineSeconds)/4
+	s := must(t)(workload.Amdahl(t.Context(), stepping(7), workload.Config{StopAfter: 5})).Steady
+	if s == nil || math.Abs(s.Seconds/seconds-1) > 0.02 || math.Abs(s.BaselineSeconds/baseline-1) > 0.02 {
+		t.Errorf("%+v, want %v s and a baseline of %v s", s, seconds, baseline)
+	}
+}
+
+func TestABaselineThatCrashesGivesNoFigure(t *testing.T) {
+	crashing := of(func(h *workload.Host) error {
+		out := mem.New[float64](h, "out", 64)
+		for step := range h.Steps(5) {
+			end := 64
+			if step == 4 && !h.Offloads() {
+				end = 65
+			}
+			h.Target("add", func(th *gomp.Thread) { addOne(th, out, 0, end) })
+		}
+		return nil
+	})
+	for _, config := range []workload.Config{{}, {StopAfter: 5}, {Allow: []finding.Kind{finding.Crash}}} {
+		r := must(t)(workload.Amdahl(t.Context(), crashing, config))
+		if r.Speedup != 0 || r.BaselineSeconds != 0 || r.Kernels[0].Speedup != 0 || r.Steady.Speedup != 0 ||
+			!strings.Contains(strings.Join(r.Warnings, " "), "is halted by a finding") {
+			t.Errorf("%+v", r)
 		}
 	}
 }

@@ -11,6 +11,8 @@ import (
 type LoopCounts interface {
 	// Trips counts the entries and trips of a loop that is metered block by block.
 	Trips(loop record.Frame) (entries, trips int64)
+	// FirstTrip is how long the first trip of such a loop took, or 0 if that is not known.
+	FirstTrip(loop record.Frame) engine.Time
 	// Repeats reports whether the innermost loop at a line has come back to the very same data.
 	Repeats(line record.Frame) bool
 }

@@ -200,6 +200,9 @@ func (l *Ledger) FindSteps(r *record.Record, loops profile.LoopCounts) {
 		File: at.File, Line: at.Line, Steps: found.Trips,
 		Seconds: found.Time.Seconds() / steps, Flops: float64(found.Flops) / steps,
 	}
+	if first := loops.FirstTrip(at); 0 < first && first < found.Time {
+		r.Steady.Seconds = (found.Time - first).Seconds() / (steps - 1)
+	}
 	l.setUp = setUp{loop: found.Node}
 }
 

@@ -25,8 +25,8 @@ func File(baseline, main *io.SectionReader) string {
 	}
 	var c comparison
 	for start := int64(0); start < main.Size(); start += chunkBytes {
-		from := max(0, start-reach)
-		c.was, c.is = read(baseline, from, chunkBytes+2*reach), read(main, from, chunkBytes+2*reach)
+		from := max(0, start-2*reach)
+		c.was, c.is = read(baseline, from, chunkBytes+4*reach), read(main, from, chunkBytes+4*reach)
 		if len(c.was) != len(c.is) {
 			return "it cannot be read to its end"
 		}
@@ -70,10 +70,7 @@ func (c *comparison) firstDifference(from, to int) int {
 		if c.was[at] == c.is[at] {
 			continue
 		}
-		if c.view.size == 0 || !c.isRounding(at) {
-			c.view = c.likeliestView(at)
-		}
-		if c.isRounding(at) {
+		if c.view.size > 0 && c.isRounding(at) || c.findView(at) {
 			at = c.view.start(at) + c.view.size - 1
 		} else if !c.isStamp(at) {
 			return at
@@ -98,32 +95,69 @@ func (v view) number(data []byte, start int) float64 {
 // isLikely is false for most of what text, whole numbers and the wrong bytes of a number read as.
 func isLikely(x float64) bool { return math.Abs(x) > 1e-20 && math.Abs(x) < 1e20 }
 
-// likeliestView is the one in which most bytes around a place are likely numbers, and fewest are other than zero.
-func (c *comparison) likeliestView(at int) view {
-	best, most := view{8, 0, binary.LittleEndian}, math.MinInt
-	for _, size := range []int{4, 8} { // pairs of singles read as likely doubles, so singles win a tie
+// findView looks for a view that suits the bytes at a place, and in which they differ only by rounding.
+// The bytes that follow decide, unless the numbers end there.
+func (c *comparison) findView(at int) bool {
+	directions := []int{1, -1}
+	if left := len(c.is) - at; left < reach && left < at {
+		directions = directions[1:]
+	}
+	for _, direction := range directions {
+		views, score := c.likeliestViews(at, direction)
+		for _, c.view = range views {
+			if c.isRounding(at) {
+				return true
+			}
+		}
+		if score >= reach {
+			break
+		}
+	}
+	c.view = view{}
+	return false
+}
+
+// likeliestViews returns the views of one size that suit the bytes on one side of a place best.
+func (c *comparison) likeliestViews(at, direction int) (best []view, most int) {
+	most = math.MinInt
+	for _, size := range []int{4, 8} {
 		for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
 			for offset := range size {
 				v := view{size, offset, order}
-				score := c.score(v, at)
-				if score > most {
-					best, most = v, score
+				score := c.score(v, at, direction)
+				switch {
+				case score > most:
+					best, most = []view{v}, score
+				case score == most && (size == best[0].size || score < reach):
+					best = append(best, v) // pairs of singles read as likely doubles, so singles win a clear tie
 				}
 			}
 		}
 	}
-	return best
+	return best, most
 }
 
-func (c *comparison) score(v view, at int) (score int) {
-	for near := max(0, at-reach+8); near < min(len(c.is), at+reach-8); near++ {
-		was, is := v.number(c.was, v.start(near)), v.number(c.is, v.start(near))
+// score counts the bytes of likely numbers, less those of other numbers than zero. It is reach if all are likely,
+// and one more if most are round, as they are not in a view that has the bytes in the wrong order.
+func (c *comparison) score(v view, at, direction int) (score int) {
+	round := 0
+	for i := range reach / v.size {
+		start := v.start(at) + direction*i*v.size
+		was, is := v.number(c.was, start), v.number(c.is, start)
 		switch {
+		case start < 0 || start+v.size > len(c.is):
 		case isLikely(was) && isLikely(is):
-			score++
+			score += v.size
 		case was != 0 || is != 0:
-			score--
+			score -= v.size
 		}
+		fraction, _ := math.Frexp(was)
+		if was != 0 && math.Mod(math.Ldexp(fraction, 4*v.size), 1) == 0 {
+			round += v.size
+		}
+	}
+	if round > reach/2 {
+		score++
 	}
 	return score
 }

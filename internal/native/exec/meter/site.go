@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/swrun/swrun/internal/analysis/profile"
+	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/model/pipeline"
 )
@@ -53,6 +54,7 @@ type site struct {
 	doesIO       bool
 
 	starts    starts
+	firstTrip engine.Time // of the loop that it heads
 	innermost bool
 	columns   int      // the words in each of a loop's rows
 	streams   []access // a loop's other operands

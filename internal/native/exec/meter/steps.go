@@ -3,7 +3,9 @@ package meter
 import (
 	"slices"
 
+	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/record"
+	"github.com/swrun/swrun/sim/cg"
 )
 
 // starts tells whether a loop ever begins again at the same addresses. It
@@ -36,6 +38,26 @@ func (s *site) noteStart(words []uint64) {
 	if seen.count&(seen.count-1) == 0 {
 		seen.latest = sum
 	}
+}
+
+// noteEarlyRun takes the time between a block's first two runs, which is negative until the second.
+func (s *site) noteEarlyRun(spent *cg.Usage) {
+	now := spent.Compute + spent.Memory + spent.Transfer + spent.Waiting
+	if s.runs == 1 {
+		s.firstTrip = -now
+	} else {
+		s.firstTrip += now
+	}
+}
+
+// FirstTrip is how long the first trip of a loop took, or 0 if that is not known.
+func (p *Program) FirstTrip(loop record.Frame) engine.Time {
+	for _, s := range p.byFrame[loop] {
+		if s.Heads {
+			return max(0, s.firstTrip)
+		}
+	}
+	return 0
 }
 
 // index files a site that counts a loop's entries or trips under that loop, and an innermost loop under its line.

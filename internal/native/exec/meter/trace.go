@@ -116,6 +116,9 @@ func (p *Program) Drain(core *cg.Core, calls *profile.Calls) {
 		used := s.words
 		switch s.kind {
 		case blockSite:
+			if s.runs <= 2 {
+				s.noteEarlyRun(&core.Usage)
+			}
 			if p.audited {
 				t.audit(s, core.Counters, 1, blockCycles)
 			}
