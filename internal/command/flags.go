@@ -34,6 +34,7 @@ type flags struct {
 	chip, json, trace          string
 	sets, own, replay, allowed []string
 	forms                      forms
+	reuse                      bool
 
 	compiledOnly []string // the names of the flags that only compiled programs take
 	inherited    []string // the names of the flags that SWRUN_FLAGS gave
@@ -71,6 +72,7 @@ func (f *flags) addCommonFlags() {
 	addChoice(cmd, func(word string) { o.Protect = run.Protection(strings.TrimPrefix(word, "none")) },
 		"protect", "the `DEFENCE` against bit flips: replay or replicate", "none", "replay", "replicate")
 	set.StringArrayVar(&f.replay, "replay", nil, "switch one of replay's optimisations, as `KEY=VALUE`")
+	set.BoolVar(&f.reuse, "reuse", true, "with =false, simulate repeated work afresh; the record is the same")
 	addRecordFlag(cmd, &f.json)
 	set.StringVar(&f.trace, "trace", "", "stream a timeline for Perfetto to `FILE`")
 	o.TraceLimit = timeline.DefaultLimit
@@ -169,6 +171,7 @@ func (f *flags) spell(wanted func(name string) bool) []string {
 // options is all that the flags say about a run.
 func (f *flags) options() (run.Options, error) {
 	o := f.direct
+	o.Afresh = !f.reuse
 	var optionsErr, replayErr error
 	o.Options, optionsErr = assignments("opt", f.own)
 	o.Replay, replayErr = assignments("replay", f.replay)

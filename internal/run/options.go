@@ -29,6 +29,8 @@ type Options struct {
 	// Trace is sent the main run's timeline as Chrome trace JSON, cut at TraceLimit bytes.
 	Trace      io.Writer `json:"-"`
 	TraceLimit int64
+	// Afresh simulates repeated work again. It changes host time only.
+	Afresh bool
 	// Threads and RunAhead change host time only; see cg.Config.
 	Threads, RunAhead int
 

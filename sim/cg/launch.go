@@ -61,7 +61,7 @@ func (c *Core) Joined() (stretch engine.Time) {
 
 	m.Check.Settle()
 	if m.recording != nil {
-		m.recording.Written = m.Check.Written()
+		m.recording.noteJoin(m)
 	}
 	line := c.caches.l1.LineBytes()
 	c.caches.drop(func(addr memory.Addr) bool { return m.Check.Wrote(addr, line) })

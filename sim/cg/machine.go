@@ -51,6 +51,7 @@ type Machine struct {
 	launch   launch
 	// recording is told what the launch wrote, if its outcome is wanted.
 	recording *Outcome
+	stretches
 
 	over        bool // the MPE has returned
 	interrupted atomic.Bool

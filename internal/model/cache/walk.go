@@ -55,6 +55,7 @@ func (c *Cache) Walking() int { return c.walking }
 // begin sets up the cursors, and returns the trips in which the fastest moves a line.
 func (c *Cache) begin(streams []memory.Stream, trips int) int {
 	c.cursors = slices.Grow(c.cursors[:0], len(streams))[:len(streams)]
+	c.pass++ // so that no line counts as just entered because of an earlier loop
 	n, fastest := 0, int64(0)
 	for i := range streams {
 		s := &streams[i]

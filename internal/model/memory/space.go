@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+
+	"github.com/swrun/swrun/internal/model/reuse"
 )
 
 const (
@@ -45,6 +47,7 @@ type Space struct {
 	used   int64
 	all    []*Allocation // by address
 	homes  []uint8       // by page: the group plus one, or 0 for whichever group asks
+	dealt  reuse.Key     // names the homes
 }
 
 // NewSpace returns an empty memory that is spread over that many core groups.
@@ -81,7 +84,7 @@ func (s *Space) Deal(from, to Addr) {
 		s.homes = append(s.homes, make([]uint8, missing)...)
 	}
 	for i := range pages {
-		s.homes[first+i] = uint8(i*s.groups/pages) + 1
+		s.setHome(first+i, uint8(i*s.groups/pages)+1)
 	}
 }
 

@@ -42,7 +42,8 @@ func beginLoop(t *task, a *process.Args) uint64 {
 func nextChunk(t *task, a *process.Args) uint64 {
 	l := &t.loop
 	from, to := l.Next()
-	*process.At[uint64](a[0]), *process.At[uint64](a[1]) = l.value(from), l.value(to)
+	t.fiber.Store(a[0], l.value(from))
+	t.fiber.Store(a[1], l.value(to))
 	return truth(from < to)
 }
 

@@ -39,7 +39,9 @@ func (t *task) offloadParallel(described, function, argument uint64, threads int
 		if t.process.Baseline || threads == 1 {
 			t.openmp.Host(fork, t.regionClauses(outer.launch)...)
 		} else {
-			t.openmp.TargetSerial(fork, t.regionClauses(outer.launch)...)
+			threads = min(threads, t.allCPEs())
+			outer.repeat(func() { t.openmp.TargetSerial(fork, t.regionClauses(outer.launch)...) },
+				function, argument, uint64(threads))
 		}
 	})
 	return threads

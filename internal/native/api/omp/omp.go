@@ -75,6 +75,7 @@ func Attach(p *process.Process) error {
 			p.Serve("omp."+name, func(f *process.Fiber, a *process.Args) uint64 { return h(rt.running(f), a) })
 		}
 	}
+	allowRepeats(p)
 	return nil
 }
 

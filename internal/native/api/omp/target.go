@@ -100,7 +100,7 @@ func target(t *task, a *process.Args) uint64 {
 	if noWait, depend := a[5] != 0, a[6]; noWait && t.mayGoOn(l) {
 		t.startKernel(l, depend, run)
 	} else {
-		t.kernel(l, run)
+		t.kernel(l, func() { initial.repeat(run) })
 	}
 	return 0
 }

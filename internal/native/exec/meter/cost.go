@@ -16,7 +16,7 @@ type siteCost struct {
 	aligned  []access // those that trap unless they are aligned
 
 	trips  int64
-	cycles float64
+	cycles int64 // in cycleParts
 
 	pipeline.SiteCost
 }

@@ -76,7 +76,7 @@ func (t *trace) coalesce(s *site, f *siteCost, words []uint64) (total pipeline.W
 		words[tripsWord] = uint64(trips)
 		t.core.Counters.Loops++
 	}
-	f.trips, f.cycles = f.trips+int64(trips), f.cycles+total.Cycles
+	f.trips, f.cycles = f.trips+int64(trips), f.cycles+inParts(total.Cycles)
 	t.core.Counters.Trips += int64(trips)
 	if words[firstWord] == 0 {
 		t.core.Counters.Loops++

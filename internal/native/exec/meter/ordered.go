@@ -41,7 +41,7 @@ func (t *trace) beginOrdered(s *site, host uint64) {
 	t.saveOrdering(t.runner.Threads.Pass)
 	t.runner.SyncMachine()
 	if s.Action == "fence" {
-		t.fenced = true
+		t.setFenced(true)
 		t.runner.WakePollers()
 		return
 	}
@@ -63,7 +63,8 @@ func (t *trace) finishOrdered() {
 	t.begun.site = nil
 	order := cg.Acquires
 	if wrote && (t.fenced || t.program.spawned || s.Order != "relaxed" && s.Order != "acquire") {
-		order, t.fenced = cg.AcquireRelease, false
+		order = cg.AcquireRelease
+		t.setFenced(false)
 	}
 	if s.Order != "" {
 		order |= cg.FlushesWord

@@ -31,6 +31,8 @@ type Program struct {
 
 	bodies [2][bodies]pipeline.Cost // on a CPE and on the MPE
 
+	reuser
+
 	audited bool
 	spawned bool
 	standIn *serial.StandIn

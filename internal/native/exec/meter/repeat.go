@@ -66,7 +66,7 @@ func (t *trace) readRound(first *site, words []uint64) (period int) {
 	t.round = t.round[:0]
 	for period < len(words) && len(t.round) < mostRoundRecords {
 		s := *t.program.slot(words[period])
-		if s.key != words[period] {
+		if s.key != words[period] || s.period != t.program.period {
 			s = t.find(words[period])
 		}
 		if s == first && period > 0 {
@@ -120,12 +120,13 @@ func wholeAndAlike(now, next []uint64) bool {
 func (t *trace) bookRounds(rounds int64, calls *profile.Calls) (total pipeline.Work) {
 	for _, r := range t.round {
 		f, counters := t.costOf(r.site), calls.Reach(&r.site.trail)
+		t.program.watch(r.site, counters)
 		p := pipeline.Work{Cycles: r.cycles(&f.SiteCost) * float64(rounds), Flops: f.Body.Flops * r.trips * rounds}
 		if t.program.audited {
 			t.audit(r.site, counters, rounds, r.cycles)
 		}
 		if r.site.kind == loopSite {
-			f.trips, f.cycles = f.trips+r.trips*rounds, f.cycles+p.Cycles
+			f.trips, f.cycles = f.trips+r.trips*rounds, f.cycles+inParts(p.Cycles)
 			counters.Loops, counters.Trips = counters.Loops+rounds, counters.Trips+r.trips*rounds
 		}
 		counters.Compute, counters.Flops = counters.Compute+t.core.Clock.Cycles(p.Cycles), counters.Flops+p.Flops

@@ -38,8 +38,9 @@ const (
 
 // site is a description made ready for metering.
 type site struct {
-	key   uint64
-	kind  siteKind
+	key  uint64
+	kind siteKind
+	reusing
 	words int // of its record, less a loop's rows
 	runs  int64
 	trail profile.Site
@@ -115,6 +116,7 @@ func (p *Program) readSite(key uint64) (*site, error) {
 	default:
 		return nil, fmt.Errorf("unknown kind of site %q", s.Kind)
 	}
+	s.repeatable = s.isRepeatable()
 	return s, nil
 }
 

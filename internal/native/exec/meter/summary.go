@@ -40,8 +40,8 @@ func (p *Program) hotLoops() []record.Loop {
 				loops[i].Function, _, _ = strings.Cut(s.Function, ".")
 			}
 			loops[i].Trips += f.trips
-			loops[i].Cycles += int64(f.cycles)
-			total += f.cycles
+			loops[i].Cycles += f.cycles / cycleParts
+			total += float64(f.cycles) / cycleParts
 		}
 	}
 	loops = slices.DeleteFunc(loops, func(l record.Loop) bool { return float64(l.Cycles) < hotShare*total })

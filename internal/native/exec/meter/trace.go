@@ -41,6 +41,7 @@ type trace struct {
 	cached       bool
 	ldm          layout.Area
 	words        []uint64
+	limit        uint64 // the words from which the program stops to have them metered
 
 	streams      []memory.Stream
 	uneven       []unevenAccess
@@ -62,9 +63,12 @@ func (p *Program) traceOf(core *cg.Core) *trace {
 	}
 	t := &trace{
 		program: p, runner: core, core: core, ldmAddr: memory.LDM, side: mpeSide, rank: rank, cached: true,
-		words: make([]uint64, traceWords+spareWords),
+		limit: traceWords,
 	}
-	if !core.IsMPE() {
+	if core.IsMPE() {
+		t.words, t.limit = make([]uint64, 2*stretchWords+spareWords), stretchWords
+	} else {
+		t.words = make([]uint64, traceWords+spareWords)
 		data := layout.LDMData(rank)
 		if p.standIn != nil {
 			t.core, t.standIn, t.ldmAddr = p.standIn.Recorder, p.standIn, serial.LDM
@@ -82,26 +86,59 @@ func (t *trace) start() uint64 { return uint64(uintptr(unsafe.Pointer(&t.words[0
 // Attach has the program write the core's trace, from its start. It must come
 // right before the core's code is resumed.
 func (p *Program) Attach(core *cg.Core) {
-	start := p.traceOf(core).start()
-	*p.cursor = cursor{next: start, limit: start + traceWords*wordBytes}
+	t := p.traceOf(core)
+	*p.cursor = cursor{next: t.start(), limit: t.start() + t.limit*wordBytes}
 }
 
 // Discard drops the core's trace.
-func (p *Program) Discard(core *cg.Core) { p.Attach(core) }
+func (p *Program) Discard(core *cg.Core) {
+	p.traceOf(core).erase(len(p.Written(core)))
+	p.Attach(core)
+}
+
+// Written is what the core's code has written since Attach.
+func (p *Program) Written(core *cg.Core) []uint64 {
+	t := p.traceOf(core)
+	return t.words[:(p.cursor.next-t.start())/wordBytes]
+}
+
+// erase zeroes a trace that has been read, and the start of a row that may lie beyond it. A row
+// has gaps for the arms that its trip skipped, and equal work must leave equal words in them.
+func (t *trace) erase(words int) {
+	const row = 16
+	clear(t.words[:min(words+row, len(t.words))])
+}
 
 // Drain meters the core's trace. It must come right after the core's code has
 // switched back. Other cores may run before it returns.
 func (p *Program) Drain(core *cg.Core, calls *profile.Calls) {
-	t := p.traceOf(core)
-	words := t.words[:(p.cursor.next-t.start())/wordBytes]
+	t, words := p.traceOf(core), p.Written(core)
 	t.finishOrdered()
 	t.beginTurn()
-	core = t.core
-	core.Compute(0, 0) // gives way, if earlier blocks have run far ahead
-	for len(words) > 0 {
+	t.core.Compute(0, 0) // gives way, if earlier blocks have run far ahead
+	if core.IsMPE() {
+		t.meterOnMPE(words, calls)
+	} else {
+		for rest := words; len(rest) > 0; {
+			rest = t.meter(rest, calls)
+		}
+	}
+	t.erase(len(words))
+	t.core.Counters = calls.Pause()
+	t.runner.Counters = t.core.Counters
+	t.endTurn()
+}
+
+// meter charges one stretch of repeatable records, or one record of another kind, and returns the words after it.
+func (t *trace) meter(words []uint64, calls *profile.Calls) (rest []uint64) {
+	p, core := t.program, t.core
+	for all := len(words); len(words) > 0; {
 		s := *p.slot(words[0])
-		if s.key != words[0] {
+		if s.key != words[0] || s.period != p.period {
 			s = t.find(words[0])
+		}
+		if !s.repeatable && len(words) < all {
+			break
 		}
 		if s.runs >= s.nextSearch && t.cached {
 			used := t.meterRounds(s, words, calls)
@@ -112,6 +149,7 @@ func (p *Program) Drain(core *cg.Core, calls *profile.Calls) {
 		}
 		s.runs++
 		core.Counters = calls.Reach(&s.trail)
+		p.watch(s, core.Counters)
 		words = words[1:]
 		used := s.words
 		switch s.kind {
@@ -133,10 +171,11 @@ func (p *Program) Drain(core *cg.Core, calls *profile.Calls) {
 			t.poll(s)
 		}
 		words = words[used:]
+		if !s.repeatable {
+			break
+		}
 	}
-	core.Counters = calls.Pause()
-	t.runner.Counters = core.Counters
-	t.endTurn()
+	return words
 }
 
 func (t *trace) find(description uint64) *site {
@@ -147,6 +186,9 @@ func (t *trace) find(description uint64) *site {
 			Message: fmt.Sprintf("the program's description of its own code is unreadable: %v", err),
 			Fix:     "rebuild every object of the program with this swrun",
 		})
+	}
+	if s.period != t.program.period {
+		t.program.meet(s)
 	}
 	return s
 }

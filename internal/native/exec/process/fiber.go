@@ -112,7 +112,7 @@ func (f *Fiber) serve(c *loader.Context, s *stack) {
 		if p.Meter != nil {
 			p.Meter.Attach(core)
 		}
-		c.Resume(&f.self, !core.IsMPE())
+		f.resume(c)
 		if c.Event == loader.Signalled || c.Event == loader.Interrupted {
 			f.signalled(s)
 		}
@@ -120,6 +120,9 @@ func (f *Fiber) serve(c *loader.Context, s *stack) {
 		if p.Meter != nil {
 			f.calls.Resume(view)
 			p.Meter.Drain(core, &f.calls)
+		}
+		if c.Event != loader.Called || c.Name != p.drainName {
+			p.Machine.SettleCaches()
 		}
 		if c.Event == loader.Returned {
 			return
@@ -140,6 +143,9 @@ func (f *Fiber) handler(name uint64) Handler {
 			f.Refuse("this swrun does not know the call %q; build the program again", String(name))
 		}
 		p.byName[name] = h
+		if String(name) == "drain" {
+			p.drainName = name
+		}
 	}
 	return h
 }
@@ -155,7 +161,7 @@ func (f *Fiber) Where() finding.Position {
 			return at
 		}
 	}
-	return image.Caller(c.Frames(&f.self)...)
+	return image.Caller(f.frames()...)
 }
 
 func (f *Fiber) open(a layout.Area) {

@@ -94,7 +94,7 @@ func (f *Fiber) knownChain(s *stack) *callChain {
 
 func (f *Fiber) unwind(s *stack) *callChain {
 	const addressBytes = 8
-	f.context.Frames(&f.self)
+	f.frames()
 	chain, frames := &callChain{}, loader.LastFrames()
 	for i, frame := range frames[:len(frames)-1] {
 		if !layout.Image().Holds(frame.PC) || !s.Holds(frame.SP-addressBytes) {

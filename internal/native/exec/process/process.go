@@ -38,6 +38,7 @@ type Handler func(f *Fiber, a *Args) uint64
 // Meter turns what the program's code has done into work on a core.
 type Meter interface {
 	profile.LoopCounts
+	LaunchMeter
 	// Attach is called just before code runs on the core, and Drain or Discard just after.
 	Attach(*cg.Core)
 	Drain(*cg.Core, *profile.Calls)
@@ -100,6 +101,7 @@ type Process struct {
 	sites       sites
 	callChains  map[uint64][]*callChain // by the depth of their stack
 
+	reuser
 	standIn  *serial.StandIn
 	accounts accounts
 	warnings []string
@@ -129,6 +131,7 @@ func New(program string, options run.Options, role run.Role, services ...Service
 		heaps: [2]*heap{newHeap(layout.ProgramHeap()), newHeap(layout.LibraryHeap())},
 	}
 	p.handlers = builtIn()
+	p.beginReuse()
 	var err error
 	p.Image, err = image.Open(p.Program)
 	if err != nil {

@@ -112,6 +112,7 @@ func (f *Fiber) slot() (layout.Area, uint64) {
 
 func (f *Fiber) newStack(a layout.Area, inLDM bool) *stack {
 	s := &stack{Area: a, inLDM: inLDM}
+	f.Process.stacksMade++
 	f.open(between(s.slack().End(), roundUp(a.End(), pageBytes)))
 	return s
 }
@@ -134,7 +135,7 @@ func (s *stack) enter(f *Fiber, c *loader.Context, function uint64, args []uint6
 	var registers [6]uint64
 	copy(registers[:], args)
 	c.SlackStart, c.SlackEnd = s.slack().Start, s.slack().End()
-	c.Prepare(top, function, registers)
+	f.start(c, top, function, registers)
 	s.user = c
 	return outer
 }

@@ -19,5 +19,6 @@ func services() []process.Service {
 func startMeter(p *process.Process) error {
 	program := meter.NewProgram(p.Image.Symbol("swrun_trace"))
 	program.Prefetches, p.Meter = p.Prefetches, program
+	program.Reuse(p.Kept, p.Sites())
 	return nil
 }

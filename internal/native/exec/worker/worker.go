@@ -142,6 +142,7 @@ func execute(order Order, rank *mpi.Rank) (result Result, finish func(), err err
 	injector := fault.New(order.Options.Faults)
 	injector.Arm(p.Machine, p.Live)
 	result.Outcome, err = p.Run(order.Args)
+	p.ShowReuse()
 	if err != nil {
 		return result, p.Finish, err
 	}

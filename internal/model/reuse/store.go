@@ -1,0 +1,114 @@
+package reuse
+
+import "maps"
+
+const (
+	// MostBytes is the most that a Store holds. Go's collector may take as much again.
+	MostBytes = 112 << 20
+	// LargestOutcome is the most that one outcome may take.
+	LargestOutcome = MostBytes / 3
+
+	entryBytes    = 128
+	mostSightings = 1 << 17
+	// eagerSightings is how often work is recorded without a pause, though no outcome of it has been used.
+	eagerSightings = 4
+)
+
+// Store holds outcomes by the key of their work and its starting state. The zero Store is empty.
+type Store struct {
+	Tally
+
+	entries   map[Key]*entry
+	sightings map[Key]int // of work, since an outcome of it was last used
+	bytes     int
+	refused   int // bytes, since the last sweep
+}
+
+type entry struct {
+	outcome any
+	bytes   int
+	used    bool // since the last sweep
+}
+
+// Find returns the outcome that is kept under a key, or nil.
+func Find[T any](s *Store, key Key) *T {
+	e := s.entries[key]
+	if e == nil {
+		return nil
+	}
+	e.used = true
+	outcome, _ := e.outcome.(*T)
+	return outcome
+}
+
+// Keep adds an outcome, if there is room. A full store keeps what it has, for a time step that is
+// larger than the store would otherwise push out each part just before it is needed.
+func (s *Store) Keep(key Key, outcome any, bytes int) {
+	bytes += entryBytes
+	if s.entries[key] != nil || bytes > LargestOutcome {
+		return
+	}
+	if s.bytes+bytes > MostBytes {
+		s.refused += bytes
+		if s.refused > MostBytes/2 {
+			s.sweep()
+		}
+		return
+	}
+	if s.entries == nil {
+		s.entries = map[Key]*entry{}
+	}
+	s.entries[key] = &entry{outcome: outcome, bytes: bytes}
+	s.bytes += bytes
+}
+
+// sweep drops what has not been used since the last sweep.
+func (s *Store) sweep() {
+	maps.DeleteFunc(s.entries, func(_ Key, e *entry) bool {
+		used := e.used
+		e.used = false
+		if !used {
+			s.bytes -= e.bytes
+		}
+		return !used
+	})
+	s.refused = 0
+}
+
+// Bytes is how much the store holds.
+func (s *Store) Bytes() int { return s.bytes }
+
+// Seen reports whether work with that key has been sighted.
+func (s *Store) Seen(work Key) bool { return s.sightings[work] > 0 }
+
+// Sight notes that work is simulated, and reports whether its outcome is worth recording. It is not
+// the first time, when it may never come again, and ever more seldom if its outcomes go unused.
+func (s *Store) Sight(work Key) (record bool) {
+	if s.sightings == nil || len(s.sightings) == mostSightings {
+		s.sightings = map[Key]int{}
+	}
+	s.sightings[work]++
+	n := s.sightings[work]
+	return n > 1 && (n <= eagerSightings || n&(n-1) == 0)
+}
+
+// Used notes that an outcome of the work has been used.
+func (s *Store) Used(work Key) {
+	if s.sightings[work] > 1 {
+		s.sightings[work] = 1
+	}
+}
+
+// Effect is a part of an outcome that can be applied again.
+type Effect interface {
+	Apply()
+	// Bytes is about how much memory it takes.
+	Bytes() int
+}
+
+// Tally counts how much of a run was reused.
+type Tally struct {
+	Launches, ReusedLaunches int64
+	// Of the MPE's trace.
+	Words, ReusedWords int64
+}

@@ -1,0 +1,158 @@
+package meter
+
+import (
+	"slices"
+
+	"github.com/swrun/swrun/internal/analysis/profile"
+	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/model/reuse"
+	"github.com/swrun/swrun/sim/cg"
+)
+
+// A stretch is a run of repeatable records in the MPE's trace. Its outcome is
+// kept under its words, the call stack and the machine's state at its start.
+const (
+	// A stretch with fewer words and less time is metered sooner than the caches' state is read.
+	leastWords             = 2 << 10
+	leastTime  engine.Time = 40_000_000
+	// mostEndings is how many a site remembers.
+	mostEndings = 16
+)
+
+// ending is how a stretch ended: after so many words, at another kind of record. The zero ending is the trace's own.
+type ending struct {
+	words int
+	next  uint64
+}
+
+// stretch is the outcome of one.
+type stretch struct {
+	machine *cg.Stretch
+	charges cg.Charges
+	counts  journal
+	calls   profile.Calls // at its end
+	// limit is that of the next trace, if the stretch has been the whole of a full one.
+	limit uint64
+}
+
+// guess is what the start of some words may be. The zero guess is nothing that is worth reusing.
+type guess struct {
+	words       int
+	work, state reuse.Key
+	outcome     *stretch // nil if none is kept for the present state
+}
+
+func (t *trace) meterOnMPE(words []uint64, calls *profile.Calls) {
+	p := t.program
+	p.period++
+	g := t.guess(words, calls)
+	limit := t.nextLimit(words, g)
+	for len(words) > 0 {
+		switch {
+		case g.outcome != nil:
+			words = words[g.words:]
+			t.apply(g, calls)
+		case g.words > 0 && p.kept.Sight(g.work):
+			words = t.record(words, g, calls)
+		default:
+			words = t.meterAfresh(words, calls)
+		}
+		p.period++
+		g = t.guess(words, calls)
+	}
+	t.limit = limit
+}
+
+// guess tries the endings that stretches from the same site have had.
+func (t *trace) guess(words []uint64, calls *profile.Calls) guess {
+	p := t.program
+	if p.kept == nil || len(words) == 0 {
+		return guess{}
+	}
+	s := *p.slot(words[0])
+	if s.key != words[0] {
+		s = p.sites[words[0]]
+	}
+	if s == nil || len(s.opens) == 0 || !t.core.Machine().Quiet() {
+		return guess{}
+	}
+	g := guess{words: s.likelyWords(words)}
+	if g.words == 0 {
+		return g
+	}
+	g.work = reuse.OfWords(words[:g.words]).Then(calls.Key())
+	if p.kept.Seen(g.work) {
+		g.state = t.core.Machine().StretchKey()
+		g.outcome = reuse.Find[stretch](p.kept, g.work.Then(g.state))
+	}
+	return g
+}
+
+// likelyWords is the length of the shortest stretch from the site whose ending fits the words, or 0.
+func (s *site) likelyWords(words []uint64) int {
+	shortest := len(words) + 1
+	for _, e := range s.opens {
+		if e.words == 0 {
+			shortest = min(shortest, len(words))
+		} else if e.words < len(words) && words[e.words] == e.next {
+			shortest = min(shortest, e.words)
+		}
+	}
+	if shortest > len(words) {
+		return 0
+	}
+	return shortest
+}
+
+// meterAfresh meters a stretch or another record, and notes the ending of one that is worth reusing.
+func (t *trace) meterAfresh(words []uint64, calls *profile.Calls) (rest []uint64) {
+	p, m := t.program, t.core.Machine()
+	m.SettleCaches()
+	key, start := words[0], m.Spent()
+	rest = t.meter(words, calls)
+	if p.kept == nil {
+		return rest
+	}
+	e := ending{words: len(words) - len(rest)}
+	p.kept.Words += int64(e.words)
+	if e.words < leastWords && m.Spent()-start < leastTime {
+		return rest
+	}
+	if len(rest) == 0 {
+		e = ending{}
+	} else {
+		e.next = rest[0]
+	}
+	if s := p.sites[key]; s.repeatable && !slices.Contains(s.opens, e) {
+		s.opens = append(s.opens[len(s.opens)/mostEndings:], e)
+	}
+	return rest
+}
+
+// record is meterAfresh, and keeps the outcome if the guess of the stretch's end was right.
+func (t *trace) record(words []uint64, g guess, calls *profile.Calls) (rest []uint64) {
+	p, m, s := t.program, t.core.Machine(), &stretch{}
+	m.SettleCaches()
+	p.BeginJournal()
+	p.charges, p.watched = &s.charges, map[*cg.Counters]bool{}
+	s.machine = m.RecordStretch(func() { rest = t.meterAfresh(words, calls) })
+	s.counts, p.charges = p.endJournal(), nil
+	if len(words)-len(rest) != g.words {
+		return rest
+	}
+	s.charges.End()
+	s.calls.Set(calls)
+	p.kept.Keep(g.work.Then(g.state), s, s.machine.Bytes()+s.charges.Bytes()+s.counts.Bytes()+s.calls.Bytes())
+	return rest
+}
+
+func (t *trace) apply(g guess, calls *profile.Calls) {
+	s, kept := g.outcome, t.program.kept
+	s.charges.Apply()
+	s.counts.Apply()
+	calls.Set(&s.calls)
+	t.core.Machine().ApplyStretch(s.machine)
+	kept.Used(g.work)
+	kept.Words += int64(g.words)
+	kept.ReusedWords += int64(g.words)
+}

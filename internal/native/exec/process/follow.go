@@ -1,0 +1,113 @@
+package process
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/swrun/swrun/internal/model/reuse"
+	"github.com/swrun/swrun/internal/native/exec/loader"
+)
+
+// follow executes a launch as a recording says, going over to another wherever the program does as in
+// that one. It returns the recording that it followed to its end, or else what the model has to catch up with.
+func (p *Process) follow(r *recording, key, state reuse.Key) (*recording, *lead) {
+	core := p.Machine.Groups[0].CPEs[0] // all write its trace
+	loader.SetCPEsAtWork(1)
+	defer loader.SetCPEsAtWork(0)
+	p.contexts = p.contexts[:0]
+	var s stop
+	stored := int32(0)
+	p.Meter.Attach(core)
+	for i := 0; i < len(r.moves); i++ {
+		m := &r.moves[i]
+		begun := &r.starts[m.call]
+		if int(m.call) == len(p.contexts) {
+			p.contexts = append(p.contexts, loader.Context{SlackStart: begun.slackStart, SlackEnd: begun.slackEnd})
+			p.contexts[m.call].Prepare(begun.top, begun.function, begun.args)
+		}
+		for ; stored < m.stores; stored++ {
+			*At[uint64](r.stores[stored].address) = r.stores[stored].value
+		}
+		c := &p.contexts[m.call]
+		c.Result, begun.self.Words = m.result, begun.fiber.self.Words
+		changed := p.execute(c, &begun.self, m, true)
+		begun.fiber.self.Words = begun.self.Words
+
+		trace := p.Meter.Written(core)
+		s.read(c, len(trace), changed)
+		key = key.Then(s.key(trace))
+		if key != m.key {
+			other := reuse.Find[recording](p.Kept, state.Then(key))
+			if other == nil {
+				defer p.Meter.Discard(core)
+				return nil, p.newLead(r, i, key, slices.Clone(trace), changed)
+			}
+			r = other
+		}
+		p.Meter.Discard(core)
+	}
+	return r, nil
+}
+
+// lead is the moves that the fibers have made and the model has not. All but the last are those of a recording.
+type lead struct {
+	*recording
+	next, last int
+	trace      *reuse.Unpacker
+	// final is the last move of each call.
+	final []int
+	calls map[*loader.Context]int32
+
+	// Of the last move.
+	key     reuse.Key
+	words   []uint64
+	changed bool
+}
+
+func (p *Process) newLead(r *recording, last int, key reuse.Key, words []uint64, changed bool) *lead {
+	l := &lead{
+		recording: r, last: last, trace: reuse.NewUnpacker(p.Sites(), r.trace),
+		final: make([]int, len(p.contexts)), calls: map[*loader.Context]int32{},
+		key: key, words: words, changed: changed,
+	}
+	for i, m := range r.moves[:last+1] {
+		l.final[m.call] = i
+	}
+	return l
+}
+
+// hasStarted is told of the model's next call, and reports whether its fiber has made that already.
+func (l *lead) hasStarted(c *loader.Context) bool {
+	l.calls[c] = int32(len(l.calls))
+	return len(l.calls) <= len(l.final)
+}
+
+// catchUp shows the model the next move, as if it had just been made. It reports whether that changed its word.
+func (p *Process) catchUp(f *Fiber, c *loader.Context) (changed bool) {
+	l := p.lead
+	i := l.next
+	m, s := &l.moves[i], &l.stops[i]
+	if call, known := l.calls[c]; !known || call != m.call || c.Result != m.result {
+		p.loseStep(f)
+	}
+	l.next++
+	if i == l.final[m.call] {
+		*c = p.contexts[m.call]
+	} else { // its stack has moved on
+		c.Event, c.SP, c.Name, c.Caller, c.CallerSP = s.event, s.sp, s.name, s.caller, s.callerSP
+		c.Args = uint64(uintptr(unsafe.Pointer(&s.args)))
+	}
+	if i < l.last {
+		l.trace.Read(p.Meter.Rewrite(f.Core, int(s.words), s.changed))
+		return s.changed
+	}
+	copy(p.Meter.Rewrite(f.Core, len(l.words), l.changed), l.words)
+	p.lead, p.followed = nil, l.recording
+	return l.changed
+}
+
+// loseStep ends the run because the model has not done what it did before, which is a mistake of ours.
+func (p *Process) loseStep(f *Fiber) {
+	p.lead, f.context = nil, nil
+	f.Refuse("swrun has lost track of a launch that it was reusing; please report this, and run with --reuse=false")
+}

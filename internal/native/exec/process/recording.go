@@ -1,0 +1,175 @@
+package process
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/swrun/swrun/internal/model/reuse"
+	"github.com/swrun/swrun/internal/native/exec/loader"
+	"github.com/swrun/swrun/internal/offload/cores"
+	"github.com/swrun/swrun/sim/cg"
+)
+
+// trialBytes is how much of a launch is recorded before asking whether it has been seen before.
+const trialBytes = 512 << 10
+
+// recording is all that passed between the model and the fibers in one launch, and its outcome.
+type recording struct {
+	starts []callStart
+	moves  []move
+	stops  []stop // one for each move
+	stores []store
+	trace  []byte // packed
+
+	work    reuse.Key // by which the store has sighted it
+	outcome *cores.Outcome
+	counts  reuse.Effect
+}
+
+// callStart is the beginning of a call.
+type callStart struct {
+	fiber                *Fiber
+	self                 loader.Self
+	top, function        uint64
+	args                 [6]uint64
+	slackStart, slackEnd uint64
+}
+
+// move is one resumption of a call.
+type move struct {
+	call   int32
+	stores int32 // how many have been made before it
+	result uint64
+	// The word that it begins by updating atomically, if any.
+	update      uint64
+	updateBytes int64
+	// key names the launch up to the end of this move.
+	key reuse.Key
+}
+
+// stop is all that the model learns from a move, besides the words of its trace.
+type stop struct {
+	name, caller, callerSP, sp uint64
+	args                       Args
+	words                      int32
+	event                      loader.Event
+	changed, slackOpen         bool
+}
+
+type store struct{ address, value uint64 }
+
+func (s *stop) read(c *loader.Context, words int, changed bool) {
+	*s = stop{sp: c.SP, words: int32(words), event: c.Event, changed: changed, slackOpen: c.SlackOpen}
+	if c.Event == loader.Called {
+		s.name, s.caller, s.callerSP, s.args = c.Name, c.Caller, c.CallerSP, *At[Args](c.Args)
+	}
+}
+
+func (s *stop) key(trace []uint64) reuse.Key {
+	key := reuse.Of(*s)
+	if len(trace) > 0 {
+		key = key.Then(reuse.OfWords(trace))
+	}
+	return key
+}
+
+func (r *recording) bytes() int {
+	return len(r.starts)*int(unsafe.Sizeof(callStart{})) + len(r.moves)*int(unsafe.Sizeof(move{})+unsafe.Sizeof(stop{})) +
+		len(r.stores)*int(unsafe.Sizeof(store{}))
+}
+
+// recorder makes a recording while the model runs.
+type recorder struct {
+	recording
+	key   reuse.Key
+	calls map[*loader.Context]int32
+	// The trace is in words during the trial, and with packer after it.
+	words  []uint64
+	packer *reuse.Packer
+}
+
+func (p *Process) beginRecording(input reuse.Key, state launchState) {
+	r := &p.spareRecorder
+	if r.bytes() > 2*trialBytes || r.calls == nil {
+		*r = recorder{calls: map[*loader.Context]int32{}}
+	}
+	clear(r.calls)
+	r.starts, r.moves, r.stops, r.stores, r.words = r.starts[:0], r.moves[:0], r.stops[:0], r.stores[:0], r.words[:0]
+	r.key, r.packer, r.outcome = input, nil, (*cores.MPE)(p.Host).BeginOutcome(state.machine)
+	p.Meter.BeginJournal()
+	p.recorder = r
+}
+
+func (p *Process) dropRecording() {
+	if p.recorder != nil {
+		p.recorder = nil
+		p.Meter.DropJournal()
+		p.Machine.DropOutcome()
+	}
+}
+
+func (r *recorder) noteStart(c *loader.Context, s callStart) {
+	r.calls[c] = int32(len(r.starts))
+	r.starts = append(r.starts, s)
+}
+
+func (p *Process) noteMove(core *cg.Core, c *loader.Context, m move, changed bool) {
+	r := p.recorder
+	usual := c.Event == loader.Returned || c.Event == loader.Called && p.mayRepeat(c.Name)
+	if !usual || c.SlackOpen || core.IsMPE() {
+		p.dropRecording()
+		return
+	}
+	var s stop
+	trace := p.Meter.Written(core)
+	s.read(c, len(trace), changed)
+	r.key = r.key.Then(s.key(trace))
+	m.call, m.stores, m.key = r.calls[c], int32(len(r.stores)), r.key
+	r.moves, r.stops = append(r.moves, m), append(r.stops, s)
+	if r.packer == nil {
+		r.words = append(r.words, trace...)
+		if r.bytes()+8*len(r.words) > trialBytes {
+			p.endTrial()
+		}
+		return
+	}
+	r.packer.Add(trace)
+	if r.bytes()+r.packer.Bytes() > reuse.LargestOutcome {
+		p.dropRecording()
+	}
+}
+
+func (p *Process) endTrial() {
+	r := p.recorder
+	if !p.Kept.Sight(r.key) {
+		p.dropRecording()
+		return
+	}
+	r.work, r.packer = r.key, reuse.NewPacker(p.Sites())
+	r.packer.Add(r.words)
+}
+
+// endRecording keeps the recording under the key at which it left all earlier ones.
+func (p *Process) endRecording(state launchState, fork reuse.Key) {
+	if p.lead != nil {
+		p.loseStep(p.MPE())
+	}
+	if p.recorder != nil && p.recorder.packer == nil {
+		p.endTrial()
+	}
+	r := p.recorder
+	if r == nil {
+		return
+	}
+	p.recorder = nil
+	counts, repeatable := p.Meter.EndJournal()
+	if !(*cores.MPE)(p.Host).EndOutcome(r.outcome) || !repeatable || state.machine.Then(p.ownState()) != state.all {
+		return
+	}
+	kept := &recording{
+		starts: slices.Clone(r.starts), moves: slices.Clone(r.moves), stops: slices.Clone(r.stops),
+		stores: slices.Clone(r.stores), trace: r.packer.Packed(), work: r.work, outcome: r.outcome, counts: counts,
+	}
+	r.packer = nil
+	p.Kept.Keep(state.all.Then(fork), kept, kept.bytes()+len(kept.trace)+kept.outcome.Bytes()+counts.Bytes())
+}

@@ -1,0 +1,92 @@
+package cg
+
+import (
+	"slices"
+
+	"github.com/swrun/swrun/internal/model/cache"
+	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/model/reuse"
+)
+
+// Stretch is what some work of the MPE did to a Quiet machine, and the state in which it left the MPE's caches.
+type Stretch struct {
+	effect
+	after cachesState
+}
+
+// cachesState is all of a caches that lasts from one loop to the next.
+type cachesState struct {
+	lines []uint32
+	key   reuse.Key
+}
+
+// stretches is the machine's part in reusing them.
+type stretches struct {
+	// owed is the state that the MPE's caches should be in. A stretch that follows needs only its key.
+	owed    *cachesState
+	scratch []uint32
+}
+
+func (h *caches) all() [2]*cache.Cache { return [...]*cache.Cache{h.l1, h.l2} }
+
+// state writes its lines over those given.
+func (h *caches) state(lines []uint32) cachesState {
+	lines = lines[:0]
+	for _, c := range h.all() {
+		if c != nil {
+			lines = c.AppendState(lines)
+		}
+	}
+	return cachesState{lines: lines, key: reuse.OfWords(lines)}
+}
+
+func (h *caches) setState(s *cachesState) {
+	lines := s.lines
+	for _, c := range h.all() {
+		if c != nil {
+			lines = c.SetState(lines)
+		}
+	}
+}
+
+// StretchKey names all of a Quiet machine's state that the MPE's work depends on.
+func (m *Machine) StretchKey() reuse.Key {
+	if m.owed != nil {
+		return m.memoryKey().Then(m.owed.key)
+	}
+	state := m.MPE.caches.state(m.scratch)
+	m.scratch = state.lines
+	return m.memoryKey().Then(state.key)
+}
+
+// Spent is the time of a Quiet machine's MPE. Unlike Now, it costs nothing.
+func (m *Machine) Spent() engine.Time { return m.MPE.now + m.MPE.ahead }
+
+// RecordStretch runs work, which only charges the MPE of a Quiet machine.
+func (m *Machine) RecordStretch(work func()) *Stretch {
+	s := &Stretch{}
+	s.begin(m)
+	work()
+	s.end(m)
+	s.after = m.MPE.caches.state(m.scratch)
+	m.scratch, s.after.lines = s.after.lines, slices.Clone(s.after.lines)
+	return s
+}
+
+// Bytes is about how much memory the stretch takes.
+func (s *Stretch) Bytes() int { return 4 * cap(s.after.lines) }
+
+// ApplyStretch has the MPE go on as if the work had run again. SettleCaches must
+// follow before the machine is used for anything but another stretch that is applied.
+func (m *Machine) ApplyStretch(s *Stretch) {
+	m.owed = &s.after
+	s.apply(m)
+}
+
+// SettleCaches puts the MPE's caches in the state that the latest ApplyStretch left.
+func (m *Machine) SettleCaches() {
+	if m.owed != nil {
+		m.MPE.caches.setState(m.owed)
+		m.owed = nil
+	}
+}
