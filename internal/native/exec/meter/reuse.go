@@ -61,7 +61,7 @@ func (p *Program) meet(s *site) {
 	s.period, s.watched = p.period, nil
 	s.nextSearch, s.patience = s.runs+1, 0
 	if p.journal != nil {
-		*p.journal = append(*p.journal, entry{s, s.counts()})
+		*p.journal = append(*p.journal, entry{s, s.counts(), s.starts.count})
 	}
 }
 
@@ -86,6 +86,25 @@ type journal []entry
 type entry struct {
 	site   *site
 	counts counts
+	starts uint64 // that the site had noted before
+}
+
+// isWhole reports whether the journal holds all that its work would do to the sites if it came again.
+// A loop notes each of its starts until it has found that they repeat.
+func (j journal) isWhole() bool {
+	return !slices.ContainsFunc(j, func(e entry) bool {
+		return !e.site.starts.repeats && e.site.starts.count != e.starts
+	})
+}
+
+// hasEarlyRun reports whether the work would now have a run whose time must be noted, as it may after Rewind.
+func (j journal) hasEarlyRun() bool {
+	for i := range j {
+		if s := j[i].site; s.runs < earlyRuns && s.Heads && j[i].counts.runs > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // BeginJournal comes before a launch or a stretch, with no record metered since the last period ended.
@@ -97,7 +116,7 @@ func (p *Program) DropJournal() { p.journal = nil }
 // EndJournal follows a launch. It reports false if that had a record which must be metered every time.
 func (p *Program) EndJournal() (reuse.Effect, bool) {
 	j := p.endJournal()
-	return j, !slices.ContainsFunc(j, func(e entry) bool { return !e.site.repeatsInLaunch() })
+	return j, j.isWhole() && !slices.ContainsFunc(j, func(e entry) bool { return !e.site.repeatsInLaunch() })
 }
 
 func (p *Program) endJournal() journal {

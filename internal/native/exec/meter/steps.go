@@ -40,6 +40,8 @@ func (s *site) noteStart(words []uint64) {
 	}
 }
 
+const earlyRuns = 2
+
 // noteEarlyRun takes the time between a block's first two runs, which is negative until the second.
 func (s *site) noteEarlyRun(spent *cg.Usage) {
 	now := spent.Compute + spent.Memory + spent.Transfer + spent.Waiting

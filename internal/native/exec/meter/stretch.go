@@ -66,7 +66,7 @@ func (t *trace) meterOnMPE(words []uint64, calls *profile.Calls) {
 // guess tries the endings that stretches from the same site have had.
 func (t *trace) guess(words []uint64, calls *profile.Calls) guess {
 	p := t.program
-	if p.kept == nil || len(words) == 0 {
+	if p.kept == nil || len(words) == 0 || t.standIn != nil {
 		return guess{}
 	}
 	s := *p.slot(words[0])
@@ -80,10 +80,13 @@ func (t *trace) guess(words []uint64, calls *profile.Calls) guess {
 	if g.words == 0 {
 		return g
 	}
-	g.work = reuse.OfWords(words[:g.words]).Then(calls.Key())
+	g.work = reuse.OfWords(words[:g.words]).Then(calls.Key()).Then(reuse.Of(t.prefetching))
 	if p.kept.Seen(g.work) {
 		g.state = t.core.Machine().StretchKey()
 		g.outcome = reuse.Find[stretch](p.kept, g.work.Then(g.state))
+	}
+	if g.outcome != nil && g.outcome.counts.hasEarlyRun() {
+		return guess{}
 	}
 	return g
 }
@@ -106,7 +109,7 @@ func (s *site) likelyWords(words []uint64) int {
 
 // meterAfresh meters a stretch or another record, and notes the ending of one that is worth reusing.
 func (t *trace) meterAfresh(words []uint64, calls *profile.Calls) (rest []uint64) {
-	p, m := t.program, t.core.Machine()
+	p, m := t.program, t.runner.Machine()
 	m.SettleCaches()
 	key, start := words[0], m.Spent()
 	rest = t.meter(words, calls)
@@ -137,7 +140,7 @@ func (t *trace) record(words []uint64, g guess, calls *profile.Calls) (rest []ui
 	p.charges, p.watched = &s.charges, map[*cg.Counters]bool{}
 	s.machine = m.RecordStretch(func() { rest = t.meterAfresh(words, calls) })
 	s.counts, p.charges = p.endJournal(), nil
-	if len(words)-len(rest) != g.words {
+	if len(words)-len(rest) != g.words || !s.counts.isWhole() {
 		return rest
 	}
 	s.charges.End()

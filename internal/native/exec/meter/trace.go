@@ -154,7 +154,7 @@ func (t *trace) meter(words []uint64, calls *profile.Calls) (rest []uint64) {
 		used := s.words
 		switch s.kind {
 		case blockSite:
-			if s.runs <= 2 {
+			if s.runs <= earlyRuns && t.side == mpeSide {
 				s.noteEarlyRun(&core.Usage)
 			}
 			if p.audited {
