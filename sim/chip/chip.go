@@ -118,9 +118,9 @@ type DMA struct {
 	GetNS         float64 `toml:"get_ns" limit:"1..100000"`
 	PutNS         float64 `toml:"put_ns" limit:"1..100000"`
 	GetIntervalNS float64 `toml:"get_interval_ns" limit:"0..100000"` // between two gets that one engine takes on
-	GetHopNS      float64 `toml:"get_hop_ns" limit:"0..10000"`       // added for each cluster to the left of the engine's
+	GetHopNS      float64 `toml:"get_hop_ns" limit:"0..10000"`       // for each cluster left of the engine's
 	GetRampNS     float64 `toml:"get_ramp_ns" limit:"0..1000"`       // added for each of a get's blocks 2 to 8
-	RealignNS     float64 `toml:"realign_ns" limit:"0..100000"`      // for a put that starts inside 64 B and leaves them
+	RealignNS     float64 `toml:"realign_ns" limit:"0..100000"`      // for a misaligned put that crosses 64 B
 	GetBlockNS    float64 `toml:"get_block_ns" limit:"0.01..1000"`
 	PutBlockNS    float64 `toml:"put_block_ns" limit:"0.01..1000"`
 }

@@ -95,7 +95,8 @@ func (r contention) run(m *athread.MPE) float64 {
 						c.Sim().Compute(skipCycles, 0)
 						continue
 					}
-					c.RMAPut(f.to, buffers.Span((i+1)*r.bytes, r.bytes), buffers.Span(0, r.bytes), sent, athread.Reply{})
+					remote := buffers.Span((i+1)*r.bytes, r.bytes)
+					c.RMAPut(f.to, remote, buffers.Span(0, r.bytes), sent, athread.Reply{})
 					puts++
 				}
 			}
