@@ -36,7 +36,9 @@ type Record struct {
 
 	// Loops lists the loops of a compiled program that compute longest.
 	Loops []Loop `json:"loops,omitempty"`
-	// Unpriced lists the library calls that took no simulated time.
+	// Libraries is the time spent in code that swrun did not compile.
+	Libraries []Library `json:"libraries,omitempty"`
+	// Unpriced lists the library calls that took no simulated time. Only older records have any.
 	Unpriced []Call `json:"unpriced_calls,omitempty"`
 
 	// MPI is absent for a lone process that does not use it.

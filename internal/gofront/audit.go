@@ -8,7 +8,7 @@ import (
 func (c *Core) alternativeOf(site gocost.Site, marker string) *pipeline.AlternativeCost {
 	scalarLoop := marker == "Run"
 	shape := pipeline.Shape{Body: site.Body, Vector: marker == "SIMD", Innermost: scalarLoop, Counted: scalarLoop}
-	price := func(model pipeline.Model, vector bool) pipeline.SiteCost { return costOf(site, model, vector) }
+	price := func(model pipeline.Model, vector bool) pipeline.SiteCost { return c.costOf(site, model, true, vector) }
 	return shape.Alternative(c.sim.IsMPE(), c.sim.Audit.CPEPipeline(), price)
 }
 

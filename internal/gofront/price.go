@@ -2,6 +2,7 @@ package gofront
 
 import (
 	"github.com/swrun/swrun/internal/gofront/gocost"
+	"github.com/swrun/swrun/internal/model/library"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/model/pipeline"
 )
@@ -40,15 +41,19 @@ func (c *Core) PriceAt(hint uintptr, marker string) *Price {
 }
 
 // costOf gives a marker its share of the straight-line code around it, and its loop's body.
-func costOf(site gocost.Site, model pipeline.Model, vector bool) pipeline.SiteCost {
+func (c *Core) costOf(site gocost.Site, model pipeline.Model, onCPE, vector bool) pipeline.SiteCost {
 	once, shares := model.Price(site.Once), max(site.Shares, 1)
 	cost := pipeline.SiteCost{Model: model}
-	cost.Once.Cycles = once.PerTrip / float64(shares)
+	config := &c.sim.Machine().Config
+	printing := func(t library.Text) float64 { return t.Cycles(&config.Chip.Library, onCPE, *config.CacheKB > 0) }
+	cost.Once.Cycles = (once.PerTrip + printing(site.OnceText)) / float64(shares)
 	cost.Once.Flops = (once.Flops + int64(shares/2)) / int64(shares)
-	if vector {
+	if vector && site.BodyText == (library.Text{}) {
 		cost.Body = model.PriceSIMD(site.Body)
 	} else {
 		cost.Body = model.Price(site.Body)
+		cost.Body.First += printing(site.BodyText)
+		cost.Body.PerTrip += printing(site.BodyText)
 	}
 	return cost
 }
@@ -62,7 +67,7 @@ func (c *Core) derive(pc uintptr, marker string) *Price {
 	if err != nil {
 		c.process.refuse(c, err)
 	}
-	p := &Price{SiteCost: costOf(site, c.sim.Pipeline, marker == "SIMD")}
+	p := &Price{SiteCost: c.costOf(site, c.sim.Pipeline, !c.sim.IsMPE(), marker == "SIMD")}
 	p.waits = c.waitsAt(memory.Site(pc))
 	p.site, p.index = memory.Site(pc), len(c.prices.all)
 	if c.sim.Audit != nil {

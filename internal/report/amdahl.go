@@ -106,13 +106,13 @@ func speedups(r *record.Record) table {
 
 const theRest = "(the rest)"
 
-// onMPE lists the named serial parts, then whatever else makes up the total.
+// onMPE lists the named serial parts and the libraries, then whatever else makes up the total.
 func onMPE(r *record.Record, total float64, seconds func(record.Kernel) float64) []record.Kernel {
-	rest := total
-	for _, k := range slices.Concat(r.Kernels, r.Serial) {
+	rest, named := total, slices.Concat(r.Serial, libraryRows(r))
+	for _, k := range slices.Concat(r.Kernels, named) {
 		rest -= seconds(k)
 	}
-	parts := longestFirst(r.Serial, seconds)
+	parts := longestFirst(named, seconds)
 	if rest > total*1e-9 {
 		parts = append(parts, record.Kernel{Name: theRest, Seconds: rest, BaselineSeconds: rest})
 	}

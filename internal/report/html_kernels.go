@@ -40,6 +40,9 @@ func parts(r *record.Record) (rows []partRow) {
 	routines := routinesOutside(r)
 	named := *r
 	named.Serial = slices.Concat(r.Serial, routines)
+	if len(routines) > 0 {
+		named.Libraries = nil // a routine's time includes its library calls
+	}
 	for _, k := range onMPE(&named, r.Seconds, elapsed) {
 		rows = append(rows, partRow{Kernel: k, Core: record.MPE})
 	}

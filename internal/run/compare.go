@@ -99,9 +99,10 @@ func addSpeedups(r, baseline *record.Record) {
 	if r.Seconds == 0 || baseline.Seconds == 0 {
 		return
 	}
-	r.BaselineSeconds, r.Speedup = baseline.Seconds, baseline.Seconds/r.Seconds
-	pairParts(r.Kernels, baseline.Kernels, baseline.Seconds)
-	pairParts(r.Serial, baseline.Serial, baseline.Seconds)
+	whole := pairLibraries(r, baseline)
+	r.BaselineSeconds, r.Speedup = whole, whole/r.Seconds
+	pairParts(r.Kernels, baseline.Kernels, whole)
+	pairParts(r.Serial, baseline.Serial, whole)
 }
 
 func pairParts(parts, baseline []record.Kernel, whole float64) {

@@ -29,6 +29,7 @@ type Chip struct {
 	Sync   Sync   `toml:"sync"`
 
 	Network Network `toml:"network"`
+	Library Library `toml:"library"`
 
 	origins *origins
 }

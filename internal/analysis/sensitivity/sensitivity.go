@@ -31,7 +31,7 @@ type Study struct {
 // lowered the whole speedup, and to those that raised it. Where a kernel would
 // have gone further with a parameter's other end, that factor is multiplied in.
 func (s Study) Add(ctx context.Context, r *record.Record) error {
-	variants, first := variantsOf(s.Chip), firstStep(r)
+	variants, first := withoutIdleLibraries(variantsOf(s.Chip), r), firstStep(r)
 	if r.MPI == nil {
 		variants = slices.DeleteFunc(variants, func(v *variant) bool { return strings.HasPrefix(v.Key, "network.") })
 	}

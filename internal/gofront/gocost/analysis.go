@@ -71,9 +71,10 @@ func (a *analysis) record(w *walker) {
 		return
 	}
 	for _, m := range w.markers {
-		site := Site{Shares: 1, Body: blocks[m.body]}
+		site := Site{Shares: 1, Body: blocks[m.body], BodyText: w.textOf(m.body)}
 		if !m.region.streams() {
 			site.Once, site.Shares, site.Repeats = blocks[m.region], m.region.shares, m.region.repeats()
+			site.OnceText = w.textOf(m.region)
 		}
 		// The runtime names the line of a call's opening parenthesis.
 		at := w.files.PositionFor(m.call.Lparen, false)

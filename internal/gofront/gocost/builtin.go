@@ -13,7 +13,7 @@ func (s *survey) isBuiltin(e *ast.CallExpr) bool {
 }
 
 // isPrinting reports whether e calls fmt, log or a method of a test. Such calls
-// are there for debugging, so they and their arguments are not priced.
+// are priced by the types of their arguments, which are not evaluated.
 func (s *survey) isPrinting(e *ast.CallExpr) bool {
 	o := s.info.Uses[nameOf(e.Fun)]
 	return o != nil && o.Pkg() != nil && slices.Contains([]string{"fmt", "log", "testing"}, o.Pkg().Path())

@@ -17,6 +17,7 @@ func (w *walker) call(e *ast.CallExpr) []value {
 		return w.builtin(e)
 	case w.isPrinting(e):
 		w.ignore(e.Args)
+		w.notePrinting(e)
 		return w.results(e)
 	}
 	signature, ok := w.underlying(w.typeOf(e.Fun)).(*types.Signature)

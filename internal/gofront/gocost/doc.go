@@ -34,7 +34,8 @@
 //     markers are all in arms and plain loops, the caller pays for the rest too.
 //   - A cheap if, switch, continue or early return costs both arms and a select.
 //     An arm that holds a marker is left out, and that marker pays for it.
-//   - panic and the calls of fmt, log and testing are ignored.
+//   - A call of fmt or log costs what printf does. In an arm with no marker it is
+//     taken for a rare message, and is free, as are panic and the calls of testing.
 //
 // # What is refused
 //

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/swrun/swrun/internal/model/library"
 	"github.com/swrun/swrun/internal/model/pipeline"
 )
 
@@ -30,6 +31,8 @@ type Site struct {
 	Repeats bool
 	// Body is one trip of a Run or SIMD loop, with its loop control.
 	Body pipeline.Block
+	// OnceText and BodyText are what each of the two prints.
+	OnceText, BodyText library.Text
 }
 
 // Load prices the kernels of source, which may be nil. The error lists everything

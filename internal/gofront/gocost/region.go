@@ -109,6 +109,8 @@ type trace struct {
 	passes   []pass
 	exits    []exit
 	refusals []refusal
+
+	printings []printing
 }
 
 // tally fills in what each region holds.

@@ -28,6 +28,7 @@ func Assumed(r *record.Record, c chip.Chip) (names []string) {
 		{"DMA", some(func(k record.Kernel) bool { return k.DMABytes > 0 }), []string{"dma.get", "dma.put"}},
 		{"ring", r.Settings.Groups > 1, []string{"memory.remote_ns"}},
 		{"launch", len(kernels) > 0, []string{"sync."}},
+		{"libraries", len(r.Libraries) > 0, []string{"library."}},
 		{"MPI", r.MPI != nil && len(r.MPI.Calls) > 0, []string{"network."}},
 	} {
 		if kind.occurs && slices.ContainsFunc(parameters, func(p chip.Parameter) bool {

@@ -21,7 +21,7 @@ func MergeRanks(ranks []*record.Record, count int) *record.Record {
 	}
 	all.Kernels = mergeParts(ranks, weight, func(r *record.Record) []record.Kernel { return r.Kernels })
 	all.Serial = mergeParts(ranks, weight, func(r *record.Record) []record.Kernel { return r.Serial })
-	all.Unpriced = mergeCalls(ranks, func(r *record.Record) []record.Call { return r.Unpriced })
+	all.Libraries = mergeLibraries(ranks, weight)
 	all.Loops, all.MPI, all.Profile = mergeLoops(ranks), mergeMPI(ranks, weight), mergeProfiles(ranks, weight)
 	for _, r := range ranks[1:] {
 		all.Seconds, all.Stopped = max(all.Seconds, r.Seconds), all.Stopped || r.Stopped

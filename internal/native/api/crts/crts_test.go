@@ -89,9 +89,9 @@ func TestTheSW26010prosInterface(t *testing.T) {
 	if bytes := kernel(t, rec, "strides").DMABytes; bytes != 2*64*64*8 {
 		t.Errorf("a copy of 32 KB moves %d bytes by DMA", bytes)
 	}
-	if strings.Contains(fmt.Sprint(rec.Unpriced), "athread") || len(rec.Warnings) != 1 ||
+	if strings.Contains(fmt.Sprint(rec.Libraries), "athread") || len(rec.Warnings) != 1 ||
 		!strings.Contains(rec.Warnings[0], "-cross_size") {
-		t.Errorf("unpriced: %v; warnings: %v", rec.Unpriced, rec.Warnings)
+		t.Errorf("libraries: %v; warnings: %v", rec.Libraries, rec.Warnings)
 	}
 }
 

@@ -40,7 +40,7 @@ func (inv *invocation) linkWithBridges(ctx context.Context, words []string) (bri
 		if err != nil {
 			return nil, err
 		}
-		all := slices.Concat(linkFlags, words, jumps, inv.mpi.linkWords(), inv.kit.runtime())
+		all := slices.Concat(linkFlags, words, inv.kit.boundary(), jumps, inv.mpi.linkWords(), inv.kit.runtime())
 		var printed, messages bytes.Buffer
 		trial := inv.command(ctx, inv.kit.gcc.path,
 			append(inv.linkerArguments(inv.linkOutput(), all), reportUndefined)...)

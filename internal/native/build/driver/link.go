@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -55,6 +56,9 @@ func (inv *invocation) linkProgram(ctx context.Context, words []string) error {
 	}
 	return err
 }
+
+// boundary parts the user's code from ours in a program's link line.
+func (k kit) boundary() []string { return []string{filepath.Join(k.dir, "glue", "boundary.c.o")} }
 
 // runtime is the end of a program's link line. Each language's library is
 // offered, and the linker keeps the ones that the objects use.

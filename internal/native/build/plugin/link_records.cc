@@ -51,7 +51,18 @@ static void write_entry_points(cgraph_node *host) {
       write_record("entry", entry, place_of(reference->stmt, host));
 }
 
+// By these the simulator tells the program's own functions from those of an object that another compiler made.
+static void write_function_names() {
+  fputs("\t.pushsection .swrun.functions, \"\", @progbits\n", asm_out_file);
+  cgraph_node *function;
+  FOR_EACH_DEFINED_FUNCTION(function)
+    if (!DECL_EXTERNAL(function->decl))
+      write_strings({symbol_of(function)});
+  fputs("\t.popsection\n", asm_out_file);
+}
+
 void write_link_records(const Symbols &cpe_code) {
+  write_function_names();
   fputs("\t.pushsection .swrun.calls, \"\", @progbits\n", asm_out_file);
   write_strings({"version", "", options.version, main_input_filename, "0"});
   if (!options.chip.empty())

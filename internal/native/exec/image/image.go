@@ -33,6 +33,8 @@ type Image struct {
 	debug   *dwarf.Data
 	units   []*unit
 	locals  map[uint64][]Local // by an address in their function
+
+	functions functions
 }
 
 // Variable is a global variable.

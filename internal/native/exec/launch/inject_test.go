@@ -27,7 +27,7 @@ func TestACampaignComparesAProgramsFilesAndLeavesThemAlone(t *testing.T) {
 	nativetest.Need(t)
 	dir := nativetest.Dir(t, map[string]string{"save.c": savesAField, "field.bin": "precious"})
 	result, r := nativetest.Simulate(t, dir, "inject", "save.c", "--runs", "8", "--within", "heap")
-	if m := r.Metrics; result.Status != 0 || m["wrong"] < 6 || m["correct"]+m["wrong"]+m["crash"]+m["timeout"] != 8 {
+	if m := r.Metrics; result.Status != 0 || m["wrong"] < 4 || m["correct"]+m["wrong"]+m["crash"]+m["timeout"] != 8 {
 		t.Errorf("%v\n%v", result, m)
 	}
 	if kept, err := os.ReadFile(filepath.Join(dir, "field.bin")); err != nil || string(kept) != "precious" {

@@ -91,7 +91,7 @@ func TestTheMPEHasALargeStack(t *testing.T) {
 func TestOnlyTheWindowsAreMeasured(t *testing.T) {
 	t.Parallel()
 	result, rec := runLinked(t, "window.c")
-	if math.Abs(rec.Seconds-3) > 1e-3 || len(rec.Unpriced) != 1 || rec.Unpriced[0].Calls != 3 {
+	if math.Abs(rec.Seconds-3) > 1e-3 || len(rec.Libraries) != 1 || rec.Libraries[0].Calls != 3 {
 		t.Errorf("%v s: %v", rec.Seconds, result)
 	}
 }

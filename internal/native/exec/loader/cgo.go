@@ -16,8 +16,8 @@ static uint64_t open_pages(uint64_t start, uint64_t bytes, int protection) {
   return mprotect((void *)start, bytes, protection);
 }
 static void drop_pages(uint64_t start, uint64_t bytes) { madvise((void *)start, bytes, MADV_DONTNEED); }
-static uint64_t call(uint64_t function, uint64_t a, uint64_t b, uint64_t c) {
-  return ((uint64_t(*)(uint64_t, uint64_t, uint64_t))function)(a, b, c);
+static uint64_t call(uint64_t function, const uint64_t a[5]) {
+  return ((uint64_t(*)(uint64_t, uint64_t, uint64_t, uint64_t, uint64_t))function)(a[0], a[1], a[2], a[3], a[4]);
 }
 static void buffer_lines(void) { setvbuf(stdout, NULL, _IOLBF, 0); }
 */
@@ -99,11 +99,18 @@ func (c *Context) Resume(self *Self, onCPE bool) {
 	C.swrun_resume(c.c(), (*C.struct_swrun_self)(unsafe.Pointer(self)), C.bool(onCPE))
 }
 
-// Call runs a function of up to three arguments on no fiber, so it must make no request.
+// Call runs a function of up to five arguments on no fiber, so it must make no request.
 func Call(function uint64, args ...uint64) uint64 {
-	var a [3]uint64
+	var a [5]uint64
 	copy(a[:], args)
-	return uint64(C.call(C.uint64_t(function), C.uint64_t(a[0]), C.uint64_t(a[1]), C.uint64_t(a[2])))
+	return uint64(C.call(C.uint64_t(function), (*C.uint64_t)(&a[0])))
+}
+
+// Symbol returns the address of what a loaded library exports, or 0.
+func Symbol(name string) uint64 {
+	text := C.CString(name)
+	defer C.free(unsafe.Pointer(text))
+	return address(C.dlsym(nil, text))
 }
 
 // SetCPEsAtWork tells the runtime how many calls are under way on CPEs.

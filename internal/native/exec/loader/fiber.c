@@ -52,7 +52,9 @@ void swrun_resume(struct swrun_context *context, struct swrun_self *self, bool o
 
 void swrun_suspend(enum swrun_event event) {
   swrun_running->event = event;
+  struct swrun_stopwatch stopwatch = swrun_pause_stopwatch();
   swrun_switch(&swrun_running->sp, swrun_host_sp);
+  swrun_resume_stopwatch(stopwatch);
 }
 
 void swrun_returned(uint64_t result) {
@@ -82,9 +84,12 @@ void swrun_record_frames(struct swrun_context *context) {
   _Unwind_Backtrace(record_frame, &(struct walk){context, 0});
 }
 
+static struct swrun_stopwatch parked_stopwatch;
+
 // While a fiber is parked in MPI, the library has the host's own heap and clocks.
 bool swrun_park(void) {
   if (!swrun_running || !swrun_started) return false;
+  parked_stopwatch = swrun_pause_stopwatch();
   swrun_parked = swrun_running;
   swrun_running = NULL;
   return true;
@@ -93,6 +98,7 @@ bool swrun_park(void) {
 void swrun_unpark(void) {
   swrun_running = swrun_parked;
   swrun_parked = NULL;
+  swrun_resume_stopwatch(parked_stopwatch);
 }
 
 uint64_t swrun_request(const char *name, const uint64_t args[8]) {

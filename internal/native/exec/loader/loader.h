@@ -102,6 +102,14 @@ void swrun_record_frames(struct swrun_context *context);
 void swrun_suspend(enum swrun_event event);
 void swrun_returned(uint64_t result);
 
+// What a fiber's stopwatch showed when it was paused.
+struct swrun_stopwatch {
+  int calls;
+  int64_t reading;
+};
+struct swrun_stopwatch swrun_pause_stopwatch(void);
+void swrun_resume_stopwatch(struct swrun_stopwatch paused);
+
 // The processor's own, in x86_64.c.
 void swrun_switch(uint64_t *save, uint64_t sp);
 uint64_t swrun_first_frame(uint64_t top, uint64_t function, const uint64_t args[6], uint64_t float_mode);

@@ -35,4 +35,5 @@ func BufferLines()                                {}
 func Flush(bool)                                  {}
 func StackLimit() uint64                          { return 0 }
 func Call(uint64, ...uint64) uint64               { return 0 }
+func Symbol(string) uint64                        { return 0 }
 func LastFrames() []Frame                         { return nil }

@@ -120,7 +120,8 @@ type descriptor struct {
 	elementBytes int64
 	_            int32 // version
 	rank         int8
-	_            int64 // span, after the type and attribute
+	kind         int8
+	_            int64 // span, after the attribute
 }
 
 // array is a Fortran array or section in the program's memory.
@@ -141,6 +142,14 @@ func (c call) array(arg int) array {
 		a.dims = append(a.dims, dimension{max(0, b.upper-b.lower+1), b.stride * a.size})
 	}
 	return a
+}
+
+func (a array) elements() int64 {
+	n := int64(1)
+	for _, d := range a.dims {
+		n *= d.extent
+	}
+	return n
 }
 
 func (a array) columns(from, n int64) array {

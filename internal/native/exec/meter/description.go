@@ -17,6 +17,7 @@ import (
 //	loop     first trip, trips, reach; each stream's base, and its stride if that
 //	         varies; each arm's mask of trips; for each trip, a row of the other operands
 //	routine  the result and the first six arguments
+//	library  before a call, its target, host time and arguments; after it, 0, host time and its result
 //	ordered  the address
 //	poll     none
 type description struct {
@@ -35,7 +36,7 @@ type description struct {
 	Accesses []describedAccess
 
 	Callee    string   // what a block ends by calling in another file, or a routine's name
-	Defines   []string // the symbols of the function that a block opens
+	Count     int      // the arguments in the record of a library call
 	Variables []string // what a routine's arguments or an ordered access point to
 
 	// Of loops.
@@ -92,6 +93,10 @@ type describedAccess struct {
 type opKind pipeline.Kind
 
 func (k *opKind) UnmarshalText(name []byte) error {
+	if quad, ok := quadKinds[string(name)]; ok {
+		*k = quad
+		return nil
+	}
 	names := []string{
 		pipeline.Int: "int", pipeline.IntMul: "intmul", pipeline.IntDiv: "intdiv", pipeline.Load: "load",
 		pipeline.Store: "store", pipeline.Branch: "branch", pipeline.Shuffle: "shuffle", pipeline.Select: "select",

@@ -1,6 +1,7 @@
 package meter
 
 import (
+	"bytes"
 	"runtime/debug"
 	"unsafe"
 
@@ -20,8 +21,14 @@ const noLimit = 1 << 62
 
 // lengthOf is strnlen.
 func lengthOf(host uint64, limit int64) (n int64) {
-	for n < limit && *at[byte](host + uint64(n)) != 0 {
-		n++
+	const page = 4096 // the next may not be there
+	for n < limit {
+		from := host + uint64(n)
+		piece := bytesAt(from, min(limit-n, int64(page-from%page)))
+		if i := bytes.IndexByte(piece, 0); i >= 0 {
+			return n + int64(i)
+		}
+		n += int64(len(piece))
 	}
 	return n
 }

@@ -2,7 +2,6 @@ package meter_test
 
 import (
 	"reflect"
-	"slices"
 	"strings"
 	"testing"
 
@@ -57,10 +56,6 @@ func TestLoopsCostWhatTheirChainsTake(t *testing.T) {
 	if p.lanes("axpy") != 1 || !strings.Contains(p.Stderr, "scalars") {
 		t.Errorf("at -O2 only simd loops use vectors: %v", p.Result)
 	}
-	want := []record.Call{{Name: "fflush", Calls: 1}, {Name: "puts", Calls: 1}}
-	if !slices.Equal(p.Unpriced, want) || !strings.Contains(p.Stderr, "puts (1)") {
-		t.Errorf("unpriced calls %v, want %v", p.Unpriced, want)
-	}
 }
 
 func TestOnlyWhatTheChipsCompilerWouldVectoriseIsFaster(t *testing.T) {
@@ -97,14 +92,6 @@ func TestLibraryRoutinesMoveTheirArrays(t *testing.T) {
 	}
 	if flops := p.kernel("matmul").Flops; flops != 2*n*n*n {
 		t.Errorf("matmul makes %d flops", flops)
-	}
-	var unpriced []string
-	for _, c := range p.Unpriced {
-		unpriced = append(unpriced, c.Name)
-	}
-	if !slices.Contains(unpriced, "Fortran write") ||
-		slices.ContainsFunc(unpriced, func(name string) bool { return strings.Contains(name, "_r8") }) {
-		t.Errorf("unpriced: %q", unpriced)
 	}
 }
 

@@ -32,6 +32,7 @@ type Program struct {
 	bodies [2][bodies]pipeline.Cost // on a CPE and on the MPE
 
 	reuser
+	libraries
 
 	audited bool
 	spawned bool

@@ -15,19 +15,37 @@ type call struct {
 	site   *site
 	result uint64
 	args   []uint64
+	// Of a call that has a record before it too.
+	open     *openCall
+	hostTime uint64
 }
 
-// findRoutine returns nil for a routine that is not priced.
-func findRoutine(name string) routine {
-	if r := stringRoutine(name); r != nil {
-		return r
+// findRoutine returns the routine for what a compiler might as well have inlined, whose
+// time counts as the program's own. For any other it returns a callee, unless that is free.
+func findRoutine(name string) (routine, *callee) {
+	if r := arrayRoutine(name); r != nil {
+		return r, nil
 	}
-	return arrayRoutine(name)
+	switch name {
+	case "memcpy", "mempcpy", "memmove", "memset":
+		return stringRoutine(name), nil
+	}
+	if service.MatchString(name) {
+		return nil, nil
+	}
+	c := &callee{price: languagePrice(name), symbol: name}
+	if c.charge == nil {
+		c.price = priceOfAnyIn("libgfortran")
+	}
+	return nil, c
 }
 
 func (t *trace) meterRoutine(s *site, words []uint64) {
+	c := call{trace: t, site: s, result: words[0], args: words[1:routineWords]}
 	if s.routine != nil {
-		s.routine(call{t, s, words[0], words[1:routineWords]})
+		s.routine(c)
+	} else if s.callee != nil {
+		t.charge(s.callee, c)
 	}
 }
 
@@ -39,7 +57,12 @@ func (p *Program) Copy(core *cg.Core, at memory.Site, to, from uint64, bytes int
 }
 
 // id is the site of the accesses to what an argument points to.
-func (c call) id(arg int) memory.Site { return c.site.arguments[arg] }
+func (c call) id(arg int) memory.Site {
+	if arg < len(c.site.arguments) {
+		return c.site.arguments[arg]
+	}
+	return c.site.id
+}
 
 // run charges the streams that have been put together as a library's loop.
 func (c call) run(b body, trips int64) {
@@ -49,6 +72,9 @@ func (c call) run(b body, trips int64) {
 // price is what a library's loop is about to be charged, of which it tells an audit.
 func (c call) price(b body, trips int64) pipeline.Work {
 	work := c.program.cost(b, c.side, c.core.Pipeline).Trips(int(trips))
+	if c.site.quad {
+		work.Cycles += float64(work.Flops) * c.quadCycles(quadFMA) / 2
+	}
 	if c.program.audited && c.side == mpeSide {
 		onCPE := c.program.cost(b, cpeSide, c.core.Audit.CPEPipeline())
 		c.core.Audit.Reprice(c.core.Counters.AuditStats(), work.Cycles, onCPE.Cycles(int(trips)))

@@ -19,6 +19,7 @@ const (
 	blockSite siteKind = iota
 	loopSite
 	routineSite
+	librarySite
 	orderedSite
 	pollSite
 )
@@ -60,6 +61,8 @@ type site struct {
 	columns   int      // the words in each of a loop's rows
 	streams   []access // a loop's other operands
 	routine   routine
+	callee    *callee // of a routine that has a row in the report
+	quad      bool    // the routine is for arrays in quad precision
 	arguments []memory.Site
 	description
 }
@@ -86,6 +89,9 @@ func (p *Program) readSite(key uint64) (*site, error) {
 	if err := json.Unmarshal(cString(key), &s.description); err != nil {
 		return nil, err
 	}
+	if expandQuads(s.Ops, p.chip) {
+		s.Vector, s.Jammed = false, 0
+	}
 	if p.functions[s.Owner] == nil {
 		p.functions[s.Owner] = &profile.Function{}
 	}
@@ -108,7 +114,11 @@ func (p *Program) readSite(key uint64) (*site, error) {
 		s.streams, s.words, s.columns = s.layOut()
 		s.streams = slices.DeleteFunc(s.streams, func(a access) bool { return a.inRow })
 	case "routine":
-		s.kind, s.words, s.routine = routineSite, routineWords, findRoutine(s.Callee)
+		s.kind, s.words = routineSite, routineWords
+		s.routine, s.callee = findRoutine(s.Callee)
+		s.quad = onQuads.MatchString(s.Callee)
+	case "library":
+		s.kind = librarySite
 	case "ordered":
 		s.kind, s.words = orderedSite, 1
 	case "poll":

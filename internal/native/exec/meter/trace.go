@@ -47,6 +47,7 @@ type trace struct {
 	uneven       []unevenAccess
 	round        []roundRecord
 	lineCounters []*cg.Counters // of each stream of a round
+	open         []openCall
 	unbooked     cg.Counters
 	ordering
 }
@@ -165,6 +166,8 @@ func (t *trace) meter(words []uint64, calls *profile.Calls) (rest []uint64) {
 			used = t.meterLoop(s, words)
 		case routineSite:
 			t.meterRoutine(s, words)
+		case librarySite:
+			used = t.meterLibrary(s, words)
 		case orderedSite:
 			t.beginOrdered(s, words[0])
 		case pollSite:

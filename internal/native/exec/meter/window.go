@@ -35,6 +35,9 @@ func (s *site) add(c *counts, sign int64) {
 
 // Keep marks the counts so far as those to which Rewind returns. At first these are zero.
 func (p *Program) Keep() {
+	for _, c := range p.called {
+		c.kept = c.used
+	}
 	for _, s := range p.met {
 		s.kept.runs = s.runs
 		for side, f := range s.costs {
@@ -45,8 +48,11 @@ func (p *Program) Keep() {
 	}
 }
 
-// Rewind leaves all that has run since Keep out of the hot loops and the unpriced calls.
+// Rewind leaves all that has run since Keep out of the hot loops and the libraries.
 func (p *Program) Rewind() {
+	for _, c := range p.called {
+		c.used = c.kept
+	}
 	for _, s := range p.met {
 		s.runs = s.kept.runs
 		for side, f := range s.costs {

@@ -199,6 +199,7 @@ func (p *Process) Record() (*record.Record, error) {
 	records.AddSources(r, p.Image.Source)
 	if p.Meter != nil {
 		p.Meter.Describe(r)
+		r.Assumed = ledger.Assumed(r, p.Config.Chip)
 	}
 	return r, nil
 }

@@ -117,7 +117,7 @@ func (p *Process) runExitHandlers() bool {
 func (f *Fiber) serveStopped(name string, a *Args) (result uint64, served bool) {
 	switch name {
 	case "drain", "sleep", "io.begin", "io.end", "heap.free", "heap.unmapped", "heap.resize", "measure.start",
-		"measure.stop", "omp.tasks.finish":
+		"measure.stop", "library.mode", "omp.tasks.finish":
 		return 0, true
 	case "clock":
 		return nanoseconds(f.Process.accounts.end), true

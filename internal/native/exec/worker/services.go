@@ -20,5 +20,9 @@ func startMeter(p *process.Process) error {
 	program := meter.NewProgram(p.Image.Symbol("swrun_trace"))
 	program.Prefetches, p.Meter = p.Prefetches, program
 	program.Reuse(p.Kept, p.Sites())
+	program.WatchLibraries(p.Image, &p.Config.Chip, p.InKernel)
+	p.Serve("library.mode", func(_ *process.Fiber, a *process.Args) uint64 {
+		return program.LibraryMode(a[0], a[1], process.String(a[2]), process.String(a[3]))
+	})
 	return nil
 }

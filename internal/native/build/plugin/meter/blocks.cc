@@ -16,17 +16,6 @@ bool can_repeat(basic_block bb) {
   return false;
 }
 
-std::vector<std::string> own_symbols() {
-  std::vector<std::string> symbols;
-  auto collect = [](cgraph_node *node, void *symbols) {
-    if (TREE_PUBLIC(node->decl))
-      static_cast<std::vector<std::string> *>(symbols)->push_back(symbol_of(node->decl));
-    return false;
-  };
-  cgraph_node::get(current_function_decl)->call_for_symbol_thunks_and_aliases(collect, &symbols, true);
-  return symbols;
-}
-
 class Stretch {
 public:
   Stretch(Plan &plan, basic_block bb) : plan(plan), bb(bb) {
@@ -52,7 +41,7 @@ public:
     checks = checks || must_check(plan, 1 + body.operands.size());
     Json site = body.describe("block", where, bb->loop_father).text("callee", callee).flag("heads", heads);
     if (entry)
-      site.flag("entry", true).list("defines", own_symbols());
+      site.flag("entry", true);
     if (stmt && role_of(stmt) == Role::call)
       site.flag("calls", true).list("callFrames", frames_at(location_of(stmt)));
     plan.edits.push_back([=, bb = bb, operands = body.operands, site = site.str()](Tracer &tracer) {
@@ -143,6 +132,7 @@ void plan_block(Plan &plan, basic_block bb) {
         break;
       stretch.add(stmt);
       stretch.end_before(stmt, outside_callee(as_a<gcall *>(stmt)));
+      plan_library_call(plan, as_a<gcall *>(stmt));
     }
   }
   stretch.end_before(nullptr);

@@ -86,6 +86,7 @@ void Body::add(gimple *stmt, bool traced) {
     if (!reference.write)
       result = add_access(stmt, reference, result, traced);
 
+  size_t first_op = ops.size();
   tree value = gimple_get_lhs(stmt);
   if (gassign *assignment = dyn_cast<gassign *>(stmt)) {
     result = add_assignment(assignment, result);
@@ -99,6 +100,9 @@ void Body::add(gimple *stmt, bool traced) {
     if (!loop || !becomes_select(bb))
       emit("branch", conditions[bb]);
   }
+  if (is_software_float(stmt))
+    for (size_t i = first_op; i < ops.size(); i++)
+      ops[i].kind = in_software(ops[i].kind);
 
   if (!references.empty() && references.back().write)
     add_access(stmt, references.back(), result, traced);

@@ -48,12 +48,12 @@ tree pointer_to(tree ref) {
   return address.traced ? size_binop(PLUS_EXPR, address.base, size_int(address.offset)) : size_zero_node;
 }
 
+} // namespace
+
 tree as_word(tree value) {
   bool fits = value && is_gimple_val(value) && (INTEGRAL_TYPE_P(TREE_TYPE(value)) || POINTER_TYPE_P(TREE_TYPE(value)));
   return fits ? value : size_zero_node;
 }
-
-} // namespace
 
 bool is_among(const char *words, const std::string &word) {
   return (" " + std::string(words) + " ").find(" " + word + " ") != std::string::npos;

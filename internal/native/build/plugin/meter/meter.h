@@ -63,13 +63,18 @@ enum class Role {
   plain,   // a few instructions
   ordered, // volatile or atomic: its outcome may depend on other cores
   routine, // a library routine that the simulator prices from its arguments
-  call,    // a function that meters itself, or not at all
+  call,    // a function that meters itself, or a library's
 };
 Role role_of(gimple *stmt);
 bool is_among(const char *words, const std::string &word);
 const char *math_kind(std::string name);
 const char *math_kind(gcall *call);
 std::string callee_of(gcall *call);
+tree as_word(tree value);
+
+// libraries.cc: the arithmetic that the chip does in software.
+bool is_software_float(gimple *stmt);
+const char *in_software(const char *kind);
 
 // address.cc: a memory reference as base + trip * step + offset.
 struct Address {
@@ -177,7 +182,12 @@ bool is_prefetched(const Body &body);
 int copies_jammed(const Body &body);
 
 // tracer.cc: builds the code that appends records.
-enum RuntimeDecl { trace_decl, drain_decl, spin_decl, has_fma_decl, fma_doubles_decl, fma_floats_decl, decl_count };
+enum RuntimeDecl {
+  trace_decl, drain_decl, spin_decl, has_fma_decl, fma_doubles_decl, fma_floats_decl,
+  library_mode_decl, enter_library_decl, leave_library_decl,
+  decl_count
+};
+tree description_of(const std::string &site);
 tree runtime_decl(RuntimeDecl which); // a variable or function of the glue
 class Tracer {
 public:
@@ -226,6 +236,7 @@ void plan_spin(Plan &plan, class loop *loop);
 void plan_block(Plan &plan, basic_block bb);
 void plan_ordered(Plan &plan, gimple *stmt, bool polled);
 void plan_routine(Plan &plan, gimple *stmt);
+void plan_library_call(Plan &plan, gcall *call);
 bool is_stateless(class loop *loop);
 bool only_waits(class loop *loop);
 bool is_atomic(gimple *stmt);

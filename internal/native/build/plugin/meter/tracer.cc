@@ -22,7 +22,24 @@ tree declare_fma(const char *name, tree lane, int lanes) {
   return function;
 }
 
+tree declare_leaf(const char *name, tree type) {
+  tree function = external(build_fn_decl(name, type));
+  DECL_ATTRIBUTES(function) = tree_cons(get_identifier("leaf"), NULL_TREE, NULL_TREE);
+  return function;
+}
+
+void declare_library_calls() {
+  tree word = size_type_node;
+  runtime_decls[library_mode_decl] =
+      declare_leaf("swrun_library_mode", build_function_type_list(word, word, word, NULL_TREE));
+  runtime_decls[enter_library_decl] = declare_leaf(
+      "swrun_enter_library", build_varargs_function_type_list(void_type_node, word, word, word, word, NULL_TREE));
+  runtime_decls[leave_library_decl] =
+      declare_leaf("swrun_leave_library", build_function_type_list(void_type_node, word, word, word, NULL_TREE));
+}
+
 void declare_runtime() {
+  declare_library_calls();
   tree words = build_array_type_nelts(ptr_type_node, limit_word + 1);
   tree trace = external(build_decl(BUILTINS_LOCATION, VAR_DECL, get_identifier("swrun_trace"), words));
   TREE_ADDRESSABLE(trace) = 1;
@@ -38,25 +55,6 @@ void declare_runtime() {
       external(build_decl(BUILTINS_LOCATION, VAR_DECL, get_identifier("swrun_host_has_fma"), integer_type_node));
   runtime_decls[fma_doubles_decl] = declare_fma("swrun_fma_doubles", double_type_node, 2);
   runtime_decls[fma_floats_decl] = declare_fma("swrun_fma_floats", float_type_node, 4);
-}
-
-// Descriptions hold file names, so they lie apart from the program's constants, which they would move.
-tree description_of(const std::string &site) {
-  static std::map<std::string, tree> described;
-  tree &variable = described[site];
-  if (!variable) {
-    tree text = build_string(site.size() + 1, site.c_str());
-    TREE_TYPE(text) = build_array_type_nelts(char_type_node, site.size() + 1);
-    variable = build_decl(BUILTINS_LOCATION, VAR_DECL,
-                          get_identifier((".Lswrun_site" + std::to_string(described.size())).c_str()), TREE_TYPE(text));
-    SET_DECL_ASSEMBLER_NAME(variable, DECL_NAME(variable));
-    TREE_STATIC(variable) = TREE_READONLY(variable) = TREE_ADDRESSABLE(variable) = 1;
-    DECL_ARTIFICIAL(variable) = DECL_IGNORED_P(variable) = DECL_PRESERVE_P(variable) = 1;
-    DECL_INITIAL(variable) = text;
-    set_decl_section_name(variable, ".swrun.text");
-    varpool_node::finalize_decl(variable);
-  }
-  return build_fold_addr_expr(variable);
 }
 
 // Volatile, because GCC has already decided which functions leave memory alone.
@@ -86,6 +84,25 @@ void guard(gassign *test, gimple *last) {
 }
 
 } // namespace
+
+// Descriptions hold file names, so they lie apart from the program's constants, which they would move.
+tree description_of(const std::string &site) {
+  static std::map<std::string, tree> described;
+  tree &variable = described[site];
+  if (!variable) {
+    tree text = build_string(site.size() + 1, site.c_str());
+    TREE_TYPE(text) = build_array_type_nelts(char_type_node, site.size() + 1);
+    variable = build_decl(BUILTINS_LOCATION, VAR_DECL,
+                          get_identifier((".Lswrun_site" + std::to_string(described.size())).c_str()), TREE_TYPE(text));
+    SET_DECL_ASSEMBLER_NAME(variable, DECL_NAME(variable));
+    TREE_STATIC(variable) = TREE_READONLY(variable) = TREE_ADDRESSABLE(variable) = 1;
+    DECL_ARTIFICIAL(variable) = DECL_IGNORED_P(variable) = DECL_PRESERVE_P(variable) = 1;
+    DECL_INITIAL(variable) = text;
+    set_decl_section_name(variable, ".swrun.text");
+    varpool_node::finalize_decl(variable);
+  }
+  return build_fold_addr_expr(variable);
+}
 
 tree runtime_decl(RuntimeDecl which) {
   if (!runtime_decls[which])

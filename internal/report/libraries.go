@@ -1,0 +1,23 @@
+package report
+
+import "github.com/swrun/swrun/record"
+
+// leastLibraryShare is the least share of a run that earns a library a row. The record has them all.
+const leastLibraryShare = 1e-3
+
+// libraryRows lists the libraries' time outside kernels, as parts that are left on the MPE.
+func libraryRows(r *record.Record) (rows []record.Kernel) {
+	for _, l := range r.Libraries {
+		if l.Seconds <= leastLibraryShare*r.Seconds {
+			continue
+		}
+		name := l.Name + " (library)"
+		if l.Estimated {
+			name = l.Name + " (estimated)"
+		}
+		rows = append(rows, record.Kernel{
+			Name: name, Calls: int(l.Calls), Seconds: l.Seconds, BaselineSeconds: l.BaselineSeconds,
+		})
+	}
+	return rows
+}

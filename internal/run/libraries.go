@@ -1,0 +1,33 @@
+package run
+
+import (
+	"slices"
+
+	"github.com/swrun/swrun/record"
+)
+
+// pairLibraries gives each library its time in the baseline, and returns the baseline's seconds.
+// Where both runs made the same calls of one that is estimated, they get one estimate, so
+// that the noise of the host's times cannot pass for a speedup.
+func pairLibraries(r, baseline *record.Record) float64 {
+	whole := baseline.Seconds
+	for i := range r.Libraries {
+		l := &r.Libraries[i]
+		twin := slices.IndexFunc(baseline.Libraries, func(other record.Library) bool { return other.Name == l.Name })
+		if twin < 0 {
+			continue
+		}
+		was := baseline.Libraries[twin]
+		l.BaselineSeconds = was.Seconds
+		if l.Estimated && l.Calls == was.Calls {
+			l.BaselineSeconds = l.Seconds
+			whole += l.Seconds - was.Seconds
+		}
+	}
+	for _, why := range baseline.Unrepeatable {
+		if !slices.Contains(r.Unrepeatable, why) {
+			r.Unrepeatable = append(r.Unrepeatable, why)
+		}
+	}
+	return whole
+}
