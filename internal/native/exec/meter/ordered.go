@@ -46,6 +46,11 @@ func (t *trace) beginOrdered(s *site, host uint64) {
 		return
 	}
 	t.begun = readWord(s, host)
+	if s.Action == "load" && t.ldm.Holds(host) {
+		// Not afterwards, for by then a reply word on the stack may have gone with its function.
+		addr, _ := t.ownView(host)
+		t.runner.Check.LoadReplies(memory.Range(addr, s.Size))
+	}
 	if s.Counts && !slices.Contains(t.watched, t.begun) {
 		t.spins = 0
 	}
