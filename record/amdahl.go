@@ -22,7 +22,7 @@ func (r *Record) Ceiling() float64 {
 	}
 	left := 1 - r.Offloaded()
 	// What stays on the MPE need not take as long as in the baseline, since kernels leave its caches cold.
-	if r.MPI == nil && r.Seconds > 0 && r.BaselineSeconds > 0 {
+	if r.Seconds > 0 && r.BaselineSeconds > 0 {
 		seconds := r.Seconds
 		for _, k := range r.Kernels {
 			seconds -= k.Seconds

@@ -24,6 +24,11 @@ func amdahl(ctx context.Context, p Program, o Options, role Role) (Result, error
 func runBaseline(ctx context.Context, p Program, o Options, role Role) (Result, error) {
 	role.Baseline, role.Paired = true, true
 	baseline, err := execute(ctx, p, halfProgress(o, 0), role)
+	if err == nil && baseline.Signal == 0 && len(baseline.NeedTeams) > 0 {
+		baseline.release()
+		o.WholeTeams = baseline.NeedTeams
+		baseline, err = execute(ctx, p, halfProgress(o, 0), role)
+	}
 	if err == nil && baseline.Signal == syscall.SIGINT {
 		err = errors.New("interrupted in the baseline run")
 	}

@@ -57,6 +57,8 @@ type Options struct {
 	Slave []string
 	// FromSource says that swrun has built the program, with flags of its own choice. The front end sets it.
 	FromSource bool
+	// WholeTeams names the regions that a baseline must run with all their threads, as an earlier one has found.
+	WholeTeams []string
 	// BaselineProgram is a program or source file that stands for the target in the baseline.
 	BaselineProgram string
 	// Ranks is the number of MPI processes. With 0 it is 1, or as many as the user's mpiexec has started.

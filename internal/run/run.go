@@ -51,6 +51,8 @@ type Outcome struct {
 	Windowed bool
 	// ReadClock says that the program has asked for the time, and CPEReadClock that a kernel has.
 	ReadClock, CPEReadClock bool
+	// NeedTeams names the regions that have their threads built in, and of which a baseline has done only a part.
+	NeedTeams []string
 	// Signal is the one that interrupted it, if any.
 	Signal syscall.Signal
 }

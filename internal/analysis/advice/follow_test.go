@@ -69,7 +69,7 @@ func twins(t *testing.T, name string) (report string, before, after *record.Reco
 	t.Helper()
 	nativetest.Need(t)
 	t.Parallel()
-	text, err := os.ReadFile(filepath.Join("..", "..", "examples", "advice", name))
+	text, err := os.ReadFile(filepath.Join("..", "..", "..", "examples", "advice", name))
 	if err != nil {
 		t.Fatal(err)
 	}

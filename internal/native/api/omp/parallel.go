@@ -24,6 +24,14 @@ func parallel(t *task, a *process.Args) uint64 {
 		t.mpeIsShared = false
 		return uint64(threads)
 	}
+	if integer(a[2]) > 1 {
+		t.asks().fixedSize = true
+	}
+	if t.needsTeam() {
+		threads = min(threads, t.allCPEs())
+		t.parallelInTurns(threads, function, argument)
+		return uint64(threads)
+	}
 	threads = min(threads, t.thread.MaxThreads())
 	t.thread.Parallel(threads, func(thread *openmp.Thread) {
 		member := t.member(thread)

@@ -14,8 +14,8 @@ const queryInstructions = 4
 func queries() map[string]handler {
 	table := map[string]handler{}
 	for name, query := range map[string]func(t *task, argument int) int{
-		"get_thread_num":  func(t *task, _ int) int { return t.thread.ID() },
-		"get_num_threads": func(t *task, _ int) int { return t.thread.Threads() },
+		"get_thread_num":  threadNumber,
+		"get_num_threads": threadCount,
 		"get_max_threads": func(t *task, _ int) int { return min(t.threads, t.threadLimit, t.processors) },
 		"get_thread_limit": func(t *task, _ int) int {
 			return min(t.threadLimit, max(t.allCPEs(), t.processors))

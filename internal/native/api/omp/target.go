@@ -60,6 +60,7 @@ type launch struct {
 	meanwhile func(*openmp.Thread)
 	noWait    gomp.RegionClause
 	log       gomp.TaskLog
+	sharing   sharing
 }
 
 func (rt *runtime) region(address uint64) *region {
@@ -133,8 +134,7 @@ func (t *task) runStandard() {
 	case l.onHost:
 		t.openmp.Host(body, t.regionClauses(l)...)
 	case t.process.Baseline:
-		t.fiber = t.process.CPE(0) // for the same threadprivate variables as in the offloaded run
-		t.openmp.Host(body, t.regionClauses(l)...)
+		t.runInBaseline(body)
 	default:
 		t.openmp.TargetSerial(body, t.regionClauses(l)...)
 	}
@@ -178,11 +178,12 @@ func coreID(t *task, _ *process.Args) uint64 {
 		t.fiber.Refuse("get_coreid is reached from the region at %s:%d, "+
 			"which runs on one CPE and so would do only that CPE's share; "+
 			"compile that file with swrun cc --spmd to run its bare regions on all 64", l.at.File, l.at.Line)
-	case l.traits&onEveryCPE == 0 && t.thread.CPE() == nil:
+	case l.traits&onEveryCPE == 0 && l.onHost:
 		t.process.Warn(fmt.Sprintf("%s calls get_coreid, but on the MPE it is a team of one, "+
 			"which may have done only the share of CPE 0. "+
 			"Share its work out by omp_get_thread_num() and omp_get_num_threads().", l.name))
 	}
+	t.launch.sharing.core = true
 	t.thread.Overhead(queryInstructions)
 	return uint64(t.core)
 }

@@ -23,12 +23,13 @@ func (t *trace) alternativeOf(s *site) *pipeline.AlternativeCost {
 }
 
 func (s *site) shape() pipeline.Shape {
+	hasShortLoops := slices.ContainsFunc(s.Ops, func(o op) bool { return len(o.Inner) > 0 })
 	// Unoptimised code keeps its counters in memory, where they look like any other recurrence.
 	counted := slices.ContainsFunc(s.Ops, func(o op) bool { return o.Uniform && len(o.Carried) > 0 })
 	return pipeline.Shape{
 		Body:      blockOf(s.Ops, everyOp),
 		Vector:    s.Vector,
-		Innermost: s.innermost && s.columns == 0,
+		Innermost: s.kind == loopSite && !s.Encloses && !hasShortLoops && s.columns == 0,
 		Counted:   s.kind == loopSite && counted,
 	}
 }

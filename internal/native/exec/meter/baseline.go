@@ -1,8 +1,6 @@
 package meter
 
 import (
-	"slices"
-
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/native/exec/serial"
 	"github.com/swrun/swrun/sim/cg"
@@ -51,6 +49,15 @@ func (t *trace) copiesBuffer(site memory.Site, to, from uint64, bytes int64) boo
 	return targetModelled && sourceModelled && t.standIn.Copy(site, target, source, bytes)
 }
 
-func (s *site) isInnermost() bool {
-	return s.kind == loopSite && !s.Encloses && !slices.ContainsFunc(s.Ops, func(o op) bool { return len(o.Inner) > 0 })
+// startup is what a loop's trips take beyond as many in the middle of a long run.
+func startup(f *siteCost, first int64, trips int) float64 {
+	const long = 1 << 10
+	if first != 0 {
+		return 0
+	}
+	perTrip := (f.Body.Cycles(2*long) - f.Body.Cycles(long)) / long
+	return max(0, f.Body.Cycles(trips)-float64(trips)*perTrip)
 }
+
+// prefetches counts a loop as innermost if it holds only short ones, which -O3 unrolls.
+func (t *trace) prefetches(s *site) bool { return s.Prefetched || t.prefetching && !s.Encloses }

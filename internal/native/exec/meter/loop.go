@@ -38,7 +38,10 @@ func (t *trace) meterLoop(s *site, words []uint64) int {
 	for i := f.plain; i < len(f.accesses) && trips > 0; i++ {
 		t.sort(&f.accesses[i], words, rows, s.columns)
 	}
-	t.core.Prefetch(s.Prefetched || t.prefetching && s.innermost)
+	t.core.Prefetch(t.prefetches(s))
+	if t.standIn != nil {
+		t.standIn.Startup = startup(f, first, trips)
+	}
 	t.runStreams(work, trips)
 	t.core.Prefetch(false)
 	if len(t.uneven) > 0 {

@@ -48,14 +48,18 @@ func (t *trace) meterRounds(first *site, words []uint64, calls *profile.Calls) i
 	}
 	rounds := end / period
 	first.patience = 0
+	prefetched := false
 	for _, r := range t.round {
 		if r.site.kind == loopSite {
 			r.site.noteStart(words[r.at:])
+			prefetched = prefetched || t.prefetches(r.site)
 		}
 	}
 	total := t.bookRounds(int64(rounds), calls)
 	t.core.Counters = &t.unbooked
+	t.core.Prefetch(prefetched)
 	t.core.LoopOverLines(total.Cycles, total.Flops, rounds, t.streams, t.lineCounters)
+	t.core.Prefetch(false)
 	t.streams, t.lineCounters = t.streams[:0], t.lineCounters[:0]
 	return rounds * period
 }

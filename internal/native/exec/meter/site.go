@@ -57,9 +57,8 @@ type site struct {
 
 	starts    starts
 	firstTrip engine.Time // of the loop that it heads
-	innermost bool
-	columns   int      // the words in each of a loop's rows
-	streams   []access // a loop's other operands
+	columns   int         // the words in each of a loop's rows
+	streams   []access    // a loop's other operands
 	routine   routine
 	callee    *callee // of a routine that has a row in the report
 	quad      bool    // the routine is for arrays in quad precision
@@ -110,7 +109,6 @@ func (p *Program) readSite(key uint64) (*site, error) {
 		}
 	case "loop":
 		s.kind = loopSite
-		s.innermost = s.isInnermost()
 		s.streams, s.words, s.columns = s.layOut()
 		s.streams = slices.DeleteFunc(s.streams, func(a access) bool { return a.inRow })
 	case "routine":

@@ -1,6 +1,10 @@
 package process
 
-import "github.com/swrun/swrun/internal/native/exec/serial"
+import (
+	"slices"
+
+	"github.com/swrun/swrun/internal/native/exec/serial"
+)
 
 // StandIn is what a baseline charges for the kernels that have their threads built in.
 func (p *Process) StandIn() *serial.StandIn {
@@ -20,6 +24,13 @@ func (p *Process) AsSerialLoop(region func()) {
 	p.Meter.ShareMPE(mpe, nil)
 	mpe.Idle(max(0, start+standIn.Take()-mpe.Now()))
 	standIn.End()
+}
+
+// NeedsTeam notes that a team of one has done only a part of a region's work.
+func (p *Process) NeedsTeam(region string) {
+	if !slices.Contains(p.outcome.NeedTeams, region) {
+		p.outcome.NeedTeams = append(p.outcome.NeedTeams, region)
+	}
 }
 
 // Prefetches reports whether the MPE now prefetches as at -O3. It does in a program that swrun has

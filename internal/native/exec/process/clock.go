@@ -12,6 +12,9 @@ func nanoseconds(t engine.Time) uint64 { return uint64(t / nanosecond) }
 func clock(f *Fiber, _ *Args) uint64 {
 	outcome := &f.Process.outcome
 	outcome.ReadClock, outcome.CPEReadClock = true, outcome.CPEReadClock || !f.Core.IsMPE()
+	if standIn := f.Process.standIn; standIn != nil {
+		standIn.Timed = true
+	}
 	f.Core.Compute(readCycles, 0)
 	return nanoseconds(f.Core.Now())
 }

@@ -6,6 +6,10 @@ import (
 	"github.com/swrun/swrun/sim/cg"
 )
 
+// controlCycles is the most that a thread is taken to spend on reaching its part of a
+// strided loop: its bounds, and the loops around it. The serial loop spends that once.
+const controlCycles = 40
+
 // choice is the faster order for logs that begin and end at the same sites.
 type choice struct {
 	uses   int
@@ -19,7 +23,8 @@ func (s *StandIn) price() {
 	if s.copiedWords > 0 {
 		plain -= s.core.Clock.Cycles(s.buffered)
 	}
-	s.elapsed += max(0, plain) + s.priceLogs()
+	s.plain = max(0, plain)
+	s.elapsed += s.priceLogs()
 	s.charged, s.logged, s.buffered, s.copiedWords = s.Recorder.Usage.Compute, 0, 0, 0
 	for _, t := range s.threads {
 		t.steps, t.streams = t.steps[:0], t.streams[:0]
@@ -65,6 +70,7 @@ type walker struct {
 	seen  [256]int
 	turn  int
 	fused []memory.Stream
+	saved int // the loops that fusing has made needless
 }
 
 func (s *StandIn) walk(core *cg.Core, threads []*thread, inStep bool) engine.Time {
@@ -79,7 +85,9 @@ func (s *StandIn) walk(core *cg.Core, threads []*thread, inStep bool) engine.Tim
 	for more := inStep; more; {
 		more = w.takeTurns() || w.takeStridedLoops()
 	}
-	return core.Now() - start
+	ofOneThread := s.plain / engine.Time(max(1, len(threads)))
+	repeated := min(core.Clock.Cycles(controlCycles*float64(w.saved)), s.plain-ofOneThread)
+	return core.Now() - start + s.plain - repeated
 }
 
 func (t *thread) done() bool { return t.next == len(t.steps) }
@@ -203,10 +211,11 @@ func (w *walker) fuse(threads []*thread, ways int64) {
 	for i := range w.fused {
 		w.fused[i].Stride /= ways
 	}
-	var whole step
+	whole := step{cycles: first.startup}
+	w.saved += len(threads) - 1
 	for _, t := range threads {
 		s, _ := t.head()
-		whole.cycles, whole.trips = whole.cycles+s.cycles, whole.trips+s.trips
+		whole.cycles, whole.trips = whole.cycles+s.cycles-s.startup, whole.trips+s.trips
 		t.next++
 	}
 	w.core.Adopt(first.manner)

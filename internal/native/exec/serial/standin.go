@@ -26,6 +26,9 @@ const (
 type StandIn struct {
 	// Recorder is the core to charge for the threads' work, between Resume and Pause.
 	Recorder *cg.Core
+	// Startup is the cycles that the next loop takes to get going. Timed says that the kernel has read a clock.
+	Startup float64
+	Timed   bool
 
 	mpe          *cg.Core
 	core, second *cg.Core // the second tries the other order
@@ -33,6 +36,7 @@ type StandIn struct {
 	current      *thread
 	resumed      cg.Usage    // the recorder's, at Resume
 	charged      engine.Time // how much of the recorder's arithmetic the core has had
+	plain        engine.Time // the part of the rest that no step holds
 	elapsed      engine.Time // of the kernel so far
 	// Of the arithmetic since the logs were last priced: the cycles that they hold,
 	// and those of loops over own buffers, which would overlap with the misses of the copies.
@@ -51,11 +55,11 @@ type thread struct {
 
 // step is a loop, a single access or a copy.
 type step struct {
-	cycles   float64
-	trips    int // 0 for a single access
-	from, to int32
-	manner   cg.Manner
-	copies   bool
+	cycles, startup float64
+	trips           int // 0 for a single access
+	from, to        int32
+	manner          cg.Manner
+	copies          bool
 }
 
 // New returns a stand-in for a machine's MPE.
@@ -69,7 +73,10 @@ func New(m *cg.Machine) *StandIn {
 }
 
 // Begin starts a kernel, with the caches as the MPE has them.
-func (s *StandIn) Begin() { s.core.CopyCaches(s.mpe) }
+func (s *StandIn) Begin() {
+	s.Timed = false
+	s.core.CopyCaches(s.mpe)
+}
 
 // Take returns the time of the work since it was last called.
 func (s *StandIn) Take() engine.Time {
@@ -103,12 +110,12 @@ func (s *StandIn) Resume(runner *cg.Core, rank int) {
 	s.current, s.resumed = t, s.Recorder.Usage
 }
 
-// Pause books the thread's flops to its own core. On the MPE its arithmetic takes time at once, so that clocks move.
+// Pause books the thread's flops to its own core. A thread on the MPE that watches a clock sees it move.
 // It reports whether the thread is so far ahead that it should give way.
 func (s *StandIn) Pause(runner *cg.Core) (ahead bool) {
 	var work cg.Usage
 	work.Add(s.Recorder.Usage, s.resumed)
-	if !runner.IsMPE() {
+	if !runner.IsMPE() || !s.Timed {
 		work.Compute = 0
 	}
 	runner.Work(work.Compute, work.Flops)
@@ -122,7 +129,8 @@ func isOwn(addr memory.Addr) bool {
 
 // Record logs a loop or a single access of the running thread.
 func (s *StandIn) Record(cycles float64, trips int, streams []memory.Stream, manner cg.Manner) {
-	t := s.current
+	t, startup := s.current, s.Startup
+	s.Startup = 0
 	from := len(t.streams)
 	for _, stream := range streams {
 		if !isOwn(stream.Addr) {
@@ -137,7 +145,7 @@ func (s *StandIn) Record(cycles float64, trips int, streams []memory.Stream, man
 	}
 	s.logged += cycles
 	t.steps = append(t.steps, step{
-		cycles: cycles, trips: trips, from: int32(from), to: int32(len(t.streams)), manner: manner,
+		cycles: cycles, startup: startup, trips: trips, from: int32(from), to: int32(len(t.streams)), manner: manner,
 	})
 }
 

@@ -1,6 +1,7 @@
 // Each routine has two kernels that do the same work: the plain serial loop, and
 // then the same loop split by hand among 64 CPEs.
 #include <math.h>
+#include <omp.h>
 void get_coreid(int *);
 void omnicopy(void *, const void *, long);
 
@@ -61,8 +62,30 @@ ROUTINE tiled(int n) {
   })
 }
 
+ROUTINE short_rows(int n) {
+  PLAIN(for (int j = 0; j < n; j += 256) for (int i = j; i < j + n / 1024; i++) a[i] = b[i] / 3;)
+  SPLIT(for (int j = 0; j < n; j += 256) for (int i = j + me; i < j + n / 1024; i += 64) a[i] = b[i] / 3;)
+}
+
+ROUTINE team_of_64(int n) {
+  PLAIN(for (int i = 0; i < n; i++) a[i] += 0.5 * b[i];)
+#pragma omp target parallel num_threads(64)
+  for (int i = omp_get_thread_num(); i < n; i += 64) a[i] += 0.5 * b[i];
+}
+
+ROUTINE team_of_cpes(int n) {
+  PLAIN(for (int i = 0; i < n; i++) a[i] += 0.5 * b[i];)
+#pragma omp target parallel
+  {
+    int me;
+    get_coreid(&me);
+    for (int i = me; i < n; i += 64) a[i] += 0.5 * b[i];
+  }
+}
+
 int main(int argc, char **argv) {
   int n = N * argc;
   for (int i = 0; i < N; i++) b[i] = i, order[i] = i ^ 5;
   strided(n), blocked(n), stencil(n), rows(n), masked(n), gathered(n), phases(n), tiled(n);
+  short_rows(n), team_of_64(n), team_of_cpes(n);
 }

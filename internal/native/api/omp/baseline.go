@@ -1,0 +1,61 @@
+package omp
+
+import (
+	"slices"
+
+	"github.com/swrun/swrun/internal/offload/openmp"
+)
+
+// sharing is how a launch shares its work out, as far as its questions tell.
+type sharing struct {
+	// It has asked for a CPE's number, a thread's number, the size of its team, or for a team of a fixed size.
+	core, thread, size, fixedSize bool
+}
+
+// hasThreadsBuiltIn reports whether a team of one would do only the first thread's share.
+func (s sharing) hasThreadsBuiltIn() bool { return !s.size && (s.core || s.thread && s.fixedSize) }
+
+// asks returns where to note the task's questions.
+func (t *task) asks() *sharing {
+	if t.launch == nil {
+		return &sharing{}
+	}
+	return &t.launch.sharing
+}
+
+func threadNumber(t *task, _ int) int {
+	t.asks().thread = true
+	return t.thread.ID()
+}
+
+func threadCount(t *task, _ int) int {
+	t.asks().size = true
+	return t.thread.Threads()
+}
+
+// runInBaseline runs a standard region as a team of one, and has the baseline made again if that was not enough.
+func (t *task) runInBaseline(body func(*openmp.Thread)) {
+	l := t.launch
+	t.fiber = t.process.CPE(0) // for the same threadprivate variables as in the offloaded run
+	t.openmp.Host(body, t.regionClauses(l)...)
+	if l.sharing.hasThreadsBuiltIn() {
+		t.process.NeedsTeam(l.name)
+	}
+}
+
+// needsTeam reports whether a baseline must give the task's parallel construct all its threads.
+func (t *task) needsTeam() bool {
+	return t.process.Baseline && t.launch != nil && !t.launch.onHost && t.thread.Parent() == nil &&
+		slices.Contains(t.process.Options.WholeTeams, t.launch.name)
+}
+
+// parallelInTurns runs a team's threads in turns on the MPE, for as long as their serial loop would take.
+func (t *task) parallelInTurns(threads int, function, argument uint64) {
+	t.process.AsSerialLoop(func() {
+		t.thread.TakeTurns(threads, func(thread *openmp.Thread) {
+			member := t.member(thread)
+			member.fiber, member.core = t.process.CPE(thread.ID()), thread.ID()
+			member.run(function, argument)
+		})
+	})
+}
