@@ -120,7 +120,7 @@ func (p *Process) InKernel() bool { return p.accounts.inKernel || p.accounts.enc
 
 // OutsideKernels is how much of the time until now no kernel was under way.
 func (p *Process) OutsideKernels(now engine.Time) engine.Time {
-	if p.InKernel() {
+	if p.InKernel() && p.accounts.wait == nil { // beside StartKernel the MPE's time is its own
 		now = p.accounts.opened
 	}
 	return now - p.accounts.inKernels

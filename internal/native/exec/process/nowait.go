@@ -21,8 +21,8 @@ func (f *Fiber) Join() {
 		return
 	}
 	wait := a.wait
-	a.wait = nil
-	a.call.JoinedAt(f.Core.Now())
+	a.wait, a.opened = nil, f.Core.Now()
+	a.call.JoinedAt(a.opened)
 	wait()
 	f.CloseKernel()
 }
