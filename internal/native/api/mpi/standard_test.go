@@ -17,3 +17,11 @@ func TestTheLayerKeepsTheStandardsPromises(t *testing.T) {
 		t.Error(r)
 	}
 }
+
+func TestFinalizeRunsFortransCallbacksFirst(t *testing.T) {
+	t.Parallel()
+	need(t)
+	if r := nativetest.Swrun(t, "testdata", "run", "callback.f90"); r.Stdout != "7\nafter\n" || r.Status != 0 {
+		t.Error(r)
+	}
+}

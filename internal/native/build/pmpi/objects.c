@@ -118,14 +118,20 @@ static bool is_set_on_self(int key) {
   return !error && set;
 }
 
-// MPI_Finalize begins with this. The callbacks are the program's code, whose calls of MPI are timed.
-static void delete_own_attributes(void) {
+// The callbacks are the program's code, whose calls of MPI are timed.
+static void delete_from_self(int key) {
   __typeof__(&PMPI_Comm_delete_attr) delete = REAL(Comm_delete_attr);
-  while (key_count > 0) {
-    int key = keys[--key_count];
-    if (!is_set_on_self(key)) continue;
-    swrun_unpark();
-    delete(MPI_COMM_SELF, key);
-    swrun_park();
-  }
+  if (!is_set_on_self(key)) return;
+  swrun_unpark();
+  delete(MPI_COMM_SELF, key);
+  swrun_park();
+}
+
+// MPI_Finalize begins with this.
+static void delete_own_attributes(void) {
+  while (key_count > 0) delete_from_self(keys[--key_count]);
+#ifdef OPEN_MPI // its Fortran makes keys behind the layer too; they are the lowest free numbers
+  enum { MOST_KEYS = 1024 };
+  for (int key = number_key + MOST_KEYS; key > number_key; key--) delete_from_self(key);
+#endif
 }
