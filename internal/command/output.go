@@ -115,7 +115,7 @@ func verdict(rec *record.Record) string {
 		return report.Count(rec.Errors(), "error") + " found"
 	case rec.Wrong():
 		return "the result is wrong"
-	case records.Halted(rec):
+	case rec.Stopped && records.Halted(rec):
 		return "the run was cut short, which --allow cannot undo"
 	case rec.Sweep == nil || rec.Status != 0:
 		return ""
