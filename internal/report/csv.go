@@ -52,9 +52,9 @@ func kernelTable(r *record.Record) [][]any {
 		}
 	}
 	add(record.CPE, longestFirst(r.Kernels, elapsed))
-	add(record.MPE, longestFirst(r.Serial, elapsed))
+	add(record.MPE, longestFirst(slices.Concat(r.Serial, libraryRows(r)), elapsed))
 	seconds, baseline := r.Seconds, r.BaselineSeconds
-	for _, k := range slices.Concat(r.Kernels, r.Serial) {
+	for _, k := range slices.Concat(r.Kernels, r.Serial, libraryRows(r)) {
 		seconds, baseline = seconds-k.Seconds, baseline-k.BaselineSeconds
 	}
 	if seconds > r.Seconds*1e-9 {

@@ -37,6 +37,7 @@ type headline struct{ Figure, Name, Detail string }
 // HTML is a record as one page that needs no other file and no network.
 func HTML(r *record.Record) ([]byte, error) {
 	var notes page
+	notes.table(libraryTable(r))
 	notes.closing(r)
 	v := view{
 		Title: Clean(r.Target), About: Clean(describe(r)), Cautions: cautions(r), Headlines: withStep(r, headlines(r)),

@@ -21,3 +21,17 @@ func libraryRows(r *record.Record) (rows []record.Kernel) {
 	}
 	return rows
 }
+
+// libraryTable is for a page, whose rows are the routines that make the calls.
+func libraryTable(r *record.Record) (t table) {
+	rows := libraryRows(r)
+	if len(rows) == 0 {
+		return t
+	}
+	t.add("Within the routines on the MPE", "Calls", "Share", "Time")
+	for _, k := range rows {
+		t.add(k.Name, calls(k), Percent(k.Seconds/r.Seconds), duration(k.Seconds))
+	}
+	t.add()
+	return t
+}

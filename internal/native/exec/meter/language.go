@@ -98,13 +98,17 @@ func cRules() []rule {
 		}}},
 		{`(rand|random|[delnmj]rand48)(_r)?|arc4random(_uniform)?`, price{randomness, 0, draws(1)}},
 		{`qsort(_r)?`, price{sorting, 0, func(c call) { c.compares(float64(c.length(1))) }}},
-		{`bsearch`, price{sorting, 0, func(c call) { c.spend(math.Log2(float64(c.length(2))+1) * c.costs().SortCycles) }}},
+		{`bsearch`, price{sorting, 0, func(c call) {
+			c.spend(math.Log2(float64(c.length(2))+1) * c.costs().SortCycles)
+		}}},
 		{`gettimeofday|clock(_gettime)?|times?|timespec_get|getrusage`, price{clocks, 0, readsClock}},
 		{`strtok(_r)?|strsep`, price{stringWork, inspected, func(c call) { c.characters(textLength(c.result)) }}},
 		{`strcoll|strverscmp|strcasestr|strchrnul`, price{stringWork, inspected, func(c call) {
 			c.characters(textLength(c.args[0]))
 		}}},
-		{`memmem`, price{stringWork, 0, func(c call) { c.characters(c.upToResult(func() int64 { return c.length(1) })) }}},
+		{`memmem`, price{stringWork, 0, func(c call) {
+			c.characters(c.upToResult(func() int64 { return c.length(1) }))
+		}}},
 		{`regexec|fnmatch`, price{stringWork, inspected, func(c call) {
 			c.spend(float64(textLength(c.args[1])+1) * c.costs().CallCycles)
 		}}},
@@ -166,7 +170,9 @@ func fortranRules() []rule {
 		{`_gfortran_(concat_string|compare_string|string_len_trim)(_char4)?`, of(0)},
 		{`_gfortran_adjust[lr](_char4)?`, of(1)},
 		{`_gfortran_string_trim(_char4)?`, of(2)},
-		{`_gfortran_string_(index|scan|verify)(_char4)?`, price{stringWork, 0, func(c call) { c.characters(c.length(0)) }}},
+		{`_gfortran_string_(index|scan|verify)(_char4)?`, price{stringWork, 0, func(c call) {
+			c.characters(c.length(0))
+		}}},
 		{`_gfortran_pow_[rc]1[067]_i\d+`, price{quadMath, 0, inQuad(quadMul, 4)}},
 	}
 }

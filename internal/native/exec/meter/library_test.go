@@ -95,7 +95,7 @@ func TestCommonLibrariesArePricedByTheirArguments(t *testing.T) {
 
 	// The hardware's figure, to which library.sort_cycles is fitted.
 	_, r = nativetest.Simulate(t, dir, "run", "--chip", "sw26010", "./a.out", "--", "sort")
-	if cycles := r.Seconds * 1.45e9; !within(cycles, 87.3e6, 0.15) {
+	if cycles := r.Seconds * 1.45e9; !within(cycles, 87.3e6, 0.1) {
 		t.Errorf("sorting 50,000 integers takes %.0f cycles", cycles)
 	}
 }
