@@ -11,9 +11,6 @@ import (
 	"github.com/swrun/swrun/sim/finding"
 )
 
-// allocatorInstructions is the length of a call to the LDM allocator.
-const allocatorInstructions = 20
-
 // Local returns n elements of LDM that last until the kernel ends. CPEs that ask
 // for the same sizes in the same order get the same addresses, as RMA needs.
 // LDM is not cleared on the chip, so here the elements start as NaN or -1.
@@ -24,7 +21,7 @@ func Local[T mem.Elem](c *CPE, name string, n int) *mem.Array[T] {
 // Malloc returns n elements of the LDM heap, which last until Free.
 func Malloc[T mem.Elem](c *CPE, name string, n int) *mem.Array[T] {
 	size, site := int64(n)*mem.SizeOf[T](), gofront.Caller(c)
-	c.Overhead(allocatorInstructions)
+	c.Overhead(c.Sim().Runtime().AllocatorInstructions)
 	var block *memory.Allocation
 	if size >= 0 {
 		block = c.Sim().LDM.Alloc(name, size, site)
@@ -38,7 +35,7 @@ func Malloc[T mem.Elem](c *CPE, name string, n int) *mem.Array[T] {
 
 // Free returns an array that Malloc gave this CPE.
 func Free[T mem.Elem](c *CPE, a *mem.Array[T]) {
-	c.Overhead(allocatorInstructions)
+	c.Overhead(c.Sim().Runtime().AllocatorInstructions)
 	block, sim := a.Block(), c.Sim()
 	if !sim.LDM.Free(block) {
 		sim.Fail(check.Problem{

@@ -21,9 +21,6 @@ import (
 	"github.com/swrun/swrun/workload"
 )
 
-// DetectionSeconds is how long it takes to notice that a group has stopped. It is assumed.
-const DetectionSeconds = 50e-6
-
 // Failure names groups that have failed.
 type Failure struct{ Groups []int }
 
@@ -70,7 +67,7 @@ func (j *Job) Kill(group int, seconds float64) {
 	j.machine.At(engine.Nanoseconds(seconds*1e9), func(now engine.Time) {
 		j.machine.Groups[group].Stop(now)
 		j.destroy(group)
-		j.machine.At(now+engine.Nanoseconds(DetectionSeconds*1e9), func(now engine.Time) {
+		j.machine.At(now+engine.Nanoseconds(j.machine.Config.Chip.Runtime.DetectionNS), func(now engine.Time) {
 			j.groups[group].noticed = true
 			j.changed.Notify(now)
 		})

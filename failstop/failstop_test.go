@@ -9,6 +9,7 @@ import (
 	"github.com/swrun/swrun/failstop"
 	"github.com/swrun/swrun/gomp"
 	"github.com/swrun/swrun/mem"
+	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/workload"
 )
 
@@ -70,7 +71,7 @@ func TestABroadcastReachesAllOrIsCalledOff(t *testing.T) {
 			case failure == nil && len(holders) != groups:
 				t.Errorf("group %d killed at %v: no failure, but only %v have the message", victim, at, holders)
 			case failure != nil && (!slices.Equal(failure.Groups, []int{victim}) ||
-				seconds < at+failstop.DetectionSeconds):
+				seconds < at+chip.Default().Runtime.DetectionNS/1e9):
 				t.Errorf("group %d killed at %v: %v, known at %v", victim, at, failure, seconds)
 			case failure != nil && len(holders) > 1 && len(holders) < groups-1:
 				midway++

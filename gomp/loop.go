@@ -7,9 +7,6 @@ import (
 	"github.com/swrun/swrun/internal/offload/openmp"
 )
 
-// tripInstructions is the loop control of one trip.
-const tripInstructions = 2
-
 // A Clause modifies a loop or a single.
 type Clause = openmp.Clause
 
@@ -71,7 +68,7 @@ func (t *Thread) Chunks(n int, clauses ...Clause) iter.Seq2[int, int] {
 
 func (t *Thread) each(from, to int, body func(i int)) {
 	for i := from; i < to; i++ {
-		t.Overhead(tripInstructions)
+		t.Overhead(t.Sim().Runtime().TripInstructions)
 		before := t.Sim().Usage.Compute
 		t.state().Scope(func() { body(i) })
 		if t.Sim().Audit != nil {

@@ -129,8 +129,10 @@ func TestALoopInLDMTakesItsArithmetic(t *testing.T) {
 		simtest.Launch(m, func(c *athread.CPE) { kernel(c, cycles) })
 		chained, scalar, vector = cycles.Float(0), cycles.Float(1), cycles.Float(2)
 	})
-	simtest.Near(t, "a chain of products", chained, float64(elements*cpe.FloatCycles), 0.01)
-	simtest.Near(t, "the gain from vectors", scalar/vector, float64(cpe.VectorLanes), 0.01)
+	simtest.Near(t, "a chain of products", chained,
+		float64(elements*max(cpe.FloatCycles, 1+cpe.BranchCycles+cpe.LoadCycles)), 0.01)
+	simtest.Near(t, "the gain from vectors", scalar/vector,
+		float64(cpe.VectorLanes*cpe.DivCycles)/float64(chip.Default().Vector.DivCycles), 0.15)
 }
 
 func TestAWaitLoopThatIsEnteredVeryOftenIsNoDeadlock(t *testing.T) {

@@ -19,9 +19,6 @@ const (
 	stop         = 2
 )
 
-// dispatchInstructions is the length of unpacking a mailbox and calling through it.
-const dispatchInstructions = 12
-
 // Server launches kernels for one MPE.
 type Server struct {
 	mpe               *athread.MPE
@@ -133,7 +130,7 @@ func (s *Server) serve(cpe *athread.CPE) {
 		if binary.NativeEndian.Uint64(message) == stop {
 			return
 		}
-		c.Overhead(dispatchInstructions)
+		c.Overhead(c.Sim().Runtime().CommandInstructions)
 		c.Call(int(binary.NativeEndian.Uint64(message[8:])), func() { s.task(cpe) })
 	}
 }

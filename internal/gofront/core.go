@@ -60,7 +60,14 @@ func (c *Core) Count(p *Price) {
 func (c *Core) Access(p *Price, block *memory.Allocation, addr memory.Addr, size int64, write bool) {
 	c.book(p, 1)
 	block.Use.Note(write)
-	c.sim.Access(p.site, addr, size, write)
+	if p.gathers {
+		c.sim.Overlap(p.reach, false)
+		c.sim.Gather(c.sim.Clock.Cycles(p.Once.Cycles))
+		c.sim.Access(p.site, addr, size, write)
+		c.sim.EndOverlap()
+	} else {
+		c.sim.Access(p.site, addr, size, write)
+	}
 	c.sim.Compute(p.Once.Cycles, p.Once.Flops)
 	if p.waits {
 		c.poll(p, addr, block.Name)

@@ -92,9 +92,11 @@ func (c *Core) chargeLoop(p *Price, cycles float64) {
 	if l.trips == 0 {
 		c.sim.Compute(p.Once.Cycles, p.Once.Flops)
 	}
-	c.sim.Prefetch(c.sim.IsMPE() && c.sim.Machine().Config.Chip.RMA.Present) // as the compiler has it do at -O3
+	c.sim.Overlap(p.reach, p.chases)
+	c.sim.Prefetch(c.sim.IsMPE()) // as the compiler has it do at -O3
 	c.sim.Loop(cycles+p.Once.Cycles, p.Once.Flops+int64(l.trips)*p.Body.Flops, l.trips, l.streams)
 	c.sim.Prefetch(false)
+	c.sim.EndOverlap()
 	l.streams = l.streams[:0]
 }
 

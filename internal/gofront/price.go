@@ -2,6 +2,7 @@ package gofront
 
 import (
 	"github.com/swrun/swrun/internal/gofront/gocost"
+	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/model/library"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/model/pipeline"
@@ -12,6 +13,9 @@ type Price struct {
 	site        memory.Site
 	index       int                       // in order of first use
 	waits       bool                      // it stands in a loop that only another core can end
+	reach       engine.Time               // of its loop
+	gathers     bool                      // it is a Get or Set of the MPE whose misses can overlap
+	chases      bool                      // its loop follows pointers
 	alternative *pipeline.AlternativeCost // nil unless there is an audit
 	pipeline.SiteCost
 }
@@ -68,6 +72,11 @@ func (c *Core) derive(pc uintptr, marker string) *Price {
 		c.process.refuse(c, err)
 	}
 	p := &Price{SiteCost: c.costOf(site, c.sim.Pipeline, !c.sim.IsMPE(), marker == "SIMD")}
+	p.gathers = c.sim.IsMPE() && site.Once.LoadsAhead()
+	p.reach, p.chases = c.sim.Clock.Cycles(p.Body.Reach), site.Body.Chases()
+	if p.gathers && len(site.Body.Ops) == 0 {
+		p.reach = c.sim.Clock.Cycles(c.sim.Pipeline.Price(site.Once).Reach)
+	}
 	p.waits = c.waitsAt(memory.Site(pc))
 	p.site, p.index = memory.Site(pc), len(c.prices.all)
 	if c.sim.Audit != nil {

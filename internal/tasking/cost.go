@@ -13,7 +13,7 @@ const wordBytes = 8
 // descriptorData is how many bytes of a task's data fit in its descriptor.
 const descriptorData = 32
 
-// The steps. Their instruction counts are assumed; the rest follows from what they do.
+// The steps. Their instruction counts are ratios, which the chip's runtime.task_instructions scales.
 var (
 	// calling runs a task in place.
 	calling = cost{instructions: 20}
@@ -38,7 +38,7 @@ func (t *Thread) pay(c cost) {
 	if !t.Sim().Machine().Launching() {
 		return
 	}
-	t.Overhead(c.instructions)
+	t.Overhead(c.instructions * t.Sim().Runtime().TaskInstructions / calling.instructions)
 	t.Sim().PayForWords(t.team.Word, c.loads, c.stores, c.atomics)
 }
 

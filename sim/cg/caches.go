@@ -11,15 +11,17 @@ type caches struct {
 	core *Core
 	l1   *cache.Cache // nil on a CPE that has none
 	l2   *cache.Cache // only the MPE has one
+	tlb  *cache.Cache // of pages; nil on a CPE, and where a miss costs nothing
+	code codeCache    // only a CPE's is modelled
 	// The service of a block written back, and of a miss beyond its blocks.
 	wholeWrite, fillSetup engine.Time
+
+	openBlock memory.Addr // the number of the block of the last uncached access
 
 	// Of the loop being walked.
 	perTrip        engine.Time
 	streamCounters []*Counters // nil unless each stream has its own
-	// While the MPE prefetches, slack is the work that has not yet hidden a miss.
-	prefetching bool
-	slack       engine.Time
+	overlap
 }
 
 // Trips is told that the walk of a loop has made that many more.
@@ -27,6 +29,7 @@ func (h *caches) Trips(n int) {
 	work := h.perTrip * engine.Time(n)
 	h.core.ahead += work
 	h.slack += work
+	h.sinceMiss += work
 }
 
 // Miss is told of a line that L1 lacks, and of the line that it pushes out.
@@ -36,6 +39,7 @@ func (h *caches) Miss(addr, victim memory.Addr, dirty uint64) {
 		c.Counters = h.streamCounters[h.l1.Walking()]
 	}
 	if h.l2 != nil {
+		h.translate(addr)
 		var hit bool
 		hit, victim, dirty = h.useL2(addr, victim, dirty)
 		if hit {
@@ -52,7 +56,7 @@ func (h *caches) Miss(addr, victim memory.Addr, dirty uint64) {
 	c.Counters.Misses++
 	remote, costs := c.controller.Book(addr, blocks, fill), &c.machine.costs
 	if h.l2 != nil {
-		c.Request(service+fill, h.exposed(costs.mpeMiss+engine.Time(float64(remote)*costs.mpeOverlap)))
+		c.Request(service+fill, h.missStall(costs.mpe.miss+remote))
 		return
 	}
 	c.Request(service+fill, costs.miss+remote)
@@ -72,22 +76,9 @@ func (h *caches) useL2(addr, fromL1 memory.Addr, dirtyInL1 uint64) (hit bool, vi
 	}
 	hit, victim, dirty = h.l2.Use(addr, 0)
 	if hit {
-		stall := h.exposed(c.machine.costs.l2Hit)
-		c.Usage.Memory += stall
-		c.Counters.Memory += stall
-		c.ahead += stall
+		h.stall(h.l2Stall())
 	}
 	return hit, victim, dirty
-}
-
-// exposed is the part of a miss's stall that the MPE has no work to hide.
-func (h *caches) exposed(stall engine.Time) engine.Time {
-	if !h.prefetching {
-		return stall
-	}
-	hidden := min(stall, h.slack)
-	h.slack -= hidden
-	return stall - hidden
 }
 
 // bookWriteBack returns the service of writing a line's dirty words, and what a remote home adds.
@@ -107,4 +98,5 @@ func (h *caches) bookWriteBack(addr memory.Addr, dirty uint64) (service, remote 
 func (h *caches) drop(written func(memory.Addr) bool) {
 	h.l1.Drop(written)
 	h.l2.Drop(written)
+	h.overlap = overlap{}
 }

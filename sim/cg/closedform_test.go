@@ -173,7 +173,8 @@ func TestTheMPEsCaches(t *testing.T) {
 		perLine(16 << 10)
 		simtest.Near(t, "L1", perLine(16<<10), 0, 0)
 		simtest.Launch(m, func(c *athread.CPE) { sweep(c, field.Span(0, 8<<10), 0, true) })
-		simtest.Near(t, "half of it written by a CPE", perLine(16<<10), inMemory/2, 1e-3)
+		simtest.Near(t, "half of it written by a CPE", perLine(16<<10),
+			(63*inMemory+p.Host.MissNS)/128, 1e-3)
 	})
 }
 

@@ -65,13 +65,13 @@ type Core struct {
 	spinState  spin.State
 }
 
-func newCore(g *Group, id, place int, params chip.Core) *Core {
+func newCore(g *Group, id, place int, model pipeline.Model) *Core {
 	config := g.machine.Config
 	c := &Core{
 		ID:         id,
 		Counters:   &Counters{},
-		Clock:      engine.Gigahertz(params.ClockGHz),
-		Pipeline:   pipeline.Model{Core: params, Libm: config.Chip.Libm},
+		Clock:      engine.Gigahertz(model.Core.ClockGHz),
+		Pipeline:   model,
 		machine:    g.machine,
 		group:      g,
 		timeline:   g.timeline,
@@ -88,11 +88,12 @@ func newCore(g *Group, id, place int, params chip.Core) *Core {
 
 func newCPE(g *Group, id int) *Core {
 	params, cacheBytes := g.machine.Config.Chip, *g.machine.Config.CacheKB<<10
-	c := newCore(g, id, id, params.CPE)
+	c := newCore(g, id, id, pipeline.OfCPE(params, cacheBytes > 0))
 	c.LDM = ldm.New(params.LDM.KB<<10, cacheBytes+g.machine.Config.SharedKB<<10)
 	c.ended = (*actor)(c).endDMA
 	c.caches.wholeWrite = g.controller.WholeWrite(dma.ClustersOf(g.machine.Config.CPEs))
 	c.caches.fillSetup = engine.Nanoseconds(params.Cache.FillSetupNS)
+	c.caches.code = codeCache{bytes: int64(params.Code.KB) << 10, fetched: launchApart}
 	if cacheBytes > 0 {
 		c.caches.l1 = cache.New(cacheBytes, params.Cache.LineBytes, params.Cache.Ways)
 	}
@@ -102,10 +103,11 @@ func newCPE(g *Group, id int) *Core {
 
 func newMPE(g *Group) *Core {
 	params := g.machine.Config.Chip
-	c := newCore(g, finding.MPE, chip.CPEs, params.MPE)
+	c := newCore(g, finding.MPE, chip.CPEs, pipeline.OfMPE(params))
 	c.caches.l1 = cache.New(params.Host.L1KB<<10, params.Host.LineBytes, params.Host.L1Ways)
 	c.caches.wholeWrite = g.controller.WholeWrite(1)
 	c.caches.l2 = cache.New(params.Host.L2KB<<10, params.Host.LineBytes, params.Host.L2Ways)
+	c.caches.tlb = newTLB(params.Host)
 	c.Check = watch(c)
 	return c
 }
@@ -130,6 +132,9 @@ func (m *Machine) StandIn() *Core {
 
 // Machine is the machine that the core is part of.
 func (c *Core) Machine() *Machine { return c.machine }
+
+// Runtime is what the system software's own steps cost on the chip.
+func (c *Core) Runtime() *chip.Runtime { return &c.machine.Config.Chip.Runtime }
 
 // Group is the core's group.
 func (c *Core) Group() *Group { return c.group }

@@ -45,8 +45,7 @@ func newGroup(m *Machine, id int) *Group {
 // costs is the chip's fixed latencies, converted once.
 type costs struct {
 	miss, flush, uncached engine.Time
-	l2Hit, mpeMiss        engine.Time
-	mpeOverlap            float64 // the share of a latency that stalls the MPE
+	mpe                   mpeCosts
 	dmaIssue, rmaIssue    engine.Time
 	lineSync, mailbox     engine.Time
 	atomic                engine.Time // service
@@ -54,21 +53,18 @@ type costs struct {
 }
 
 func newCosts(c chip.Chip) costs {
-	cpe, mpe := engine.Gigahertz(c.CPE.ClockGHz), engine.Gigahertz(c.MPE.ClockGHz)
+	cpe := engine.Gigahertz(c.CPE.ClockGHz)
 	return costs{
 		miss:     engine.Nanoseconds(c.Cache.MissNS),
 		flush:    engine.Nanoseconds(c.Cache.FlushNS),
 		uncached: engine.Nanoseconds(c.Memory.UncachedNS),
-		// The MPE runs out of order, so its misses overlap.
-		l2Hit:      mpe.Cycles(float64(max(0, c.Host.L2Cycles-c.MPE.LoadCycles)) / c.Host.MissesInFlight),
-		mpeMiss:    engine.Nanoseconds(c.Host.MissNS / c.Host.MissesInFlight),
-		mpeOverlap: 1 / c.Host.MissesInFlight,
-		dmaIssue:   cpe.Cycles(c.DMA.IssueCycles),
-		rmaIssue:   cpe.Cycles(c.RMA.IssueCycles),
-		lineSync:   cpe.Cycles(c.Sync.BarrierCycles / 2),
-		atomic:     engine.Nanoseconds(c.Memory.AtomicNS),
-		farLoad:    cpe.Cycles(c.LDM.FarCycles),
-		bus:        cpe.Cycles(c.Bus.LatencyCycles),
-		mailbox:    engine.Nanoseconds(c.Sync.MailboxNS),
+		mpe:      newMPECosts(c),
+		dmaIssue: cpe.Cycles(c.DMA.IssueCycles),
+		rmaIssue: cpe.Cycles(c.RMA.IssueCycles),
+		lineSync: cpe.Cycles(c.Sync.BarrierCycles / 2),
+		atomic:   engine.Nanoseconds(c.Memory.AtomicNS),
+		farLoad:  cpe.Cycles(c.LDM.FarCycles),
+		bus:      cpe.Cycles(c.Bus.LatencyCycles),
+		mailbox:  engine.Nanoseconds(c.Sync.MailboxNS),
 	}
 }

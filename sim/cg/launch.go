@@ -21,6 +21,7 @@ func (c *Core) Fork() {
 	m := c.machine
 	m.launch = launch{open: true, start: c.now, served: m.Served()}
 	m.Check.BeginLaunch()
+	m.startAfresh()
 	if len(m.Groups) > 1 && !m.together {
 		m.Check.Separate()
 		m.apart = true

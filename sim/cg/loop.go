@@ -49,10 +49,13 @@ func (c *Core) Loop(cycles float64, flops int64, trips int, streams []memory.Str
 	if inMain {
 		c.caches.perTrip = total / engine.Time(trips)
 		total -= c.caches.perTrip * engine.Time(trips)
-		if cached {
-			l1.Walk(streams, trips, &c.caches)
-		} else {
+		switch {
+		case !cached:
 			c.walkUncached(streams, trips, bypassing)
+		case c.IsMPE():
+			c.caches.walkOnMPE(streams, trips)
+		default:
+			l1.Walk(streams, trips, &c.caches)
 		}
 	}
 	c.advance(total)
@@ -65,10 +68,6 @@ func (c *Core) LoopOverLines(cycles float64, flops int64, trips int, streams []m
 	c.Loop(cycles, flops, trips, streams)
 	c.caches.streamCounters = nil
 }
-
-// Prefetch says whether the loop that follows asks for its lines ahead of time.
-// On the MPE its arithmetic then runs during its misses, and not after them.
-func (c *Core) Prefetch(on bool) { c.caches.prefetching, c.caches.slack = on, 0 }
 
 // withinALine reports whether each stream is one range that moves up by a line
 // at most. A walk would touch such ranges one after another.

@@ -53,10 +53,15 @@ func (c *Core) Uncached(site memory.Site, addr memory.Addr, size int64, write bo
 }
 
 // requestUncached stalls for a load, but for a store only until the controller takes it.
+// Either opens a row, unless it is to the block of the core's last one. A store
+// fills only part of its block, which must be read first.
 func (c *Core) requestUncached(addr memory.Addr, write bool) {
 	service := c.controller.Read
 	if write {
-		service = c.caches.wholeWrite
+		service = c.controller.Partial
+	}
+	if block := addr / memory.BlockBytes; block != c.caches.openBlock {
+		service, c.caches.openBlock = service+c.controller.Row, block
 	}
 	if c.Audit != nil {
 		c.Audit.Uncached(service, write)

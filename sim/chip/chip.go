@@ -14,20 +14,24 @@ const (
 // can take: no one delay overflows 32 bits of picoseconds, and no size exhausts
 // the host. Name is the built-in chip that the values started from.
 type Chip struct {
-	Name   string `toml:"-"`
-	Layout Layout `toml:"layout"`
-	CPE    Core   `toml:"cpe"`
-	MPE    Core   `toml:"mpe"`
-	Libm   Libm   `toml:"libm"`
-	LDM    LDM    `toml:"ldm"`
-	Cache  Cache  `toml:"cache"`
-	Host   Host   `toml:"mpe_cache"`
-	Memory Memory `toml:"memory"`
-	DMA    DMA    `toml:"dma"`
-	RMA    RMA    `toml:"rma"`
-	Bus    Bus    `toml:"registers"`
-	Sync   Sync   `toml:"sync"`
+	Name     string   `toml:"-"`
+	Layout   Layout   `toml:"layout"`
+	CPE      Core     `toml:"cpe"`
+	MPE      Core     `toml:"mpe"`
+	Vector   Vector   `toml:"cpe_vector"`
+	Code     Code     `toml:"cpe_code"`
+	Compiler Compiler `toml:"compiler"`
+	Libm     Libm     `toml:"libm"`
+	LDM      LDM      `toml:"ldm"`
+	Cache    Cache    `toml:"cache"`
+	Host     Host     `toml:"mpe_cache"`
+	Memory   Memory   `toml:"memory"`
+	DMA      DMA      `toml:"dma"`
+	RMA      RMA      `toml:"rma"`
+	Bus      Bus      `toml:"registers"`
+	Sync     Sync     `toml:"sync"`
 
+	Runtime Runtime `toml:"runtime"`
 	Network Network `toml:"network"`
 	Library Library `toml:"library"`
 
@@ -56,6 +60,15 @@ type Core struct {
 	SqrtCycles   int     `toml:"sqrt_cycles" limit:"1..1000"`
 	LoadCycles   int     `toml:"load_cycles" limit:"1..100"`
 	CallCycles   int     `toml:"call_cycles" limit:"0..1000"`
+
+	BranchCycles     int `toml:"branch_cycles" limit:"0..100"` // lost after a taken branch
+	MispredictCycles int `toml:"mispredict_cycles" limit:"0..1000"`
+	// MispredictShare is of the branches whose outcomes the model does not see.
+	MispredictShare float64 `toml:"mispredict_share" limit:"0..1"`
+	// Registers is how many scalars, and how many vectors, code can hold without spilling.
+	Registers int `toml:"registers" limit:"4..1024"`
+	// UnoptimisedCycles is the least that an instruction of code built with -O0 takes.
+	UnoptimisedCycles float64 `toml:"unoptimised_cycles" limit:"0..100"`
 }
 
 // Libm gives each routine's length as a chain of dependent floating-point operations.
@@ -64,6 +77,10 @@ type Libm struct {
 	LogChain  int `toml:"log_chain" limit:"1..200"`
 	PowChain  int `toml:"pow_chain" limit:"1..200"`
 	TrigChain int `toml:"trig_chain" limit:"1..200"`
+	// TableLoads is how often a call on a CPE reads a table or a literal in main memory.
+	TableLoads float64 `toml:"table_loads" limit:"0..100"`
+	// TableMissShare is the share of those that miss, on a CPE with a cache.
+	TableMissShare float64 `toml:"table_miss_share" limit:"0..1"`
 }
 
 // LDM is a CPE's scratchpad.
@@ -92,7 +109,10 @@ type Host struct {
 	LineBytes      int     `toml:"line_bytes" limit:"64..256"`
 	L2Cycles       int     `toml:"l2_cycles" limit:"1..1000"`
 	MissNS         float64 `toml:"miss_ns" limit:"1..100000"`
-	MissesInFlight float64 `toml:"misses_in_flight" limit:"1..64"`
+	MissesInFlight float64 `toml:"misses_in_flight" limit:"1..64"` // at most
+	PageKB         int     `toml:"page_kb" limit:"1..1048576"`
+	TLBEntries     int     `toml:"tlb_entries" limit:"1..65536"`
+	TLBMissNS      float64 `toml:"tlb_miss_ns" limit:"0..100000"`
 }
 
 // Memory is a core group's controller and its main memory.

@@ -28,6 +28,7 @@ func (c *Chip) Validate() error {
 		c.powerOfTwo("mpe.vector_lanes"),
 		c.powerOfTwo("cache.line_bytes"),
 		c.powerOfTwo("mpe_cache.line_bytes"),
+		c.powerOfTwo("mpe_cache.page_kb"),
 		c.powerOfTwo("memory.grain_bytes"),
 		c.atMost("cache.small_kb", "cache.large_kb"),
 		c.atMost("mpe_cache.l1_kb", "mpe_cache.l2_kb"),

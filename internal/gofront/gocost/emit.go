@@ -24,7 +24,7 @@ func (l *lowering) blocks() map[*region]pipeline.Block {
 }
 
 func emit(r *region, members []*instruction) pipeline.Block {
-	e := emitter{region: r, numbers: map[*instruction]int{}}
+	e := emitter{region: r, numbers: map[*instruction]int{}, outside: map[*instruction]bool{}}
 	for i, in := range members {
 		e.numbers[in] = i
 	}
@@ -44,14 +44,18 @@ func emit(r *region, members []*instruction) pipeline.Block {
 			pipeline.Op{Kind: pipeline.Int, Uniform: true, Carried: []int{counter}},
 			pipeline.Op{Kind: pipeline.Branch, Uniform: true, Needs: []int{counter}})
 	}
-	return pipeline.Block{Ops: ops}
+	if !r.repeats() {
+		return pipeline.Block{Ops: ops}
+	}
+	return pipeline.Block{Ops: ops, Held: len(e.outside)}
 }
 
 // emitter finds the dependences among the instructions of one block.
 type emitter struct {
 	region  *region
 	numbers map[*instruction]int
-	seen    []*instruction // the free ones, which may form a cycle
+	seen    []*instruction        // the free ones, which may form a cycle
+	outside map[*instruction]bool // what it takes from other regions
 }
 
 // operands records what in needs, from this trip or from an earlier one.
@@ -66,7 +70,9 @@ func (e *emitter) operands(op *pipeline.Op, in *instruction, earlier bool) {
 
 func (e *emitter) depend(op *pipeline.Op, on *instruction, earlier bool) {
 	switch {
-	case on.block != e.region || slices.Contains(e.seen, on):
+	case on.block != e.region:
+		e.outside[on] = true
+	case slices.Contains(e.seen, on):
 	case on.free:
 		e.seen = append(e.seen, on)
 		e.operands(op, on, earlier)

@@ -91,7 +91,7 @@ func wellFormed(t *testing.T, b pipeline.Block) {
 }
 
 var kindNames = strings.Fields("Int IntMul IntDiv Load Store Branch Shuffle Select Convert Add Mul FMA Div Sqrt " +
-	"Call Exp Log Pow Trig")
+	"MinMax Reciprocal RSqrt Sum IntSum Extreme Call Exp Log Pow Trig")
 
 // mix spells the ops of a block other than its loop control, as in "2 Load, Store, FMA".
 func mix(b pipeline.Block) string {

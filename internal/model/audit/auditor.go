@@ -71,7 +71,7 @@ func New(s Setup) *Auditor {
 		fill: blocks*s.Controller.Read + engine.Nanoseconds(p.FillSetupNS), write: s.WholeWrite,
 		spread:  newSpread(cmp.Or(s.CacheKB, usualCacheKB) << 10 / p.LineBytes),
 		dma:     newDMATimer(s),
-		subject: s.Subject, cpe: pipeline.Model{Core: s.Chip.CPE, Libm: s.Chip.Libm},
+		subject: s.Subject, cpe: pipeline.OfCPE(s.Chip, s.CacheKB > 0),
 		clock: engine.Gigahertz(s.Chip.CPE.ClockGHz), cpeClock: engine.Gigahertz(s.Chip.CPE.ClockGHz),
 	}
 	if s.OnMPE {

@@ -7,7 +7,8 @@ import "github.com/swrun/swrun/sim/chip"
 //
 // With a window of 1 an instruction waits for its predecessor to issue. With a
 // larger one it waits only for the instruction that many places back to retire.
-func (m Model) execute(code []instruction) (first, perTrip float64) {
+// If the code loops, a taken branch holds up the fetch of each next trip.
+func (m Model) execute(code []instruction, loops bool) (first, perTrip float64) {
 	if len(code) == 0 {
 		return 0, 0
 	}
@@ -23,6 +24,7 @@ func (m Model) execute(code []instruction) (first, perTrip float64) {
 	fetched, finished := 0, 0
 	for range 2 * half {
 		done, before = before, done
+		begun := fetched
 		for i, in := range code {
 			if back := len(retired) - window; window > 1 && back >= 0 {
 				fetched = max(fetched, retired[back])
@@ -45,6 +47,13 @@ func (m Model) execute(code []instruction) (first, perTrip float64) {
 			}
 			finished = max(finished, done[i])
 			retired = append(retired, finished)
+		}
+		switch bubble := m.Core.BranchCycles; {
+		case !loops || bubble == 0:
+		case window == 1:
+			fetched += 1 + bubble
+		default:
+			fetched = max(fetched, begun+(len(code)+m.Core.IssueWidth-1)/m.Core.IssueWidth+bubble)
 		}
 	}
 	end := func(trip int) float64 { return float64(retired[trip*len(code)-1]) }

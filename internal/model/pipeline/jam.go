@@ -7,7 +7,8 @@ func (m Model) PriceJammed(b Block, copies int) Cost {
 	if jammed.PerTrip >= plain.PerTrip*float64(copies) {
 		return plain
 	}
-	return Cost{First: jammed.First / float64(copies), PerTrip: jammed.PerTrip / float64(copies), Flops: plain.Flops}
+	jammed.First, jammed.PerTrip, jammed.Flops = jammed.First/float64(copies), jammed.PerTrip/float64(copies), plain.Flops
+	return jammed
 }
 
 func jam(b Block, copies int) Block {
@@ -25,5 +26,6 @@ func jam(b Block, copies int) Block {
 			ops[i].Carried = renumber(ops[i].Carried, moved)
 		}
 	}
-	return Block{Ops: ops}
+	b.Ops = ops
+	return b
 }

@@ -8,6 +8,7 @@ import (
 
 func TestJammedSumsShareTheirLatency(t *testing.T) {
 	m := Model{Core: chip.Default().CPE}
+	m.Core.BranchCycles = 0
 	sum := Block{Ops: []Op{
 		{Kind: FMA, Carried: []int{0}},
 		{Kind: Int, Carried: []int{1}, Uniform: true},

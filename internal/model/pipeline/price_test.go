@@ -14,6 +14,7 @@ var (
 			IssueWidth: 2, Window: 1, FloatPipes: 1, MemoryPipes: 1, VectorLanes: 8,
 			IntCycles: 1, IntMulCycles: 4, IntDivCycles: 30,
 			FloatCycles: 7, SelectCycles: 2, DivCycles: 34, SqrtCycles: 32, LoadCycles: 4, CallCycles: 5,
+			Registers: 32,
 		},
 		Libm: chip.Libm{ExpChain: 10, LogChain: 12, PowChain: 30, TrigChain: 20},
 	}

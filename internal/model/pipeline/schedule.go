@@ -8,12 +8,13 @@ const reach = 64
 
 // schedule reorders one trip as a compiler's list scheduler does: of the ops
 // that can issue soonest, the one with the longest chain behind it goes first.
-// Like GCC at -O2, it neither unrolls nor overlaps trips.
+// It does not overlap trips.
 func (m Model) schedule(ops []Op) []Op {
 	height := m.heights(ops)
 	waiting := make([]int, len(ops))
+	timings := make([]timing, len(ops))
 	for i := range waiting {
-		waiting[i] = i
+		waiting[i], timings[i] = i, m.timing(ops[i])
 	}
 	done := make([]int, len(ops)) // 0 until scheduled
 	moved := make([]int, len(ops))
@@ -26,7 +27,7 @@ func (m Model) schedule(ops []Op) []Op {
 			if !ok {
 				continue
 			}
-			start := pipes.earliest(m.timing(ops[i].Kind), max(ready, now))
+			start := pipes.earliest(timings[i], max(ready, now))
 			if best < 0 || start < bestStart || start == bestStart && height[i] > height[waiting[best]] {
 				best, bestStart = at, start
 			}
@@ -35,7 +36,7 @@ func (m Model) schedule(ops []Op) []Op {
 		copy(waiting[1:], waiting[:best])
 		waiting = waiting[1:]
 
-		t := m.timing(ops[i].Kind)
+		t := timings[i]
 		pipes.reserve(t, bestStart)
 		now, done[i] = bestStart+t.chain*m.Core.FloatCycles, bestStart+m.length(t)
 		moved[i] = len(out)
@@ -53,7 +54,7 @@ func (m Model) length(t timing) int { return max(1, t.latency+t.chain*m.Core.Flo
 func (m Model) heights(ops []Op) []int {
 	height := make([]int, len(ops))
 	for i, op := range slices.Backward(ops) {
-		height[i] += m.length(m.timing(op.Kind))
+		height[i] += m.length(m.timing(op))
 		for _, need := range op.Needs {
 			height[need] = max(height[need], height[i])
 		}

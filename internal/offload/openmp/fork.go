@@ -11,8 +11,6 @@ import (
 const (
 	// commandBytes holds a function, its argument and the number of threads.
 	commandBytes = 24
-	// commandInstructions is the length of packing or unpacking them.
-	commandInstructions = 12
 )
 
 // forkGroup is an initial thread and the CPEs that wait for it to fork them.
@@ -102,7 +100,7 @@ func (g *forkGroup) inGroup() span {
 }
 
 func (g *forkGroup) send(c *cores.CPE, cmd command) {
-	c.Overhead(commandInstructions)
+	c.Overhead(c.Sim().Runtime().CommandInstructions)
 	if g.spansGroups() || !g.hasRMA() {
 		c.Sim().Atomic(0, g.runtime.word(g.first, forkWord), wordBytes, cg.Releases, func() bool {
 			g.command = cmd
@@ -128,7 +126,7 @@ func (g *forkGroup) receive(c *cores.CPE, forks int) command {
 	if g.hasRMA() {
 		g.relay(c)
 	}
-	c.Overhead(commandInstructions)
+	c.Overhead(c.Sim().Runtime().CommandInstructions)
 	return g.command
 }
 

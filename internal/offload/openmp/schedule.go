@@ -1,8 +1,5 @@
 package openmp
 
-// chunkInstructions is the length of working out a chunk's bounds.
-const chunkInstructions = 8
-
 // Schedule is how a loop's trips are dealt out. Zero leaves it to other clauses.
 type Schedule uint8
 
@@ -82,20 +79,20 @@ func (w *Workshare) nextStatic() (from, to int) {
 		if w.chunks > 0 {
 			return 0, 0
 		}
-		t.Overhead(t.Sim().Pipeline.Core.IntDivCycles + chunkInstructions)
+		t.Overhead(t.Sim().Pipeline.Core.IntDivCycles + t.Sim().Runtime().ChunkInstructions)
 		return EvenShare(w.trips, t.team.size, t.id)
 	}
 	from = (w.chunks*t.team.size + t.id) * tile
 	if from >= w.trips {
 		return 0, 0
 	}
-	t.Overhead(chunkInstructions)
+	t.Overhead(t.Sim().Runtime().ChunkInstructions)
 	return from, min(from+tile, w.trips)
 }
 
 func (w *Workshare) nextShared() (from, to int) {
 	t := w.thread
-	t.Overhead(chunkInstructions)
+	t.Overhead(t.Sim().Runtime().ChunkInstructions)
 	t.atomically(func() bool {
 		if w.share == nil {
 			w.share = t.nextShare()

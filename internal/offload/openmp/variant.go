@@ -134,7 +134,6 @@ func loadOf(cpes []*cg.Core) load {
 }
 
 func (c *Choice) call(sim *cg.Core, now load, versions []Version, run func(Version) sample) string {
-	const instructionsPerVersion = 20
 	i := c.choose(now, versions)
 	if i < 0 {
 		what := "no version of " + fmt.Sprintf("%q", c.name)
@@ -148,7 +147,7 @@ func (c *Choice) call(sim *cg.Core, now load, versions []Version, run func(Versi
 	}
 	p := c.profile(versions[i].Name)
 	p.begun++
-	sim.Compute(float64(instructionsPerVersion*len(versions)), 0)
+	sim.Compute(float64(sim.Runtime().VersionInstructions*len(versions)), 0)
 	start := sim.Now()
 	s := run(versions[i])
 	sim.SyncMachine()

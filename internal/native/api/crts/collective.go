@@ -69,9 +69,6 @@ func byLane[T mem.Elem](combine func(a, b T) T) func(into, from []byte) {
 	}
 }
 
-// mergeInstructions is two loads, the operation and a store.
-const mergeInstructions = 4
-
 func reduce(c call, a *process.Args) uint64 {
 	c.needRMA()
 	src, dst, count, kind, op, scratch, scratchCount := a[0], a[1], int64(a[2]), a[3], a[4], a[5], int64(a[6])
@@ -87,7 +84,7 @@ func reduce(c call, a *process.Args) uint64 {
 	}
 	c.reduceAll(data, through, func(into, from []byte) {
 		merge(into, from)
-		c.cpe.Overhead(mergeInstructions * len(into) / int(e.bytes))
+		c.cpe.Overhead(c.cpe.Sim().Runtime().MergeInstructions * len(into) / int(e.bytes))
 	})
 	return 0
 }

@@ -8,16 +8,13 @@ import (
 	"github.com/swrun/swrun/sim/chip"
 )
 
-// allocatorInstructions is the length of a call to the LDM allocator.
-const allocatorInstructions = 20
-
 func allocate(c call, a *process.Args) uint64 {
-	c.cpe.Overhead(allocatorInstructions)
+	c.cpe.Overhead(c.cpe.Sim().Runtime().AllocatorInstructions)
 	return c.fiber.AllocateLDM(a[0], c.site)
 }
 
 func free(c call, a *process.Args) uint64 {
-	c.cpe.Overhead(allocatorInstructions)
+	c.cpe.Overhead(c.cpe.Sim().Runtime().AllocatorInstructions)
 	if a[0] != 0 {
 		c.fiber.FreeLDM(a[0], a[1])
 	}

@@ -7,9 +7,6 @@ import (
 	"github.com/swrun/swrun/internal/offload/openmp"
 )
 
-// queryInstructions is the length of a routine that reads or sets a word of the runtime's.
-const queryInstructions = 4
-
 // queries is the routines that return an integer. Some take one too.
 func queries() map[string]handler {
 	table := map[string]handler{}
@@ -46,7 +43,7 @@ func queries() map[string]handler {
 		"get_cpe_num":             (*task).physicalCore,
 	} {
 		table[name] = func(t *task, a *process.Args) uint64 {
-			t.thread.Overhead(queryInstructions)
+			t.thread.Overhead(t.thread.Sim().Runtime().QueryInstructions)
 			return uint64(query(t, integer(a[0])))
 		}
 	}
@@ -69,7 +66,7 @@ func setters() map[string]handler {
 		},
 	} {
 		table[name] = func(t *task, a *process.Args) uint64 {
-			t.thread.Overhead(queryInstructions)
+			t.thread.Overhead(t.thread.Sim().Runtime().QueryInstructions)
 			set(t, a)
 			return 0
 		}

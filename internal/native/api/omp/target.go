@@ -184,6 +184,6 @@ func coreID(t *task, _ *process.Args) uint64 {
 			"Share its work out by omp_get_thread_num() and omp_get_num_threads().", l.name))
 	}
 	t.launch.sharing.core = true
-	t.thread.Overhead(queryInstructions)
+	t.thread.Overhead(t.thread.Sim().Runtime().QueryInstructions)
 	return uint64(t.core)
 }

@@ -104,6 +104,9 @@ func (v vendor) pluginArguments() []string {
 	if v.enabled {
 		arguments = append(arguments, "vendor")
 	}
+	if v.simd {
+		arguments = append(arguments, "simd")
+	}
 	if v.slave {
 		arguments = append(arguments, "slave")
 	}
@@ -117,8 +120,11 @@ func (inv *invocation) vendorDefaults(source input) []string {
 		return nil
 	}
 	flags := []string{"-g"}
-	if v.chip == firstChip && !inv.line.has("-g") {
+	if v.chip != firstChip || !inv.line.has("-g") { // to the first chip's compiler, -g also means -O0
 		flags = append(flags, "-O2")
+	}
+	if !inv.line.has("-O3") && !inv.line.has("-Ofast") && source.language == langC {
+		flags = append(flags, "-fno-strict-aliasing")
 	}
 	switch {
 	case source.language == langFortran:

@@ -29,6 +29,7 @@ static void read_options(const plugin_name_args &plugin) {
   options.cpe_side = given.count("cpe-side");
   options.two_sided = given.count("two-sided") || options.cpe_side;
   options.vendor = given.count("vendor");
+  options.simd = given.count("simd");
   options.slave = given.count("slave");
   options.address_align = atoi(given["address-align"].c_str());
   options.chip = given["chip"];

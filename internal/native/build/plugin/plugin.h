@@ -13,6 +13,7 @@ struct Options {
   bool cpe_side = false;   // and this is the second time
   bool vendor = false;     // one of the vendor's commands is at work
   bool slave = false;      // and the whole file is for CPEs
+  bool simd = false;       // -msimd
   int address_align = 0;   // of -faddress_align
   std::string chip;        // the one that the object is bound to, if any
   std::string version;     // of the plugin and the glue

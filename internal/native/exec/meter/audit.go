@@ -27,7 +27,7 @@ func (s *site) shape() pipeline.Shape {
 	// Unoptimised code keeps its counters in memory, where they look like any other recurrence.
 	counted := slices.ContainsFunc(s.Ops, func(o op) bool { return o.Uniform && len(o.Carried) > 0 })
 	return pipeline.Shape{
-		Body:      blockOf(s.Ops, everyOp),
+		Body:      s.blockOf(s.Ops, everyOp),
 		Vector:    s.Vector,
 		Innermost: s.kind == loopSite && !s.Encloses && !hasShortLoops && s.columns == 0,
 		Counted:   s.kind == loopSite && counted,

@@ -34,6 +34,7 @@ type description struct {
 	Ops      []op
 	Operands []operand
 	Accesses []describedAccess
+	Effort   pipeline.Effort
 
 	Callee    string   // what a block ends by calling in another file, or a routine's name
 	Count     int      // the arguments in the record of a library call
@@ -44,9 +45,10 @@ type description struct {
 	Arms     int  // the blocks that some trips skip
 	Encloses bool // other loops, which have records of their own
 	Vector   bool // the chip's compiler would vectorise it
-	// Jammed is how many of its runs that compiler would interleave, or 0.
-	Jammed     int
-	Prefetched bool // on the MPE
+	// Jammable is how many of its runs a compiler could interleave at most, or 0.
+	Jammable   int
+	Prefetched bool // on the MPE, if the chip's compiler does that
+	Held       int  // values from outside it, and pointers
 
 	// Of ordered accesses.
 	Action string // load, store, update or fence
@@ -62,6 +64,7 @@ type op struct {
 	Needs     []int  `json:"n"`
 	Carried   []int  `json:"c"`
 	Lanes     int    `json:"l"`
+	Bytes     int    `json:"b"`
 	Arm       int    `json:"a"` // counted from 1; 0 if it runs on every trip
 	Uniform   bool   `json:"u"`
 	Scattered bool   `json:"s"`
@@ -102,7 +105,8 @@ func (k *opKind) UnmarshalText(name []byte) error {
 		pipeline.Store: "store", pipeline.Branch: "branch", pipeline.Shuffle: "shuffle", pipeline.Select: "select",
 		pipeline.Convert: "convert", pipeline.Add: "add", pipeline.Mul: "mul", pipeline.FMA: "fma", pipeline.Div: "div",
 		pipeline.Sqrt: "sqrt", pipeline.Call: "call", pipeline.Exp: "exp", pipeline.Log: "log", pipeline.Pow: "pow",
-		pipeline.Trig: "trig",
+		pipeline.Trig: "trig", pipeline.MinMax: "minmax", pipeline.Reciprocal: "reciprocal", pipeline.RSqrt: "rsqrt",
+		pipeline.Sum: "sum", pipeline.IntSum: "intsum", pipeline.Extreme: "extreme",
 	}
 	i := slices.Index(names, string(name))
 	if i < 0 && string(name) != "loop" {

@@ -14,6 +14,7 @@ import (
 func (t *trace) meterLoop(s *site, words []uint64) int {
 	f := t.costOf(s)
 	s.noteStart(words)
+	t.fetch(f)
 	work, used := t.coalesce(s, f, words)
 	for i := range f.aligned {
 		t.checkLoopAlignment(s, &f.aligned[i], words)
@@ -42,11 +43,13 @@ func (t *trace) meterLoop(s *site, words []uint64) int {
 	if t.standIn != nil {
 		t.standIn.Startup = startup(f, first, trips)
 	}
+	t.core.Overlap(f.reach, f.chases)
 	t.runStreams(work, trips)
 	t.core.Prefetch(false)
 	if len(t.uneven) > 0 {
-		t.touchRows(rows, s.columns, trips)
+		t.touchRows(rows, s.columns, trips, t.core.Clock.Cycles(work.Cycles/float64(trips)))
 	}
+	t.core.EndOverlap()
 	if words[reachWord] != 0 {
 		t.touchLastTrip(f, words, rows[trips*s.columns:])
 		used += s.columns
@@ -136,8 +139,14 @@ func (s *site) priceLoop(f *pipeline.SiteCost, words []uint64) pipeline.Work {
 	if first != 0 {
 		work.Cycles -= f.Body.Cycles(first)
 	}
+	var guessed uint64 // the trips of the arm before
 	for i, mask := range words[s.words-len(f.Arms) : s.words] {
 		taken := bits.OnesCount64(mask)
+		// An arm with the same trips as the one before, or none of them, hangs on the same branch.
+		if f.Lanes() == 1 && taken < trips && mask != guessed && (guessed == 0 || mask&guessed != 0) {
+			work.Cycles += float64(pipeline.Mispredictions(mask, trips) * f.Model.Core.MispredictCycles)
+		}
+		guessed = mask
 		work.Cycles += f.Arms[i].Cycles * float64(taken)
 		work.Flops += f.Arms[i].Flops * int64(taken)
 	}

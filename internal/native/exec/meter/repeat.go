@@ -91,6 +91,7 @@ func (t *trace) readRound(first *site, words []uint64) (period int) {
 // streamRound makes a stream of each access, if the first two rounds differ only in short ranges of bytes.
 func (t *trace) streamRound(words []uint64, period int) bool {
 	var bytes int64
+	code := 0
 	for n, r := range t.round {
 		now, next := words[r.at:], words[r.at+period:]
 		if words[r.at-1] != words[r.at-1+period] || r.site.kind == loopSite && !wholeAndAlike(now, next) {
@@ -109,7 +110,8 @@ func (t *trace) streamRound(words []uint64, period int) bool {
 			t.stream(a.id, host, int64(then-host), size, a.write)
 		}
 		t.round[n].streams = len(t.streams)
-		if len(f.aligned) > 0 {
+		code += f.codeBytes
+		if len(f.aligned) > 0 || code > mostRoundBytes {
 			return false
 		}
 	}
@@ -125,6 +127,7 @@ func (t *trace) bookRounds(rounds int64, calls *profile.Calls) (total pipeline.W
 	for _, r := range t.round {
 		f, counters := t.costOf(r.site), calls.Reach(&r.site.trail)
 		t.program.watch(r.site, counters)
+		t.fetch(f)
 		p := pipeline.Work{Cycles: r.cycles(&f.SiteCost) * float64(rounds), Flops: f.Body.Flops * r.trips * rounds}
 		if t.program.audited {
 			t.audit(r.site, counters, rounds, r.cycles)

@@ -89,7 +89,7 @@ func (p *Program) readSite(key uint64) (*site, error) {
 		return nil, err
 	}
 	if expandQuads(s.Ops, p.chip) {
-		s.Vector, s.Jammed = false, 0
+		s.Vector, s.Jammable = false, 0
 	}
 	if p.functions[s.Owner] == nil {
 		p.functions[s.Owner] = &profile.Function{}

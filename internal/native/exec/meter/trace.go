@@ -204,6 +204,7 @@ func (t *trace) costOf(s *site) *siteCost {
 }
 
 func (t *trace) meterBlock(f *siteCost, words []uint64) {
+	t.fetch(f)
 	for i := range f.aligned {
 		t.checkAlignment(&f.aligned[i], words[f.aligned[i].word]+f.aligned[i].offset)
 	}

@@ -3,6 +3,7 @@ package meter
 import (
 	"math/bits"
 
+	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/native/exec/layout"
 )
 
@@ -60,16 +61,17 @@ func (t *trace) touchRuns(a *access, host uint64, stride int64, trips uint64) {
 	}
 }
 
-// touchRows makes the gathers and scatters, trip by trip.
-func (t *trace) touchRows(rows []uint64, width, trips int) {
+// touchRows makes the gathers and scatters, trip by trip. Each trip has that much work.
+func (t *trace) touchRows(rows []uint64, width, trips int, work engine.Time) {
 	uneven := t.uneven
 	t.uneven = t.uneven[:0]
 	if a := uneven[0]; len(uneven)*width == 1 && !a.write && bits.OnesCount64(a.trips) == trips {
-		t.gather(a.access, rows[:trips])
+		t.gather(a.access, rows[:trips], work)
 		return
 	}
 	for trip := range trips {
 		row := rows[trip*width:]
+		t.core.Gather(work)
 		for _, a := range uneven {
 			if a.trips>>trip&1 == 0 {
 				continue
@@ -84,9 +86,11 @@ func (t *trace) touchRows(rows []uint64, width, trips int) {
 }
 
 // gather is the quick way with a loop's only uneven access, if every trip loads it.
-func (t *trace) gather(a *access, hosts []uint64) {
+func (t *trace) gather(a *access, hosts []uint64, work engine.Time) {
 	for at := 0; at < len(hosts); at++ {
-		at += t.core.GatherHits(a.id, a.offset-layout.MainBase, hosts[at:], a.size)
+		hits := t.core.GatherHits(a.id, a.offset-layout.MainBase, hosts[at:], a.size)
+		at += hits
+		t.core.Gather(work * engine.Time(hits+1))
 		if at < len(hosts) {
 			t.touch(a.id, hosts[at]+a.offset, a.size, false)
 		}

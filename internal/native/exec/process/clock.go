@@ -4,9 +4,6 @@ import "github.com/swrun/swrun/internal/model/engine"
 
 const nanosecond engine.Time = 1000
 
-// readCycles is assumed for reading a clock. Without a cost, a loop that waits for the time would never end.
-const readCycles = 20
-
 func nanoseconds(t engine.Time) uint64 { return uint64(t / nanosecond) }
 
 func clock(f *Fiber, _ *Args) uint64 {
@@ -15,7 +12,7 @@ func clock(f *Fiber, _ *Args) uint64 {
 	if standIn := f.Process.standIn; standIn != nil {
 		standIn.Timed = true
 	}
-	f.Core.Compute(readCycles, 0)
+	f.Core.Compute(f.Core.Runtime().ClockCycles, 0) // or a loop that waits for the time would never end
 	return nanoseconds(f.Core.Now())
 }
 

@@ -31,6 +31,8 @@ bool is_transfer(const std::string &callee) {
 std::vector<const char *> instructions_of(gcall *call) {
   if (has_vector_instructions(call))
     return vector_instructions(call);
+  if (std::vector<const char *> chain; expands_power(call, &chain))
+    return chain;
   const char *math = math_kind(call);
   if (math && !strcmp(math, "powi"))
     return {"call", "mul", "mul", "mul"};
@@ -58,7 +60,7 @@ const char *select_for(tree value) { return FLOAT_TYPE_P(TREE_TYPE(value)) ? "se
 } // namespace
 
 Body::Sources Body::emit(const char *kind, const Sources &needs, int lanes) {
-  ops.push_back({kind, needs, {}, lanes, arm, uniform, false, {}});
+  ops.push_back({kind, needs, {}, lanes, arm, uniform, false, {}, bytes});
   return {int(ops.size()) - 1};
 }
 
@@ -87,12 +89,13 @@ void Body::add(gimple *stmt, bool traced) {
       result = add_access(stmt, reference, result, traced);
 
   size_t first_op = ops.size();
-  tree value = gimple_get_lhs(stmt);
+  tree value = gimple_get_lhs(stmt), widest = widest_value(stmt);
+  bytes = widest ? narrow_float_bytes(TREE_TYPE(widest)) : 0;
   if (gassign *assignment = dyn_cast<gassign *>(stmt)) {
     result = add_assignment(assignment, result);
   } else if (gcall *call = dyn_cast<gcall *>(stmt)) {
     for (const char *kind : instructions_of(call))
-      result = emit(kind, result, value ? lanes_of(TREE_TYPE(value)) : 0);
+      result = emit(kind, result, widest ? lanes_of(TREE_TYPE(widest)) : 0);
   } else if (is_a<gcond *>(stmt) || is_a<gswitch *>(stmt)) {
     basic_block bb = gimple_bb(stmt);
     uniform = loop && loop_exits_from_bb_p(loop, bb);
@@ -109,6 +112,7 @@ void Body::add(gimple *stmt, bool traced) {
   else if (value)
     sources[value] = lives_on_stack(value) ? emit("store", result) : result;
   uniform = false;
+  bytes = 0;
 }
 
 Body::Sources Body::add_assignment(gassign *stmt, Sources needs) {

@@ -7,7 +7,7 @@ namespace {
 // Ops are most of a description, hence their short keys.
 Json describe_op(const Op &op) {
   return Json().text("k", op.kind).list("n", op.needs).list("c", op.carried).number("l", op.lanes).number("a", op.arm)
-      .flag("u", op.uniform).flag("s", op.scattered).list("inner", op.inner);
+      .number("b", op.bytes).flag("u", op.uniform).flag("s", op.scattered).list("inner", op.inner);
 }
 
 Json describe_operand(const Operand &operand) {
@@ -51,6 +51,7 @@ Json Body::describe(const char *kind, location_t where, class loop *within) cons
     if (access.operand >= 0)
       access_list.push_back(describe_access(access, users_line(where).file));
   return site_at(kind, where, within)
+      .number("effort", effort())
       .list("ops", describe_ops())
       .list("operands", operand_list)
       .list("accesses", access_list);

@@ -54,6 +54,33 @@ Chain integer_instructions(gassign *stmt) {
 
 } // namespace
 
+// A later pass of GCC turns a power with a small whole exponent into products. It
+// does so for 2 and -1 always, and for others where their rounding may change.
+bool expands_power(gcall *call, Chain *chain) {
+  const char *math = math_kind(call);
+  if (!optimize || !math || strncmp(math, "pow", 3) || gimple_call_num_args(call) != 2)
+    return false;
+  tree exponent = gimple_call_arg(call, 1);
+  HOST_WIDE_INT n;
+  bool may_round = flag_unsafe_math_optimizations || TREE_CODE(exponent) == INTEGER_CST;
+  if (tree_fits_shwi_p(exponent)) {
+    n = tree_to_shwi(exponent);
+  } else if (TREE_CODE(exponent) != REAL_CST) {
+    return false;
+  } else if (may_round && real_equal(TREE_REAL_CST_PTR(exponent), &dconsthalf)) {
+    *chain = {"sqrt"};
+    return true;
+  } else if (!real_isinteger(TREE_REAL_CST_PTR(exponent), &n)) {
+    return false;
+  }
+  if (n == 0 || (!may_round && n != 2 && n != -1))
+    return false;
+  chain->assign(floor_log2(absu_hwi(n)) + popcount_hwi(absu_hwi(n)) - 1, "mul");
+  if (n < 0)
+    chain->push_back("div");
+  return true;
+}
+
 Chain instructions_of(gassign *stmt) {
   tree result = gimple_assign_lhs(stmt), operand = gimple_assign_rhs1(stmt);
   if (has_vector_instructions(stmt))

@@ -197,7 +197,8 @@ bool plan_streams(Plan &plan, class loop *loop, const std::vector<basic_block> &
                       .number("arms", streamed.arms.size())
                       .flag("vector", !encloses && runs_on_vectors(body))
                       .flag("prefetched", is_prefetched(body))
-                      .number("jammed", copies_jammed(body))
+                      .number("jammable", copies_jammable(body))
+                      .number("held", values_held(body))
                       .str();
   streamed.entry = loop_preheader_edge(loop);
   streamed.back = loop_latch_edge(loop);

@@ -96,6 +96,7 @@ bool trips_apart(const Address &from, const Address &to, HOST_WIDE_INT *trips);
 
 // instructions.cc: the chip's instructions for an assignment, as a dependent chain.
 std::vector<const char *> instructions_of(gassign *stmt);
+bool expands_power(gcall *call, std::vector<const char *> *chain);
 
 // simd.cc: the vectors that the source itself uses.
 tree vector_in(tree type);
@@ -106,6 +107,8 @@ bool has_vector_instructions(gimple *stmt);
 bool builds_vector(gimple *stmt);
 bool is_multiply_add(gimple *stmt);
 bool has_doubles(tree vector);
+tree widest_value(gimple *stmt);
+int narrow_float_bytes(tree type);
 
 // host_vectors.cc
 void keep_vectors_whole(function *fn);
@@ -118,6 +121,7 @@ struct Op {
   int lanes, arm;
   bool uniform, scattered;
   std::vector<Json> inner; // the one short loop that an op of kind "loop" stands for
+  int bytes = 0;           // of a floating-point element, unless it is a double
 };
 struct Operand {
   tree base, step;
@@ -166,6 +170,7 @@ private:
   std::vector<gphi *> phis;
   std::set<gimple *> fused;
   bool uniform = false;
+  int bytes = 0;
 };
 
 // induction.cc: what the compiler's later passes would do away with.
@@ -179,7 +184,9 @@ bool runs_on_vectors(const Body &body);
 
 // tuning.cc
 bool is_prefetched(const Body &body);
-int copies_jammed(const Body &body);
+int copies_jammable(const Body &body);
+int effort();
+int values_held(const Body &body);
 
 // tracer.cc: builds the code that appends records.
 enum RuntimeDecl {

@@ -76,6 +76,19 @@ HOST_WIDE_INT alignment_needed(tree ref) {
 
 bool has_doubles(tree vector) { return TYPE_MODE(TREE_TYPE(TREE_TYPE(vector))) == DFmode; }
 
+// A statement's result, or the vector that an instruction makes a scalar of.
+tree widest_value(gimple *stmt) {
+  tree result = gimple_get_lhs(stmt);
+  bool folds = result && !vector_in(TREE_TYPE(result)) && chain_of(stmt) && gimple_call_num_args(stmt) > 0;
+  return folds ? gimple_call_arg(stmt, 0) : result;
+}
+
+// The size of a float or a half, or of a lane of them; otherwise 0.
+int narrow_float_bytes(tree type) {
+  tree element = vector_in(type) ? TREE_TYPE(vector_in(type)) : type;
+  return SCALAR_FLOAT_TYPE_P(element) && int_size_in_bytes(element) < 8 ? int_size_in_bytes(element) : 0;
+}
+
 bool builds_vector(gimple *stmt) {
   return is_gimple_assign(stmt) && gimple_assign_rhs_code(stmt) == CONSTRUCTOR && !gimple_vuse(stmt);
 }

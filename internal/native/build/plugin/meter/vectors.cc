@@ -39,7 +39,7 @@ bool has_vector_form(const Op &op) {
   for (const char *scalar_only : {"loop", "call", "exp", "log", "pow", "trig", "intdiv"})
     if (!strcmp(op.kind, scalar_only))
       return false;
-  return op.lanes == 0;
+  return op.lanes == 0 && (op.uniform || strcmp(op.kind, "intmul"));
 }
 
 // Whether a variable only gathers a sum, product, extreme or mask, in an order that may change.
@@ -118,6 +118,8 @@ bool runs_on_vectors(const Body &body) {
   class loop *loop = body.loop;
   bool simd = loop->safelen == simd_mark;
   tree_niter_desc count;
+  if (options.vendor && !options.simd) // without -msimd the vendor's compilers use no vector instruction
+    return false;
   if (!optimize || optimize_debug || !(simd || vectoriser_is_on()) ||
       !std::all_of(body.ops.begin(), body.ops.end(), has_vector_form) || !single_exit(loop) ||
       !number_of_iterations_exit(loop, single_exit(loop), &count, false))

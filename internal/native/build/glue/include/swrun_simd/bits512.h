@@ -39,26 +39,23 @@ SWRUN_PRINT(uint512, long, "0x%lx")
 #define SWRUN_WRAPPED_SUM(x, y) ((unsigned)(x) + (unsigned)(y))
 #define SWRUN_LARGER(x, y) ((x) > (y) ? (x) : (y))
 #define SWRUN_SMALLER(x, y) ((x) < (y) ? (x) : (y))
-#define SWRUN_FOLD8(kind) "shuffle " kind " shuffle " kind " shuffle " kind
-#define SWRUN_FOLD16(kind) SWRUN_FOLD8(kind) " shuffle " kind
-#define SWRUN_FOLD32(kind) SWRUN_FOLD16(kind) " shuffle " kind
 
-#define SWRUN_REAL(T, Lane, s, folds)                                           \
+#define SWRUN_REAL(T, Lane, s)                                                  \
   SWRUN_COMPARES(T, simd_, s)                                                   \
-  SWRUN_LANEWISE2(T, simd_smax##s, "select", SWRUN_LARGER(a[i], b[i]))          \
-  SWRUN_LANEWISE2(T, simd_smin##s, "select", SWRUN_SMALLER(a[i], b[i]))         \
-  SWRUN_REDUCTION(T, Lane, simd_reduc_plus##s, folds("add"), SWRUN_SUM)         \
-  SWRUN_REDUCTION(T, Lane, simd_reduc_smax##s, folds("select"), SWRUN_LARGER)   \
-  SWRUN_REDUCTION(T, Lane, simd_reduc_smin##s, folds("select"), SWRUN_SMALLER)
+  SWRUN_LANEWISE2(T, simd_smax##s, "minmax", SWRUN_LARGER(a[i], b[i]))          \
+  SWRUN_LANEWISE2(T, simd_smin##s, "minmax", SWRUN_SMALLER(a[i], b[i]))         \
+  SWRUN_REDUCTION(T, Lane, simd_reduc_plus##s, "sum", SWRUN_SUM)                \
+  SWRUN_REDUCTION(T, Lane, simd_reduc_smax##s, "extreme", SWRUN_LARGER)         \
+  SWRUN_REDUCTION(T, Lane, simd_reduc_smin##s, "extreme", SWRUN_SMALLER)
 
-/* The reciprocals are exact here, and priced as a division or a root. */
+/* The reciprocals are exact here. */
 #define SWRUN_SINGLE_OR_DOUBLE(T, Lane, s, fma, sqrt)                        \
   SWRUN_ARITHMETIC(T, s, fma, sqrt)                                          \
-  SWRUN_REAL(T, Lane, s, SWRUN_FOLD8)                                        \
+  SWRUN_REAL(T, Lane, s)                                                     \
   SWRUN_SELECTS(T, simd_vfsel, s, "select")                                  \
-  SWRUN_OPERATOR1(T, vfrec##s, 1 / a)                                        \
-  SWRUN_OPERATOR1(T, vfrecp##s, 1 / a)                                       \
-  SWRUN_LANEWISE1(T, simd_vrsqrt##s, "sqrt", 1 / sqrt(a[i]))                 \
+  SWRUN_LANEWISE1(T, simd_vfrec##s, "reciprocal", 1 / a[i])                  \
+  SWRUN_LANEWISE1(T, simd_vfrecp##s, "reciprocal", 1 / a[i])                 \
+  SWRUN_LANEWISE1(T, simd_vrsqrt##s, "rsqrt", 1 / sqrt(a[i]))                \
   SWRUN_INSERT(T, Lane, simd_vinsf##s)                                       \
   SWRUN_EXTRACT(T, Lane, simd_vextf##s)                                      \
   SWRUN_0_TO_7(SWRUN_INSERT_AT, T, Lane, simd_vinsf##s, simd_vinsf##s)       \
@@ -71,7 +68,7 @@ SWRUN_SIGNS(doublev8, unsigned long, 52, simd_, d)
 SWRUN_SIGNS(floatv8, unsigned, 23, simd_, s)
 
 SWRUN_ARITHMETIC(float16v32, h, __builtin_fma, __builtin_sqrt)
-SWRUN_REAL(float16v32, float16, h, SWRUN_FOLD32)
+SWRUN_REAL(float16v32, float16, h)
 SWRUN_SELECTS(float16v32, simd_vsel, h, "select")
 SWRUN_SIGNS(float16v32, unsigned short, 10, simd_, h)
 SWRUN_INSERT(float16v32, float16, simd_vinsh)
@@ -96,7 +93,7 @@ SWRUN_OPERATOR1(int512, vnotl, ~a)
 SWRUN_LANE_SHIFTS(SWRUN_LANEWISE2, intv16, w, b[i])
 SWRUN_LANE_SHIFTS(SWRUN_LANEWISE_BY, intv16, wi, n)
 SWRUN_WHOLE_SHIFTS(int512, simd_sllx, simd_srlx)
-SWRUN_REDUCTION(intv16, int, simd_reduc_plusw, SWRUN_FOLD16("int"), SWRUN_WRAPPED_SUM)
+SWRUN_REDUCTION(intv16, int, simd_reduc_plusw, "intsum", SWRUN_WRAPPED_SUM)
 SWRUN_INSERT(intv16, int, simd_vinsw)
 SWRUN_INSERT(int512, long, simd_vinsl)
 SWRUN_EXTRACT(intv16, int, simd_vextw)
