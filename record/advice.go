@@ -49,6 +49,9 @@ type Nest struct {
 	PredictedSeconds float64  `json:"predicted_seconds"`
 	Bound            Bound    `json:"bound"`
 	Obstacle         Obstacle `json:"obstacle,omitempty"`
+	// Loop is the ID of its verdict, or 0 if it has none. Directive is what would port it.
+	Loop      int    `json:"loop,omitempty"`
+	Directive string `json:"directive,omitempty"`
 }
 
 // Obstacle is why a nest is not worth porting.

@@ -70,6 +70,8 @@ type Record struct {
 	Warnings []string `json:"warnings,omitempty"`
 
 	Advice *Advice `json:"advice,omitempty"`
+	// Port has a verdict for each loop of a compiled program, from advise and port.
+	Port []LoopVerdict `json:"port,omitempty"`
 
 	Profile *Profile `json:"profile,omitempty"`
 	// Sources holds the text of the files that the profile and the findings name.

@@ -1,0 +1,84 @@
+package record
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// DirectiveOptions is the choices that a verdict leaves open.
+type DirectiveOptions struct {
+	// Collapse is how many levels to share among the CPEs, at most the verdict's.
+	Collapse int
+	// Schedule is what goes in a schedule clause, such as "dynamic", or empty for none.
+	Schedule string
+	// StackInMain adds device(1), for private variables that do not fit in LDM.
+	StackInMain bool
+}
+
+// Directive is the line that offloads the loop. It keeps to what SWGOMP 0.2.0 serves, so it has one team.
+// An array assignment gets two lines, and needs EndDirective too.
+func (v LoopVerdict) Directive(o DirectiveOptions) string {
+	target, sharing := v.targetClauses(o), v.sharingClauses(o)
+	switch {
+	case v.ArrayAssignment: // there is no combined construct for it
+		return "!$omp target" + target + "\n!$omp parallel workshare"
+	case v.Language == LanguageFortran:
+		return "!$omp target parallel do" + sharing + target
+	}
+	return "#pragma omp target parallel for" + sharing + target
+}
+
+// EndDirective is the lines that must follow the loop, which only an array assignment has.
+func (v LoopVerdict) EndDirective() string {
+	if v.ArrayAssignment {
+		return "!$omp end parallel workshare\n!$omp end target"
+	}
+	return ""
+}
+
+func (v LoopVerdict) sharingClauses(o DirectiveOptions) string {
+	text := ""
+	if o.Collapse > 1 {
+		text += fmt.Sprintf(" collapse(%d)", o.Collapse)
+	}
+	if o.Schedule != "" {
+		text += " schedule(" + o.Schedule + ")"
+	}
+	text += clause("private(", v.Private) + clause("firstprivate(", v.Firstprivate) +
+		clause("lastprivate(", v.Lastprivate)
+	var operators []string
+	variables := map[string][]string{}
+	for _, r := range v.Reductions {
+		if variables[r.Operator] == nil {
+			operators = append(operators, r.Operator)
+		}
+		variables[r.Operator] = append(variables[r.Operator], r.Variable)
+	}
+	for _, operator := range operators {
+		text += clause("reduction("+operator+":", variables[operator])
+	}
+	return text
+}
+
+// targetClauses maps the results, since a region would otherwise work on copies of scalars.
+func (v LoopVerdict) targetClauses(o DirectiveOptions) string {
+	results := slices.DeleteFunc(slices.Clone(v.Lastprivate), func(name string) bool {
+		return slices.Contains(v.Firstprivate, name) // OpenMP forbids that map, and makes it by itself
+	})
+	for _, r := range v.Reductions {
+		results = append(results, r.Variable)
+	}
+	text := clause("map(tofrom:", results)
+	if o.StackInMain {
+		text += " device(1)"
+	}
+	return text
+}
+
+func clause(opening string, names []string) string {
+	if len(names) == 0 {
+		return ""
+	}
+	return " " + opening + strings.Join(names, ",") + ")"
+}
