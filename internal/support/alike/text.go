@@ -30,8 +30,8 @@ var (
 	stamp  = regexp.MustCompile(`\d{4}[-/]\d\d[-/]\d\d|\d?\d:\d\d:\d\d(?:\.\d+)?|` +
 		`20\d\d[01]\d[0-3]\d[-_T ]+[0-2]\d[0-5]\d[0-5]\d(?:\.\d+)?`)
 	// A timing is known by the words before it, or by its unit.
-	timingName = regexp.MustCompile(`(?i)time(?:r|s|stamp)?(?:\b|_)|timing|elapsed|wall|cpu|clock|took|seconds|cycles|` +
-		`flops?\b|bandwidth|throughput|mop/s|b/s|speedup|\bpid\b`)
+	timingName = regexp.MustCompile(`(?i)time(?:r|s|stamp)?(?:\b|_)|timing|elapsed|wall|cpu|clock|took|` +
+		`seconds|cycles|flops?\b|bandwidth|throughput|mop/s|b/s|speedup|\bpid\b`)
 	timingUnit = regexp.MustCompile(`(?i)^\s*[(\[]?(?:[mun]?s|[mu]?secs?|(?:milli|micro)?seconds?|cycles|` +
 		`[kmgt]?flops?|[kmgt]?i?b/s)\b`)
 )
