@@ -52,6 +52,8 @@ type Machine struct {
 	// recording is told what the launch wrote, if its outcome is wanted.
 	recording *Outcome
 	stretches
+	// posts counts those that the MPE has made since one last arrived in its group.
+	posts int
 
 	over        bool // the MPE has returned
 	interrupted atomic.Bool

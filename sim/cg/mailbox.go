@@ -9,7 +9,11 @@ import (
 // It does not wait for them to arrive. SyncMachine must come first.
 func (c *Core) Post(to *Core, addr memory.Addr, data []byte, reply memory.Addr) {
 	cl := c.Check.Post(to.Check, addr, int64(len(data)), reply)
+	c.machine.posts++
 	to.timeline.At(c.now+to.group.reach(), func(now engine.Time) {
+		if to.group == c.group {
+			c.machine.posts = 0
+		}
 		copy(to.LDM.Bytes(addr, int64(len(data))), data)
 		to.land(cl, now)
 	})

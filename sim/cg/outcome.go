@@ -26,15 +26,16 @@ type traffic struct {
 
 // Quiet reports whether the MPE has the machine to itself, and nothing needs to see its every
 // step. What it does then is a function of its own accesses and of the machine's state.
-func (m *Machine) Quiet() bool {
-	c := m.MPE
-	farFromLimit := c.now < engine.Never/4
-	return !m.launch.open && !m.together && len(m.uncached) == 0 && len(c.log) == 0 && c.Audit == nil && farFromLimit
+func (m *Machine) Quiet() bool { return !m.launch.open && len(m.MPE.log) == 0 && m.isPlain() }
+
+func (m *Machine) isPlain() bool {
+	farFromLimit := m.MPE.now < engine.Never/4
+	return !m.together && len(m.uncached) == 0 && m.MPE.Audit == nil && farFromLimit
 }
 
 // memoryKey names the state of main memory and its controllers, on a Quiet machine.
 func (m *Machine) memoryKey() reuse.Key {
-	key, now := m.Memory.HomesKey(), m.MPE.now+m.MPE.ahead
+	key, now := m.Memory.HomesKey(), m.Spent()
 	for _, g := range m.Groups {
 		key = key.Then(reuse.Key(g.controller.Backlog(now)))
 	}
@@ -43,7 +44,7 @@ func (m *Machine) memoryKey() reuse.Key {
 
 // begin notes the totals so far.
 func (e *effect) begin(m *Machine) {
-	e.elapsed, e.usage = m.MPE.now+m.MPE.ahead, m.MPE.Usage
+	e.elapsed, e.usage = m.Spent(), m.MPE.Usage
 	for _, g := range m.Groups {
 		e.traffic = append(e.traffic, traffic{served: slices.Clone(g.controller.Served), bytes: g.controller.Bytes})
 	}
@@ -51,7 +52,7 @@ func (e *effect) begin(m *Machine) {
 
 // end turns them into differences.
 func (e *effect) end(m *Machine) {
-	now := m.MPE.now + m.MPE.ahead
+	now := m.Spent()
 	e.elapsed, e.usage = now-e.elapsed, m.MPE.Usage.since(e.usage)
 	for i, g := range m.Groups {
 		t := &e.traffic[i]
@@ -68,7 +69,7 @@ func (e *effect) apply(m *Machine) {
 	for i, g := range m.Groups {
 		t := &e.traffic[i]
 		g.controller.Bytes += t.bytes
-		g.controller.SetBacklog(c.now+c.ahead+e.elapsed, t.backlog)
+		g.controller.SetBacklog(m.Spent()+e.elapsed, t.backlog)
 		for home, served := range t.served {
 			g.controller.Served[home] += served
 		}
@@ -93,28 +94,70 @@ type Outcome struct {
 	joins   int
 }
 
-// LaunchKey names all of the machine's state that a launch depends on. It reports false
-// if a launch could not be reused now: something is under way, or a timeline is being written.
-func (m *Machine) LaunchKey() (key reuse.Key, ok bool) {
-	m.MPE.Sync()
-	if !m.Quiet() || len(m.Observers) > 1 || len(m.polls.sleepers) > 0 {
-		return 0, false
+// LaunchState names all of the machine's state that a launch depends on.
+type LaunchState struct {
+	// Lasting is what a launch must leave as it was, and Passing what its outcome replaces.
+	Lasting, Passing reuse.Key
+}
+
+// LaunchState is for a launch that is about to be made, or one that has been posted to
+// CPEs which have yet to hear of it. It reports false if none could be reused now:
+// something else is under way, or a timeline is being written.
+func (m *Machine) LaunchState() (s LaunchState, ok bool) {
+	events := 1 // the MPE's own
+	if m.isPosted() {
+		s.Passing, events = m.postedKey(), 2
+	} else if !m.Quiet() {
+		return s, false
 	}
-	events := 0
-	key = m.memoryKey().Then(reuse.Key(len(m.words)))
+	s.Lasting, s.Passing = m.Memory.HomesKey().Then(reuse.Key(len(m.words))), s.Passing.Then(m.memoryKey())
 	for _, g := range m.Groups {
-		events += g.timeline.Pending()
-		var ldm reuse.Key
+		events -= g.timeline.Pending()
+		ldm := reuse.Of(g.CPEs[0].Running())
 		for _, c := range g.CPEs {
 			from, to := c.LDM.Room()
 			ldm = ldm*0x9e3779b97f4a7c15 + reuse.Key(from)<<32 + reuse.Key(to)
 		}
-		key = key.Then(ldm).Then(reuse.Of(g.CPEs[0].Running()))
+		s.Lasting = s.Lasting.Then(ldm)
 	}
-	return key, events == 1 // the MPE's own
+	return s, events == 0 && len(m.Observers) == 1 && len(m.polls.sleepers) == 0
 }
 
-// BeginOutcome comes before a launch, straight after LaunchKey. The MPE must only wait for the CPEs.
+// isPosted reports whether the MPE has gone on beside a launch, but not yet so far that the CPEs have begun.
+func (m *Machine) isPosted() bool {
+	return m.launch.open && m.posts == 1 && len(m.Groups) == 1 && m.isPlain()
+}
+
+// postedKey names what the MPE has done since, as far as the launch can tell.
+func (m *Machine) postedKey() reuse.Key {
+	c := m.MPE
+	key := m.Check.MPEKey().Then(reuse.Of([...]engine.Time{
+		c.now - m.launch.start, c.ahead, c.controller.Backlog(c.now), c.controller.Served[0] - m.launch.served[0],
+	}))
+	for _, r := range c.log {
+		key = key.Then(reuse.Of(r))
+	}
+	return key
+}
+
+// cancelPost undoes the start of such a launch.
+func (m *Machine) cancelPost() {
+	m.Groups[0].timeline.DropCalls()
+	m.Groups[0].CPEs[0].Check.CancelPost()
+	m.Check.EndLaunch()
+	m.posts, m.launch.open, m.MPE.log = 0, false, m.MPE.log[:0]
+}
+
+// Stalled yields the counters of the MPE's misses whose stalls are not known yet.
+func (m *Machine) Stalled(yield func(*Counters) bool) {
+	for _, r := range m.MPE.log {
+		if !yield(r.counters) {
+			return
+		}
+	}
+}
+
+// BeginOutcome comes before a launch, straight after LaunchState. The MPE must only wait for the CPEs.
 func (m *Machine) BeginOutcome() *Outcome {
 	o := &Outcome{}
 	o.begin(m)
@@ -159,6 +202,9 @@ func (o *Outcome) Bytes() int {
 
 // Apply has the MPE go on as if the launch had run again. It computes and checks nothing.
 func (m *Machine) Apply(o *Outcome) {
+	if m.launch.open {
+		m.cancelPost()
+	}
 	cpes := o.cpes
 	for _, g := range m.Groups {
 		for _, c := range g.CPEs {

@@ -59,7 +59,7 @@ func (m *Machine) StretchKey() reuse.Key {
 	return m.memoryKey().Then(state.key)
 }
 
-// Spent is the time of a Quiet machine's MPE. Unlike Now, it costs nothing.
+// Spent is the MPE's time, less the stalls in its log. Unlike Now, it lets no other core run.
 func (m *Machine) Spent() engine.Time { return m.MPE.now + m.MPE.ahead }
 
 // RecordStretch runs work, which only charges the MPE of a Quiet machine.

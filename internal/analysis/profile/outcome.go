@@ -25,7 +25,15 @@ func (p *Profile) LaunchKey() reuse.Key {
 // BeginOutcome comes before the launch.
 func (p *Profile) BeginOutcome() *Outcome {
 	o := &Outcome{part: p.current}
-	o.charges.Watch(p.machine.MPE.Counters)
+	onMPE := []*cg.Counters{p.machine.MPE.Counters}
+	for counters := range p.machine.Stalled {
+		if !slices.Contains(onMPE, counters) {
+			onMPE = append(onMPE, counters)
+		}
+	}
+	for _, counters := range onMPE {
+		o.charges.Watch(counters)
+	}
 	for _, g := range o.part.groups {
 		g.root.each(func(n *Node) { o.charges.Watch(&n.Counters) })
 		o.nodes, o.load = append(o.nodes, len(g.root.tree.nodes)), append(o.load, slices.Clone(g.load))

@@ -30,6 +30,9 @@ func (c *Core) TouchAtomic(site memory.Site, f memory.Footprint, flushes, write 
 
 func (c *Core) touch(site memory.Site, f memory.Footprint, route race.Route, write bool) {
 	if c.monitor.racing && site != 0 {
+		if c.isMPE() {
+			c.monitor.noteMPE(site, f, route, write)
+		}
 		c.group.races.Touch(race.Access{Clock: &c.order, Site: site, Route: route, Write: write}, f)
 	}
 }

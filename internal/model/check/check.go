@@ -5,6 +5,7 @@ package check
 import (
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/model/race"
+	"github.com/swrun/swrun/internal/model/reuse"
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/finding"
 	"github.com/swrun/swrun/sim/ldm"
@@ -37,6 +38,7 @@ type Monitor struct {
 	mpe    *Core
 	// racing says that CPEs are at work, so that accesses to main memory are checked.
 	racing bool
+	mpeKey reuse.Key
 }
 
 // group is what one host thread may touch while the core groups run apart.

@@ -3,7 +3,7 @@ package check
 import "github.com/swrun/swrun/internal/model/memory"
 
 // BeginLaunch starts the race check. Until then it costs nothing.
-func (m *Monitor) BeginLaunch() { m.racing = true }
+func (m *Monitor) BeginLaunch() { m.racing, m.mpeKey = true, 0 }
 
 // Separate gives each group a race check of its own, so that the groups can run on separate host threads.
 func (m *Monitor) Separate() {

@@ -112,3 +112,9 @@ func (t *Timeline) At(at Time, f func(now Time)) {
 	heap.Fix(&c.pending, len(c.pending)-1)
 	t.Schedule(c.slot, c.pending[0].at)
 }
+
+// DropCalls forgets those that At has been asked for.
+func (t *Timeline) DropCalls() {
+	t.calls.pending = t.calls.pending[:0]
+	t.Schedule(t.calls.slot, Never)
+}

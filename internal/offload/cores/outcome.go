@@ -13,7 +13,7 @@ import (
 // Outcome is all that one launch did to the machine, the profile and the MPE's Tally.
 // Its findings are not in it, since a repeat of a finding adds nothing.
 type Outcome struct {
-	state   reuse.Key
+	lasting reuse.Key
 	start   engine.Time
 	machine *cg.Outcome
 	profile *profile.Outcome
@@ -28,17 +28,18 @@ type cpeOutcome struct {
 	work           cg.Usage
 }
 
-// LaunchKey names the state that a launch depends on, and reports whether one could be reused now.
-func (m *MPE) LaunchKey() (key reuse.Key, ok bool) {
-	key, ok = m.process.Machine.LaunchKey()
+// LaunchState is that of cg.Machine, with the profile's.
+func (m *MPE) LaunchState() (s cg.LaunchState, ok bool) {
+	s, ok = m.process.Machine.LaunchState()
+	s.Passing = s.Passing.Then(m.process.Profile.LaunchKey())
 	tallied := m.stretch == 0 && !slices.ContainsFunc(m.cpes, func(c *CPE) bool { return c.worked })
-	return key.Then(m.process.Profile.LaunchKey()), ok && tallied
+	return s, ok && tallied
 }
 
-// BeginOutcome comes before a launch that the MPE only waits for. State is what LaunchKey has just given.
-func (m *MPE) BeginOutcome(state reuse.Key) *Outcome {
+// BeginOutcome comes before the MPE waits for a launch. State is what LaunchState has just given.
+func (m *MPE) BeginOutcome(state cg.LaunchState) *Outcome {
 	return &Outcome{
-		state: state, start: m.Sim().Now(),
+		lasting: state.Lasting, start: m.process.Machine.Spent(),
 		machine: m.process.Machine.BeginOutcome(), profile: m.process.Profile.BeginOutcome(),
 	}
 }
@@ -46,19 +47,22 @@ func (m *MPE) BeginOutcome(state reuse.Key) *Outcome {
 // EndOutcome follows the launch, and reports whether its outcome can be applied.
 // It cannot if the launch has changed the state that launches depend on.
 func (m *MPE) EndOutcome(o *Outcome) bool {
-	state, quiet := m.process.Machine.LaunchKey()
+	state, quiet := m.process.Machine.LaunchState()
 	whole := m.process.Machine.EndOutcome()
 	o.profile.End()
 	o.stretch, o.cpes = m.stretch, make([]cpeOutcome, len(m.cpes))
 	for i, c := range m.cpes {
 		o.cpes[i] = cpeOutcome{c.worked, c.started - o.start, c.ended - o.start, c.work}
 	}
-	return whole && quiet && state.Then(m.process.Profile.LaunchKey()) == o.state
+	return whole && quiet && state.Lasting == o.lasting
 }
 
 // Apply lets the time of a launch pass, and books it, without running it.
 func (m *MPE) Apply(o *Outcome) {
-	start := m.Sim().Now()
+	start := m.process.Machine.Spent()
+	if m.process.Machine.Launching() {
+		m.process.Leave()
+	}
 	for i, c := range m.cpes {
 		did := &o.cpes[i]
 		c.worked, c.started, c.ended, c.work = did.worked, start+did.started, start+did.ended, did.work

@@ -35,7 +35,8 @@ func (t *task) mayGoOn(l *launch) bool {
 }
 
 // startKernel is kernel for a region with nowait.
-func (t *task) startKernel(l *launch, depend uint64, run func()) {
+func (t *task) startKernel(initial *task, depend uint64, run func()) {
+	l := initial.launch
 	t.fiber.StartKernel(l.name, l.at, func() func() {
 		var wait func()
 		l.noWait = openmp.NoWait(&wait)
@@ -45,7 +46,10 @@ func (t *task) startKernel(l *launch, depend uint64, run func()) {
 			anyDependence: depend == 0 && l.traits&inFortran != 0,
 		}
 		return func() {
-			wait()
+			initial.repeat(func() {
+				t.process.Joining()
+				wait()
+			})
 			t.unjoined = nil
 			t.addTaskMetrics(l)
 		}

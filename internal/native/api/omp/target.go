@@ -99,7 +99,7 @@ func target(t *task, a *process.Args) uint64 {
 	}
 	t.takeMeanwhile(l)
 	if noWait, depend := a[5] != 0, a[6]; noWait && t.mayGoOn(l) {
-		t.startKernel(l, depend, run)
+		t.startKernel(initial, depend, run)
 	} else {
 		t.kernel(l, func() { initial.repeat(run) })
 	}

@@ -1,6 +1,9 @@
 package process
 
-import "github.com/swrun/swrun/sim/finding"
+import (
+	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/sim/finding"
+)
 
 // MayGoOn reports whether the MPE can go on beside the next kernel. It cannot if
 // that is booked as part of a larger call, or is the one at which the run stops.
@@ -8,7 +11,8 @@ func (p *Process) MayGoOn() bool {
 	return !p.accounts.enclosed && p.accounts.launches+1 != p.Options.StopAfter
 }
 
-// StartKernel is Kernel for one that goes on beside the MPE, until Join calls the wait that start returns.
+// StartKernel is Kernel for one that goes on beside the MPE, until Join calls the wait
+// that start returns. That must begin with Joining.
 func (f *Fiber) StartKernel(name string, at finding.Position, start func() (wait func())) {
 	f.OpenKernel(name, at)
 	f.Process.accounts.wait = start()
@@ -21,8 +25,23 @@ func (f *Fiber) Join() {
 		return
 	}
 	wait := a.wait
-	a.wait, a.opened = nil, f.Core.Now()
-	a.call.JoinedAt(a.opened)
+	a.wait = nil
 	wait()
 	f.CloseKernel()
+}
+
+// Joining notes the time at which the MPE comes to wait for that kernel.
+func (p *Process) Joining() {
+	before := p.Machine.Spent()
+	r := p.recorder
+	now := p.Machine.MPE.Now()
+	p.accounts.joinedAt(now)
+	if r != nil {
+		r.joined = now - before
+	}
+}
+
+func (a *accounts) joinedAt(now engine.Time) {
+	a.opened = now
+	a.call.JoinedAt(now)
 }

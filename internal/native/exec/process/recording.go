@@ -4,6 +4,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/model/reuse"
 	"github.com/swrun/swrun/internal/native/exec/loader"
 	"github.com/swrun/swrun/internal/offload/cores"
@@ -24,6 +25,8 @@ type recording struct {
 	work    reuse.Key // by which the store has sighted it
 	outcome *cores.Outcome
 	counts  reuse.Effect
+	// joined is how long the MPE still stalled for what it had done beside the launch.
+	joined engine.Time
 }
 
 // callStart is the beginning of a call.
@@ -163,12 +166,13 @@ func (p *Process) endRecording(state launchState, fork reuse.Key) {
 	}
 	p.recorder = nil
 	counts, repeatable := p.Meter.EndJournal()
-	if !(*cores.MPE)(p.Host).EndOutcome(r.outcome) || !repeatable || state.machine.Then(p.ownState()) != state.all {
+	if !(*cores.MPE)(p.Host).EndOutcome(r.outcome) || !repeatable || p.ownState() != state.own {
 		return
 	}
 	kept := &recording{
 		starts: slices.Clone(r.starts), moves: slices.Clone(r.moves), stops: slices.Clone(r.stops),
 		stores: slices.Clone(r.stores), trace: r.packer.Packed(), work: r.work, outcome: r.outcome, counts: counts,
+		joined: r.joined,
 	}
 	r.packer = nil
 	p.Kept.Keep(state.all.Then(fork), kept, kept.bytes()+len(kept.trace)+kept.outcome.Bytes()+counts.Bytes())

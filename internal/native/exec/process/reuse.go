@@ -75,12 +75,15 @@ func (p *Process) mayRepeat(name uint64) bool {
 func (p *Process) Sites() reuse.Sites { return reuse.Sites(p.Image.Section(".swrun.text")) }
 
 // launchState names what a launch depends on, apart from the runtime's input and the program itself.
-type launchState struct{ machine, all reuse.Key }
+type launchState struct {
+	machine  cg.LaunchState
+	own, all reuse.Key
+}
 
 func (p *Process) ownState() reuse.Key { return p.Meter.LaunchKey().Then(reuse.Key(p.stacksMade)) }
 
-// Launch has run make a launch that the MPE only waits for, unless the program can be
-// shown to repeat one that was recorded. Input names all that the runtime takes into it.
+// Launch has run make a launch and wait for it, or only wait for that of StartKernel, unless the
+// program can be shown to repeat one that was recorded. Input names all that the runtime takes into it.
 func (p *Process) Launch(input reuse.Key, run func()) {
 	if p.Kept == nil {
 		run()
@@ -88,16 +91,20 @@ func (p *Process) Launch(input reuse.Key, run func()) {
 	}
 	p.Kept.Launches++
 	mpe := (*cores.MPE)(p.Host)
-	machine, ok := mpe.LaunchKey()
+	machine, ok := mpe.LaunchState()
 	if !ok {
 		run()
 		return
 	}
-	state := launchState{machine, machine.Then(p.ownState())}
+	state := launchState{machine: machine, own: p.ownState()}
+	state.all = state.own.Then(machine.Lasting).Then(machine.Passing)
 	fork := input
 	if kept := reuse.Find[recording](p.Kept, state.all.Then(input)); kept != nil {
 		kept, p.lead = p.follow(kept, input, state.all)
 		if p.lead == nil {
+			if p.Machine.Launching() {
+				p.accounts.joinedAt(p.Machine.Spent() + kept.joined)
+			}
 			kept.counts.Apply()
 			mpe.Apply(kept.outcome)
 			p.Kept.Used(kept.work)

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST = 6000, WIDE = 90000, STEPS = 30, KINDS = 14 };
+enum { MOST = 6000, WIDE = 90000, STEPS = 30, KINDS = 15 };
 
 static unsigned seed;
 static int draw(int below) { return (seed = seed * 1664525 + 1013904223) / 256 % below; }
@@ -83,6 +83,14 @@ static void run(int kind, int n, const double *from, double *to) {
     memcpy(room, wide, 8 * n * sizeof *room);
     for (int i = 0; i < 8 * n; i++) sum += room[i] / (1 + i);
     free(room);
+    break;
+  case 13:
+#pragma omp target parallel for nowait depend(inout : total)
+    for (int i = 0; i < n; i++) to[i] = 0.7 * from[i];
+#pragma omp target parallel for nowait depend(inout : total)
+    for (int i = 0; i < n; i++) to[i] += wet[i];
+    for (int i = 0; i < 3; i++) wide[neighbour[n - i]] += 1;
+#pragma omp taskwait
     break;
   default:
     snprintf(text, sizeof text, "%d", n);
