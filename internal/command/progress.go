@@ -11,12 +11,16 @@ import (
 	"golang.org/x/term"
 
 	"github.com/swrun/swrun/internal/report"
+	"github.com/swrun/swrun/internal/run"
 )
 
 const (
 	quietFor    = time.Second // a shorter run shows no bar
 	redrawEvery = 100 * time.Millisecond
-	barCells    = 30
+	// A compiled program gets a line after firstLineAfter, and then at ever longer gaps.
+	firstLineAfter = 5 * time.Second
+	longestGap     = time.Minute
+	barCells       = 30
 )
 
 // progress draws a bar on a terminal, and leaves no trace of it.
@@ -48,6 +52,23 @@ func (p *progress) show(done float64) {
 		strings.Repeat("=", percent*barCells/100), percent, time.Since(p.start).Round(time.Second))
 	fmt.Fprintf(p.out, "\r%-*s", p.drawn, line)
 	p.drawn = max(p.drawn, len(line))
+}
+
+// showReached writes whole lines, because a compiled program may print to the same terminal at any time.
+func (p *progress) showReached(r run.Reached) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	spent := time.Since(p.start)
+	if p.out == nil || spent < firstLineAfter || time.Now().Before(p.next) {
+		return
+	}
+	p.next = time.Now().Add(min(spent, longestGap))
+	which := "the run"
+	if r.Baseline {
+		which = "the baseline"
+	}
+	fmt.Fprintf(p.out, "swrun: after %v of host time, %s is at %.3g simulated seconds and launch %d\n",
+		spent.Round(time.Second), which, r.Seconds, r.Launches)
 }
 
 // showUntilDone also takes the bar away at its end, before a main run that may print.

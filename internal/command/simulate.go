@@ -49,6 +49,9 @@ func withBar(
 		bar := newProgress(cmd.ErrOrStderr(), cmd.Name())
 		defer bar.close()
 		o.Progress = bar.show
+		if bar.out != nil {
+			o.Reached = bar.showReached
+		}
 		return runs(ctx, s.Program, o)
 	}
 }

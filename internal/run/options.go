@@ -53,6 +53,8 @@ type Options struct {
 
 	// For compiled programs.
 
+	// Reached is told now and then how far the run has come.
+	Reached func(Reached) `json:"-"`
 	// Slave lists the source files to compile for the CPEs.
 	Slave []string
 	// FromSource says that swrun has built the program, with flags of its own choice. The front end sets it.
@@ -70,6 +72,13 @@ type Options struct {
 	Seed uint64
 	// SharedKB is what each CPE gives to shared LDM, and SharedMode the vendor's number for who shares it.
 	SharedKB, SharedMode int
+}
+
+// Reached is how far a compiled program has come. Nothing says how far it will go.
+type Reached struct {
+	Seconds  float64 // simulated
+	Launches int
+	Baseline bool
 }
 
 // Size is how large a problem a workload should set up.

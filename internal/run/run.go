@@ -83,7 +83,7 @@ func execute(ctx context.Context, p Program, o Options, role Role) (Result, erro
 		o.Trace = nil
 	}
 	if role.Extra {
-		o.Progress = nil
+		o.Progress, o.Reached = nil, nil
 	}
 	return p.Execute(ctx, o, role)
 }

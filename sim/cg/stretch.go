@@ -83,6 +83,12 @@ func (m *Machine) ApplyStretch(s *Stretch) {
 	s.apply(m)
 }
 
+// Elapsed is how long the stretch took.
+func (s *Stretch) Elapsed() engine.Time { return s.elapsed }
+
+// OwesCaches reports whether SettleCaches has something to do. StretchKey then costs nothing.
+func (m *Machine) OwesCaches() bool { return m.owed != nil }
+
 // SettleCaches puts the MPE's caches in the state that the latest ApplyStretch left.
 func (m *Machine) SettleCaches() {
 	if m.owed != nil {

@@ -2,6 +2,7 @@ package cache
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/swrun/swrun/internal/model/memory"
 )
@@ -17,27 +18,30 @@ const (
 // AppendState appends all that decides the cache's future hits and write-backs. Two caches that
 // hold the same lines in the same order of use have the same state, whichever ways they are in.
 func (c *Cache) AppendState(state []uint32) []uint32 {
+	at := len(state)
+	state = slices.Grow(state, len(c.sets)+3*len(c.lines))
+	state = state[:cap(state)]
 	var mask uint64
 	for i := range c.sets {
 		order, lines := c.sets[i].order, c.lines[uint(i)*c.ways:][:c.ways]
-		head, flags := len(state), uint32(0)
-		state = append(state, 0)
-		for rank := range lines {
+		head, flags := at, uint32(0)
+		at++
+		for rank := range uint(len(lines)) {
 			line := &lines[order%mostWays]
 			order /= mostWays
-			state = append(state, line.number)
-			if line.Dirty == 0 {
-				continue
-			}
-			flags |= isDirty << (rank % mostWays)
-			if line.Dirty != mask {
+			state[at] = line.number
+			at++
+			dirty := (line.Dirty | -line.Dirty) >> 63 // with no branch, for none could be predicted
+			flags |= uint32(dirty) * isDirty << (rank % mostWays)
+			if line.Dirty != mask&-dirty {
 				flags, mask = flags|hasNewMask<<(rank%mostWays), line.Dirty
-				state = append(state, uint32(mask), uint32(mask>>32))
+				state[at], state[at+1] = uint32(mask), uint32(mask>>32)
+				at += 2
 			}
 		}
 		state[head] = flags
 	}
-	return state
+	return state[:at]
 }
 
 // SetState takes on what AppendState gave, and returns the words after it.

@@ -1,6 +1,9 @@
 package reuse
 
-import "maps"
+import (
+	"maps"
+	"time"
+)
 
 const (
 	// MostBytes is the most that a Store holds. Go's collector may take as much again.
@@ -21,7 +24,8 @@ type Store struct {
 	entries   map[Key]*entry
 	sightings map[Key]int // of work, since an outcome of it was last used
 	bytes     int
-	refused   int // bytes, since the last sweep
+	debt      time.Duration // of attempts that have not paid
+	refused   int           // bytes, since the last sweep
 }
 
 type entry struct {
@@ -98,6 +102,28 @@ func (s *Store) Used(work Key) {
 		s.sightings[work] = 1
 	}
 }
+
+// Attempts at reuse may cost mostDebt, what they have saved, and a part of the time spent simulating.
+// All these host times are estimates from the work itself, so every run makes the same attempts.
+const (
+	mostDebt  = 100 * time.Millisecond
+	freshPart = 32
+)
+
+// Afford reports whether an attempt of that cost may be made, and if so books it.
+func (s *Store) Afford(cost time.Duration) bool {
+	if s.debt+cost > mostDebt {
+		return false
+	}
+	s.debt += cost
+	return true
+}
+
+// Simulated notes work that was not reused.
+func (s *Store) Simulated(cost time.Duration) { s.Saved(cost / freshPart) }
+
+// Saved notes work that was.
+func (s *Store) Saved(cost time.Duration) { s.debt = max(s.debt-max(cost, 0), 0) }
 
 // Effect is a part of an outcome that can be applied again.
 type Effect interface {

@@ -144,7 +144,9 @@ func inFolder(ctx context.Context, order worker.Order, start starter) (result wo
 	if err != nil {
 		return result, err
 	}
+	stop := order.WatchProgress(folder)
 	status, err := start(folder, environment)
+	stop()
 	if err != nil {
 		return result, err
 	}

@@ -99,6 +99,9 @@ func (p *Program) slot(description uint64) **site {
 
 // find reads a site when it first runs, so a large program pays only for what it uses.
 func (p *Program) find(description uint64) (*site, error) {
+	if s := *p.slot(description); s.key == description {
+		return s, nil
+	}
 	s := p.sites[description]
 	if s == nil {
 		var err error

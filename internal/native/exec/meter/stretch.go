@@ -2,6 +2,7 @@ package meter
 
 import (
 	"slices"
+	"time"
 
 	"github.com/swrun/swrun/internal/analysis/profile"
 	"github.com/swrun/swrun/internal/model/engine"
@@ -12,12 +13,18 @@ import (
 // A stretch is a run of repeatable records in the MPE's trace. Its outcome is
 // kept under its words, the call stack and the machine's state at its start.
 const (
-	// A stretch with fewer words and less time is metered sooner than the caches' state is read.
-	leastWords             = 2 << 10
-	leastTime  engine.Time = 40_000_000
+	// About what it takes the host to read or set the state of the caches, and to meter a word.
+	stateCost, wordCost = 15 * time.Microsecond, 10 * time.Nanosecond
+	// leastCost is that of a stretch which is worth reusing.
+	leastCost = 3 * stateCost
 	// mostEndings is how many a site remembers.
 	mostEndings = 16
 )
+
+// costOf is about how long a stretch takes to meter. Long loops take the host as long as they do the MPE.
+func costOf(words int, elapsed engine.Time) time.Duration {
+	return max(time.Duration(words)*wordCost, time.Duration(elapsed/1000))
+}
 
 // ending is how a stretch ended: after so many words, at another kind of record. The zero ending is the trace's own.
 type ending struct {
@@ -38,8 +45,8 @@ type stretch struct {
 // guess is what the start of some words may be. The zero guess is nothing that is worth reusing.
 type guess struct {
 	words       int
-	work, state reuse.Key
-	outcome     *stretch // nil if none is kept for the present state
+	work, state reuse.Key // the state is 0 unless it has been read
+	outcome     *stretch  // nil if none is kept for the present state
 }
 
 func (t *trace) meterOnMPE(words []uint64, calls *profile.Calls) {
@@ -52,7 +59,7 @@ func (t *trace) meterOnMPE(words []uint64, calls *profile.Calls) {
 		case g.outcome != nil:
 			words = words[g.words:]
 			t.apply(g, calls)
-		case g.words > 0 && p.kept.Sight(g.work):
+		case p.isWorthRecording(g):
 			words = t.record(words, g, calls)
 		default:
 			words = t.meterAfresh(words, calls)
@@ -61,6 +68,14 @@ func (t *trace) meterOnMPE(words []uint64, calls *profile.Calls) {
 		g = t.guess(words, calls)
 	}
 	t.limit = limit
+}
+
+// isWorthRecording notes a sighting of the stretch.
+func (p *Program) isWorthRecording(g guess) bool {
+	if g.words == 0 || g.state == 0 && p.kept.Seen(g.work) { // its state was too dear to read
+		return false
+	}
+	return p.kept.Sight(g.work) && p.kept.Afford(stateCost)
 }
 
 // guess tries the endings that stretches from the same site have had.
@@ -81,8 +96,8 @@ func (t *trace) guess(words []uint64, calls *profile.Calls) guess {
 		return g
 	}
 	g.work = reuse.OfWords(words[:g.words]).Then(calls.Key()).Then(reuse.Of(t.prefetching))
-	if p.kept.Seen(g.work) {
-		g.state = t.core.Machine().StretchKey()
+	if m := t.core.Machine(); p.kept.Seen(g.work) && (m.OwesCaches() || p.kept.Afford(stateCost)) {
+		g.state = m.StretchKey()
 		g.outcome = reuse.Find[stretch](p.kept, g.work.Then(g.state))
 	}
 	if g.outcome != nil && g.outcome.counts.hasEarlyRun() {
@@ -118,7 +133,9 @@ func (t *trace) meterAfresh(words []uint64, calls *profile.Calls) (rest []uint64
 	}
 	e := ending{words: len(words) - len(rest)}
 	p.kept.Words += int64(e.words)
-	if e.words < leastWords && m.Spent()-start < leastTime {
+	cost := costOf(e.words, m.Spent()-start)
+	p.kept.Simulated(cost)
+	if cost < leastCost {
 		return rest
 	}
 	if len(rest) == 0 {
@@ -156,6 +173,7 @@ func (t *trace) apply(g guess, calls *profile.Calls) {
 	calls.Set(&s.calls)
 	t.core.Machine().ApplyStretch(s.machine)
 	kept.Used(g.work)
+	kept.Saved(costOf(g.words, s.machine.Elapsed()) - stateCost)
 	kept.Words += int64(g.words)
 	kept.ReusedWords += int64(g.words)
 }

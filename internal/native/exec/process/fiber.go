@@ -121,6 +121,7 @@ func (f *Fiber) serve(c *loader.Context, s *stack) {
 			f.calls.Resume(view)
 			p.Meter.Drain(core, &f.calls)
 		}
+		p.reportProgress()
 		if c.Event != loader.Called || c.Name != p.drainName {
 			p.Machine.SettleCaches()
 		}

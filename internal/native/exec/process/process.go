@@ -102,6 +102,7 @@ type Process struct {
 	callChains  map[uint64][]*callChain // by the depth of their stack
 
 	reuser
+	stops    int // of fibers
 	standIn  *serial.StandIn
 	accounts accounts
 	warnings []string

@@ -37,11 +37,14 @@ type savedOrder struct {
 	// Words holds the arguments, which need not be UTF-8, and in which mpiexec would find meanings of its own.
 	Words  []byte
 	Traced bool
+	// Watched says that the parent shows progress.
+	Watched bool
 }
 
 // Prepare leaves the order in an empty folder, and returns the environment in which swrun carries it out.
 func (o Order) Prepare(folder string) (environment []string, err error) {
-	text, err := json.Marshal(savedOrder{o, []byte(strings.Join(o.Args, "\x00")), o.Options.Trace != nil})
+	words := []byte(strings.Join(o.Args, "\x00"))
+	text, err := json.Marshal(savedOrder{o, words, o.Options.Trace != nil, o.Options.Reached != nil})
 	if err != nil {
 		return nil, err
 	}
@@ -61,6 +64,9 @@ func readOrder(folder string) (order Order, traced bool, err error) {
 		err = json.Unmarshal(text, &o)
 	}
 	o.Args = strings.Split(string(o.Words), "\x00")
+	if o.Watched && o.place().Rank == 0 {
+		o.Options.Reached = leaveProgress(folder)
+	}
 	return o.Order, o.Traced, err
 }
 
