@@ -5,6 +5,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/swrun/swrun/internal/run"
 )
 
 func TestProgressShowsOnlyInALongRunOnATerminalAndLeavesNoTrace(t *testing.T) {
@@ -24,6 +26,23 @@ func TestProgressShowsOnlyInALongRunOnATerminalAndLeavesNoTrace(t *testing.T) {
 		want := "\r" + bar + "\r" + strings.Repeat(" ", len(bar)) + "\r"
 		if terminal.String() != want || pipe.Len() > 0 {
 			t.Errorf("drew %q, and %q in a pipe", terminal.String(), pipe.String())
+		}
+	})
+}
+
+func TestACompiledProgramsProgressComesInWholeLinesAtGrowingGaps(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var terminal strings.Builder
+		shown := newProgress(&terminal, "amdahl")
+		shown.out = &terminal
+		for second := 1; second < 20; second++ {
+			time.Sleep(time.Second)
+			shown.showReached(run.Reached{Seconds: float64(second) / 8, Launches: 3 * second, Baseline: second < 8})
+		}
+		const want = "swrun: after 5s of host time, the baseline is at 0.625 simulated seconds and launch 15\n" +
+			"swrun: after 10s of host time, the run is at 1.25 simulated seconds and launch 30\n"
+		if terminal.String() != want {
+			t.Errorf("wrote %q", terminal.String())
 		}
 	})
 }

@@ -7,6 +7,10 @@ package loader
 #cgo LDFLAGS: -rdynamic -ldl
 #cgo noescape swrun_resume
 #cgo nocallback swrun_resume
+#cgo noescape swrun_resume_answering
+#cgo nocallback swrun_resume_answering
+#cgo noescape swrun_prepare
+#cgo nocallback swrun_prepare
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -37,6 +41,7 @@ var (
 	_ [C.sizeof_struct_swrun_self]byte    = [unsafe.Sizeof(Self{})]byte{}
 	_ [C.sizeof_struct_swrun_header]byte  = [HeaderBytes]byte{}
 	_ [C.sizeof_struct_swrun_frame]byte   = [unsafe.Sizeof(Frame{})]byte{}
+	_ [C.sizeof_struct_swrun_answer]byte  = [unsafe.Sizeof(Answer{})]byte{}
 	_ [C.SWRUN_SLAB_BYTES]byte            = [SlabBytes]byte{}
 )
 
@@ -97,6 +102,13 @@ func (c *Context) Prepare(top, function uint64, args [6]uint64) {
 // Resume runs the context until its next Event.
 func (c *Context) Resume(self *Self, onCPE bool) {
 	C.swrun_resume(c.c(), (*C.struct_swrun_self)(unsafe.Pointer(self)), C.bool(onCPE))
+}
+
+// ResumeAnswering is Resume on a CPE, but goes on past the requests that are as the answers say, in their
+// order. It returns how many it has given. Trace is the address of the program's swrun_trace.
+func (c *Context) ResumeAnswering(self *Self, trace uint64, answers []Answer) int {
+	return int(C.swrun_resume_answering(c.c(), (*C.struct_swrun_self)(unsafe.Pointer(self)), C.uint64_t(trace),
+		(*C.struct_swrun_answer)(unsafe.Pointer(&answers[0])), C.size_t(len(answers))))
 }
 
 // Call runs a function of up to five arguments on no fiber, so it must make no request.

@@ -113,7 +113,7 @@ uint64_t swrun_request(const char *name, const uint64_t args[8]) {
   swrun_running->args = (uint64_t)args;
   swrun_running->caller = CALLER;
   swrun_running->caller_sp = (uint64_t)__builtin_dwarf_cfa();
-  swrun_suspend(SWRUN_CALLED);
+  if (!swrun_answer_at_once(swrun_running)) swrun_suspend(SWRUN_CALLED);
   while (swrun_running->wants_frames) {
     swrun_record_frames(swrun_running);
     swrun_suspend(SWRUN_CALLED);

@@ -38,6 +38,14 @@ type Header struct {
 // Frame is a call that is under way. It mirrors struct swrun_frame.
 type Frame struct{ PC, SP, FramePointer uint64 }
 
+// Answer is a request with no arguments, all that is written to the
+// trace before it, and its result. It mirrors struct swrun_answer.
+type Answer struct {
+	Name, Caller, CallerSP, Result uint64
+	Words                          uint64
+	Trace                          [11]uint64
+}
+
 // Event is why a context gave control back.
 type Event uint32
 

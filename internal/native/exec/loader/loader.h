@@ -61,6 +61,12 @@ struct swrun_frame {
   uint64_t pc, sp, frame_pointer;
 };
 
+// A request with no arguments, all that is written to the trace before it, and its result.
+struct swrun_answer {
+  uint64_t name, caller, caller_sp, result;
+  uint64_t words, trace[11];
+};
+
 // Used from Go.
 extern struct swrun_frame swrun_frames[SWRUN_FRAMES]; // of the context that was last asked for its frames
 extern int swrun_cpes_at_work;
@@ -69,6 +75,8 @@ void swrun_seed_entropy(uint64_t seed, uint64_t rank);
 int swrun_begin(const struct swrun_layout *layout);
 void swrun_prepare(struct swrun_context *context, uint64_t top, uint64_t function, const uint64_t args[6]);
 void swrun_resume(struct swrun_context *context, struct swrun_self *self, bool on_cpe);
+size_t swrun_resume_answering(struct swrun_context *context, struct swrun_self *self, uint64_t trace,
+                              const struct swrun_answer *answers, size_t count);
 uint64_t swrun_introduce(uint64_t self, uint64_t on_cpe, uint64_t main);
 void swrun_run(const char *path, int argc, char **argv);
 void swrun_finish(void);
@@ -96,6 +104,7 @@ void *swrun_allocate_aligned(size_t bytes, size_t alignment, uint64_t site);
 void swrun_find_libc(void);
 bool swrun_map_alias(uint64_t address);
 void swrun_catch_signals(void);
+bool swrun_answer_at_once(struct swrun_context *context);
 bool swrun_take_interrupt(struct swrun_context *context);
 void swrun_deliver_signals(void);
 void swrun_record_frames(struct swrun_context *context);

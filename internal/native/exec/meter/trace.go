@@ -93,8 +93,9 @@ func (p *Program) Attach(core *cg.Core) {
 
 // Discard drops the core's trace.
 func (p *Program) Discard(core *cg.Core) {
-	p.traceOf(core).erase(len(p.Written(core)))
-	p.Attach(core)
+	t := p.traceOf(core)
+	t.erase(int(p.cursor.next-t.start()) / wordBytes)
+	p.cursor.next = t.start()
 }
 
 // Written is what the core's code has written since Attach.

@@ -15,6 +15,7 @@ func (p *Process) follow(r *recording, key, state reuse.Key) (*recording, *lead)
 	loader.SetCPEsAtWork(1)
 	defer loader.SetCPEsAtWork(0)
 	p.contexts = p.contexts[:0]
+	cursor := p.Image.Symbol("swrun_trace")
 	var s stop
 	stored := int32(0)
 	p.Meter.Attach(core)
@@ -30,7 +31,13 @@ func (p *Process) follow(r *recording, key, state reuse.Key) (*recording, *lead)
 		}
 		c := &p.contexts[m.call]
 		c.Result, begun.self.Words = m.result, begun.fiber.self.Words
-		changed := p.execute(c, &begun.self, m, true)
+		changed := false
+		if m.answers == 0 {
+			changed = p.execute(c, &begun.self, m, true)
+		} else if given := c.ResumeAnswering(&begun.self, cursor, r.answers[m.answer:][:m.answers]); given > 0 {
+			i += given
+			m, key = &r.moves[i], r.moves[i-1].key
+		}
 		begun.fiber.self.Words = begun.self.Words
 
 		trace := p.Meter.Written(core)

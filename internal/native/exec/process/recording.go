@@ -20,7 +20,9 @@ type recording struct {
 	moves  []move
 	stops  []stop // one for each move
 	stores []store
-	trace  []byte // packed
+	// answers stands for the stops that are only questions, such as for a thread's number.
+	answers []loader.Answer
+	trace   []byte // packed
 
 	work    reuse.Key // by which the store has sighted it
 	outcome *cores.Outcome
@@ -42,7 +44,9 @@ type callStart struct {
 type move struct {
 	call   int32
 	stores int32 // how many have been made before it
-	result uint64
+	// answers counts the moves, from this one on, that have one, and answer is the index of the first.
+	answers, answer int32
+	result          uint64
 	// The word that it begins by updating atomically, if any.
 	update      uint64
 	updateBytes int64
@@ -57,6 +61,7 @@ type stop struct {
 	words                      int32
 	event                      loader.Event
 	changed, slackOpen         bool
+	_                          [6]byte // so that it is all words
 }
 
 type store struct{ address, value uint64 }
@@ -69,7 +74,7 @@ func (s *stop) read(c *loader.Context, words int, changed bool) {
 }
 
 func (s *stop) key(trace []uint64) reuse.Key {
-	key := reuse.Of(*s)
+	key := reuse.OfWords(unsafe.Slice((*uint64)(unsafe.Pointer(s)), unsafe.Sizeof(*s)/8))
 	if len(trace) > 0 {
 		key = key.Then(reuse.OfWords(trace))
 	}
@@ -78,14 +83,16 @@ func (s *stop) key(trace []uint64) reuse.Key {
 
 func (r *recording) bytes() int {
 	return len(r.starts)*int(unsafe.Sizeof(callStart{})) + len(r.moves)*int(unsafe.Sizeof(move{})+unsafe.Sizeof(stop{})) +
-		len(r.stores)*int(unsafe.Sizeof(store{}))
+		len(r.stores)*int(unsafe.Sizeof(store{})) + len(r.answers)*int(unsafe.Sizeof(loader.Answer{}))
 }
 
 // recorder makes a recording while the model runs.
 type recorder struct {
 	recording
-	key   reuse.Key
-	calls map[*loader.Context]int32
+	key reuse.Key
+	// question is the latest stop, if that could have an answer. Otherwise it has no name.
+	question loader.Answer
+	calls    map[*loader.Context]int32
 	// The trace is in words during the trial, and with packer after it.
 	words  []uint64
 	packer *reuse.Packer
@@ -97,6 +104,7 @@ func (p *Process) beginRecording(input reuse.Key, state launchState) {
 		*r = recorder{calls: map[*loader.Context]int32{}}
 	}
 	clear(r.calls)
+	r.answers, r.question = r.answers[:0], loader.Answer{}
 	r.starts, r.moves, r.stops, r.stores, r.words = r.starts[:0], r.moves[:0], r.stops[:0], r.stores[:0], r.words[:0]
 	r.key, r.packer, r.outcome = input, nil, (*cores.MPE)(p.Host).BeginOutcome(state.machine)
 	p.Meter.BeginJournal()
@@ -128,6 +136,7 @@ func (p *Process) noteMove(core *cg.Core, c *loader.Context, m move, changed boo
 	s.read(c, len(trace), changed)
 	r.key = r.key.Then(s.key(trace))
 	m.call, m.stores, m.key = r.calls[c], int32(len(r.stores)), r.key
+	r.noteAnswer(m, &s, trace)
 	r.moves, r.stops = append(r.moves, m), append(r.stops, s)
 	if r.packer == nil {
 		r.words = append(r.words, trace...)
@@ -139,6 +148,31 @@ func (p *Process) noteMove(core *cg.Core, c *loader.Context, m move, changed boo
 	r.packer.Add(trace)
 	if r.bytes()+r.packer.Bytes() > reuse.LargestOutcome {
 		p.dropRecording()
+	}
+}
+
+// noteAnswer comes before a move is added. The move before has an answer if
+// it was a question, and nothing but its result lies between the two.
+func (r *recorder) noteAnswer(m move, s *stop, trace []uint64) {
+	if last := len(r.moves) - 1; r.question.Name != 0 && r.moves[last].call == m.call &&
+		r.moves[last].stores == m.stores && m.updateBytes == 0 {
+		r.question.Result = m.result
+		r.moves[last].answers, r.moves[last].answer = 1, int32(len(r.answers))
+		r.answers = append(r.answers, r.question)
+	}
+	r.question.Name = 0
+	if s.args == (Args{}) && len(trace) <= len(r.question.Trace) && m.updateBytes == 0 {
+		r.question = loader.Answer{Name: s.name, Caller: s.caller, CallerSP: s.callerSP, Words: uint64(len(trace))}
+		copy(r.question.Trace[:], trace)
+	}
+}
+
+// joinAnswers lets each move give all the answers that follow on its own.
+func (r *recording) joinAnswers() {
+	for i := len(r.moves) - 2; i >= 0; i-- {
+		if m := &r.moves[i]; m.answers > 0 {
+			m.answers += r.moves[i+1].answers
+		}
 	}
 }
 
@@ -172,8 +206,9 @@ func (p *Process) endRecording(state launchState, fork reuse.Key) {
 	kept := &recording{
 		starts: slices.Clone(r.starts), moves: slices.Clone(r.moves), stops: slices.Clone(r.stops),
 		stores: slices.Clone(r.stores), trace: r.packer.Packed(), work: r.work, outcome: r.outcome, counts: counts,
-		joined: r.joined,
+		answers: slices.Clone(r.answers), joined: r.joined,
 	}
+	kept.joinAnswers()
 	r.packer = nil
 	p.Kept.Keep(state.all.Then(fork), kept, kept.bytes()+len(kept.trace)+kept.outcome.Bytes()+counts.Bytes())
 }

@@ -1,0 +1,34 @@
+//go:build linux && amd64
+
+// Answers that are known beforehand, so that a fiber need not switch back for them.
+#include <string.h>
+
+#include "loader.h"
+
+static const struct swrun_answer *next, *end;
+static uint64_t **cursor, *start; // of the trace
+
+size_t swrun_resume_answering(struct swrun_context *context, struct swrun_self *self, uint64_t trace,
+                              const struct swrun_answer *answers, size_t count) {
+  next = answers;
+  end = answers + count;
+  cursor = (uint64_t **)trace;
+  start = *cursor;
+  swrun_resume(context, self, true);
+  size_t given = next - answers;
+  next = end = NULL;
+  return given;
+}
+
+bool swrun_answer_at_once(struct swrun_context *context) {
+  if (next == end || context->slack_open || *cursor != start + next->words) return false;
+  uint64_t differs = (context->name ^ next->name) | (context->caller ^ next->caller) |
+                     (context->caller_sp ^ next->caller_sp);
+  for (int i = 0; i < 8; i++) differs |= ((const uint64_t *)context->args)[i];
+  for (uint64_t i = 0; i < next->words; i++) differs |= start[i] ^ next->trace[i];
+  if (differs) return false;
+  memset(start, 0, sizeof next->trace);
+  *cursor = start;
+  context->result = next++->result;
+  return true;
+}
