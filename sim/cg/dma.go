@@ -125,7 +125,7 @@ func (d *DMA) move(c *Core, others []*Core) {
 	default:
 		d.Main.Gather(packed)
 		for _, cpe := range others {
-			copy(cpe.LDM.Bytes(d.Local.Addr(), d.Local.Size), packed)
+			cpe.LDM.Receive(d.Local.Addr(), packed)
 		}
 	}
 }
@@ -142,6 +142,7 @@ func (d *DMA) deal(cpes []*Core) {
 			share.Scatter(packed)
 		} else {
 			share.Gather(packed)
+			cpe.LDM.Receive(d.Local.Addr(), packed)
 		}
 	}
 	if d.Put {

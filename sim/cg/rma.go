@@ -77,7 +77,7 @@ func (c *Core) carry(now engine.Time, size int64, source rmaEnd, destinations []
 	underWay := len(destinations)
 	for _, to := range destinations {
 		c.timeline.At(c.group.mesh.Deliver(message, to.cpe.ID, &entered), func(now engine.Time) {
-			copy(to.cpe.LDM.Bytes(to.addr, size), data)
+			to.cpe.LDM.Receive(to.addr, data)
 			to.cpe.land(to.claim, now)
 			underWay--
 			if underWay == 0 {

@@ -16,6 +16,10 @@ const (
 	HostOnlyCall Kind = "host-only-call"
 	Crash        Kind = "crash"
 	LDMLeak      Kind = "ldm-leak"
+
+	UnsetRead       Kind = "unset-read"
+	LostResult      Kind = "lost-result"
+	UnalignedVector Kind = "unaligned-vector"
 )
 
 // Kinds lists every kind.
@@ -23,6 +27,7 @@ func Kinds() []Kind {
 	return []Kind{
 		LDMOverflow, BadTransfer, OutOfBounds, TransferRace, DataRace,
 		StaleCache, Deadlock, HostOnlyCall, Crash, LDMLeak,
+		UnsetRead, LostResult, UnalignedVector,
 	}
 }
 
@@ -64,9 +69,15 @@ type Finding struct {
 	Cores int    `json:"cores"`
 	Notes []Note `json:"notes,omitempty"`
 	Fix   string `json:"fix,omitempty"`
+	// Continued says that the run went on, although others of its kind halt it.
+	Continued bool `json:"continued,omitempty"`
 }
 
 // Stops reports whether a finding of this kind ends the run, as a crash or a hang does on the chip.
 func (k Kind) Stops() bool {
-	return k != TransferRace && k != DataRace && k != StaleCache && k != LDMLeak
+	switch k {
+	case LDMOverflow, BadTransfer, OutOfBounds, Deadlock, HostOnlyCall, Crash:
+		return true
+	}
+	return false
 }

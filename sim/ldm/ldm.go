@@ -20,6 +20,8 @@ type Pad struct {
 	Grew func()
 	// View, if set, holds the bytes of all but the pushed blocks, for a front end that has its own.
 	View func(addr memory.Addr, size int64) []byte
+	// Received, if set, is told what other cores write to the pad.
+	Received func(addr memory.Addr, size int64)
 
 	size, cache int
 	bytes       []byte
@@ -39,6 +41,14 @@ func (p *Pad) Bytes(addr memory.Addr, size int64) []byte {
 		return p.View(addr, size)
 	}
 	return p.own(addr, size)
+}
+
+// Receive writes what another core has sent.
+func (p *Pad) Receive(addr memory.Addr, data []byte) {
+	copy(p.Bytes(addr, int64(len(data))), data)
+	if p.Received != nil {
+		p.Received(addr, int64(len(data)))
+	}
 }
 
 func (p *Pad) own(addr memory.Addr, size int64) []byte {

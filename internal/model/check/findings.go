@@ -15,6 +15,8 @@ type Problem struct {
 	Message string
 	Fix     string
 	Notes   []Note
+	// Warning says that it does not fail the run, and Continues that it does not halt it, whatever its kind.
+	Warning, Continues bool
 }
 
 // Note points at another party to a Problem.
@@ -84,6 +86,9 @@ func (m *Monitor) Findings() []finding.Finding {
 				seen[key{r.Kind, here, there}], seen[key{r.Kind, there, here}] = first, first
 				folded = append(folded, first)
 			}
+			if first.Warning && !r.Warning {
+				first.Problem = r.Problem
+			}
 			for _, c := range r.cores {
 				first.include(c)
 			}
@@ -93,16 +98,16 @@ func (m *Monitor) Findings() []finding.Finding {
 	for i, r := range folded {
 		findings[i] = m.finding(r)
 	}
-	return findings
+	return withoutEchoes(findings)
 }
 
 func (m *Monitor) finding(r *report) finding.Finding {
 	first := r.cores[0].subject
 	f := finding.Finding{
 		Kind: r.Kind, Severity: finding.Error, Message: r.Message, Fix: r.Fix,
-		Position: m.Locate(r.Site), CPE: first.ID, Group: first.Group, Cores: len(r.cores),
+		Position: m.Locate(r.Site), CPE: first.ID, Group: first.Group, Cores: len(r.cores), Continued: r.Continues,
 	}
-	if r.Kind == finding.LDMLeak || slices.Contains(m.setup.Allow, r.Kind) {
+	if r.Warning || r.Kind == finding.LDMLeak || slices.Contains(m.setup.Allow, r.Kind) {
 		f.Severity = finding.Warning
 	}
 	for _, note := range r.Notes {

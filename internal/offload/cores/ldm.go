@@ -2,6 +2,7 @@ package cores
 
 import (
 	"fmt"
+	"strconv"
 
 	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/memory"
@@ -24,8 +25,15 @@ func (c *CPE) Push(name string, size int64, site memory.Site) *memory.Allocation
 // Overflow stops the run, because a block does not fit in LDM.
 func (c *CPE) Overflow(name string, size int64, site memory.Site, fix string) {
 	pad := c.Sim().LDM
+	var arrays []check.Sized
+	for _, block := range pad.Blocks() {
+		if block.Site != 0 {
+			arrays = append(arrays,
+				check.Sized{Name: strconv.Quote(block.Name), Bytes: int64(len(block.Bytes)), Site: block.Site})
+		}
+	}
 	panic(check.Problem{
-		Kind: finding.LDMOverflow, Site: site, Fix: fix,
+		Kind: finding.LDMOverflow, Site: site, Fix: fix, Notes: check.Largest(arrays),
 		Message: fmt.Sprintf("%v asks for %d bytes of LDM for %q, but %d are free: %s",
 			c.Sim(), size, name, pad.Available(), pad.Budget()),
 	})

@@ -15,7 +15,7 @@ const NoSpeedup = "There is no speedup to give: "
 // Halted reports whether a finding stopped a run. It is for the record of one
 // execution, which does not hold a baseline's findings yet.
 func Halted(r *record.Record) bool {
-	return slices.ContainsFunc(r.Findings, func(f finding.Finding) bool { return f.Kind.Stops() })
+	return slices.ContainsFunc(r.Findings, func(f finding.Finding) bool { return f.Kind.Stops() && !f.Continued })
 }
 
 // Verdict is a record's Verified: whether all its checks passed, or nil if it has none.

@@ -132,8 +132,10 @@ func TestEachMistakeIsFoundAndItsTwinIsClean(t *testing.T) {
 }
 
 func TestEveryKindHasACase(t *testing.T) {
+	elsewhere := []finding.Kind{finding.UnsetRead, finding.LostResult, finding.UnalignedVector} // in package launch
 	for _, kind := range finding.Kinds() {
-		if !slices.ContainsFunc(mistakes, func(m mistake) bool { return m.kind == kind }) {
+		if !slices.Contains(elsewhere, kind) &&
+			!slices.ContainsFunc(mistakes, func(m mistake) bool { return m.kind == kind }) {
 			t.Errorf("no mistake is a %s", kind)
 		}
 	}

@@ -60,6 +60,7 @@ static void cancel_gpu_offload() {
 static void examine_file(void *, void *) {
   CpeCode code = find_cpe_code();
   examine_inputs(!code.certain.empty());
+  check_for_unset_values(code.possible);
   place_late_variables();
   admit_ldm_pointers();
   if (options.slave)
@@ -86,6 +87,7 @@ static void write_prologue(FILE *out) {
     write_guard(out, current_function_decl);
   }
   write_temporaries(out, current_function_decl);
+  write_frame(out, current_function_decl);
   target_prologue(out);
 }
 
@@ -132,6 +134,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *running) {
   register_vendor_language(plugin->base_name);
   register_trampolines(plugin->base_name);
   register_countings(plugin->base_name);
+  register_checks(plugin->base_name); // which must see the clauses as they were written
   register_firstprivate(plugin->base_name);
   register_device_variants();
   register_volatile(plugin->base_name);

@@ -78,6 +78,7 @@ void register_qualifiers(const char *plugin_name);
 
 // storage.cc
 void align_address(tree variable);
+HOST_WIDE_INT declared_alignment(tree variable);
 void move_to_ldm(tree variable, const std::string &section);
 void place_variables();
 void place_late_variables();
@@ -86,6 +87,11 @@ void write_placements();
 // ldm_pointers.cc
 void admit_ldm_pointers();
 void register_ldm_pointers();
+
+// checks/
+void check_for_unset_values(const Symbols &cpe_code);
+void write_frame(FILE *out, tree function);
+void register_checks(const char *plugin_name);
 
 // temporaries.cc
 void measure_temporaries(function *fn);

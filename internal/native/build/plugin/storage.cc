@@ -16,13 +16,23 @@ static int room_for_vectors(tree type) {
   return bytes <= 0 ? widest : std::min(widest, HOST_WIDE_INT_1 << floor_log2(bytes));
 }
 
+static const char *const alignment_attribute = "swrun alignment";
+
 void align_address(tree variable) {
   tree type = TREE_TYPE(variable);
   unsigned bits = std::max(options.address_align, room_for_vectors(type)) * BITS_PER_UNIT;
   if ((AGGREGATE_TYPE_P(type) || VECTOR_TYPE_P(type)) && !DECL_EXTERNAL(variable) && DECL_ALIGN(variable) < bits) {
+    int declared = std::max<int>(DECL_ALIGN_UNIT(variable), options.address_align);
+    add_attribute(variable, alignment_attribute, std::to_string(declared));
     SET_DECL_ALIGN(variable, bits);
     DECL_USER_ALIGN(variable) = true;
   }
+}
+
+// What the vendor's compiler would promise of a variable that we have aligned further. Others are as they are.
+HOST_WIDE_INT declared_alignment(tree variable) {
+  tree kept = lookup_attribute(alignment_attribute, DECL_ATTRIBUTES(variable));
+  return kept ? atoi(TREE_STRING_POINTER(TREE_VALUE(TREE_VALUE(kept)))) : HOST_WIDE_INT_MAX;
 }
 
 static void read_common_prefix(varpool_node *block) {

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "loader.h"
+#include "mistakes.h"
 
 // As in package layout.
 enum { WINDOW = 256 << 10, ID_SHIFT = 20, RANK_SHIFT = 27 };
@@ -15,6 +16,7 @@ static const uint64_t id_bits = 63;
 bool swrun_map_alias(uint64_t address) {
   uint64_t alias = address & -(uint64_t)WINDOW, own = alias ^ SWRUN_ALIAS_BIT;
   if (!swrun_holds(swrun_layout.ldm, own)) return false;
+  swrun_ldm_aliased = true;
   uint64_t id = own >> ID_SHIFT & id_bits;
   uint64_t theirs = (own & ~(id_bits << ID_SHIFT | id_bits << RANK_SHIFT)) | id << RANK_SHIFT;
   // With an old size of 0 this maps the pages again, and fails unless they are shared.

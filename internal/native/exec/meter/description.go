@@ -88,7 +88,8 @@ type describedAccess struct {
 	Offset, Size int64
 	Align        int64 // what a vector's address must be a multiple of, or 0
 	Write        bool
-	Repeats      int // how often a short loop comes back to the same bytes
+	OneObject    bool // it moves unevenly, but all its trips start from one pointer
+	Repeats      int  // how often a short loop comes back to the same bytes
 	finding.Position
 	Variable string
 }

@@ -60,6 +60,7 @@ func (t *trace) meterLoop(s *site, words []uint64) int {
 // coalesce prices a record, and adds to it the following ones in which every
 // stream carries on where it stopped, as over the rows of a sparse matrix.
 func (t *trace) coalesce(s *site, f *siteCost, words []uint64) (total pipeline.Work, used int) {
+	t.checkLoopBounds(s, f, words)
 	total = s.priceLoop(&f.SiteCost, words)
 	if t.program.audited {
 		t.auditLoop(s, words)
@@ -76,6 +77,7 @@ func (t *trace) coalesce(s *site, f *siteCost, words []uint64) (total pipeline.W
 		if t.program.audited {
 			t.auditLoop(s, next)
 		}
+		t.checkLoopBounds(s, f, next)
 		copy(words[s.words+trips*s.columns:], next[s.words:][:more*s.columns])
 		total.Add(f.Body.Trips(more))
 		trips, used = trips+more, used+1+s.words+more*s.columns

@@ -19,6 +19,9 @@ import (
 type Program struct {
 	// Prefetches, if set, says whether the MPE now prefetches as at -O3, however the code was built.
 	Prefetches func() bool
+	// Objects must be set before the first trace is drained.
+	Objects Objects
+	bounded []*bounds // those that remember an object
 
 	cursor *cursor
 	traces [1 + layout.MaxCPEs]*trace

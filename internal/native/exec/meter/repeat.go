@@ -55,6 +55,7 @@ func (t *trace) meterRounds(first *site, words []uint64, calls *profile.Calls) i
 			prefetched = prefetched || t.prefetches(r.site)
 		}
 	}
+	t.checkRounds(words, period, rounds)
 	total := t.bookRounds(int64(rounds), calls)
 	t.core.Counters = &t.unbooked
 	t.core.Prefetch(prefetched)

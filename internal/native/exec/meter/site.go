@@ -79,6 +79,8 @@ type access struct {
 	stage      int // a trip that is left early makes it if its reach is greater
 	inRow      bool
 	write      bool
+	oneObject  bool // all its trips start from one pointer
+	bounds     bounds
 }
 
 func (a access) isPlain() bool { return !a.inRow && a.maskWord == 0 }
@@ -154,7 +156,7 @@ func (p *Program) accessesOf(s *site, repeats bool) (accesses []access) {
 	for _, d := range s.Accesses {
 		a := operands[d.Operand]
 		a.offset, a.size, a.write, a.stage = uint64(d.Offset), d.Size, d.Write, s.nextExit(d.Op)
-		a.align = d.Align
+		a.align, a.oneObject = d.Align, d.OneObject
 		d.File = cmp.Or(d.File, s.File)
 		a.id = p.intern(place{d.Position, d.Variable, d.Align})
 		if arm := s.Ops[d.Op].Arm; arm != 0 {

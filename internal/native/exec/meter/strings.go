@@ -97,6 +97,9 @@ func (c call) pass(byWords, byBytes body, n int64, spans ...span) {
 		words = 0
 	}
 	for _, s := range spans {
+		if n > 0 {
+			c.checkEnds(s.id, s.write, s.host, s.host+uint64(n-1), 1)
+		}
 		if words > 0 {
 			c.stream(s.id, s.host, wordBytes, wordBytes, s.write)
 		}

@@ -211,6 +211,9 @@ func (t *trace) meterBlock(f *siteCost, words []uint64) {
 	}
 	for i := range f.accesses {
 		a := &f.accesses[i]
+		if host := words[a.word] + a.offset; !a.bounds.hold(host) {
+			t.checkStream(a, host, host)
+		}
 		if addr, ok := t.translate(words[a.word] + a.offset); ok { // touch, which is too long to be inlined
 			t.core.Access(a.id, addr, a.size, a.write)
 		} else {

@@ -113,6 +113,7 @@ func (f *Fiber) serve(c *loader.Context, s *stack) {
 			p.Meter.Attach(core)
 		}
 		f.resume(c)
+		p.collectMistakes()
 		if c.Event == loader.Signalled || c.Event == loader.Interrupted {
 			f.signalled(s)
 		}

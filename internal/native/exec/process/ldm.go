@@ -71,7 +71,7 @@ func (f *Fiber) openOwnLDM() error {
 	if p.ldm.staticBytes > 0 {
 		f.pad().Alloc("static data", int64(p.ldm.staticBytes), 0)
 	}
-	f.pad().View = f.ldmBytes
+	f.pad().View, f.pad().Received = f.ldmBytes, received
 	for _, part := range p.ldm.parts {
 		p.fillTLS(data.Start+part.offset, part.Area)
 	}
@@ -85,6 +85,10 @@ func (f *Fiber) openOwnLDM() error {
 		p.fillTLS(shared.Start, p.Image.TLS.Shared)
 	}
 	return nil
+}
+
+func received(addr memory.Addr, size int64) {
+	loader.Received(layout.Area{Start: uint64(addr - memory.LDM), Bytes: uint64(size)})
 }
 
 func (f *Fiber) ownCore() *cg.Core {

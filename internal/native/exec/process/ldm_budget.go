@@ -1,14 +1,12 @@
 package process
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/memory"
-	"github.com/swrun/swrun/internal/native/exec/image"
 	"github.com/swrun/swrun/sim/finding"
 	"github.com/swrun/swrun/sim/ldm"
 )
@@ -46,19 +44,10 @@ func (f *Fiber) checkStaticData() {
 
 // tooBig points at the largest of the variables at some thread-local offsets.
 func (p *Process) tooBig(among func(offset uint64) bool, fix, format string, args ...any) check.Problem {
-	const most = 5
-	variables := slices.DeleteFunc(slices.Clone(p.Image.TLS.Variables), func(v image.Variable) bool {
-		return !among(v.Start)
-	})
-	slices.SortStableFunc(variables, func(a, b image.Variable) int { return cmp.Compare(b.Bytes, a.Bytes) })
 	problem := check.Problem{Kind: finding.LDMOverflow, Message: fmt.Sprintf(format, args...), Fix: fix}
-	for _, v := range variables[:min(most, len(variables))] {
-		if site := declaredSite | memory.Site(v.Start); v.Bytes >= variables[0].Bytes/100 {
-			problem.Site = cmp.Or(problem.Site, site)
-			problem.Notes = append(problem.Notes, check.Note{
-				Site: site, Message: fmt.Sprintf("%q takes %d bytes", v.Name, v.Bytes),
-			})
-		}
+	problem.Notes = check.Largest(p.threadLocals(among))
+	if len(problem.Notes) > 0 {
+		problem.Site = problem.Notes[0].Site
 	}
 	return problem
 }

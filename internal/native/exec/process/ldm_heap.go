@@ -7,6 +7,7 @@ import (
 	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/native/exec/layout"
+	"github.com/swrun/swrun/internal/native/exec/loader"
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/finding"
 	"github.com/swrun/swrun/sim/ldm"
@@ -29,18 +30,21 @@ func (f *Fiber) AllocateLDM(size uint64, site memory.Site) uint64 {
 	}
 	if block == nil {
 		_, top := pad.Room()
+		_, arrays := f.stackNeeds(f.stacks[LDMStack])
 		f.failedAllocation = &check.Problem{
 			Kind: finding.LDMOverflow,
 			Message: fmt.Sprintf("%v uses the null pointer of an ldm_malloc that failed: it asked for %d bytes, "+
 				"but %d were free; %s, beside a stack of %d",
 				f.Core, size, f.roomInLDM(stackMargin), f.ldmBudget(), uint64(top-memory.LDM)-f.stackBottom()),
 			Fix:   "ask for less, free earlier blocks, or give the cache less; get_allocatable_size says what is free",
-			Notes: []check.Note{{Site: site, Message: "this allocation failed"}},
+			Notes: append([]check.Note{{Site: site, Message: "this allocation failed"}}, f.largestInLDM(arrays)...),
 		}
 		return 0
 	}
 	block.What, p.ldm.heapReach = "a block of the LDM heap", max(p.ldm.heapReach, f.heapTop())
-	return layout.LDMData(f.Rank).Start + uint64(block.Addr-memory.LDM)
+	fresh := areaIn(layout.LDMData(f.Rank), block)
+	loader.FillUnset(fresh)
+	return fresh.Start
 }
 
 func (f *Fiber) margin(bytes uint64) uint64 {

@@ -90,6 +90,7 @@ func free(f *Fiber, a *Args) uint64 {
 	f.forget(a[0], f.liveBlock(a[0]).bytes)
 	b := f.liveBlock(a[0]) // another core may have freed it meanwhile
 	f.Process.heapOf(b.Start).remove(b)
+	f.Process.Objects().blockFreed()
 	if b.Bytes >= dropBytes {
 		loader.Drop(wholePages(b.Area))
 	}

@@ -105,6 +105,8 @@ type Process struct {
 	stops    int // of fibers
 	standIn  *serial.StandIn
 	accounts accounts
+	mistakes mistakes
+	objects  *Objects
 	warnings []string
 	outcome  run.Outcome
 	refusal  error

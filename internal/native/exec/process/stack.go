@@ -188,11 +188,13 @@ func (s *stack) overflow(f *Fiber) check.Problem {
 			fix = "make the local arrays or the other LDM data smaller, or give the cache less; " +
 				"without bsub -b, stacks are in main memory"
 		}
+		needed, arrays := f.stackNeeds(s)
+		left := s.End() - s.floor(f)
 		return check.Problem{
 			Kind: finding.LDMOverflow,
-			Message: fmt.Sprintf("the stack of %v does not fit in the %d bytes that are left of its LDM: %s",
-				f.Core, s.End()-s.floor(f), f.ldmBudget()),
-			Fix: fix,
+			Message: fmt.Sprintf("the stack of %v needs at least %d bytes, and does not fit in the %d bytes "+
+				"that are left of its LDM: %s", f.Core, max(needed, left+1), left, f.ldmBudget()),
+			Fix: fix, Notes: f.largestInLDM(arrays),
 		}
 	case f == f.Process.mpe:
 		return check.Problem{

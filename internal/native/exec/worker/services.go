@@ -24,5 +24,6 @@ func startMeter(p *process.Process) error {
 	p.Serve("library.mode", func(_ *process.Fiber, a *process.Args) uint64 {
 		return program.LibraryMode(a[0], a[1], process.String(a[2]), process.String(a[3]))
 	})
+	program.Objects, p.Objects().Freed = p.Objects(), program.ForgetBounds
 	return nil
 }

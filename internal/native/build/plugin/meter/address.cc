@@ -38,6 +38,30 @@ bool add_term(Address &address, tree term, class loop *within) {
   return true;
 }
 
+bool may_store_pointers(class loop *loop) {
+  for (basic_block bb : blocks_of(loop))
+    for (gimple *stmt : statements_of(bb))
+      if (tree to = gimple_store_p(stmt) ? gimple_get_lhs(stmt) : NULL_TREE;
+          to && (POINTER_TYPE_P(TREE_TYPE(to)) || AGGREGATE_TYPE_P(TREE_TYPE(to))))
+        return true;
+  return false;
+}
+
+// Unoptimised code loads its pointers again and again.
+bool is_same_on_each_trip(tree pointer, class loop *loop) {
+  if (TREE_CODE(pointer) != SSA_NAME || expr_invariant_in_loop_p(loop, pointer))
+    return true;
+  gimple *def = SSA_NAME_DEF_STMT(pointer);
+  if (!POINTER_TYPE_P(TREE_TYPE(pointer)) || !gimple_assign_single_p(def) || gimple_has_volatile_ops(def))
+    return false;
+  ssa_op_iter operands;
+  tree operand;
+  FOR_EACH_SSA_TREE_OPERAND(operand, def, operands, SSA_OP_USE)
+    if (!is_same_on_each_trip(operand, loop))
+      return false;
+  return !gimple_vuse(def) || !may_store_pointers(loop);
+}
+
 } // namespace
 
 std::vector<Reference> references_of(gimple *stmt) {
@@ -58,6 +82,21 @@ std::vector<Reference> references_of(gimple *stmt) {
 bool is_private(tree ref) {
   tree object = get_base_address(ref);
   return DECL_P(object) && !is_global_var(object) && !TREE_ADDRESSABLE(object);
+}
+
+// The pointer to which its subscripts are added, or null if it names a variable.
+tree root_pointer(tree ref) {
+  tree base = get_base_address(ref), pointer = TREE_CODE(base) == MEM_REF ? TREE_OPERAND(base, 0) : NULL_TREE;
+  while (pointer && TREE_CODE(pointer) == SSA_NAME && is_gimple_assign(SSA_NAME_DEF_STMT(pointer)) &&
+         gimple_assign_rhs_code(SSA_NAME_DEF_STMT(pointer)) == POINTER_PLUS_EXPR)
+    pointer = gimple_assign_rhs1(SSA_NAME_DEF_STMT(pointer));
+  return pointer;
+}
+
+// Whether all the trips of a loop reach it from the same pointer.
+bool stays_in_one_object(tree ref, class loop *within) {
+  tree pointer = root_pointer(ref);
+  return within && (!pointer || (!integer_zerop(pointer) && is_same_on_each_trip(pointer, within)));
 }
 
 Address address_of(tree ref, class loop *within) {

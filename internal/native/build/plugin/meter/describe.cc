@@ -49,7 +49,8 @@ Json Body::describe(const char *kind, location_t where, class loop *within) cons
     operand_list.push_back(describe_operand(operand));
   for (const Access &access : accesses)
     if (access.operand >= 0)
-      access_list.push_back(describe_access(access, users_line(where).file));
+      access_list.push_back(describe_access(access, users_line(where).file)
+                                .flag("oneObject", !access.address.step && stays_in_one_object(access.ref, loop)));
   return site_at(kind, where, within)
       .number("effort", effort())
       .list("ops", describe_ops())

@@ -92,6 +92,8 @@ std::vector<Reference> references_of(gimple *stmt);
 Address address_of(tree ref, class loop *within);
 Address start_of(const Address &inner, class loop *within);
 bool is_private(tree ref);
+tree root_pointer(tree ref);
+bool stays_in_one_object(tree ref, class loop *within);
 bool trips_apart(const Address &from, const Address &to, HOST_WIDE_INT *trips);
 
 // instructions.cc: the chip's instructions for an assignment, as a dependent chain.
@@ -196,6 +198,7 @@ enum RuntimeDecl {
 };
 tree description_of(const std::string &site);
 tree runtime_decl(RuntimeDecl which); // a variable or function of the glue
+tree description_of(const std::string &site);
 class Tracer {
 public:
   static void register_roots(const char *plugin_name);
@@ -241,6 +244,7 @@ void plan_entry(Plan &plan, class loop *loop);
 bool plan_poll(Plan &plan, class loop *loop);
 void plan_spin(Plan &plan, class loop *loop);
 void plan_block(Plan &plan, basic_block bb);
+void plan_checks(Plan &plan);
 void plan_ordered(Plan &plan, gimple *stmt, bool polled);
 void plan_routine(Plan &plan, gimple *stmt);
 void plan_library_call(Plan &plan, gcall *call);

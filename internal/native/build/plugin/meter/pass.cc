@@ -18,6 +18,7 @@ Plan plan_function(function *fn) {
   FOR_EACH_BB_FN(bb, fn)
     if (!plan.streamed.count(bb))
       plan_block(plan, bb);
+  plan_checks(plan);
   return plan;
 }
 
