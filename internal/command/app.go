@@ -83,6 +83,9 @@ func (a App) root() *cobra.Command {
 	root.SetFlagErrorFunc(explainFlag)
 	root.AddCommand(a.listCommand(), a.runCommand(), a.amdahlCommand(), a.adviseCommand(),
 		a.sweepCommand(), a.injectCommand(), reportCommand(), compareCommand(), chipCommand())
+	if a.Compiled != nil {
+		root.AddCommand(a.debugCommand())
+	}
 	root.AddCommand(a.Commands...)
 	return root
 }

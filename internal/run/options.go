@@ -61,6 +61,9 @@ type Options struct {
 	FromSource bool
 	// WholeTeams names the regions that a baseline must run with all their threads, as an earlier one has found.
 	WholeTeams []string
+	// Debug runs the program under gdb, which starts with DebugCommands.
+	Debug         bool
+	DebugCommands []string
 	// BaselineProgram is a program or source file that stands for the target in the baseline.
 	BaselineProgram string
 	// Ranks is the number of MPI processes. With 0 it is 1, or as many as the user's mpiexec has started.

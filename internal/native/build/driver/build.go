@@ -27,6 +27,8 @@ type Sources struct {
 	Host  []string
 	Slave []string // those for CPEs alone; with any, the vendor's rules apply
 	Chip  string
+	// Unoptimised keeps every line and variable, for a debugger.
+	Unoptimised bool
 }
 
 // SourceFlags is what Build gives the compiler.
@@ -50,8 +52,12 @@ func (d Driver) Build(ctx context.Context, s Sources) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	options := strings.Fields(SourceFlags)
+	if s.Unoptimised {
+		options = append(options, "-O0")
+	}
 	inv, err := d.newInvocation(ctx, commandLine{
-		options: strings.Fields(SourceFlags), vendor: vendor{enabled: len(s.Slave) > 0, simd: true, chip: s.Chip},
+		options: options, vendor: vendor{enabled: len(s.Slave) > 0, simd: true, chip: s.Chip},
 		offersMPI: true,
 	})
 	if err != nil {
@@ -59,7 +65,7 @@ func (d Driver) Build(ctx context.Context, s Sources) (string, error) {
 	}
 	defer inv.close()
 	setting := []string{inv.kit.dir, executableStamp(d.Self), d.Dir, s.Chip, digest(s.Slave...)}
-	key := digest(slices.Concat(setting, mapped(buildVariables, os.Getenv), s.Host)...)
+	key := digest(slices.Concat(setting, options, mapped(buildVariables, os.Getenv), s.Host)...)
 	home, err := d.cacheEntry("programs", key)
 	if err != nil {
 		return "", err

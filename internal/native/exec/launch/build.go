@@ -17,7 +17,7 @@ import (
 // the target for every role, so that its mistakes show before any run.
 func (p *program) link(ctx context.Context, o run.Options, role run.Role) (string, error) {
 	chip := o.Machine().Chip.Name
-	path, err := p.buildOnce(ctx, driver.Sources{Host: p.operands, Slave: o.Slave, Chip: chip})
+	path, err := p.buildOnce(ctx, driver.Sources{Host: p.operands, Slave: o.Slave, Chip: chip, Unoptimised: o.Debug})
 	if err != nil || !role.Baseline || o.BaselineProgram == "" {
 		return path, err
 	}

@@ -52,6 +52,10 @@ func findsEach(t *testing.T, file string, build string, cases map[string]expecte
 				marked := regexp.MustCompile(`(//|!) (\w+ )?` + name + `( \w+)?$`)
 				line := 1 + slices.IndexFunc(strings.Split(string(text), "\n"), marked.MatchString)
 				r, rec := nativetest.Simulate(t, dir, "run", "./p", "--", name)
+				// A store past a local may damage what lies beside it.
+				rec.Findings = slices.DeleteFunc(rec.Findings, func(f finding.Finding) bool {
+					return f.Kind == finding.Crash && want.kind == finding.OutOfBounds
+				})
 				if len(rec.Findings) != 1 || !want.is(rec.Findings[0], line) {
 					t.Errorf("%s: want %v at line %d, got %+v", name, want, line, rec.Findings)
 				}

@@ -130,6 +130,9 @@ func (p *program) start(ctx context.Context, order worker.Order) (worker.Result,
 	if order.Role.IsMain() {
 		start, out, errs = runMain, p.out, p.errs
 	}
+	if order.Options.Debug {
+		start = runInDebugger
+	}
 	if !order.Role.Paired || order.Role.Extra {
 		return start(ctx, order, p.input, out, errs)
 	}

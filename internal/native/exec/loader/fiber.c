@@ -8,6 +8,7 @@
 #include <unwind.h>
 
 #include "loader.h"
+#include "mistakes.h"
 
 __thread struct swrun_context *swrun_running;
 __thread struct swrun_context *swrun_parked;
@@ -115,6 +116,7 @@ uint64_t swrun_request(const char *name, const uint64_t args[8]) {
   swrun_running->caller_sp = (uint64_t)__builtin_dwarf_cfa();
   if (!swrun_answer_at_once(swrun_running)) swrun_suspend(SWRUN_CALLED);
   while (swrun_running->wants_frames) {
+    if (swrun_finding[0]) swrun_stop_at_finding();
     swrun_record_frames(swrun_running);
     swrun_suspend(SWRUN_CALLED);
   }

@@ -51,17 +51,15 @@ void swrun_fill_unset(uint64_t description, uint64_t start, uint64_t bytes) {
   else fill((uint32_t *)start, count);
 }
 
-// Gives a new entry of the log, unless that core has made that mistake since the log was last emptied.
+// Gives a new entry of the log, unless that core has made that mistake in this turn.
 static struct swrun_mistake *add(uint64_t description, int64_t rank) {
-  for (int i = 0; i < swrun_mistake_count; i++)
-    if (swrun_mistakes[i].description == description && swrun_mistakes[i].rank == rank) return NULL;
+  for (int i = swrun_mistake_count - 1; i >= 0 && swrun_mistakes[i].rank == rank; i--)
+    if (swrun_mistakes[i].description == description) return NULL;
   if (swrun_mistake_count == SWRUN_MOST_MISTAKES) return NULL;
   swrun_stop_at_mistake(description);
   swrun_mistakes[swrun_mistake_count] = (struct swrun_mistake){.description = description, .rank = rank};
   return &swrun_mistakes[swrun_mistake_count++];
 }
-
-__attribute__((noipa)) void swrun_stop_at_mistake(uint64_t description) { (void)description; }
 
 static uint64_t origin_of(uint64_t address) {
   const struct swrun_fresh *latest = &(struct swrun_fresh){0};

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { SWRUN_MOST_MISTAKES = 256, SWRUN_LDM_WORDS = 64 << 10 };
+enum { SWRUN_MOST_MISTAKES = 4096, SWRUN_LDM_WORDS = 64 << 10 };
 
 struct swrun_mistake {
   uint64_t description;
@@ -29,7 +29,10 @@ extern bool swrun_ldm_aliased;
 
 void swrun_fill_unset(uint64_t description, uint64_t start, uint64_t bytes);
 
-// A debugger stops in this.
+// A debugger reads these, and stops in the functions.
+enum { SWRUN_PLACES = 1025, SWRUN_PLACE_BYTES = 256, SWRUN_FINDING_BYTES = 4096 };
+extern char swrun_places[SWRUN_PLACES][SWRUN_PLACE_BYTES], swrun_finding[SWRUN_FINDING_BYTES];
 void swrun_stop_at_mistake(uint64_t description);
+void swrun_stop_at_finding(void);
 
 #endif

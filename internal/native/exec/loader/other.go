@@ -61,3 +61,6 @@ func TakeMistakes() []Mistake { return nil }
 func FillUnset(layout.Area)   {}
 func Received(layout.Area)    {}
 func StackGrowth() Growth     { return Growth{} }
+
+func ShowPlace(int, string)               {}
+func ShowFinding(string, *Context, *Self) {}

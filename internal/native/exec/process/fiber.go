@@ -114,6 +114,9 @@ func (f *Fiber) serve(c *loader.Context, s *stack) {
 		}
 		f.resume(c)
 		p.collectMistakes()
+		if p.Options.Debug {
+			f.showPlace()
+		}
 		if c.Event == loader.Signalled || c.Event == loader.Interrupted {
 			f.signalled(s)
 		}
@@ -123,6 +126,7 @@ func (f *Fiber) serve(c *loader.Context, s *stack) {
 			p.Meter.Drain(core, &f.calls)
 		}
 		p.reportProgress()
+		p.showFinding()
 		if c.Event != loader.Called || c.Name != p.drainName {
 			p.Machine.SettleCaches()
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/swrun/swrun/internal/native/exec/layout"
 	"github.com/swrun/swrun/internal/native/exec/loader"
 	"github.com/swrun/swrun/mem"
+	"github.com/swrun/swrun/sim/finding"
 )
 
 // callChain is the calls on a stack and their locals, placed from the stack's end.
@@ -94,7 +95,11 @@ func (f *Fiber) knownChain(s *stack) *callChain {
 
 func (f *Fiber) unwind(s *stack) *callChain {
 	const addressBytes = 8
-	f.frames()
+	if f.Rank == finding.MPE { // which is no part of a recorded launch
+		f.context.Frames(&f.self)
+	} else {
+		f.frames()
+	}
 	chain, frames := &callChain{}, loader.LastFrames()
 	for i, frame := range frames[:len(frames)-1] {
 		if !layout.Image().Holds(frame.PC) || !s.Holds(frame.SP-addressBytes) {

@@ -52,7 +52,7 @@ func (o *Objects) blockFreed() {
 func (o *Objects) Around(core *cg.Core, addr uint64) (object layout.Area, checked bool) {
 	p := o.process
 	if h := p.heapOf(addr); h.slabs.Holds(addr) {
-		return h.smallAround(addr, !core.IsMPE())
+		return h.smallAround(addr, !core.IsMPE() && p.lead == nil)
 	}
 	recent := &o.recent[(addr>>6)*0x9e3779b97f4a7c15>>(64-recentObjectBits)]
 	if recent.version == o.version && recent.Holds(addr) {
@@ -82,8 +82,8 @@ func (o *Objects) Around(core *cg.Core, addr uint64) (object layout.Area, checke
 	return object, checked
 }
 
-// smallAround gives a block's exact size only if asked. The MPE's trace may be older than the
-// block that is there now, for it frees and allocates small ones with no word to the simulator.
+// smallAround gives a block's exact size only if asked. The MPE's trace may be older than the block that is
+// there now, for it frees small ones with no word to the simulator. So may that of a CPE that ran ahead.
 func (h *heap) smallAround(addr uint64, exact bool) (block layout.Area, checked bool) {
 	slab := (addr - h.slabs.Start) / loader.SlabBytes
 	if slab >= uint64(len(h.pitches)) {

@@ -113,8 +113,9 @@ type Process struct {
 
 	unrepeatable []string
 
-	exitPending bool // the program's exit handlers have still to run
-	dropsOutput bool // it has asked for its buffered output to be dropped
+	findingShown bool // to a debugger
+	exitPending  bool // the program's exit handlers have still to run
+	dropsOutput  bool // it has asked for its buffered output to be dropped
 }
 
 // Service adds its handlers to a process. It is called once the program is in
@@ -220,6 +221,7 @@ func (p *Process) Run(args []string) (run.Outcome, error) {
 	if p.Host == nil { // the runtime itself did not fit
 		return run.Outcome{}, fmt.Errorf("cannot start: %s", p.Machine.Findings()[0].Message)
 	}
+	p.showFinding()
 	return p.outcome, cmp.Or(err, p.refusal)
 }
 

@@ -110,15 +110,16 @@ Json describe_check(const char *kind, const Check &check) {
       .list("origin", {describe_origin(object, declared, UNKNOWN_LOCATION)});
 }
 
-// It reports the offset of the access's first byte if that is outside, and otherwise of its last.
+// It reports the offset of the access's first byte if that is before the start, and otherwise of its last.
 void compare(Tracer &tracer, const Check &check, const Json &description, tree offset, tree bytes) {
   offset = tracer.value(sizetype, offset);
   tree size = fold_convert(sizetype, check.size), end = size_binop(PLUS_EXPR, offset, size);
   tree beyond = fold_build2(MAX_EXPR, sizetype, offset, end);
   bytes = tracer.value(sizetype, bytes);
   tracer.when(GT_EXPR, tracer.value(sizetype, beyond), bytes, [&] {
-    tree last = size_binop(MINUS_EXPR, end, size_one_node);
-    call(tracer, mistake, description, fold_build2(MAX_EXPR, sizetype, offset, last), bytes);
+    tree onward = fold_build2(LE_EXPR, boolean_type_node, offset, size_int(HOST_WIDE_INT_MAX));
+    tree rest = size_binop(MULT_EXPR, fold_convert(sizetype, onward), size_binop(MINUS_EXPR, size, size_one_node));
+    call(tracer, mistake, description, size_binop(PLUS_EXPR, offset, rest), bytes);
   });
 }
 

@@ -119,7 +119,8 @@ std::string name_of_block(tree pointer) {
   imm_use_iterator uses;
   use_operand_p use;
   FOR_EACH_IMM_USE_FAST(use, uses, pointer)
-    if (gimple *user = USE_STMT(use); gimple_assign_single_p(user) && gimple_assign_rhs1(user) == pointer)
+    if (gimple *user = USE_STMT(use); gimple_assign_single_p(user) && gimple_assign_rhs1(user) == pointer &&
+                                      !meter::variable_name(gimple_assign_lhs(user)).empty())
       return meter::variable_name(gimple_assign_lhs(user));
   std::string name = plain_name(SSA_NAME_IDENTIFIER(pointer));
   return name == "D" ? "" : name;

@@ -66,6 +66,26 @@ void mark_uses(tree unset, tree variable) {
     add_attribute(variable, reported_attribute, "");
 }
 
+// The optimiser will take an array's descriptor apart, so the pointer to its memory is named after it now.
+void name_block(gimple *stmt) {
+  tree pointer = gimple_call_builtin_p(stmt, BUILT_IN_MALLOC) ? gimple_call_lhs(stmt) : NULL_TREE;
+  if (!pointer || TREE_CODE(pointer) != SSA_NAME || SSA_NAME_VAR(pointer))
+    return;
+  imm_use_iterator uses;
+  use_operand_p use;
+  std::string name;
+  for (tree copy = pointer; copy && name.empty();) {
+    tree value = std::exchange(copy, NULL_TREE);
+    FOR_EACH_IMM_USE_FAST(use, uses, value)
+      if (gimple *user = USE_STMT(use); gimple_assign_ssa_name_copy_p(user))
+        copy = gimple_assign_lhs(user);
+      else if (gimple_assign_single_p(user) && gimple_assign_rhs1(user) == value)
+        name = meter::variable_name(gimple_assign_lhs(user));
+  }
+  if (!name.empty())
+    SET_SSA_NAME_VAR_OR_IDENTIFIER(pointer, get_identifier(name.c_str()));
+}
+
 const pass_data never_set_data = {
     GIMPLE_PASS, "swrun_never_set", OPTGROUP_NONE, TV_PLUGIN_RUN, PROP_cfg | PROP_ssa, 0, 0, 0, 0};
 
@@ -81,6 +101,7 @@ struct NeverSet : gimple_opt_pass {
     FOR_EACH_SSA_NAME(i, value, fn)
       if (tree variable = unset_variable(value); variable && !is_reported_early(variable))
         mark_uses(value, variable);
+    for_each_statement(name_block);
     return 0;
   }
 };
