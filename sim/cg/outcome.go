@@ -236,4 +236,5 @@ func (h *caches) dropRanges(written []memory.Footprint) {
 		h.l1.DropRange(f.Addr, f.End())
 		h.l2.DropRange(f.Addr, f.End())
 	}
+	h.overlap = overlap{}
 }

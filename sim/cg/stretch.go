@@ -2,6 +2,7 @@ package cg
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/swrun/swrun/internal/model/cache"
 	"github.com/swrun/swrun/internal/model/engine"
@@ -17,7 +18,9 @@ type Stretch struct {
 // cachesState is all of a caches that lasts from one loop to the next.
 type cachesState struct {
 	lines []uint32
-	key   reuse.Key
+	// others is the struct itself, so that a new number in it is part of the state unasked.
+	others caches
+	key    reuse.Key
 }
 
 // stretches is the machine's part in reusing them.
@@ -27,7 +30,7 @@ type stretches struct {
 	scratch []uint32
 }
 
-func (h *caches) all() [2]*cache.Cache { return [...]*cache.Cache{h.l1, h.l2} }
+func (h *caches) all() [3]*cache.Cache { return [...]*cache.Cache{h.l1, h.l2, h.tlb} }
 
 // state writes its lines over those given.
 func (h *caches) state(lines []uint32) cachesState {
@@ -37,10 +40,15 @@ func (h *caches) state(lines []uint32) cachesState {
 			lines = c.AppendState(lines)
 		}
 	}
-	return cachesState{lines: lines, key: reuse.OfWords(lines)}
+	if !h.prefetching {
+		h.slack = 0 // which would grow for ever, and is not read before it is set
+	}
+	others := unsafe.Slice((*uint64)(unsafe.Pointer(h)), unsafe.Sizeof(*h)/8)
+	return cachesState{lines: lines, others: *h, key: reuse.OfWords(lines).Then(reuse.OfWords(others))}
 }
 
 func (h *caches) setState(s *cachesState) {
+	*h = s.others
 	lines := s.lines
 	for _, c := range h.all() {
 		if c != nil {
