@@ -38,24 +38,6 @@ func StackLimit() uint64                                     { return 0 }
 func Call(uint64, ...uint64) uint64                          { return 0 }
 func Symbol(string) uint64                                   { return 0 }
 func LastFrames() []Frame                                    { return nil }
-func Main(string, []string) (uint64, []uint64)               { return 0, nil }
-func ExitHandlers() uint64                                   { return 0 }
-func Introduce(_, _, _ uint64) uint64                        { return 0 }
-func (*Context) Prepare(_, _ uint64, _ [6]uint64)            {}
-func (*Context) Resume(*Self, bool)                          {}
-func SetCPEsAtWork(int)                                      {}
-func Open(layout.Area) error                                 { return Supported() }
-func OpenShared(layout.Area) error                           { return Supported() }
-func Close(layout.Area)                                      {}
-func Drop(layout.Area)                                       {}
-func SetCalendar(uint64)                                     {}
-func SeedEntropy(uint64, int)                                {}
-func BufferLines()                                           {}
-func Flush(bool)                                             {}
-func StackLimit() uint64                                     { return 0 }
-func Call(uint64, ...uint64) uint64                          { return 0 }
-func Symbol(string) uint64                                   { return 0 }
-func LastFrames() []Frame                                    { return nil }
 
 func TakeMistakes() []Mistake { return nil }
 func FillUnset(layout.Area)   {}
