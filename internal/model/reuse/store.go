@@ -45,11 +45,15 @@ func Find[T any](s *Store, key Key) *T {
 	return outcome
 }
 
-// Keep adds an outcome, if there is room. A full store keeps what it has, for a time step that is
-// larger than the store would otherwise push out each part just before it is needed.
+// Keep adds or replaces an outcome, if there is room. A full store keeps what it has, for a time step
+// that is larger than the store would otherwise push out each part just before it is needed.
 func (s *Store) Keep(key Key, outcome any, bytes int) {
 	bytes += entryBytes
-	if s.entries[key] != nil || bytes > LargestOutcome {
+	if old := s.entries[key]; old != nil {
+		s.bytes -= old.bytes
+		delete(s.entries, key)
+	}
+	if bytes > LargestOutcome {
 		return
 	}
 	if s.bytes+bytes > MostBytes {
@@ -129,6 +133,12 @@ func (s *Store) Saved(cost time.Duration) { s.debt = max(s.debt-max(cost, 0), 0)
 type Effect interface {
 	Apply()
 	// Bytes is about how much memory it takes.
+	Bytes() int
+}
+
+// Condition is something that must hold for an outcome to be applied, and that no key names.
+type Condition interface {
+	Holds() bool
 	Bytes() int
 }
 

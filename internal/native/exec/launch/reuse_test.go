@@ -75,6 +75,18 @@ func TestReuseFindsARaceThatFirstComesAtStep3000(t *testing.T) {
 	}
 }
 
+func TestReuseFindsMistakesThatLeaveTheTraceAsItWas(t *testing.T) {
+	r := withAndWithoutReuse(t, t.TempDir(), "run", "--cpes", "4", linked(t, "late_mistakes.c"))
+	for _, variable := range []string{"large", "small", "serial", "scale"} {
+		if !regexp.MustCompile(`(loads from|stores to|uses) .*"` + variable + `"`).MatchString(r.Stderr) {
+			t.Errorf("no finding names %q: %v", variable, r.Result)
+		}
+	}
+	if r.launches < 40 || r.words == 0 {
+		t.Errorf("reused %d launches and %d words", r.launches, r.words)
+	}
+}
+
 func TestReuseChangesNothingInTheExamples(t *testing.T) {
 	const examples = "../../../../examples"
 	var sources []string

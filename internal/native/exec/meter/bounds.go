@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/model/reuse"
 	"github.com/swrun/swrun/internal/native/exec/layout"
 	"github.com/swrun/swrun/sim/cg"
 )
@@ -15,6 +16,9 @@ type Objects interface {
 	Around(core *cg.Core, addr uint64) (object layout.Area, checked bool)
 	// Overrun is told of an access that was meant for an object, but reached that address outside it.
 	Overrun(core *cg.Core, site memory.Site, write bool, object layout.Area, addr uint64)
+	// The notes of some work say whether the objects that it was in are still as they were.
+	BeginNotes()
+	EndNotes() reuse.Condition
 }
 
 // bounds is the addresses at which an access may start, in the object where it last was.

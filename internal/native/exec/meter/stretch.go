@@ -37,6 +37,7 @@ type stretch struct {
 	machine *cg.Stretch
 	charges cg.Charges
 	counts  journal
+	objects reuse.Condition
 	calls   profile.Calls // at its end
 	// limit is that of the next trace, if the stretch has been the whole of a full one.
 	limit uint64
@@ -103,6 +104,9 @@ func (t *trace) guess(words []uint64, calls *profile.Calls) guess {
 	if g.outcome != nil && g.outcome.counts.hasEarlyRun() {
 		return guess{}
 	}
+	if g.outcome != nil && !g.outcome.objects.Holds() {
+		g.outcome = nil
+	}
 	return g
 }
 
@@ -154,15 +158,17 @@ func (t *trace) record(words []uint64, g guess, calls *profile.Calls) (rest []ui
 	p, m, s := t.program, t.core.Machine(), &stretch{}
 	m.SettleCaches()
 	p.BeginJournal()
+	p.Objects.BeginNotes()
 	p.charges, p.watched = &s.charges, map[*cg.Counters]bool{}
 	s.machine = m.RecordStretch(func() { rest = t.meterAfresh(words, calls) })
-	s.counts, p.charges = p.endJournal(), nil
+	s.counts, s.objects, p.charges = p.endJournal(), p.Objects.EndNotes(), nil
 	if len(words)-len(rest) != g.words || !s.counts.isWhole() {
 		return rest
 	}
 	s.charges.End()
 	s.calls.Set(calls)
-	p.kept.Keep(g.work.Then(g.state), s, s.machine.Bytes()+s.charges.Bytes()+s.counts.Bytes()+s.calls.Bytes())
+	bytes := s.machine.Bytes() + s.charges.Bytes() + s.counts.Bytes() + s.calls.Bytes() + s.objects.Bytes()
+	p.kept.Keep(g.work.Then(g.state), s, bytes)
 	return rest
 }
 

@@ -83,6 +83,7 @@ func (f *Fiber) OpenKernel(name string, at finding.Position) {
 		a.opened = f.Core.Now()
 	}
 	a.inKernel, a.kernel = true, name
+	f.Process.Objects().Freed() // the MPE's small blocks and frames change unseen
 	if !a.paused && !a.enclosed {
 		a.trips = f.trips()
 		a.call = a.ledger.Open(ledger.Part{Name: name}, func() finding.Position { return at })

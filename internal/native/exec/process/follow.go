@@ -43,14 +43,17 @@ func (p *Process) follow(r *recording, key, state reuse.Key) (*recording, *lead)
 		trace := p.Meter.Written(core)
 		s.read(c, len(trace), changed)
 		key = key.Then(s.key(trace))
+		next, logged := r, loader.TakeMistakes()
 		if key != m.key {
-			other := reuse.Find[recording](p.Kept, state.Then(key))
-			if other == nil {
-				defer p.Meter.Discard(core)
-				return nil, p.newLead(r, i, key, slices.Clone(trace), changed)
-			}
-			r = other
+			next = p.findRecording(state.Then(key))
 		}
+		if next == nil || len(logged) > 0 && slices.ContainsFunc(logged, p.isNewMistake) {
+			l := p.newLead(r, i)
+			l.key, l.words, l.changed, l.mistakes = key, slices.Clone(trace), changed, slices.Clone(logged)
+			p.Meter.Discard(core)
+			return nil, l
+		}
+		r = next
 		p.Meter.Discard(core)
 	}
 	return r, nil
@@ -66,16 +69,16 @@ type lead struct {
 	calls map[*loader.Context]int32
 
 	// Of the last move.
-	key     reuse.Key
-	words   []uint64
-	changed bool
+	key      reuse.Key
+	words    []uint64
+	changed  bool
+	mistakes []loader.Mistake
 }
 
-func (p *Process) newLead(r *recording, last int, key reuse.Key, words []uint64, changed bool) *lead {
+func (p *Process) newLead(r *recording, last int) *lead {
 	l := &lead{
 		recording: r, last: last, trace: reuse.NewUnpacker(p.Sites(), r.trace),
 		final: make([]int, len(p.contexts)), calls: map[*loader.Context]int32{},
-		key: key, words: words, changed: changed,
 	}
 	for i, m := range r.moves[:last+1] {
 		l.final[m.call] = i
@@ -110,6 +113,8 @@ func (p *Process) catchUp(f *Fiber, c *loader.Context) (changed bool) {
 	}
 	copy(p.Meter.Rewrite(f.Core, len(l.words), l.changed), l.words)
 	p.lead, p.followed = nil, l.recording
+	p.Objects().Freed() // small blocks may have changed while the model was behind
+	p.reportMistakes(l.mistakes)
 	return l.changed
 }
 

@@ -123,6 +123,7 @@ func resize(f *Fiber, a *Args) uint64 {
 }
 
 func forgetBlock(f *Fiber, a *Args) uint64 {
+	f.Process.Objects().Freed()
 	f.forget(a[0], a[1])
 	return 0
 }

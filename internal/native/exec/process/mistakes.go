@@ -74,12 +74,22 @@ func readOrigin(description uint64) (o origin) {
 }
 
 // collectMistakes reports what the program's own checks have logged. What follows from an injected fault is no mistake.
-func (p *Process) collectMistakes() {
-	for _, logged := range loader.TakeMistakes() {
-		core := p.Machine.MPE
-		if logged.Rank != finding.MPE {
-			core = p.CPE(int(logged.Rank)).ownCore()
-		}
+func (p *Process) collectMistakes() { p.reportMistakes(loader.TakeMistakes()) }
+
+func (p *Process) coreOf(logged loader.Mistake) *cg.Core {
+	if logged.Rank == finding.MPE {
+		return p.Machine.MPE
+	}
+	return p.CPE(int(logged.Rank)).ownCore()
+}
+
+func (p *Process) isNewMistake(logged loader.Mistake) bool {
+	return !p.mistakes.seen[coreAt{p.coreOf(logged), logged.Description}]
+}
+
+func (p *Process) reportMistakes(mistakes []loader.Mistake) {
+	for _, logged := range mistakes {
+		core := p.coreOf(logged)
 		if p.Options.Faults == nil && p.mistakes.isNew(core, logged.Description) {
 			p.reportMistake(core, logged)
 		}

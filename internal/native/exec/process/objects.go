@@ -20,11 +20,12 @@ import (
 // Objects tells the meter where the program's variables and blocks begin and end.
 type Objects struct {
 	process *Process
-	// Freed is called when a large block of the heap has gone, and with it what Around has said.
+	// Freed is called when what Around has said may no longer hold.
 	Freed func()
 	// recent holds globals, large blocks and static LDM data. An entry counts while its version is the present one.
 	recent  [1 << recentObjectBits]recentObject
 	version uint64
+	noted   map[layout.Area]objectNote // nil unless work is being recorded
 }
 
 const recentObjectBits = 12
@@ -47,9 +48,7 @@ func (o *Objects) blockFreed() {
 	o.Freed()
 }
 
-// Around returns the object that holds an address or, if none does, the nearest. Where objects
-// cannot be told apart, it returns some addresses around that one, and says that they are not checked.
-func (o *Objects) Around(core *cg.Core, addr uint64) (object layout.Area, checked bool) {
+func (o *Objects) around(core *cg.Core, addr uint64) (object layout.Area, checked bool) {
 	p := o.process
 	if h := p.heapOf(addr); h.slabs.Holds(addr) {
 		return h.smallAround(addr, !core.IsMPE() && p.lead == nil)
@@ -213,7 +212,8 @@ type overrun struct {
 // Overrun reports that an access was meant for an object, but reached that address outside it.
 func (o *Objects) Overrun(core *cg.Core, site memory.Site, write bool, object layout.Area, addr uint64) {
 	p := o.process
-	if p.Options.Faults != nil || !p.mistakes.isNew(core, uint64(site)<<1|bit(write)) {
+	catchingUp := p.lead != nil // on accesses that have been checked, when the blocks were as they then were
+	if catchingUp || p.Options.Faults != nil || !p.mistakes.isNew(core, uint64(site)<<1|bit(write)) {
 		return
 	}
 	p.reportOverrun(core, overrun{

@@ -27,6 +27,7 @@ type recording struct {
 	work    reuse.Key // by which the store has sighted it
 	outcome *cores.Outcome
 	counts  reuse.Effect
+	objects reuse.Condition
 	// joined is how long the MPE still stalled for what it had done beside the launch.
 	joined engine.Time
 }
@@ -108,6 +109,7 @@ func (p *Process) beginRecording(input reuse.Key, state launchState) {
 	r.starts, r.moves, r.stops, r.stores, r.words = r.starts[:0], r.moves[:0], r.stops[:0], r.stores[:0], r.words[:0]
 	r.key, r.packer, r.outcome = input, nil, (*cores.MPE)(p.Host).BeginOutcome(state.machine)
 	p.Meter.BeginJournal()
+	p.Objects().BeginNotes()
 	p.recorder = r
 }
 
@@ -115,6 +117,7 @@ func (p *Process) dropRecording() {
 	if p.recorder != nil {
 		p.recorder = nil
 		p.Meter.DropJournal()
+		p.Objects().DropNotes()
 		p.Machine.DropOutcome()
 	}
 }
@@ -200,15 +203,17 @@ func (p *Process) endRecording(state launchState, fork reuse.Key) {
 	}
 	p.recorder = nil
 	counts, repeatable := p.Meter.EndJournal()
+	objects := p.Objects().EndNotes()
 	if !(*cores.MPE)(p.Host).EndOutcome(r.outcome) || !repeatable || p.ownState() != state.own {
 		return
 	}
 	kept := &recording{
 		starts: slices.Clone(r.starts), moves: slices.Clone(r.moves), stops: slices.Clone(r.stops),
 		stores: slices.Clone(r.stores), trace: r.packer.Packed(), work: r.work, outcome: r.outcome, counts: counts,
-		answers: slices.Clone(r.answers), joined: r.joined,
+		answers: slices.Clone(r.answers), joined: r.joined, objects: objects,
 	}
 	kept.joinAnswers()
 	r.packer = nil
-	p.Kept.Keep(state.all.Then(fork), kept, kept.bytes()+len(kept.trace)+kept.outcome.Bytes()+counts.Bytes())
+	bytes := kept.bytes() + len(kept.trace) + kept.outcome.Bytes() + counts.Bytes() + objects.Bytes()
+	p.Kept.Keep(state.all.Then(fork), kept, bytes)
 }

@@ -99,7 +99,7 @@ func (p *Process) Launch(input reuse.Key, run func()) {
 	state := launchState{machine: machine, own: p.ownState()}
 	state.all = state.own.Then(machine.Lasting).Then(machine.Passing)
 	fork := input
-	if kept := reuse.Find[recording](p.Kept, state.all.Then(input)); kept != nil {
+	if kept := p.findRecording(state.all.Then(input)); kept != nil {
 		kept, p.lead = p.follow(kept, input, state.all)
 		if p.lead == nil {
 			if p.Machine.Launching() {
@@ -116,6 +116,13 @@ func (p *Process) Launch(input reuse.Key, run func()) {
 	p.beginRecording(input, state)
 	run()
 	p.endRecording(state, fork)
+}
+
+func (p *Process) findRecording(key reuse.Key) *recording {
+	if r := reuse.Find[recording](p.Kept, key); r != nil && r.objects.Holds() {
+		return r
+	}
+	return nil
 }
 
 // start is Context.Prepare, for a call that the model makes.
