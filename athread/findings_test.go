@@ -119,11 +119,11 @@ func mistakes() map[string]mistake {
 		}},
 		"shared scratch": {finding.DataRace, `"field" at byte 0`,
 			func(c *athread.CPE, field, _ *mem.Array[float64], right bool) {
-				field.Set(c, choose(right, c.Rank(), 0), 1) // here, there
+				field.Set(c, choose(right, c.Rank(), 0), float64(c.Rank())) // here, there
 			}},
 		"scratch shared only between groups": {finding.DataRace, "of group 1",
 			func(c *athread.CPE, field, _ *mem.Array[float64], right bool) {
-				field.Set(c, choose(right, c.Rank(), c.ID()), 1) // here, there
+				field.Set(c, choose(right, c.Rank(), c.ID()), float64(c.Rank())) // here, there
 			}},
 		"barrier with no flush": {finding.StaleCache, "writer's cache",
 			func(c *athread.CPE, field, buffer *mem.Array[float64], right bool) {
@@ -196,7 +196,8 @@ func TestADeadlockListsWhoWaitsAndWhoHasLeft(t *testing.T) {
 	for _, note := range found[0].Notes {
 		said += "; " + note.Message
 	}
-	const want = "nothing can advance: each of CPEs 0-13 waits at a barrier; each of CPEs 14-15 has left the kernel; " +
+	const want = "nothing can advance: each of CPEs 14-15 has left the kernel, while " +
+		"each of CPEs 0-13 waits at a barrier; " +
 		"the MPE waits for the CPEs; only 16 of a group's 64 CPEs were started"
 	if said != want {
 		t.Errorf("said %q", said)

@@ -29,9 +29,13 @@ var InOrder = Clause{Ordered: true}
 // For shares the trips from lo up to hi among the team, and ends with a barrier.
 func (t *Thread) For(lo, hi int, body func(i int), clauses ...Clause) {
 	gofront.Of(t).CountTrips(hi - lo)
+	checks, tiled := t.Sim().Check, openmp.Merge(clauses).Tile > 1
+	checks.FollowTrips()
 	for from, to := range t.Chunks(hi-lo, clauses...) {
-		t.each(lo+from, lo+to, body)
+		checks.NextTrip()
+		t.each(lo+from, lo+to, !tiled, body)
 	}
+	checks.EndTrips()
 	t.finish(clauses)
 }
 
@@ -49,7 +53,7 @@ func (t *Thread) ForRange(lo, hi int, body func(from, to int), clauses ...Clause
 func (t *Thread) Distribute(lo, hi int, body func(i int)) {
 	gofront.Of(t).CountTrips(hi - lo)
 	from, to := openmp.EvenShare(max(hi-lo, 0), t.Teams(), t.Team())
-	t.each(lo+from, lo+to, body)
+	t.each(lo+from, lo+to, false, body)
 }
 
 // Chunks yields the thread's part of the trips from 0 to n, as half-open
@@ -66,8 +70,12 @@ func (t *Thread) Chunks(n int, clauses ...Clause) iter.Seq2[int, int] {
 	}
 }
 
-func (t *Thread) each(from, to int, body func(i int)) {
+// each makes some trips. Separable says that another schedule could give them to different threads.
+func (t *Thread) each(from, to int, separable bool, body func(i int)) {
 	for i := from; i < to; i++ {
+		if separable {
+			t.Sim().Check.NextTrip()
+		}
 		t.Overhead(t.Sim().Runtime().TripInstructions)
 		before := t.Sim().Usage.Compute
 		t.state().Scope(func() { body(i) })

@@ -64,7 +64,7 @@ func (t *Thread) TaskLoop(lo, hi, grain int, body func(t *Thread, i int), clause
 	t.TaskGroup(func() {
 		for from := lo; from < hi; from += min(grain, hi-from) {
 			to := from + min(grain, hi-from)
-			trips := func(t *Thread) { t.each(from, to, func(i int) { body(t, i) }) }
+			trips := func(t *Thread) { t.each(from, to, false, func(i int) { body(t, i) }) }
 			t.taskState().Create(newSpec(site, trips, clauses))
 		}
 	})

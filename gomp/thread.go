@@ -18,7 +18,7 @@ func (t *Thread) state() *openmp.Thread { return (*openmp.Thread)(t) }
 // from being inlined, and the profile is exact only about the callers of inlined ones.
 
 // ID is the thread's number in its team.
-func (t *Thread) ID() int { return (*openmp.Thread)(t).ID() }
+func (t *Thread) ID() int { return (*openmp.Thread)(t).OwnID() }
 
 // Threads is the size of the team.
 func (t *Thread) Threads() int { return (*openmp.Thread)(t).Threads() }
@@ -30,7 +30,7 @@ func (t *Thread) Team() int { return (*openmp.Thread)(t).Team() }
 func (t *Thread) Teams() int { return (*openmp.Thread)(t).Teams() }
 
 // CPE is the core under the thread, for Athread calls inside a region. It is nil on the MPE.
-func (t *Thread) CPE() *athread.CPE { return (*openmp.Thread)(t).CPE() }
+func (t *Thread) CPE() *athread.CPE { return (*openmp.Thread)(t).OwnCPE() }
 
 // Sleep lets simulated time pass.
 func (t *Thread) Sleep(seconds float64) {
@@ -46,7 +46,7 @@ func Private[T mem.Elem](t *Thread, name string, n int) *mem.Array[T] {
 	meter := gofront.Of(t)
 	defer meter.Pin(meter.Pin(gofront.Caller(t)))
 	switch {
-	case t.CPE() == nil:
+	case t.state().CPE() == nil:
 		return cores.HostAutomatic[T](t.state().MPE(), name, n)
 	case t.state().StackInLDM():
 		return athread.Local[T](t.CPE(), name, n)

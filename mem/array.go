@@ -93,7 +93,9 @@ func (a *Array[T]) Get(r Runner, i int) T {
 //go:noinline
 func (a *Array[T]) Set(r Runner, i int, value T) {
 	if c := r.base().meter(); c.Timed() {
-		a.access(c, c.PriceAt(gofront.ReturnAddress(), "Set"), i, true)
+		p := c.PriceAt(gofront.ReturnAddress(), "Set")
+		c.Stores(p, float64(value))
+		a.access(c, p, i, true)
 	}
 	a.data[i] = value
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/swrun/swrun/server"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/chip"
-	"github.com/swrun/swrun/sim/finding"
 )
 
 //go:embed *_test.go
@@ -71,9 +70,8 @@ func TestACPEThatReturnsDoesNotStandInAtABarrier(t *testing.T) {
 			}
 		})
 	})
-	hasLeft := func(n finding.Note) bool { return n.Message == "CPE 9 has left the kernel" }
 	if len(found) != 1 || !strings.Contains(simtest.Line(source, found[0].Position), "SyncArray") ||
-		!slices.ContainsFunc(found[0].Notes, hasLeft) {
+		!strings.HasPrefix(found[0].Message, "nothing can advance: CPE 9 has left the kernel") {
 		t.Errorf("findings: %+v", found)
 	}
 }

@@ -89,6 +89,9 @@ func (h *Host) attempt(ctx context.Context, w Workload, injector *fault.Injector
 	if err != nil {
 		return nil, err
 	}
+	if h.role.IsMain() {
+		process.Machine.Check.Found = config.Found
+	}
 	injector.Arm(process.Machine, func() []fault.Data { return fault.Arrays(process.Machine) })
 	h.runExtra = func(config Config) (*record.Record, error) {
 		result, err := w.Execute(ctx, config, run.Role{Extra: true})
@@ -105,6 +108,9 @@ func (h *Host) attempt(ctx context.Context, w Workload, injector *fault.Injector
 		injector.Disarm()
 		h.server.Stop()
 	})
+	if found := process.Machine.Findings(); errors.Is(err, context.Canceled) && len(found) > 0 {
+		err = &run.InterruptedError{Findings: found}
+	}
 	if err == nil && h.guard.Again(process.Machine) {
 		return nil, errStruck
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -13,6 +14,7 @@ import (
 	"github.com/swrun/swrun/internal/run"
 	"github.com/swrun/swrun/internal/support/atomicfile"
 	"github.com/swrun/swrun/record"
+	"github.com/swrun/swrun/sim/finding"
 	"github.com/swrun/swrun/workload"
 )
 
@@ -140,7 +142,13 @@ func (sim simulation) carryOut(f *flags, s subject) error {
 	if err != nil {
 		return err
 	}
+	stderr := f.cmd.ErrOrStderr()
+	o.Found = func(found finding.Finding) { fmt.Fprint(stderr, report.Found(found)) }
 	result, runErr := sim.traced(f, s, o)
+	if stopped, ok := errors.AsType[*run.InterruptedError](runErr); ok {
+		source := s.source(&record.Record{Findings: stopped.Findings})
+		fmt.Fprint(stderr, "\n", report.Findings(stopped.Findings, source))
+	}
 	if errors.Is(runErr, run.ErrHandedOver) {
 		return Status(0)
 	}

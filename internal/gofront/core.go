@@ -20,6 +20,7 @@ type Core struct {
 	node, marked *profile.Node
 	attribution  siteAttribution
 	spin         spinState
+	kept         map[lender][]memory.Stream
 	// farOffset turns an address in the CPE's LDM into the one that others use.
 	farOffset memory.Addr
 }
@@ -51,6 +52,9 @@ func (c *Core) Timed() bool { return !c.untimed }
 func (c *Core) Count(p *Price) {
 	c.book(p, 1)
 	c.sim.Compute(p.Once.Cycles, p.Once.Flops)
+	if p.kept != nil {
+		c.useKept(p, 1, nil)
+	}
 	if p.waits {
 		c.continueSpin(p.Once.Cycles)
 	}
@@ -69,6 +73,9 @@ func (c *Core) Access(p *Price, block *memory.Allocation, addr memory.Addr, size
 		c.sim.Access(p.site, addr, size, write)
 	}
 	c.sim.Compute(p.Once.Cycles, p.Once.Flops)
+	if p.kept != nil {
+		c.useKept(p, 1, nil)
+	}
 	if p.waits {
 		c.poll(p, addr, block.Name)
 	}

@@ -84,6 +84,9 @@ func (c *Core) chargeLoop(p *Price, cycles float64) {
 		l.streams[i].Site = p.site
 	}
 	c.book(p, l.trips)
+	if p.kept != nil {
+		c.useKept(p, l.trips, l.streams)
+	}
 	if p.alternative != nil {
 		c.auditLoop(p, cycles)
 	}

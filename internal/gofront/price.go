@@ -17,6 +17,11 @@ type Price struct {
 	gathers     bool                      // it is a Get or Set of the MPE whose misses can overlap
 	chases      bool                      // its loop follows pointers
 	alternative *pipeline.AlternativeCost // nil unless there is an audit
+	file        string
+	kept        []gocost.Kept
+	// values counts the different ones that a Set has stored, up to 2.
+	values int
+	value  float64
 	pipeline.SiteCost
 }
 
@@ -77,6 +82,7 @@ func (c *Core) derive(pc uintptr, marker string) *Price {
 	if p.gathers && len(site.Body.Ops) == 0 {
 		p.reach = c.sim.Clock.Cycles(c.sim.Pipeline.Price(site.Once).Reach)
 	}
+	p.file, p.kept = frame.File, c.process.program.Kept(frame.File, frame.Line)
 	p.waits = c.waitsAt(memory.Site(pc))
 	p.site, p.index = memory.Site(pc), len(c.prices.all)
 	if c.sim.Audit != nil {

@@ -41,6 +41,23 @@ func (goSource) Here(*cg.Core) memory.Site {
 	return 0
 }
 
+// Stack is known only of where the core is now.
+func (s goSource) Stack(core *cg.Core, site memory.Site) (callers []finding.Position) {
+	if !core.Executing() {
+		return nil
+	}
+	var stack [64]uintptr
+	for _, pc := range stack[:runtime.Callers(2, stack[:])] {
+		if writtenByUser(frameAt(pc)) && !strings.HasPrefix(frameAt(pc).Function, "testing.") {
+			callers = append(callers, s.Locate(memory.Site(pc)))
+		}
+	}
+	if core.IsMPE() || len(callers) < 2 || callers[0] != s.Locate(site) { // the MPE's callers are swrun's own
+		return nil
+	}
+	return callers[1:]
+}
+
 func (goSource) Name(memory.Site, memory.Addr) string { return "" }
 
 func (goSource) Width(memory.Site) int64 { return 0 }

@@ -2,6 +2,7 @@ package gofront
 
 import (
 	"fmt"
+	"runtime"
 
 	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/model/memory"
@@ -10,7 +11,7 @@ import (
 )
 
 // spinState is a run of reads, in loops that only another core can end. The source
-// shows which loops those are, but not whether one has been left and entered again.
+// shows which loops those are, and whether one could have been left and entered again.
 type spinState struct {
 	trips spin.Trips
 	spent engine.Time // by the end of the last
@@ -36,11 +37,28 @@ func (c *Core) continueSpin(cycles float64) {
 func (c *Core) countTrip(cycles float64, doing, name string) {
 	c.continueSpin(cycles)
 	c.spin.trips++
+	if c.spin.trips == spin.Limit && c.mayReenter() {
+		c.spin.trips = 0
+	}
 	if state := c.spin; state.trips.Waits() && state.trips.EndsRound() {
 		c.sim.Spins(cg.Reason(fmt.Sprintf(doing, name)), state.trips.FirstRound())
 		c.spin = state // other threads may have had the core
 		c.spin.spent = c.spent()
 	}
+}
+
+// mayReenter reports whether a loop on the stack could explain the trips, by entering the wait again and again.
+func (c *Core) mayReenter() bool {
+	var stack [64]uintptr
+	frames := runtime.CallersFrames(stack[:runtime.Callers(2, stack[:])])
+	for more := true; more; {
+		var frame runtime.Frame
+		frame, more = frames.Next()
+		if c.process.program.Reenters(frame.File, frame.Line) {
+			return true
+		}
+	}
+	return false
 }
 
 // poll is countTrip for a Get. One that moves on to another word has left its loop in between.

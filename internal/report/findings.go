@@ -21,6 +21,7 @@ func Findings(findings []finding.Finding, source Source) string {
 		p.gap()
 		p.message(f.Position, fmt.Sprintf("%s: %s [%s]", f.Severity, f.Message, f.Kind))
 		p.quote(f.Position, source)
+		p.callers(f.Stack)
 		p.affectedCores(f)
 		for _, note := range f.Notes {
 			p.message(note.Position, "note: "+note.Message)
@@ -55,6 +56,27 @@ func (p *page) quote(at finding.Position, source Source) {
 	if code := sourceLine(at, source); code != "" {
 		p.line(shorten(fmt.Sprintf("%s%d | %s", margin, at.Line, code)))
 	}
+}
+
+// deepestShown is how many of a finding's callers are printed. The record has them all.
+const deepestShown = 8
+
+func (p *page) callers(stack []finding.Position) {
+	for _, at := range stack[:min(len(stack), deepestShown)] {
+		p.line(shorten(fmt.Sprintf("%scalled from %s:%d", margin, at.File, at.Line)))
+	}
+	if more := len(stack) - deepestShown; more > 0 {
+		p.line(margin + "and from " + Count(more, "more call"))
+	}
+}
+
+// Found is the line that tells of a finding while the run goes on.
+func Found(f finding.Finding) string {
+	place := ""
+	if f.Line > 0 {
+		place = fmt.Sprintf(" at %s:%d", f.File, f.Line)
+	}
+	return Clean(fmt.Sprintf("swrun: found %s%s; the report follows at the end, or after Ctrl-C", f.Kind, place)) + "\n"
 }
 
 // affectedCores names a finding's cores, unless the message opens with the only one.

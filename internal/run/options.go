@@ -31,6 +31,8 @@ type Options struct {
 	TraceLimit int64
 	// Afresh simulates repeated work again. It changes host time only.
 	Afresh bool
+	// Found is told of each finding of a Go workload's main run, while that goes on.
+	Found func(finding.Finding) `json:"-"`
 	// Threads and RunAhead change host time only; see cg.Config.
 	Threads, RunAhead int
 

@@ -3,6 +3,8 @@ package tasking
 import (
 	"maps"
 	"slices"
+
+	"github.com/swrun/swrun/internal/model/race"
 )
 
 // keptAccesses is how many addresses a table remembers one by one after their
@@ -20,13 +22,15 @@ type accesses struct {
 	at        map[uint64]*access
 	sweepAt   int
 	forgotten past
+	forgot    bool
 }
 
 // access is the tasks that a new one with the same address may have to follow.
 type access struct {
 	writer   *Task
-	readers  []*Task // since the writer
-	finished past    // readers that have left the list
+	readers  []*Task      // since the writer
+	finished past         // readers that have left the list
+	gone     []*race.Task // the same, as the race check knows them
 }
 
 // depend makes a new task follow its earlier siblings, and returns what that costs.
@@ -57,7 +61,8 @@ func (table *accesses) find(address uint64, task *Task) *access {
 		a = &access{}
 		table.at[address] = a
 	}
-	if a.writer == nil {
+	if a.writer == nil && table.forgot {
+		task.order.Synced()
 		task.before.stamps.Add(table.forgotten.stamps.Stamp())
 	}
 	return a
@@ -78,6 +83,9 @@ func (a *access) add(task *Task, writes bool) {
 		task.after(reader)
 	}
 	task.before.add(a.finished.moment())
+	for _, reader := range a.gone {
+		task.order.After(reader)
+	}
 	*a = access{writer: task}
 }
 
@@ -85,6 +93,7 @@ func (a *access) dropFinishedReaders() {
 	a.readers = slices.DeleteFunc(a.readers, func(reader *Task) bool {
 		if reader.complete {
 			a.finished.add(reader.end)
+			a.gone = append(a.gone, reader.order)
 		}
 		return reader.complete
 	})
@@ -95,6 +104,7 @@ func (task *Task) after(earlier *Task) {
 	if earlier == nil || earlier == task {
 		return
 	}
+	task.order.After(earlier.order)
 	if task.node != nil && task.parent.recording != nil {
 		earlier.node.leadTo(task.node)
 	}
@@ -117,6 +127,7 @@ func (table *accesses) sweep() {
 		if len(a.readers) > 0 || a.writer != nil && !a.writer.complete {
 			return false
 		}
+		table.forgot = true
 		table.forgotten.stamps.Add(a.finished.stamps.Stamp())
 		if a.writer != nil {
 			table.forgotten.stamps.Add(a.writer.end.stamp)

@@ -76,6 +76,7 @@ func (t *Thread) Await(e *Event) {
 	t.serve(t.current(), func() bool { return e.fulfilled > spent })
 	w.awaits = outer
 	t.follow(e.before.moment())
+	t.current().place().Synced()
 	t.pay(cost{loads: 1})
 	t.leaveRuntime()
 }

@@ -53,7 +53,7 @@ func (t *Thread) EnterGraph(g *Graph) (record bool) {
 	if task.accesses != nil { // a later run could not honour dependences on them
 		t.waitForChildren(task)
 	}
-	task.innermost = &taskGroup{outer: task.innermost, owner: t.worker}
+	task.innermost = &taskGroup{outer: task.innermost, owner: t.worker, order: task.place().OpenGroup()}
 	record = !g.recorded
 	if record {
 		*g = Graph{name: g.name, running: true, recorded: true, source: t.Sim().Machine().Config.Source}
@@ -96,6 +96,7 @@ func (t *Thread) runAgain(g *Graph, parent *Task) {
 	tasks := make([]*Task, g.Len())
 	for i, n := range g.nodes {
 		tasks[i] = parent.child(n.Spec)
+		tasks[i].order.Synced()
 		tasks[i].node, tasks[i].blockers = n, 0
 		tasks[i].before.add(written)
 		tasks[i].attachToEvents()

@@ -37,7 +37,7 @@ func (t *Thread) release() moment {
 
 // follow orders the running task after a moment.
 func (t *Thread) follow(m moment) {
-	t.Sim().Check.Acquire(m.stamp)
+	t.Sim().Check.Follow(m.stamp)
 	task := t.current()
 	task.end.path = max(task.end.path, m.path)
 }
@@ -66,6 +66,21 @@ func (w *worker) stopClock(task *Task, now engine.Time) {
 func (t *Thread) leaveRuntime() {
 	t.Sim().Mark(&t.worker.since)
 	gofront.Of(t).BookByStack()
+	t.Sim().Check.RunsTask(t.current().place(), t.task != nil)
+}
+
+// round is the time between two of a team's barriers.
+type round struct {
+	pool     *pool
+	barriers int
+}
+
+// place is the task as the race check knows it. An implicit task is a new one after each barrier.
+func (task *Task) place() *race.Task {
+	if task.parent == nil && (task.order == nil || task.orderRound != task.worker.barriers) {
+		task.order, task.orderRound = race.NewRoot(round{task.pool, task.worker.barriers}), task.worker.barriers
+	}
+	return task.order
 }
 
 func (t *Thread) current() *Task {

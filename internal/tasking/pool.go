@@ -51,6 +51,7 @@ type worker struct {
 	wakeUp        cg.Signal
 	since, busy   engine.Time
 	tasks, steals int
+	barriers      int // that it has passed
 	ldmBlocks     int // on its stack when it joined
 
 	// Its deferred steps are bound once, for a closure a task would cost more than they save.

@@ -42,6 +42,7 @@ func (t *Thread) execute(task *Task, start cost) {
 	t.task, task.worker, w.switching = task, w, switching{task, outer}
 	t.Sim().Later(w.begin)
 	t.pay(start)
+	task.order.Start()
 	t.Sim().Check.Consume(&task.before.stamps)
 	task.end.path = max(task.end.path, task.before.path)
 	if task.spec.Body != nil {
@@ -88,6 +89,7 @@ func (t *Thread) conclude(task *Task, mayKeep bool) *Task {
 func (t *Thread) retire(task *Task, mayKeep bool) (kept *Task) {
 	p, parent, successors := task.pool, task.parent, task.successors
 	task.complete, task.successors = true, nil
+	task.order.End()
 	for _, next := range successors {
 		next.before.add(task.end)
 	}

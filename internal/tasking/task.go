@@ -2,7 +2,9 @@ package tasking
 
 import (
 	"github.com/swrun/swrun/internal/gofront"
+	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/model/race"
 )
 
 // checkedLoans is for how many tasks of a kind the locals that they share in LDM are checked for races.
@@ -28,6 +30,8 @@ type Task struct {
 	included   bool // in a final task
 	complete   bool
 	end        moment
+	order      *race.Task // see place
+	orderRound int
 
 	kind                  *average
 	estimate, time, taken engine.Time
@@ -59,6 +63,9 @@ func (t *Thread) Create(s *Spec) {
 	}
 	links := task.depend()
 	task.attachToEvents()
+	if parent.accesses != nil && parent.accesses.forgot {
+		t.Sim().Check.Limit(check.ManyTasks)
+	}
 
 	tooMany := parent.children > parent.pool.limit
 	mustWait, here := s.Undeferred || task.included, t.mayRun(task)
@@ -72,6 +79,9 @@ func (t *Thread) Create(s *Spec) {
 		t.sync()
 		t.waitFor(&past{}, func() bool { return task.complete })
 		t.follow(task.end)
+	}
+	if mustWait {
+		parent.place().WaitedFor(task.order)
 	}
 	if mustWait && task.node != nil {
 		parent.recording.join(len(parent.recording.open) - 1)
@@ -99,8 +109,14 @@ func (parent *Task) child(s *Spec) *Task {
 	if s.sharesLDM {
 		task.home = parent.worker
 	}
+	var group *race.Wait
 	if task.group != nil {
 		task.group.members++
+		group = task.group.order
+	}
+	task.order = parent.place().Child(group)
+	if s.Whole || s.bound() || len(s.Attach) > 0 || s.Detach != nil || parent.recording != nil {
+		task.order.Synced()
 	}
 	return task
 }
@@ -141,6 +157,10 @@ func (t *Thread) lend(task *Task) {
 	task.parent.published = true
 	if task.spec.sharesLDM && t.onCPE {
 		t.sync()
-		t.Sim().Check.Lend(task.kind.count < checkedLoans)
+		checked := task.kind.count < checkedLoans
+		t.Sim().Check.Lend(checked)
+		if !checked {
+			t.Sim().Check.Limit(check.ManyTasks)
+		}
 	}
 }

@@ -1,11 +1,14 @@
 package tasking
 
+import "github.com/swrun/swrun/internal/model/race"
+
 // taskGroup counts the tasks that were created in it, and their descendants.
 type taskGroup struct {
 	outer   *taskGroup
 	owner   *worker
 	members int // that are not complete
 	joined  past
+	order   *race.Wait
 	opened  int // where its nodes begin among those of a graph being recorded
 }
 
@@ -21,13 +24,14 @@ func (t *Thread) Wait() {
 
 func (t *Thread) waitForChildren(task *Task) {
 	t.waitFor(&task.joined, func() bool { return task.children == 0 })
+	task.place().WaitedForChildren()
 	task.accesses, task.published = nil, false
 }
 
 // EnterGroup opens a task group.
 func (t *Thread) EnterGroup() {
 	task := t.enterRuntime()
-	task.innermost = &taskGroup{outer: task.innermost, owner: t.worker}
+	task.innermost = &taskGroup{outer: task.innermost, owner: t.worker, order: task.place().OpenGroup()}
 	if g := task.recording; g != nil {
 		task.innermost.opened = g.Len()
 	}
@@ -40,6 +44,7 @@ func (t *Thread) LeaveGroup() {
 	group := task.innermost
 	t.waitFor(&group.joined, func() bool { return group.members == 0 })
 	task.innermost = group.outer
+	group.order.Done()
 	if g := task.recording; g != nil {
 		g.joinGroup(group.opened)
 	}
@@ -95,6 +100,7 @@ func (t *Thread) drain(last bool) {
 	t.openBarrier(p)
 	t.sendWakeUps()
 	t.serve(nil, func() bool { return p.rounds > round })
+	t.worker.barriers++
 	t.follow(moment{p.fromOutside.stamps.Stamp(), p.longest})
 	task.accesses, task.published = nil, false
 }

@@ -44,16 +44,19 @@ type Source interface {
 	check.Source
 	// Here is where the program is on the given core. It is called on that core's goroutine.
 	Here(*Core) memory.Site
+	// Stack lists the calls by which the core came to a site, the innermost first, as far as they are known.
+	Stack(*Core, memory.Site) []finding.Position
 	// Width is the size of the vectors that site loads or stores whole, or 0.
 	Width(site memory.Site) int64
 }
 
 type noSource struct{}
 
-func (noSource) Locate(memory.Site) finding.Position  { return finding.Position{} }
-func (noSource) Here(*Core) memory.Site               { return 0 }
-func (noSource) Name(memory.Site, memory.Addr) string { return "" }
-func (noSource) Width(memory.Site) int64              { return 0 }
+func (noSource) Locate(memory.Site) finding.Position         { return finding.Position{} }
+func (noSource) Stack(*Core, memory.Site) []finding.Position { return nil }
+func (noSource) Here(*Core) memory.Site                      { return 0 }
+func (noSource) Name(memory.Site, memory.Addr) string        { return "" }
+func (noSource) Width(memory.Site) int64                     { return 0 }
 
 // resolved fills in the defaults, and refuses what the chip does not have.
 func (c Config) resolved() (Config, error) {

@@ -60,9 +60,10 @@ type Core struct {
 	blockingDMAs
 	deferredSteps
 	stepping
-	mark       mark
-	replyLoads replyLoads
-	spinState  spin.State
+	mark         mark
+	replyLoads   replyLoads
+	spinState    spin.State
+	repeatedDMAs repeatedDMAs
 }
 
 func newCore(g *Group, id, place int, model pipeline.Model) *Core {
@@ -116,8 +117,12 @@ func watch(c *Core) *check.Core {
 	return c.machine.Check.Watch(check.Subject{
 		Group: c.group.ID, ID: c.ID, Name: c.String(), LDM: c.LDM, Cached: c.caches.l1 != nil && !c.IsMPE(),
 		Here: func() memory.Site { return c.machine.Config.Source.Here(c) },
-		Fail: c.Fail,
+		Fail: c.Fail, Stack: c.stack,
 	})
+}
+
+func (c *Core) stack(site memory.Site) []finding.Position {
+	return c.machine.Config.Source.Stack(c, site)
 }
 
 // StandIn returns an idle MPE that has a chip like this one to itself. Any core

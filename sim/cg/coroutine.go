@@ -108,6 +108,13 @@ func (c *Core) Exit() {
 	c.suspend()
 }
 
+// Interrupt ends the run at once, from any core. The others may never give way, so none runs again.
+func (c *Core) Interrupt() {
+	c.machine.interrupted.Store(true)
+	c.timeline.Pause()
+	c.suspend()
+}
+
 // Fail records a finding and stops the machine, as a trap does on the chip. It does not return.
 func (c *Core) Fail(p check.Problem) {
 	c.Sync()

@@ -1,6 +1,7 @@
 package cg
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -77,19 +78,22 @@ func (m *Machine) reportDeadlock() {
 		}
 	}
 	stalls := m.stalls()
-	first := stalls[max(0, slices.IndexFunc(stalls, func(s *stall) bool { return s.site != 0 }))]
-	if i := slices.IndexFunc(stalls, func(s *stall) bool { return s.cores[0].sleepsOn == &m.idle.never }); i >= 0 {
-		first = stalls[i]
-	}
+	first := slices.MinFunc(stalls, func(a, b *stall) int {
+		return cmp.Or(cmp.Compare(a.blame(), b.blame()), cmp.Compare(len(a.cores), len(b.cores)))
+	})
+	// A core that has left has no line, so the finding stands where the others wait for it.
+	placed := stalls[max(0, slices.IndexFunc(stalls, func(s *stall) bool { return s.site != 0 }))]
 	p := check.Problem{
 		Kind:    finding.Deadlock,
-		Site:    first.site,
+		Site:    cmp.Or(first.site, placed.site),
 		Message: "nothing can advance: " + first.String(),
 		Fix: "let every CPE reach each barrier, release every lock, " +
 			"and wait only for counts that transfers will reach",
 	}
 	for _, s := range stalls {
-		if s != first {
+		if s == placed && s != first && first.site == 0 {
+			p.Message += ", while " + s.String()
+		} else if s != first {
 			p.Notes = append(p.Notes, check.Note{Site: s.site, Message: s.String()})
 		}
 	}
@@ -103,6 +107,39 @@ func (m *Machine) reportDeadlock() {
 	}
 	m.Check.ReportAfterRun(p, cores...)
 	first.cores[0].group.failed = true
+}
+
+// The ranks of blame for a deadlock, the likeliest cause first.
+const (
+	waitsOnItsOwn = iota // for a word, a transfer or a message
+	missesOthers         // it has left, or waits at a barrier: the fewer are the ones that went astray
+	waitsForLock
+	bystander
+)
+
+func (s *stall) blame() int {
+	c := s.cores[0]
+	atBarrier := func(other *Core) bool { return strings.Contains(fmt.Sprint(other.waitingFor), "barrier") }
+	atLock := func(other *Core) bool { return strings.Contains(fmt.Sprint(other.waitingFor), "for the lock") }
+	switch {
+	case c.sleepsOn == &c.machine.idle.never:
+		return waitsOnItsOwn
+	case s.reason == string(hasLeft):
+		cores := slices.Collect(c.machine.Cores)
+		if slices.ContainsFunc(cores, atBarrier) || slices.ContainsFunc(cores, atLock) {
+			return missesOthers
+		}
+		return bystander
+	case c.IsMPE() && s.site != 0 && !c.machine.launch.open:
+		return waitsOnItsOwn
+	case c.IsMPE() || s.reason == string(Parked):
+		return bystander
+	case atBarrier(c):
+		return missesOthers
+	case atLock(c):
+		return waitsForLock
+	}
+	return waitsOnItsOwn
 }
 
 // ranges lists CPEs as "0-7, 12", naming their groups if there are several.

@@ -75,6 +75,9 @@ func (c *Core) issue(d DMA) (due engine.Time) {
 	c.Check.RequireDMA(d.Site, d.Local, d.Main, d.Deal)
 	c.Check.RequireReply(d.Site, d.Reply)
 	d.Main.Array.Use.Note(d.Put)
+	if c.repeatedDMAs.spinning {
+		c.digestDMA(d)
+	}
 	c.spend(&c.Usage.Transfer, c.machine.costs.dmaIssue)
 	c.Usage.DMAs++
 	c.Usage.DMABytes += d.Main.Size

@@ -40,7 +40,7 @@ func (c *Core) Loop(cycles float64, flops int64, trips int, streams []memory.Str
 			continue
 		}
 		inMain = true
-		if c.machine.launch.open && !bypassing {
+		if c.machine.Check.Watching() && !bypassing {
 			c.Check.Touch(s.Site, s.Footprint(trips), s.Write)
 		}
 	}
@@ -94,7 +94,7 @@ func (c *Core) Access(site memory.Site, addr memory.Addr, size int64, write bool
 		c.accessUncached(site, addr, size, write)
 		return
 	}
-	if c.machine.launch.open {
+	if c.machine.Check.Watching() {
 		c.Check.Access(site, addr, size, write)
 	}
 	if !l1.Fresh(addr, size) {
@@ -109,7 +109,8 @@ func (c *Core) Access(site memory.Site, addr memory.Addr, size int64, write bool
 // the race check, up to the first that needs Access, and counts them.
 func (c *Core) GatherHits(site memory.Site, base uint64, offsets []uint64, size int64) int {
 	checked := c.machine.launch.open
-	if c.caches.l1 == nil || c.Audit != nil || size != 4 && size != 8 || checked && c.IsMPE() {
+	if c.caches.l1 == nil || c.Audit != nil || size != 4 && size != 8 ||
+		checked && c.IsMPE() || len(c.machine.Check.Buffers()) > 0 {
 		return 0
 	}
 	front, stray := c.caches.l1.Front(), memory.Addr(size-1)|-memory.Limit // unaligned, or not in main memory

@@ -39,6 +39,9 @@ func (m *Machine) memoryKey() reuse.Key {
 	for _, g := range m.Groups {
 		key = key.Then(reuse.Key(g.controller.Backlog(now)))
 	}
+	for _, b := range m.Check.Buffers() { // which the same work may now run into
+		key = key.Then(reuse.Key(b.From)).Then(reuse.Key(b.To)).Then(reuse.Of(b.Filled))
+	}
 	return key
 }
 

@@ -83,5 +83,6 @@ func (c *Core) EndKernel() {
 	c.Check.EndKernel()
 	c.awaitOwnTransfers()
 	c.Check.ForgetReplies()
+	c.repeatedDMAs = repeatedDMAs{}
 	c.replyLoads = replyLoads{}
 }

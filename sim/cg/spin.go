@@ -2,6 +2,7 @@ package cg
 
 import (
 	"fmt"
+	"hash/crc32"
 	"slices"
 
 	"github.com/swrun/swrun/internal/model/memory"
@@ -38,13 +39,45 @@ func (c *Core) Spins(reason fmt.Stringer, first bool) {
 	}
 }
 
+// repeatedDMAs follows a spinning loop that makes transfers.
+type repeatedDMAs struct {
+	spinning bool
+	// digest is of this round's addresses and of the bytes that it put, and last of the round before.
+	digest, last uint32
+}
+
+func (c *Core) digestDMA(d DMA) {
+	r := &c.repeatedDMAs
+	place := fmt.Append(nil, d.Main.Addr(), d.Main.Size, d.Local.Addr())
+	r.digest = crc32.Update(r.digest, crc32.IEEETable, place)
+	if d.Put {
+		r.digest = crc32.Update(r.digest, crc32.IEEETable, c.LDM.Bytes(d.Local.Addr(), d.Local.Size))
+	}
+}
+
+// SpinsOnTransfers is Spins for a loop that makes DMAs. A round counts only if they are those of the round before.
+func (c *Core) SpinsOnTransfers(reason fmt.Stringer, first bool) {
+	r := &c.repeatedDMAs
+	first = first || r.digest != r.last
+	*r = repeatedDMAs{spinning: true, last: r.digest}
+	c.Spins(reason, first)
+}
+
 // threadStates describes every thread, or is nil if something is plainly at work.
 func (m *Machine) threadStates() (states []spin.ThreadState) {
 	events := 0
 	for _, g := range m.Groups {
 		events += g.timeline.Pending()
 	}
+	transferring := false
 	for c := range m.Cores {
+		if c.repeatedDMAs.spinning && (c.waitingFor == nil || c.flying > 0) {
+			states, transferring = append(states, c.spinState.Now(false)), true
+			continue
+		}
+		if c.flying > 0 {
+			return nil
+		}
 		if !c.Running() || c.waitingFor != nil {
 			states = append(states, c.spinState.AsleepSince(c.now))
 			continue
@@ -59,7 +92,7 @@ func (m *Machine) threadStates() (states []spin.ThreadState) {
 			states = append(states, t.spinState.Now(!t.canRun()))
 		}
 	}
-	if events > 0 { // a transfer is under way, or a sleeper is about to wake
+	if events > 0 && !transferring { // a transfer is under way, or a sleeper is about to wake
 		return nil
 	}
 	return states

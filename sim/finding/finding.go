@@ -11,6 +11,7 @@ const (
 	OutOfBounds  Kind = "out-of-bounds"
 	TransferRace Kind = "transfer-race"
 	DataRace     Kind = "data-race"
+	LatentRace   Kind = "latent-race"
 	StaleCache   Kind = "stale-cache"
 	Deadlock     Kind = "deadlock"
 	HostOnlyCall Kind = "host-only-call"
@@ -25,7 +26,7 @@ const (
 // Kinds lists every kind.
 func Kinds() []Kind {
 	return []Kind{
-		LDMOverflow, BadTransfer, OutOfBounds, TransferRace, DataRace,
+		LDMOverflow, BadTransfer, OutOfBounds, TransferRace, DataRace, LatentRace,
 		StaleCache, Deadlock, HostOnlyCall, Crash, LDMLeak,
 		UnsetRead, LostResult, UnalignedVector,
 	}
@@ -68,7 +69,9 @@ type Finding struct {
 	// Cores counts the cores that made this same mistake.
 	Cores int    `json:"cores"`
 	Notes []Note `json:"notes,omitempty"`
-	Fix   string `json:"fix,omitempty"`
+	// Stack is the calls that led there, the innermost first.
+	Stack []Position `json:"stack,omitempty"`
+	Fix   string     `json:"fix,omitempty"`
 	// Continued says that the run went on, although others of its kind halt it.
 	Continued bool `json:"continued,omitempty"`
 }

@@ -179,3 +179,11 @@ func (c *Calls) push(f *Function) {
 }
 
 func (c *Calls) pop() { c.level, c.outer = c.outer[len(c.outer)-1], c.outer[:len(c.outer)-1] }
+
+// Callers is the stack from which the site's function was last called, the innermost frame first.
+func (s *Site) Callers() []record.Frame {
+	if s.in.caller == nil {
+		return nil
+	}
+	return s.in.caller.frames()
+}

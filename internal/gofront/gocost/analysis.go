@@ -17,10 +17,12 @@ type siteKey struct {
 
 // analysis is the price of every marker in a set of files.
 type analysis struct {
-	sites   map[siteKey]Site
-	refused map[siteKey]error // the markers of the kernels that were refused
-	waiting map[siteKey]bool  // the lines of calls in loops that only wait
-	err     error             // every refusal
+	sites      map[siteKey]Site
+	refused    map[siteKey]error // the markers of the kernels that were refused
+	waiting    map[siteKey]bool  // the lines of calls in loops that only wait
+	reentering map[siteKey]bool
+	kept       map[siteKey][]Kept
+	err        error // every refusal
 }
 
 func analyse(source fs.FS, names []string) analysis {
@@ -33,6 +35,7 @@ func analyse(source fs.FS, names []string) analysis {
 	kernels := s.walkKernels()
 	checkPasses(kernels)
 	a := analysis{sites: map[siteKey]Site{}, refused: map[siteKey]error{}, waiting: s.waitingLines(parsed)}
+	a.reentering, a.kept = s.reenteringLines(parsed), s.keptSlices(parsed)
 	var refusals []refusal
 	for _, w := range kernels {
 		a.record(w)

@@ -91,6 +91,18 @@ func (p *Program) Waits(file string, line int) bool {
 	return p.analysisOf(name).waiting[siteKey{file: name, line: line}]
 }
 
+// Reenters reports whether a loop may make a call over and over, with no metered work in between.
+func (p *Program) Reenters(file string, line int) bool {
+	name := p.find(file)
+	return p.analysisOf(name).reentering[siteKey{file: name, line: line}]
+}
+
+// Kept lists what the code of a marker does with slices of earlier loops.
+func (p *Program) Kept(file string, line int) []Kept {
+	name := p.find(file)
+	return p.analysisOf(name).kept[siteKey{file: name, line: line}]
+}
+
 func (p *Program) analysisOf(name string) analysis {
 	if isTest(name) {
 		return p.tests()

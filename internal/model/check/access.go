@@ -29,19 +29,29 @@ func (c *Core) TouchAtomic(site memory.Site, f memory.Footprint, flushes, write 
 }
 
 func (c *Core) touch(site memory.Site, f memory.Footprint, route race.Route, write bool) {
+	c.checkBuffers(site, f, write)
 	if c.monitor.racing && site != 0 {
 		if c.isMPE() {
 			c.monitor.noteMPE(site, f, route, write)
 		}
 		c.group.races.Touch(race.Access{Clock: &c.order, Site: site, Route: route, Write: write}, f)
+		if c.loop.fromAccesses && route == c.route {
+			c.touchInTrip(site, f, write)
+		}
 	}
 }
 
-// Access is Touch for one load or store during a launch, with a quick way for a CPE's cache.
+// Access is Touch for one load or store, with a quick way for a CPE's cache.
 func (c *Core) Access(site memory.Site, addr memory.Addr, size int64, write bool) {
-	if c.route != race.Cached || site == 0 {
+	if c.route != race.Cached || site == 0 || !c.monitor.racing {
 		c.Touch(site, memory.Range(addr, size), write)
 		return
+	}
+	if len(c.monitor.buffers) > 0 {
+		c.checkBuffers(site, memory.Range(addr, size), write)
+	}
+	if c.loop.fromAccesses {
+		c.touchInTrip(site, memory.Range(addr, size), write)
 	}
 	races, words := c.group.races, race.Words(addr, size)
 	if words == 0 || !races.Lane(&c.order, site, write).Add(addr, words) {
@@ -83,6 +93,7 @@ func (c *Core) Evicted(addr memory.Addr, size int64) {
 func (c *Core) KeptCache() { c.group.races.Exact() }
 
 // CountTask is told how many tasks a team has had, so that the race check does not slow down or grow with each.
+// Limits says so if that leaves anything out.
 func (c *Core) CountTask(tasks int) {
 	const coarseAfter, thinEvery = 1 << 12, 1 << 15
 	if tasks == coarseAfter {

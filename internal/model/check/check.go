@@ -6,6 +6,7 @@ import (
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/model/race"
 	"github.com/swrun/swrun/internal/model/reuse"
+	"github.com/swrun/swrun/internal/model/trips"
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/finding"
 	"github.com/swrun/swrun/sim/ldm"
@@ -39,6 +40,16 @@ type Monitor struct {
 	// racing says that CPEs are at work, so that accesses to main memory are checked.
 	racing bool
 	mpeKey reuse.Key
+	// compiled is the source, if it is a compiled program's.
+	compiled Compiled
+	buffers  []*Buffer
+	// These last for a launch.
+	freeLeague bool
+	counters   map[memory.Addr]*counter
+
+	// Found, if set, is told once of each finding that the run goes on after. Races are found at the join.
+	Found     func(finding.Finding)
+	announced map[mistakeKey]bool
 }
 
 // group is what one host thread may touch while the core groups run apart.
@@ -47,14 +58,22 @@ type group struct {
 	// races is own while the groups run apart, and otherwise the first group's.
 	races, own *race.Checker
 	reports    []*report
+	// stored has the values that each site of a Go program has stored, up to two.
+	stored map[memory.Site][]float64
+	screen *trips.Screen
+	// news says that it has reports which have not been announced.
+	news bool
+	// limits holds what the checks have had to leave out.
+	limits []string
 }
 
 // New returns a monitor that watches no core yet.
 func New(setup Setup) *Monitor {
-	m := &Monitor{setup: setup}
+	m := &Monitor{setup: setup, counters: map[memory.Addr]*counter{}, announced: map[mistakeKey]bool{}}
+	m.compiled, _ = setup.Source.(Compiled)
 	for range setup.Groups {
-		races := race.NewChecker(m.reportConflict)
-		m.groups = append(m.groups, &group{races: races, own: races})
+		races := race.NewChecker(m.reportConflict, m.isPrivate)
+		m.groups = append(m.groups, &group{races: races, own: races, stored: map[memory.Site][]float64{}})
 	}
 	return m
 }
@@ -69,6 +88,8 @@ type Subject struct {
 	Cached bool
 	// Here is where its program is now.
 	Here func() memory.Site
+	// Stack, if set, lists the calls that led to a site, the innermost first.
+	Stack func(memory.Site) []finding.Position
 	// Fail reports a problem and stops the machine. It does not return.
 	Fail func(Problem)
 }
@@ -85,8 +106,11 @@ type Core struct {
 	history *history
 	tickets race.Ticket
 	replies map[memory.Addr]bool // the words that have counted its transfers in this kernel
+	wiped   map[memory.Addr]wipe // the reply words that it has stored to under a transfer of its own
 	words   ldmWords
 	loan    loan
+	thread  Thread
+	loop    parallelLoop
 }
 
 // Watch adds a core. The CPEs of a group must come in order.

@@ -20,8 +20,21 @@ func explain(p race.Problem) explanation {
 	return [...]explanation{
 		race.Unordered: {
 			finding.DataRace, "%v %s %s, which %v also %s, and nothing orders the two",
-			"make the variable private, give each core a part of its own, " +
+			"give each core a part or a copy of its own, use a reduction for a sum, " +
 				"or order them with a barrier or a critical section",
+		},
+		race.Concurrent: {
+			finding.DataRace, "%v %s %s, which %v also %s in another task, and nothing orders the two tasks",
+			"give both tasks a depend clause for it, or wait for the first with a taskwait",
+		},
+		race.OneTeam: {
+			finding.LatentRace, "%v %s %s, which %v also %s in an earlier loop; with more teams nothing orders the two",
+			"distribute has no barrier at its end: give each loop a target region of its own",
+		},
+		race.LuckyLock: {
+			finding.LatentRace,
+			"%v %s %s, which %v also %s; only the order in which they came to an unrelated lock keeps them apart",
+			"put a barrier between the two",
 		},
 		race.SplitWord: {
 			finding.DataRace,
@@ -57,13 +70,17 @@ func (m *Monitor) reportConflict(c race.Conflict) {
 	}
 	name := m.variable(c.Later.Site, c.Addr)
 	other, did := party(earlier, c.Earlier), verb(c.Earlier.Write)
-	later.Report(Problem{
+	var pair accessPair
+	if c.Problem != race.SplitWord && (e.kind == finding.DataRace || e.kind == finding.LatentRace) {
+		pair = accessPair{c.Later.Write, c.Earlier.Write}
+	}
+	later.reportRace(Problem{
 		Kind:    e.kind,
 		Site:    c.Later.Site,
 		Message: fmt.Sprintf(e.message, party(later, c.Later), verb(c.Later.Write), name, other, did),
 		Fix:     e.fix,
 		Notes:   []Note{{c.Earlier.Site, fmt.Sprintf("%s %s it here", other, did)}},
-	})
+	}, pair)
 }
 
 func (m *Monitor) variable(site memory.Site, addr memory.Addr) string {

@@ -30,10 +30,15 @@ type report struct {
 	Problem
 	other memory.Site
 	cores []*Core
+	pair  accessPair
+	stack []finding.Position
 }
 
 // Report records a finding, and the run goes on.
-func (c *Core) Report(p Problem) {
+func (c *Core) Report(p Problem) { c.reportRace(p, accessPair{}) }
+
+// reportRace is Report for a race on a variable, which is folded with the others on it.
+func (c *Core) reportRace(p Problem, pair accessPair) {
 	if p.Site == 0 {
 		p.Site = c.subject.Here()
 	}
@@ -41,8 +46,18 @@ func (c *Core) Report(p Problem) {
 	if len(p.Notes) > 0 {
 		other = p.Notes[0].Site
 	}
-	if !c.repeats(p.Kind, p.Site, other) {
-		c.group.reports = append(c.group.reports, &report{p, other, []*Core{c}})
+	m := c.monitor
+	index := pair != (accessPair{}) && m.use(p.Site).Value == SIMDIndex && m.use(other).Value == SIMDIndex
+	if index || c.repeats(p.Kind, p.Site, other) {
+		return
+	}
+	r := &report{Problem: p, other: other, cores: []*Core{c}, pair: pair}
+	if c.subject.Stack != nil {
+		r.stack = c.subject.Stack(p.Site)
+	}
+	c.group.reports, c.group.news = append(c.group.reports, r), true
+	if !m.racing {
+		m.announce()
 	}
 }
 
@@ -69,34 +84,14 @@ func (r *report) include(c *Core) {
 	}
 }
 
-// Findings lists what the run found, one finding for each kind and pair of source lines.
+// Findings lists what the run found, one finding for each mistake.
 func (m *Monitor) Findings() []finding.Finding {
-	type key struct {
-		kind        finding.Kind
-		here, there finding.Position
-	}
-	var folded []*report
-	seen := map[key]*report{}
-	for _, g := range m.groups {
-		for _, r := range g.reports {
-			here, there := m.Locate(r.Site), m.Locate(r.other)
-			first := seen[key{r.Kind, here, there}]
-			if first == nil {
-				first = &report{Problem: r.Problem}
-				seen[key{r.Kind, here, there}], seen[key{r.Kind, there, here}] = first, first
-				folded = append(folded, first)
-			}
-			if first.Warning && !r.Warning {
-				first.Problem = r.Problem
-			}
-			for _, c := range r.cores {
-				first.include(c)
-			}
-		}
-	}
-	findings := make([]finding.Finding, len(folded))
-	for i, r := range folded {
-		findings[i] = m.finding(r)
+	mistakes := m.mistakes()
+	findings := make([]finding.Finding, len(mistakes))
+	for i, k := range mistakes {
+		findings[i] = m.finding(k.reports[0])
+		findings[i].Cores = k.cores()
+		m.explain(k, &findings[i])
 	}
 	return withoutEchoes(findings)
 }
@@ -105,15 +100,55 @@ func (m *Monitor) finding(r *report) finding.Finding {
 	first := r.cores[0].subject
 	f := finding.Finding{
 		Kind: r.Kind, Severity: finding.Error, Message: r.Message, Fix: r.Fix,
-		Position: m.Locate(r.Site), CPE: first.ID, Group: first.Group, Cores: len(r.cores), Continued: r.Continues,
+		Position: m.Locate(r.Site), CPE: first.ID, Group: first.Group, Stack: r.stack, Continued: r.Continues,
 	}
-	if r.Warning || r.Kind == finding.LDMLeak || slices.Contains(m.setup.Allow, r.Kind) {
+	if r.Warning || r.Kind == finding.LDMLeak || r.Kind == finding.LatentRace || slices.Contains(m.setup.Allow, r.Kind) {
 		f.Severity = finding.Warning
 	}
 	for _, note := range r.Notes {
 		f.Notes = append(f.Notes, finding.Note{Message: note.Message, Position: m.Locate(note.Site)})
 	}
 	return f
+}
+
+// announce tells Found of what is new. The groups must not be running apart.
+func (m *Monitor) announce() {
+	news := false
+	for _, g := range m.groups {
+		news, g.news = news || g.news, false
+	}
+	if !news || m.Found == nil {
+		return
+	}
+	for _, f := range m.Findings() {
+		if key := (mistakeKey{kind: f.Kind, here: f.Position}); !m.announced[key] && (!f.Kind.Stops() || f.Continued || f.Severity == finding.Warning) {
+			m.announced[key] = true
+			m.Found(f)
+		}
+	}
+}
+
+// Limit notes that a check has had to leave something out, in a sentence for the user.
+func (c *Core) Limit(text string) {
+	if !slices.Contains(c.group.limits, text) {
+		c.group.limits = append(c.group.limits, text)
+	}
+}
+
+// ManyTasks is the Limit of a run with very many tasks.
+const ManyTasks = "There were so many tasks that the race check kept only part of their history, " +
+	"so it may have missed a race. A smaller problem is checked in full."
+
+// Limits lists what the checks have had to leave out.
+func (m *Monitor) Limits() (limits []string) {
+	for _, g := range m.groups {
+		limits = append(limits, g.limits...)
+		if g.own.Forgot() {
+			limits = append(limits, ManyTasks)
+		}
+	}
+	slices.Sort(limits)
+	return slices.Compact(limits)
 }
 
 // Locate turns a site, which may be zero, into a file and line.

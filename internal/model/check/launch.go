@@ -25,6 +25,7 @@ func (m *Monitor) Gather() {
 func (m *Monitor) Settle() {
 	if m.racing {
 		m.groups[0].own.Settle()
+		m.announce()
 	}
 }
 
@@ -36,7 +37,8 @@ func (m *Monitor) EndLaunch() {
 	for _, g := range m.groups {
 		g.own.Reset()
 	}
-	m.racing = false
+	m.racing, m.freeLeague = false, false
+	clear(m.counters)
 }
 
 // Written lists all that a settled launch wrote, in address order.

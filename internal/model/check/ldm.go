@@ -20,6 +20,9 @@ func (c *Core) TouchLDM(site memory.Site, f memory.Footprint, write bool) {
 	if c.loan.lent {
 		c.touchLent(c, memory.LDM, site, f, write)
 	}
+	if write && f.Size <= 2*memory.WordBytes {
+		c.noteWipe(site, f)
+	}
 	c.useLDM(site, f, write)
 }
 

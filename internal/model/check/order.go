@@ -13,7 +13,10 @@ func (c *Core) ReleaseInto(s race.Stamp) race.Stamp { return c.order.ReleaseInto
 // Acquire orders the core after a Release.
 func (c *Core) Acquire(s race.Stamp) { c.order.Acquire(s) }
 
-// Consume is Acquire for each of the stamps, and empties them.
+// Follow is Acquire for an order between tasks.
+func (c *Core) Follow(s race.Stamp) { c.order.Follow(s) }
+
+// Consume is Follow for each of the stamps, and empties them.
 func (c *Core) Consume(s *race.Stamps) { c.order.Consume(s) }
 
 // Barrier orders the cores that meet at one.

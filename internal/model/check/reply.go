@@ -11,10 +11,14 @@ import (
 func (c *Core) IsReply(addr memory.Addr) bool { return c.replies[addr] }
 
 // ForgetReplies is for when the transfers of a kernel are over.
-func (c *Core) ForgetReplies() { clear(c.replies) }
+func (c *Core) ForgetReplies() {
+	clear(c.replies)
+	clear(c.wiped)
+}
 
 // WaitedFor completes the transfers that brought a reply word to want.
 func (c *Core) WaitedFor(reply memory.Addr, want int32) {
+	c.reportWipe(reply)
 	c.retire(func(cl *Claim) bool { return cl.Reply == reply && cl.landed && cl.count <= want })
 }
 
@@ -31,6 +35,7 @@ func (c *Core) LoadReplies(f memory.Footprint) bool {
 	if !slices.ContainsFunc(c.claims, counts) {
 		return false
 	}
+	c.reportWipe(f.Addr)
 	c.retire(func(cl *Claim) bool { return counts(cl) && cl.landed && cl.count <= c.subject.LDM.Word(cl.Reply) })
 	return true
 }

@@ -39,6 +39,7 @@ func (c *Core) StartDMA(site memory.Site, main dma.Span, put, signals bool) *Tra
 	t.access = race.Access{Clock: &c.order, Site: site, Route: race.DMA, Write: put, Ticket: c.tickets}
 	t.whole, t.rest = main.Footprints()
 	t.eachFootprint(c.group.races.Touch)
+	c.checkBuffers(site, t.whole, put)
 	return t
 }
 
@@ -57,6 +58,7 @@ func (c *Core) BlockingDMA(site memory.Site, local, main dma.Span, put bool) {
 	if c.monitor.racing {
 		access := race.Access{Clock: &c.order, Site: site, Route: race.DMA, Write: put}
 		whole, rest := main.Footprints()
+		c.checkBuffers(site, whole, put)
 		c.group.races.Transfer(access, whole)
 		if rest.Size > 0 {
 			c.group.races.Transfer(access, rest)

@@ -25,6 +25,7 @@ func (c *Core) StoreVolatile(site memory.Site, f memory.Footprint) {
 	if !c.replies[f.Addr] {
 		c.words.raised = c.order.Release()
 	}
+	c.noteWipe(site, f)
 	for _, cl := range c.claims {
 		if cl.issuer == c {
 			c.checkClaim(c, site, f, true, cl)

@@ -135,6 +135,7 @@ func (s *Shadow) remember(p *page, own *party, key recordKey) *record {
 		}
 		if s.coarse && older >= coarseRecords {
 			own.backdate(key)
+			s.forgot = true
 		}
 		r = s.newRecord(own, key)
 	}

@@ -78,7 +78,12 @@ type transfer struct {
 }
 
 // NewChecker returns a checker that hands its conflicts to report, by Settle at the latest.
-func NewChecker(report func(Conflict)) *Checker { return &Checker{shadow: NewShadow(report)} }
+// Private says whether tasks, or else teams, may take turns at an address without sharing it.
+func NewChecker(report func(Conflict), private func(addr memory.Addr, teams bool) bool) *Checker {
+	k := &Checker{shadow: NewShadow(report)}
+	k.shadow.private = private
+	return k
+}
 
 // Touch is [Shadow.Touch].
 func (k *Checker) Touch(a Access, f memory.Footprint) {

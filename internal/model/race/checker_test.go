@@ -13,7 +13,7 @@ import (
 func script(seed uint64, exact bool) (found []Conflict, wrote []bool, screened bool) {
 	const cores, part = 3, 3000
 	random := rand.New(rand.NewPCG(seed, 9))
-	k := NewChecker(func(c Conflict) { found = append(found, c) })
+	k := NewChecker(func(c Conflict) { found = append(found, c) }, nil)
 	if exact {
 		k.Exact()
 	}

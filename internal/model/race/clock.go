@@ -79,6 +79,11 @@ type Clock struct {
 	epoch, flushed uint32
 	cachedIn       uint32 // the latest epoch with a cached access
 	view           view
+	// lucky is what it knew in its latest blind section.
+	lucky view
+	at    taskStep
+	// Personal says that the core's thread knows which one it is, so that its tasks may share data of its own.
+	Personal bool
 }
 
 // NewClock returns the clock of one of that many cores.
@@ -128,6 +133,14 @@ func (c *Clock) ReleaseInto(earlier Stamp) Stamp {
 
 // Acquire orders the core after a release.
 func (c *Clock) Acquire(s Stamp) {
+	if s.tick != 0 {
+		c.noteSync()
+	}
+	c.Follow(s)
+}
+
+// Follow is Acquire for an order between tasks, which their [Task] knows too.
+func (c *Clock) Follow(s Stamp) {
 	core := int(s.core)
 	if s.tick == 0 || (!s.mixed || s.view.is(c.view)) && (core == c.core || c.view.of(core) >= s.tick) {
 		return
@@ -164,5 +177,6 @@ func Meet(clocks []*Clock) {
 	for _, c := range clocks {
 		c.view = merged.view
 		c.epoch++
+		c.noteSync()
 	}
 }

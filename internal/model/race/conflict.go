@@ -7,11 +7,14 @@ type Problem uint8
 
 // The problems.
 const (
-	Unordered Problem = iota // nothing orders them, and one writes
-	SplitWord                // nothing orders two writes to different bytes of a word
-	InFlight                 // the earlier is a transfer that has not been waited for
-	Unflushed                // ordered, but the earlier write may still be in its cache
-	OldCopy                  // ordered and flushed, but the reader cached the line before
+	Unordered  Problem = iota // nothing orders them, and one writes
+	SplitWord                 // nothing orders two writes to different bytes of a word
+	InFlight                  // the earlier is a transfer that has not been waited for
+	Unflushed                 // ordered, but the earlier write may still be in its cache
+	OldCopy                   // ordered and flushed, but the reader cached the line before
+	Concurrent                // ordered only because of the cores that two tasks fell to
+	OneTeam                   // ordered only because there is one team
+	LuckyLock                 // ordered only by who came first to a blind section
 )
 
 // Conflict is a pair of accesses to the word at Addr.
@@ -80,6 +83,10 @@ func (s *Shadow) compare(p *page, own *party, key recordKey, other *party, r *re
 		offset, bad = s.oldCopy(own, other.clock, r)
 		problem = OldCopy
 	}
+	if !bad && r.at.task != nil && key.bytes&r.bytes != 0 {
+		offset, _ = s.mask.common(&r.words, r.rows)
+		problem, bad = s.byChance(own.clock, other.clock, r, p.addr+offset)
+	}
 	switch {
 	case bad:
 		s.report(Conflict{problem, p.addr + offset, key.side(own.clock), r.side(other.clock)})
@@ -97,6 +104,8 @@ func judge(c *Clock, key recordKey, owner *Clock, r *record) (problem Problem, b
 	switch {
 	case r.ticket != 0 && (owner == c || known.epoch() >= r.epoch):
 		return InFlight, true
+	case r.ticket == 0 && known.epoch() < r.epoch && c.lucky.of(owner.core).epoch() >= r.epoch:
+		return LuckyLock, true
 	case r.ticket != 0 || known.epoch() < r.epoch:
 		return unordered(key, r.recordKey), true
 	case r.write && r.route == Cached && known.flushed() < r.epoch && (owner != c || !key.route.seesOwnCache()):

@@ -18,6 +18,9 @@ const (
 // line, until Reset. That may hide a race, the likelier the longer ago; it invents none.
 func (k *Checker) Coarsen() { k.shadow.coarse = true }
 
+// Forgot reports whether Coarsen or Thin has ever had an effect.
+func (k *Checker) Forgot() bool { return k.shadow.forgot }
+
 // backdate merges the two flushed records of a source line that are closest for their age.
 func (p *party) backdate(key recordKey) {
 	var later, from, into *record
@@ -35,7 +38,7 @@ func (p *party) backdate(key recordKey) {
 	}
 	if from != nil {
 		(&mask{from.rows, from.words}).addTo(&into.words)
-		into.rows, from.rows = into.rows|from.rows, 0
+		into.rows, into.at, from.rows = into.rows|from.rows, taskStep{}, 0
 	}
 }
 
@@ -54,7 +57,7 @@ func (k *Checker) Thin() {
 			}
 			isEmpty := func(other party) bool { return other.records == nil }
 			p.parties = slices.Clone(slices.DeleteFunc(p.parties, isEmpty))
-			p.holders = nil
+			p.holders, s.forgot = nil, true
 		}
 	}
 }

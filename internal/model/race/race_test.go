@@ -18,7 +18,7 @@ type bench struct {
 
 func newBench(cores int) *bench {
 	b := &bench{}
-	b.checker = NewChecker(func(c Conflict) { b.found = append(b.found, c) })
+	b.checker = NewChecker(func(c Conflict) { b.found = append(b.found, c) }, nil)
 	b.checker.Exact()
 	for core := range cores {
 		b.clocks = append(b.clocks, new(NewClock(core, cores)))
@@ -209,7 +209,7 @@ func TestGroupsThatRanApartCollideWhenMerged(t *testing.T) {
 		b := newBench(2)
 		b.write(0, 0)
 		first := b.checker
-		b.checker = NewChecker(first.shadow.report)
+		b.checker = NewChecker(first.shadow.report, nil)
 		b.read(1, offset)
 		b.write(1, 1<<16)
 		first.Absorb(b.checker)

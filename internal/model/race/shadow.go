@@ -21,6 +21,8 @@ type words [pageRows]uint64
 // operations for every 4 KB, and memory follows what one launch touches.
 type Shadow struct {
 	report func(Conflict)
+	// private reports whether tasks, or else teams, may take turns at an address without sharing it.
+	private func(addr memory.Addr, teams bool) bool
 
 	directory [memory.Limit / pageBytes / leafPages]*[leafPages]*page
 	used      []*page
@@ -29,6 +31,7 @@ type Shadow struct {
 	spare     *record
 	mask      mask
 	coarse    bool
+	forgot    bool // it has ever dated an access back, or dropped it
 	shortcuts
 }
 
@@ -59,6 +62,7 @@ type record struct {
 	cachedRows uint16
 	opened     bool // by a shortcut
 	knew       view
+	at         taskStep
 	words      words
 }
 
@@ -125,7 +129,7 @@ func (s *Shadow) newRecord(owner *party, key recordKey) *record {
 	} else {
 		r = s.records.take()
 	}
-	*r = record{next: owner.records, recordKey: key}
+	*r = record{next: owner.records, recordKey: key, at: owner.clock.at}
 	owner.records = r
 	return r
 }

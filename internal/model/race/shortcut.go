@@ -181,7 +181,8 @@ func (s *shortcuts) open(p *page, own *party, r *record) {
 		}
 	}
 	for mine := own.records; mine != nil; mine = mine.next {
-		if mine.route != Cached {
+		otherTask := mine.at.task != nil && mine.at.task != r.at.task && (mine.write || r.write)
+		if mine.route != Cached || otherTask {
 			busy |= mine.rows
 		}
 	}

@@ -54,10 +54,10 @@ func (g *Stamps) Stamp() Stamp {
 	return g.last
 }
 
-// Consume is Acquire for stamps that are not needed again, which spares a copy of their merger.
+// Consume is Follow for stamps that are not needed again, which spares a copy of their merger.
 func (c *Clock) Consume(g *Stamps) {
 	if g.earlier.view == nil {
-		c.Acquire(g.last)
+		c.Follow(g.last)
 	} else {
 		g.mergeAll()
 		g.absorb(c.view, blocksFor(c.cores))

@@ -3,6 +3,7 @@ package openmp
 import (
 	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/model/race"
 	"github.com/swrun/swrun/internal/offload/cores"
 	"github.com/swrun/swrun/internal/tasking"
 )
@@ -10,8 +11,9 @@ import (
 // Lock is an OpenMP lock: a ticket lock in main memory, with a flush after
 // taking it and before opening it, so that each holder sees the last one's writes.
 type Lock struct {
-	word *cores.Lock
-	name string
+	word  *cores.Lock
+	name  string
+	order race.Lock
 	// These are for a lock that nests.
 	holder holder
 	depth  int
@@ -34,14 +36,17 @@ func (t *Thread) NewLock(name string) *Lock {
 
 // Lock waits for a lock and takes it.
 func (t *Thread) Lock(l *Lock) {
-	l.word.Take(t.Sim())
+	t.Sim().Check.Taking(&l.order, func() bool {
+		l.word.Take(t.Sim())
+		return true
+	})
 	t.tasks.Locks++
 	t.Flush()
 }
 
 // TryLock takes a lock if it is open, and reports whether it did.
 func (t *Thread) TryLock(site memory.Site, l *Lock) bool {
-	taken := l.word.Try(t.Sim())
+	taken := t.Sim().Check.Taking(&l.order, func() bool { return l.word.Try(t.Sim()) })
 	gofront.Of(t).Tried(site, l.name, taken)
 	if taken {
 		t.tasks.Locks++
@@ -55,7 +60,7 @@ func (t *Thread) TryLock(site memory.Site, l *Lock) bool {
 // Unlock opens a lock that the thread holds.
 func (t *Thread) Unlock(l *Lock) {
 	t.Flush()
-	l.word.Release(t.Sim())
+	t.Sim().Check.Opening(&l.order, func() { l.word.Release(t.Sim()) })
 	t.tasks.Locks--
 }
 

@@ -24,9 +24,11 @@ func (tm *team) initTasks() {
 
 // perform runs the thread's implicit task, and then the team's remaining tasks.
 func (t *Thread) perform(body func(*Thread)) {
+	outer := t.Sim().Check.BeginThread(t.team.size)
 	t.tasks.Start()
 	body(t)
 	t.tasks.Finish()
+	t.Sim().Check.EndThread(outer)
 }
 
 // RunTask implements [tasking.Owner].

@@ -22,6 +22,7 @@ type Thread struct {
 	ordered         *Workshare // the ordered loop that it is in
 	tasks           tasking.Thread
 	data            any
+	personal        *bool // see check.Core.Personal
 }
 
 // Data is what the front end that runs the thread has left with it.
@@ -38,6 +39,18 @@ func (t *Thread) MPE() *cores.MPE { return t.team.runtime.mpe }
 
 // ID is the thread's number in its team.
 func (t *Thread) ID() int { return t.id }
+
+// OwnID is ID for the program, which may pick data of the thread's own by it.
+func (t *Thread) OwnID() int {
+	*t.personal = true
+	return t.id
+}
+
+// OwnCPE is CPE for the program, which may ask it for its number.
+func (t *Thread) OwnCPE() *athread.CPE {
+	*t.personal = true
+	return t.CPE()
+}
 
 // Threads is the size of the team.
 func (t *Thread) Threads() int { return t.team.size }

@@ -159,6 +159,7 @@ func (l *Ledger) Record(elapsed engine.Time) *record.Record {
 		Stopped:  l.machine.Failed(),
 		Metrics:  map[string]float64{},
 		Findings: l.machine.Findings(),
+		Warnings: l.machine.Check.Limits(),
 		Settings: &record.Settings{
 			Groups: config.Groups, CPEs: config.CPEs, CacheKB: *config.CacheKB, Stack: "ldm",
 			Parameters: config.Chip.Differences(),

@@ -181,6 +181,7 @@ func (r *Rank) collectIfOver(f *process.Fiber, a *process.Args) uint64 {
 // collect spends the time until an operation is over.
 func (r *Rank) collect(f *process.Fiber, op *operation) {
 	delete(r.operations, op.address)
+	r.freeBuffers(op)
 	msg := op.message
 	if op.kind == receive && msg.Meets { // long messages come in one after another
 		r.inFree = later(op.done, r.inFree.plus(r.network.To(int(msg.From)).Transfer(msg.Bytes)))

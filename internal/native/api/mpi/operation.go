@@ -3,6 +3,7 @@ package mpi
 import (
 	"fmt"
 
+	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/model/network"
@@ -43,6 +44,7 @@ type operation struct {
 	name    string // of the call that started it
 	group   *group
 	posted  instant
+	buffers []*check.Buffer
 	message notice // that a receive has matched
 
 	// Once it is timed, ready is when the other ranks had done their part.
@@ -79,6 +81,7 @@ func (r *Rank) start(f *process.Fiber, a *process.Args) uint64 {
 		return 0
 	}
 	r.touch(f, op.read, op.kind == eagerSend, false)
+	r.reserveBuffers(f, op)
 	op.group = r.groups[op.groupNumber]
 	r.reach(instant{}, r.now().plus(r.preparation(op)))
 	op.posted = r.now()
@@ -128,6 +131,7 @@ func (r *Rank) touch(f *process.Fiber, s span, copied, write bool) {
 func (r *Rank) abandon(_ *process.Fiber, a *process.Args) uint64 {
 	op := r.operations[a[0]]
 	delete(r.operations, op.address)
+	r.freeBuffers(op)
 	return boolWord(op.kind == receive && !op.timed)
 }
 

@@ -25,6 +25,9 @@ func (t *task) asks() *sharing {
 
 func threadNumber(t *task, _ int) int {
 	t.asks().thread = true
+	if t.explicit { // elsewhere it may be GCC that asks, to share out a loop
+		return t.thread.OwnID()
+	}
 	return t.thread.ID()
 }
 

@@ -66,6 +66,9 @@ func teams(t *task, a *process.Args) uint64 {
 		return 1
 	}
 	count := t.openLeague(integer(a[0]), integer(a[1]))
+	if count == 1 && integer(a[0]) == 0 && t.thread.CPE() != nil {
+		t.thread.Sim().Check.FreeLeague()
+	}
 	if t.process.Baseline && !t.launch.onHost {
 		count = 1
 	}

@@ -131,6 +131,9 @@ func explicitTask(t *task, a *process.Args) uint64 {
 // onThreadOf returns a copy of an explicit task for the thread that has taken it.
 func (t task) onThreadOf(thread *openmp.Thread) *task {
 	implicit := thread.Data().(*task)
+	if len(t.process.Image.TLS.Variables) > 1 { // the glue has one; any other may lead to data of the thread's own
+		thread.OwnID()
+	}
 	t.thread, t.fiber, t.launch = thread, implicit.fiber, implicit.launch
 	t.processors, t.core, t.inLeague = implicit.processors, implicit.core, implicit.inLeague
 	return &t

@@ -66,6 +66,7 @@ static void examine_file(void *, void *) {
   if (options.slave)
     apply_slave_rule();
   locate_tasks();
+  keep_static_stores(options.offloading ? code.possible : code.certain);
   describe_regions();
   if (options.cpe_side || !options.two_sided)
     write_link_records(code.certain);

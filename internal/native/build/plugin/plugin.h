@@ -41,6 +41,9 @@ bool is_offloaded_parallel(cgraph_node *function);
 std::string symbol_of(symtab_node *symbol);
 std::string source_name(cgraph_node *function);
 
+// saved.cc
+void keep_static_stores(const Symbols &cpe_code);
+
 // link_records.cc
 void write_link_records(const Symbols &cpe_code);
 

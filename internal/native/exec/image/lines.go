@@ -48,7 +48,10 @@ func (im *Image) Position(pc uint64) finding.Position {
 	if i > 0 && isUsers(u.rows[i-1].File) {
 		return u.position(u.rows[i-1].File, u.rows[i-1].Line)
 	}
-	return im.inlinedAt(u, pc)
+	if calls := im.inlinedCalls(u, pc); len(calls) > 0 {
+		return calls[len(calls)-1]
+	}
+	return finding.Position{}
 }
 
 func isUsers(file *dwarf.LineFile) bool { return file != nil && !notTheUsers.MatchString(file.Name) }
@@ -119,23 +122,6 @@ func (im *Image) entries(u *unit) iter.Seq2[*dwarf.Entry, *dwarf.Reader] {
 			}
 		}
 	}
-}
-
-// inlinedAt returns the innermost line of the user's into which the code at pc was inlined.
-func (im *Image) inlinedAt(u *unit, pc uint64) (at finding.Position) {
-	for entry, reader := range im.entries(u) {
-		if entry.Tag != dwarf.TagInlinedSubroutine {
-			continue
-		}
-		file, _ := entry.Val(dwarf.AttrCallFile).(int64)
-		line, _ := entry.Val(dwarf.AttrCallLine).(int64)
-		if ranges, _ := im.debug.Ranges(entry); !holds(ranges, pc) {
-			reader.SkipChildren()
-		} else if int(file) < len(u.files) && isUsers(u.files[file]) {
-			at = u.position(u.files[file], int(line))
-		}
-	}
-	return at
 }
 
 // position names a file as the compiler's command line did, where the line table has its full path.

@@ -100,6 +100,9 @@ func (p *program) Execute(ctx context.Context, o run.Options, role run.Role) (ru
 		showWhereabouts(p.errs, result)
 	}
 	err = cmp.Or(ctx.Err(), err)
+	if errors.Is(err, context.Canceled) && result.Record != nil && len(result.Record.Findings) > 0 {
+		err = &run.InterruptedError{Findings: result.Record.Findings}
+	}
 	if err != nil {
 		return run.Result{Output: result.Output}, err
 	}

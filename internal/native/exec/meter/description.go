@@ -20,6 +20,7 @@ import (
 //	library  before a call, its target, host time and arguments; after it, 0, host time and its result
 //	ordered  the address
 //	poll     none
+//	mark     none
 type description struct {
 	Kind string
 	finding.Position
@@ -50,7 +51,18 @@ type description struct {
 	Prefetched bool // on the MPE, if the chip's compiler does that
 	Held       int  // values from outside it, and pointers
 
-	// Of ordered accesses.
+	// For the race checks.
+	Directive []finding.Position // the parallel construct that its function was made from, if any
+	Personal  bool               // it uses a thread-local variable
+	Shared    bool               // its loop's trips are shared out
+	SIMD      bool
+	Safelen   int
+	// Forwarded is a load, and the store of the trip before whose value it gets.
+	Forwarded []describedAccess
+	// Updates marks the load and the store of a volatile count++.
+	Updates bool
+
+	// Of ordered accesses, and marks.
 	Action string // load, store, update or fence
 	Order  string // relaxed, acquire, release or both; empty if it is only volatile
 	Size   int64
@@ -92,6 +104,10 @@ type describedAccess struct {
 	Repeats      int  // how often a short loop comes back to the same bytes
 	finding.Position
 	Variable string
+	// Clause and Value are those of check.Use.
+	Clause, Value string
+	Own           bool           // each trip of its simd loop has a copy of the variable
+	Frames        []record.Frame // if it was inlined
 }
 
 type opKind pipeline.Kind

@@ -240,7 +240,7 @@ func fortranInputOutput() []rule {
 		{transfer + `character.*`, item(fortranCharacter, 1)},
 		{transfer + `array.*`, price{fortranIO, inspected, func(c call) {
 			a := c.array(1)
-			a.id = 0 // a read may end early, so the race check is not told
+			a.id = 0 // the race check is told by itemTouches
 			c.items(read[descriptor](c, 1).kind, a.elements(), a.size)
 			c.walk(a, loadElements, false)
 		}}},

@@ -48,7 +48,8 @@ type callee struct {
 	library string // the name of its file
 	used    libraryUse
 	kept    libraryUse
-	listed  bool // among those called
+	listed  bool    // among those called
+	touches routine // see touchesOf
 }
 
 // libraries is what a program's calls into libraries need.
@@ -165,7 +166,7 @@ const mostOpenCalls = 256
 func (t *trace) meterLibrary(s *site, words []uint64) int {
 	if words[targetWord] != 0 {
 		t.enterLibrary(s, words)
-		return argumentsWord + s.Count
+		return s.libraryWords(words)
 	}
 	for i := len(t.open) - 1; i >= 0; i-- {
 		if open := &t.open[i]; open.site == s {
@@ -173,6 +174,13 @@ func (t *trace) meterLibrary(s *site, words []uint64) int {
 			t.open = slices.Delete(t.open, i, i+1)
 			break
 		}
+	}
+	return s.libraryWords(words)
+}
+
+func (s *site) libraryWords(words []uint64) int {
+	if words[targetWord] != 0 {
+		return argumentsWord + s.Count
 	}
 	return resultWord + 1
 }

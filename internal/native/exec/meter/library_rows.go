@@ -24,6 +24,10 @@ type libraryUse struct {
 func (t *trace) charge(to *callee, c call) {
 	if !to.listed {
 		to.listed, t.program.called = true, append(t.program.called, to)
+		to.touches = touchesOf(to.symbol)
+	}
+	if to.touches != nil && t.runner.Machine().Check.Watching() {
+		to.touches(c)
 	}
 	if !t.runner.IsMPE() || t.program.inKernel() {
 		to.used.kernelCalls++

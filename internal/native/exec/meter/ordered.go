@@ -14,10 +14,11 @@ import (
 // The program makes such an access itself, as soon as it is resumed. So the
 // core catches up with the others before, and accounts for it after.
 type ordering struct {
-	begun   reading    // the access under way, if it has a site
-	watched []reading  // what this trip of a poll has seen
-	spins   spin.Trips // the trips of a counting poll since it saw something new
-	fenced  bool       // a fence has come since the last store, which therefore releases
+	begun   reading     // the access under way, if it has a site
+	watched []reading   // what this trip of a poll has seen
+	spins   spin.Trips  // the trips of a counting poll since it saw something new
+	counted memory.Addr // the volatile word that it has begun to update
+	fenced  bool        // a fence has come since the last store, which therefore releases
 }
 
 // reading is what a word held before an access.
@@ -78,12 +79,26 @@ func (t *trace) finishOrdered() {
 	case modelled && addr.InLDM():
 		t.runner.Volatile(s.arguments[0], addr, s.Size, wrote, s.Polled)
 	case modelled:
+		t.checkCounter(s, addr)
 		t.runner.Atomic(s.arguments[0], addr, s.Size, order, func() bool { return wrote })
 	case wrote:
 		t.runner.WakePollers()
 	}
 	if s.Order == "acquire" || s.Order == "both" {
 		t.runner.Flush()
+	}
+}
+
+func (t *trace) checkCounter(s *site, addr memory.Addr) {
+	switch {
+	case s.Order != "":
+	case s.Action == "load":
+		t.runner.Check.LoadCounter(s.arguments[0], addr, s.Updates)
+		if s.Updates {
+			t.counted = addr
+		}
+	case s.Updates && t.counted == addr:
+		t.runner.Check.StoreCounter(s.arguments[0], addr)
 	}
 }
 

@@ -43,6 +43,8 @@ type Program struct {
 
 	places   []place // a memory.Site is an index in here
 	placeIDs map[place]memory.Site
+	origins  map[memory.Site]*origin
+	lanes    laneCheck
 }
 
 const recentBits = 12
@@ -54,14 +56,15 @@ type cursor struct{ next, limit uint64 }
 type place struct {
 	finding.Position
 	variable string
-	width    int64 // of a vector
+	width    int64  // of a vector
+	owner    string // the function, since a directive's line has code in several
 }
 
 // NewProgram starts metering the program whose swrun_trace is at that address.
 func NewProgram(trace uint64) *Program {
 	p := &Program{
 		cursor: at[cursor](trace), sites: map[uint64]*site{},
-		places: []place{{}}, placeIDs: map[place]memory.Site{{}: 0},
+		places: []place{{}}, placeIDs: map[place]memory.Site{{}: 0}, origins: map[memory.Site]*origin{},
 	}
 	p.functions = map[string]*profile.Function{}
 	p.byFrame = map[record.Frame][]*site{}

@@ -54,6 +54,9 @@ func (t *trace) meterRounds(first *site, words []uint64, calls *profile.Calls) i
 			r.site.noteStart(words[r.at:])
 			prefetched = prefetched || t.prefetches(r.site)
 		}
+		if r.site.SIMD {
+			t.checkLanes(r.site, words[r.at:])
+		}
 	}
 	t.checkRounds(words, period, rounds)
 	total := t.bookRounds(int64(rounds), calls)

@@ -43,7 +43,7 @@ func (p *Program) Reuse(kept *reuse.Store, descriptions reuse.Sites) {
 // isRepeatable is a list of what is known to be so. Any other kind of record is metered every time.
 func (s *site) isRepeatable() bool {
 	switch s.kind {
-	case blockSite, loopSite:
+	case blockSite, loopSite, markSite:
 		return true
 	case routineSite:
 		return slices.Contains([]string{"memcpy", "mempcpy", "memmove", "memset"}, s.Callee)

@@ -22,6 +22,7 @@ const (
 	librarySite
 	orderedSite
 	pollSite
+	markSite
 )
 
 // The words of a loop's record.
@@ -63,6 +64,8 @@ type site struct {
 	callee    *callee // of a routine that has a row in the report
 	quad      bool    // the routine is for arrays in quad precision
 	arguments []memory.Site
+	effect    effect
+	simd      simdState
 	description
 }
 
@@ -123,10 +126,13 @@ func (p *Program) readSite(key uint64) (*site, error) {
 		s.kind, s.words = orderedSite, 1
 	case "poll":
 		s.kind = pollSite
+	case "mark":
+		s.kind = markSite
 	default:
 		return nil, fmt.Errorf("unknown kind of site %q", s.Kind)
 	}
 	s.repeatable = s.isRepeatable()
+	s.effect = s.findEffect()
 	return s, nil
 }
 
@@ -158,7 +164,8 @@ func (p *Program) accessesOf(s *site, repeats bool) (accesses []access) {
 		a.offset, a.size, a.write, a.stage = uint64(d.Offset), d.Size, d.Write, s.nextExit(d.Op)
 		a.align, a.oneObject = d.Align, d.OneObject
 		d.File = cmp.Or(d.File, s.File)
-		a.id = p.intern(place{d.Position, d.Variable, d.Align})
+		a.id = p.intern(place{d.Position, d.Variable, d.Align, s.Owner})
+		p.noteUse(a.id, s, d)
 		if arm := s.Ops[d.Op].Arm; arm != 0 {
 			a.maskWord = words - s.Arms + arm - 1
 		}

@@ -50,6 +50,7 @@ type trace struct {
 	open         []openCall
 	unbooked     cg.Counters
 	ordering
+	tripState
 }
 
 // Spawned says whether the CPEs run an Athread kernel. With a stand-in, that is charged for all their work.
@@ -69,7 +70,7 @@ func (p *Program) traceOf(core *cg.Core) *trace {
 	if core.IsMPE() {
 		t.words, t.limit = make([]uint64, 2*stretchWords+spareWords), stretchWords
 	} else {
-		t.words = make([]uint64, traceWords+spareWords)
+		t.words = make([]uint64, traceWords+spareWords+markWords)
 		data := layout.LDMData(rank)
 		if p.standIn != nil {
 			t.core, t.standIn, t.ldmAddr = p.standIn.Recorder, p.standIn, serial.LDM
@@ -121,7 +122,11 @@ func (p *Program) Drain(core *cg.Core, calls *profile.Calls) {
 	if core.IsMPE() {
 		t.meterOnMPE(words, calls)
 	} else {
-		for rest := words; len(rest) > 0; {
+		rest := words
+		if !p.spawned {
+			rest = t.followTrips(words)
+		}
+		for len(rest) > 0 {
 			rest = t.meter(rest, calls)
 		}
 	}
@@ -164,6 +169,9 @@ func (t *trace) meter(words []uint64, calls *profile.Calls) (rest []uint64) {
 			}
 			t.meterBlock(t.costOf(s), words)
 		case loopSite:
+			if s.SIMD {
+				t.checkLanes(s, words)
+			}
 			used = t.meterLoop(s, words)
 		case routineSite:
 			t.meterRoutine(s, words)

@@ -189,7 +189,7 @@ func (p *Process) Record() (*record.Record, error) {
 	}
 	p.checkMargin()
 	r := a.ledger.Record(a.measured(a.end))
-	r.Stopped, r.Warnings = !p.outcome.Exited, p.warnings
+	r.Stopped, r.Warnings = !p.outcome.Exited, append(r.Warnings, p.warnings...)
 	r.Unrepeatable = p.unrepeatable
 	a.ledger.FindSteps(r, p.Meter)
 	err := a.ledger.Complete(context.Background(), r, ledger.ForkedByOne, a.launches > 0 && !p.Baseline)

@@ -146,6 +146,10 @@ func (f *Fiber) signalled(s *stack) {
 		f.Crash(what, fix)
 	}
 	p.outcome.Status, p.outcome.Signal = 128+int(c.Signal()), c.Signal()
+	if p.atWork > 0 { // another CPE may be in a loop that never gives way
+		p.accounts.end = p.Machine.Now()
+		f.Core.Interrupt()
+	}
 	f.end()
 }
 

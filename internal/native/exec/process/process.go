@@ -16,6 +16,7 @@ import (
 	"github.com/swrun/swrun/athread"
 	"github.com/swrun/swrun/internal/analysis/profile"
 	"github.com/swrun/swrun/internal/gofront"
+	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/native/exec/image"
 	"github.com/swrun/swrun/internal/native/exec/layout"
@@ -58,6 +59,9 @@ type Meter interface {
 	Locate(memory.Site) finding.Position
 	Name(memory.Site, memory.Addr) string
 	Width(memory.Site) int64
+	// Use is that of check.Compiled, and Callers the calls by which a site was last reached.
+	Use(memory.Site) check.Use
+	Callers(memory.Site) []finding.Position
 }
 
 // Process is the one program that this host process runs.

@@ -7,6 +7,7 @@ const (
 	looksAtWords = 1 << iota
 	looksAtLocks
 	looksAtMessages
+	transfers
 )
 
 // spin is told of a loop whose trips have changed nothing for a round: see package spin.
@@ -22,6 +23,8 @@ func spin(f *Fiber, a *Args) uint64 {
 		}
 	case looks == looksAtLocks:
 		f.Core.Spins(cg.Reason("keeps testing a lock that nobody opens"), interrupted)
+	case looks&transfers != 0:
+		f.Core.SpinsOnTransfers(cg.Reason("repeats the same DMA in a loop that nothing ends"), interrupted)
 	case !alone: // or else a signal handler or another process may yet write the word
 		f.Core.Spins(cg.Reason("spins in a loop that nothing ends"), interrupted)
 	}

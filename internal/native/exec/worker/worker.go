@@ -16,6 +16,7 @@ import (
 	"github.com/swrun/swrun/internal/native/exec/loader"
 	"github.com/swrun/swrun/internal/native/exec/private"
 	"github.com/swrun/swrun/internal/native/exec/process"
+	"github.com/swrun/swrun/internal/report"
 	"github.com/swrun/swrun/internal/resilience/fault"
 	"github.com/swrun/swrun/internal/run"
 	"github.com/swrun/swrun/sim/finding"
@@ -138,6 +139,9 @@ func execute(order Order, rank *mpi.Rank) (result Result, finish func(), err err
 	trace, err := timeline.WatchRank(p.Machine, order.Options.Trace, order.Options.TraceLimit, rank.Rank, rank.Ranks)
 	if err != nil {
 		return result, finish, err
+	}
+	if order.Role.IsMain() {
+		p.Machine.Check.Found = func(f finding.Finding) { fmt.Fprint(os.Stderr, report.Found(f)) }
 	}
 	injector := fault.New(order.Options.Faults)
 	injector.Arm(p.Machine, p.Live)

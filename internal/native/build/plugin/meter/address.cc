@@ -21,6 +21,19 @@ bool is_worth_tracing(tree object) {
   return VAR_P(object) ? !DECL_HARD_REGISTER(object) : TREE_CODE(object) == PARM_DECL;
 }
 
+// What modf, frexp and the like store through a pointer, unless that is to a local.
+void add_second_results(gcall *call, std::vector<Reference> &references) {
+  if (gimple_call_num_args(call) < 2)
+    return;
+  tree pointer = gimple_call_arg(call, gimple_call_num_args(call) - 1), type = TREE_TYPE(pointer);
+  if (!POINTER_TYPE_P(type) || !is_gimple_reg_type(TREE_TYPE(type)) || VOID_TYPE_P(TREE_TYPE(type)) ||
+      TREE_CODE(pointer) == INTEGER_CST)
+    return;
+  tree result = TREE_CODE(pointer) == ADDR_EXPR ? TREE_OPERAND(pointer, 0) : build_simple_mem_ref(pointer);
+  if (tree object = get_base_address(result); !DECL_P(object) || is_global_var(object))
+    references.push_back({result, true});
+}
+
 // Adds a term to an address, unless it does not move evenly through the loop.
 bool add_term(Address &address, tree term, class loop *within) {
   if (within) {
@@ -73,6 +86,8 @@ std::vector<Reference> references_of(gimple *stmt) {
   for (unsigned i = 0; is_gimple_call(stmt) && i < gimple_call_num_args(stmt); i++)
     if (is_memory(gimple_call_arg(stmt, i)))
       references.push_back({gimple_call_arg(stmt, i), false});
+  if (gcall *call = dyn_cast<gcall *>(stmt); call && math_kind(call))
+    add_second_results(call, references);
   if (is_memory(gimple_get_lhs(stmt)))
     references.push_back({gimple_get_lhs(stmt), true});
   return references;

@@ -1,5 +1,5 @@
 // Writes a body down for the simulator.
-#include "meter.h"
+#include "hazards.h"
 
 namespace swrun::meter {
 namespace {
@@ -21,7 +21,9 @@ Json describe_operand(const Operand &operand) {
 Json describe_access(const Access &access, const char *site_file) {
   expanded_location line = users_line(location_of(access.stmt));
   bool elsewhere = line.file && site_file && strcmp(line.file, site_file);
-  return Json()
+  Json described;
+  describe_use(described, access);
+  return described
       .number("op", access.op)
       .number("operand", access.operand)
       .number("offset", access.address.offset)
@@ -51,7 +53,9 @@ Json Body::describe(const char *kind, location_t where, class loop *within) cons
     if (access.operand >= 0)
       access_list.push_back(describe_access(access, users_line(where).file)
                                 .flag("oneObject", !access.address.step && stays_in_one_object(access.ref, loop)));
-  return site_at(kind, where, within)
+  Json site = site_at(kind, where, within);
+  describe_sharing(site, *this);
+  return site
       .number("effort", effort())
       .list("ops", describe_ops())
       .list("operands", operand_list)

@@ -51,9 +51,13 @@ void plan_library_call(Plan &plan, gcall *call) {
   if (!may_reach_library(call))
     return;
   unsigned count = std::min(gimple_call_num_args(call), most_arguments);
+  std::vector<std::string> variables;
+  for (unsigned i = 0; i < count; i++)
+    variables.push_back(argument_name(call, gimple_call_arg(call, i)));
   std::string site = site_at("library", location_of(call), gimple_bb(call)->loop_father)
                          .text("callee", callee_of(call))
                          .number("count", count)
+                         .list("variables", variables)
                          .flag("calls", true)
                          .list("callFrames", frames_at(location_of(call)))
                          .str();

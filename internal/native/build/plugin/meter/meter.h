@@ -192,7 +192,7 @@ int values_held(const Body &body);
 
 // tracer.cc: builds the code that appends records.
 enum RuntimeDecl {
-  trace_decl, drain_decl, spin_decl, has_fma_decl, fma_doubles_decl, fma_floats_decl,
+  trace_decl, drain_decl, spin_decl, has_fma_decl, on_cpe_decl, fma_doubles_decl, fma_floats_decl,
   library_mode_decl, enter_library_decl, leave_library_decl,
   decl_count
 };
@@ -212,6 +212,7 @@ public:
   void write(tree at, const std::string &site, const std::vector<tree> &words);
   void advance(tree end, bool check);
   void record(const std::string &site, const std::vector<tree> &words, bool check);
+  void mark(const std::string &site);
   void drain_if_full(tree end);
   void drain();
   void when(tree_code comparison, tree left, tree right, const std::function<void()> &then);

@@ -1,6 +1,6 @@
 // Meters the accesses whose outcome depends on other cores. The simulator
 // catches up before each, so that it happens at its simulated time.
-#include "meter.h"
+#include "hazards.h"
 
 namespace swrun::meter {
 namespace {
@@ -135,6 +135,7 @@ bool only_looks(gcall *atomic) {
 void plan_ordered(Plan &plan, gimple *stmt, bool polled) {
   Json site = site_at("ordered", location_of(stmt), gimple_bb(stmt)->loop_father).flag("polled", polled);
   site.flag("counts", !polled && only_waits(gimple_bb(stmt)->loop_father));
+  site.flag("updates", is_counted(stmt));
   if (is_atomic(stmt)) {
     Atomic atomic = atomic_of(as_a<gcall *>(stmt));
     site.text("action", atomic.action).number("size", atomic.size).text("order", order_name(atomic.order));

@@ -1,6 +1,6 @@
 // Registers the metering pass. It runs once the code is as any target would
 // have it, and before the loop optimisations that fit it to the host.
-#include "meter.h"
+#include "hazards.h"
 
 namespace swrun::meter {
 namespace {
@@ -19,6 +19,7 @@ Plan plan_function(function *fn) {
     if (!plan.streamed.count(bb))
       plan_block(plan, bb);
   plan_checks(plan);
+  plan_marks(plan, fn);
   return plan;
 }
 
@@ -96,6 +97,37 @@ public:
   }
 };
 
+// A pass that only prepares for the race checks.
+class HazardPass : public gimple_opt_pass {
+public:
+  using Step = void (*)(function *);
+  HazardPass(const char *name, Step step)
+      : gimple_opt_pass({GIMPLE_PASS, name, OPTGROUP_NONE, TV_PLUGIN_RUN, 0, 0, 0, 0, 0}, g), step(step) {}
+  opt_pass *clone() override { return new HazardPass(name, step); }
+  unsigned execute(function *fn) override {
+    step(fn);
+    return 0;
+  }
+
+private:
+  Step step;
+};
+
+void before_lowering(function *fn) {
+  if (flag_openmp || flag_openmp_simd)
+    read_directives(gimple_body(fn->decl));
+}
+
+void in_ssa_form(function *fn) {
+  tag_loops(fn);
+  summarise_for_spins(fn);
+}
+
+void before_pre(function *fn) {
+  if (flag_tree_pre)
+    find_forwarded_loads(fn);
+}
+
 void insert_pass(const char *plugin_name, opt_pass *pass, pass_positioning_ops position, const char *beside) {
   register_pass_info info = {pass, beside, 0, position};
   register_callback(plugin_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &info);
@@ -107,6 +139,9 @@ void insert_pass(const char *plugin_name, opt_pass *pass, pass_positioning_ops p
 void swrun::register_metering(const char *plugin_name) {
   using namespace meter;
   Tracer::register_roots(plugin_name);
+  insert_pass(plugin_name, new HazardPass("*swrun_directives", before_lowering), PASS_POS_INSERT_BEFORE, "omplower");
+  insert_pass(plugin_name, new HazardPass("*swrun_tags", in_ssa_form), PASS_POS_INSERT_AFTER, "ssa");
+  insert_pass(plugin_name, new HazardPass("*swrun_forwarded", before_pre), PASS_POS_INSERT_BEFORE, "pre");
   insert_pass(plugin_name, new SimdPass(), PASS_POS_INSERT_AFTER, "omplower");
   insert_pass(plugin_name, new WholeVectorsPass(), PASS_POS_INSERT_AFTER, "ssa");
   insert_pass(plugin_name, new MeteringPass([] { return true; }), PASS_POS_INSERT_AFTER, "fix_loops");

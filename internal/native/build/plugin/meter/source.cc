@@ -40,6 +40,26 @@ bool is_storage_field(const std::string &field) {
   return field.empty() || field[0] == '_' || (lang_GNU_Fortran() && field == "data");
 }
 
+// Whether it is a part of what gfortran keeps about an array, such as its bounds.
+bool is_in_descriptor(tree ref) {
+  for (; lang_GNU_Fortran() && handled_component_p(ref); ref = TREE_OPERAND(ref, 0)) {
+    if (TREE_CODE(ref) != COMPONENT_REF)
+      continue;
+    std::string fields;
+    for (tree field = TYPE_FIELDS(TREE_TYPE(TREE_OPERAND(ref, 0))); field; field = DECL_CHAIN(field))
+      fields += declared_name(field) + " ";
+    if (fields.rfind("data offset dtype ", 0) == 0)
+      return true;
+  }
+  return false;
+}
+
+// Of the pointers that describe a Fortran I/O statement, only that to an internal file names the user's data.
+bool holds_data(tree field) {
+  return TREE_CODE(field) != COMPONENT_REF ||
+         !is_among("filename format advance iostat iomsg size internal_unit_desc", declared_name(TREE_OPERAND(field, 1)));
+}
+
 std::string name_of(tree ref, int depth) {
   if (depth > search_depth)
     return "";
@@ -47,8 +67,11 @@ std::string name_of(tree ref, int depth) {
     return VAR_P(ref) && DECL_ARTIFICIAL(ref) ? "" : declared_name(ref);
   if (TREE_CODE(ref) == COMPONENT_REF) {
     std::string whole = name_of(TREE_OPERAND(ref, 0), depth + 1), field = declared_name(TREE_OPERAND(ref, 1));
-    if (is_storage_field(field))
+    if (is_storage_field(field) || is_in_descriptor(ref))
       return whole;
+    if (tree block = TREE_OPERAND(ref, 0); lang_GNU_Fortran() && VAR_P(block) && DECL_IGNORED_P(block) &&
+                                           is_global_var(block)) // COMMON or EQUIVALENCE
+      return field;
     return whole.empty() ? field : whole + (lang_GNU_Fortran() ? "%" : ".") + field;
   }
   if (handled_component_p(ref) || TREE_CODE(ref) == MEM_REF || TREE_CODE(ref) == ADDR_EXPR)
@@ -121,7 +144,7 @@ std::string argument_name(gcall *call, tree argument) {
   for (int steps = 0; steps < 8 * search_depth && gimple_vuse(store); steps++) {
     store = SSA_NAME_DEF_STMT(gimple_vuse(store));
     if (gimple_assign_single_p(store) && get_base_address(gimple_assign_lhs(store)) == TREE_OPERAND(argument, 0) &&
-        POINTER_TYPE_P(TREE_TYPE(gimple_assign_lhs(store))))
+        POINTER_TYPE_P(TREE_TYPE(gimple_assign_lhs(store))) && holds_data(gimple_assign_lhs(store)))
       return variable_name(gimple_assign_rhs1(store));
   }
   return "";

@@ -2,28 +2,64 @@
 // test locks or messages, sleep, or work between their looks. Each trip digests
 // all of its own that can steer the next. While the digest stays the same, only
 // another core or rank can end the loop, and the simulator is told so.
-#include "meter.h"
+#include "hazards.h"
 
 namespace swrun::meter {
 namespace {
 
 constexpr int trips_per_round = 64; // spin.Round in internal/model/spin; a power of two
 
-// What a statement is to a spin. The first three are mirrored in process/spin.go.
+// What a statement is to a spin. The first four are mirrored in process/spin.go.
 enum Effect : unsigned {
   looks_at_words = 1,
   looks_at_locks = 2,
   looks_at_messages = 4,
-  pauses = 8,
-  acts = 16, // it may do anything, so its trip has changed something
+  transfers = 8,
+  pauses = 16,
+  acts = 32, // it may do anything, so its trip has changed something
   computes = 0,
 };
+
+// What a call does, for each function of this file that changes nothing but its own locals.
+std::map<unsigned, unsigned> looking_functions; // by DECL_UID
+
+const unsigned *looks_of(gimple *stmt) {
+  tree callee = is_gimple_call(stmt) ? gimple_call_fndecl(stmt) : NULL_TREE;
+  auto found = callee ? looking_functions.find(DECL_UID(DECL_ORIGIN(callee))) : looking_functions.end();
+  return found == looking_functions.end() ? nullptr : &found->second;
+}
+
+// A DMA of one CPE, or a wait for it. The simulator sees for itself whether each trip's are the same.
+bool is_plain_transfer(gcall *call, const std::string &name) {
+  auto is_at_most = [&](unsigned argument, int most) {
+    return gimple_call_num_args(call) > argument && TREE_CODE(gimple_call_arg(call, argument)) == INTEGER_CST &&
+           compare_tree_int(gimple_call_arg(call, argument), most) <= 0;
+  };
+  constexpr int blocking_put = 3, pe_mode = 0;
+  return is_among("swrun_wait swrun_fence", name) || (name == "swrun_dma" && is_at_most(0, blocking_put)) ||
+         (is_among("athread_get athread_put swrun_dma_fields", name) && is_at_most(0, pe_mode)) ||
+         (name == "athread_dma_within" && is_at_most(1, pe_mode));
+}
+
+bool only_prints(const std::string &name) {
+  bool fortran = name.rfind("_gfortran_", 0) == 0 && name.find("_write") != std::string::npos;
+  return fortran || is_among("printf puts putchar fflush", name);
+}
+
+// As of a reply word, before each transfer.
+bool resets_own_word(gimple *stmt) {
+  tree object = gimple_assign_single_p(stmt) ? get_base_address(gimple_assign_lhs(stmt)) : NULL_TREE;
+  return object && VAR_P(object) && (DECL_THREAD_LOCAL_P(object) || !is_global_var(object)) &&
+         integer_zerop(gimple_assign_rhs1(stmt));
+}
 
 Effect effect_of_call(gcall *call) {
   if (is_atomic(call))
     return !only_looks(call) ? acts : gimple_call_lhs(call) ? looks_at_words : pauses;
   if ((gimple_call_flags(call) & ECF_CONST) || (math_kind(call) && gimple_call_lhs(call)))
     return computes;
+  if (const unsigned *looks = looks_of(call))
+    return Effect(*looks);
   tree callee = gimple_call_fndecl(call);
   if (!callee || !DECL_EXTERNAL(callee))
     return acts;
@@ -36,8 +72,10 @@ Effect effect_of_call(gcall *call) {
     return looks_at_locks;
   if (is_among("mpi_test mpi_testall mpi_testany mpi_testsome mpi_iprobe mpi_improbe", name))
     return looks_at_messages;
+  if (is_plain_transfer(call, name))
+    return transfers;
   const char *pausing = "sleep usleep nanosleep _gfortran_sleep_i4_sub sched_yield gomp_taskyield flush_slave_cache";
-  return is_among(pausing, name) ? pauses : acts;
+  return is_among(pausing, name) || only_prints(name) ? pauses : acts;
 }
 
 Effect effect_of(gimple *stmt) {
@@ -46,7 +84,7 @@ Effect effect_of(gimple *stmt) {
   if (gasm *assembly = dyn_cast<gasm *>(stmt))
     return gimple_asm_noutputs(assembly) || gimple_asm_nlabels(assembly) ? acts : computes;
   if (role_of(stmt) == Role::ordered)
-    return gimple_vdef(stmt) ? acts : looks_at_words;
+    return resets_own_word(stmt) ? computes : gimple_vdef(stmt) ? acts : looks_at_words;
   return computes;
 }
 
@@ -85,6 +123,7 @@ public:
       if (POINTER_TYPE_P(TREE_TYPE(pointer)) && TREE_CODE(pointer) != INTEGER_CST)
         ao_ref_init_from_ptr_and_size(&read.emplace_back(), pointer, NULL_TREE);
     }
+    reads_anything |= looks_of(stmt) != nullptr;
     for (tree operand : operands_of(stmt))
       add(SSA_NAME_DEF_STMT(operand));
   }
@@ -95,12 +134,16 @@ public:
       for (gimple *store : stores)
         if (ao_ref place = read[next]; !has(store) && stmt_may_clobber_ref_p_1(store, &place))
           add(store);
+    for (gimple *store : stores)
+      if (reads_anything)
+        add(store);
   }
 
 private:
   class loop *loop;
   std::set<gimple *> found;
   std::vector<ao_ref> read;
+  bool reads_anything = false;
 };
 
 struct Spin {
@@ -183,6 +226,23 @@ bool find_carried(Spin &spin, class loop *loop, const Steering &steering) {
 }
 
 } // namespace
+
+// GCC comes to a function after those that it calls, unless they call it in turn.
+void summarise_for_spins(function *fn) {
+  unsigned looks = computes;
+  basic_block bb;
+  FOR_EACH_BB_FN(bb, fn)
+    for (gimple *stmt : statements_of(bb)) {
+      looks |= effect_of(stmt);
+      for (Reference reference : references_of(stmt)) {
+        tree object = get_base_address(reference.ref);
+        if (!DECL_P(object) || is_global_var(object))
+          looks |= !reference.write ? looks_at_words : resets_own_word(stmt) ? computes : acts;
+      }
+    }
+  if (!(looks & (acts | looks_at_locks | looks_at_messages)) && decl_binds_to_current_def_p(fn->decl))
+    looking_functions[DECL_UID(fn->decl)] = looks ? looks : unsigned(pauses);
+}
 
 void plan_spin(Plan &plan, class loop *loop) {
   Spin spin{};

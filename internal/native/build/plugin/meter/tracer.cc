@@ -53,6 +53,8 @@ void declare_runtime() {
   runtime_decls[drain_decl] = drain;
   runtime_decls[has_fma_decl] =
       external(build_decl(BUILTINS_LOCATION, VAR_DECL, get_identifier("swrun_host_has_fma"), integer_type_node));
+  runtime_decls[on_cpe_decl] =
+      external(build_decl(BUILTINS_LOCATION, VAR_DECL, get_identifier("swrun_on_cpe"), integer_type_node));
   runtime_decls[fma_doubles_decl] = declare_fma("swrun_fma_doubles", double_type_node, 2);
   runtime_decls[fma_floats_decl] = declare_fma("swrun_fma_floats", float_type_node, 4);
 }
@@ -171,6 +173,16 @@ void Tracer::record(const std::string &site, const std::vector<tree> &words, boo
   tree at = cursor();
   write(at, site, words);
   advance(words_after(at, size_int(1 + words.size())), check);
+}
+
+// A mark takes no room from the other records, so the trace is drained where it would be without it.
+// On the MPE the next record overwrites it.
+void Tracer::mark(const std::string &site) {
+  tree at = cursor(), limit = make_ssa_name(ptr_type_node), words = word(runtime_decl(on_cpe_decl));
+  write(at, site, {});
+  advance(words_after(at, words), false);
+  add(gimple_build_assign(limit, cursor_word(limit_word)));
+  add(gimple_build_assign(cursor_word(limit_word), value(ptr_type_node, words_after(limit, words))));
 }
 
 void Tracer::drain() { add(gimple_build_call(runtime_decl(drain_decl), 0)); }

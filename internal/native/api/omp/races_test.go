@@ -1,0 +1,74 @@
+package omp_test
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/swrun/swrun/internal/testkit/nativetest"
+	"github.com/swrun/swrun/sim/finding"
+)
+
+var (
+	markedRace = regexp.MustCompile(`(?:/\*|!) (error|warning) ([a-z-]+): (.*?)(?: \*/)?$`)
+	lineBreak  = regexp.MustCompile(`\s+`)
+)
+
+func standsAt(f finding.Finding, line int) bool {
+	return f.Line == line || slices.ContainsFunc(f.Notes, func(n finding.Note) bool { return n.Line == line })
+}
+
+// findsRaces wants one finding for each marked line and no other, and none at all from the twins.
+func findsRaces(t *testing.T, file, level string) {
+	t.Helper()
+	source, err := os.ReadFile("testdata/" + file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := nativetest.Dir(t, map[string]string{file: string(source)})
+	if built := nativetest.Swrun(t, dir, "cc", level, "-g", "-fopenmp", file, "-o", "races"); built.Status != 0 {
+		t.Fatal(built)
+	}
+	program := filepath.Join(dir, "races")
+	if result, r := nativetest.Simulate(t, dir, "run", program, "--", "right"); len(r.Findings) > 0 || result.Status != 0 {
+		t.Errorf("the twins: status %d, %+v", result.Status, r.Findings)
+	}
+	result, r := nativetest.Simulate(t, dir, "run", program)
+	said, left := lineBreak.ReplaceAllString(result.Stderr, " "), r.Findings
+	for i, line := range strings.Split(string(source), "\n") {
+		want := markedRace.FindStringSubmatch(line)
+		if want == nil {
+			continue
+		}
+		at := slices.IndexFunc(left, func(f finding.Finding) bool {
+			return standsAt(f, i+1) && string(f.Severity) == want[1] && string(f.Kind) == want[2]
+		})
+		if at < 0 {
+			t.Errorf("line %d: no %s", i+1, want[0])
+			continue
+		}
+		text := left[at].Message + left[at].Fix
+		if strings.HasPrefix(want[3], "called from") {
+			text = said
+		}
+		if !strings.Contains(text, want[3]) {
+			t.Errorf("line %d: want %q in %+v", i+1, want[3], left[at])
+		}
+		left = slices.Delete(left, at, at+1)
+	}
+	for _, f := range left {
+		t.Errorf("a finding too many: %+v", f)
+	}
+}
+
+func TestEachRaceIsOneFindingAndItsTwinNone(t *testing.T) {
+	t.Parallel()
+	for _, file := range []string{"races.c", "races.f90"} {
+		for _, level := range []string{"-O0", "-O2"} {
+			t.Run(file+level, func(t *testing.T) { findsRaces(t, file, level) })
+		}
+	}
+}
