@@ -72,6 +72,8 @@ type Record struct {
 	Advice *Advice `json:"advice,omitempty"`
 	// Port has a verdict for each loop of a compiled program, from advise and port.
 	Port []LoopVerdict `json:"port,omitempty"`
+	// Porting is what swrun port did with them.
+	Porting *Porting `json:"porting,omitempty"`
 
 	Profile *Profile `json:"profile,omitempty"`
 	// Sources holds the text of the files that the profile and the findings name.

@@ -4,6 +4,7 @@ package main
 import (
 	"github.com/swrun/swrun/internal/command"
 	"github.com/swrun/swrun/internal/command/tools"
+	"github.com/swrun/swrun/internal/native/build/overlay"
 	"github.com/swrun/swrun/internal/native/exec/launch"
 	"github.com/swrun/swrun/internal/native/exec/worker"
 	"github.com/swrun/swrun/kernels/cesm"
@@ -17,6 +18,7 @@ import (
 
 func main() {
 	worker.Main()
+	overlay.Main()
 	command.App{
 		Workloads: []workload.Workload{
 			cesm.Workload(), cholesky.Workload(), dbcsr.Workload(),

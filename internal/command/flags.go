@@ -37,6 +37,7 @@ type flags struct {
 	reuse                      bool
 
 	compiledOnly []string // the names of the flags that only compiled programs take
+	unsuited     []string // the names of those that a tool refuses
 	inherited    []string // the names of the flags that SWRUN_FLAGS gave
 	inheritedErr error
 }

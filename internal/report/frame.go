@@ -105,6 +105,7 @@ func (p *page) closing(r *record.Record) {
 	for _, why := range r.Unrepeatable {
 		p.wrap("", len(gutter), "Another run may give other figures: "+why+".")
 	}
+	p.unserved(r)
 	p.checks(r.Checks)
 	var metrics [][2]string
 	for _, name := range slices.Sorted(maps.Keys(r.Metrics)) {

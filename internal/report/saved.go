@@ -29,6 +29,8 @@ func summary(r *record.Record) string {
 		return Sweep(r) + "\nThe first run:\n\n" + Run(r)
 	case r.Campaign != nil:
 		return Campaign(r)
+	case r.Porting != nil:
+		return Port(r)
 	case r.Advice != nil:
 		return Advice(r)
 	case r.Speedup > 0 && r.Seconds == 0:

@@ -68,6 +68,8 @@ type Options struct {
 	DebugCommands []string
 	// BaselineProgram is a program or source file that stands for the target in the baseline.
 	BaselineProgram string
+	// Rebuilt is a linked program that stands for the target, as swrun port has built it.
+	Rebuilt string
 	// Ranks is the number of MPI processes. With 0 it is 1, or as many as the user's mpiexec has started.
 	Ranks int
 	// RanksPerChip is how many of them share a chip. With 0 it is as many as fit.

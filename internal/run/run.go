@@ -29,6 +29,8 @@ type Role struct {
 	Extra bool
 	// Paired says that the run's Output will be compared with another's.
 	Paired bool
+	// Trial marks an extra run that keeps its Output.
+	Trial bool
 }
 
 // IsMain reports whether the run may show its output and change the user's files.

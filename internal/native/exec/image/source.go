@@ -13,7 +13,7 @@ const largestSource = 64 << 20
 
 // Source reads a file by the name that the compiler knew, in the folder where that ran.
 func (im *Image) Source(name string) ([]byte, error) {
-	for _, path := range im.sourcePaths(name) {
+	for _, path := range im.SourcePaths(name) {
 		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() <= largestSource {
 			return os.ReadFile(path)
 		}
@@ -21,8 +21,8 @@ func (im *Image) Source(name string) ([]byte, error) {
 	return nil, fs.ErrNotExist
 }
 
-// sourcePaths has the folder of the unit with that name, or else those of all units, for it may be a header.
-func (im *Image) sourcePaths(name string) (paths []string) {
+// SourcePaths has the folder of the unit with that name, or else those of all units, for it may be a header.
+func (im *Image) SourcePaths(name string) (paths []string) {
 	if filepath.IsAbs(name) {
 		return []string{name}
 	}

@@ -16,6 +16,9 @@ import (
 // link returns the program that an execution is to load. It builds
 // the target for every role, so that its mistakes show before any run.
 func (p *program) link(ctx context.Context, o run.Options, role run.Role) (string, error) {
+	if o.Rebuilt != "" {
+		return o.Rebuilt, nil
+	}
 	chip := o.Machine().Chip.Name
 	path, err := p.buildOnce(ctx, driver.Sources{Host: p.operands, Slave: o.Slave, Chip: chip, Unoptimised: o.Debug})
 	if err != nil || !role.Baseline || o.BaselineProgram == "" {

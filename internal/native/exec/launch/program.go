@@ -136,7 +136,7 @@ func (p *program) start(ctx context.Context, order worker.Order) (worker.Result,
 	if order.Options.Debug {
 		start = runInDebugger
 	}
-	if !order.Role.Paired || order.Role.Extra {
+	if !order.Role.Trial && (!order.Role.Paired || order.Role.Extra) {
 		return start(ctx, order, p.input, out, errs)
 	}
 	kept, err := newTranscript(order.Ranks > 1)
@@ -144,7 +144,7 @@ func (p *program) start(ctx context.Context, order worker.Order) (worker.Result,
 		return worker.Result{}, err
 	}
 	out = io.MultiWriter(out, kept)
-	if isSameFile(p.out, p.errs) { // streams that lead to one place stay one, to keep their order
+	if !order.Role.Trial && isSameFile(p.out, p.errs) { // streams that lead to one place stay one, to keep their order
 		errs = out
 	}
 	order.Written, order.LineBuffered = kept.keepFile, isTerminal(p.out)

@@ -1,0 +1,175 @@
+package port
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/swrun/swrun/internal/native/build/overlay"
+	"github.com/swrun/swrun/internal/report"
+	"github.com/swrun/swrun/internal/run"
+	"github.com/swrun/swrun/record"
+	"github.com/swrun/swrun/sim/finding"
+)
+
+// trial is a plan, built and run.
+type trial struct {
+	plan   plan
+	patch  Patch
+	record *record.Record
+	// seconds has the time of each region, and kernels the region of each of the record's kernels, or -1.
+	seconds []float64
+	kernels []int
+	// fault is the first thing that went wrong, and blamed the directives that are known to be at fault.
+	fault
+	blamed []blame
+
+	traces map[string]func(line int) int
+}
+
+// fault is why a trial has failed.
+type fault struct {
+	failure, fix string
+	overflow     bool // of LDM
+}
+
+type blame struct {
+	choice
+	fault
+}
+
+// try builds and runs a plan. An error is one that no directive has caused.
+func (p *porter) try(ctx context.Context, next plan) (*trial, error) {
+	p.trials++
+	p.Progress(fmt.Sprintf("trial %d, with %s", p.trials, report.Count(len(next), "region")))
+	t := &trial{plan: next, patch: p.patch(next), traces: map[string]func(int) int{}}
+	_, err := p.Overlay.Build(ctx, t.patch.texts())
+	if failed, ok := errors.AsType[*overlay.BuildError](err); ok {
+		p.blameBuild(t, failed)
+	} else if err != nil {
+		return nil, err
+	} else {
+		p.simulate(ctx, t)
+	}
+	if t.failure != "" {
+		p.Progress("  " + t.failure)
+	} else {
+		p.Progress(fmt.Sprintf("  it is right, and %.2f times as fast", p.serial.Record.Seconds/t.record.Seconds))
+	}
+	return t, ctx.Err()
+}
+
+func (p *porter) simulate(ctx context.Context, t *trial) {
+	limited, cancel := context.WithTimeout(ctx, p.patience)
+	defer cancel()
+	result, err := run.Trial(limited, p.Program, p.Options)
+	defer result.Release()
+	if err != nil {
+		t.failure = "the run fails: " + err.Error()
+		if limited.Err() != nil {
+			t.failure = "the run does not end"
+		}
+		return
+	}
+	t.record = result.Record
+	for _, f := range t.record.Findings {
+		p.blameFinding(t, f)
+	}
+	if how := result.Difference(p.serial, p.retimed); t.failure == "" && how != "" {
+		t.fault = fault{failure: how, fix: "If that is only rounding, write the directive by hand: swrun advise prints it."}
+	}
+	t.seconds = make([]float64, len(t.plan))
+	for _, k := range t.record.Kernels {
+		i, _ := p.find(t, k.File, k.Line)
+		t.kernels = append(t.kernels, i)
+		if i >= 0 {
+			t.seconds[i] += k.Seconds
+		}
+	}
+}
+
+// lineBefore turns a line of a trial's program into one of the program as it is.
+func (p *porter) lineBefore(t *trial, file string, line int) int {
+	u := p.project.units[file]
+	if u == nil || u.err != nil {
+		return line
+	}
+	if t.traces[file] == nil {
+		_, text, _ := p.Overlay.Compiled(file) // if it has gone, no line is found in it
+		t.traces[file] = u.file.Trace(text)
+	}
+	return t.traces[file](line)
+}
+
+// find returns the region and the loop that hold a line of a trial's program. The region is -1 if none does.
+func (p *porter) find(t *trial, file string, line int) (int, choice) {
+	line = p.lineBefore(t, file, line)
+	for i, r := range t.plan {
+		if at := slices.IndexFunc(r, func(c choice) bool { return c.holds(file, line) }); at >= 0 {
+			return i, r[at]
+		}
+	}
+	return -1, choice{}
+}
+
+// accuse lays a fault on the first loop that holds one of the places.
+func (p *porter) accuse(t *trial, f fault, places ...finding.Position) {
+	t.fault = cmp.Or(t.fault, f)
+	for _, at := range places {
+		i, c := p.find(t, at.File, at.Line)
+		if i < 0 {
+			continue
+		}
+		if !slices.ContainsFunc(t.blamed, func(b blame) bool { return b.nest == c.nest }) {
+			t.blamed = append(t.blamed, blame{c, f})
+		}
+		return
+	}
+}
+
+func (p *porter) blameFinding(t *trial, f finding.Finding) {
+	line := p.lineBefore(t, f.File, f.Line)
+	isSame := func(old finding.Finding) bool {
+		return old.Kind == f.Kind && old.File == f.File && (old.Line == line || old.Line == f.Line)
+	}
+	if slices.ContainsFunc(p.serial.Record.Findings, isSame) {
+		return
+	}
+	places := []finding.Position{f.Position}
+	for _, note := range f.Notes {
+		places = append(places, note.Position)
+	}
+	failure := fmt.Sprintf("it has a finding: %s:%d: %s: %s", f.File, line, f.Kind, f.Message)
+	p.accuse(t, fault{failure, f.Fix, f.Kind == finding.LDMOverflow}, places...)
+}
+
+var (
+	diagnosedPlace = regexp.MustCompile(`^([^\s:][^:]*):(\d+):`)
+	diagnosedError = regexp.MustCompile(`\b[Ee]rror: (.*)`)
+)
+
+// blameBuild reads the compiler's errors. gfortran gives the place some lines before the message.
+func (p *porter) blameBuild(t *trial, failed *overlay.BuildError) {
+	var places []finding.Position
+	for line := range strings.Lines(failed.Log + failed.Cause) {
+		if m := diagnosedPlace.FindStringSubmatch(line); m != nil {
+			number, _ := strconv.Atoi(m[2]) // one too large is in no loop
+			places = nil
+			for _, r := range t.plan {
+				if file := r[0].verdict.File; filepath.Base(file) == filepath.Base(m[1]) {
+					places = append(places, finding.Position{File: file, Line: number})
+				}
+			}
+		}
+		if m := diagnosedError.FindStringSubmatch(line); m != nil {
+			p.accuse(t, fault{failure: "it does not build: " + m[1]}, places...)
+		}
+	}
+	t.failure = cmp.Or(t.failure, "it does not build: "+failed.Cause)
+}
