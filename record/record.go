@@ -17,6 +17,8 @@ type Record struct {
 	Seconds         float64 `json:"seconds"`
 	BaselineSeconds float64 `json:"baseline_seconds,omitempty"`
 	Speedup         float64 `json:"speedup,omitempty"`
+	// LikelySpeedup is where the hardware's probably lies, by the errors measured on whole programs.
+	LikelySpeedup *Interval `json:"likely_speedup,omitempty"`
 	// Steady is absent unless the run has time steps.
 	Steady *Steady `json:"steady,omitempty"`
 	// Stopped says that the run ended before the program did.

@@ -24,6 +24,15 @@ collectives: collectives.c
 	mpicc -mhost $(CFLAGS) -c $<
 	mpicc -mhybrid collectives.o -o $@
 
+cores: cores.c sparse.c cores_slave.c bench.h branches.h
+	sw9gcc -mhost $(CFLAGS) -c cores.c
+	sw9gcc -mhost -O0 -c sparse.c
+	sw9gcc -mslave -msimd $(CFLAGS) -c cores_slave.c
+	sw9gcc -mhybrid cores.o sparse.o cores_slave.o -o $@ -lm_slave -lm
+
+run-cores: cores
+	bsub -I -b -q $(QUEUE) -n 1 -cgsp 64 -cache_size 32 -share_size 1024 -host_stack 256 ./cores
+
 # These need a whole chip, and several nodes: with fewer than 8 no connection shows.
 NODES = 16
 run-launch: launch
@@ -34,3 +43,4 @@ run-collectives: collectives
 
 clean:
 	rm -f launch launch.o collectives collectives.o microbench host.o slave.o
+	rm -f cores cores.o sparse.o cores_slave.o

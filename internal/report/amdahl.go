@@ -74,6 +74,9 @@ func (p *page) headline(r *record.Record, speedup float64, how string) {
 	}
 	t := table{words: true}
 	addSteps(&t, r, []string{"  Whole speedup", times(speedup), how}, stepSpeedupRow(r))
+	if r.LikelySpeedup != nil {
+		t.add("  Likely range", between(*r.LikelySpeedup), "on the hardware, by the measured errors")
+	}
 	if hasShares(r) {
 		t.add("  Share offloaded", Percent(r.Offloaded()),
 			"of the time on the MPE alone, in "+Count(len(r.Kernels), "kernel"))

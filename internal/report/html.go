@@ -89,6 +89,9 @@ func headlines(r *record.Record) []headline {
 		if r.Seconds == 0 {
 			whole.Detail = "by Amdahl's formula"
 		}
+		if r.LikelySpeedup != nil {
+			whole.Detail = "likely " + between(*r.LikelySpeedup) + " on the hardware; " + whole.Detail
+		}
 		return []headline{
 			whole,
 			{times(kernelSpeedup(r)), "speedup of the kernels", "all of them together"},

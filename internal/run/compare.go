@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/swrun/swrun/internal/fidelity/accuracy"
 	"github.com/swrun/swrun/internal/run/records"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/sim/finding"
@@ -103,6 +104,7 @@ func addSpeedups(r, baseline *record.Record) {
 	r.BaselineSeconds, r.Speedup = whole, whole/r.Seconds
 	pairParts(r.Kernels, baseline.Kernels, whole)
 	pairParts(r.Serial, baseline.Serial, whole)
+	r.LikelySpeedup = new(accuracy.Likely(r))
 }
 
 func pairParts(parts, baseline []record.Kernel, whole float64) {

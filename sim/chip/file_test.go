@@ -18,6 +18,8 @@ func TestAFormat1FileAlwaysOpens(t *testing.T) {
 	}
 	want := map[string]float64{
 		"ldm.kb": 128, "cpe.clock_ghz": 1.6, "cpe.div_cycles": 20, "rma.present": 1, "sync.spawn_ns": 21500,
+		"cpe_vector.div_cycles": 20, "cpe_vector.div_single_cycles": 20, "cpe_vector.div_half_cycles": 20,
+		"cpe_vector.reciprocal_cycles": 20,
 	}
 	if c.Name != "sw26010" || !maps.Equal(c.Differences(), want) {
 		t.Errorf("%s with %v", c.Name, c.Differences())

@@ -3,6 +3,7 @@ package chip
 import (
 	"os"
 	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/pelletier/go-toml/v2"
@@ -36,5 +37,19 @@ func TestAFullFormat1FileLosesNothing(t *testing.T) {
 	}
 	if compared != 88 || c.CPE.ClockGHz != 2 || c.LDM.KB != 512 {
 		t.Errorf("%d parameters, with %v", compared, c.Differences())
+	}
+}
+
+func TestALatencyHoldsForVectorsInAFileThatSaysNothingOfThem(t *testing.T) {
+	built := Default().Vector
+	for text, want := range map[string][3]int{
+		"cpe.div_cycles = 19":                             {19, 19, built.SqrtCycles},
+		"cpe.div_cycles = 19\ncpe_vector.sqrt_cycles = 9": {built.DivCycles, built.DivSingleCycles, 9},
+		"mpe.div_cycles = 19":                             {built.DivCycles, built.DivSingleCycles, built.SqrtCycles},
+	} {
+		c, err := Read("old.toml", strings.NewReader(text))
+		if got := [3]int{c.Vector.DivCycles, c.Vector.DivSingleCycles, c.Vector.SqrtCycles}; err != nil || got != want {
+			t.Errorf("%q gives %v, want %v: %v", text, got, want, err)
+		}
 	}
 }

@@ -56,7 +56,7 @@ func bestWholeNumber(
 	}
 	best = p.Value
 	least, err := errorAt(best)
-	for step := math.Exp2(math.Ceil(math.Log2(best))); step >= 1 && err == nil; {
+	for step := math.Exp2(math.Ceil(math.Log2(max(best, 1)))); step >= 1 && err == nil; {
 		moved := false
 		for _, value := range []float64{max(best-step, p.Limit.Low), min(best+step, p.Limit.High)} {
 			var e float64

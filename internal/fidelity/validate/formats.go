@@ -67,7 +67,7 @@ func formats() []Format {
 			Title: "Instruction latency", Unit: "cycles", chip: "sw26010pro", point: instructionPoint,
 			Columns: []string{"core", "instruction", "cycles"}, Parameters: instructionParameters(),
 		},
-	}, communicationFormats()...)
+	}, slices.Concat(communicationFormats(), coreFormats())...)
 }
 
 func dmaPoint(c *cells) Point {
@@ -124,7 +124,10 @@ func latencyPoint(c *cells) Point {
 
 func instructionPoint(c *cells) Point {
 	i := instruction{
-		c.choice("core", "cpe", "mpe"), c.choice("instruction", slices.Sorted(maps.Keys(instructions()))...),
+		c.choice("core", "cpe", "mpe"), c.choice("instruction", instructionNames()...),
+	}
+	if i.core == "mpe" && strings.HasPrefix(i.name, "vector_") {
+		c.fail(c.row.Errorf("%s is modelled only on a CPE", i.name))
 	}
 	return Point{method: i, Case: i.name + ", " + strings.ToUpper(i.core)}
 }

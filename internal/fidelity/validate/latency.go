@@ -3,6 +3,7 @@ package validate
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/swrun/swrun/athread"
 	"github.com/swrun/swrun/internal/model/memory"
@@ -85,9 +86,18 @@ func instructions() map[string]pipeline.Kind {
 	}
 }
 
+// instructionNames adds what a taken branch and a wrong guess cost, and two of a CPE's vector instructions.
+func instructionNames() []string {
+	return append(slices.Sorted(maps.Keys(instructions())), "branch", "mispredict", "vector_div", "vector_sqrt")
+}
+
 func instructionParameters() (keys []string) {
-	for _, name := range slices.Sorted(maps.Keys(instructions())) {
-		keys = append(keys, "cpe."+name+"_cycles", "mpe."+name+"_cycles")
+	for _, name := range instructionNames() {
+		if scalar, isVector := strings.CutPrefix(name, "vector_"); isVector {
+			keys = append(keys, "cpe_vector."+scalar+"_cycles")
+		} else {
+			keys = append(keys, "cpe."+name+"_cycles", "mpe."+name+"_cycles")
+		}
 	}
 	return keys
 }
@@ -100,10 +110,24 @@ func (i instruction) run(m *athread.MPE) float64 {
 	if i.core == "cpe" {
 		core = m.Process().Machine.Groups[0].CPEs[0]
 	}
-	kind := instructions()[i.name]
-	chain := []pipeline.Op{{Kind: kind, Carried: []int{length - 1}}}
+	switch i.name {
+	case "branch": // a trip of a loop of two dependent integer instructions, which is not unrolled
+		loop := withLoopControl([]pipeline.Op{
+			{Kind: pipeline.Int, Carried: []int{1}}, {Kind: pipeline.Int, Needs: []int{0}},
+		}, 1)
+		loop.Effort = pipeline.Light
+		return core.Pipeline.Price(loop).PerTrip
+	case "mispredict":
+		return max(float64(core.Pipeline.Core.MispredictCycles), 0.5) // an error is a ratio, so never 0
+	}
+	name, isVector := strings.CutPrefix(i.name, "vector_")
+	kind, lanes := instructions()[name], 0
+	if isVector {
+		lanes = core.Pipeline.Core.VectorLanes
+	}
+	chain := []pipeline.Op{{Kind: kind, Lanes: lanes, Carried: []int{length - 1}}}
 	for before := range length - 1 {
-		chain = append(chain, pipeline.Op{Kind: kind, Needs: []int{before}})
+		chain = append(chain, pipeline.Op{Kind: kind, Lanes: lanes, Needs: []int{before}})
 	}
 	return core.Pipeline.Price(pipeline.Block{Ops: chain}).PerTrip / length
 }

@@ -38,6 +38,16 @@ func TestTheShippedChipsMatchThePublishedMeasurements(t *testing.T) {
 		t.Errorf("collectives: %+v", s)
 	}
 	all = slices.Delete(all, mpi, mpi+1)
+	// Whole loops on one core depend on the vendor's compiler too, so they are held to less.
+	for title, mean := range map[string]float64{
+		"MPE column walk": 0.2, "MPE stencils": 0.35, "MPE sparse product": 0.15, "Triad by gld and gst": 0.2,
+	} {
+		i := slices.IndexFunc(all, func(r Result) bool { return r.Title == title })
+		if s := Summarise(all[i]); s.Mean > mean || all[i].Credit == "" {
+			t.Errorf("%s: %+v", title, s)
+		}
+		all = slices.Delete(all, i, i+1)
+	}
 	if s := Summarise(all...); s.Points < 137 || s.Mean > 0.08 {
 		t.Errorf("over all points: %+v", s)
 	}

@@ -21,13 +21,13 @@ func Assumed(r *record.Record, c chip.Chip) (names []string) {
 		prefixes []string
 	}{
 		{"MPE", true, []string{"mpe.", "mpe_cache."}},
-		{"compute", len(kernels) > 0, []string{"cpe.", "libm."}},
+		{"compute", len(kernels) > 0, []string{"cpe.", "cpe_", "compiler.", "libm."}},
 		{"misses", stalls && cached, []string{"cache."}},
 		{"uncached", stalls && !cached, []string{"memory.uncached_ns"}},
 		// A DMA's issue is part of a measured whole.
 		{"DMA", some(func(k record.Kernel) bool { return k.DMABytes > 0 }), []string{"dma.get", "dma.put"}},
 		{"ring", r.Settings.Groups > 1, []string{"memory.remote_ns"}},
-		{"launch", len(kernels) > 0, []string{"sync."}},
+		{"launch", len(kernels) > 0, []string{"sync.", "runtime."}},
 		{"libraries", len(r.Libraries) > 0, []string{"library."}},
 		{"MPI", r.MPI != nil && len(r.MPI.Calls) > 0, []string{"network."}},
 	} {

@@ -19,6 +19,7 @@ const otherChip = `base = "sw26010pro"
 cpe.float_cycles = 9
 cpe.div_cycles = 19
 cpe.load_cycles = 6
+cpe_vector.div_cycles = 75
 mpe.sqrt_cycles = 22
 cache.miss_ns = 200
 cache.flush_ns = 60
@@ -32,13 +33,13 @@ rma.hop_cycles = 7
 rma.block_cycles = 8
 `
 
-func measure(t *testing.T) (chip.Chip, []validate.Set) {
+func measure(t *testing.T, text, target string, wantFiles int) (chip.Chip, []validate.Set) {
 	nativetest.Need(t, "make")
-	dir := nativetest.Dir(t, map[string]string{"other.toml": otherChip})
+	dir := nativetest.Dir(t, map[string]string{"other.toml": text})
 	if err := os.CopyFS(dir, os.DirFS("../../../../examples/microbench")); err != nil {
 		t.Fatal(err)
 	}
-	script := "swrun toolchain bin && PATH=$PWD/bin:$PATH SWRUN_FLAGS='--chip other.toml' make run EFFORT=1"
+	script := "swrun toolchain bin && PATH=$PWD/bin:$PATH SWRUN_FLAGS='--chip other.toml' make EFFORT=1 " + target
 	if r := nativetest.Finish(t, nativetest.Command(t, dir, "sh", "-c", script)); r.Status != 0 {
 		t.Fatal(r)
 	}
@@ -48,7 +49,7 @@ func measure(t *testing.T) (chip.Chip, []validate.Set) {
 	}
 	files, _ := filepath.Glob(filepath.Join(dir, "*.csv"))
 	sets, err := validate.Open(files)
-	if err != nil || len(sets) != 5 {
+	if err != nil || len(sets) != wantFiles {
 		t.Fatalf("%v: %v", files, err)
 	}
 	return truth, sets
@@ -56,7 +57,7 @@ func measure(t *testing.T) (chip.Chip, []validate.Set) {
 
 func TestTheMicroBenchmarksAgreeWithValidateAndRecoverTheChip(t *testing.T) {
 	t.Parallel()
-	truth, sets := measure(t)
+	truth, sets := measure(t, otherChip, "run", 5)
 	for i, set := range sets {
 		figures, err := validate.Simulate(t.Context(), truth, set.Points)
 		if err != nil {
@@ -77,5 +78,30 @@ func TestTheMicroBenchmarksAgreeWithValidateAndRecoverTheChip(t *testing.T) {
 	for _, want := range truth.Parameters() {
 		got, _ := fit.Fitted.Get(want.Key)
 		simtest.Near(t, want.Key, got, want.Value, 0.05)
+	}
+}
+
+const otherCores = `cpe.branch_cycles = 6
+cpe.mispredict_cycles = 10
+mpe.mispredict_cycles = 30
+mpe.unoptimised_cycles = 3
+cpe_vector.div_cycles = 50
+cpe_vector.sqrt_cycles = 100
+mpe_cache.miss_ns = 130
+mpe_cache.tlb_miss_ns = 150
+`
+
+// Whole loops agree less closely than chains do, for validate counts their instructions itself.
+func TestTheBenchmarksOfTheCoresAgreeWithValidate(t *testing.T) {
+	t.Parallel()
+	truth, sets := measure(t, otherCores, "run-cores", 4)
+	for _, set := range sets {
+		figures, err := validate.Simulate(t.Context(), truth, set.Points)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if s := validate.Summarise(validate.Result{Set: set, Simulated: figures}); s.Mean > 0.15 {
+			t.Errorf("%s: %+v, from %v", set.Name, s, figures)
+		}
 	}
 }

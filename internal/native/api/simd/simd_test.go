@@ -94,15 +94,16 @@ func TestAnOperationCostsOneInstruction(t *testing.T) {
 			}
 			params := loadChip(t, c.chip)
 			cpe := params.CPE
-			float, sqrt := float64(cpe.FloatCycles), float64(cpe.SqrtCycles)
-			integers := float64(4*cpe.IntCycles + cpe.IntMulCycles)
+			float, sqrt := float64(cpe.FloatCycles), float64(params.Vector.SqrtCycles)
+			integers := float64(4*cpe.IntCycles + params.Vector.IntMulCycles)
+			branch := float64(cpe.BranchCycles)
 			// Sums kept in memory would add 32 loads and stores.
-			blocked := [2]float64{16, 16 + 2*float64(cpe.LoadCycles)}
+			blocked := [2]float64{16, 16 + branch + 2*float64(cpe.LoadCycles)}
 			want := map[string][2]float64{
-				"operators": {float, float + 1}, "multiply_add": {float, float + 1},
+				"operators": {float, float + branch}, "multiply_add": {float, float + branch},
 				"root": {sqrt, sqrt + 1}, "integers": {integers, integers + 1},
 				"blocked_operators": blocked, "blocked_calls": blocked,
-				"sums_apart": {float, float + 1}, "sums_in_turn": {float, float + 1},
+				"sums_apart": {float, float + branch}, "sums_in_turn": {float, float + branch},
 			}
 			if c.chip == taihuLight {
 				want["sums_apart"] = [2]float64{2, float / 2} // two loads a trip, and no waiting
@@ -130,9 +131,10 @@ func TestPrefetchHidesTheMissesOfASlowLoop(t *testing.T) {
 		_, rec := nativetest.Simulate(t, "testdata", "run", program)
 		want := trips * float64(params.MPE.FloatCycles) / params.MPE.ClockGHz
 		if !c.hidden {
-			want += trips * 4 / float64(params.Host.LineBytes) * params.Host.MissNS / params.Host.MissesInFlight
+			want += trips * 4 / float64(params.Host.LineBytes) * params.Host.MissNS
 		}
-		if got := rec.Seconds * 1e9; got < 0.99*want || got > 1.01*want {
+		want = max(want, trips*4/float64(params.Host.LineBytes)*params.Host.MissNS) // one stream has one line on its way
+		if got := rec.Seconds * 1e9; got < 0.99*want || got > 1.02*want {
 			t.Errorf("%s %s: %.0f ns, want %.0f", c.chip, c.level, got, want)
 		}
 	}

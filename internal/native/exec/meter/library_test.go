@@ -108,7 +108,7 @@ func TestFortransLibraryAndQuadsTakeTime(t *testing.T) {
 	p := simulate(t, "statements.f90", "-O2 -I/usr/include -lnetcdff", nil).clean()
 	expectCycles(t, p.Record, 0.2, map[string]float64{
 		"Fortran I/O":    n*(c.RealCycles+c.FormatCycles/2) + 2*perNS*c.OpenNS,
-		"random numbers": n * c.RandomCycles,
+		"random numbers": n * (c.RandomCycles + 8.0/128*pro(t).Host.MissNS*perNS), // and the misses of its array
 		"NetCDF":         1.5*n*8*(c.DeflateCycles+perNS/c.FileGBs) + 2*perNS*c.OpenNS,
 	})
 	libraryOf(t, p.Record, "strings")

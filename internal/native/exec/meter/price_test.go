@@ -43,7 +43,7 @@ func TestLoopsCostWhatTheirChainsTake(t *testing.T) {
 	}{
 		{"dot", float, float + load, 2}, // one fused operation, whatever the host has
 		{"simd", float / 8, (float + load) / 8 * 1.1, 2},
-		{"recurrence", 2*float + divide, 2*float + divide + 2*load, 3},
+		{"recurrence", 2*float + divide, 2*float + divide + 2*load + float64(cpe.BranchCycles), 3},
 		{"nest", float + divide, float + divide + load, 2},
 		{"rarely", always / 4, always/4 + 4*load, 0.25},
 	} {
