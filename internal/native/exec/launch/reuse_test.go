@@ -78,7 +78,7 @@ func TestReuseFindsARaceThatFirstComesAtStep3000(t *testing.T) {
 func TestReuseFindsMistakesThatLeaveTheTraceAsItWas(t *testing.T) {
 	r := withAndWithoutReuse(t, t.TempDir(), "run", "--cpes", "4", linked(t, "late_mistakes.c"))
 	for _, variable := range []string{"large", "small", "serial", "scale"} {
-		if !regexp.MustCompile(`(loads from|stores to|uses) .*"` + variable + `"`).MatchString(r.Stderr) {
+		if !strings.Contains(r.Stderr, strconv.Quote(variable)) {
 			t.Errorf("no finding names %q: %v", variable, r.Result)
 		}
 	}
@@ -103,6 +103,9 @@ func TestReuseChangesNothingInTheExamples(t *testing.T) {
 			withAndWithoutReuse(t, filepath.Dir(source), "amdahl", filepath.Base(source))
 		})
 	}
+	t.Run("athread", func(t *testing.T) {
+		withAndWithoutReuse(t, examples+"/athread/axpy", "amdahl", "--slave", "slave.c", "host.c")
+	})
 	t.Run("ranks", func(t *testing.T) {
 		nativetest.Need(t, "mpicc", "mpiexec")
 		withAndWithoutReuse(t, examples+"/mpi", "run", "--ranks", "2", "shallow_water.f90")

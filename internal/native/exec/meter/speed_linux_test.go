@@ -59,6 +59,23 @@ func BenchmarkSlowdown(b *testing.B) {
 	})
 }
 
+// BenchmarkReuse runs a program of very short regions that all repeat, and one in which nothing does.
+func BenchmarkReuse(b *testing.B) {
+	nativetest.Need(b, "gfortran")
+	build := []string{"swrun", "cc", "-fopenmp"}
+	reusing := way{"swrun", build, []string{"swrun", "run"}}
+	for source, other := range map[string]way{
+		"short_regions.f90": {"native", []string{cmp.Or(os.Getenv("SWRUN_GCC"), "gcc")}, nil},
+		"particles.c":       {"afresh", build, []string{"swrun", "run", "--reuse=false"}},
+	} {
+		b.Run(source, func(b *testing.B) {
+			used := compare(b, "testdata/reuse/"+source, []way{other, reusing})
+			b.ReportMetric(used["swrun"].seconds/used[other.name].seconds, "x-"+other.name)
+			b.ReportMetric(used["swrun"].megabytes, "MB-swrun")
+		})
+	}
+}
+
 func compare(b *testing.B, source string, ways []way) map[string]usage {
 	dir := b.TempDir()
 	source, _ = filepath.Abs(source)
