@@ -6,13 +6,17 @@
 #include "loader.h"
 
 static const struct swrun_answer *next, *end;
-static uint64_t **cursor, *start; // of the trace
+
+// The program's swrun_trace, and what it held when the fiber was resumed.
+static struct cursor {
+  uint64_t *next, *limit;
+} *cursor, start;
 
 size_t swrun_resume_answering(struct swrun_context *context, struct swrun_self *self, uint64_t trace,
                               const struct swrun_answer *answers, size_t count) {
   next = answers;
   end = answers + count;
-  cursor = (uint64_t **)trace;
+  cursor = (struct cursor *)trace;
   start = *cursor;
   swrun_resume(context, self, true);
   size_t given = next - answers;
@@ -21,13 +25,13 @@ size_t swrun_resume_answering(struct swrun_context *context, struct swrun_self *
 }
 
 bool swrun_answer_at_once(struct swrun_context *context) {
-  if (next == end || context->slack_open || *cursor != start + next->words) return false;
+  if (next == end || context->slack_open || cursor->next != start.next + next->words) return false;
   uint64_t differs = (context->name ^ next->name) | (context->caller ^ next->caller) |
                      (context->caller_sp ^ next->caller_sp);
   for (int i = 0; i < 8; i++) differs |= ((const uint64_t *)context->args)[i];
-  for (uint64_t i = 0; i < next->words; i++) differs |= start[i] ^ next->trace[i];
+  for (uint64_t i = 0; i < next->words; i++) differs |= start.next[i] ^ next->trace[i];
   if (differs) return false;
-  memset(start, 0, sizeof next->trace);
+  memset(start.next, 0, sizeof next->trace);
   *cursor = start;
   context->result = next++->result;
   return true;

@@ -87,8 +87,9 @@ func (t *trace) start() uint64 { return uint64(uintptr(unsafe.Pointer(&t.words[0
 
 // Attach has the program write the core's trace, from its start. It must come
 // right before the core's code is resumed.
-func (p *Program) Attach(core *cg.Core) {
-	t := p.traceOf(core)
+func (p *Program) Attach(core *cg.Core) { p.attach(p.traceOf(core)) }
+
+func (p *Program) attach(t *trace) {
 	*p.cursor = cursor{next: t.start(), limit: t.start() + t.limit*wordBytes}
 }
 
@@ -96,7 +97,7 @@ func (p *Program) Attach(core *cg.Core) {
 func (p *Program) Discard(core *cg.Core) {
 	t := p.traceOf(core)
 	t.erase(int(p.cursor.next-t.start()) / wordBytes)
-	p.cursor.next = t.start()
+	p.attach(t)
 }
 
 // Written is what the core's code has written since Attach.
