@@ -5,8 +5,8 @@
 namespace swrun::meter {
 namespace {
 
-// These two, with a loop's limits, bound how far a trace can pass its limit.
-constexpr int most_unchecked_words = 2048;
+// These, with a loop's limits, bound how far a trace can pass its limit.
+constexpr int most_unchecked_words = 2048, most_words_on_path = 512;
 constexpr size_t longest_stretch = 1024; // in ops
 
 bool can_repeat(basic_block bb) {
@@ -75,13 +75,33 @@ std::string outside_callee(gcall *call) {
 
 bool is_polled(gimple *stmt) { return gimple_assign_load_p(stmt) && !is_private(gimple_assign_rhs1(stmt)); }
 
+// A way in that has not been planned as a block may have used up everything.
+int words_on_path_to(const Plan &plan, basic_block bb) {
+  int most = 0;
+  for (edge e : bb->preds) {
+    auto known = plan.words_on_path.find(e->src);
+    most = std::max(most, known == plan.words_on_path.end() ? most_words_on_path : known->second);
+  }
+  return most;
+}
+
 } // namespace
 
 // The trace is checked for room on entering and leaving a function and in each
 // cycle. Other records go unchecked, up to an allowance for each function.
+// Beyond that the checks are spaced along each path, for each adds two blocks to compile.
 bool must_check(Plan &plan, size_t words) {
   plan.unchecked_words += words;
-  return plan.unchecked_words > most_unchecked_words;
+  if (plan.unchecked_words <= most_unchecked_words)
+    return false;
+  if (!plan.planning)
+    return true;
+  int &on_path = plan.words_on_path[plan.planning];
+  on_path += words;
+  if (on_path <= most_words_on_path)
+    return false;
+  on_path = 0;
+  return true;
 }
 
 std::vector<gimple *> statements_of(basic_block bb) {
@@ -109,6 +129,9 @@ void plan_entry(Plan &plan, class loop *loop) {
 
 void plan_block(Plan &plan, basic_block bb) {
   bool polling = plan.polls.count(bb->loop_father);
+  int on_path = words_on_path_to(plan, bb);
+  plan.words_on_path[bb] = on_path;
+  plan.planning = bb;
   Stretch stretch(plan, bb);
   for (gimple *stmt : statements_of(bb)) {
     switch (polling && is_polled(stmt) ? Role::ordered : role_of(stmt)) {

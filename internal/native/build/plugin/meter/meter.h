@@ -190,6 +190,9 @@ int copies_jammable(const Body &body);
 int effort();
 int values_held(const Body &body);
 
+// large_functions.cc
+void spare_large_function(function *fn);
+
 // tracer.cc: builds the code that appends records.
 enum RuntimeDecl {
   trace_decl, drain_decl, spin_decl, has_fma_decl, on_cpe_decl, fma_doubles_decl, fma_floats_decl,
@@ -239,6 +242,9 @@ struct Plan {
   std::set<class loop *> whole; // those that have records of their own
   std::set<basic_block> streamed; // the blocks that some loop's record accounts for
   int unchecked_words = 0;
+  // Beyond the function's allowance: the most words that can go unchecked on the way to the end of a block.
+  std::map<basic_block, int> words_on_path;
+  basic_block planning = nullptr; // null while the loops are planned
 };
 void plan_loop(Plan &plan, class loop *loop);
 void plan_entry(Plan &plan, class loop *loop);

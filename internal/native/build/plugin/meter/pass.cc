@@ -36,6 +36,7 @@ void meter_function(function *fn) {
   loop_optimizer_finalize();
   free_dominance_info(CDI_DOMINATORS);
 
+  spare_large_function(fn);
   Tracer tracer;
   for (Edit &edit : plan.edits)
     edit(tracer);
