@@ -52,7 +52,10 @@ type Core struct {
 	machine *Machine
 	group   *Group
 	caches  caches
-	alone   bool // it is a StandIn, and on no timeline
+	// queue is nil but while the MPE's accesses are queued, and leeway is then added to mostAhead.
+	queue  *cacheThread
+	leeway engine.Time
+	alone  bool // it is a StandIn, and on no timeline
 	// recorder is nil but on a StandIn that passes its accesses on.
 	recorder Recorder
 	coroutine

@@ -11,6 +11,7 @@ import (
 // touchLDM makes plain accesses to any LDM.
 func (c *Core) touchLDM(site memory.Site, f memory.Footprint, accesses int, write bool) {
 	if f.Addr.Far() {
+		c.endQueue()
 		c.Check.TouchFar(site, f, write)
 		c.touchFar(site, f, accesses, write)
 		return

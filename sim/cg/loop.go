@@ -1,6 +1,7 @@
 package cg
 
 import (
+	"github.com/swrun/swrun/internal/model/cache"
 	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/model/memory"
 )
@@ -24,7 +25,7 @@ func (c *Core) Loop(cycles float64, flops int64, trips int, streams []memory.Str
 	}
 	l1, bypassing := c.caches.l1, len(c.machine.uncached) > 0 && c.machine.bypassesAny(streams)
 	cached := l1 != nil && !bypassing
-	if cached && c.caches.streamCounters == nil && withinALine(streams, int64(trips), l1.LineBytes()) {
+	if cached && c.caches.streamCounters == nil && withinALine(streams, int64(trips), c.lineBytes()) {
 		for i := range streams {
 			s := &streams[i]
 			c.Access(s.Site, s.Addr, s.Size+s.Stride*int64(trips-1), s.Write)
@@ -52,6 +53,8 @@ func (c *Core) Loop(cycles float64, flops int64, trips int, streams []memory.Str
 		switch {
 		case !cached:
 			c.walkUncached(streams, trips, bypassing)
+		case c.queue != nil:
+			c.queue.walk(c, streams, trips)
 		case c.IsMPE():
 			c.caches.walkOnMPE(streams, trips)
 		default:
@@ -59,6 +62,14 @@ func (c *Core) Loop(cycles float64, flops int64, trips int, streams []memory.Str
 		}
 	}
 	c.advance(total)
+}
+
+// lineBytes does not look at a cache that another host thread has.
+func (c *Core) lineBytes() int64 {
+	if c.queue != nil {
+		return 1 << (c.queue.lineShift & 63)
+	}
+	return c.caches.l1.LineBytes()
 }
 
 // LoopOverLines is Loop for a body of several source lines, on a core with a
@@ -97,9 +108,12 @@ func (c *Core) Access(site memory.Site, addr memory.Addr, size int64, write bool
 	if c.machine.Check.Watching() {
 		c.Check.Access(site, addr, size, write)
 	}
-	if !l1.Fresh(addr, size) {
+	switch {
+	case c.queue != nil:
+		c.queue.access(c, addr, size, write)
+	case !l1.Fresh(addr, size):
 		l1.Access(addr, size, write, &c.caches)
-	} else if write {
+	case write:
 		l1.Dirty(addr, size)
 	}
 }
@@ -108,15 +122,26 @@ func (c *Core) Access(site memory.Site, addr memory.Addr, size int64, write bool
 // base plus one of the offsets. It makes those that take no more than a mark in
 // the race check, up to the first that needs Access, and counts them.
 func (c *Core) GatherHits(site memory.Site, base uint64, offsets []uint64, size int64) int {
-	checked := c.machine.launch.open
-	if c.caches.l1 == nil || c.Audit != nil || size != 4 && size != 8 ||
-		checked && c.IsMPE() || len(c.machine.Check.Buffers()) > 0 {
+	if !c.gathersQuickly(size) {
 		return 0
 	}
-	front, stray := c.caches.l1.Front(), memory.Addr(size-1)|-memory.Limit // unaligned, or not in main memory
-	if checked {
-		return c.Check.GatherHits(site, base, offsets, size, stray, front)
+	c.endQueue()
+	if c.machine.launch.open {
+		return c.Check.GatherHits(site, base, offsets, size, strayBits(size), c.caches.l1.Front())
 	}
+	return frontHits(c.caches.l1.Front(), base, offsets, size)
+}
+
+func (c *Core) gathersQuickly(size int64) bool {
+	return c.caches.l1 != nil && c.Audit == nil && (size == 4 || size == 8) &&
+		(!c.machine.launch.open || !c.IsMPE()) && len(c.machine.Check.Buffers()) == 0
+}
+
+// strayBits are those of an address that is unaligned, or not in main memory.
+func strayBits(size int64) memory.Addr { return memory.Addr(size-1) | -memory.Limit }
+
+func frontHits(front cache.Front, base uint64, offsets []uint64, size int64) int {
+	stray := strayBits(size)
 	for i, offset := range offsets {
 		if addr := memory.Addr(base + offset); addr&stray != 0 || !front.Holds(addr) {
 			return i

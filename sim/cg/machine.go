@@ -52,6 +52,7 @@ type Machine struct {
 	// recording is told what the launch wrote, if its outcome is wanted.
 	recording *Outcome
 	stretches
+	cacheThread *cacheThread // nil unless one is allowed
 	// posts counts those that the MPE has made since one last arrived in its group.
 	posts int
 
@@ -103,6 +104,7 @@ func (m *Machine) Run(ctx context.Context, main func(mpe *Core)) error {
 			stuck = !m.takeTurn() && !m.lookAgain()
 		}
 	}
+	m.StopCacheThread()
 	if m.apart {
 		m.gather()
 	}

@@ -48,24 +48,38 @@ type overlap struct {
 // Prefetch says whether the loop that follows asks for its lines ahead of time, if the chip's compiler
 // can have it do so. On the MPE its arithmetic then runs during its misses, and not after them.
 func (c *Core) Prefetch(on bool) {
+	if c.queue != nil && (on || c.caches.prefetching) {
+		c.queue.tell(prefetchOrder, 0, on)
+	}
 	c.caches.prefetching, c.caches.slack = on && c.Pipeline.Compiler.Prefetches, 0
 }
 
 // Overlap describes a loop until EndOverlap: the Reach of its cost, and whether it takes
 // each address from the last trip's load, so that no miss can overlap another.
 func (c *Core) Overlap(reach engine.Time, chases bool) {
+	if c.queue != nil {
+		c.queue.tell(overlapOrder, reach, chases)
+	}
 	c.caches.reach, c.caches.chasing = reach, chases
 }
 
 // Gather says that the single accesses which follow belong to that loop, and come after that much more of its work.
 // The MPE waits for the misses of any other single access in full.
 func (c *Core) Gather(work engine.Time) {
+	if c.queue != nil {
+		c.queue.tell(gatherOrder, work, false)
+	}
 	h := &c.caches
 	h.independent, h.sinceMiss = !h.chasing, min(h.sinceMiss+work, longAgo)
 }
 
 // EndOverlap follows the loop that Overlap described.
-func (c *Core) EndOverlap() { c.caches.reach, c.caches.chasing, c.caches.independent = 0, false, false }
+func (c *Core) EndOverlap() {
+	if c.queue != nil {
+		c.queue.tell(endOverlapOrder, 0, false)
+	}
+	c.caches.reach, c.caches.chasing, c.caches.independent = 0, false, false
+}
 
 // longAgo is beyond any reach.
 const longAgo = 1_000_000 * engine.Time(1000)

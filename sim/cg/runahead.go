@@ -78,7 +78,7 @@ func (c *Core) spend(cause *engine.Time, t engine.Time) {
 
 func (c *Core) advance(t engine.Time) {
 	c.ahead += t
-	if c.ahead > mostAhead {
+	if c.ahead > mostAhead+c.leeway {
 		c.Sync()
 	}
 }
@@ -90,6 +90,7 @@ func (c *Core) Sync() {
 	if c.inStep { // a full log is no reason to wait there
 		return
 	}
+	c.endQueue()
 	if c.now+c.ahead > engine.Never/2 {
 		c.ahead = 0
 		c.Fail(check.Problem{Kind: finding.Crash, Message: "the run has passed the limit of 10 simulated hours"})

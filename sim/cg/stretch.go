@@ -59,6 +59,7 @@ func (h *caches) setState(s *cachesState) {
 
 // StretchKey names all of a Quiet machine's state that the MPE's work depends on.
 func (m *Machine) StretchKey() reuse.Key {
+	m.MPE.endQueue()
 	if m.owed != nil {
 		return m.memoryKey().Then(m.owed.key)
 	}
@@ -67,14 +68,16 @@ func (m *Machine) StretchKey() reuse.Key {
 	return m.memoryKey().Then(state.key)
 }
 
-// Spent is the MPE's time, less the stalls in its log. Unlike Now, it lets no other core run.
+// Spent is the MPE's time, less the stalls in its log or queue. Unlike Now, it lets no other core run.
 func (m *Machine) Spent() engine.Time { return m.MPE.now + m.MPE.ahead }
 
 // RecordStretch runs work, which only charges the MPE of a Quiet machine.
 func (m *Machine) RecordStretch(work func()) *Stretch {
 	s := &Stretch{}
+	m.MPE.endQueue()
 	s.begin(m)
 	work()
+	m.MPE.endQueue()
 	s.end(m)
 	s.after = m.MPE.caches.state(m.scratch)
 	m.scratch, s.after.lines = s.after.lines, slices.Clone(s.after.lines)
@@ -97,8 +100,9 @@ func (s *Stretch) Elapsed() engine.Time { return s.elapsed }
 // OwesCaches reports whether SettleCaches has something to do. StretchKey then costs nothing.
 func (m *Machine) OwesCaches() bool { return m.owed != nil }
 
-// SettleCaches puts the MPE's caches in the state that the latest ApplyStretch left.
+// SettleCaches brings the MPE's caches up to date, after ApplyStretch or QueueAccesses.
 func (m *Machine) SettleCaches() {
+	m.MPE.endQueue()
 	if m.owed != nil {
 		m.MPE.caches.setState(m.owed)
 		m.owed = nil

@@ -31,8 +31,12 @@ func (t *trace) nextLimit(words []uint64, g guess) uint64 {
 func (p *Program) anchor(words []uint64) (at int) {
 	least, own := ^uint64(0), layout.LibraryHeap().Start-layout.MainBase
 	for i, word := range words {
-		if hash := word * 0x9e3779b97f4a7c15; hash < least &&
-			word-layout.MainBase < own && word-p.descriptions.Start >= p.descriptions.Bytes {
+		// Other words have small hashes too, so the test is kept free of a branch that they would upset.
+		hash := word * 0x9e3779b97f4a7c15
+		if word-layout.MainBase >= own {
+			hash = ^uint64(0)
+		}
+		if hash < least && word-p.descriptions.Start >= p.descriptions.Bytes {
 			least, at = hash, i
 		}
 	}

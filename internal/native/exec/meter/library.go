@@ -150,6 +150,9 @@ func packagePrice(symbol, library string) price {
 	return price{name, timed, call.estimate}
 }
 
+// IsTimed reports whether the calls of that mode are priced by the host's time.
+func IsTimed(m uint64) bool { return m&uint64(timed) != 0 }
+
 // openCall is a library call that has not returned yet.
 type openCall struct {
 	site     *site

@@ -129,7 +129,7 @@ func (s *site) likelyWords(words []uint64) int {
 // meterAfresh meters a stretch or another record, and notes the ending of one that is worth reusing.
 func (t *trace) meterAfresh(words []uint64, calls *profile.Calls) (rest []uint64) {
 	p, m := t.program, t.runner.Machine()
-	m.SettleCaches()
+	t.prepareCaches(words)
 	key, start := words[0], m.Spent()
 	rest = t.meter(words, calls)
 	if p.kept == nil {
@@ -151,6 +151,19 @@ func (t *trace) meterAfresh(words []uint64, calls *profile.Calls) (rest []uint64
 		s.opens = append(s.opens[len(s.opens)/mostEndings:], e)
 	}
 	return rest
+}
+
+// prepareCaches has the accesses of a stretch that may be long go to a second host thread.
+func (t *trace) prepareCaches(words []uint64) {
+	const leastWords = 2 << 10
+	m := t.runner.Machine()
+	if len(words) >= leastWords && t.standIn == nil {
+		if s := t.program.sites[words[0]]; s != nil && s.repeatable {
+			m.QueueAccesses()
+			return
+		}
+	}
+	m.SettleCaches()
 }
 
 // record is meterAfresh, and keeps the outcome if the guess of the stretch's end was right.

@@ -162,7 +162,8 @@ func (t *trace) meter(words []uint64, calls *profile.Calls) (rest []uint64) {
 		used := s.words
 		switch s.kind {
 		case blockSite:
-			if s.runs <= earlyRuns && t.side == mpeSide {
+			if s.runs <= earlyRuns && s.Heads && t.side == mpeSide {
+				core.Machine().SettleCaches()
 				s.noteEarlyRun(&core.Usage)
 			}
 			if p.audited {

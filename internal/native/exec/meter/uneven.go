@@ -87,6 +87,9 @@ func (t *trace) touchRows(rows []uint64, width, trips int, work engine.Time) {
 
 // gather is the quick way with a loop's only uneven access, if every trip loads it.
 func (t *trace) gather(a *access, hosts []uint64, work engine.Time) {
+	if t.core.QueueGather(a.offset-layout.MainBase, hosts, a.size, work) {
+		return
+	}
 	for at := 0; at < len(hosts); at++ {
 		hits := t.core.GatherHits(a.id, a.offset-layout.MainBase, hosts[at:], a.size)
 		at += hits

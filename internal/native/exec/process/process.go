@@ -151,6 +151,9 @@ func New(program string, options run.Options, role run.Role, services ...Service
 		return nil, err
 	}
 	p.Machine, p.Config = p.runtime.Machine, p.runtime.Machine.Config
+	if cmp.Or(options.Threads, runtime.GOMAXPROCS(0)) > 1 {
+		p.Machine.AllowCacheThread()
+	}
 	// The model's own words come after the image.
 	p.Machine.Memory.Reserve(int64(Simulated(layout.Runtime().Start)))
 	if uint64(p.Config.Chip.LDM.KB)<<10 > layout.LDMWindow || p.ranks() > layout.MaxCPEs {

@@ -22,7 +22,11 @@ func startMeter(p *process.Process) error {
 	program.Reuse(p.Kept, p.Sites())
 	program.WatchLibraries(p.Image, &p.Config.Chip, p.InKernel)
 	p.Serve("library.mode", func(_ *process.Fiber, a *process.Args) uint64 {
-		return program.LibraryMode(a[0], a[1], process.String(a[2]), process.String(a[3]))
+		mode := program.LibraryMode(a[0], a[1], process.String(a[2]), process.String(a[3]))
+		if meter.IsTimed(mode) {
+			p.Machine.StopCacheThread() // the stopwatch would take its work for the library's
+		}
+		return mode
 	})
 	program.Objects, p.Objects().Freed = p.Objects(), program.ForgetBounds
 	return nil
