@@ -7,7 +7,7 @@ CFLAGS = -O2 -fno-math-errno
 microbench: host.o slave.o
 	sw9gcc -mhybrid $^ -o $@ -lm_slave -lm
 
-host.o: host.c bench.h chains.h
+host.o: host.c bench.h chains.h files.h
 	sw9gcc -mhost $(CFLAGS) -c $<
 
 slave.o: slave.c bench.h chains.h
@@ -24,7 +24,7 @@ collectives: collectives.c
 	mpicc -mhost $(CFLAGS) -c $<
 	mpicc -mhybrid collectives.o -o $@
 
-cores: cores.c sparse.c cores_slave.c bench.h branches.h
+cores: cores.c sparse.c cores_slave.c bench.h branches.h files.h
 	sw9gcc -mhost $(CFLAGS) -c cores.c
 	sw9gcc -mhost -O0 -c sparse.c
 	sw9gcc -mslave -msimd $(CFLAGS) -c cores_slave.c

@@ -1,11 +1,10 @@
 /* Times plain loops on the MPE, and the CPEs' branches, vectors and uncached accesses. */
 #include <crts.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "bench.h"
 #include "branches.h"
+#include "files.h"
 
 extern void SLAVE_FUN(on_cpe)(), SLAVE_FUN(triad)();
 void sparse_product(int rows, const int *offsets, const int *columns, const double *values, const double *x, double *b);
@@ -15,22 +14,7 @@ static struct job job;
 static unsigned long now(void) { return CRTS_time_cycle(); }
 static const double MPE_HZ = 2.1e9;
 
-static void *or_fail(void *result, const char *what) {
-  if (!result) perror(what), exit(1);
-  return result;
-}
-
 static void *zeros(long bytes) { return memset(or_fail(malloc(bytes), "malloc"), 0, bytes); }
-
-static FILE *create(const char *name, const char *columns) {
-  FILE *out = or_fail(fopen(name, "w"), name);
-  fprintf(out, "%s\n", columns);
-  return out;
-}
-
-static void finish(FILE *out) {
-  if (ferror(out) | fclose(out)) perror("cannot write the results"), exit(1);
-}
 
 __attribute__((noipa)) static unsigned short column(const unsigned short *row, const unsigned short *first, long n) {
   unsigned short sum = 0;

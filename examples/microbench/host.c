@@ -3,6 +3,7 @@
 
 #include "bench.h"
 #include "chains.h"
+#include "files.h"
 
 extern void SLAVE_FUN(nothing)(), SLAVE_FUN(dma)(), SLAVE_FUN(ping_pong)(), SLAVE_FUN(rma_stream)(),
     SLAVE_FUN(wait_for)(), SLAVE_FUN(chain)();
@@ -24,21 +25,6 @@ static double slowest(void) {
   double most = 0;
   for (int cpe = 0; cpe < CPES; cpe++) most = results[cpe] > most ? results[cpe] : most;
   return most;
-}
-
-static void *or_fail(void *result, const char *what) {
-  if (!result) perror(what), exit(1);
-  return result;
-}
-
-static FILE *create(const char *name, const char *columns) {
-  FILE *out = or_fail(fopen(name, "w"), name);
-  fprintf(out, "%s\n", columns);
-  return out;
-}
-
-static void finish(FILE *out) {
-  if (ferror(out) | fclose(out)) perror("cannot write the results"), exit(1);
 }
 
 static void dma_case(FILE *out) {

@@ -79,7 +79,8 @@ func (p Pair) Simulated() float64 { return p.Serial.Simulated / p.Offloaded.Simu
 func Pairs() (pairs []Pair) {
 	for _, serial := range Timings() {
 		for _, t := range Timings() {
-			if !serial.OnCPEs && t.OnCPEs && t.Program == serial.Program && t.Case == serial.Case && t.Chip == serial.Chip {
+			sameWork := t.Program == serial.Program && t.Case == serial.Case && t.Chip == serial.Chip
+			if sameWork && !serial.OnCPEs && t.OnCPEs {
 				pairs = append(pairs, Pair{serial, t})
 			}
 		}

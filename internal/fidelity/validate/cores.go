@@ -45,7 +45,8 @@ func withLoopControl(ops []pipeline.Op, arrays int) pipeline.Block {
 	ops = append(ops, pipeline.Op{Kind: pipeline.Int, Uniform: true, Carried: []int{counter}},
 		pipeline.Op{Kind: pipeline.Int, Uniform: true, Needs: []int{counter}},
 		pipeline.Op{Kind: pipeline.Branch, Uniform: true, Needs: []int{counter + 1}})
-	return pipeline.Block{Ops: append(ops, slices.Repeat([]pipeline.Op{{Kind: pipeline.Int, Uniform: true}}, arrays-1)...)}
+	pointers := slices.Repeat([]pipeline.Op{{Kind: pipeline.Int, Uniform: true}}, arrays-1)
+	return pipeline.Block{Ops: append(ops, pointers...)}
 }
 
 func runLoop(c *cg.Core, cost *pipeline.Cost, trips int, streams ...memory.Stream) {
@@ -152,7 +153,8 @@ func (s stencil) run(m *athread.MPE) float64 {
 		var streams []memory.Stream
 		for _, r := range s.rows() {
 			at := centre + r[0]*planeBytes + r[1]*rowBytes - r[2]/2*wordBytes
-			streams = append(streams, memory.Stream{Addr: in + memory.Addr(at), Stride: wordBytes, Size: int64(r[2] * wordBytes)})
+			size := int64(r[2] * wordBytes)
+			streams = append(streams, memory.Stream{Addr: in + memory.Addr(at), Stride: wordBytes, Size: size})
 		}
 		written := memory.Stream{Addr: out + memory.Addr(centre), Stride: wordBytes, Size: wordBytes, Write: true}
 		mpe.Prefetch(true)
@@ -231,7 +233,8 @@ func (t uncachedTriad) run(m *athread.MPE) float64 {
 		return timed(c, trips, func(trip int) {
 			for array := range arrays {
 				at := ((array*t.count+c.ID())*trips + trip) * vector
-				c.Sim().Uncached(0, all+memory.Addr(at), wordBytes, array == arrays-1) // one request, whatever its width
+				// A vector is one request, as a word is.
+				c.Sim().Uncached(0, all+memory.Addr(at), wordBytes, array == arrays-1)
 			}
 		})
 	})

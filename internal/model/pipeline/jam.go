@@ -7,7 +7,8 @@ func (m Model) PriceJammed(b Block, copies int) Cost {
 	if jammed.PerTrip >= plain.PerTrip*float64(copies) {
 		return plain
 	}
-	jammed.First, jammed.PerTrip, jammed.Flops = jammed.First/float64(copies), jammed.PerTrip/float64(copies), plain.Flops
+	jammed.First, jammed.PerTrip = jammed.First/float64(copies), jammed.PerTrip/float64(copies)
+	jammed.Flops = plain.Flops
 	return jammed
 }
 

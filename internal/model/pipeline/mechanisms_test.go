@@ -106,7 +106,8 @@ func TestALoopLargerThanTheInstructionCacheIsFetchedInEachTrip(t *testing.T) {
 	c.Code.KB = 1
 	m, bubble := OfCPE(c, true), float64(c.CPE.BranchCycles)
 	wantCycles(t, "one that fits", m.Price(looped(independent(FMA, 254))).PerTrip, 254+bubble)
-	wantCycles(t, "16 lines", m.Price(looped(independent(FMA, 510))).PerTrip, 510+bubble+16*c.Code.MissNS*c.CPE.ClockGHz)
+	fetch := 16 * c.Code.MissNS * c.CPE.ClockGHz
+	wantCycles(t, "16 lines", m.Price(looped(independent(FMA, 510))).PerTrip, 510+bubble+fetch)
 }
 
 func TestLibmReadsItsTablesFromMainMemory(t *testing.T) {
@@ -139,7 +140,9 @@ func TestVectorLatenciesAreThoseOfTheVendorsGuide(t *testing.T) {
 
 func TestOnlyALoadThatNeedsTheLastOneChases(t *testing.T) {
 	list := Block{Ops: []Op{{Kind: Load, Carried: []int{0}}}}
-	gather := Block{Ops: []Op{{Kind: Load}, {Kind: Load, Needs: []int{0}}, {Kind: Add, Needs: []int{1}, Carried: []int{2}}}}
+	gather := Block{Ops: []Op{
+		{Kind: Load}, {Kind: Load, Needs: []int{0}}, {Kind: Add, Needs: []int{1}, Carried: []int{2}},
+	}}
 	if !list.Chases() || gather.Chases() {
 		t.Errorf("a list chases: %v, and a gather: %v", list.Chases(), gather.Chases())
 	}

@@ -24,7 +24,8 @@ func TestWhatTheVendorsCompilersDoComesFromTheFlagsAndTheChipFile(t *testing.T) 
 	t.Parallel()
 	dir := nativetest.Dir(t, map[string]string{"loops.c": plainLoops})
 	run := func(builtFor, runOn string, flags ...string) *record.Record {
-		nativetest.Swrun(t, dir, append([]string{"cc", "--chip=" + builtFor, "loops.c", "-o", "loops", "-lm"}, flags...)...)
+		build := []string{"cc", "--chip=" + builtFor, "loops.c", "-o", "loops", "-lm"}
+		nativetest.Swrun(t, dir, append(build, flags...)...)
 		_, rec := nativetest.Simulate(t, dir, "run", "--chip", runOn, "./loops")
 		return rec
 	}

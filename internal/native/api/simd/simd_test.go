@@ -133,7 +133,8 @@ func TestPrefetchHidesTheMissesOfASlowLoop(t *testing.T) {
 		if !c.hidden {
 			want += trips * 4 / float64(params.Host.LineBytes) * params.Host.MissNS
 		}
-		want = max(want, trips*4/float64(params.Host.LineBytes)*params.Host.MissNS) // one stream has one line on its way
+		// One stream has one line on its way.
+		want = max(want, trips*4/float64(params.Host.LineBytes)*params.Host.MissNS)
 		if got := rec.Seconds * 1e9; got < 0.99*want || got > 1.02*want {
 			t.Errorf("%s %s: %.0f ns, want %.0f", c.chip, c.level, got, want)
 		}
