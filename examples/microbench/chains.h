@@ -14,8 +14,8 @@ static double time_chain(enum instruction which, int repeats, unsigned long (*cl
 
   switch (which) {
   case INT:
-    TIME(cycles, clock, repeats, n = (n + a) ^ b);
-    cycles /= 2;
+    TIME(cycles, clock, repeats / 4, TWICE(TWICE(n = (n + a) ^ b))); /* or the loop would show */
+    cycles /= 8;
     break;
   case INT_MUL: TIME(cycles, clock, repeats, n *= n); break;
   case INT_DIV: TIME(cycles, clock, repeats, n = a / n); break;
