@@ -119,7 +119,7 @@ func agree(offloaded, baseline []Field) record.Check {
 
 // tolerance allows single precision as many lost digits as half of what it has.
 func tolerance(f Field) float64 {
-	if _, single := f.(interface{ Host() []float32 }); single {
+	if isSingle(f) {
 		return 1e-4
 	}
 	return agreement

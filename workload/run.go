@@ -41,8 +41,11 @@ func Amdahl(ctx context.Context, w Workload, config Config) (*record.Record, err
 
 // Execute is how swrun's commands run the workload once. A test calls [Run] or [Amdahl].
 func (w Workload) Execute(ctx context.Context, config Config, role run.Role) (result run.Result, err error) {
-	private := !role.IsMain() && workdir.MayWrite(w.Run, w.Source)
-	err = workdir.Use(private, func() error {
+	effects := workdir.None
+	if !role.IsMain() && !role.Confined {
+		effects = workdir.EffectsOf(w.Run, w.Source)
+	}
+	err = workdir.Use(effects, func() error {
 		result, err = w.execute(ctx, config, role)
 		return err
 	})
@@ -94,7 +97,7 @@ func (h *Host) attempt(ctx context.Context, w Workload, injector *fault.Injector
 	}
 	injector.Arm(process.Machine, func() []fault.Data { return fault.Arrays(process.Machine) })
 	h.runExtra = func(config Config) (*record.Record, error) {
-		result, err := w.Execute(ctx, config, run.Role{Extra: true})
+		result, err := cmp.Or[run.Program](h.config.Apart, &w).Execute(ctx, config, run.Role{Extra: true})
 		return result.Record, err
 	}
 	var refusal error

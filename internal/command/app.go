@@ -17,6 +17,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/swrun/swrun/internal/report"
+	"github.com/swrun/swrun/internal/run"
+	"github.com/swrun/swrun/internal/run/apart"
 	"github.com/swrun/swrun/workload"
 )
 
@@ -43,9 +45,19 @@ func (a App) Main() {
 		// Never touched, so it takes no memory, but it spares a small heap constant collecting.
 		ballast = make([]byte, 128<<20)
 	}
+	apart.Main(a.program)
 	status := a.Run(untilSignal(), os.Args[1:])
 	runtime.KeepAlive(ballast)
 	os.Exit(status)
+}
+
+// program returns the workload of that name, or nil.
+func (a App) program(name string) run.Program {
+	i := slices.Index(a.names(), name)
+	if i < 0 {
+		return nil
+	}
+	return a.Workloads[i]
 }
 
 // Run carries out one command line in this process, and returns its exit status.

@@ -13,6 +13,7 @@ import (
 	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/report"
 	"github.com/swrun/swrun/internal/run"
+	"github.com/swrun/swrun/internal/run/apart"
 	"github.com/swrun/swrun/internal/run/workdir"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/workload"
@@ -33,8 +34,17 @@ func (t builtIn) simulate(f *flags, sim simulation, _, args []string) error {
 	}
 	t.Source = gofront.Cached(t.Source)
 	defer workdir.KeepCopy()()
+	var program run.Program = t
+	if apart.Available() && workdir.EffectsOf(t.Run, t.Source) != workdir.None {
+		p, err := apart.New(t.Name, t.kernel, t)
+		if err != nil {
+			return err
+		}
+		defer p.Close()
+		program = p
+	}
 	return sim.carryOut(f, subject{
-		Program:  t,
+		Program:  program,
 		check:    func(f *flags) error { return f.refuse("a Go workload", f.compiledOnly...) },
 		own:      t.Options,
 		reportTo: f.cmd.OutOrStdout(),

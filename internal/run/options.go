@@ -50,6 +50,8 @@ type Options struct {
 	Progress func(done float64) `json:"-"`
 	// Watch is called before each region, and what it returns after, for timing the host.
 	Watch func(name string, serial bool) (done func()) `json:"-"`
+	// Apart, if set, makes the further runs that the workload asks for itself.
+	Apart Program `json:"-"`
 	// Untimed runs the workload as plain Go on one thread, with no model.
 	Untimed bool
 

@@ -31,6 +31,8 @@ type Role struct {
 	Paired bool
 	// Trial marks an extra run that keeps its Output.
 	Trial bool
+	// Confined says that the run is in a process that can change nothing outside.
+	Confined bool
 }
 
 // IsMain reports whether the run may show its output and change the user's files.
@@ -55,6 +57,8 @@ type Outcome struct {
 	ReadClock, CPEReadClock bool
 	// NeedTeams names the regions that have their threads built in, and of which a baseline has done only a part.
 	NeedTeams []string
+	// Written holds the paths that a compiled program has opened to write, or renamed a file to.
+	Written []string
 	// Signal is the one that interrupted it, if any.
 	Signal syscall.Signal
 }

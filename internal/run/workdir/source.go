@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"path"
 	"reflect"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -15,18 +16,28 @@ import (
 
 const module = "github.com/swrun/swrun/"
 
-// MayWrite reports whether a function could change a file. It cannot if source holds it and
-// all of its package that it uses, and imports nothing that can. Such a workload needs no copy.
-func MayWrite(function any, source fs.FS) bool {
+// Effects is the most that a run may do outside its process.
+type Effects int
+
+// The effects, of which each includes those before it.
+const (
+	None    Effects = iota
+	Streams         // it may use standard input, output and error
+	Any
+)
+
+// EffectsOf finds what a function could do. That is anything, unless source holds it and all of its package that it uses.
+func EffectsOf(function any, source fs.FS) Effects {
 	code := runtime.FuncForPC(reflect.ValueOf(function).Pointer())
 	switch {
 	case code == nil || strings.HasPrefix(code.Name(), module+"kernels/"):
-		return false
+		return None
 	case source == nil:
-		return true
+		return Any
 	}
 	home, _ := code.FileLine(code.Entry())
 	holdsFunction, writes, declared, used := false, false, map[string]bool{}, map[string]bool{}
+	effects := None
 	err := fs.WalkDir(source, ".", func(name string, _ fs.DirEntry, err error) error {
 		if err != nil || path.Ext(name) != ".go" {
 			return err
@@ -41,13 +52,37 @@ func MayWrite(function any, source fs.FS) bool {
 		}
 		holdsFunction = holdsFunction || path.Base(name) == path.Base(home)
 		writes = writes || importsWriter(file)
+		if usesStreams(file) {
+			effects = Streams
+		}
 		noteNames(file, declared, used)
 		return nil
 	})
 	for name := range used {
 		writes = writes || !declared[name] && types.Universe.Lookup(name) == nil
 	}
-	return err != nil || writes || !holdsFunction
+	if err != nil || writes || !holdsFunction {
+		return Any
+	}
+	return effects
+}
+
+var streamName = regexp.MustCompile(`^(Std(in|out|err)|(Print|Scan)(f|ln)?|print(ln)?)$`)
+
+func usesStreams(file *ast.File) bool {
+	for node := range ast.Preorder(file) {
+		switch node := node.(type) {
+		case *ast.Ident:
+			if streamName.MatchString(node.Name) {
+				return true
+			}
+		case *ast.ImportSpec:
+			if strings.HasPrefix(importPath(node), "log") {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 //nolint:staticcheck // the parser's own resolution is enough to find names from other files
@@ -86,7 +121,8 @@ func isHarmless(imported string) bool {
 	standard := strings.Fields(`bufio bytes cmp compress container context crypto embed encoding errors flag fmt go
 		hash image io iter log maps math path reflect regexp runtime slices sort strconv strings sync testing text time
 		unicode unsafe`)
-	return slices.Contains(standard, family) && imported != "io/ioutil" ||
+	exceptions := []string{"crypto/tls", "io/ioutil", "log/syslog"}
+	return slices.Contains(standard, family) && !slices.Contains(exceptions, imported) ||
 		strings.HasPrefix(imported, module) || strings.HasPrefix(imported, "gonum.org/v1/gonum/")
 }
 

@@ -1,12 +1,13 @@
 // Package workdir keeps the extra runs of Go workloads out of the working folder, on any platform.
 //
-// They run in this process, which has one working folder. So a run that may write has the
-// process to itself, and moves it into a private copy; all other runs share the real folder.
+// It is for where package apart cannot serve. They then run in this process, which has one working folder
+// and one output. So a run that may write or print has the process to itself; all other runs share it.
 package workdir
 
 import (
 	"errors"
 	"fmt"
+	"log"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -46,9 +47,9 @@ func KeepCopy() (release func()) {
 	}
 }
 
-// Use makes a run in the working folder or, if it is private, in a copy.
-func Use(private bool, run func() error) error {
-	nested := isWithin()
+// Use makes a run whose effects are to be hidden: with no output and, if it may write, in a copy of the folder.
+func Use(hidden Effects, run func() error) error {
+	nested, private := isWithin(), hidden != None
 	switch {
 	case nested && (folder.private || !private):
 		return run()
@@ -63,8 +64,25 @@ func Use(private bool, run func() error) error {
 	folder.Lock()
 	defer folder.Unlock()
 	folder.private = true
-	defer func() { folder.private = false }()
-	return inCopy(run)
+	defer func() { folder.private, folder.home = false, "" }()
+	if hidden == Streams {
+		return silently(run)
+	}
+	return silently(func() error { return inCopy(run) })
+}
+
+func silently(run func() error) error {
+	nowhere, err := os.OpenFile(os.DevNull, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	defer nowhere.Close()
+	out, errs, logged := os.Stdout, os.Stderr, log.Writer()
+	defer func() { os.Stdout, os.Stderr = out, errs }()
+	defer log.SetOutput(logged)
+	os.Stdout, os.Stderr = nowhere, nowhere
+	log.SetOutput(nowhere)
+	return run()
 }
 
 func inCopy(run func() error) (err error) {
@@ -104,7 +122,7 @@ func renewCopy(home string) (path string, err error) {
 // Redirect turns an absolute path in the working folder into one in the copy, if the calling run is private.
 // It leaves any other text as it is.
 func Redirect(text string) string {
-	if !folder.private || !filepath.IsAbs(text) {
+	if folder.home == "" || !filepath.IsAbs(text) {
 		return text
 	}
 	within, err := filepath.Rel(folder.home, text)

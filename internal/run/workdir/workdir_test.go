@@ -31,10 +31,10 @@ func TestEachPrivateRunFindsTheSameFilesAndChangesNone(t *testing.T) {
 	}
 	defer KeepCopy()()
 	startedByMainRun := func() (err error) {
-		Within(func() { err = Use(true, change) })
+		Within(func() { err = Use(Any, change) })
 		return err
 	}
-	if err := errors.Join(Use(true, change), Use(true, change), Use(false, startedByMainRun)); err != nil {
+	if err := errors.Join(Use(Any, change), Use(Any, change), Use(None, startedByMainRun)); err != nil {
 		t.Error(err)
 	}
 	if left := state(); left != "big" {
@@ -43,19 +43,20 @@ func TestEachPrivateRunFindsTheSameFilesAndChangesNone(t *testing.T) {
 }
 
 func TestOnlySourceThatCannotWriteIsSparedTheCopy(t *testing.T) {
-	for text, want := range map[string]bool{
-		`import ("fmt"; "os"); func f() { fmt.Println(os.ReadFile("in")) }`: false,
-		`import "os"; func f() { os.Create("out") }`:                        true,
-		`import files "os"; var remove = files.Remove`:                      true,
-		`import "example.com/plot"; func f() { plot.Save() }`:               true,
-		`func f() { savedInAnotherFile() }`:                                 true,
+	for text, want := range map[string]Effects{
+		`import ("fmt"; "os"); func f() { fmt.Println(os.ReadFile("in")) }`: Streams,
+		`import "fmt"; func f() string { return fmt.Sprint(1) }`:            None,
+		`import "os"; func f() { os.Create("out") }`:                        Any,
+		`import files "os"; var remove = files.Remove`:                      Any,
+		`import "example.com/plot"; func f() { plot.Save() }`:               Any,
+		`func f() { savedInAnotherFile() }`:                                 Any,
 	} {
 		source := fstest.MapFS{"workdir_test.go": {Data: []byte("package p; " + text)}}
-		if MayWrite(content, source) != want {
+		if EffectsOf(content, source) != want {
 			t.Errorf("%s: want %v", text, want)
 		}
 	}
-	if !MayWrite(content, fstest.MapFS{"other.go": {Data: []byte("package p")}}) {
+	if EffectsOf(content, fstest.MapFS{"other.go": {Data: []byte("package p")}}) != Any {
 		t.Error("a function outside the source may do anything")
 	}
 }

@@ -16,7 +16,7 @@ import (
 
 	"github.com/swrun/swrun/internal/native/build/driver"
 	"github.com/swrun/swrun/internal/native/exec/image"
-	"github.com/swrun/swrun/internal/native/exec/private"
+	"github.com/swrun/swrun/internal/run/private"
 	"github.com/swrun/swrun/internal/support/scratch"
 )
 

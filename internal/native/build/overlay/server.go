@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/swrun/swrun/internal/native/build/driver"
-	"github.com/swrun/swrun/internal/native/exec/private"
+	"github.com/swrun/swrun/internal/run/private"
 )
 
 // serverVariable makes swrun an overlay's private process. It names the folder of the familiar commands.

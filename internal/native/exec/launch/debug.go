@@ -13,6 +13,7 @@ import (
 
 	"github.com/swrun/swrun/internal/native/exec/worker"
 	"github.com/swrun/swrun/internal/run"
+	"github.com/swrun/swrun/internal/run/private"
 )
 
 //go:embed debug.py
@@ -20,7 +21,7 @@ var gdbScript []byte
 
 // runInDebugger is runMain with the worker as gdb's own program, so that gdb has no fork to follow.
 func runInDebugger(
-	ctx context.Context, order worker.Order, input *sharedInput, out, errs io.Writer,
+	ctx context.Context, order worker.Order, input *private.Input, out, errs io.Writer,
 ) (worker.Result, error) {
 	if order.MPIExec != "" || order.Launched {
 		return worker.Result{}, errors.New("swrun debug runs one rank")
@@ -48,7 +49,7 @@ func runInDebugger(
 			args = append(args, "-ex", command)
 		}
 		cmd := exec.CommandContext(ctx, gdb, append(args, swrun)...)
-		cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = environment, input.source, out, errs
+		cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = environment, input.Source(), out, errs
 		err := cmd.Run()
 		quit = err == nil
 		return 0, err

@@ -3,7 +3,6 @@
 package launch
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -18,10 +17,10 @@ import (
 	"time"
 
 	"github.com/swrun/swrun/internal/native/exec/loader"
-	"github.com/swrun/swrun/internal/native/exec/private"
 	"github.com/swrun/swrun/internal/native/exec/worker"
 	"github.com/swrun/swrun/internal/run"
 	"github.com/swrun/swrun/internal/run/ledger"
+	"github.com/swrun/swrun/internal/run/private"
 	"github.com/swrun/swrun/internal/support/scratch"
 )
 
@@ -33,12 +32,12 @@ const grace = 10 * time.Second
 
 // runMain is the main run of a program: the one that may change the user's files.
 // Where out and errs are files, they are handed over as they are.
-func runMain(ctx context.Context, order worker.Order, input *sharedInput, out, errs io.Writer) (worker.Result, error) {
-	var pipes pipes
-	defer pipes.close()
-	in := input.handOver(&pipes)
-	if pipes.err != nil {
-		return worker.Result{}, pipes.err
+func runMain(ctx context.Context, order worker.Order, input *private.Input, out, errs io.Writer) (worker.Result, error) {
+	var pipes private.Pipes
+	defer pipes.Close()
+	in := input.HandOver(&pipes)
+	if pipes.Err() != nil {
+		return worker.Result{}, pipes.Err()
 	}
 	return inFolder(ctx, order, func(_ string, environment []string) (status syscall.WaitStatus, err error) {
 		runtime.LockOSThread() // the worker is tied to the thread that starts it
@@ -68,7 +67,7 @@ func runMain(ctx context.Context, order worker.Order, input *sharedInput, out, e
 // same files as a main run that comes later, and changes none of them. Several
 // can go on at once. Its standard output goes to out, and its errors to errs.
 func runPrivate(
-	ctx context.Context, order worker.Order, input *sharedInput, out, errs io.Writer,
+	ctx context.Context, order worker.Order, input *private.Input, out, errs io.Writer,
 ) (worker.Result, error) {
 	output, sum := sha256.New(), ""
 	if order.Options.Faults != nil {
@@ -81,25 +80,12 @@ func runPrivate(
 		}
 		store := filepath.Join(folder, "files")
 		cmd := private.Command{Path: path, Args: args, Env: env, Shared: folder, Store: store}
-		var pipes pipes
-		defer pipes.close()
-		cmd.Files[0], cmd.WantsInput = input.lend(&pipes)
-		cmd.Files[1] = pipes.to(out)
-		cmd.Files[2] = cmd.Files[1]
-		if errs != out {
-			cmd.Files[2] = pipes.to(errs)
-		}
-		if err := errors.Join(pipes.err, os.Mkdir(cmd.Store, 0o700)); err != nil {
-			return status, err
-		}
 		stop := func() bool { return false }
 		cmd.Started = func(p *os.Process) { stop = interruptWith(ctx, p) }
 		defer func() { stop() }()
 		cmd.Written = order.Written
-		status, err = cmd.Run()
-		err = cmp.Or(checkRoom(folder), err)
+		status, err = cmd.RunWith(input, out, errs)
 		if err == nil && order.Options.Faults != nil {
-			pipes.close()
 			sum, err = digest(output, cmd.Store)
 		}
 		return status, err

@@ -18,6 +18,7 @@ import (
 	"github.com/swrun/swrun/internal/native/exec/worker"
 	"github.com/swrun/swrun/internal/report"
 	"github.com/swrun/swrun/internal/run"
+	"github.com/swrun/swrun/internal/run/private"
 	"github.com/swrun/swrun/record"
 )
 
@@ -50,12 +51,12 @@ func (FrontEnd) Open(operands, args []string, in io.Reader, out, errs io.Writer)
 	if !isFile {
 		return nil, nil, errors.New("a compiled program needs a file or a pipe as its standard input")
 	}
-	input, err := newInput(stdin)
+	input, err := private.NewInput(stdin)
 	if err != nil {
 		return nil, nil, err
 	}
 	if isTerminal(stdin) {
-		input.waiting = func() {
+		input.Waiting = func() {
 			fmt.Fprintln(errs, "swrun: a run whose output is hidden is reading; what you type goes to every run")
 		}
 	}
@@ -76,7 +77,7 @@ type program struct {
 	target    string // as its record names it
 	operands  []string
 	args      []string // from argv[0] on
-	input     *sharedInput
+	input     *private.Input
 	out, errs io.Writer
 	calendar  uint64 // the same for all its runs
 
@@ -147,9 +148,9 @@ func (p *program) start(ctx context.Context, order worker.Order) (worker.Result,
 	if !order.Role.Trial && isSameFile(p.out, p.errs) { // streams that lead to one place stay one, to keep their order
 		errs = out
 	}
-	order.Written, order.LineBuffered = kept.keepFile, isTerminal(p.out)
+	order.Written, order.LineBuffered = kept.files.Keep, isTerminal(p.out)
 	result, err := start(ctx, order, p.input, out, errs)
-	result.Output = kept
+	result.Output, kept.files.Opened = kept, result.Written
 	return result, err
 }
 

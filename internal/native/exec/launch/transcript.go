@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/swrun/swrun/internal/run"
+	"github.com/swrun/swrun/internal/run/private"
 	"github.com/swrun/swrun/internal/support/alike"
 	"github.com/swrun/swrun/record"
 )
@@ -15,8 +16,8 @@ import (
 // transcript keeps a run's output, of any size.
 type transcript struct {
 	*os.File
-	mingled bool          // by several ranks, in an order of chance
-	files   []writtenFile // of a baseline
+	mingled bool // by several ranks, in an order of chance
+	files   private.Files
 }
 
 func newTranscript(mingled bool) (*transcript, error) {
@@ -40,20 +41,11 @@ func (t *transcript) Compare(baseline run.Output, r *record.Record) {
 	if text != "" {
 		r.Warnings = append(r.Warnings, "The baseline prints something else: "+text+".")
 	}
-	text = other.differingFiles()
-	if text != "" {
-		r.Warnings = append(r.Warnings, "The baseline writes something else to "+text+".")
-	}
+	t.files.Compare(&other.files, r)
 }
 
 // Close frees the output and the files.
-func (t *transcript) Close() error {
-	err := t.File.Close()
-	for _, file := range t.files {
-		err = errors.Join(err, file.Close())
-	}
-	return err
-}
+func (t *transcript) Close() error { return errors.Join(t.File.Close(), t.files.Close()) }
 
 // lines reads the output.
 func (t *transcript) lines(sorted bool) io.Reader {

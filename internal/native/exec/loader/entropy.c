@@ -76,7 +76,9 @@ static FILE *repeatable(FILE *stream, const char *mode, uint64_t caller) {
   return fopencookie(NULL, mode, (cookie_io_functions_t){.read = fill});
 }
 
-FILE *fopen(const char *path, const char *mode) { return repeatable(LIBC(fopen)(path, mode), mode, CALLER); }
+FILE *fopen(const char *path, const char *mode) {
+  return repeatable(swrun_note_stream(LIBC(fopen)(path, mode), path, mode), mode, CALLER);
+}
 
 FILE *fdopen(int file, const char *mode) { return repeatable(LIBC(fdopen)(file, mode), mode, CALLER); }
 

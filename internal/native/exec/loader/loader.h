@@ -7,6 +7,7 @@
 #include <dlfcn.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdio.h>
 #include <ucontext.h>
 
 #include "../../build/glue/call.h"
@@ -102,6 +103,7 @@ struct swrun_area swrun_find_library(const void *address);
 void *swrun_find_symbol(const char *name);
 void *swrun_allocate_aligned(size_t bytes, size_t alignment, uint64_t site);
 void swrun_find_libc(void);
+FILE *swrun_note_stream(FILE *stream, const char *path, const char *mode);
 bool swrun_map_alias(uint64_t address);
 void swrun_catch_signals(void);
 bool swrun_answer_at_once(struct swrun_context *context);

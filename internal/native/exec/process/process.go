@@ -190,6 +190,7 @@ func builtIn() map[string]Handler {
 		"heap.damaged":   damagedHeap,
 		"measure.start":  startMeasuring,
 		"measure.stop":   stopMeasuring,
+		"file.written":   noteWritten,
 		"io.begin":       beginIO,
 		"io.end":         endIO,
 		"guard.acquire":  acquireGuard,

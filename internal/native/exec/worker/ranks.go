@@ -72,6 +72,7 @@ func (o Order) merge(results []*Result) (Result, error) {
 func (r *Result) include(rank int, other *Result, first bool) {
 	r.Exited, r.Windowed = other.Exited && (first || r.Exited), r.Windowed || other.Windowed
 	r.NeedTeams = append(r.NeedTeams, other.NeedTeams...)
+	r.Written = append(r.Written, other.Written...)
 	r.ReadClock, r.CPEReadClock = r.ReadClock || other.ReadClock, r.CPEReadClock || other.CPEReadClock
 	r.Status, r.Signal = cmp.Or(r.Status, other.Status), cmp.Or(r.Signal, other.Signal)
 	for _, note := range other.Whereabouts {

@@ -14,11 +14,11 @@ import (
 	"github.com/swrun/swrun/internal/analysis/timeline"
 	"github.com/swrun/swrun/internal/native/api/mpi"
 	"github.com/swrun/swrun/internal/native/exec/loader"
-	"github.com/swrun/swrun/internal/native/exec/private"
 	"github.com/swrun/swrun/internal/native/exec/process"
 	"github.com/swrun/swrun/internal/report"
 	"github.com/swrun/swrun/internal/resilience/fault"
 	"github.com/swrun/swrun/internal/run"
+	"github.com/swrun/swrun/internal/run/private"
 	"github.com/swrun/swrun/sim/finding"
 )
 

@@ -1,4 +1,4 @@
-package launch
+package private
 
 import (
 	"errors"
@@ -7,15 +7,15 @@ import (
 	"sync"
 )
 
-// pipes joins a worker's streams to readers and writers.
-type pipes struct {
+// Pipes joins a worker's streams to readers and writers.
+type Pipes struct {
 	theirs  []*os.File
 	copying sync.WaitGroup
 	err     error
 }
 
 // to returns a file for the worker to write to.
-func (p *pipes) to(w io.Writer) *os.File {
+func (p *Pipes) to(w io.Writer) *os.File {
 	ours, theirs, err := os.Pipe()
 	p.keep(theirs, err)
 	p.copying.Go(func() {
@@ -27,7 +27,7 @@ func (p *pipes) to(w io.Writer) *os.File {
 
 // from returns a file for the worker to read, and a function that starts to
 // fill it. Nothing waits for r, which may be a terminal at which nobody types.
-func (p *pipes) from(r io.Reader) (*os.File, func()) {
+func (p *Pipes) from(r io.Reader) (*os.File, func()) {
 	theirs, ours, err := os.Pipe()
 	p.keep(theirs, err)
 	return theirs, sync.OnceFunc(func() {
@@ -38,12 +38,15 @@ func (p *pipes) from(r io.Reader) (*os.File, func()) {
 	})
 }
 
-func (p *pipes) keep(f *os.File, err error) {
+func (p *Pipes) keep(f *os.File, err error) {
 	p.theirs, p.err = append(p.theirs, f), errors.Join(p.err, err)
 }
 
-// close is for after the worker has ended. It returns once all its output is delivered.
-func (p *pipes) close() {
+// Err is why a pipe could not be made.
+func (p *Pipes) Err() error { return p.err }
+
+// Close is for after the worker has ended. It returns once all its output is delivered.
+func (p *Pipes) Close() {
 	for _, f := range p.theirs {
 		f.Close()
 	}

@@ -1,20 +1,18 @@
-package launch
+package private
 
 import (
 	"io"
 	"os"
 	"sync"
 	"sync/atomic"
-
-	"github.com/swrun/swrun/internal/native/exec/private"
 )
 
-// sharedInput gives one standard input to several runs. It takes nothing from a pipe
+// Input gives one standard input to several runs. It takes nothing from a pipe
 // or a terminal until a run reads, and keeps what it takes for the later runs.
-type sharedInput struct {
+type Input struct {
 	source *os.File
-	// waiting, if set, is called when a private run first reads from a pipe or a terminal.
-	waiting func()
+	// Waiting, if set, is called when a private run first reads from a pipe or a terminal.
+	Waiting func()
 
 	taken atomic.Bool
 	spool *os.File
@@ -24,45 +22,48 @@ type sharedInput struct {
 	end      error
 }
 
-// newInput shares source. Close it after the last run.
-func newInput(source *os.File) (*sharedInput, error) {
+// NewInput shares source. Close it after the last run.
+func NewInput(source *os.File) (*Input, error) {
 	spool, err := os.CreateTemp("", "swrun-input-")
 	if err != nil {
 		return nil, err
 	}
-	return &sharedInput{source: source, spool: spool}, os.Remove(spool.Name())
+	return &Input{source: source, spool: spool}, os.Remove(spool.Name())
 }
 
+// Source is the file that is shared.
+func (in *Input) Source() *os.File { return in.source }
+
 // Close frees what has been kept.
-func (in *sharedInput) Close() error { return in.spool.Close() }
+func (in *Input) Close() error { return in.spool.Close() }
 
 // lend returns a private run's input, and what to call when the run reads it.
-func (in *sharedInput) lend(p *pipes) (*os.File, func()) {
-	if file := private.Reopen(int(in.source.Fd())); file != nil {
+func (in *Input) lend(p *Pipes) (*os.File, func()) {
+	if file := Reopen(int(in.source.Fd())); file != nil {
 		p.keep(file, nil)
 		return file, func() {}
 	}
-	file, fill := p.from(&inputReader{sharedInput: in})
+	file, fill := p.from(&inputReader{Input: in})
 	return file, func() {
-		if !in.taken.Swap(true) && in.waiting != nil {
-			in.waiting()
+		if !in.taken.Swap(true) && in.Waiting != nil {
+			in.Waiting()
 		}
 		fill()
 	}
 }
 
-// handOver returns the main run's input: the source itself, if no other run has read from it.
-func (in *sharedInput) handOver(p *pipes) *os.File {
+// HandOver returns the main run's input: the source itself, if no other run has read from it.
+func (in *Input) HandOver(p *Pipes) *os.File {
 	if !in.taken.Load() {
 		return in.source
 	}
-	file, fill := p.from(&inputReader{sharedInput: in})
+	file, fill := p.from(&inputReader{Input: in})
 	fill()
 	return file
 }
 
 // fetch takes more from the source, unless another reader has done so meanwhile.
-func (in *sharedInput) fetch(have int64, buffer []byte) error {
+func (in *Input) fetch(have int64, buffer []byte) error {
 	in.fetching.Lock()
 	defer in.fetching.Unlock()
 	if in.size.Load() > have {
@@ -81,9 +82,9 @@ func (in *sharedInput) fetch(have int64, buffer []byte) error {
 	return nil
 }
 
-// inputReader reads a sharedInput from its start.
+// inputReader reads an Input from its start.
 type inputReader struct {
-	*sharedInput
+	*Input
 	at int64
 }
 

@@ -71,7 +71,7 @@ func (c Command) start() (*os.Process, error) {
 	}()
 	files := append(c.Files[:], inherited...)
 	return os.StartProcess(c.Path, c.Args, &os.ProcAttr{
-		Env: c.Env, Files: files, Sys: &syscall.SysProcAttr{Ptrace: true},
+		Dir: c.Dir, Env: c.Env, Files: files, Sys: &syscall.SysProcAttr{Ptrace: true},
 	})
 }
 

@@ -15,6 +15,7 @@ type Command struct {
 	Path string
 	Args []string
 	Env  []string
+	Dir  string // the working folder, if it is not ours
 	// Files are its standard input, output and error. Of the further
 	// descriptors that it would inherit, it gets only the files open for reading.
 	Files [3]*os.File
