@@ -116,7 +116,7 @@ func verdict(rec *record.Record) string {
 	case rec.Wrong():
 		return "the result is wrong"
 	case rec.Stopped && records.Halted(rec):
-		return "the run was cut short, which --allow cannot undo"
+		return "a finding has halted the run, which --allow cannot undo"
 	case rec.Sweep == nil || rec.Status != 0:
 		return ""
 	}

@@ -96,6 +96,15 @@ func (c *call) open(p place) error {
 	if n := p.node(); n != nil && strings.HasPrefix(n.backing, "/proc/") && strings.HasSuffix(n.backing, "/fd/0") {
 		c.WantsInput()
 	}
+	if n := p.node(); n != nil && strings.HasPrefix(n.backing, "/proc/") {
+		path, err := inheritedInput(n.backing)
+		if err != nil {
+			return err
+		}
+		if path != "" {
+			return c.point(c.operands[0], path)
+		}
+	}
 	path, opened, err := c.tree.open(p, c.flagBits())
 	if err != nil {
 		return err

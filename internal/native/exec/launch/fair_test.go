@@ -79,6 +79,36 @@ func TestAmdahlComparesFiles(t *testing.T) {
 	}
 }
 
+func TestAmdahlMissesAFileThatOneRunAloneWrote(t *testing.T) {
+	t.Parallel()
+	nativetest.Need(t)
+	dir := nativetest.Dir(t, map[string]string{"p.c": `#include <omp.h>
+#include <stdio.h>
+#include <unistd.h>
+int main(int count, char **words) {
+  int threads, wanted = 0;
+  char name[32];
+#pragma omp target parallel map(from : threads)
+#pragma omp master
+  threads = omp_get_num_threads();
+  sprintf(name, "log.%d", getpid());
+  fclose(fopen(name, "w"));
+  if (fscanf(fopen(words[1], "r"), "%d", &wanted) != 1) return 1;
+  if (threads == wanted) fclose(fopen(words[2], "w"));
+}
+`})
+	for threads, want := range map[string]string{
+		"64": "part64: the baseline has written no such file.", "1": "part1: this run has left no such file.", "2": "",
+	} {
+		line := "swrun amdahl p.c -- <(echo " + threads + ") part" + threads
+		r := nativetest.Finish(t, nativetest.Command(t, dir, "bash", "-c", line))
+		_, warning, _ := strings.Cut(strings.Join(strings.Fields(r.Stderr), " "), "Warning: ")
+		if r.Status != 0 || strings.TrimPrefix(warning, "The baseline writes something else to ") != want {
+			t.Errorf("want %q: %v", want, r)
+		}
+	}
+}
+
 func TestASplitByHandHasTheBaselineOfItsSerialLoop(t *testing.T) {
 	t.Parallel()
 	nativetest.Need(t, "gfortran")

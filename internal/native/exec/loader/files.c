@@ -11,7 +11,7 @@
 static void note(const char *path) {
   if (!path || !swrun_running || !swrun_started) return;
   int error_number = errno;
-  swrun_call("file.written", path, strlen(path));
+  swrun_call("file.written", path);
   errno = error_number;
 }
 

@@ -4,16 +4,15 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
-	"unsafe"
 )
 
 // mostWritten is how many of the files that a program opens to write are noted.
 const mostWritten = 100_000
 
-// noteWritten takes a path and its length.
+// noteWritten keeps a path, with its links resolved.
 func noteWritten(f *Fiber, a *Args) uint64 {
 	written := &f.Process.outcome.Written
-	path := string(unsafe.Slice((*byte)(unsafe.Add(nil, a[0])), a[1]))
+	path := String(a[0])
 	if strings.HasPrefix(path, "/dev/") || strings.HasPrefix(path, "/proc/") { // it may lead to a stream
 		return 0
 	}
