@@ -92,6 +92,8 @@ type Steady struct {
 	BaselineSeconds float64 `json:"baseline_seconds,omitempty"`
 	Speedup         float64 `json:"speedup,omitempty"`
 	Flops           float64 `json:"flops"`
+	// EstimatedSeconds is the part of Seconds that is estimated from the host's time in libraries.
+	EstimatedSeconds float64 `json:"estimated_seconds,omitempty"`
 }
 
 // Settings is how the chip and the workload were set up.

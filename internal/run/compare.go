@@ -41,7 +41,7 @@ func compare(offloaded, baseline Result, o Options) error {
 	}
 	like, err := p.sameWork()
 	if p.stepsAgree() && (err == nil || p.isCut()) {
-		r.Steady.BaselineSeconds = baseline.Record.Steady.Seconds
+		r.Steady.BaselineSeconds = p.baselineStep()
 		r.Steady.Speedup = r.Steady.BaselineSeconds / r.Steady.Seconds
 	}
 	switch {

@@ -6,6 +6,15 @@ import (
 	"github.com/swrun/swrun/record"
 )
 
+// baselineStep is the baseline's time for a step, with one estimate for both runs as in pairLibraries.
+func (p pair) baselineStep() float64 {
+	is, was := p.offloaded.Record.Steady, p.baseline.Record.Steady
+	if p.twoPrograms || is.EstimatedSeconds == 0 || was.EstimatedSeconds == 0 {
+		return was.Seconds
+	}
+	return was.Seconds - was.EstimatedSeconds + is.EstimatedSeconds
+}
+
 // pairLibraries gives each library its time in the baseline, and returns the baseline's seconds.
 // Where both runs made the same calls of one that is estimated, they get one estimate, so
 // that the noise of the host's times cannot pass for a speedup.

@@ -32,6 +32,6 @@ type Library struct {
 	CPEFactor float64 `toml:"cpe_factor" limit:"0.1..1000"` // a CPE's cycles for each of the MPE's
 	// UncachedFactor takes its place for formatting on a CPE that has no data cache.
 	UncachedFactor float64 `toml:"uncached_factor" limit:"0.1..1000"`
-	// HostCycles is for each nanosecond that the host spends in a library that has no price.
+	// HostCycles is for each nanosecond that the reference host would spend in a library that has no price.
 	HostCycles float64 `toml:"host_cycles" limit:"0..10000"`
 }

@@ -16,6 +16,9 @@ import (
 
 // Ledger is the accounts of one run.
 type Ledger struct {
+	// Estimated is how much of the run so far is estimated from the host's time. The front end keeps it up.
+	Estimated engine.Time
+
 	mpe      *athread.MPE
 	machine  *cg.Machine
 	accounts []*account // in order of first use

@@ -49,6 +49,9 @@ func mergeSteps(a, b *record.Steady) *record.Steady {
 	if a == nil || b == nil {
 		return cmp.Or(a, b)
 	}
+	if b.Seconds > a.Seconds {
+		a.EstimatedSeconds = b.EstimatedSeconds
+	}
 	a.Seconds, a.Flops = max(a.Seconds, b.Seconds), a.Flops+b.Flops
 	return a
 }

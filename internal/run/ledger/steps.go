@@ -28,9 +28,10 @@ type steps struct {
 
 // mark is a point of the run that each trip of a loop passes once.
 type mark struct {
-	trip  int64
-	time  engine.Time
-	flops int64
+	trip      int64
+	time      engine.Time
+	flops     int64
+	estimated engine.Time
 }
 
 // series is the trips of one loop.
@@ -84,7 +85,7 @@ func (l *Ledger) Pass(trip Trip, elapsed engine.Time) {
 }
 
 func (l *Ledger) mark(trip int64, elapsed engine.Time) mark {
-	return mark{trip, elapsed, l.steps.cpeFlops + l.mpe.Sim().Usage.Flops}
+	return mark{trip, elapsed, l.steps.cpeFlops + l.mpe.Sim().Usage.Flops, l.Estimated}
 }
 
 // Part is what has been called.
@@ -171,6 +172,7 @@ func (s *series) steady() *record.Steady {
 	return &record.Steady{
 		File: s.At.File, Line: s.At.Line, Steps: s.lastTrip - s.firstTrip + 1,
 		Seconds: (s.last.time - from.time).Seconds() / trips, Flops: float64(s.last.flops-from.flops) / trips,
+		EstimatedSeconds: (s.last.estimated - from.estimated).Seconds() / trips,
 	}
 }
 
@@ -202,6 +204,9 @@ func (l *Ledger) FindSteps(r *record.Record, loops profile.LoopCounts) {
 	}
 	if first := loops.FirstTrip(at); 0 < first && first < found.Time {
 		r.Steady.Seconds = (found.Time - first).Seconds() / (steps - 1)
+	}
+	if l.Estimated > 0 { // it launches nothing, so a baseline differs only by the noise of the estimate
+		r.Steady.EstimatedSeconds = r.Steady.Seconds
 	}
 	l.setUp = setUp{loop: found.Node}
 }

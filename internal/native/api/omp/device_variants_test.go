@@ -15,7 +15,12 @@ func TestVariantsFollowTheDevice(t *testing.T) {
 	wants := map[string]string{"device_variants.c": "121 21 41 22\n", "device_variants.f90": "11 1\n"}
 	gcc := nativetest.Command(t, ".", cmp.Or(os.Getenv("SWRUN_GCC"), "gcc"), "-v")
 	if !strings.Contains(nativetest.Finish(t, gcc).Stderr, "--enable-offload-targets") { // it drops those for nohost
-		wants = map[string]string{"device_variants.c": "1 21 41 22\n"}
+		for file := range wants {
+			if r := run(t, "", "run "+file); r.Status != 2 || !strings.Contains(r.Stderr, "without offloading") {
+				t.Errorf("%s: %v", file, r)
+			}
+		}
+		return
 	}
 	for file, want := range wants {
 		r := run(t, "", "amdahl "+file)

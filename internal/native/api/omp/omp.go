@@ -72,6 +72,7 @@ func Attach(p *process.Process) error {
 		constructs(), taskConstructs(), taskLibrary(), lockRoutines(), queries(), setters(),
 	} {
 		for name, h := range table {
+			h = dealing(name, h)
 			p.Serve("omp."+name, func(f *process.Fiber, a *process.Args) uint64 { return h(rt.running(f), a) })
 		}
 	}

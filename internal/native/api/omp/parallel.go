@@ -70,7 +70,7 @@ func teams(t *task, a *process.Args) uint64 {
 		t.thread.Sim().Check.FreeLeague()
 	}
 	if t.process.Baseline && !t.launch.onHost {
-		count = 1
+		count = t.teamsInBaseline(count)
 	}
 	template := *t
 	t.thread.ForkTeams(count, func(thread *openmp.Thread) {

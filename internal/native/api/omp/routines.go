@@ -18,8 +18,8 @@ func queries() map[string]handler {
 			return min(t.threadLimit, max(t.allCPEs(), t.processors))
 		},
 		"get_num_procs":           (*task).processorsOfDevice,
-		"get_team_num":            func(t *task, _ int) int { return t.thread.Team() },
-		"get_num_teams":           func(t *task, _ int) int { return t.thread.Teams() },
+		"get_team_num":            teamNumber,
+		"get_num_teams":           teamCount,
 		"get_max_teams":           func(t *task, _ int) int { return t.teams },
 		"get_teams_thread_limit":  func(t *task, _ int) int { return t.teamsThreadLimit },
 		"get_level":               func(t *task, _ int) int { return len(t.ancestors()) - 1 },

@@ -72,12 +72,23 @@ static tree ask_for_host(location_t at, gimple_seq *sequence) {
   return answer;
 }
 
+// A GCC without offloading has forgotten such variants already, and would run the base function on the CPEs.
+static void refuse_lost_variants() {
+  if (!ENABLE_OFFLOADING && maybe_get_identifier("nohost") && maybe_get_identifier("omp declare variant variant"))
+    error_at(UNKNOWN_LOCATION,
+             "%s has a variant for %<kind(nohost)%>, which this GCC drops since it was built without offloading; "
+             "set %<SWRUN_GCC%> to another, or make that variant the base and give it one for %<kind(host)%>",
+             main_input_filename);
+}
+
 static int (*language_gimplify)(tree *, gimple_seq *, gimple_seq *);
 
 static int gimplify_variant_call(tree *expression, gimple_seq *before, gimple_seq *after) {
   static bool parsed;
-  if (!parsed && symtab->state != PARSING)
+  if (!parsed && symtab->state != PARSING) {
     parsed = unsetenv(DEVICES) == 0;
+    refuse_lost_variants();
+  }
   tree call = *expression, base = TREE_CODE(call) == CALL_EXPR ? get_callee_fndecl(call) : NULL_TREE;
   if (!base || !depends_on_device(base))
     return language_gimplify(expression, before, after);

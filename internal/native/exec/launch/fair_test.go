@@ -120,7 +120,7 @@ func TestASplitByHandHasTheBaselineOfItsSerialLoop(t *testing.T) {
 		}
 	}
 	result, rec := nativetest.Simulate(t, "testdata", "amdahl", "splits.c")
-	if len(rec.Kernels) != 22 || rec.Settings.Flags == "" {
+	if len(rec.Kernels) != 28 || rec.Settings.Flags == "" {
 		t.Fatal(result)
 	}
 	for pair := range slices.Chunk(rec.Kernels, 2) {

@@ -18,7 +18,7 @@ static bool simulated(void) { return swrun_running && swrun_started; }
 
 static uint64_t nanoseconds(clockid_t clock) {
   bool calendar = clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE || clock == CLOCK_TAI;
-  return swrun_call("clock") + (calendar ? swrun_calendar_start * SECOND : 0);
+  return swrun_call("clock", calendar) + (calendar ? swrun_calendar_start * SECOND : 0);
 }
 
 static struct timeval to_timeval(uint64_t ns) { return (struct timeval){ns / SECOND, ns % SECOND / MICROSECOND}; }

@@ -61,6 +61,8 @@ type libraries struct {
 	called   []*callee          // in the order of their first calls
 	plans    map[uint64]fftPlan // by FFTW's handle
 	netCDF   netCDF
+	date     dateUse
+	hostPace float64 // 0 until it is needed
 }
 
 // WatchLibraries tells the meter whose code the program holds, and how to learn whether a kernel is under way.
@@ -210,20 +212,6 @@ func (t *trace) refuseOnCPE(s *site, c *callee) {
 		Fix:     fmt.Sprintf("call %s on the MPE, or compile it with swrun cc -fopenmp and declare target", name),
 	})
 }
-
-// estimate charges a call by the host's time for it. What it called back has been metered already.
-func (c call) estimate() {
-	used := &c.open.callee.used
-	used.estimated = true
-	cycles := float64(int64(c.hostTime-c.open.hostTime)) * c.costs().HostCycles
-	cycles -= float64(c.core.Usage.Compute-c.open.busy) / float64(c.core.Clock.Cycles(1))
-	// The noise of a very short call goes both ways, so what falls below zero is taken from later calls.
-	cycles += used.credit
-	used.credit = max(min(cycles, 0), -mostCreditNS*c.costs().HostCycles)
-	c.core.Compute(max(cycles, 0), 0)
-}
-
-const mostCreditNS = 100
 
 func (t *trace) costs() *chip.Library { return &t.program.chip.Library }
 

@@ -18,6 +18,7 @@ const (
 func (p *Program) Describe(r *record.Record) {
 	r.Loops = p.hotLoops()
 	p.describeLibraries(r)
+	p.describeDate(r)
 }
 
 func (p *Program) hotLoops() []record.Loop {

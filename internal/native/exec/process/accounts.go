@@ -109,6 +109,7 @@ func (p *Process) book() {
 		(*cores.MPE)(p.Host).Tally()
 	} else {
 		a.ledger.Close(a.call)
+		a.ledger.Estimated = p.Meter.Estimated()
 		a.ledger.Called(a.call.Part(), a.trips, a.measured(p.Machine.MPE.Now()))
 	}
 	a.inKernel = false
@@ -191,6 +192,9 @@ func (p *Process) Record() (*record.Record, error) {
 	r := a.ledger.Record(a.measured(a.end))
 	r.Stopped, r.Warnings = !p.outcome.Exited, append(r.Warnings, p.warnings...)
 	r.Unrepeatable = p.unrepeatable
+	if p.Meter != nil {
+		a.ledger.Estimated = p.Meter.Estimated()
+	}
 	a.ledger.FindSteps(r, p.Meter)
 	err := a.ledger.Complete(context.Background(), r, ledger.ForkedByOne, a.launches > 0 && !p.Baseline)
 	if err != nil {

@@ -6,7 +6,11 @@ const nanosecond engine.Time = 1000
 
 func nanoseconds(t engine.Time) uint64 { return uint64(t / nanosecond) }
 
-func clock(f *Fiber, _ *Args) uint64 {
+// clock is told whether the program wants the date.
+func clock(f *Fiber, a *Args) uint64 {
+	if a[0] != 0 && f.Process.Meter != nil {
+		f.Process.Meter.NoteDate()
+	}
 	outcome := &f.Process.outcome
 	outcome.ReadClock, outcome.CPEReadClock = true, outcome.CPEReadClock || !f.Core.IsMPE()
 	if standIn := f.Process.standIn; standIn != nil {

@@ -17,6 +17,7 @@ import (
 	"github.com/swrun/swrun/internal/analysis/profile"
 	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/model/check"
+	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/native/exec/image"
 	"github.com/swrun/swrun/internal/native/exec/layout"
@@ -38,6 +39,10 @@ type Handler func(f *Fiber, a *Args) uint64
 
 // Meter turns what the program's code has done into work on a core.
 type Meter interface {
+	// Estimated is the time so far that is estimated from the host's.
+	Estimated() engine.Time
+	// NoteDate says that the program has read the date.
+	NoteDate()
 	profile.LoopCounts
 	LaunchMeter
 	// Attach is called just before code runs on the core, and Drain or Discard just after.

@@ -153,11 +153,13 @@ func (w *walker) takeStridedLoops() (moved bool) {
 		}
 		moved = true
 		sharers, ways := sharersOf(rest)
-		if 2*sharers > ways && sharers > 1 {
-			w.fuse(rest[:sharers], int64(ways))
-		} else {
-			sharers = 1
+		switch {
+		case sharers == 1:
 			w.take(rest[0])
+		case 2*sharers > ways:
+			w.fuse(rest[:sharers], int64(ways))
+		default:
+			w.cross(rest[:sharers])
 		}
 		rest = rest[sharers:]
 	}
@@ -203,6 +205,31 @@ func (t *thread) fillsGaps(first []memory.Stream) bool {
 		}
 	}
 	return true
+}
+
+// cross makes an inner loop across the threads for each trip of theirs. They have dealt out
+// the columns of some rows, in a loop so short that the compiler has unrolled it.
+func (w *walker) cross(threads []*thread) {
+	first, streams := threads[0].head()
+	_, second := threads[1].head()
+	var cycles float64
+	var trips, rows int
+	for _, t := range threads {
+		s, _ := t.head()
+		cycles, trips, rows = cycles+s.cycles-s.startup, trips+s.trips, max(rows, s.trips)
+		t.next++
+	}
+	w.saved += len(threads) - 1
+	w.core.Adopt(first.manner)
+	for row := range rows {
+		w.fused = append(w.fused[:0], streams...)
+		for i, s := range streams {
+			w.fused[i].Addr = s.Addr + memory.Addr(s.Stride*int64(row))
+			w.fused[i].Stride = int64(second[i].Addr - s.Addr)
+		}
+		columns := trips*(row+1)/rows - trips*row/rows
+		w.core.Loop(cycles/float64(rows), 0, columns, w.fused)
+	}
 }
 
 func (w *walker) fuse(threads []*thread, ways int64) {

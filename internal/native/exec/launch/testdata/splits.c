@@ -67,6 +67,27 @@ ROUTINE short_rows(int n) {
   SPLIT(for (int j = 0; j < n; j += 256) for (int i = j + me; i < j + n / 1024; i += 64) a[i] = b[i] / 3;)
 }
 
+ROUTINE unrolled(int n) {
+  PLAIN(for (int j = 0; j < n; j += 128) for (int i = j; i < j + 128; i++) a[i] += 0.5 * b[i];)
+  SPLIT(for (int j = me; j < n; j += 128) for (int k = 0; k < 2; k++) a[j + 64 * k] += 0.5 * b[j + 64 * k];)
+}
+
+ROUTINE default_team(int n) {
+  PLAIN(for (int i = 0; i < n; i++) a[i] += 0.5 * b[i];)
+#pragma omp target parallel
+  for (int i = omp_get_thread_num(); i < n; i += 64) a[i] += 0.5 * b[i];
+}
+
+ROUTINE league_of_8(int n) {
+  PLAIN(for (int i = 0; i < n; i++) a[i] += 0.5 * b[i];)
+#pragma omp target teams num_teams(8)
+  {
+    int first = omp_get_team_num() * (n / 8);
+#pragma omp parallel for
+    for (int i = first; i < first + n / 8; i++) a[i] += 0.5 * b[i];
+  }
+}
+
 ROUTINE team_of_64(int n) {
   PLAIN(for (int i = 0; i < n; i++) a[i] += 0.5 * b[i];)
 #pragma omp target parallel num_threads(64)
@@ -87,5 +108,5 @@ int main(int argc, char **argv) {
   int n = N * argc;
   for (int i = 0; i < N; i++) b[i] = i, order[i] = i ^ 5;
   strided(n), blocked(n), stencil(n), rows(n), masked(n), gathered(n), phases(n), tiled(n);
-  short_rows(n), team_of_64(n), team_of_cpes(n);
+  short_rows(n), unrolled(n), default_team(n), league_of_8(n), team_of_64(n), team_of_cpes(n);
 }
