@@ -29,6 +29,7 @@ int main(int count, char **words) {
   long drawn;
   switch (*words[1]) {
   case 'd': printf("%ld", (long)time(NULL)); break;
+  case 's': srand(time(NULL)); break;
   case 'h': printf("%d", N); break;
   case 'c': return *nowhere;
   case 'w': return system("echo waiting; sleep 2");
@@ -52,6 +53,13 @@ func TestAProgramsSurroundings(t *testing.T) {
 		r := nativetest.Finish(t, nativetest.Command(t, dir, "./p", "date"))
 		if _, err := fmt.Sscan(r.Stdout, &date); err != nil || date < before || date > time.Now().Unix() {
 			t.Error(r)
+		}
+	})
+	t.Run("date as a seed", func(t *testing.T) {
+		for use, reasons := range map[string]int{"date": 0, "seed": 1} {
+			if r, rec := nativetest.Simulate(t, dir, "run", "p", "--", use); len(rec.Unrepeatable) != reasons {
+				t.Error(use, r)
+			}
 		}
 	})
 	t.Run("entropy", func(t *testing.T) {

@@ -15,7 +15,7 @@ const (
 	// hostBytesPerNS is more than a host's core can read, so a call has not gone through a larger array.
 	hostBytesPerNS = 40
 	// mostForMemory bounds the harm of taking a call to go through an array of which it uses a part.
-	mostForMemory = 3
+	mostForMemory = 4
 )
 
 // estimate charges a call by the host's time for it. What it called back has been metered already.

@@ -1,6 +1,8 @@
 package serial
 
 import (
+	"slices"
+
 	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/sim/cg"
@@ -221,15 +223,41 @@ func (w *walker) cross(threads []*thread) {
 	}
 	w.saved += len(threads) - 1
 	w.core.Adopt(first.manner)
+	kept, copies := rolledUp(streams, second, len(threads))
 	for row := range rows {
-		w.fused = append(w.fused[:0], streams...)
-		for i, s := range streams {
-			w.fused[i].Addr = s.Addr + memory.Addr(s.Stride*int64(row))
-			w.fused[i].Stride = int64(second[i].Addr - s.Addr)
+		w.fused = w.fused[:0]
+		for _, i := range kept {
+			s := streams[i]
+			s.Addr, s.Stride = s.Addr+memory.Addr(s.Stride*int64(row)), int64(second[i].Addr-s.Addr)
+			w.fused = append(w.fused, s)
 		}
 		columns := trips*(row+1)/rows - trips*row/rows
-		w.core.Loop(cycles/float64(rows), 0, columns, w.fused)
+		w.core.Loop(cycles/float64(rows), 0, columns*copies, w.fused)
 	}
+}
+
+// rolledUp undoes unrolling, given the streams of the first two threads. It keeps those that
+// do not go on where another ends in the last thread, and says how many each stands for.
+func rolledUp(first, second []memory.Stream, threads int) (kept []int, copies int) {
+	var all []int
+	moving, leading := 0, 0
+	for i, s := range first {
+		width := (second[i].Addr - s.Addr) * memory.Addr(threads)
+		precedes := func(other memory.Stream) bool { return other.Addr+width == s.Addr && other.Write == s.Write }
+		all = append(all, i)
+		switch {
+		case width == 0:
+			kept = append(kept, i)
+		case slices.ContainsFunc(first, precedes):
+			moving++
+		default:
+			kept, moving, leading = append(kept, i), moving+1, leading+1
+		}
+	}
+	if leading == 0 || moving%leading != 0 {
+		return all, 1
+	}
+	return kept, moving / leading
 }
 
 func (w *walker) fuse(threads []*thread, ways int64) {
