@@ -89,8 +89,8 @@ func (t *tree) linkTarget(n *node) string {
 	if !strings.HasPrefix(n.backing, "/proc/") || !strings.Contains(n.backing[len("/proc/"):], "/") {
 		return target
 	}
-	// An open file. Pipes and deleted files have no path to go on with.
-	if _, err := os.Lstat(target); err != nil || !filepath.IsAbs(target) {
+	// An open file. Pipes and deleted files have no path to go on with, and /dev/null may stand for a pipe.
+	if _, err := os.Lstat(target); err != nil || !filepath.IsAbs(target) || target == os.DevNull {
 		return ""
 	}
 	return t.seenAs(target)

@@ -107,7 +107,7 @@ func (w *walker) take(t *thread) {
 	switch {
 	case s.copies:
 		w.core.Prefetch(w.perWord > 0)
-		w.core.Loop(w.perWord*float64(s.trips), 0, s.trips, streams)
+		w.core.Loop(w.perWord*float64(s.trips*len(streams)), 0, s.trips, streams)
 	case s.trips == 0:
 		w.core.Access(streams[0].Site, streams[0].Addr, streams[0].Size, streams[0].Write)
 	default:

@@ -7,6 +7,8 @@
 package serial
 
 import (
+	"slices"
+
 	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/native/exec/layout"
@@ -159,10 +161,22 @@ func (s *StandIn) Copy(site memory.Site, to, from memory.Addr, bytes int64) bool
 	if isOwn(to) {
 		far.Addr, far.Write = from, false
 	}
-	t := s.current
-	at := int32(len(t.streams))
-	t.streams = append(t.streams, far)
-	t.steps = append(t.steps, step{trips: int(bytes / size), from: at, to: at + 1, copies: true})
+	s.current.addCopy(far, int(bytes/size))
 	s.copiedWords += bytes / size
 	return true
+}
+
+// addCopy makes one loop of the copies of a tile's arrays, whose misses would overlap in the serial loop.
+func (t *thread) addCopy(far memory.Stream, words int) {
+	at := int32(len(t.streams))
+	t.streams = append(t.streams, far)
+	if n := len(t.steps); n > 0 && t.steps[n-1].copies {
+		last := &t.steps[n-1]
+		repeats := slices.ContainsFunc(t.streams[last.from:at], func(s memory.Stream) bool { return s.Site == far.Site })
+		if !repeats && 8*max(words-last.trips, last.trips-words) <= words {
+			last.to, last.trips = at+1, max(last.trips, words)
+			return
+		}
+	}
+	t.steps = append(t.steps, step{trips: words, from: at, to: at + 1, copies: true})
 }
