@@ -83,6 +83,29 @@ func (f *Files) Compare(baseline *Files, r *record.Record) {
 	r.Warnings = append(r.Warnings, "The baseline writes something else to "+text+".")
 }
 
+// Len is how many files a private run has left.
+func (f *Files) Len() int { return len(f.left) }
+
+// Difference words how the files of one private run differ from those of another, or is "".
+func (f *Files) Difference(other *Files) string {
+	if f.Len() != other.Len() {
+		return fmt.Sprintf("it writes %d files in place of %d", f.Len(), other.Len())
+	}
+	for i, before := range other.left[:min(other.Len(), mostWritten)] {
+		// One whose name holds a time or random letters is known by its place in the order.
+		if twin := slices.IndexFunc(f.left, func(w writtenFile) bool { return w.path == before.path }); twin >= 0 {
+			i = twin
+		}
+		if before.copy == nil || f.left[i].copy == nil {
+			continue
+		}
+		if text := alike.File(whole(before.copy), whole(f.left[i].copy)); text != "" {
+			return fmt.Sprintf("it writes something else to %s: %s", shortPath(before.path), text)
+		}
+	}
+	return ""
+}
+
 // withoutTwins leaves out each path for which the other run has one of the same pattern.
 func withoutTwins(paths, others []string) (alone []string) {
 	twins := map[string]int{}

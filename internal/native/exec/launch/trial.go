@@ -2,7 +2,6 @@ package launch
 
 import (
 	"bytes"
-	"fmt"
 	"io"
 	"slices"
 
@@ -20,29 +19,13 @@ func (t *transcript) Difference(reference, retimed run.Output) string {
 	if text := alike.Text(was, is); text != "" {
 		return "it prints something else: " + text
 	}
-	if len(t.files) != len(other.files) {
-		return fmt.Sprintf("it writes %d files in place of %d", len(t.files), len(other.files))
-	}
-	for i, before := range other.files {
-		// One whose name holds a time or random letters is known by its place in the order.
-		if twin := slices.IndexFunc(t.files, func(w writtenFile) bool { return w.path == before.path }); twin >= 0 {
-			i = twin
-		}
-		if text := alike.File(before.content(), t.files[i].content()); text != "" {
-			return fmt.Sprintf("it writes something else to %s: %s", before.shortPath(), text)
-		}
-	}
-	return ""
+	return t.files.Difference(&other.files)
 }
 
 // IsEmpty reports whether the run has printed and written nothing.
 func (t *transcript) IsEmpty() bool {
-	return len(t.files) == 0 && writtenFile{File: t.File}.content().Size() == 0
-}
-
-func (w writtenFile) content() *io.SectionReader {
-	size, _ := w.Seek(0, io.SeekEnd) // a regular file can always seek
-	return io.NewSectionReader(w, 0, size)
+	info, err := t.Stat()
+	return t.files.Len() == 0 && err == nil && info.Size() == 0
 }
 
 // withoutTimes blanks, in two outputs, the words in which the first differs from its retimed twin.
