@@ -23,19 +23,27 @@ type way struct {
 // usage is the least that a run has taken.
 type usage struct{ seconds, megabytes float64 }
 
-// BenchmarkSlowdown runs each program in testdata/speed natively on one thread,
-// simulated with checks on, and under the two tools whose jobs swrun does. It
-// reports CPU time as a multiple of the native run's, and peak memory.
+func gcc() string { return cmp.Or(os.Getenv("SWRUN_GCC"), "gcc") }
+
+// BenchmarkSlowdown simulates each program in testdata/speed with checks on.
 func BenchmarkSlowdown(b *testing.B) {
+	nativetest.Need(b, "gfortran")
+	slowdown(b,
+		way{"swrun", []string{"swrun", "cc", "-fopenmp"}, []string{"swrun", "run"}},
+		way{"swrun-mpe", []string{"swrun", "cc"}, []string{"swrun", "run"}})
+}
+
+// BenchmarkOtherTools runs them under the two tools whose jobs swrun does.
+func BenchmarkOtherTools(b *testing.B) {
 	nativetest.Need(b, "gfortran", "valgrind")
-	gcc := cmp.Or(os.Getenv("SWRUN_GCC"), "gcc")
-	ways := []way{
-		{"native", []string{gcc}, nil},
-		{"swrun", []string{"swrun", "cc", "-fopenmp"}, []string{"swrun", "run"}},
-		{"swrun-mpe", []string{"swrun", "cc"}, []string{"swrun", "run"}},
-		{"tsan", []string{gcc, "-fsanitize=thread"}, nil},
-		{"cachegrind", []string{gcc}, []string{"valgrind", "--tool=cachegrind", "--cache-sim=yes"}},
-	}
+	slowdown(b,
+		way{"tsan", []string{gcc(), "-fsanitize=thread"}, nil},
+		way{"cachegrind", []string{gcc()}, []string{"valgrind", "--tool=cachegrind", "--cache-sim=yes"}})
+}
+
+// slowdown reports CPU time as a multiple of the native one-thread run's, and the first way's peak memory.
+func slowdown(b *testing.B, others ...way) {
+	ways := append([]way{{"native", []string{gcc()}, nil}}, others...)
 	sources, _ := filepath.Glob("testdata/speed/*")
 	slowdowns := map[string][]float64{}
 	for _, source := range sources {
@@ -48,7 +56,7 @@ func BenchmarkSlowdown(b *testing.B) {
 			}
 			b.ReportMetric(used["native"].seconds*1e9, "ns/op")
 			b.ReportMetric(used["native"].megabytes, "MB-native")
-			b.ReportMetric(used["swrun"].megabytes, "MB-swrun")
+			b.ReportMetric(used[ways[1].name].megabytes, "MB-"+ways[1].name)
 		})
 	}
 	b.Run("geomean", func(b *testing.B) {
@@ -65,7 +73,7 @@ func BenchmarkReuse(b *testing.B) {
 	build := []string{"swrun", "cc", "-fopenmp"}
 	reusing := way{"swrun", build, []string{"swrun", "run"}}
 	for source, other := range map[string]way{
-		"short_regions.f90": {"native", []string{cmp.Or(os.Getenv("SWRUN_GCC"), "gcc")}, nil},
+		"short_regions.f90": {"native", []string{gcc()}, nil},
 		"particles.c":       {"afresh", build, []string{"swrun", "run", "--reuse=false"}},
 	} {
 		b.Run(source, func(b *testing.B) {
