@@ -30,6 +30,27 @@ func choose(right bool, good, bad int) int {
 
 func mistakes() map[string]mistake {
 	return map[string]mistake{
+		"sum into fresh LDM": {finding.UnsetRead, `uses "sums"`,
+			func(c *athread.CPE, _, _ *mem.Array[float64], right bool) {
+				sums := athread.Local[float32](c, "sums", tile) // there
+				sums.Set(c, choose(right, 3, 4), 0)
+				sums.Set(c, 3, sums.Get(c, 3)+1) // here
+			}},
+		"loop over a tile that is half set": {finding.UnsetRead, `uses "half"`,
+			func(c *athread.CPE, field, buffer *mem.Array[float64], right bool) {
+				half := athread.Local[float64](c, "half", tile) // there
+				c.Get(half.Span(0, tile/2), field.Span(0, tile/2))
+				copying := c.Loop(tile)
+				from, to := half.Read(copying, 0), buffer.Write(copying, 0)
+				for i := range copying.Run() {
+					to[i] = from[i]
+				}
+				doubling := c.Loop(choose(right, tile/2, tile))
+				from, to = half.Read(doubling, 0), buffer.Write(doubling, 0)
+				for i := range doubling.Run() { // here
+					to[i] = 3 * from[i]
+				}
+			}},
 		"buffer read before its get": {finding.TransferRace, `reads "buffer"`,
 			func(c *athread.CPE, field, buffer *mem.Array[float64], right bool) {
 				reply := c.Reply()

@@ -15,7 +15,7 @@ import (
 // for the same sizes in the same order get the same addresses, as RMA needs.
 // LDM is not cleared on the chip, so here the elements start as NaN or -1.
 func Local[T mem.Elem](c *CPE, name string, n int) *mem.Array[T] {
-	return mem.Over[T](c, cores.Poisoned(c.state().Push(name, int64(n)*mem.SizeOf[T](), gofront.Caller(c))))
+	return mem.Fresh[T](c, c.state().Push(name, int64(n)*mem.SizeOf[T](), gofront.Caller(c)))
 }
 
 // Malloc returns n elements of the LDM heap, which last until Free.
@@ -30,7 +30,7 @@ func Malloc[T mem.Elem](c *CPE, name string, n int) *mem.Array[T] {
 		c.state().Overflow(name, size, site,
 			"use smaller tiles, free earlier blocks, or give the cache less with --cache")
 	}
-	return mem.Over[T](c, cores.Poisoned(block))
+	return mem.Fresh[T](c, block)
 }
 
 // Free returns an array that Malloc gave this CPE.

@@ -1,6 +1,7 @@
 package mem
 
 import (
+	"math"
 	"unsafe"
 
 	"github.com/swrun/swrun/internal/gofront"
@@ -98,6 +99,9 @@ func (a *Array[T]) Set(r Runner, i int, value T) {
 		a.access(c, p, i, true)
 	}
 	a.data[i] = value
+	if c := r.base().meter(); c.WatchesUnset() && math.IsNaN(float64(value)) {
+		c.Stored(a.bytes(i, 1))
+	}
 }
 
 func (a *Array[T]) access(c *gofront.Core, p *gofront.Price, i int, write bool) {
@@ -105,6 +109,9 @@ func (a *Array[T]) access(c *gofront.Core, p *gofront.Price, i int, write bool) 
 		a.outOfRange(i, 1)
 	}
 	c.Access(p, a.block, a.address(c, i), SizeOf[T](), write)
+	if c.WatchesUnset() && !write && a.isUnset(i) {
+		c.GotUnset(p, a.block)
+	}
 }
 
 // address is where a core finds an element. A task may share an array in another CPE's LDM.

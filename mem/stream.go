@@ -77,6 +77,9 @@ func (a *Array[T]) lend(l *Loop, at, n, stride, width int, how use) []T {
 		s.Write, s.Updates = how != reading, how == updating
 		s.Element, s.Held = uint8(size), stride == 0 || width-stride > widestHalo
 		a.block.Use.Note(s.Write)
+		if l.core.WatchesUnset() {
+			a.watchLoan(l.core, at, n, how)
+		}
 	}
 	return a.data[at : at+n : at+n]
 }

@@ -21,6 +21,7 @@ type Core struct {
 	attribution  siteAttribution
 	spin         spinState
 	kept         map[lender][]memory.Stream
+	unset        unsetWatch
 	// farOffset turns an address in the CPE's LDM into the one that others use.
 	farOffset memory.Addr
 }

@@ -56,6 +56,7 @@ func (c *Core) RunSIMD(p *Price) {
 // EndLoops is for a runtime to call when a kernel returns. Slices that were lent
 // to a loop which never ran would have been used unpriced and unchecked.
 func (c *Core) EndLoops() {
+	c.endUnsetWatch()
 	if len(c.loop.streams) > 0 && !c.sim.Group().Down() {
 		name := cmp.Or(c.sim.Machine().Check.ArrayAt(0, c.loop.streams[0].Addr), "an array in LDM")
 		panic(Misuse("the kernel has borrowed from %s for a loop that it never ran",
@@ -82,6 +83,9 @@ func (c *Core) chargeLoop(p *Price, cycles float64) {
 	}
 	for i := range l.streams {
 		l.streams[i].Site = p.site
+	}
+	if c.unset.active {
+		c.unset.loopRuns(p.site)
 	}
 	c.book(p, l.trips)
 	if p.kept != nil {

@@ -48,14 +48,3 @@ func (c *CPE) reportLeaks() {
 		})
 	}
 }
-
-// Poisoned fills a block with NaN, or -1, and returns it.
-func Poisoned(block *memory.Allocation) *memory.Allocation {
-	if len(block.Bytes) > 0 {
-		block.Bytes[0] = 0xff
-		for done := 1; done < len(block.Bytes); done *= 2 {
-			copy(block.Bytes[done:], block.Bytes[:done])
-		}
-	}
-	return block
-}

@@ -38,12 +38,12 @@ func (m *MPE) reserveStacks() {
 
 // Automatic returns n uncleared elements on a CPE's stack in main memory, until the kernel ends.
 func Automatic[T mem.Elem](c *CPE, name string, n int) *mem.Array[T] {
-	return mem.Over[T](c, c.mainStack.push(c.Core, name, int64(n)*mem.SizeOf[T](), gofront.Caller(c)))
+	return mem.Fresh[T](c, c.mainStack.push(c.Core, name, int64(n)*mem.SizeOf[T](), gofront.Caller(c)))
 }
 
 // HostAutomatic is Automatic on the MPE. The array lasts until Scope returns.
 func HostAutomatic[T mem.Elem](m *MPE, name string, n int) *mem.Array[T] {
-	return mem.Over[T](m, m.mainStack.push(m.Core, name, int64(n)*mem.SizeOf[T](), gofront.Caller(m)))
+	return mem.Fresh[T](m, m.mainStack.push(m.Core, name, int64(n)*mem.SizeOf[T](), gofront.Caller(m)))
 }
 
 // Scope runs f, and then releases the automatic arrays that it took.
@@ -80,5 +80,5 @@ func (s *mainStack) push(c *mem.Core, name string, size int64, site memory.Site)
 	block := &memory.Allocation{Name: name, Addr: s.base + memory.Addr(s.used), Bytes: bytes, Site: site}
 	s.depth++
 	s.used += (size + ldm.Alignment - 1) / ldm.Alignment * ldm.Alignment
-	return Poisoned(block)
+	return block
 }

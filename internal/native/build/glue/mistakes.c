@@ -22,6 +22,10 @@ void swrun_mistake(uint64_t description, uint64_t offset, uint64_t bytes) {
   swrun_log_mistake(description, rank(), offset, bytes);
 }
 
+void swrun_if_outside(uint64_t description, uint64_t offset, uint64_t bytes) {
+  if (offset >= bytes) swrun_mistake(description, offset, bytes);
+}
+
 // A marker is left in place only in a function that is not metered.
 void swrun_marker(void) __asm__("__builtin_swrun_marker");
 void swrun_marker(void) {}

@@ -21,20 +21,28 @@ static bool tests_the_side(const std::string &path) {
   return false;
 }
 
-// Tells the driver which files were read, and whether CPEs need a compilation of their own.
-void examine_inputs(bool has_cpe_code) {
-  std::set<std::string> paths, deciding; // every host file of Athread includes headers that test the side
+static std::set<std::string> paths, users_paths; // as they were opened
+
+// This must come before any debug information. A function whose file changed
+// its name would be described in two parts, and gdb would lose its regions' variables.
+void shorten_paths() {
   const std::string &prefix = options.relative_to;
   for (unsigned i = 0; i < LINEMAPS_ORDINARY_USED(line_table); i++) {
     const char *&path = LINEMAPS_ORDINARY_MAP_AT(line_table, i)->to_file;
     if (!path || *path == '<')
       continue;
     paths.insert(path);
-    if (has_cpe_code || !LINEMAP_SYSP(LINEMAPS_ORDINARY_MAP_AT(line_table, i)))
-      deciding.insert(path);
+    if (!LINEMAP_SYSP(LINEMAPS_ORDINARY_MAP_AT(line_table, i)))
+      users_paths.insert(path);
     if (prefix.compare(0, prefix.size(), path, strnlen(path, prefix.size())) == 0)
       path += prefix.size();
   }
+}
+
+// Tells the driver which files were read, and whether CPEs need a compilation of their own.
+void examine_inputs(bool has_cpe_code) {
+  // Every host file of Athread includes headers that test the side.
+  const std::set<std::string> &deciding = has_cpe_code ? paths : users_paths;
   for (const std::string &path : paths)
     note("read " + path);
 

@@ -44,6 +44,7 @@ static void (*finalize_early_debug)();
 // A GCC that was configured for GPUs would write each region out again for them.
 // It starts on that right after this hook.
 static void cancel_gpu_offload() {
+  shorten_paths();
   finalize_early_debug();
   flag_generate_offload = g->have_offload = false;
   vec_safe_truncate(offload_funcs, 0);

@@ -25,6 +25,7 @@ extern Options options;
 
 // inputs.cc
 void note(const std::string &line);
+void shorten_paths();
 void examine_inputs(bool has_cpe_code);
 
 // cpe_code.cc

@@ -119,7 +119,7 @@ func (p *program) order(ctx context.Context, o run.Options, role run.Role) (work
 	if err != nil {
 		return worker.Order{}, err
 	}
-	o.FromSource = driver.IsSource(p.operands[0])
+	o.FromSource = driver.IsSource(p.operands[0]) && !o.Debug
 	if role.Baseline && o.BaselineProgram != "" {
 		o.FromSource = driver.IsSource(o.BaselineProgram)
 	}

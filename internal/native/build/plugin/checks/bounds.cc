@@ -110,24 +110,40 @@ Json describe_check(const char *kind, const Check &check) {
       .list("origin", {describe_origin(object, declared, UNKNOWN_LOCATION)});
 }
 
-// It reports the offset of the access's first byte if that is before the start, and otherwise of its last.
-void compare(Tracer &tracer, const Check &check, const Json &description, tree offset, tree bytes) {
-  offset = tracer.value(sizetype, offset);
-  tree size = fold_convert(sizetype, check.size), end = size_binop(PLUS_EXPR, offset, size);
-  tree beyond = fold_build2(MAX_EXPR, sizetype, offset, end);
-  bytes = tracer.value(sizetype, bytes);
-  tracer.when(GT_EXPR, tracer.value(sizetype, beyond), bytes, [&] {
-    tree onward = fold_build2(LE_EXPR, boolean_type_node, offset, size_int(HOST_WIDE_INT_MAX));
-    tree rest = size_binop(MULT_EXPR, fold_convert(sizetype, onward), size_binop(MINUS_EXPR, size, size_one_node));
-    call(tracer, mistake, description, size_binop(PLUS_EXPR, offset, rest), bytes);
+// An access, and the offset of it that is furthest out.
+struct Probe {
+  Check check;
+  tree offset;
+  Json description = describe_check("out-of-bounds", check);
+};
+
+// One branch serves them all, for each costs time to compile. The glue tells which has failed.
+// It is given the offset of an access's first byte if that is before the start, and otherwise of its last.
+void compare(Tracer &tracer, const std::vector<Probe> &probes, tree zero) {
+  tree failed = boolean_false_node;
+  std::vector<tree> offsets;
+  for (const Probe &probe : probes) {
+    tree offset = offsets.emplace_back(tracer.value(sizetype, probe.offset));
+    tree beyond = fold_build2(MAX_EXPR, sizetype, offset, size_binop(PLUS_EXPR, offset, probe.check.size));
+    tree outside =
+        fold_build2(GT_EXPR, boolean_type_node, beyond, size_binop(PLUS_EXPR, probe.check.place.bytes, zero));
+    failed = tracer.value(boolean_type_node, fold_build2(BIT_IOR_EXPR, boolean_type_node, failed, outside));
+  }
+  tracer.when(NE_EXPR, failed, boolean_false_node, [&] {
+    for (size_t i = 0; i < probes.size(); i++) {
+      const Check &check = probes[i].check;
+      tree onward = fold_build2(LE_EXPR, boolean_type_node, offsets[i], size_int(HOST_WIDE_INT_MAX));
+      tree rest =
+          size_binop(MULT_EXPR, fold_convert(sizetype, onward), size_binop(MINUS_EXPR, check.size, size_one_node));
+      call(tracer, if_outside, probes[i].description, size_binop(PLUS_EXPR, offsets[i], rest), check.place.bytes);
+    }
   });
 }
 
 // GCC takes it that no loop leaves its array, and would drop a comparison that it can see through.
-tree hidden(Tracer &tracer, tree value) {
+tree hidden_zero(Tracer &tracer) {
   tree cursor = fold_convert(sizetype, tracer.cursor());
-  tree zero = fold_build2(RSHIFT_EXPR, sizetype, cursor, size_int(TYPE_PRECISION(sizetype) - 1));
-  return size_binop(PLUS_EXPR, value, zero);
+  return tracer.value(sizetype, fold_build2(RSHIFT_EXPR, sizetype, cursor, size_int(TYPE_PRECISION(sizetype) - 1)));
 }
 
 bool is_inside(tree offset, const Check &check) {
@@ -136,8 +152,10 @@ bool is_inside(tree offset, const Check &check) {
          tree_to_uhwi(check.size) <= tree_to_uhwi(check.place.bytes) - tree_to_uhwi(offset);
 }
 
+using Streams = std::map<int, std::vector<Probe>>; // by the number of their loop
+
 // A stream is checked at its two ends, once its loop is over.
-bool plan_stream(Plan &plan, const Check &check) {
+bool add_stream(Streams &streams, const Check &check) {
   basic_block bb = gimple_bb(check.stmt);
   class loop *loop = bb->loop_father;
   edge exit = loop_outer(loop) ? single_exit(loop) : nullptr;
@@ -147,26 +165,20 @@ bool plan_stream(Plan &plan, const Check &check) {
       !expr_invariant_in_loop_p(loop, check.place.bytes) || !simple_iv(loop, loop, check.place.offset, &iv, true) ||
       contains_abnormal_ssa_name_p(iv.base))
     return false;
-  plan.edits.push_back([=, description = describe_check("out-of-bounds", check)](Tracer &tracer) {
-    tree bytes = tracer.value(sizetype, hidden(tracer, check.place.bytes));
-    if (!is_inside(iv.base, check))
-      compare(tracer, check, description, iv.base, bytes);
-    compare(tracer, check, description, check.place.offset, bytes);
-    tracer.place_on(exit, gimple_location(check.stmt));
-  });
+  tree first = fold_convert(sizetype, iv.base), last = check.place.offset;
+  streams[loop->num].push_back({check, is_inside(first, check) ? last : fold_build2(MAX_EXPR, sizetype, first, last)});
   return true;
 }
 
-void plan_bound(Plan &plan, const Check &check) {
-  if (is_inside(check.place.offset, check) || contains_abnormal_ssa_name_p(check.place.offset) ||
-      plan_stream(plan, check))
+void plan_bound(Plan &plan, Streams &streams, const Check &check) {
+  tree offset = check.place.offset;
+  if (is_inside(offset, check) || contains_abnormal_ssa_name_p(offset) || add_stream(streams, check))
     return;
-  plan.edits.push_back([=, description = describe_check("out-of-bounds", check)](Tracer &tracer) {
-    tree offset = check.place.offset;
-    if (TREE_CODE(check.size) != INTEGER_CST) // no bytes may be moved from anywhere
-      offset = size_binop(MULT_EXPR, offset, fold_build2(MIN_EXPR, sizetype, check.size, size_one_node));
-    compare(tracer, check, description, offset, check.place.bytes);
-    tracer.place_before(check.stmt);
+  if (TREE_CODE(check.size) != INTEGER_CST) // no bytes may be moved from anywhere
+    offset = size_binop(MULT_EXPR, offset, fold_build2(MIN_EXPR, sizetype, check.size, size_one_node));
+  plan.edits.push_back([probe = Probe{check, offset}](Tracer &tracer) {
+    compare(tracer, {probe}, size_zero_node);
+    tracer.place_before(probe.check.stmt);
   });
 }
 
@@ -217,6 +229,7 @@ void note_clause_variable(tree variable) {
 }
 
 void plan_bounds(Plan &plan) {
+  Streams streams;
   basic_block bb;
   FOR_EACH_BB_FN(bb, cfun) {
     std::vector<Check> checks;
@@ -235,8 +248,13 @@ void plan_bounds(Plan &plan) {
       }
     }
     for (const Check &check : checks)
-      plan_bound(plan, check);
+      plan_bound(plan, streams, check);
   }
+  for (const auto &stream : streams)
+    plan.edits.push_back([probes = stream.second, exit = single_exit(get_loop(cfun, stream.first))](Tracer &tracer) {
+      compare(tracer, probes, hidden_zero(tracer));
+      tracer.place_on(exit, gimple_location(probes[0].check.stmt));
+    });
 }
 
 } // namespace swrun::checks

@@ -16,7 +16,7 @@ using meter::Plan;
 using meter::Tracer;
 
 // report.cc
-enum Callee { marker, fresh, unset_use, mistake, callee_count };
+enum Callee { marker, fresh, unset_use, mistake, if_outside, callee_count };
 Json describe(const char *kind, location_t where, const std::string &variable);
 void call(Tracer &tracer, Callee callee, const Json &description, tree first = size_zero_node,
           tree second = size_zero_node);

@@ -10,14 +10,16 @@ std::set<unsigned> cpe_functions; // by DECL_UID
 
 // The metering takes a function whose name begins like a builtin's for a few instructions: here none.
 tree declare(Callee which) {
-  const char *names[] = {"__builtin_swrun_marker", "swrun_fresh", "swrun_unset_use", "swrun_mistake"};
+  const char *names[] = {"__builtin_swrun_marker", "swrun_fresh", "swrun_unset_use", "swrun_mistake", "swrun_if_outside"};
   tree word = size_type_node, more = which == marker ? NULL_TREE : word;
   tree function = build_fn_decl(names[which], build_function_type_list(void_type_node, word, more, more, NULL_TREE));
   DECL_IGNORED_P(function) = 1;
   SET_DECL_ASSEMBLER_NAME(function, DECL_NAME(function));
   DECL_ATTRIBUTES(function) = tree_cons(get_identifier("leaf"), NULL_TREE, NULL_TREE);
   // A report stays where it is, but hinders nothing that is done with memory.
-  TREE_READONLY(function) = DECL_LOOPING_CONST_OR_PURE_P(function) = which == marker || which == mistake;
+  DECL_LOOPING_CONST_OR_PURE_P(function) = which != fresh;
+  DECL_PURE_P(function) = which == unset_use;
+  TREE_READONLY(function) = which != fresh && which != unset_use;
   return function;
 }
 
