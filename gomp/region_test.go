@@ -168,7 +168,11 @@ func TestOneVectorLoopServesBothCores(t *testing.T) {
 		gain := mem.New[float64](m, "gain", 2)
 		body := func(th *gomp.Thread) {
 			scratch := gomp.Private[float64](th, "scratch", n)
-			scale(th, scratch) // brings it into the MPE's cache
+			filling := th.Loop(n) // which also brings it into the MPE's cache
+			ones := scratch.Write(filling, 0)
+			for i := range filling.Run() {
+				ones[i] = 1
+			}
 			start := th.Cycles()
 			scale(th, scratch)
 			middle := th.Cycles()

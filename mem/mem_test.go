@@ -100,6 +100,11 @@ func TestALoopInLDMTakesItsArithmetic(t *testing.T) {
 	cpe := chip.Default().CPE
 	kernel := func(c *athread.CPE, cycles field) {
 		x := athread.Local[float64](c, "x", elements)
+		filling := c.Loop(elements)
+		ones := x.Write(filling, 0)
+		for i := range filling.Run() {
+			ones[i] = 1
+		}
 		start := c.Cycles()
 		loop, product := c.Loop(elements), 1.0
 		xs := x.Read(loop, 0)
