@@ -155,10 +155,11 @@ bool is_inside(tree offset, const Check &check) {
 using Streams = std::map<int, std::vector<Probe>>; // by the number of their loop
 
 // A stream is checked at its two ends, once its loop is over.
+// In unoptimised code that would hide its index from a debugger.
 bool add_stream(Streams &streams, const Check &check) {
   basic_block bb = gimple_bb(check.stmt);
   class loop *loop = bb->loop_father;
-  edge exit = loop_outer(loop) ? single_exit(loop) : nullptr;
+  edge exit = optimize && loop_outer(loop) ? single_exit(loop) : nullptr;
   affine_iv iv;
   if (!exit || (exit->flags & EDGE_COMPLEX) || TREE_CODE(check.size) != INTEGER_CST ||
       !dominated_by_p(CDI_DOMINATORS, exit->src, bb) || !dominated_by_p(CDI_DOMINATORS, loop->latch, bb) ||

@@ -115,6 +115,12 @@ void StreamedLoop::operator()(Tracer &tracer) {
     tracer.place_before(columns[i].first_use);
   }
 
+  // Unoptimised code would keep a variable's first value beside its present one, and a debugger would find neither.
+  for (size_t i = 0; !optimize && i < streams.size(); i++)
+    if (!TREE_CONSTANT(streams[i])) {
+      tree kept = tracer.variable();
+      tracer.assign(kept, std::exchange(streams[i], kept));
+    }
   tracer.assign(first, size_zero_node);
   start_record(tracer);
   tracer.place_on(entry, where);
