@@ -23,7 +23,7 @@ func (a App) debugCommand() *cobra.Command {
 		if len(args) > 0 {
 			t, err := a.find(args[0])
 			if _, compiled := t.(program); err == nil && !compiled {
-				return errors.New("debug takes C, C++ or Fortran; a Go workload is an ordinary program for a Go debugger")
+				return errors.New("debug takes C, C++ or Fortran; for a Go workload, use a Go debugger")
 			}
 		}
 		once := func(ctx context.Context, s subject, o run.Options) (run.Result, error) {

@@ -45,7 +45,8 @@ func TestDebugStopsInCPECode(t *testing.T) {
 		{"scale.f90", "break scale.f90:6\nrun\nprint t\n", `Stopped on CPE \d+\..*\$1 = \d+`, 0},
 		{
 			"scale.f90", "break-cpe 5 scale.f90:6\nrun\nprint i\nprint $cpe()\ncpes\ndelete\ncontinue\n",
-			`Stopped on CPE 5\..*\$1 = 21.*\$2 = 5.*MPE: at \S*scale.f90:3.*CPE 5: stopped at \S*scale.f90:6.*sum +66048`, 0,
+			`Stopped on CPE 5\..*\$1 = 21.*\$2 = 5.*MPE: at \S*scale.f90:3.*` +
+				`CPE 5: stopped at \S*scale.f90:6.*sum +66048`, 0,
 		},
 		{"faulty.c -- u", "run\nprint me\ncontinue\n", `faulty.c:8: unset-read.*Stopped on CPE 9\..*\$1 = 9`, 3},
 		{"faulty.c -- c", "run\nprint me\n", `first finding: crash.*Stopped on CPE 7\..*\$1 = 7`, 0},
