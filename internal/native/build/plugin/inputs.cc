@@ -27,7 +27,8 @@ static std::set<std::string> paths, users_paths; // as they were opened
 // its name would be described in two parts, and gdb would lose its regions' variables.
 void shorten_paths() {
   const std::string &prefix = options.relative_to;
-  for (unsigned i = 0; i < LINEMAPS_ORDINARY_USED(line_table); i++) {
+  static unsigned i; // those before it have been shortened
+  for (; i < LINEMAPS_ORDINARY_USED(line_table); i++) {
     const char *&path = LINEMAPS_ORDINARY_MAP_AT(line_table, i)->to_file;
     if (!path || *path == '<')
       continue;

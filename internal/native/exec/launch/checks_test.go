@@ -135,3 +135,13 @@ func TestUnsetValuesAndBoundsInLDM(t *testing.T) {
 		"large_at_run_time": {finding.LDMOverflow, finding.Error, `at least 400\d\d\d bytes.*"column" takes 400008`},
 	})
 }
+
+func TestTheClauseIsNamedInSourcesThatSwrunBuilds(t *testing.T) {
+	t.Parallel()
+	nativetest.Need(t, "gfortran")
+	_, rec := nativetest.Simulate(t, "testdata/checks", "run", "region.f90", "--", "private_scalar")
+	if len(rec.Findings) != 1 || !strings.Contains(rec.Findings[0].Fix, "firstprivate(scale)") ||
+		rec.Findings[0].Notes[0].File != "region.f90" {
+		t.Errorf("got %+v", rec.Findings)
+	}
+}

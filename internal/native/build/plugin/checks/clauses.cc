@@ -266,6 +266,7 @@ struct Clauses : gimple_opt_pass {
   bool gate(function *) override { return flag_openmp; }
 
   unsigned execute(function *fn) override {
+    shorten_paths();
     gimple_seq body = gimple_body(fn->decl);
     Statements all;
     walk_stmt_info walk = {};

@@ -10,7 +10,8 @@ std::set<unsigned> cpe_functions; // by DECL_UID
 
 // The metering takes a function whose name begins like a builtin's for a few instructions: here none.
 tree declare(Callee which) {
-  const char *names[] = {"__builtin_swrun_marker", "swrun_fresh", "swrun_unset_use", "swrun_mistake", "swrun_if_outside"};
+  const char *names[] = {"__builtin_swrun_marker",
+                         "swrun_fresh", "swrun_unset_use", "swrun_mistake", "swrun_if_outside"};
   tree word = size_type_node, more = which == marker ? NULL_TREE : word;
   tree function = build_fn_decl(names[which], build_function_type_list(void_type_node, word, more, more, NULL_TREE));
   DECL_IGNORED_P(function) = 1;
