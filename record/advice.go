@@ -62,6 +62,7 @@ const (
 	TooShort  Obstacle = "too short to repay a launch"
 	NoFaster  Obstacle = "no faster on the CPEs"
 	Recurrent Obstacle = "each trip needs the last"
+	NotProved Obstacle = "not proved parallel"
 	DoesIO    Obstacle = "it reads or writes files"
 )
 
@@ -103,6 +104,7 @@ const (
 	SmallDMA        Limiter = "small DMA"
 	MisalignedDMA   Limiter = "misaligned DMA"
 	NoOverlap       Limiter = "no overlap"
+	IdleCPEs        Limiter = "idle CPEs"
 	UnevenLoad      Limiter = "imbalance"
 	CriticalSection Limiter = "hot critical section"
 	ScalarCode      Limiter = "scalar code"

@@ -45,11 +45,19 @@ func (v LoopVerdict) sharingClauses(o DirectiveOptions) string {
 	if o.Schedule != "" {
 		text += " schedule(" + o.Schedule + ")"
 	}
-	text += clause("private(", v.Private) + clause("firstprivate(", v.Firstprivate) +
-		clause("lastprivate(", v.Lastprivate)
+	if clauses := v.Spelled(); clauses != "" {
+		text += " " + clauses
+	}
+	return text
+}
+
+// Spelled is the clauses as a directive has them.
+func (c Clauses) Spelled() string {
+	text := clause("private(", c.Private) + clause("firstprivate(", c.Firstprivate) +
+		clause("lastprivate(", c.Lastprivate)
 	var operators []string
 	variables := map[string][]string{}
-	for _, r := range v.Reductions {
+	for _, r := range c.Reductions {
 		if variables[r.Operator] == nil {
 			operators = append(operators, r.Operator)
 		}
@@ -58,7 +66,7 @@ func (v LoopVerdict) sharingClauses(o DirectiveOptions) string {
 	for _, operator := range operators {
 		text += clause("reduction("+operator+":", variables[operator])
 	}
-	return text
+	return strings.TrimSpace(text)
 }
 
 // targetClauses maps the results, since a region would otherwise work on copies of scalars.

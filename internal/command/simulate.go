@@ -98,8 +98,20 @@ func (a App) adviseCommand() *cobra.Command {
 	f := a.addFlags(cmd)
 	f.direct.Advise = true
 	f.inherit()
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		return a.simulate(f, simulation{runs: withBar(cmd, run.Once), layout: report.Advice}, args)
+	var shown report.AdviceOptions
+	goal := cmd.Flags().String("goal", "", "list all the nests that it takes to offload this `SHARE` of a step, as 90%")
+	complete(cmd, "goal", cobra.NoFileCompletions)
+	cmd.Flags().BoolVar(&shown.All, "all", false, "show every nest, and every loop's verdict")
+	cmd.Flags().StringVar(&f.direct.VerdictProgram, "verdicts-from", "",
+		"for a linked TARGET, the same `PROGRAM` built with SWRUN_VERDICTS=1")
+	cmd.RunE = func(_ *cobra.Command, args []string) (err error) {
+		if cmd.Flags().Changed("goal") {
+			shown.Goal, err = parseGoal(*goal)
+		}
+		if err != nil {
+			return err
+		}
+		return a.simulate(f, simulation{runs: withBar(cmd, run.Once), layout: shown.Advice}, args)
 	}
 	return cmd
 }

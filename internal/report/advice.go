@@ -13,7 +13,10 @@ const negligible = 0.005
 
 // Advice says what to change in the kernels, and what to port next. A record
 // with none, as when an error halted the run, is shown as Run shows it.
-func Advice(r *record.Record) string {
+func Advice(r *record.Record) string { return AdviceOptions{}.Advice(r) }
+
+// Advice is the function of that name, with these options.
+func (o AdviceOptions) Advice(r *record.Record) string {
 	if r.Advice == nil {
 		return Run(r) + "\n" + Paragraph("There is no advice to give: "+whyNoSpeedup(r)+".")
 	}
@@ -22,7 +25,7 @@ func Advice(r *record.Record) string {
 	p.gap()
 	p.table(savingsTable(r))
 	p.diagnoses(r)
-	p.porting(p.withoutSetUp(r))
+	p.porting(p.withoutSetUp(r), o)
 	p.gap()
 	p.unpriced(r.Unpriced)
 	for _, warning := range r.Warnings {

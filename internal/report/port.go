@@ -34,7 +34,9 @@ func Port(r *record.Record) string {
 }
 
 func (p *page) gains(r *record.Record) {
-	change := func(before, after float64) string { return duration(before) + " before, " + duration(after) + " ported" }
+	change := func(before, after float64) string {
+		return duration(before) + " before, " + duration(after) + " ported"
+	}
 	t, regions, offloaded := table{words: true}, table{}, 0.0
 	regions.add("Region", "Loops", "Share", "MPE time", "CPE time", "Speedup")
 	for i, k := range r.Porting.Regions {

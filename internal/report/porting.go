@@ -17,7 +17,7 @@ const (
 	mostNames    = 6
 )
 
-func (p *page) porting(r *record.Record) {
+func (p *page) porting(r *record.Record, o AdviceOptions) {
 	a, onMPE := r.Advice, 0.0
 	for _, routine := range a.Routines {
 		onMPE += routine.Seconds
@@ -28,30 +28,40 @@ func (p *page) porting(r *record.Record) {
 		return
 	}
 	p.goals(r)
+	if len(r.Port) > 0 {
+		p.ranking(r, o, onMPE)
+		p.verdicts(r, o)
+	} else {
+		p.routines(r, o)
+	}
+	p.exclusions(r)
+	p.gap()
+	if len(a.Goals) > 0 && len(r.Port) == 0 {
+		p.printf("swrun has not proved any of these loops parallel. Before you port one, check that its trips are " +
+			"independent and make its scratch variables private; the ported program's run then checks for races.")
+	}
+	if r.Settings.CacheKB == 0 && len(a.Goals) > 0 {
+		p.printf("With no data cache, the estimates are for a port that moves its data by DMA.")
+	}
+}
+
+// routines is the advice for a program whose loops have no verdicts.
+func (p *page) routines(r *record.Record, o AdviceOptions) {
 	p.gap()
 	p.printf("Routines on the MPE, by their own time, and their loop nests")
 	hidden, share := 0, 0.0
-	for i, routine := range a.Routines {
+	for i, routine := range r.Advice.Routines {
 		holdsMuch := len(routine.Nests) > 0 && routine.Nests[0].Seconds >= 10*negligible*r.Seconds
-		if holdsMuch || i < mostRoutines && routine.Seconds >= negligible*r.Seconds {
-			p.routine(routine, r.Seconds)
+		if o.All || holdsMuch || i < mostRoutines && routine.Seconds >= negligible*r.Seconds {
+			p.routine(routine, r.Seconds, o)
 		} else {
 			hidden, share = hidden+1, share+routine.Seconds/r.Seconds
 		}
 	}
 	p.gap()
 	if hidden > 0 {
-		p.printf("And %s, %s together. --json has every routine and nest.",
+		p.printf("And %s, %s together. --all shows every routine and nest.",
 			Count(hidden, "smaller routine"), Percent(share))
-	}
-	p.exclusions(r)
-	p.gap()
-	if len(a.Goals) > 0 {
-		p.printf("swrun has not proved any of these loops parallel. Before you port one, check that its trips are " +
-			"independent and make its scratch variables private; the ported program's run then checks for races.")
-	}
-	if r.Settings.CacheKB == 0 && len(a.Goals) > 0 {
-		p.printf("With no data cache, the estimates are for a port that moves its data by DMA.")
 	}
 }
 
@@ -76,7 +86,7 @@ func (p *page) goals(r *record.Record) {
 	p.list("What must be ported to make "+what+" faster by", entries)
 }
 
-func (p *page) routine(routine record.Routine, total float64) {
+func (p *page) routine(routine record.Routine, total float64, o AdviceOptions) {
 	p.gap()
 	p.hang(fmt.Sprintf("%6s  ", Percent(routine.Seconds/total)), routine.Name)
 	const indent = "        "
@@ -85,7 +95,7 @@ func (p *page) routine(routine record.Routine, total float64) {
 	}
 	shown := 0
 	for _, n := range routine.Nests {
-		if shown == mostNests || shown > 0 && n.Seconds < negligible*total {
+		if !o.All && (shown == mostNests || shown > 0 && n.Seconds < negligible*total) {
 			break
 		}
 		p.place(indent, n.Place)

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/swrun/swrun/internal/resilience/fault"
+	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/finding"
@@ -72,6 +73,11 @@ type Options struct {
 	BaselineProgram string
 	// Rebuilt is a linked program that stands for the target, as swrun port has built it.
 	Rebuilt string
+	// VerdictProgram is the target as it is built for verdicts, if it is no source file.
+	VerdictProgram string
+	// ForVerdicts marks the run that finds the Verdicts, which advice is then given. The front end sets both.
+	ForVerdicts bool
+	Verdicts    []record.LoopVerdict
 	// Ranks is the number of MPI processes. With 0 it is 1, or as many as the user's mpiexec has started.
 	Ranks int
 	// RanksPerChip is how many of them share a chip. With 0 it is as many as fit.

@@ -13,6 +13,8 @@ type loop struct {
 	frame record.Frame
 	inner []*loop
 	own   []*profile.Node // what lies in no inner loop
+	// verdict is nil in Go, and for a loop that is not in the source.
+	verdict *record.LoopVerdict
 
 	entries, trips    float64
 	seconds           float64 // of all that it holds

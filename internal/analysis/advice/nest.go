@@ -33,7 +33,7 @@ func (r Run) estimate(l *loop) record.Nest {
 	compute, stalls, service = compute*skew/busy, stalls*skew/busy, service/groups
 	launch := l.entries * r.Region
 	nest := record.Nest{
-		Place: placeOf(l.frame), Runs: int64(l.entries), Trips: l.levels(), Collapse: collapse, Seconds: l.seconds,
+		Place: l.place(), Runs: int64(l.entries), Trips: l.levels(), Collapse: collapse, Seconds: l.seconds,
 		PredictedSeconds: launch + contend(compute+stalls, service, int(math.Ceil(busy/groups))),
 	}
 	causes := []float64{launch, service, compute + stalls}
@@ -42,11 +42,15 @@ func (r Run) estimate(l *loop) record.Nest {
 	if nest.Bound == record.Compute && stalls > compute {
 		nest.Bound = record.MemoryLatency
 	}
+	nest.Obstacle = r.obstacle(l)
+	if l.verdict != nil {
+		nest.Loop = l.verdict.ID
+	}
+	if l.isParallel() {
+		nest.Directive = r.directive(l.verdict, collapse)
+	}
 	switch gains := nest.Seconds >= worthwhile*nest.PredictedSeconds; {
-	case l.doesIO:
-		nest.Obstacle = record.DoesIO
-	case l.recurrent:
-		nest.Obstacle = record.Recurrent
+	case nest.Obstacle != "":
 	case !gains && nest.Seconds < 2*launch:
 		nest.Obstacle = record.TooShort
 	case !gains:
@@ -57,16 +61,23 @@ func (r Run) estimate(l *loop) record.Nest {
 
 // parallelism collapses perfectly nested loops, but never the innermost, until they have enough trips.
 func (l *loop) parallelism(enough float64) (trips float64, levels int) {
+	proved := l.verdict
 	for trips = 1; ; l = l.inner[0] {
 		trips *= l.meanTrips()
-		if l.meanTrips() > 1 {
+		if l.meanTrips() > 1 || proved != nil && l.verdict != nil {
 			levels++
 		}
 		if trips >= enough || len(l.inner) != 1 {
 			break
 		}
-		if next := l.inner[0]; len(next.inner) == 0 || next.seconds < perfect*l.seconds ||
-			next.frame.Function != l.frame.Function || next.recurrent || next.repeats() {
+		next := l.inner[0]
+		joins := next.seconds >= perfect*l.seconds && next.frame.Function == l.frame.Function
+		if proved == nil {
+			joins = joins && !next.recurrent && !next.repeats()
+		} else if !proved.ArrayAssignment {
+			joins = levels < proved.Collapse && next.verdict != nil && next.verdict.Outer == l.verdict.ID
+		}
+		if len(next.inner) == 0 || !joins {
 			break
 		}
 	}

@@ -34,10 +34,10 @@ func (r Run) addPorting(a *record.Advice) {
 	a.Routines = []record.Routine{}
 	setUp := r.SetUp.nodes(r.Outside)
 	r.addSetUp(a, r.Outside.OnMPE()[:setUp])
-	s.add(loopsOf(r.Outside.OnMPE(), setUp, 1), "")
+	s.addPart(r.Outside, setUp, 1, "")
 	for i, part := range r.Record.Serial {
 		if !r.SetUp.Parts[r.Serial[i]] {
-			s.add(loopsOf(r.Serial[i].OnMPE(), 0, part.Calls), part.Name)
+			s.addPart(r.Serial[i], 0, part.Calls, part.Name)
 		}
 	}
 	for _, routine := range a.Routines {
@@ -60,6 +60,13 @@ func (s survey) routine(name string) *record.Routine {
 		s.index[name], s.advice.Routines = len(s.advice.Routines), append(s.advice.Routines, record.Routine{Name: name})
 	}
 	return &s.advice.Routines[s.index[name]]
+}
+
+func (s survey) addPart(part *profile.Part, setUp, calls int, name string) {
+	root, verdicts := loopsOf(part.OnMPE(), setUp, calls), s.verdicts()
+	verdicts.attach(root, nil)
+	verdicts.addShares(part.OnMPE(), setUp, s.Record.Seconds-s.advice.SetUpSeconds)
+	s.add(root, name)
 }
 
 // add books the loops of one part. If that has a name, it is a routine as a whole.
@@ -109,8 +116,8 @@ func (s survey) chooseWithin(l *loop) (chosen []candidate) {
 
 // choose returns the loop itself, or those within it if they are the better ones to port.
 func (s survey) choose(l *loop) []candidate {
-	repeats := l.repeats()
-	at := placeOf(l.frame)
+	repeats := !l.isParallel() && l.repeats()
+	at := l.place()
 	if repeats && l.seconds >= timeLoopShare*(s.Record.Seconds-s.advice.SetUpSeconds) &&
 		!slices.Contains(s.advice.TimeLoops, at) {
 		s.advice.TimeLoops = append(s.advice.TimeLoops, at)

@@ -39,8 +39,10 @@ func (k *kernel) balance() *record.Remedy {
 	}
 	working := len(slices.DeleteFunc(slices.Clone(k.Load), func(load float64) bool { return load < idle }))
 	if float64(working) <= k.cpes*3/4 {
+		remedy.Limiter = record.IdleCPEs
 		remedy.Evidence = fmt.Sprintf("only %d of %.0f CPEs get work", working, k.cpes)
-		remedy.Fix = "share out a loop that has more trips than there are CPEs, or collapse it with the loop inside"
+		remedy.Fix = "share out a loop that has more trips than there are CPEs, or collapse it with the loop inside; " +
+			"and drop any thread_limit, num_threads or num_teams that leaves CPEs out"
 		d.skew = 1
 		remedy.PredictedSeconds = k.predict(d)
 	}

@@ -77,9 +77,14 @@ func (p *porter) analyse(ctx context.Context) error {
 		return err
 	}
 	p.Options.Rebuilt = program
+	p.Progress("building it to trace its dependences")
+	traced, err := p.Overlay.BuildForVerdicts(ctx)
+	if err != nil {
+		return fmt.Errorf("the program does not build for verdicts: %w", err)
+	}
 	p.Progress("running it, to find out which loops are parallel")
 	started, advised := time.Now(), p.Options
-	advised.Advise = true
+	advised.Advise, advised.VerdictProgram = true, traced
 	p.serial, err = run.Trial(ctx, p.Program, advised)
 	if err != nil {
 		return err

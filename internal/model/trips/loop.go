@@ -34,6 +34,8 @@ const (
 	Flow   Kind = iota // it reads what was written, without having written it itself
 	Anti               // it writes what was read
 	Output             // it writes what was written
+	// Incoming is no dependence: a trip reads a word that none has written so far. Both sites are the reader.
+	Incoming
 )
 
 // Dependence is a pair of accesses that two trips made to the word at Addr.
@@ -67,6 +69,9 @@ type entry struct {
 func NewLoop(screen *Screen, report func(Dependence)) *Loop {
 	return &Loop{screen: screen, shadow: newShadow(report)}
 }
+
+// ReportIncoming has Incoming reads reported too, in those runs whose trips share a word.
+func (l *Loop) ReportIncoming() { l.shadow.incoming = true }
 
 // Touch records an access. Trips should come in order. One that comes late is
 // put in its place, unless some thousand accesses have come since; then it is left out.

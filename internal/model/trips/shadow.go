@@ -23,6 +23,7 @@ type shadow struct {
 	pages    map[memory.Addr]*page
 	recent   *[recentRecords]*record
 	trip     int64 // the latest
+	incoming bool
 }
 
 type page struct {
@@ -35,6 +36,7 @@ type record struct {
 	page           *page
 	trip           int64
 	latestRows     uint16
+	incoming       bool // has been reported
 	latest, before words
 }
 
@@ -47,7 +49,7 @@ type key struct {
 
 func newShadow(report func(Dependence)) shadow { return shadow{report: report} }
 
-func (s *shadow) reset() { *s = newShadow(s.report) }
+func (s *shadow) reset() { *s = shadow{report: s.report, incoming: s.incoming} }
 
 func (s *shadow) touch(e *entry) {
 	if e.trip < s.trip {
@@ -109,6 +111,10 @@ func (s *shadow) touchWords(r *record, from, to memory.Addr) {
 		}
 		if p.written[row]&touched != 0 || r.write && p.read[row]&touched != 0 {
 			s.compare(r, row, touched)
+		}
+		if s.incoming && !r.write && !r.incoming && touched&^p.written[row] != 0 {
+			r.incoming = true
+			s.report(Dependence{Kind: Incoming, Earlier: r.site, Later: r.site})
 		}
 		r.latest[row] |= touched
 		r.latestRows |= 1 << row

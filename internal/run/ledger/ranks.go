@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/swrun/swrun/internal/analysis/verdict"
 	"github.com/swrun/swrun/internal/run/records"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/sim/finding"
@@ -26,6 +27,7 @@ func MergeRanks(ranks []*record.Record, count int) *record.Record {
 	for _, r := range ranks[1:] {
 		all.Seconds, all.Stopped = max(all.Seconds, r.Seconds), all.Stopped || r.Stopped
 		all.Steady = mergeSteps(all.Steady, r.Steady)
+		verdict.RestrictAll(all.Port, r.Port)
 		all.Launch = cmp.Or(all.Launch, r.Launch)
 		all.Warnings = union(all.Warnings, r.Warnings)
 		all.Unrepeatable = union(all.Unrepeatable, r.Unrepeatable)

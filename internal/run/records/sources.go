@@ -36,7 +36,7 @@ func AddSources(r *record.Record, read func(file string) ([]byte, error)) {
 
 func quoteAdvice(r *record.Record) {
 	lines := map[string][]string{}
-	for _, at := range advisedPlaces(r.Advice) {
+	for _, at := range advisedPlaces(r) {
 		if lines[at.File] == nil {
 			lines[at.File] = strings.Split(r.Sources[at.File], "\n")
 		}
@@ -75,7 +75,7 @@ func namedLines(r *record.Record) (files []string, lines map[string]map[int]bool
 			name(note.File, note.Line)
 		}
 	}
-	for _, at := range advisedPlaces(r.Advice) {
+	for _, at := range advisedPlaces(r) {
 		name(at.File, at.Line)
 	}
 	if r.Profile != nil {
@@ -101,10 +101,14 @@ func excerpts(text string, wanted map[int]bool) string {
 	return out.String()
 }
 
-// advisedPlaces lists the lines that the advice names. It may be nil.
-func advisedPlaces(a *record.Advice) (places []*record.Place) {
+// advisedPlaces lists the lines that the advice names, if there is any.
+func advisedPlaces(r *record.Record) (places []*record.Place) {
+	a := r.Advice
 	if a == nil {
 		return nil
+	}
+	for i := range r.Port {
+		places = append(places, &r.Port[i].Place)
 	}
 	for _, k := range a.Kernels {
 		for i := range k.Remedies {

@@ -14,7 +14,9 @@ import (
 )
 
 // buildVariables are the parts of the environment that change what GCC makes.
-var buildVariables = []string{"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", mpiVariable}
+var buildVariables = []string{
+	"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", mpiVariable, VerdictsVariable,
+}
 
 // stamp says what a cached program was built from.
 type stamp struct {
@@ -29,6 +31,8 @@ type Sources struct {
 	Chip  string
 	// Unoptimised keeps every line and variable, for a debugger.
 	Unoptimised bool
+	// ForVerdicts makes the program trace its dependences, and not its costs.
+	ForVerdicts bool
 }
 
 // SourceFlags is what Build gives the compiler.
@@ -55,6 +59,9 @@ func (d Driver) Build(ctx context.Context, s Sources) (string, error) {
 	options := strings.Fields(SourceFlags)
 	if s.Unoptimised {
 		options = append(options, "-O0")
+	}
+	if s.ForVerdicts {
+		options = append(options, verdictFlags...)
 	}
 	inv, err := d.newInvocation(ctx, commandLine{
 		options: options, vendor: vendor{enabled: len(s.Slave) > 0, simd: true, chip: s.Chip},

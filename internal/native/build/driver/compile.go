@@ -174,6 +174,9 @@ func (inv *invocation) forcedFlags(lang language) []string {
 	if inv.line.offloadParallel {
 		flags = append(flags, pluginArgument("offload-parallel"))
 	}
+	if os.Getenv(VerdictsVariable) != "" {
+		flags = append(flags, verdictFlags...)
+	}
 	if inv.line.spmd {
 		flags = append(flags, pluginArgument("spmd"))
 	}

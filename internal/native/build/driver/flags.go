@@ -5,6 +5,9 @@ import (
 	"slices"
 )
 
+// VerdictsVariable, if it is set, has the driver build for verdicts.
+const VerdictsVariable = "SWRUN_VERDICTS"
+
 // These come after the user's options, and so override them.
 var (
 	// meteringFlags keep simulated time independent of the host's vector unit,
@@ -30,6 +33,9 @@ var (
 	// These stop GCC from answering as if there were no device. gfortran warns of any that its release lacks.
 	deviceQueryFlags15 = []string{"-fno-builtin-omp_is_initial_device"}
 	deviceQueryFlags16 = []string{"-fno-builtin-omp_get_initial_device", "-fno-builtin-omp_get_num_devices"}
+
+	// verdictFlags have every access traced. Such code gains little by optimisation, and is slow to compile with it.
+	verdictFlags = []string{pluginArgument("verdicts"), "-O1", "-g1"}
 
 	// fortranFlags leave signals to swrun.
 	fortranFlags = []string{"-fno-backtrace"}

@@ -28,6 +28,7 @@ static void read_options(const plugin_name_args &plugin) {
   options.offloading = given.count("offload-parallel");
   options.cpe_side = given.count("cpe-side");
   options.two_sided = given.count("two-sided") || options.cpe_side;
+  options.verdicts = given.count("verdicts");
   options.vendor = given.count("vendor");
   options.simd = given.count("simd");
   options.slave = given.count("slave");
@@ -61,7 +62,8 @@ static void cancel_gpu_offload() {
 static void examine_file(void *, void *) {
   CpeCode code = find_cpe_code();
   examine_inputs(!code.certain.empty());
-  check_for_unset_values(code.possible);
+  if (!options.verdicts)
+    check_for_unset_values(code.possible);
   place_late_variables();
   admit_ldm_pointers();
   if (options.slave)
@@ -136,11 +138,12 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *running) {
   register_vendor_language(plugin->base_name);
   register_trampolines(plugin->base_name);
   register_countings(plugin->base_name);
-  register_checks(plugin->base_name); // which must see the clauses as they were written
+  if (!options.verdicts)
+    register_checks(plugin->base_name); // which must see the clauses as they were written
   register_firstprivate(plugin->base_name);
   register_device_variants();
   register_volatile(plugin->base_name);
-  register_metering(plugin->base_name);
+  (options.verdicts ? register_verdicts : register_metering)(plugin->base_name);
   register_vectors(plugin->base_name);
   return 0;
 }

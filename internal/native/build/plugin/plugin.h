@@ -11,6 +11,7 @@ struct Options {
   bool offloading = false; // parallel constructs of the host are regions too, and any function may be CPE code
   bool two_sided = false;  // the file is compiled once for the MPE and once for CPEs
   bool cpe_side = false;   // and this is the second time
+  bool verdicts = false;   // the program is to trace its dependences, and not its costs
   bool vendor = false;     // one of the vendor's commands is at work
   bool slave = false;      // and the whole file is for CPEs
   bool simd = false;       // -msimd
@@ -113,6 +114,7 @@ void register_firstprivate(const char *plugin_name);
 void register_device_variants();
 void register_volatile(const char *plugin_name);
 void register_metering(const char *plugin_name);
+void register_verdicts(const char *plugin_name);
 
 // Returns text as a string for the assembler.
 std::string assembler_string(const std::string &text);

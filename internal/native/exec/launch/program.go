@@ -95,6 +95,10 @@ func (p *program) Execute(ctx context.Context, o run.Options, role run.Role) (ru
 	if err != nil {
 		return run.Result{}, cmp.Or(ctx.Err(), err)
 	}
+	unproved := ""
+	if o.Advise {
+		order.Options.Verdicts, unproved = p.findVerdicts(ctx, o)
+	}
 	result, err := p.start(ctx, order)
 	interrupted := result.Signal == syscall.SIGINT && !role.Extra
 	if interrupted || role.IsMain() && result.Signal != 0 && result.Signal != syscall.SIGPIPE {
@@ -108,6 +112,9 @@ func (p *program) Execute(ctx context.Context, o run.Options, role run.Role) (ru
 		return run.Result{Output: result.Output}, err
 	}
 	result.Record.Target = p.target
+	if unproved != "" && result.Record.Advice != nil && len(result.Record.Advice.Goals) > 0 {
+		result.Record.Warnings = append(result.Record.Warnings, unproved)
+	}
 	if order.Options.FromSource {
 		result.Record.Settings.Flags = driver.SourceFlags
 	}

@@ -195,6 +195,7 @@ func (p *Process) Record() (*record.Record, error) {
 	if p.Meter != nil {
 		a.ledger.Estimated = p.Meter.Estimated()
 	}
+	r.Port = p.Options.Verdicts
 	a.ledger.FindSteps(r, p.Meter)
 	err := a.ledger.Complete(context.Background(), r, ledger.ForkedByOne, a.launches > 0 && !p.Baseline)
 	if err != nil {

@@ -1,6 +1,8 @@
 package worker
 
 import (
+	"errors"
+
 	"github.com/swrun/swrun/internal/native/api/crts"
 	"github.com/swrun/swrun/internal/native/api/omp"
 	"github.com/swrun/swrun/internal/native/exec/meter"
@@ -29,5 +31,20 @@ func startMeter(p *process.Process) error {
 		return mode
 	})
 	program.Objects, p.Objects().Freed = p.Objects(), program.ForgetBounds
-	return nil
+	return startJudge(p, program)
+}
+
+// startJudge takes the meter's place in a run for verdicts.
+func startJudge(p *process.Process, program *meter.Program) error {
+	listings, err := p.Image.Listings()
+	switch {
+	case err != nil || listings == nil && !p.Options.ForVerdicts:
+		return err
+	case listings == nil:
+		return errors.New("the program for verdicts was not built with SWRUN_VERDICTS=1")
+	case !p.Options.ForVerdicts:
+		return errors.New("this program was built with SWRUN_VERDICTS, and serves only for advise --verdicts-from")
+	}
+	p.Meter, err = meter.NewJudge(program, listings)
+	return err
 }

@@ -1,0 +1,27 @@
+// Each loop's line ends in its verdict, and in its clauses or a part of its reason.
+#include <algorithm>
+#include <iostream>
+#include <vector>
+
+struct Field {
+  int n;
+  std::vector<double> values;
+  double &at(int i, int j) { return values[i * n + j]; }
+};
+
+template <typename T> T sum_of(const std::vector<T> &all) {
+  T sum = 0;
+  for (size_t i = 0; i < all.size(); i++) sum += all[i]; // parallel: reduction(+:sum)
+  return sum;
+}
+
+int main(int argc, char **) {
+  int n = 19 + argc;
+  Field f{n, std::vector<double>(n * n)};
+  std::vector<double> x(n, 1.0), y(n);
+  for (int i = 0; i < n; i++) y[i] = std::max(x[i], 0.5); // parallel:
+  for (int i = 1; i < n; i++) y[i] += y[i - 1]; // carried: carries
+  for (int i = 0; i < n; i++) // parallel:
+    for (int j = 0; j < n; j++) f.at(i, j) = x[i] * y[j]; // parallel:
+  for (int i = 0; i < 2; i++) std::cout << sum_of(f.values) << '\n'; // io:
+}
