@@ -42,3 +42,11 @@ func (p *Program) anchor(words []uint64) (at int) {
 	}
 	return at
 }
+
+// longTrips makes a loop begin a stretch, or a program of a few long loops would have all its steps in one.
+const longTrips = 32 << 10
+
+// beginsStretch reports whether a record is never metered together with those before it.
+func (s *site) beginsStretch(words []uint64) bool {
+	return !s.repeatable || s.kind == loopSite && words[tripsWord] >= longTrips
+}

@@ -70,7 +70,7 @@ func (t *trace) coalesce(s *site, f *siteCost, words []uint64) (total pipeline.W
 	for s.Arms == 0 && words[reachWord]|words[firstWord] == 0 && used < len(words) && words[used] == s.key {
 		next := words[used+1:]
 		more := int(next[tripsWord])
-		tooLong := s.columns > 0 && trips+more > tripsPerRecord
+		tooLong := s.columns > 0 && trips+more > tripsPerRecord || more >= longTrips
 		if tooLong || next[reachWord]|next[firstWord] != 0 || !s.continues(words, next, trips) {
 			break
 		}

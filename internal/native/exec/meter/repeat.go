@@ -80,7 +80,7 @@ func (t *trace) readRound(first *site, words []uint64) (period int) {
 		if s == first && period > 0 {
 			return period
 		}
-		if s.kind != blockSite && (s.kind != loopSite || s.Arms+s.columns > 0) {
+		if s.kind != blockSite && (s.kind != loopSite || s.Arms+s.columns > 0) || s.beginsStretch(words[period+1:]) {
 			break
 		}
 		r := roundRecord{site: s, at: period + 1, trips: 1}

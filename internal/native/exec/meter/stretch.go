@@ -26,10 +26,18 @@ func costOf(words int, elapsed engine.Time) time.Duration {
 	return max(time.Duration(words)*wordCost, time.Duration(elapsed/1000))
 }
 
-// ending is how a stretch ended: after so many words, at another kind of record. The zero ending is the trace's own.
+// ending is how a stretch ended: after so many words, at a record that begins one. The zero ending is the trace's own.
 type ending struct {
 	words int
-	next  uint64
+	next  *site
+}
+
+func (e ending) fits(words []uint64) bool {
+	if e.words >= len(words) || words[e.words] != e.next.key {
+		return false
+	}
+	record := words[e.words+1:]
+	return len(record) >= e.next.words && e.next.beginsStretch(record)
 }
 
 // stretch is the outcome of one.
@@ -116,7 +124,7 @@ func (s *site) likelyWords(words []uint64) int {
 	for _, e := range s.opens {
 		if e.words == 0 {
 			shortest = min(shortest, len(words))
-		} else if e.words < len(words) && words[e.words] == e.next {
+		} else if e.fits(words) {
 			shortest = min(shortest, e.words)
 		}
 	}
@@ -145,7 +153,7 @@ func (t *trace) meterAfresh(words []uint64, calls *profile.Calls) (rest []uint64
 	if len(rest) == 0 {
 		e = ending{}
 	} else {
-		e.next = rest[0]
+		e.next = p.sites[rest[0]]
 	}
 	if s := p.sites[key]; s.repeatable && !slices.Contains(s.opens, e) {
 		s.opens = append(s.opens[len(s.opens)/mostEndings:], e)

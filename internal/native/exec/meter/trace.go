@@ -145,7 +145,7 @@ func (t *trace) meter(words []uint64, calls *profile.Calls) (rest []uint64) {
 		if s.key != words[0] || s.period != p.period {
 			s = t.find(words[0])
 		}
-		if !s.repeatable && len(words) < all {
+		if len(words) < all && s.beginsStretch(words[1:]) {
 			break
 		}
 		if s.runs >= s.nextSearch && t.cached {

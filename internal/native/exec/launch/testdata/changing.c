@@ -68,6 +68,7 @@ static void run(int kind, int n, const double *from, double *to) {
     break;
   case 9:
     for (int i = n; i < WIDE; i++) wide[i] = 0.5 * wide[i - n] + 1;
+    for (int i = 0; i < 32768 + n % 2 - 1; i++) sum += wide[i]; /* just long enough to begin a stretch, or not */
     break;
   case 10:
     for (int pass = 0; pass < 8; pass++)
