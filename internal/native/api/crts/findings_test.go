@@ -28,6 +28,9 @@ var mistakes = []mistake{
 	{name: "reused_put", kind: finding.TransferRace, says: `writes "row" in LDM, but has not waited for the put`},
 	{name: "last_put", kind: finding.TransferRace, says: "without having waited for this put"},
 	{name: "unwaited_broadcast", kind: finding.TransferRace, says: "a barrier does not wait for transfers"},
+	{name: "zeroed_late", kind: finding.TransferRace, says: "its count is wiped out"},
+	{name: "endless_dma", kind: finding.Deadlock, says: "CPEs 0-2 repeats the same DMA"},
+	{name: "endless_call", kind: finding.Deadlock, says: "CPE 1 repeats the same DMA"},
 	{name: "not_volatile", kind: finding.Deadlock, says: "declare the word volatile"},
 	{name: "count_never_comes", kind: finding.Deadlock, says: "to reach 2, but it stays at 1"},
 	{name: "poll_never_ends", kind: finding.Deadlock, says: `polls "reply", which stays at 1`},
@@ -133,6 +136,7 @@ func TestEachMistakeIsFoundAndItsTwinIsClean(t *testing.T) {
 
 func TestEveryKindHasACase(t *testing.T) {
 	elsewhere := []finding.Kind{finding.UnsetRead, finding.LostResult, finding.UnalignedVector} // in package launch
+	elsewhere = append(elsewhere, finding.LatentRace)                                           // in package omp
 	for _, kind := range finding.Kinds() {
 		if !slices.Contains(elsewhere, kind) &&
 			!slices.ContainsFunc(mistakes, func(m mistake) bool { return m.kind == kind }) {

@@ -1,12 +1,17 @@
 package omp_test
 
 import (
+	"bufio"
+	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 
 	"github.com/swrun/swrun/internal/testkit/nativetest"
 	"github.com/swrun/swrun/sim/finding"
@@ -69,6 +74,36 @@ func TestEachRaceIsOneFindingAndItsTwinNone(t *testing.T) {
 	for _, file := range []string{"races.c", "races.f90"} {
 		for _, level := range []string{"-O0", "-O2"} {
 			t.Run(file+level, func(t *testing.T) { findsRaces(t, file, level) })
+		}
+	}
+}
+
+func TestACrashHasItsCallers(t *testing.T) {
+	t.Parallel()
+	result, r := nativetest.Simulate(t, "testdata", "run", "stack.f90")
+	want := []finding.Position{{File: "stack.f90", Line: 19}}
+	if len(r.Findings) != 1 || r.Findings[0].Line != 7 || !slices.Equal(r.Findings[0].Stack, want) {
+		t.Error(result)
+	}
+}
+
+func TestAFindingIsShownAtOnceAndSurvivesASignal(t *testing.T) {
+	t.Parallel()
+	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM} {
+		cmd := nativetest.Command(t, "testdata", "swrun", "run", "interrupted.c")
+		pipe, err := cmd.StderrPipe()
+		if err := errors.Join(err, cmd.Start()); err != nil {
+			t.Fatal(err)
+		}
+		stderr := bufio.NewReader(pipe)
+		first, _ := stderr.ReadString('\n')
+		time.Sleep(200 * time.Millisecond) // for the CPEs to be in their loop
+		_ = cmd.Process.Signal(signal)
+		rest, _ := io.ReadAll(stderr)
+		_ = cmd.Wait()
+		if !strings.Contains(first, "found data-race at interrupted.c:9") ||
+			!strings.Contains(string(rest), "stopped by a signal") || !strings.Contains(string(rest), "reduction(+:total)") {
+			t.Errorf("after %v: %s%s", signal, first, rest)
 		}
 	}
 }

@@ -206,6 +206,36 @@ static void same_word(void) { out[faulty ? 0 : _PEN][0] = _PEN; } // same_word
 static void split_word(void) { ((char *)out)[faulty ? _PEN : 4 * _PEN] = 1; } // split_word
 static void overlapping_puts(void) { CRTS_dma_put(out[faulty ? _PEN / 2 : _PEN], row, 8); } // overlapping_puts
 
+static void zeroed_late(void) {
+  if (!faulty) reply = 0;
+  CRTS_dma_iget(row, in[_PEN], sizeof row, &reply); // zeroed_late:
+  if (faulty) reply = 0; // zeroed_late
+  CRTS_dma_wait_value(&reply, 1);
+}
+
+/* The twin follows a list, by DMAs that look alike to the compiler. */
+static void endless_dma(void) {
+  if (_PEN > 2) return;
+  int gets = faulty ? 0 : 400;
+  do CRTS_dma_get(row, &out[_PEN][0], 8); while (row[0] == 0 && faulty); // endless_dma
+  for (row[0] = 0; row[0] < gets;) {
+    other[0] = row[0] + 1;
+    CRTS_dma_put(&out[_PEN][1], other, 8);
+    CRTS_dma_get(row, &out[_PEN][1], 8);
+  }
+}
+
+__attribute__((noinline)) static long fetch(void) {
+  reply = 0;
+  athread_get(PE_MODE, &out[_PEN][0], row, 8, (void *)&reply, 0, 0, 0);
+  while (reply != 1) continue;
+  return row[0];
+}
+
+static void endless_call(void) {
+  while (_PEN == 1 && fetch() != faulty) continue; // endless_call
+}
+
 static void host_call(void) {
   if (faulty) athread_join(); // host_call
 }
@@ -223,6 +253,7 @@ void run(const char *name) {
   CASE(past_the_heap) CASE(past_the_word) CASE(past_the_buffer) CASE(past_the_local)
   CASE(failed_malloc) CASE(runs_out) CASE(leak) CASE(stack_meets_heap)
   CASE(unflushed) CASE(unflushed_for_dma) CASE(cached_poll) CASE(same_word) CASE(split_word) CASE(overlapping_puts)
+  CASE(zeroed_late) CASE(endless_dma) CASE(endless_call)
   CASE(host_call) CASE(wild_pointer) CASE(shared_byte) CASE(own_mask)
   EXPECT(!"a known kernel");
 }
