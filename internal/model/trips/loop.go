@@ -26,6 +26,9 @@ import (
 // journalEntries bounds a journal, and so its memory to 1 MB.
 const journalEntries = 1 << 14
 
+// lookBack is how many of the latest entries an access may be joined to.
+const lookBack = 4
+
 // Kind is what a later trip does to the bytes of an earlier one.
 type Kind uint8
 
@@ -76,7 +79,15 @@ func (l *Loop) ReportIncoming() { l.shadow.incoming = true }
 // Touch records an access. Trips should come in order. One that comes late is
 // put in its place, unless some thousand accesses have come since; then it is left out.
 func (l *Loop) Touch(trip int64, site memory.Site, f memory.Footprint, write bool) {
-	n := len(l.journal)
+	n, passed := len(l.journal), false
+	for i := n - 1; i >= max(0, n-lookBack) && l.journal[i].trip == trip; i-- {
+		e := &l.journal[i]
+		if e.site == site && e.write == write && (e.Footprint == f || !passed && e.absorb(f)) {
+			return
+		}
+		// A read and a write of the same bytes keep their order, though either may repeat itself.
+		passed = passed || e.write != write && e.Addr < f.End() && f.Addr < e.End()
+	}
 	if n == journalEntries {
 		l.spill()
 		n = 0
@@ -90,6 +101,15 @@ func (l *Loop) Touch(trip int64, site memory.Site, f memory.Footprint, write boo
 	l.journal = l.journal[:n+1]
 	e := &l.journal[n] // filled in place, which is quicker than appending
 	e.Footprint, e.trip, e.site, e.write = f, trip, site, write
+}
+
+// absorb extends an entry by an access that begins within it or right behind it.
+func (e *entry) absorb(f memory.Footprint) bool {
+	if e.Count != 1 || f.Count != 1 || f.Addr < e.Addr || f.Addr > e.End() {
+		return false
+	}
+	e.Footprint = memory.Range(e.Addr, int64(max(e.End(), f.End())-e.Addr))
+	return true
 }
 
 // Forget says that a range is freed, so that its next user depends on nothing.

@@ -98,11 +98,12 @@ func (l *Loop) Sweep(first int64, n int, accesses []Access) {
 func (l *Loop) Whole(trip int64, n int, a *Access) {
 	for from := 0; from < n; {
 		run := 1
-		if a.Uneven == nil {
+		if rest := a.Skipped >> from; rest&1 != 0 {
+			run = bits.TrailingZeros64(^rest)
+		} else if a.Uneven == nil && rest == 0 {
 			run = n - from
-			if rest := a.Skipped >> from; rest != 0 {
-				run = max(1, min(run, bits.TrailingZeros64(rest)))
-			}
+		} else if a.Uneven == nil {
+			run = min(n-from, bits.TrailingZeros64(rest))
 		}
 		if f, made := a.At(from); made {
 			part := memory.Stream{Addr: f.Addr, Stride: a.Stride, Size: a.Size}

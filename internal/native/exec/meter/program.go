@@ -44,6 +44,7 @@ type Program struct {
 	places   []place // a memory.Site is an index in here
 	placeIDs map[place]memory.Site
 	origins  map[memory.Site]*origin
+	stored   map[storedVariable]bool
 	lanes    laneCheck
 }
 
@@ -65,6 +66,7 @@ func NewProgram(trace uint64) *Program {
 	p := &Program{
 		cursor: at[cursor](trace), sites: map[uint64]*site{},
 		places: []place{{}}, placeIDs: map[place]memory.Site{{}: 0}, origins: map[memory.Site]*origin{},
+		stored: map[storedVariable]bool{},
 	}
 	p.functions = map[string]*profile.Function{}
 	p.byFrame = map[record.Frame][]*site{}

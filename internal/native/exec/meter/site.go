@@ -64,6 +64,7 @@ type site struct {
 	callee    *callee // of a routine that has a row in the report
 	quad      bool    // the routine is for arrays in quad precision
 	arguments []memory.Site
+	followed  followed
 	effect    effect
 	simd      simdState
 	description

@@ -63,15 +63,17 @@ func (s *site) findEffect() effect {
 // tripState is a core's place in the shared loop that it is recording.
 type tripState struct {
 	// blind says that it is in a blind section, whose accesses the lock keeps apart.
-	blind     bool
-	trip      int64
-	series    []trips.Access
-	scattered []memory.Addr
+	blind bool
+	// touchedInside says that other records than the loop's own have added to its trips.
+	touchedInside bool
+	trip          int64
+	series        []trips.Access
+	scattered     []memory.Addr
 }
 
 // followTrips shows the checks the trips of shared loops, and returns the trace without its marks.
 func (t *trace) followTrips(words []uint64) []uint64 {
-	record, kept := t.runner.Check.Trips(), 0
+	record, kept, unmoved := t.runner.Check.Trips(), 0, 0
 	for at := 0; at < len(words); {
 		s := *t.program.slot(words[at])
 		if s.key != words[at] {
@@ -84,31 +86,35 @@ func (t *trace) followTrips(words []uint64) []uint64 {
 		case s.kind == librarySite:
 			length += s.libraryWords(body)
 		}
-		if record != nil && !t.blind && len(s.Accesses) > 0 {
-			t.recordTrips(record, s, body)
+		if record != nil && !t.blind && s.kind <= loopSite {
+			if s.followed.known != len(t.program.stored)+1 {
+				t.follow(s, body)
+			}
+			if len(s.followed.accesses) > 0 {
+				t.recordTrips(record, s, body)
+			}
 		}
-		if s.effect != noEffect {
+		if s.effect == beginsTrip {
+			t.trip++
+		} else if s.effect != noEffect {
 			record = t.takeEffect(s.effect, record)
 		}
-		if s.kind != markSite {
-			if kept != at {
-				copy(words[kept:], words[at:at+length])
-			}
-			kept += length
+		if s.kind == markSite {
+			kept, unmoved = kept+copy(words[kept:], words[unmoved:at]), at+length
 		}
 		at += length
 	}
-	return words[:kept]
+	if unmoved == 0 {
+		return words
+	}
+	return words[:kept+copy(words[kept:], words[unmoved:])]
 }
 
 func (t *trace) takeEffect(e effect, record *trips.Loop) *trips.Loop {
 	checks := t.runner.Check
 	switch e {
-	case beginsTrip:
-		t.trip++
-		return record
 	case sharesAmongThreads, sharesAmongTeams:
-		t.trip, t.blind = 0, false
+		t.trip, t.blind, t.touchedInside = 0, false, false
 		checks.BeginTrips(e == sharesAmongTeams)
 	case sharesAmongBoth:
 		checks.Share()
@@ -138,9 +144,44 @@ func sharedAddress(host uint64) (memory.Addr, bool) {
 	return memory.Addr(host - layout.MainBase), layout.Main().Holds(host) && !layout.CPEStacks().Holds(host)
 }
 
+// followed is the accesses of a site that go into the record of trips: the stores to shared memory, and the loads
+// of the variables that its function stores to there. Recording every load would double the simulator's time.
+type followed struct {
+	accesses []access
+	known    int    // how many such variables the program had when they were chosen, plus 1
+	own      []bool // which of all its accesses are to the thread's own memory
+}
+
+// storedVariable is one that a function has stored to in a shared loop.
+type storedVariable struct{ owner, name string }
+
+// follow chooses them anew. Where a construct's own store goes to the thread's stack once, it always does.
+func (t *trace) follow(s *site, words []uint64) {
+	p, f, all := t.program, &s.followed, t.costOf(s).accesses
+	variable := func(a *access) storedVariable { return storedVariable{s.Owner, p.places[a.id].variable} }
+	if f.known == 0 {
+		f.own = make([]bool, len(all))
+		for i := range all {
+			a := &all[i]
+			_, shared := sharedAddress(words[a.word] + a.offset)
+			f.own[i] = len(s.Directive) > 0 && !a.inRow && !shared
+			if a.write && !f.own[i] {
+				p.stored[variable(a)] = true
+			}
+		}
+	}
+	f.accesses, f.known = f.accesses[:0], len(p.stored)+1
+	for i := range all {
+		if !f.own[i] && p.stored[variable(&all[i])] {
+			f.accesses = append(f.accesses, all[i])
+		}
+	}
+}
+
 func (t *trace) recordTrips(record *trips.Loop, s *site, words []uint64) {
-	accesses := t.costOf(s).accesses
+	accesses := s.followed.accesses
 	if s.kind == blockSite {
+		t.touchedInside = true
 		for i := range accesses {
 			a := &accesses[i]
 			if addr, ok := sharedAddress(words[a.word] + a.offset); ok {
@@ -158,7 +199,7 @@ func (t *trace) recordTrips(record *trips.Loop, s *site, words []uint64) {
 		return
 	}
 	series := t.seriesOf(s, accesses, words, sharedAddress)
-	if !s.Encloses {
+	if !t.touchedInside {
 		record.Sweep(first, n, series)
 		return
 	}
@@ -172,21 +213,22 @@ func (t *trace) recordTrips(record *trips.Loop, s *site, words []uint64) {
 }
 
 func (t *trace) recordInnerLoop(record *trips.Loop, s *site, accesses []access, words []uint64) {
-	n, plain := int(words[tripsWord]), t.costOf(s).plain
-	for i := range accesses[:plain] {
+	n := int(words[tripsWord])
+	t.touchedInside = true
+	for i := range accesses {
 		a := &accesses[i]
-		host, stride := a.startIn(words, int64(words[firstWord]))
-		if addr, ok := sharedAddress(host); ok {
-			stream := memory.Stream{Addr: addr, Stride: stride, Size: a.size}
-			record.Touch(t.trip, a.id, stream.Footprint(n), a.write)
-		}
-	}
-	for i := plain; i < len(accesses); i++ {
-		// A gather costs the simulator so little that recording each element would double its time.
-		if a := accesses[i : i+1]; !a[0].inRow || a[0].write {
-			if series := t.seriesOf(s, a, words, sharedAddress); len(series) > 0 {
+		if !a.isPlain() {
+			if series := t.seriesOf(s, accesses[i:i+1], words, sharedAddress); len(series) > 0 {
 				record.Whole(t.trip, n, &series[0])
 			}
+			continue
+		}
+		host, stride := a.startIn(words, int64(words[firstWord]))
+		stream := memory.Stream{Stride: stride, Size: a.size}
+		var shared bool
+		stream.Addr, shared = sharedAddress(host)
+		if f := stream.Footprint(n); shared && f.Addr >= 0 && f.End() <= memory.Limit {
+			record.Touch(t.trip, a.id, f, a.write)
 		}
 	}
 }
