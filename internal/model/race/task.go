@@ -126,12 +126,15 @@ func concurrent(earlier, later taskStep, addr memory.Addr) bool {
 	var fromX, fromY *Task
 	for x.task != y.task {
 		switch {
-		case x.task.frames.holds(addr) || y.task.frames.holds(addr):
-			return false
 		case x.task.depth < y.task.depth:
+			if y.task.frames.holds(addr) {
+				return false
+			}
 			fromY, y = y.task, taskStep{y.task.parent, y.task.born - 1}
 		case x.task.parent == nil:
 			return x.task.round == y.task.round
+		case x.task.frames.holds(addr):
+			return false
 		default:
 			fromX = x.task
 			if x.step == never {

@@ -130,6 +130,7 @@ CASE tasks_on_one_cpe(int right) {
 
 CASE tasks_share_a_local(int right) {
 #pragma omp target
+#pragma omp task
   {
     int local = 0;
 #pragma omp task shared(local)
