@@ -104,6 +104,11 @@ bool is_blind(const std::vector<gimple *> &section) {
   return true;
 }
 
+bool same_lock(gimple *start, gimple *end) {
+  return gimple_call_num_args(start) == gimple_call_num_args(end) &&
+         (!gimple_call_num_args(start) || operand_equal_p(gimple_call_arg(start, 0), gimple_call_arg(end, 0)));
+}
+
 void mark_blind_sections(Plan &plan, const std::vector<gimple *> &statements) {
   auto opens = [](gimple *stmt) {
     return calls_one_of(stmt, "GOMP_critical_start GOMP_critical_name_start omp_set_lock omp_set_lock_");
@@ -113,7 +118,7 @@ void mark_blind_sections(Plan &plan, const std::vector<gimple *> &statements) {
   };
   for (auto start = statements.begin(); start != statements.end(); ++start) {
     auto end = opens(*start) ? std::find_if(start, statements.end(), closes) : statements.end();
-    if (end != statements.end() && end - start > 1 && is_blind({start + 1, end}))
+    if (end != statements.end() && same_lock(*start, *end) && is_blind({start + 1, end}))
       mark_call(plan, *start, "blind");
   }
 }
