@@ -42,32 +42,18 @@ func (c *Core) StartDMA(d DMA) {
 	if c.Audit != nil {
 		t.Waited = func() { c.Audit.Await(due) }
 	}
-	own := c.Check.Claim(t, d.Local, !d.Put, d.Reply)
-	receivers := c.group.members(d.Others &^ (1 << c.ID))
-	claims := make([]*check.Claim, len(receivers))
-	for i, cpe := range receivers {
-		claims[i] = cpe.Check.Claim(t, d.Local, !d.Put, d.Reply)
+	f := c.newFlight(&d)
+	f.words, f.own = words, c.Check.Claim(t, d.Local, !d.Put, d.Reply)
+	f.receivers = c.group.members(d.Others &^ (1 << c.ID))
+	for _, cpe := range f.receivers {
+		f.claims = append(f.claims, cpe.Check.Claim(t, d.Local, !d.Put, d.Reply))
 	}
-	if len(receivers) > 0 {
+	if len(f.receivers) > 0 {
 		t.Release()
 	}
 	c.replyLoads = replyLoads{}
 	c.flying++
-	issued, direction := c.now, &c.gets
-	if d.Put {
-		direction = &c.puts
-	}
-	finish := direction.add(func(now engine.Time) {
-		d.move(c, receivers)
-		passSyncWords(t, words, d.Put, now)
-		for i, cpe := range receivers {
-			cpe.land(claims[i], now)
-		}
-		c.Announce(dmaDone(d.Put, d.Main.Size, issued, now))
-		c.flying--
-		c.land(own, now)
-	})
-	c.group.engines[dma.Cluster(c.ID)].Submit(c.now, d.Main.Place(), d.Put, finish)
+	c.group.engines[dma.Cluster(c.ID)].Submit(c.now, d.Main.Place(), d.Put, f.ended)
 }
 
 // issue checks a DMA and charges its instructions. It returns when an audit expects it to be done.
@@ -95,27 +81,6 @@ func dmaDone(put bool, bytes int64, issued, now engine.Time) Event {
 		done.Kind = Put
 	}
 	return done
-}
-
-// queue is a CPE's DMAs in one direction that are under way, the oldest first.
-type queue []*queued
-
-type queued struct {
-	finish func(engine.Time)
-	over   bool
-}
-
-// add keeps a DMA from finishing before the earlier ones, since programs count on that when they share a reply word.
-func (q *queue) add(finish func(engine.Time)) func(engine.Time) {
-	own := &queued{finish: finish}
-	*q = append(*q, own)
-	return func(now engine.Time) {
-		own.over = true
-		for len(*q) > 0 && (*q)[0].over {
-			(*q)[0].finish(now)
-			(*q)[0], *q = nil, (*q)[1:]
-		}
-	}
 }
 
 func (d *DMA) move(c *Core, others []*Core) {
@@ -155,7 +120,7 @@ func (d *DMA) deal(cpes []*Core) {
 
 // members lists the CPEs of a set that are in use.
 func (g *Group) members(set uint64) []*Core {
-	var cpes []*Core
+	cpes := make([]*Core, 0, bits.OnesCount64(set))
 	for ; set != 0; set &= set - 1 {
 		if id := bits.TrailingZeros64(set); id < len(g.CPEs) {
 			cpes = append(cpes, g.CPEs[id])

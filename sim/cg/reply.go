@@ -15,10 +15,11 @@ const NoReply memory.Addr = 0
 
 // transfers is the state of the transfers that reach into its LDM.
 type transfers struct {
-	landed     Signal // notified whenever one of the reply words changes
-	flying     int    // the CPE's own transfers that are under way
-	gets, puts queue
-	awaited    replyCount
+	landed       Signal // notified whenever one of the reply words changes
+	flying       int    // the CPE's own transfers that are under way
+	gets, puts   queue
+	spareFlights *flight
+	awaited      replyCount
 
 	publishing Signal
 	published  race.Stamp

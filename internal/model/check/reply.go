@@ -65,7 +65,7 @@ func (c *Core) retire(done func(*Claim) bool) {
 
 func (c *Core) complete(cl *Claim) {
 	if cl.issuer != c {
-		c.order.Acquire(cl.issued)
+		c.order.Receive(&cl.issued)
 	} else if cl.isDMA() {
 		cl.eachFootprint(c.group.races.Complete)
 		if cl.Waited != nil {

@@ -18,7 +18,7 @@ type Transfer struct {
 	kind   string
 	issuer *Core
 	site   memory.Site
-	issued race.Stamp
+	issued race.Broadcast
 	// seen is when some CPE waited for it. Whoever follows that moment knows that the source has been read.
 	seen race.Moment
 	put  bool // it is a DMA to main memory
@@ -80,7 +80,7 @@ func (c *Core) StartRMA(site memory.Site) *Transfer {
 }
 
 // Release orders the other CPEs that wait for the transfer after all that its issuer has done.
-func (t *Transfer) Release() { t.issued = t.issuer.order.Release() }
+func (t *Transfer) Release() { t.issued = race.Broadcast{Stamp: t.issuer.order.Release()} }
 
 // Carry orders whoever waits for the transfer after a release through a sync word that it has read.
 func (t *Transfer) Carry(released race.Stamp) { t.carried = append(t.carried, released) }
@@ -91,7 +91,7 @@ func (t *Transfer) CarryFrom(peer *Core) { t.Carry(peer.words.raised) }
 // Post notes a write of the MPE to a CPE's LDM.
 func (c *Core) Post(to *Core, addr memory.Addr, size int64, reply memory.Addr) *Claim {
 	cl := &Claim{
-		Transfer: &Transfer{kind: "write of the MPE", issuer: c, issued: c.order.Release()},
+		Transfer: &Transfer{kind: "write of the MPE", issuer: c, issued: race.Broadcast{Stamp: c.order.Release()}},
 		Reply:    reply,
 		array:    to.subject.LDM.Find(addr),
 		from:     addr, to: addr + memory.Addr(size), write: true,

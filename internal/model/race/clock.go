@@ -141,12 +141,16 @@ func (c *Clock) Acquire(s Stamp) {
 
 // Follow is Acquire for an order between tasks, which their [Task] knows too.
 func (c *Clock) Follow(s Stamp) {
-	core := int(s.core)
-	if s.tick == 0 || (!s.mixed || s.view.is(c.view)) && (core == c.core || c.view.of(core) >= s.tick) {
-		return
+	if c.lacks(s) {
+		c.view = c.with(s)
+		c.epoch++
 	}
-	c.view = c.with(s)
-	c.epoch++
+}
+
+// lacks reports whether the stamp may know something that the core does not.
+func (c *Clock) lacks(s Stamp) bool {
+	core := int(s.core)
+	return s.tick != 0 && (s.mixed && !s.view.is(c.view) || core != c.core && c.view.of(core) < s.tick)
 }
 
 func (c *Clock) with(s Stamp) view {

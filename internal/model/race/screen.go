@@ -1,7 +1,6 @@
 package race
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/swrun/swrun/internal/model/memory"
@@ -17,10 +16,10 @@ const (
 // another touches. A party is one route of one core; all atomics are one party.
 type screen struct {
 	written [memory.Limit / rowBytes / leafRows]*[leafRows]uint64 // a bit for each word
-	order   []*batch
-	writes  []span // of all parties so far
-	shared  []span // whole pages
-	own     []span // reads that hit a write, which may be the party's own
+	parties [][]*batch                                            // by number
+	writes  []span                                                // of all parties so far
+	shared  []span                                                // whole pages
+	own     []span                                                // reads that hit a write, which may be the party's own
 }
 
 // span is contiguous bytes.
@@ -28,28 +27,29 @@ type span struct{ from, to memory.Addr }
 
 func (p *batch) party() int {
 	if p.route.atomic() {
-		return -1
+		return 0
 	}
-	return p.clock.core*int(Atomic) + int(p.route)
+	return 1 + p.clock.core*int(Atomic) + int(p.route)
+}
+
+func (s *screen) sortByParty(batches []batch) [][]*batch {
+	for i := range s.parties {
+		s.parties[i] = s.parties[i][:0]
+	}
+	for i := range batches {
+		party := batches[i].party()
+		for party >= len(s.parties) {
+			s.parties = append(s.parties, nil)
+		}
+		s.parties[party] = append(s.parties[party], &batches[i])
+	}
+	return s.parties
 }
 
 // findShared lists the shared pages and leaves every write marked. It gives up, and
 // reports false, if much is shared.
 func (s *screen) findShared(batches []batch) bool {
-	s.order = s.order[:0]
-	for i := range batches {
-		s.order = append(s.order, &batches[i])
-	}
-	slices.SortFunc(s.order, func(a, b *batch) int { return cmp.Compare(a.party(), b.party()) })
-	var parties [][]*batch
-	for rest := s.order; len(rest) > 0; {
-		n := 1
-		for n < len(rest) && rest[n].party() == rest[0].party() {
-			n++
-		}
-		parties, rest = append(parties, rest[:n]), rest[n:]
-	}
-
+	parties := s.sortByParty(batches)
 	ends := make([]int, len(parties)+1) // of each party's part of s.writes
 	for i, party := range parties {
 		s.writes = s.collect(s.writes, party, true)
