@@ -20,8 +20,8 @@ const (
 	mostBatches = 64
 	// queuedAhead is how much longer the MPE computes between Syncs, each of which empties the queue.
 	queuedAhead = 300 * mostAhead
-	// mostRefusals is how often QueueAccesses is refused after queues that never filled a batch.
-	mostRefusals = 64
+	// Whether a queue pays is judged after a trial, and again after many batches, or after some stretches without one.
+	trialBatches, manyBatches, mostRefusals = 4, 2048, 256
 )
 
 // cacheThread is the MPE's end of the queue.
@@ -30,12 +30,21 @@ type cacheThread struct {
 	lineShift uint
 	filling   *batch
 	spare     []*batch
-	out       int // batches that the second thread has
-	sent      bool
+	out       int         // batches that the second thread has
 	todo      chan *batch // nil until that thread has started
 	done      chan *batch
 
-	refusals, patience int
+	tally tally
+	// The batches that a queue may still send, the stretches to do without one, and how many those were last time.
+	allowed, refusals, patience int
+}
+
+// tally is what a queue has held.
+type tally struct{ orders, weight, debts int64 }
+
+// paid reports whether the queue was long, and more than single accesses that hit, which are made as soon as queued.
+func (t tally) paid() bool {
+	return t.weight > batchWeight && (t.weight > 2*t.orders || 8*t.debts > t.orders)
 }
 
 // batch is some orders, with their lists end to end, and the stalls that they have come to.
@@ -80,7 +89,8 @@ type debt struct {
 // AllowCacheThread lets QueueAccesses use a second host thread.
 func (m *Machine) AllowCacheThread() {
 	m.cacheThread = &cacheThread{
-		twin: &twin{}, filling: &batch{}, lineShift: memory.Log2(m.Config.Chip.Host.LineBytes),
+		twin: &twin{}, filling: &batch{}, allowed: trialBatches,
+		lineShift: memory.Log2(m.Config.Chip.Host.LineBytes),
 	}
 }
 
@@ -88,7 +98,7 @@ func (m *Machine) AllowCacheThread() {
 // may leave the MPE's stalls unknown until the next SettleCaches or Sync.
 func (m *Machine) QueueAccesses() {
 	c, q := m.MPE, m.cacheThread
-	if c.queue != nil {
+	if c.queue != nil && q.allowed > 0 {
 		return
 	}
 	m.SettleCaches()
@@ -98,9 +108,12 @@ func (m *Machine) QueueAccesses() {
 		q.refusals--
 	case m.Quiet() && !slices.ContainsFunc(m.Groups, (*Group).hasOtherEvents):
 		q.twin.imitate(c)
-		c.queue, c.leeway, q.sent = q, queuedAhead, false
+		c.queue, c.leeway, q.tally = q, queuedAhead, tally{}
 	}
 }
+
+// Queues reports whether the MPE's accesses are being queued.
+func (m *Machine) Queues() bool { return m.MPE.queue != nil }
 
 func (g *Group) hasOtherEvents() bool {
 	if g == g.machine.MPE.group {
@@ -121,15 +134,16 @@ func (q *cacheThread) end(c *Core) {
 		q.spare = append(q.spare, q.receive())
 	}
 	q.twin.carryOut(q.filling) // sooner done than sent
-	q.filling.book()
+	q.book(q.filling)
 	twin := &q.twin.Core
 	c.Usage.Add(twin.Usage, Usage{})
 	c.ahead += twin.Usage.Memory
 	c.caches.overlap = twin.caches.overlap
 	c.queue, c.leeway = nil, 0
-	q.patience = min(2*q.patience+1, mostRefusals)
-	if q.sent {
-		q.patience = 0
+	if q.tally.paid() {
+		q.allowed, q.patience = manyBatches, 0
+	} else {
+		q.allowed, q.patience = trialBatches, min(2*q.patience+1, mostRefusals)
 	}
 	q.refusals = q.patience
 }
@@ -219,7 +233,8 @@ func (q *cacheThread) send() {
 		go q.twin.serve(q.todo, q.done)
 	}
 	q.todo <- q.filling
-	q.out, q.sent = q.out+1, true
+	q.out++
+	q.allowed--
 	switch last := len(q.spare) - 1; {
 	case len(q.done) > 0 || q.out == mostBatches:
 		q.filling = q.receive()
@@ -233,15 +248,18 @@ func (q *cacheThread) send() {
 func (q *cacheThread) receive() *batch {
 	b := <-q.done
 	q.out--
-	b.book()
+	q.book(b)
 	return b
 }
 
 // book gives the counters their stalls, and empties the batch. Those are sums, so it does not matter when.
-func (b *batch) book() {
-	for _, s := range b.debts {
-		s.counters.Memory += s.time
-		s.counters.Misses += s.misses
+func (q *cacheThread) book(b *batch) {
+	q.tally.orders += int64(len(b.orders))
+	q.tally.weight += b.weight
+	q.tally.debts += int64(len(b.debts))
+	for _, d := range b.debts {
+		d.counters.Memory += d.time
+		d.counters.Misses += d.misses
 	}
 	*b = batch{
 		orders: b.orders[:0], streams: b.streams[:0], counters: b.counters[:0], loads: b.loads[:0],

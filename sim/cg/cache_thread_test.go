@@ -31,13 +31,15 @@ func serialMedley(t *testing.T, seed uint64, queued bool) (r serialResult, queue
 		if queued {
 			m.AllowCacheThread()
 		}
-		for range 6000 {
-			m.QueueAccesses()
+		for step := range 6000 {
+			if step%500 == 0 {
+				m.QueueAccesses()
+			}
 			c.Counters = &r.counters[random.IntN(len(r.counters))]
-			switch choice := random.IntN(1000); {
+			switch choice := random.IntN(4000); {
 			case choice == 0:
 				r.times = append(r.times, c.Now())
-			case choice < 400:
+			case choice < 1600:
 				c.Access(0, anywhere(), 1<<random.IntN(10), random.IntN(2) == 0)
 				c.Work(engine.Time(random.IntN(5000)), 1)
 			default:

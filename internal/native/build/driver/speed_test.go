@@ -59,6 +59,13 @@ int main() {
 }
 `
 
+// derivedTypes is a module for which gfortran writes huge routines to copy and free its types.
+func derivedTypes() string {
+	return "module grids\ntype field\n" + repeated("real(8), allocatable :: a%d(:)\n", 10) +
+		"end type\ntype patch\n" + repeated("type(field) :: f%d\n", 20) +
+		"end type\ntype domain\ntype(patch) :: own, halo\nend type\nend module\nend\n"
+}
+
 func repeated(routine string, times int) string {
 	var text strings.Builder
 	for i := range times {
@@ -78,11 +85,12 @@ func BenchmarkCompile(b *testing.B) {
 		{"small.f90", repeated(fortranRoutine, 1) + "end\n", "-lgfortran"},
 		{"large.f90", repeated(fortranRoutine, 20) + "end\n", "-lgfortran"},
 		{"two-sided.F90", "#ifdef __sw_slave__\n#endif\n" + repeated(fortranRoutine, 20) + "end\n", "-lgfortran"},
+		{"types.f90", derivedTypes(), "-lgfortran"},
 		{"library.cpp", cppProgram, "-lstdc++"},
 	} {
 		b.Run(program.file, func(b *testing.B) {
 			dir := nativetest.Dir(b, map[string]string{program.file: program.text})
-			args := []string{"-O2", "-fopenmp", "-foffload=disable", program.file, program.library, "-lm"}
+			args := []string{"-O2", "-g", "-fopenmp", "-foffload=disable", program.file, program.library, "-lm"}
 			cpuTime := func(tool string, args ...string) time.Duration {
 				cmd := nativetest.Command(b, dir, tool, args...)
 				if result := nativetest.Finish(b, cmd); result.Status != 0 {

@@ -34,10 +34,18 @@ func (t *trace) charge(to *callee, c call) {
 		to.charge(c)
 		return
 	}
-	start := t.core.Now()
+	start := t.now()
 	to.charge(c)
 	to.used.calls++
-	to.used.time += t.core.Now() - start
+	to.used.time += t.now() - start
+}
+
+// now is the MPE's time, without a Sync if no other core is at work.
+func (t *trace) now() engine.Time {
+	if m := t.core.Machine(); m.Quiet() && !m.Queues() {
+		return m.Spent()
+	}
+	return t.core.Now()
 }
 
 // mostNamedFunctions is how many functions of one library a record names.

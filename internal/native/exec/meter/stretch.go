@@ -164,14 +164,12 @@ func (t *trace) meterAfresh(words []uint64, calls *profile.Calls) (rest []uint64
 // prepareCaches has the accesses of a stretch that may be long go to a second host thread.
 func (t *trace) prepareCaches(words []uint64) {
 	const leastWords = 2 << 10
-	m := t.runner.Machine()
-	if len(words) >= leastWords && t.standIn == nil {
-		if s := t.program.sites[words[0]]; s != nil && s.repeatable {
-			m.QueueAccesses()
-			return
-		}
+	m, s := t.runner.Machine(), *t.program.slot(words[0])
+	if s.key == words[0] && s.repeatable && (len(words) >= leastWords || m.Queues()) {
+		m.QueueAccesses()
+	} else {
+		m.SettleCaches()
 	}
-	m.SettleCaches()
 }
 
 // record is meterAfresh, and keeps the outcome if the guess of the stretch's end was right.
