@@ -22,6 +22,8 @@ const (
 	// mostSteps is how many steps a thread may log before the others must catch up.
 	mostSteps = 4 << 10
 	wordBytes = 8
+	// A tile has at most mostArrays, and copies within nearCopies times their length are taken for rows of one.
+	mostArrays, nearCopies = 8, 64
 )
 
 // StandIn prices one kernel after another.
@@ -52,6 +54,7 @@ type thread struct {
 	steps   []step
 	streams []memory.Stream
 	next    int         // the first step that has not been priced
+	copying bool        // it has done nothing since a copy
 	waited  engine.Time // its CPE's, when it last ran
 }
 
@@ -132,7 +135,7 @@ func isOwn(addr memory.Addr) bool {
 // Record logs a loop or a single access of the running thread.
 func (s *StandIn) Record(cycles float64, trips int, streams []memory.Stream, manner cg.Manner) {
 	t, startup := s.current, s.Startup
-	s.Startup = 0
+	s.Startup, t.copying = 0, false
 	from := len(t.streams)
 	for _, stream := range streams {
 		if !isOwn(stream.Addr) {
@@ -170,10 +173,14 @@ func (s *StandIn) Copy(site memory.Site, to, from memory.Addr, bytes int64) bool
 func (t *thread) addCopy(far memory.Stream, words int) {
 	at := int32(len(t.streams))
 	t.streams = append(t.streams, far)
-	if n := len(t.steps); n > 0 && t.steps[n-1].copies {
-		last := &t.steps[n-1]
-		repeats := slices.ContainsFunc(t.streams[last.from:at], func(s memory.Stream) bool { return s.Site == far.Site })
-		if !repeats && 8*max(words-last.trips, last.trips-words) <= words {
+	follows := t.copying && len(t.steps) > 0
+	t.copying = true
+	if follows {
+		last := &t.steps[len(t.steps)-1]
+		sameArray := slices.ContainsFunc(t.streams[last.from:at], func(s memory.Stream) bool {
+			return s.Write == far.Write && abs(int64(s.Addr-far.Addr)) < nearCopies*wordBytes*int64(words)
+		})
+		if !sameArray && at-last.from < mostArrays && 8*max(words-last.trips, last.trips-words) <= words {
 			last.to, last.trips = at+1, max(last.trips, words)
 			return
 		}

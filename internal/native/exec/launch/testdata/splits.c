@@ -106,7 +106,7 @@ ROUTINE team_of_cpes(int n) {
 
 int main(int argc, char **argv) {
   int n = N * argc;
-  for (int i = 0; i < N; i++) b[i] = i, order[i] = i ^ 5;
+  for (int i = 0; i < N; i++) b[i] = i, order[i] = i ^ (5 + i / 64 % 3);
   strided(n), blocked(n), stencil(n), rows(n), masked(n), gathered(n), phases(n), tiled(n);
   short_rows(n), unrolled(n), default_team(n), league_of_8(n), team_of_64(n), team_of_cpes(n);
 }
