@@ -54,7 +54,7 @@ type thread struct {
 	steps   []step
 	streams []memory.Stream
 	next    int         // the first step that has not been priced
-	copying bool        // it has done nothing since a copy
+	copying bool        // it has made no loop since a copy
 	waited  engine.Time // its CPE's, when it last ran
 }
 
@@ -135,7 +135,7 @@ func isOwn(addr memory.Addr) bool {
 // Record logs a loop or a single access of the running thread.
 func (s *StandIn) Record(cycles float64, trips int, streams []memory.Stream, manner cg.Manner) {
 	t, startup := s.current, s.Startup
-	s.Startup, t.copying = 0, false
+	s.Startup, t.copying = 0, t.copying && trips == 0
 	from := len(t.streams)
 	for _, stream := range streams {
 		if !isOwn(stream.Addr) {
@@ -173,7 +173,7 @@ func (s *StandIn) Copy(site memory.Site, to, from memory.Addr, bytes int64) bool
 func (t *thread) addCopy(far memory.Stream, words int) {
 	at := int32(len(t.streams))
 	t.streams = append(t.streams, far)
-	follows := t.copying && len(t.steps) > 0
+	follows := t.copying && len(t.steps) > 0 && t.steps[len(t.steps)-1].copies
 	t.copying = true
 	if follows {
 		last := &t.steps[len(t.steps)-1]

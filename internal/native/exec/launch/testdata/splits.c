@@ -7,7 +7,7 @@ void omnicopy(void *, const void *, long);
 
 enum { ROWS = 256, COLUMNS = 512, N = ROWS * COLUMNS, TILE = 512 };
 static double a[N + 72], b[N + 200];
-static int order[N];
+static int order[N], uneven[N];
 
 #define ROUTINE __attribute__((noinline)) static void
 #define SPLIT(...) _Pragma("omp target") { int me; get_coreid(&me); __VA_ARGS__ }
@@ -40,8 +40,8 @@ ROUTINE masked(int n) {
 }
 
 ROUTINE gathered(int n) {
-  PLAIN(for (int i = 0; i < n; i++) a[i] += b[order[i]];)
-  SPLIT(for (int i = me; i < n; i += 64) a[i] += b[order[i]];)
+  PLAIN(for (int i = 0; i < n; i++) a[i] += b[uneven[i]];)
+  SPLIT(for (int i = me; i < n; i += 64) a[i] += b[uneven[i]];)
 }
 
 ROUTINE phases(int n) {
@@ -106,7 +106,7 @@ ROUTINE team_of_cpes(int n) {
 
 int main(int argc, char **argv) {
   int n = N * argc;
-  for (int i = 0; i < N; i++) b[i] = i, order[i] = i ^ (5 + i / 64 % 3);
+  for (int i = 0; i < N; i++) b[i] = i, order[i] = i ^ 5, uneven[i] = i ^ (5 + i / 64 % 3);
   strided(n), blocked(n), stencil(n), rows(n), masked(n), gathered(n), phases(n), tiled(n);
   short_rows(n), unrolled(n), default_team(n), league_of_8(n), team_of_64(n), team_of_cpes(n);
 }
