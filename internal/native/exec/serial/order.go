@@ -29,7 +29,7 @@ func (s *StandIn) price() {
 	s.elapsed += s.priceLogs()
 	s.charged, s.logged, s.buffered, s.copiedWords = s.Recorder.Usage.Compute, 0, 0, 0
 	for _, t := range s.threads {
-		t.steps, t.streams = t.steps[:0], t.streams[:0]
+		t.steps, t.streams, t.tile = t.steps[:0], t.streams[:0], 0
 	}
 }
 

@@ -54,7 +54,7 @@ type thread struct {
 	steps   []step
 	streams []memory.Stream
 	next    int         // the first step that has not been priced
-	copying bool        // it has made no loop since a copy
+	tile    int         // one more than the step of its latest copies, or 0 if a loop has come since
 	waited  engine.Time // its CPE's, when it last ran
 }
 
@@ -135,7 +135,10 @@ func isOwn(addr memory.Addr) bool {
 // Record logs a loop or a single access of the running thread.
 func (s *StandIn) Record(cycles float64, trips int, streams []memory.Stream, manner cg.Manner) {
 	t, startup := s.current, s.Startup
-	s.Startup, t.copying = 0, t.copying && trips == 0
+	s.Startup = 0
+	if trips > 0 {
+		t.tile = 0
+	}
 	from := len(t.streams)
 	for _, stream := range streams {
 		if !isOwn(stream.Addr) {
@@ -171,19 +174,20 @@ func (s *StandIn) Copy(site memory.Site, to, from memory.Addr, bytes int64) bool
 
 // addCopy makes one loop of the copies of a tile's arrays, whose misses would overlap in the serial loop.
 func (t *thread) addCopy(far memory.Stream, words int) {
-	at := int32(len(t.streams))
-	t.streams = append(t.streams, far)
-	follows := t.copying && len(t.steps) > 0 && t.steps[len(t.steps)-1].copies
-	t.copying = true
-	if follows {
-		last := &t.steps[len(t.steps)-1]
-		sameArray := slices.ContainsFunc(t.streams[last.from:at], func(s memory.Stream) bool {
+	from := int32(len(t.streams))
+	if t.tile > 0 {
+		last := &t.steps[t.tile-1]
+		arrays := t.streams[last.from:last.to]
+		sameArray := slices.ContainsFunc(arrays, func(s memory.Stream) bool {
 			return s.Write == far.Write && abs(int64(s.Addr-far.Addr)) < nearCopies*wordBytes*int64(words)
 		})
-		if !sameArray && at-last.from < mostArrays && 8*max(words-last.trips, last.trips-words) <= words {
-			last.to, last.trips = at+1, max(last.trips, words)
+		if !sameArray && len(arrays) < mostArrays && 8*abs(int64(words-last.trips)) <= int64(words) {
+			t.streams = append(append(t.streams, arrays...), far)
+			last.from, last.to, last.trips = from, int32(len(t.streams)), max(last.trips, words)
 			return
 		}
 	}
-	t.steps = append(t.steps, step{trips: words, from: at, to: at + 1, copies: true})
+	t.streams = append(t.streams, far)
+	t.steps = append(t.steps, step{trips: words, from: from, to: from + 1, copies: true})
+	t.tile = len(t.steps)
 }
