@@ -10,7 +10,7 @@ import (
 //go:embed LICENSE go.mod go.sum api.go sim record/*.go
 //go:embed internal/model internal/support internal/gofront internal/run internal/resilience
 //go:embed internal/analysis/advice/*.go internal/analysis/profile/*.go internal/analysis/timeline/*.go
-//go:embed internal/analysis/sensitivity/*.go
+//go:embed internal/analysis/sensitivity/*.go internal/analysis/verdict/*.go internal/fidelity/accuracy
 var library embed.FS
 
 // Library returns what package workload needs of this module besides [API], so
