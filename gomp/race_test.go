@@ -76,7 +76,9 @@ func TestEachRaceIsFoundAndItsTwinIsClean(t *testing.T) {
 				a := mem.New[float64](m, "a", 1024)
 				rt.Target(func(t *gomp.Thread) { r.region(t, a, right) }, gomp.Tasking(gomp.WorkStealing()))
 			})
-			marked := func(at finding.Position) bool { return strings.HasSuffix(simtest.Line(source, at), "// "+r.name) }
+			marked := func(at finding.Position) bool {
+				return strings.HasSuffix(simtest.Line(source, at), "// "+r.name)
+			}
 			switch {
 			case right && len(found) == 0:
 			case right || len(found) != 1 || found[0].Kind != r.kind || found[0].Severity != r.severity:
@@ -105,6 +107,7 @@ func TestAWaitMayBeEnteredAnyNumberOfTimes(t *testing.T) {
 			}
 			for range 600_000 {
 				for word.Get(c, 0) == 0 {
+					continue
 				}
 			}
 		})

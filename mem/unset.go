@@ -18,7 +18,7 @@ func Fresh[T Elem](c Runner, block *memory.Allocation) *Array[T] {
 	first := unsafe.Pointer(&a.data[0])
 	switch isFloat := one/2 != 0; {
 	case !isFloat:
-		a.data[0] = one - one - one
+		a.data[0] = -one
 	case SizeOf[T]() == 8:
 		*(*uint64)(first) = gofront.Unset64
 	default:

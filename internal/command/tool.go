@@ -27,7 +27,7 @@ func NewTool(cmd *cobra.Command, chipUsage string) Tool {
 // NewRunningTool adds the flags of a command that simulates compiled programs, but for the named ones.
 func NewRunningTool(cmd *cobra.Command, compiled FrontEnd, without ...string) Tool {
 	f := App{Compiled: compiled}.addFlags(cmd)
-	f.unsuited = append(without, "baseline", "size", "opt", "protect", "replay")
+	f.unsuited = append([]string{"baseline", "size", "opt", "protect", "replay"}, without...)
 	for _, name := range f.unsuited {
 		cmd.Flags().Lookup(name).Hidden = true
 	}

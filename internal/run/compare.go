@@ -34,7 +34,7 @@ func compare(offloaded, baseline Result, o Options) error {
 	case was != is && !p.isCut():
 		warn("The baseline %s, and this run %s.", was, is)
 	}
-	if offloaded.Output != nil && baseline.Output != nil && !(p.isCut() && p.launchesDiffer()) {
+	if offloaded.Output != nil && baseline.Output != nil && (!p.isCut() || !p.launchesDiffer()) {
 		warnings := len(r.Warnings)
 		offloaded.Output.Compare(baseline.Output, r)
 		r.Verified, p.outputDiffers = records.Verdict(r.Checks), len(r.Warnings) > warnings

@@ -67,7 +67,8 @@ func (p pair) sameWork() (*record.Record, error) {
 	}
 	kernels, kernelsScaled := p.scaleParts(b.Kernels, r.Kernels)
 	serial, serialScaled := p.scaleParts(b.Serial, r.Serial)
-	if !kernelsScaled && !(p.isCut() && (serialScaled || p.launchesDiffer())) {
+	cutApart := p.isCut() && (serialScaled || p.launchesDiffer())
+	if !kernelsScaled && !cutApart {
 		return b, nil
 	}
 	scaled := &record.Record{Kernels: kernels, Serial: serial}

@@ -26,7 +26,8 @@ func (s *survey) reenteringLines(parsed []*ast.File) map[siteKey]bool {
 					at := s.files.PositionFor(call.Lparen, false)
 					lines[siteKey{file: at.Filename, line: at.Line}] = true
 				}
-				_, literal := inner.(*ast.FuncLit) // which is on the stack above this loop's call only if it is called here
+				// A literal is on the stack above this loop's call only if it is called here.
+				_, literal := inner.(*ast.FuncLit)
 				return !literal
 			})
 		}
@@ -47,7 +48,8 @@ func (s *survey) idleLoop(n ast.Node) (body *ast.BlockStmt, variables []types.Ob
 		body = loop.Body
 	case *ast.RangeStmt:
 		trips := s.info.Types[loop.X].Value
-		if trips != nil && trips.Kind() == constant.Int && constant.Compare(trips, token.LEQ, constant.MakeInt64(fewTrips)) {
+		if trips != nil && trips.Kind() == constant.Int &&
+			constant.Compare(trips, token.LEQ, constant.MakeInt64(fewTrips)) {
 			return nil, nil
 		}
 		for _, e := range []ast.Expr{loop.Key, loop.Value} {

@@ -54,7 +54,8 @@ func (c *Core) Claim(t *Transfer, span dma.Span, write bool, reply memory.Addr) 
 
 // retireOldest counts half of the claims as waited for, landed or not: a CPE can issue far faster than they land.
 func (c *Core) retireOldest() {
-	c.Limit(fmt.Sprintf("A CPE had %d transfers that it had not waited for. The oldest were then taken to be complete, "+
+	c.Limit(fmt.Sprintf("A CPE had %d transfers that it had not waited for. "+
+		"The oldest were then taken to be complete, "+
 		"so a use of their buffers may have been missed.", mostClaims))
 	for _, old := range c.claims[:mostClaims/2] {
 		c.complete(old)

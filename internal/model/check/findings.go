@@ -102,7 +102,8 @@ func (m *Monitor) finding(r *report) finding.Finding {
 		Kind: r.Kind, Severity: finding.Error, Message: r.Message, Fix: r.Fix,
 		Position: m.Locate(r.Site), CPE: first.ID, Group: first.Group, Stack: r.stack, Continued: r.Continues,
 	}
-	if r.Warning || r.Kind == finding.LDMLeak || r.Kind == finding.LatentRace || slices.Contains(m.setup.Allow, r.Kind) {
+	if r.Warning || r.Kind == finding.LDMLeak || r.Kind == finding.LatentRace ||
+		slices.Contains(m.setup.Allow, r.Kind) {
 		f.Severity = finding.Warning
 	}
 	for _, note := range r.Notes {
@@ -121,7 +122,8 @@ func (m *Monitor) announce() {
 		return
 	}
 	for _, f := range m.Findings() {
-		if key := (mistakeKey{kind: f.Kind, here: f.Position}); !m.announced[key] && (!f.Kind.Stops() || f.Continued || f.Severity == finding.Warning) {
+		key := mistakeKey{kind: f.Kind, here: f.Position}
+		if !m.announced[key] && (!f.Kind.Stops() || f.Continued || f.Severity == finding.Warning) {
 			m.announced[key] = true
 			m.Found(f)
 		}

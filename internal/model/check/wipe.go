@@ -37,7 +37,8 @@ func (c *Core) reportWipe(reply memory.Addr) {
 	delete(c.wiped, reply)
 	c.Report(Problem{
 		Kind: finding.TransferRace, Site: w.site,
-		Message: fmt.Sprintf("%v sets a reply word after it has issued the %s that counts there, and then waits on it; "+
+		Message: fmt.Sprintf("%v sets a reply word after it has issued the %s that counts there, "+
+			"and then waits on it; "+
 			"if the %[2]s ends first, its count is wiped out", c, w.claim.kind),
 		Fix:   "set the reply word before the transfer is issued, or after it has been waited for",
 		Notes: []Note{{w.claim.site, fmt.Sprintf("%v issued the %s here", c, w.claim.kind)}},

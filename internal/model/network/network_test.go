@@ -8,7 +8,8 @@ import (
 )
 
 // Round figures, in ns and bytes a ns. Four ranks fit on a chip.
-func testPort(ranks, perChip int) (*Port, Tree) {
+func testPort(perChip int) (*Port, Tree) {
+	const ranks = 16
 	c := chip.Chip{Layout: chip.Layout{Groups: 4}, Network: chip.Network{
 		CallNS: 10, ChipNS: 100, ChipGBs: 16, LinkNS: 300, LinkGBs: 2, CollectiveNS: 1000, ConnectNS: 50000, CopyGBs: 1,
 	}}
@@ -28,18 +29,18 @@ func expect(t *testing.T, what string, got engine.Time, ns float64) {
 }
 
 func TestFewerRanksOnAChipAreFurtherApartAndHaveMoreOfItsLink(t *testing.T) {
-	full, tree := testPort(16, 0)
+	full, tree := testPort(0)
 	expect(t, "a neighbour on the chip", full.To(1).Latency, 100)
 	expect(t, "a tree over full chips", tree.Latency, 2*100+2*300)
 	expect(t, "800 bytes from a full chip", full.To(4).Transfer(800), 800/2)
-	lone, tree := testPort(16, 1)
+	lone, tree := testPort(1)
 	expect(t, "a neighbour on another chip", lone.To(1).Latency, 300)
 	expect(t, "a tree over 16 chips", tree.Latency, 4*300)
 	expect(t, "800 bytes from a lone rank", lone.To(4).Transfer(800), 800/8)
 }
 
 func TestARankConnectsOnceToEachStranger(t *testing.T) {
-	p, _ := testPort(16, 0)
+	p, _ := testPort(0)
 	for _, known := range []int{0, 3, 4, 8, 12, 15} {
 		expect(t, "a rank on the chip, or a partner in a barrier", p.Connect(known), 0)
 	}
@@ -65,7 +66,7 @@ func TestCollectivesFollowTheirClosedForms(t *testing.T) {
 			strangers - 15*small/8, 15*10 + small + 15*small/8,
 		},
 	} {
-		p, tree := testPort(16, 1)
+		p, tree := testPort(1)
 		c.Tree, c.IsRoot = tree, true
 		expect(t, "preparing a "+name, p.Prepare(c.Collective), 1000+c.prepare)
 		expect(t, "preparing another "+name, p.Prepare(c.Collective), 1000)

@@ -19,7 +19,7 @@ type screen struct {
 	parties [][]*batch                                            // by number
 	writes  []span                                                // of all parties so far
 	shared  []span                                                // whole pages
-	own     []span                                                // reads that hit a write, which may be the party's own
+	own     []span                                                // reads that hit a write, perhaps their own
 }
 
 // span is contiguous bytes.

@@ -19,7 +19,7 @@ type sharing struct {
 
 // hasThreadsBuiltIn reports whether a team of one would do only the first thread's share.
 func (s sharing) hasThreadsBuiltIn() bool {
-	return s.core && !(s.size && s.dealt) || s.thread && !s.size && (s.fixedSize || !s.dealt)
+	return s.core && (!s.size || !s.dealt) || s.thread && !s.size && (s.fixedSize || !s.dealt)
 }
 
 // hasTeamsBuiltIn is the same for a league of one team.

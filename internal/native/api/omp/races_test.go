@@ -38,8 +38,9 @@ func findsRaces(t *testing.T, file, level string) {
 		t.Fatal(built)
 	}
 	program := filepath.Join(dir, "races")
-	if result, r := nativetest.Simulate(t, dir, "run", program, "--", "right"); len(r.Findings) > 0 || result.Status != 0 {
-		t.Errorf("the twins: status %d, %+v", result.Status, r.Findings)
+	twin, clean := nativetest.Simulate(t, dir, "run", program, "--", "right")
+	if len(clean.Findings) > 0 || twin.Status != 0 {
+		t.Errorf("the twins: status %d, %+v", twin.Status, clean.Findings)
 	}
 	result, r := nativetest.Simulate(t, dir, "run", program)
 	said, left := lineBreak.ReplaceAllString(result.Stderr, " "), r.Findings
@@ -102,7 +103,8 @@ func TestAFindingIsShownAtOnceAndSurvivesASignal(t *testing.T) {
 		rest, _ := io.ReadAll(stderr)
 		_ = cmd.Wait()
 		if !strings.Contains(first, "found data-race at interrupted.c:9") ||
-			!strings.Contains(string(rest), "stopped by a signal") || !strings.Contains(string(rest), "reduction(+:total)") {
+			!strings.Contains(string(rest), "stopped by a signal") ||
+			!strings.Contains(string(rest), "reduction(+:total)") {
 			t.Errorf("after %v: %s%s", signal, first, rest)
 		}
 	}

@@ -13,15 +13,19 @@ func setText(to []C.char, text string) {
 }
 
 // ShowPlace tells a debugger where a core is. The MPE's rank is -1.
-func ShowPlace(rank int, place string) { setText(C.swrun_places[rank+1][:], place) }
+func ShowPlace(rank int, place string) {
+	places := C.swrun_places[:]
+	setText(places[rank+1][:], place)
+}
 
 // ShowFinding has a debugger stop with that text: on the stack of the context, if it is waiting.
 func ShowFinding(text string, c *Context, self *Self) {
-	setText(C.swrun_finding[:], text)
+	pending := C.swrun_finding[:]
+	setText(pending, text)
 	if c != nil {
 		c.Frames(self)
 	}
-	if C.swrun_finding[0] != 0 {
+	if pending[0] != 0 {
 		C.swrun_stop_at_finding()
 	}
 }

@@ -17,7 +17,7 @@ var _ [C.sizeof_struct_swrun_mistake]byte = [unsafe.Sizeof(Mistake{})]byte{}
 func TakeMistakes() []Mistake {
 	n := C.swrun_mistake_count
 	C.swrun_mistake_count = 0
-	return unsafe.Slice((*Mistake)(unsafe.Pointer(&C.swrun_mistakes[0])), n)
+	return unsafe.Slice((*Mistake)(unsafe.Pointer(&C.swrun_mistakes)), n)
 }
 
 // FillUnset marks fresh memory as unset.
@@ -26,8 +26,9 @@ func FillUnset(a layout.Area) { C.swrun_fill_unset(0, C.uint64_t(a.Start), C.uin
 // Received keeps FillUnset away from some offsets of every LDM, where another core has written.
 func Received(offsets layout.Area) {
 	const wordBytes = 4
+	received := C.swrun_received[:]
 	for word := offsets.Start / wordBytes; word*wordBytes < min(offsets.End(), layout.LDMWindow); word++ {
-		C.swrun_received[word] = 1
+		received[word] = 1
 	}
 }
 

@@ -54,7 +54,8 @@ func (s *site) findEffect() effect {
 		return opensLock
 	case has("GOMP_") && !has("GOMP_loop_") || has("swrun_") && !has("swrun_simd") || has("athread"):
 		return synchronises
-	case has("alloc") || has("memalign") || has("dup") || has("_gfortran_internal_pack") || strings.HasPrefix(name, "_Z"):
+	case has("alloc") || has("memalign") || has("dup") || has("_gfortran_internal_pack") ||
+		strings.HasPrefix(name, "_Z"):
 		return takesMemory
 	}
 	return noEffect

@@ -83,7 +83,8 @@ func (s *stop) key(trace []uint64) reuse.Key {
 }
 
 func (r *recording) bytes() int {
-	return len(r.starts)*int(unsafe.Sizeof(callStart{})) + len(r.moves)*int(unsafe.Sizeof(move{})+unsafe.Sizeof(stop{})) +
+	return len(r.starts)*int(unsafe.Sizeof(callStart{})) +
+		len(r.moves)*int(unsafe.Sizeof(move{})+unsafe.Sizeof(stop{})) +
 		len(r.stores)*int(unsafe.Sizeof(store{})) + len(r.answers)*int(unsafe.Sizeof(loader.Answer{}))
 }
 
