@@ -51,7 +51,7 @@ func (p *Program) Execute(ctx context.Context, o run.Options, role run.Role) (ru
 	o.Kernel = p.kernel
 	result, err := execute(ctx, order{p.workload, o, role}, files)
 	if errors.Is(err, errNoWorker) {
-		warning := fmt.Sprintf("Extra runs had a copy of the working folder, but could reach outside it, since %v.", err)
+		warning := fmt.Sprintf("Extra runs could reach outside their copy of the working folder, since %v.", err)
 		result, err = p.here.Execute(ctx, o, role)
 		if err == nil {
 			result.Record.Warnings = append(result.Record.Warnings, warning)

@@ -26,7 +26,8 @@ const (
 	Any
 )
 
-// EffectsOf finds what a function could do. That is anything, unless source holds it and all of its package that it uses.
+// EffectsOf finds what a function could do. That is anything,
+// unless source holds it and all of its package that it uses.
 func EffectsOf(function any, source fs.FS) Effects {
 	code := runtime.FuncForPC(reflect.ValueOf(function).Pointer())
 	switch {

@@ -32,7 +32,9 @@ const grace = 10 * time.Second
 
 // runMain is the main run of a program: the one that may change the user's files.
 // Where out and errs are files, they are handed over as they are.
-func runMain(ctx context.Context, order worker.Order, input *private.Input, out, errs io.Writer) (worker.Result, error) {
+func runMain(
+	ctx context.Context, order worker.Order, input *private.Input, out, errs io.Writer,
+) (worker.Result, error) {
 	var pipes private.Pipes
 	defer pipes.Close()
 	in := input.HandOver(&pipes)
