@@ -15,7 +15,7 @@ bool is_filled(tree variable) {
 }
 
 bool ends_life(gimple *stmt) {
-#if GCCPLUGIN_VERSION_MAJOR >= 14
+#if BUILDING_GCC_MAJOR >= 14
   return gimple_clobber_p(stmt, CLOBBER_STORAGE_END);
 #else
   return gimple_clobber_p(stmt, CLOBBER_EOL);
