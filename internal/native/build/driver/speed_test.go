@@ -79,18 +79,19 @@ func repeated(routine string, times int) string {
 func BenchmarkCompile(b *testing.B) {
 	nativetest.Need(b, "gfortran")
 	gcc := cmp.Or(os.Getenv("SWRUN_GCC"), "gcc")
-	for _, program := range []struct{ file, text, library string }{
+	for _, program := range []struct{ file, text, options string }{
 		{"small.c", repeated(cRoutine, 1) + "int main(void) {}\n", "-lm"},
 		{"large.c", repeated(cRoutine, 20) + "int main(void) {}\n", "-lm"},
 		{"small.f90", repeated(fortranRoutine, 1) + "end\n", "-lgfortran"},
 		{"large.f90", repeated(fortranRoutine, 20) + "end\n", "-lgfortran"},
 		{"two-sided.F90", "#ifdef __sw_slave__\n#endif\n" + repeated(fortranRoutine, 20) + "end\n", "-lgfortran"},
-		{"types.f90", derivedTypes(), "-lgfortran"},
+		{"types.f90", derivedTypes(), "-lgfortran -g"},
 		{"library.cpp", cppProgram, "-lstdc++"},
 	} {
 		b.Run(program.file, func(b *testing.B) {
 			dir := nativetest.Dir(b, map[string]string{program.file: program.text})
-			args := []string{"-O2", "-g", "-fopenmp", "-foffload=disable", program.file, program.library, "-lm"}
+			args := []string{"-O2", "-fopenmp", "-foffload=disable", program.file}
+			args = append(args, strings.Fields(program.options+" -lm")...)
 			cpuTime := func(tool string, args ...string) time.Duration {
 				cmd := nativetest.Command(b, dir, tool, args...)
 				if result := nativetest.Finish(b, cmd); result.Status != 0 {
