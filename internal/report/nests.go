@@ -65,6 +65,8 @@ func (p *page) ranking(r *record.Record, o AdviceOptions, onMPE float64) {
 	switch {
 	case len(nests) == 0:
 		return
+	case needed == 0:
+		p.printf("The goal of %s is reached already.", Percent(goal))
 	case reached >= goal:
 		p.printf("The goal of %s takes %s, all of them parallel. The largest come first.",
 			Percent(goal), Count(needed, "nest"))
@@ -73,6 +75,9 @@ func (p *page) ranking(r *record.Record, o AdviceOptions, onMPE float64) {
 			Percent(goal), Percent(reached))
 	}
 	shown := min(needed, most)
+	for o.Goal == 0 && shown < most && shown < len(nests) && nests[shown].Seconds >= leftShare*r.Seconds {
+		shown++
+	}
 	if o.All {
 		shown = len(nests)
 	}
@@ -90,9 +95,11 @@ func (p *page) rankedNest(r *record.Record, n rankedNest, reached float64) {
 	const indent = "        "
 	v := verdictOf(r, n.Loop)
 	p.gap()
-	p.hang(fmt.Sprintf("%6s  ", Percent(n.Seconds/r.Seconds)), fmt.Sprintf("in %s, %s so far", n.routine, Percent(reached)))
+	share := fmt.Sprintf("%6s  ", Percent(n.Seconds/r.Seconds))
+	p.hang(share, fmt.Sprintf("in %s, %s so far", n.routine, Percent(reached)))
 	p.place(indent, n.Place)
-	p.hang(indent, fmt.Sprintf("%s of %s trips: %s", Count(int(n.Runs), "run"), tripsOf(n.Nest), predictionInWords(n.Nest)))
+	p.hang(indent, fmt.Sprintf("%s of %s trips: %s",
+		Count(int(n.Runs), "run"), tripsOf(n.Nest), predictionInWords(n.Nest)))
 	for line := range strings.Lines(n.Directive) {
 		p.line(indent + strings.TrimSuffix(line, "\n"))
 	}
@@ -139,6 +146,7 @@ func (p *page) verdicts(r *record.Record, o AdviceOptions) {
 
 // liesInParallel reports whether a loop goes with one that is offered.
 func liesInParallel(r *record.Record, v record.LoopVerdict) bool {
+	nests := nestsByShare(r.Advice)
 	for range r.Port {
 		outer := v.Outer
 		if outer == 0 && len(v.CalledIn) == 1 {
@@ -148,7 +156,7 @@ func liesInParallel(r *record.Record, v record.LoopVerdict) bool {
 			break
 		}
 		v = verdictOf(r, outer)
-		if slices.ContainsFunc(nestsByShare(r.Advice), func(n rankedNest) bool { return n.Loop == outer && n.Obstacle == "" }) {
+		if slices.ContainsFunc(nests, func(n rankedNest) bool { return n.Loop == outer && n.Obstacle == "" }) {
 			return true
 		}
 	}

@@ -40,6 +40,9 @@ func (r Run) addPorting(a *record.Advice) {
 			s.addPart(r.Serial[i], 0, part.Calls, part.Name)
 		}
 	}
+	if steady := r.Record.Steady; steady != nil {
+		steady.Line = r.verdicts().lineOfLoop(record.Frame{File: steady.File, Line: steady.Line})
+	}
 	for _, routine := range a.Routines {
 		largestFirst(routine.Nests, func(n record.Nest) float64 { return n.Seconds })
 	}

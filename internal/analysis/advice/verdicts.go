@@ -38,6 +38,14 @@ func (all verdicts) around(at record.Frame) (holding []*record.LoopVerdict) {
 	return holding
 }
 
+// lineOfLoop is where the innermost loop around a line begins.
+func (all verdicts) lineOfLoop(at record.Frame) int {
+	if holding := all.around(at); len(holding) > 0 {
+		return holding[len(holding)-1].Line
+	}
+	return at.Line
+}
+
 // attach finds the source's loop for each that the optimiser has left, and takes its line and trips from there.
 func (all verdicts) attach(l *loop, taken []*record.LoopVerdict) {
 	free := slices.DeleteFunc(all.around(l.frame), func(v *record.LoopVerdict) bool { return slices.Contains(taken, v) })

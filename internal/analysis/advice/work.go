@@ -37,6 +37,12 @@ func (k *kernel) balance() *record.Remedy {
 	if longest == 0 {
 		remedy.Fix += "; the estimate takes no single trip to be longer than a CPE's fair share"
 	}
+	// Those that only pass on the forks of inner regions have no work either.
+	busiest := slices.Max(k.Load)
+	if slices.Min(k.Load) < idleLoad*idleLoad*busiest && k.Causes.Transfer > 0 && longest*float64(k.Calls) < busiest/2 &&
+		k.transfers(audit.AsIssued).Count == 0 {
+		idle = idleLoad * busiest
+	}
 	working := len(slices.DeleteFunc(slices.Clone(k.Load), func(load float64) bool { return load < idle }))
 	if float64(working) <= k.cpes*3/4 {
 		remedy.Limiter = record.IdleCPEs

@@ -73,7 +73,9 @@ type access struct {
 	// guard is what decides whether a trip makes it, and choice what decides on its address.
 	guard, choice traits
 	nest          *nest
-	ran           bool // while the loop was recorded
+	bytes         int64 // 0 if that is not a constant
+	incoming      bool  // it has read what the loop had not written
+	ran           bool  // while the loop was recorded
 }
 
 func (x *access) place() record.Place { return x.in.place(x.node) }
@@ -115,7 +117,7 @@ func (in *activation) nestAt(block int) *nest {
 
 // decidedBy is what the branches between a block and its dominator depend on.
 func (in *activation) decidedBy(block int) (all traits) {
-	for between := in.Blocks[block].Dominator; between < block; between++ {
+	for between := in.Blocks[block].dominator; between < block; between++ {
 		if l := in.Blocks[between].loop; !in.isLoopTest(between) || len(l.exits) > 1 {
 			all |= in.tests[between]
 		}
@@ -126,8 +128,8 @@ func (in *activation) decidedBy(block int) (all traits) {
 func (b *body) walk(in *activation, blocks []int) {
 	for i, at := range blocks {
 		block := &in.Blocks[at]
-		in.guards[at] = in.guard | in.guards[block.Dominator]
-		if i > 0 && !in.follows(at, block.Dominator) {
+		in.guards[at] = in.guard | in.guards[block.dominator]
+		if i > 0 && !in.follows(at, block.dominator) {
 			in.guards[at] |= guarded | in.decidedBy(at)
 		}
 		if block.Header == at {
@@ -276,9 +278,11 @@ func (b *body) addAccess(in *activation, id int) {
 	for _, address := range addresses {
 		x := &access{
 			in: in, node: id, address: address, object: b.objectAt(address), write: n.Op == "store",
-			guard: in.guards[n.block], choice: choice, nest: in.nestAt(n.block), ran: ran,
+			guard: in.guards[n.block], choice: choice, nest: in.nestAt(n.block), ran: ran, bytes: n.Const,
 		}
-		if n.Range && !b.value(in, n.Args[1]).isConstant() {
+		if n.Range && b.value(in, n.Args[1]).isConstant() {
+			x.bytes = b.value(in, n.Args[1]).constantPart()
+		} else if n.Range {
 			x.choice |= b.traitsOf(b.value(in, n.Args[1]))
 		}
 		o := cmp.Or(x.object, b.objects[0])

@@ -83,9 +83,10 @@ type block struct {
 	Nodes, From []int
 	To          []int // where an if leads when it holds comes first
 	// Header is that of the innermost loop around it. In a header, Outer is that of the next.
-	Dominator, Header, Outer int
+	Header, Outer int
 
-	loop *loop
+	dominator int
+	loop      *loop
 	// share is the part of the function's calls that would reach it, if every branch were a fair coin.
 	share float64
 }
@@ -163,6 +164,7 @@ func (c *catalog) read(l *listing) *function {
 
 func (f *function) link() {
 	for b := range f.Blocks {
+		f.findDominator(b)
 		for _, id := range f.Blocks[b].Nodes {
 			f.Nodes[id].block = b
 			for _, arg := range f.Nodes[id].Args {
@@ -170,6 +172,19 @@ func (f *function) link() {
 			}
 		}
 	}
+}
+
+func (f *function) findDominator(b int) {
+	dominator := 0
+	for _, from := range f.Blocks[b].From {
+		if dominator == 0 && from < b {
+			dominator = from
+		}
+		for from < b && !f.dominates(dominator, from) {
+			dominator = f.Blocks[dominator].dominator
+		}
+	}
+	f.Blocks[b].dominator = dominator
 }
 
 func (c *catalog) layOut(f *function) {
@@ -208,6 +223,8 @@ func (f *function) keepsValue(id int) bool {
 	switch n := &f.Nodes[id]; n.Op {
 	case "copy", "paren_expr", "non_lvalue_expr":
 		return true
+	case "phi":
+		return len(n.Args) == 1 && f.Blocks[n.block].Header != n.block
 	case "nop_expr", "convert_expr":
 		from := &f.Nodes[n.Args[0]]
 		return n.Type == from.Type || n.isWord() && from.isWord()
@@ -269,7 +286,7 @@ func (f *function) base(address int) (base *node, indexed bool) {
 
 func (f *function) dominates(a, b int) bool {
 	for b > a {
-		b = f.Blocks[b].Dominator
+		b = f.Blocks[b].dominator
 	}
 	return a == b
 }

@@ -112,7 +112,7 @@ func (b *body) judgeObject(o *object, j *judgement) {
 		}
 		j.threadprivate = append(j.threadprivate, o.name)
 	}
-	j.setsArray = j.setsArray || len(writes) > 0 && o.name != ""
+	j.setsArray = j.setsArray || len(writes) > 0 && !o.fresh && writes[0].name() != ""
 	switch {
 	case o.fresh && o.number != 0:
 		j.privateBytes += o.holder.Bytes
@@ -158,7 +158,7 @@ func (b *body) sortDependences() {
 		}
 		if d.Kind == trips.Incoming {
 			for _, x := range later {
-				cmp.Or(x.object, b.objects[0]).incoming = true
+				x.incoming, cmp.Or(x.object, b.objects[0]).incoming = true, true
 			}
 		} else if !isFresh(earlier) || !isFresh(later) {
 			b.addConflict(d.Kind, earlier, later)

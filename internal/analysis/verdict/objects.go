@@ -165,7 +165,7 @@ func (b *body) countInMemory(in *activation, l *loop, c *counter, steps sum) {
 
 // startInMemory finds the store that comes just before the loop.
 func (b *body) startInMemory(in *activation, l *loop, c *counter) sum {
-	nodes := in.Blocks[in.Blocks[l.header].Dominator].Nodes
+	nodes := in.Blocks[in.Blocks[l.header].dominator].Nodes
 	for i := len(nodes) - 1; i >= 0 && in.Nodes[nodes[i]].Op != "call"; i-- {
 		if n := &in.Nodes[nodes[i]]; n.Op == "store" && l.storesAt(nodes[i], c.address) {
 			return b.value(in, n.Args[1])

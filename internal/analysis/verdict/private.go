@@ -174,12 +174,17 @@ func (b *body) checkArray(s *scratch, moves, ran bool) {
 			func(w *access) bool { return haveSameLength(w, x) }) {
 			b.doubts("how much of %s a trip sets before it is used%s depends on data", s.name, b.at(x.place()))
 		}
-		if x.ran && !byData && !indexed {
+		if x.ran && !byData && !indexed && !x.incoming {
 			continue
 		}
+		if x.incoming && !slices.ContainsFunc(writes, func(w *access) bool { return b.mayReach(w, x) }) {
+			continue
+		}
+		if x.incoming {
+			b.doubts("it reads a part of %s%s that no trip has set in this run, but one might", s.name, b.at(x.place()))
+		}
 		sets := func(w *access) bool {
-			return (b.traitsOf(w.address)|w.choice)&onData == 0 &&
-				(sweeps(w) || slices.Equal(w.address, x.address) || w.in.Nodes[w.node].Const == s.holder.Bytes)
+			return (b.traitsOf(w.address)|w.choice)&onData == 0 && (b.covers(w, x) || indexed && sweeps(w))
 		}
 		if unset, _ := b.search(s.object, sets, func(r *access) bool { return r == x }); unset != nil && !x.ran {
 			b.neverRan(x)
@@ -192,9 +197,59 @@ func (b *body) checkArray(s *scratch, moves, ran bool) {
 		!slices.ContainsFunc(writes, func(w *access) bool { return w.ragged(onTrip|onData) != nil })
 }
 
+// covers reports whether a store sets all that a load reads, by their subscripts alone.
+func (b *body) covers(w, x *access) bool {
+	if slices.Equal(w.address, x.address) && w.bytes >= x.bytes || w.object.direct && w.bytes == w.object.holder.Bytes {
+		return true
+	}
+	set, read := b.subscriptOf(w), b.subscriptOf(x)
+	sweeps := len(set.inner) > 0 && len(set.other) == 0 || w.in.Nodes[w.node].Range
+	// An unguarded sweep that ran has the run's word for it.
+	return sweeps && (x.ran && w.ran && w.guard&varying == 0 && !b.hasRival(w) ||
+		slices.Equal(set.fixed, read.fixed) && sameSet(set.inner, read.inner) || !x.ran && !w.ran && b.isSwitchedOff(x))
+}
+
+// hasRival reports whether data decides on a store to the same object, at other subscripts.
+func (b *body) hasRival(w *access) bool {
+	own := b.subscriptOf(w)
+	return slices.ContainsFunc(w.object.all(true), func(other *access) bool {
+		rival := b.subscriptOf(other)
+		return (other.guard|other.choice)&varying != 0 &&
+			!(slices.Equal(own.fixed, rival.fixed) && sameSet(own.inner, rival.inner))
+	})
+}
+
+// isSwitchedOff is true of a load that sweeps, in code that a setting of the program has turned off.
+func (b *body) isSwitchedOff(x *access) bool {
+	return x.guard&varying == 0 && b.traitsOf(x.address)&onInner != 0
+}
+
+// mayReach reports whether a store could, for other bounds or data, set what a load has found unset in this run.
+func (b *body) mayReach(w, x *access) bool {
+	set, read := b.subscriptOf(w), b.subscriptOf(x)
+	if b.isFixed(set) && b.isFixed(read) {
+		return false
+	}
+	// The store begins further on, as that to w(k) does beside a load of w(k-1).
+	gap := set.fixed.plus(-1, read.fixed)
+	backward := func(t term) bool { return t.factor < 0 }
+	ahead := len(gap) == 1 && gap[0].factor > 0 && (gap.isConstant() || slices.Contains(set.inner, gap[0]))
+	if len(set.other)+len(read.other) > 0 || slices.ContainsFunc(set.inner, backward) {
+		return true
+	}
+	if len(set.inner)+len(read.inner) == 0 && gap.isConstant() {
+		return gap.constantPart() < x.bytes && -gap.constantPart() < w.bytes || w.bytes == 0 || x.bytes == 0
+	}
+	return !ahead || len(read.inner) > 0 && (w.nest != x.nest || w.guard != 0 || gap[0] != set.inner[0] ||
+		len(set.inner) > 1)
+}
+
 func haveSameLength(w, x *access) bool {
 	first, second := w.ragged(onData), x.ragged(onData)
-	return first != nil && second != nil && (first == second || first.limit != nil && slices.Equal(first.limit, second.limit))
+	if first == nil || second == nil {
+		return false
+	}
+	return first == second || first.limit != nil && slices.Equal(first.limit, second.limit)
 }
 
 // bytesOf is an object's declared size, or else how much of it the run has allocated or written.

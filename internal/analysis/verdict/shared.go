@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/swrun/swrun/record"
@@ -47,14 +48,11 @@ func (b *body) checkShared(o *object) {
 	var all []subscript
 	index := map[string]int{}
 	for _, x := range o.accesses {
-		key := x.address.key()
-		if x.write {
-			key += "w"
-		}
+		key := fmt.Sprint(x.write, x.bytes, x.address.key())
 		i, known := index[key]
 		if !known {
 			index[key], all = len(all), append(all, b.subscriptOf(x))
-		} else if x.ran && (!all[i].ran || x.guard|x.choice == 0) {
+		} else if x.ran && (!all[i].ran || x.guard|x.choice == 0 && x.nest == all[i].nest) {
 			all[i].access = x
 		}
 	}
@@ -84,14 +82,14 @@ func (b *body) checkPair(w, x subscript) {
 		if !b.fillsDimension(step, w) || !b.fillsDimension(step, x) {
 			continue
 		}
-		if slices.Contains(x.step, step) && !b.hasDistance(gap, step, w, x) || len(x.step) == 0 && b.isAhead(gap, step, w, x) {
+		inStep := slices.Contains(x.step, step) && !b.hasDistance(gap, step, w, x)
+		if inStep || len(x.step) == 0 && b.isAhead(gap, step, w, x) {
 			return
 		}
 	}
 	for _, s := range []subscript{w, x} {
 		if b.traitsOf(s.other)&onData != 0 {
-			verb := map[bool]string{true: "stores to", false: "writes, and also reads,"}[s.write]
-			b.doubts("it %s %s through an index that comes from data%s", verb, called(s.name()), b.at(s.place()))
+			b.doubts("it writes %s, and a subscript of that%s comes from data", called(s.name()), b.at(s.place()))
 		} else if len(s.other) > 0 {
 			b.doubts("a subscript of %s%s does not step evenly", called(s.name()), b.at(s.place()))
 		}
@@ -121,6 +119,10 @@ func (b *body) inOwnRow(w, x subscript) bool {
 
 // fillsDimension reports whether nothing else varies in the dimension of a trip's step.
 func (b *body) fillsDimension(step term, s subscript) bool {
+	// A range of an unknown size may be more than a step, which only the run can tell.
+	if s.bytes == 0 && !s.ran || step.product[0] == 0 && s.bytes > magnitude(step.factor) {
+		return false
+	}
 	for _, t := range s.other {
 		_, within := t.over(step.product)
 		if b.isStride(step) && !within {
@@ -175,18 +177,30 @@ func (b *body) hasDistance(gap sum, step term, w, x subscript) bool {
 		if step.product[0] != 0 {
 			return true
 		}
+		t.factor = withinRow(t.factor, step, w, x)
 		unit := magnitude(step.factor)
 		for _, inner := range slices.Concat(w.inner, x.inner, w.other, x.other) {
 			unit = gcd(unit, magnitude(inner.factor))
 		}
 		rest := (t.factor%unit + unit) % unit
-		between := rest >= x.bytes() && unit-rest >= w.bytes()
-		return !between && 2*magnitude(t.factor) >= magnitude(step.factor) || w.bytes() == 0 || x.bytes() == 0
+		between := rest >= x.bytes && unit-rest >= w.bytes && w.bytes > 0 && x.bytes > 0
+		return !between && 2*magnitude(t.factor) >= magnitude(step.factor)
 	})
 }
 
-// bytes is 0 for a range.
-func (s subscript) bytes() int64 { return s.in.Nodes[s.node].Const }
+// withinRow is what is left of a constant gap without whole rows. An array of a
+// fixed size shows the length of its rows only as a factor of its outer subscript.
+func withinRow(gap int64, step term, w, x subscript) int64 {
+	for _, t := range slices.Concat(w.fixed, w.inner) {
+		row := magnitude(t.factor)
+		isOuter := slices.Contains(x.inner, t) && t.product[0] == 0 ||
+			slices.Contains(x.fixed, t) && t.product[0] != 0 && t.product[1] == 0
+		if isOuter && w.ran && x.ran && row >= sameDimension*magnitude(step.factor) && gap%row == 0 {
+			return 0
+		}
+	}
+	return gap
+}
 
 func gcd(a, b int64) int64 {
 	for b != 0 {
@@ -209,7 +223,7 @@ func (b *body) isAhead(gap sum, step term, w, x subscript) (ahead bool) {
 		}
 		ahead = ahead || t.product == step.product && t.factor/step.factor >= 1
 	}
-	return ahead && x.bytes() > 0
+	return ahead && x.bytes > 0
 }
 
 // hasSelector reports whether two subscripts differ in a dimension that no loop steps through, as two time
@@ -234,6 +248,6 @@ func (b *body) isFixed(s subscript) bool {
 			return false
 		}
 	}
-	return s.guard|s.choice == 0 && s.bytes() > 0 && s.step.isConstant() &&
+	return s.guard|s.choice == 0 && s.bytes > 0 && s.step.isConstant() &&
 		!slices.ContainsFunc(s.inner, func(t term) bool { return t.product[0] != 0 })
 }

@@ -129,7 +129,9 @@ func (b *body) compute(in *activation, id int) sum {
 	case "load":
 		return b.load(in, id)
 	case "phi":
-		return b.merge(in, id)
+		if !in.keepsValue(id) {
+			return b.merge(in, id)
+		}
 	case "alloca", "malloc":
 		if !b.precedes(in, id) {
 			return b.pointer(fmt.Sprint("new", in.number, " ", id), 0, object{fresh: true, name: in.variableOf(id).Name})

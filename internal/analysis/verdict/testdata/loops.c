@@ -88,7 +88,7 @@ static void arrays(int n, int far) {
 }
 
 static void scratch_arrays(int n) {
-  double work[N], *heap = malloc(sizeof work);
+  double work[N], some[N], *heap = malloc(sizeof work);
   for (int i = 0; i < n; i++) { // parallel: private(work)
     for (int j = 0; j < n; j++) work[j] = grid[i][j]; // parallel:
     for (int j = 0; j < n; j++) grid[i][j] = work[n - 1 - j]; // parallel:
@@ -102,8 +102,8 @@ static void scratch_arrays(int n) {
     a[i] = heap[0];
   }
   for (int i = 0; i < n; i++) { // unproved: depends on data
-    if (b[i] > 0) work[0] = b[i];
-    a[i] = work[0];
+    if (b[i] > 0) some[0] = b[i];
+    a[i] = some[0];
   }
   for (int i = 0; i < n; i++) { // parallel:
     double own[N];

@@ -19,13 +19,43 @@ bool reports_failure(basic_block bb) {
   return false;
 }
 
-// The way that is taken when a test holds comes first.
-std::vector<basic_block> successors(basic_block bb) {
-  std::vector<basic_block> next;
-  for (edge e : bb->succs)
-    if (!(e->flags & EDGE_COMPLEX) && e->dest->index != EXIT_BLOCK && !reports_failure(e->dest))
-      next.insert(e->flags & EDGE_TRUE_VALUE ? next.begin() : next.end(), e->dest);
-  return next;
+bool sets_bounds(basic_block bb) {
+  for (gimple *stmt : meter::statements_of(bb))
+    if (gimple_assign_single_p(stmt) && is_descriptor_field(gimple_assign_lhs(stmt), "ubound"))
+      return true;
+  return false;
+}
+
+// An assignment to an allocatable array first gives it the right shape, if it has another. This finds
+// where that begins, from its call of realloc. Trips that share such an array meet in its data as well.
+basic_block start_of_reshaping(basic_block bb) {
+  constexpr int most_tests = 4;
+  for (int tests = 0; bb && !sets_bounds(bb); tests++)
+    bb = tests < most_tests ? get_immediate_dominator(CDI_DOMINATORS, bb) : nullptr;
+  while (bb && bb->index != ENTRY_BLOCK) {
+    basic_block before = get_immediate_dominator(CDI_DOMINATORS, bb);
+    if (before->index == ENTRY_BLOCK || before->loop_father != bb->loop_father)
+      return nullptr;
+    if (!dominated_by_p(CDI_POST_DOMINATORS, before, bb))
+      return single_pred_p(bb) ? nullptr : bb; // several tests lead to it
+    bb = before;
+  }
+  return nullptr;
+}
+
+std::set<basic_block> blocks_to_leave_out(function *fn) {
+  std::set<basic_block> left_out;
+  calculate_dominance_info(CDI_POST_DOMINATORS);
+  basic_block bb;
+  FOR_EACH_BB_FN(bb, fn) {
+    if (reports_failure(bb))
+      left_out.insert(bb);
+    for (gimple *stmt : meter::statements_of(bb))
+      if (lang_GNU_Fortran() && is_gimple_call(stmt) && meter::callee_of(as_a<gcall *>(stmt)) == "realloc")
+        left_out.insert(start_of_reshaping(bb));
+  }
+  free_dominance_info(CDI_POST_DOMINATORS);
+  return left_out;
 }
 
 const char *class_of(tree type) {
@@ -106,10 +136,19 @@ std::string callee_symbol(gcall *call) {
 
 } // namespace
 
-Listing::Listing(function *fn) : fn(fn) {
+Listing::Listing(function *fn) : fn(fn), left_out(blocks_to_leave_out(fn)) {
   order_blocks();
   for (basic_block bb : order)
     add_block(bb);
+}
+
+// The way that is taken when a test holds comes first.
+std::vector<basic_block> Listing::successors(basic_block bb) const {
+  std::vector<basic_block> next;
+  for (edge e : bb->succs)
+    if (!(e->flags & EDGE_COMPLEX) && e->dest->index != EXIT_BLOCK && !left_out.count(e->dest))
+      next.insert(e->flags & EDGE_TRUE_VALUE ? next.begin() : next.end(), e->dest);
+  return next;
 }
 
 // Each block comes after all that lead to it, and a loop's body before what follows the loop.
@@ -169,7 +208,6 @@ void Listing::add_block(basic_block bb) {
   auto id = [&](basic_block other) { return block_ids.count(other) ? block_ids[other] : 0; };
   class loop *loop = bb->loop_father;
   blocks.push_back(Json().list("nodes", in_block).list("from", from).list("to", to)
-                       .number("dominator", id(get_immediate_dominator(CDI_DOMINATORS, bb)))
                        .number("header", id(loop->header))
                        .number("outer", bb == loop->header ? id(loop_outer(loop)->header) : 0));
 }

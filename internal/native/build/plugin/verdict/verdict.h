@@ -34,6 +34,7 @@ public:
   std::vector<Record> records;
 
 private:
+  std::vector<basic_block> successors(basic_block bb) const;
   void order_blocks();
   void add_block(basic_block bb);
   void add_statement(gimple *stmt);
@@ -53,6 +54,7 @@ private:
   Json result(const std::string &op, tree lhs, const std::vector<int> &args);
 
   function *fn;
+  std::set<basic_block> left_out;
   std::vector<basic_block> order;
   std::map<basic_block, int> block_ids;
   std::map<tree, int> node_ids, variable_ids;
