@@ -204,8 +204,8 @@ func (b *body) covers(w, x *access) bool {
 	}
 	set, read := b.subscriptOf(w), b.subscriptOf(x)
 	sweeps := len(set.inner) > 0 && len(set.other) == 0 || w.in.Nodes[w.node].Range
-	// An unguarded sweep that ran has the run's word for it.
-	return sweeps && (x.ran && w.ran && w.guard&varying == 0 && !b.hasRival(w) ||
+	// A sweep that ran, and that data has no say in, has the run's word for it.
+	return sweeps && (x.ran && w.ran && w.guard&onData == 0 && !b.hasRival(w) ||
 		slices.Equal(set.fixed, read.fixed) && sameSet(set.inner, read.inner) || !x.ran && !w.ran && b.isSwitchedOff(x))
 }
 
@@ -214,14 +214,14 @@ func (b *body) hasRival(w *access) bool {
 	own := b.subscriptOf(w)
 	return slices.ContainsFunc(w.object.all(true), func(other *access) bool {
 		rival := b.subscriptOf(other)
-		return (other.guard|other.choice)&varying != 0 &&
+		return (other.guard|other.choice)&onData != 0 &&
 			!(slices.Equal(own.fixed, rival.fixed) && sameSet(own.inner, rival.inner))
 	})
 }
 
 // isSwitchedOff is true of a load that sweeps, in code that a setting of the program has turned off.
 func (b *body) isSwitchedOff(x *access) bool {
-	return x.guard&varying == 0 && b.traitsOf(x.address)&onInner != 0
+	return x.guard&onData == 0 && b.traitsOf(x.address)&onInner != 0
 }
 
 // mayReach reports whether a store could, for other bounds or data, set what a load has found unset in this run.

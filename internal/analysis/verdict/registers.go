@@ -109,7 +109,7 @@ func (l *loop) followOldValue(phi int, even func(*loop) bool, f *findings) {
 		for _, use := range n.uses {
 			switch {
 			case !l.hasNode(use):
-			case inner != l && n.block == inner.header && (!inner.hasNode(use) || use == phi) && even(inner):
+			case inner != l && !inner.hasNode(use) && inner.setsInEveryTrip(old[i], even):
 				// It gets past an inner loop that has no trips. Then it does so in every trip, and is never set.
 				if l.Nodes[first].Op != "undefined" && name != "" {
 					include(&f.Firstprivate, name)
@@ -125,6 +125,31 @@ func (l *loop) followOldValue(phi int, even func(*loop) bool, f *findings) {
 			}
 		}
 	}
+}
+
+// setsInEveryTrip reports whether a phi is that of an even loop, none of whose trips passes its value on.
+func (l *loop) setsInEveryTrip(phi int, even func(*loop) bool) bool {
+	if l.Nodes[phi].block != l.header || !even(l) {
+		return false
+	}
+	_, next := l.ends(phi)
+	values := []int{next}
+	for i := 0; i < len(values); i++ {
+		n := &l.Nodes[values[i]]
+		if values[i] == phi {
+			return false
+		}
+		if inner := l.Blocks[n.block].loop; n.Op != "phi" || !l.holds(inner) ||
+			inner != l && inner.setsInEveryTrip(values[i], even) {
+			continue
+		}
+		for _, arg := range n.Args {
+			if !slices.Contains(values, arg) {
+				values = append(values, arg)
+			}
+		}
+	}
+	return true
 }
 
 // assignmentOf is a statement of the loop that a value comes from.
