@@ -48,7 +48,11 @@ func (a *Analysis) Verdicts() []record.LoopVerdict {
 }
 
 // isInSource is false of the loops that the compiler makes for itself, as for an intrinsic or a schedule.
-func (l *loop) isInSource() bool { return l.at.Line > 0 && (l.tested == nil || l.isCounted()) }
+func (l *loop) isInSource() bool {
+	// It makes two of a while loop that has two ways back to its head.
+	split := l.tested == nil && l.outer != nil && l.outer.at == l.at && l.outer.column == l.column
+	return l.at.Line > 0 && (l.tested == nil || l.isCounted()) && !split
+}
 
 func idOf(l *loop, ids map[position]int) int {
 	for ; l != nil; l = l.outer {

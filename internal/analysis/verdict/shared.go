@@ -156,13 +156,21 @@ func (b *body) isShift(t, step term, w, x subscript) bool {
 		return true
 	}
 	// In C, the length of a row is a factor elsewhere in the address, or is the loop's number of trips.
-	limit := b.top.nests[b.loop].limit
-	isLength := len(limit.plus(-1, constant(limit.constantPart()))) == 1 && limit[len(limit)-1].product == quotient ||
+	length, limit := b.meanings[quotient[0]].parts, onlyProduct(b.top.nests[b.loop].limit)
+	isLength := limit == quotient || limit[0] != 0 && limit == onlyProduct(length) ||
 		slices.ContainsFunc(slices.Concat(w.address, x.address), func(other term) bool {
 			rest, exact := other.over(t.product)
 			return exact && rest[0] != 0
 		})
 	return quotient[1] == 0 && isNear(t, step) && !isLength
+}
+
+// onlyProduct is that of a sum's one term besides a constant, or else empty.
+func onlyProduct(s sum) product {
+	if rest := s.plus(-1, constant(s.constantPart())); len(rest) == 1 {
+		return rest[0].product
+	}
+	return product{}
 }
 
 // hasDistance reports whether two subscripts with the same step may be whole steps apart.

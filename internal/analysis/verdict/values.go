@@ -13,6 +13,7 @@ type meaning struct {
 	// counts marks the trip of a loop, stride that of an array's dimension, and row a pointer from an array of them.
 	counts, stride, row bool
 	object              *object // that it points to the start of
+	parts               sum     // that it stands for
 	choices             []sum   // it is one of these
 	literal             *int64  // it points to this
 }
@@ -61,7 +62,8 @@ func (b *body) find(s sum, has func(*meaning) bool) symbol {
 
 // whole makes one symbol of a sum.
 func (b *body) whole(s sum, stride bool) sum {
-	return b.intern(fmt.Sprint("(", stride, s.key()), meaning{traits: b.traitsOf(s), stride: stride}).sum()
+	m := meaning{traits: b.traitsOf(s), stride: stride, parts: s}
+	return b.intern(fmt.Sprint("(", stride, s.key()), m).sum()
 }
 
 // multiply keeps a factor such as nx+2 in one piece, so that it stays the mark of its dimension.

@@ -24,6 +24,7 @@ static void scalars(int n) {
     last = b[i];
     a[i] = last;
   }
+  total = last;
   for (i = 0; i < n; i++) { // parallel: reduction(+:sum)
     double square = a[i] * a[i];
     sum += square;
@@ -50,6 +51,9 @@ static void scalars(int n) {
     if (b[i] > 3) found = b[i];
   for (i = 0; i < n; i++) // carried:
     if (b[i] > most) most = b[i], where = i;
+  for (i = 0; i < n; i++) // carried: not every trip sets last
+    for (j = 0; j < n; j++)
+      if (b[i] > 3) last = b[j];
   for (i = 0; i < n; i++) // carried: end early
     if (b[i] < 0) break;
   printf("%g %g %g %g %g %d %d\n", last, sum, most, least, found, count, where);
@@ -121,6 +125,12 @@ static void pointers(int n, double *flat, double *same) {
   for (int i = 0; i < n - 2; i++) // parallel:
     for (int j = 1; j < n - 2; j++) // carried: flat carries
       flat[i * (n - 1) + j] += flat[i * (n - 1) + j - 1];
+  int rows_used = n / 4, width = n / 2;
+  for (int i = 0; i < rows_used; i++) // parallel:
+    for (int j = 0; j < width + 1; j++) { // parallel:
+      flat[i * (width + 1) + j] = 1;
+      flat[(rows_used + 1) * (width + 1) + i * (width + 1) + j] = 2;
+    }
   for (int i = 1; i < n; i++) flat[i] = same[i - 1]; // carried: flat carries
   for (int i = 0; i < n; i++) a[i] = rand(); // unproved: calls rand
 }

@@ -15,6 +15,10 @@ template <typename T> T sum_of(const std::vector<T> &all) {
   return sum;
 }
 
+void add_up(const double *x, int n, double &total) {
+  for (int i = 0; i < n; i++) total += x[i]; // parallel: reduction(+:total)
+}
+
 int main(int argc, char **) {
   int n = 19 + argc;
   Field f{n, std::vector<double>(n * n)};
@@ -23,5 +27,6 @@ int main(int argc, char **) {
   for (int i = 1; i < n; i++) y[i] += y[i - 1]; // carried: carries
   for (int i = 0; i < n; i++) // parallel:
     for (int j = 0; j < n; j++) f.at(i, j) = x[i] * y[j]; // parallel:
+  add_up(x.data(), n, y[0]);
   for (int i = 0; i < 2; i++) std::cout << sum_of(f.values) << '\n'; // io:
 }

@@ -63,6 +63,9 @@ bool stands_for_target(tree name) {
   tree domain = TREE_CODE(TREE_TYPE(type)) == ARRAY_TYPE ? TYPE_DOMAIN(TREE_TYPE(type)) : NULL_TREE;
   bool assumed_size = domain && !TYPE_MAX_VALUE(domain);
   tree declared = SSA_NAME_VAR(name) ? TREE_TYPE(SSA_NAME_VAR(name)) : type;
+  if (lang_GNU_CXX())
+    return TREE_CODE(declared) == REFERENCE_TYPE && !AGGREGATE_TYPE_P(TREE_TYPE(declared)) && SSA_NAME_VAR(name) &&
+           TREE_CODE(SSA_NAME_VAR(name)) == PARM_DECL;
   return lang_GNU_Fortran() && TYPE_RESTRICT(declared) && !assumed_size;
 }
 
