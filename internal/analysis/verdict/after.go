@@ -1,6 +1,10 @@
 package verdict
 
-import "github.com/swrun/swrun/record"
+import (
+	"slices"
+
+	"github.com/swrun/swrun/record"
+)
 
 // afterwards is the uses of a local variable in its function.
 type afterwards struct {
@@ -52,7 +56,8 @@ func (l *loop) isUsedAfterwards(o *object, ownWork func(*loop) bool) bool {
 }
 
 func (a *afterwards) firstUse(block int, ownWork func(*loop) bool) (read, killed bool) {
-	for l := a.Blocks[block].loop; l != nil; l = l.outer {
+	matters := slices.ContainsFunc(a.Blocks[block].Nodes, func(id int) bool { return a.reads[id] || a.kills[id] })
+	for l := a.Blocks[block].loop; l != nil && matters; l = l.outer {
 		// A loop around this one might set it here, and read it further down.
 		if (l == a.loop || !l.holds(a.loop)) && ownWork(l) {
 			return false, false

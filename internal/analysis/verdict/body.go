@@ -27,6 +27,7 @@ type body struct {
 
 	findings
 	io          record.Place
+	hasGaps     bool // it holds code that cannot be followed
 	callees     []record.Callee
 	inCallees   map[string]bool // the keys of the variables that callees name
 	activations int

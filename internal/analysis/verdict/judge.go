@@ -36,9 +36,23 @@ func (a *Analysis) judgeAll(c *context) []*judgement {
 			all[i] = a.judge(c, l)
 		}
 	}
+	// Whether a loop that never ran would set a scratch array before it reads that is asked only when it matters.
+	idle := map[*loop]*judgement{}
+	scratchOf := func(l *loop) []*scratch {
+		if j := all[l.number]; j != nil {
+			return j.scratch
+		}
+		if idle[l] == nil {
+			idle[l] = &judgement{even: map[*loop]bool{}}
+			if c.histories[l.number].entries == 0 {
+				a.readBody(c, l).judge(idle[l])
+			}
+		}
+		return idle[l].scratch
+	}
 	for _, j := range all {
 		if j != nil {
-			j.chooseClauses(all)
+			j.chooseClauses(scratchOf)
 		}
 	}
 	for _, j := range slices.Backward(all) {
@@ -78,6 +92,7 @@ func (b *body) judge(j *judgement) {
 		j.even[inner] = n.traits&varying == 0
 	}
 	doubt := b.doubt
+	b.hasGaps = doubt != "" || b.io.Line > 0
 	b.findings = b.loop.registers(func(inner *loop) bool { return j.even[inner] })
 	b.doubt = cmp.Or(doubt, b.doubt)
 	b.sortDependences()
@@ -121,7 +136,7 @@ func (b *body) judgeObject(o *object, j *judgement) {
 		if len(writes) > 1 || !b.isNameable(o) {
 			b.doubts("its index %s is also set elsewhere, or used by a routine that it calls", called(o.name))
 		} else {
-			j.scratch = append(j.scratch, &scratch{object: o, alike: true, sure: true})
+			j.scratch = append(j.scratch, &scratch{object: o, alike: true, sure: true, ownWork: true})
 		}
 	case len(o.conflicts) == 0 && !slices.ContainsFunc(writes, func(w *access) bool { return !b.moves(w) }):
 		b.checkShared(o)
@@ -219,12 +234,11 @@ func (b *body) frameBytes(in *activation) (bytes int64) {
 	return bytes
 }
 
-func (j *judgement) chooseClauses(all []*judgement) {
+func (j *judgement) chooseClauses(scratchOf func(*loop) []*scratch) {
 	for _, s := range j.scratch {
 		live := j.loop.isUsedAfterwards(s.object, func(l *loop) bool {
-			return all[l.number] != nil && slices.ContainsFunc(all[l.number].scratch, func(other *scratch) bool {
-				return other.number == s.number && other.direct == s.direct && (!other.needsFirst || other.isIdle()) &&
-					all[l.number].doubt == ""
+			return slices.ContainsFunc(scratchOf(l), func(other *scratch) bool {
+				return other.number == s.number && other.direct == s.direct && other.ownWork
 			})
 		})
 		j.privateBytes += s.bytes
@@ -250,11 +264,6 @@ func (j *judgement) chooseClauses(all []*judgement) {
 	j.Private = slices.DeleteFunc(j.Private, func(name string) bool {
 		return slices.Contains(j.Firstprivate, name) || slices.Contains(j.Lastprivate, name)
 	})
-}
-
-// isIdle says that the code which uses it never ran.
-func (s *scratch) isIdle() bool {
-	return !slices.ContainsFunc(s.accesses, func(x *access) bool { return x.ran })
 }
 
 func (j *judgement) verdict() (record.Verdict, string) {

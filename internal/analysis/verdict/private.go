@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -15,8 +16,10 @@ type scratch struct {
 	needsFirst bool
 	// alike says that every trip sets the same part of it, and sure that a scalar is set outside inner loops.
 	alike, sure bool
-	bytes       int64
-	store       record.Place
+	// ownWork says that the loop sets all that it reads of it.
+	ownWork bool
+	bytes   int64
+	store   record.Place
 	// objection is the reason why it is Carried, if it is used after the loop and the trips are not alike.
 	objection *conflict
 }
@@ -61,11 +64,15 @@ func (b *body) checkScratch(o *object) *scratch {
 	if moves {
 		s.objection = &o.conflicts[0]
 	}
+	earlier := b.doubt
+	b.doubt = ""
 	if o.isScalar() {
 		b.checkScalar(s)
 	} else {
 		b.checkArray(s, moves, ran)
 	}
+	s.ownWork = b.doubt == "" && !b.hasGaps && (!s.needsFirst || !ran)
+	b.doubt = cmp.Or(earlier, b.doubt)
 	return s
 }
 
@@ -204,24 +211,25 @@ func (b *body) covers(w, x *access) bool {
 	}
 	set, read := b.subscriptOf(w), b.subscriptOf(x)
 	sweeps := len(set.inner) > 0 && len(set.other) == 0 || w.in.Nodes[w.node].Range
-	// A sweep that ran, and that data has no say in, has the run's word for it.
-	return sweeps && (x.ran && w.ran && w.guard&onData == 0 && !b.hasRival(w) ||
-		slices.Equal(set.fixed, read.fixed) && sameSet(set.inner, read.inner) || !x.ran && !w.ran && b.isSwitchedOff(x))
-}
-
-// hasRival reports whether data decides on a store to the same object, at other subscripts.
-func (b *body) hasRival(w *access) bool {
-	own := b.subscriptOf(w)
-	return slices.ContainsFunc(w.object.all(true), func(other *access) bool {
+	if !sweeps || slices.Equal(set.fixed, read.fixed) && sameSet(set.inner, read.inner) {
+		return sweeps
+	}
+	// Where data has no say, the run is trusted, and so is code that a setting of the program has turned off.
+	if !x.ran && x.guard&(onTrip|onData) == onTrip|onData {
+		return false
+	}
+	return !hangsOnData(w, x) && !slices.ContainsFunc(w.object.all(true), func(other *access) bool {
 		rival := b.subscriptOf(other)
-		return (other.guard|other.choice)&onData != 0 &&
-			!(slices.Equal(own.fixed, rival.fixed) && sameSet(own.inner, rival.inner))
+		return hangsOnData(other, x) && (other.ran || !x.ran) &&
+			!(slices.Equal(set.fixed, rival.fixed) && sameSet(set.inner, rival.inner))
 	})
 }
 
-// isSwitchedOff is true of a load that sweeps, in code that a setting of the program has turned off.
-func (b *body) isSwitchedOff(x *access) bool {
-	return x.guard&onData == 0 && b.traitsOf(x.address)&onInner != 0
+// hangsOnData reports whether data may keep a store from being made, and not a load.
+// A test that is the same in all trips, around them both, cannot.
+func hangsOnData(w, x *access) bool {
+	decides := w.guard | w.choice
+	return decides&onData != 0 && (decides&onTrip != 0 || x.guard&onData == 0)
 }
 
 // mayReach reports whether a store could, for other bounds or data, set what a load has found unset in this run.
