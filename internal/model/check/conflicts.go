@@ -62,6 +62,9 @@ func (m *Monitor) reportConflict(c race.Conflict) {
 	if c.Problem == race.SplitWord && m.lender(c.Addr) != nil { // LDM is written byte by byte
 		return
 	}
+	if c.Problem == race.Concurrent && !later.thread.inTeam {
+		e.kind = finding.LatentRace // a team of one may run its tasks in any order, but never together
+	}
 	if later.repeats(e.kind, c.Later.Site, c.Earlier.Site) {
 		return
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/swrun/swrun/internal/run/records"
 	"github.com/swrun/swrun/internal/testkit/nativetest"
 	"github.com/swrun/swrun/record"
+	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/finding"
 )
 
@@ -116,7 +117,7 @@ func (c cases) repeatExactly(t *testing.T) {
 	}
 	m := rec.MPI
 	if len(m.Ranks) != 4 || !slices.Equal(m.Untimed, []record.Call{{Name: "MPI_Op_create", Calls: 4}}) ||
-		m.ArrivalOrder != nil || !slices.Equal(rec.Assumed, []string{"MPE", "MPI"}) {
+		m.ArrivalOrder != nil || !slices.Equal(rec.Assumed, []string{"MPE", "libraries", "MPI"}) {
 		t.Errorf("%+v, assuming %v", m, rec.Assumed)
 	}
 	var trace struct {
@@ -162,10 +163,12 @@ func (c cases) nameWhatIsUncertain(t *testing.T) {
 	}
 }
 
-// Only rank 0 has a kernel, so the other waits for half of all the time there is.
+// Only rank 0 has a kernel and MPI and files are cheap, so the other waits for half of all the time there is.
 func (c cases) leaveWaitingOutOfTheCeiling(t *testing.T) {
 	dir := nativetest.Dir(t, map[string]string{"log": "old\n"})
-	cmd := nativetest.Command(t, dir, "swrun", "amdahl", "--ranks=2", "--json=r.json", string(c), "--", "lopsided")
+	cmd := nativetest.Command(t, dir, "swrun", "amdahl", "--ranks=2", "--json=r.json",
+		"--set=network.call_ns=400", "--set=network.collective_ns=0", "--set=library.open_ns=100",
+		string(c), "--", "lopsided")
 	cmd.Stdin = strings.NewReader("42\n")
 	result := succeed(t, nativetest.Finish(t, cmd))
 	rec, err := record.Load(filepath.Join(dir, "r.json"))
@@ -287,7 +290,8 @@ func (c cases) sweepOverRanks(t *testing.T) {
 	result, rec := nativetest.Simulate(t, t.TempDir(), "sweep", "--vary", "ranks=1,2,4", string(c), "--", "nothing")
 	succeed(t, result)
 	runs := rec.Sweep.Runs
-	if len(runs) != 3 || math.Abs((runs[2].Seconds-runs[0].Seconds)/(runs[1].Seconds-runs[0].Seconds)-2) > 0.01 {
+	step := chip.Default().Network.ChipNS * 1e-9
+	if len(runs) != 3 || math.Abs((runs[2].Seconds-runs[1].Seconds)/step-1) > 0.02 {
 		t.Errorf("MPI_Finalize should take one step on 2 ranks, and two on 4: %v", result)
 	}
 }

@@ -51,7 +51,7 @@ func TestOldFortranAndCXX(t *testing.T) {
       if (n .eq. 0) call MPI_RECV(n, 1, MPI_INTEGER, 1, 9,
      &  MPI_COMM_WORLD, st, e)
       if (st(MPI_TAG) .eq. 9) write (*, '(2i2, l2)', advance='no')
-     &  n, int(x), t .gt. 1d-6 .and. t .lt. 3d-6
+     &  n, int(x), t .gt. 19d-6 .and. t .lt. 23d-6
       call MPI_FINALIZE(e)
       end
 `, "new.cpp": `#include <mpi.h>

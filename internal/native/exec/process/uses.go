@@ -40,6 +40,9 @@ func (s *source) Storage(addr memory.Addr) check.Storage {
 
 // Stack unwinds the core's fiber if that stands at the site, and otherwise asks how the trace came there.
 func (s *source) Stack(core *cg.Core, site memory.Site) []finding.Position {
+	if site == 0 { // the program has not started
+		return nil
+	}
 	if site&ownSite == 0 {
 		return s.Meter.Callers(site)
 	}

@@ -139,7 +139,7 @@ CASE tasks_share_a_local(int right) {
 #pragma omp taskwait
     }
 #pragma omp task shared(local)
-    b[0] = local; /* error data-race: "local" */
+    b[0] = local; /* warning latent-race: "local" */
 #pragma omp taskwait
   }
 }

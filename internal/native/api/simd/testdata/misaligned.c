@@ -2,7 +2,7 @@
 #include <slave.h>
 
 __thread_local char odd[3];
-__thread_local double row[256];
+__thread_local double row[256] __attribute__((aligned(64)));
 __thread_local volatile int one = 1;
 
 void check(char *which) {
