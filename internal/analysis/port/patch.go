@@ -1,7 +1,6 @@
 package port
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"maps"
@@ -11,8 +10,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rogpeppe/go-internal/diff"
-
 	"github.com/swrun/swrun/internal/analysis/port/source"
 	"github.com/swrun/swrun/internal/support/atomicfile"
 )
@@ -20,7 +17,10 @@ import (
 // Patch is the changed files, in the order of their paths.
 type Patch []change
 
-type change struct{ path, shown, before, after string }
+type change struct {
+	path, shown, before, after string
+	edits                      *source.Edits
+}
 
 func (c choice) part() source.Part {
 	return source.Part{Loop: c.site, Verdict: c.verdict, Options: c.options}
@@ -49,7 +49,7 @@ func (p *porter) patch(regions plan) (patch Patch) {
 		edit(r[0].path).Offload(parts...)
 	}
 	for _, path := range slices.Sorted(maps.Keys(edits)) {
-		c := change{path, p.project.shown(path), p.project.files[path].Text(), edits[path].Text()}
+		c := change{path, p.project.shown(path), p.project.files[path].Text(), edits[path].Text(), edits[path]}
 		if c.before != c.after {
 			patch = append(patch, c)
 		}
@@ -76,8 +76,7 @@ func (p Patch) Diff() []byte {
 			}
 			return path
 		}
-		_, text, _ := bytes.Cut(diff.Diff(name("a"), []byte(c.before), name("b"), []byte(c.after)), []byte("\n"))
-		out = append(out, text...)
+		out = append(out, c.edits.Diff(name("a"), name("b"))...)
 	}
 	return out
 }

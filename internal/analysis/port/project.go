@@ -67,7 +67,7 @@ func (p *project) shown(path string) string {
 	return path
 }
 
-// unit reads a file by the name that the compiler knew. It is for before the first trial.
+// unit reads a file by the name that the compiler knew. No trial may have changed it yet.
 func (p *project) unit(name string) *unit {
 	if p.units[name] != nil {
 		return p.units[name]

@@ -47,7 +47,8 @@ func (a plan) equals(b plan) bool { return slices.EqualFunc(a, b, slices.Equal) 
 // search tries all loops at once, judges each by its kernel, and returns the trial of the best plan.
 func (p *porter) search(ctx context.Context) (*trial, error) {
 	unported := &trial{record: p.serial.Record}
-	last, lastPassed, run := unported, true, 0.0
+	last, run := unported, 0.0
+	var passed []*trial
 	for round := 1; ; round++ {
 		if round <= 2*tuningRounds { // after which only a failure changes the plan, so that the search ends
 			run = last.record.Seconds
@@ -56,16 +57,17 @@ func (p *porter) search(ctx context.Context) (*trial, error) {
 		if len(next) == 0 {
 			return unported, nil
 		}
-		if lastPassed && next.equals(last.plan) {
+		known := slices.IndexFunc(passed, func(t *trial) bool { return t.plan.equals(next) })
+		if known >= 0 && !slices.ContainsFunc(slices.Concat(next...), choice.isNew) {
+			last = passed[known]
 			break
 		}
 		t, err := p.judge(ctx, next)
 		if err != nil {
 			return nil, err
 		}
-		lastPassed = t != nil
-		if lastPassed {
-			last = t
+		if t != nil {
+			last, passed = t, append(passed, t)
 		}
 	}
 	best, err := p.shareRegions(ctx, last)
@@ -120,6 +122,9 @@ func (p *porter) choose(run float64, tune bool) (next plan) {
 // judge makes a trial and learns from it. It returns nil if that has failed, and then some directive is ruled out.
 func (p *porter) judge(ctx context.Context, next plan) (*trial, error) {
 	t, err := p.try(ctx, next)
+	for err == nil && t.mended {
+		t, err = p.try(ctx, next)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -5,10 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/swrun/swrun/internal/native/build/overlay"
@@ -29,6 +26,8 @@ type trial struct {
 	// fault is the first thing that went wrong, and blamed the directives that are known to be at fault.
 	fault
 	blamed []blame
+	// mended says that the plan has been given what it lacked, and is worth another trial.
+	mended bool
 
 	traces map[string]func(line int) int
 }
@@ -58,7 +57,8 @@ func (p *porter) try(ctx context.Context, next plan) (*trial, error) {
 		p.simulate(ctx, t)
 	}
 	if t.failure != "" {
-		p.Progress("  " + t.failure)
+		what, _, _ := strings.Cut(t.failure, ": ")
+		p.Progress("  " + what)
 	} else {
 		p.Progress(fmt.Sprintf("  it is right, and %.2f times as fast", p.serial.Record.Seconds/t.record.Seconds))
 	}
@@ -147,29 +147,4 @@ func (p *porter) blameFinding(t *trial, f finding.Finding) {
 	}
 	failure := fmt.Sprintf("it has a finding: %s:%d: %s: %s", f.File, line, f.Kind, f.Message)
 	p.accuse(t, fault{failure, f.Fix, f.Kind == finding.LDMOverflow}, places...)
-}
-
-var (
-	diagnosedPlace = regexp.MustCompile(`^([^\s:][^:]*):(\d+):`)
-	diagnosedError = regexp.MustCompile(`\b[Ee]rror: (.*)`)
-)
-
-// blameBuild reads the compiler's errors. gfortran gives the place some lines before the message.
-func (p *porter) blameBuild(t *trial, failed *overlay.BuildError) {
-	var places []finding.Position
-	for line := range strings.Lines(failed.Log + failed.Cause) {
-		if m := diagnosedPlace.FindStringSubmatch(line); m != nil {
-			number, _ := strconv.Atoi(m[2]) // one too large is in no loop
-			places = nil
-			for _, r := range t.plan {
-				if file := r[0].verdict.File; filepath.Base(file) == filepath.Base(m[1]) {
-					places = append(places, finding.Position{File: file, Line: number})
-				}
-			}
-		}
-		if m := diagnosedError.FindStringSubmatch(line); m != nil {
-			p.accuse(t, fault{failure: "it does not build: " + m[1]}, places...)
-		}
-	}
-	t.failure = cmp.Or(t.failure, "it does not build: "+failed.Cause)
 }

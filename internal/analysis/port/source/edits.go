@@ -1,9 +1,13 @@
 package source
 
 import (
+	"bytes"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/swrun/swrun/record"
 )
@@ -178,7 +182,22 @@ func (e *Edits) copies(style style, p Part) (opening, closing []string) {
 }
 
 // Text is the file with the changes. New lines end as their neighbours do.
-func (e *Edits) Text() string {
+func (e *Edits) Text() string { return e.text(func(int) string { return "" }) }
+
+// numbered matches the start of a diff's line with the number that Diff has put there.
+var numbered = regexp.MustCompile(`(?m)^([-+ ](?:\x{feff})?)\x00\d+\x00`)
+
+// Diff is the changes as a unified diff between files of those names.
+func (e *Edits) Diff(before, after string) []byte {
+	// The library matches only lines that are unique, as few are in a model. So each gets its number.
+	number := func(line int) string { return fmt.Sprintf("\x00%d\x00", line) }
+	text := diff.Diff(before, []byte(e.file.Edit().text(number)), after, []byte(e.text(number)))
+	_, text, _ = bytes.Cut(text, []byte("\n")) // a line of its own, before the names
+	return numbered.ReplaceAll(text, []byte("$1"))
+}
+
+// text puts a mark before each line that is as it was.
+func (e *Edits) text(mark func(line int) string) string {
 	var out strings.Builder
 	text, marked := strings.CutPrefix(e.file.text, byteOrderMark)
 	if marked {
@@ -192,8 +211,8 @@ func (e *Edits) Text() string {
 			ending = own
 		}
 		middle, isReplaced := e.replaced[n]
-		if !isReplaced {
-			middle = []string{e.file.line(n)}
+		if !isReplaced || slices.Equal(middle, []string{e.file.line(n)}) {
+			middle = []string{mark(n) + e.file.line(n)}
 		}
 		if all := slices.Concat(e.before[n], middle, e.after[n]); len(all) > 0 {
 			out.WriteString(strings.Join(all, ending) + own)

@@ -202,6 +202,10 @@ func TestDirectivesAreInTheFilesOwnStyle(t *testing.T) {
 				if got := edits.Text(); got != save(want) {
 					t.Errorf("got\n%s\nwant\n%s", got, want)
 				}
+				diff := string(edits.Diff("a", "b"))
+				if strings.Contains(diff, "\x00") || how == "plain" && strings.Count(diff, "\n-") != strings.Count(c.text, "\n-") {
+					t.Errorf("the diff is not the shortest:\n%s", diff)
+				}
 			})
 		}
 	}

@@ -32,11 +32,13 @@ type statement struct {
 }
 
 // Parse reads a file that the compiler is given by that name.
+// The name of an included file may not tell its language, and then its text does.
 func Parse(name, text string) *File {
 	suffix := strings.ToLower(filepath.Ext(name))
 	f := split(text)
-	f.fortran = strings.HasPrefix(suffix, ".f")
-	f.fixed = slices.Contains([]string{".f", ".for", ".ftn", ".fpp"}, suffix) && !f.looksFree()
+	named := strings.HasPrefix(suffix, ".f")
+	f.fortran = named || !strings.HasPrefix(suffix, ".c") && fortranEnd.MatchString(text)
+	f.fixed = f.fortran && (!named || slices.Contains([]string{".f", ".for", ".ftn", ".fpp"}, suffix)) && !f.looksFree()
 	f.scan()
 	return f
 }

@@ -17,6 +17,7 @@ var (
 	conditional   = regexp.MustCompile(`^\s*!\$[ &]`)
 	freeLine      = regexp.MustCompile(`^ {1,4}[A-Za-z]|^[abe-zABE-Z]`)
 	tabbed        = regexp.MustCompile(`^([ \d]{0,5})\t([1-9]?)`)
+	fortranEnd    = regexp.MustCompile(`(?im)^[ \t\d]*(?:end *(?:do|subroutine|function)\b[\w ]*|\d +continue)\s*$`)
 	labelled      = regexp.MustCompile(`^\s*0*(\d+)\s`)
 
 	// These match skeletons.
@@ -31,7 +32,7 @@ var (
 func (f *File) looksFree() bool {
 	return slices.ContainsFunc(f.lines, func(line string) bool {
 		return freeLine.MatchString(line) || strings.HasPrefix(line, "      ") && strings.HasSuffix(line, "&") &&
-			len(line) <= fixedColumns && !strings.Contains(line, "!")
+			len(line) != fixedColumns+1 && !strings.Contains(line, "!")
 	})
 }
 
@@ -233,5 +234,7 @@ func (e *Edits) declareFortran(line int) {
 		after++
 	}
 	like := f.statements[min(head+1, len(f.statements)-1)].first
-	e.after[after] = e.style(span{like, like}).directive("declare target")
+	style, header := e.style(span{like, like}), f.statements[head].text
+	style.capitals = strings.Contains(header, "SUBROUTINE") || strings.Contains(header, "FUNCTION")
+	e.after[after] = style.directive("declare target")
 }

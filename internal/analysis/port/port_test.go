@@ -1,0 +1,222 @@
+package port_test
+
+import (
+	"bufio"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/swrun/swrun/internal/testkit/nativetest"
+	"github.com/swrun/swrun/record"
+)
+
+func filesIn(t *testing.T, dir string) map[string]string {
+	t.Helper()
+	files := map[string]string{}
+	err := fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			var text []byte
+			text, err = os.ReadFile(filepath.Join(dir, path))
+			files[path] = string(text)
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return files
+}
+
+func shell(t *testing.T, dir, script string) string {
+	t.Helper()
+	result := nativetest.Finish(t, nativetest.Command(t, dir, "sh", "-ec", script))
+	if result.Status != 0 {
+		t.Fatalf("%s: %v", script, result)
+	}
+	return result.Stdout
+}
+
+// port runs the command, which must succeed and change no file.
+func port(t *testing.T, dir string, args ...string) (nativetest.Result, *record.Record) {
+	t.Helper()
+	before := filesIn(t, dir)
+	result, rec := nativetest.Simulate(t, dir, "port", args...)
+	if result.Status != 0 || !maps.Equal(before, filesIn(t, dir)) {
+		t.Fatalf("it has failed, or changed a file: %v", result)
+	}
+	return result, rec
+}
+
+func apply(t *testing.T, dir, patch string) {
+	t.Helper()
+	cmd := nativetest.Command(t, dir, "patch", "-p1")
+	cmd.Stdin = strings.NewReader(patch)
+	if result := nativetest.Finish(t, cmd); result.Status != 0 {
+		t.Fatal(result)
+	}
+}
+
+func mustHold(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(strings.Join(strings.Fields(text), " "), part) {
+			t.Errorf("%q is not in\n%s", part, text)
+		}
+	}
+}
+
+var (
+	directives = regexp.MustCompile(`(?m)^ *(!\$omp|#pragma omp)(.*&\n)*.*\n`)
+	// followed matches the choice between an example and its better form, which is the first group.
+	followed = regexp.MustCompile(`(?s)#ifdef FOLLOWED\n(.*?)(?:#else\n.*?)?#endif\n`)
+)
+
+func TestTheExamplesComeBack(t *testing.T) {
+	nativetest.Need(t, "gfortran", "patch")
+	for _, path := range []string{
+		"kernels/omega.f90", "kernels/rho_eos.f90", "kernels/ocean_mixing.f90", "openmp/columns.f90",
+		"advice/ocean.F90", "advice/imbalance.F90",
+	} {
+		t.Run(path, func(t *testing.T) {
+			t.Parallel()
+			text, err := os.ReadFile("../../../examples/" + path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			name, byHand := filepath.Base(path), followed.ReplaceAllString(string(text), "$1")
+			_, want := nativetest.Simulate(t, nativetest.Dir(t, map[string]string{name: byHand}), "run", name)
+			dir := nativetest.Dir(t, map[string]string{name: directives.ReplaceAllString(byHand, "")})
+			stock := "gfortran -O2 -fopenmp " + name + " && ulimit -s unlimited && ./a.out"
+			result, got := port(t, dir, name)
+			if got.Seconds > 1.1*want.Seconds {
+				t.Errorf("it takes %g s, and %g s by hand: %v", got.Seconds, want.Seconds, result)
+			}
+			t.Logf("%.2f of the time by hand", got.Seconds/want.Seconds)
+			serial := shell(t, dir, stock)
+			apply(t, dir, result.Stdout)
+			if ported := shell(t, dir, stock); ported != serial {
+				t.Errorf("under stock GCC it prints %q, and did %q", ported, serial)
+			}
+		})
+	}
+}
+
+// The project's build strips its sources of line markers, as that of ROMS does.
+func TestAProjectIsPortedInItsRealSources(t *testing.T) {
+	t.Parallel()
+	nativetest.Need(t, "gfortran", "make")
+	dir := nativetest.Dir(t, filesIn(t, "testdata/project"))
+	args := []string{"--build", "make FC=xfort.py", "./model"}
+	result, rec := port(t, dir, args...)
+	if want := []string{"src/mixing.h", "src/state.F"}; !slices.Equal(rec.Porting.Files, want) || rec.Speedup < 3 {
+		t.Errorf("want a speedup from changes to %v: %v", want, result)
+	}
+	mustHold(t, result.Stdout, "+!$OMP DECLARE TARGET", "+#if !defined WAVES", "now => (now)", "steps => steps", "PRIVATE(cff)")
+
+	stock := "make -s FC='gfortran -fopenmp' && ./model && rm -r build model"
+	serial := shell(t, dir, stock)
+	if written := nativetest.Swrun(t, dir, append([]string{"port", "--write"}, args...)...); written.Stdout != result.Stdout {
+		t.Errorf("the patch does not repeat: %v", written)
+	}
+	mustHold(t, filesIn(t, dir)["src/state.F"], "DECLARE TARGET")
+	if again, _ := port(t, dir, args...); again.Stdout != "" {
+		t.Errorf("a second port changes more: %v", again)
+	}
+	if ported := shell(t, dir, stock); ported != serial {
+		t.Errorf("under stock GCC it prints %q, and did %q", ported, serial)
+	}
+}
+
+func TestEachKindOfLoop(t *testing.T) {
+	t.Parallel()
+	nativetest.Need(t, "patch")
+	dir := nativetest.Dir(t, filesIn(t, "testdata/kinds"))
+	result, rec := port(t, dir, "loops.c", "shape.c")
+	mustHold(t, result.Stdout, "collapse(2)", "schedule(", "device(1)", "now_copy", "+#pragma omp declare target",
+		"-#pragma omp parallel for", "reduction(+:sum)")
+	mustHold(t, result.Stderr, "in recurrence why:", "in scatter why: it is unproved", "--loop loops.c:")
+	isPorted := func(rec *record.Record, routine string) bool {
+		return slices.ContainsFunc(rec.Port, func(v record.LoopVerdict) bool { return v.Routine == routine && v.Ported })
+	}
+	for _, routine := range []string{"recurrence", "scatter", "miscounted"} {
+		if isPorted(rec, routine) {
+			t.Errorf("%s is ported: %v", routine, result)
+		}
+	}
+	stock := "gcc -O2 -fopenmp loops.c shape.c -lm && OMP_NUM_THREADS=1 ./a.out"
+	serial := shell(t, dir, stock)
+	apply(t, dir, result.Stdout)
+	if ported := shell(t, dir, stock); ported != serial {
+		t.Errorf("under stock GCC it prints %q, and did %q", ported, serial)
+	}
+
+	again, _ := port(t, dir, "loops.c", "shape.c")
+	named := regexp.MustCompile(`--loop\s+(loops.c:\d+)`).FindStringSubmatch(again.Stderr)
+	if again.Stdout != "" || named == nil {
+		t.Fatalf("a second port should only offer the unproved loop: %v", again)
+	}
+	if result, rec := port(t, dir, "loops.c", "shape.c", "--loop", named[1]); !isPorted(rec, "scatter") {
+		t.Errorf("the named loop is not ported: %v", result)
+	}
+}
+
+const hotLoop = `#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+double a[20000];
+int main(void) {
+  for (int i = 0; i < 20000; i++)
+    a[i] = exp(1. / (i + 1));
+`
+
+func TestRefusals(t *testing.T) {
+	t.Parallel()
+	dir := nativetest.Dir(t, map[string]string{
+		"broken.c": "int main(void) { return missing; }\n",
+		"fails.c":  "int main(void) { return 4; }\n",
+		"varies.c": hotLoop + `printf("%g\n", a[5]); fflush(stdout); return system("echo $$"); }`,
+	})
+	for args, want := range map[string]string{
+		"broken.c":                   "missing",
+		"fails.c":                    "status 4",
+		"varies.c":                   "does not repeat",
+		"varies.c --loop varies.c:1": "no loop",
+		"varies.c --loop 6":          "FILE:LINE",
+		"varies.c --stop-after 2":    "does not apply",
+		"roms":                       "--build",
+		"--build false prog":         "does not build",
+		"--build true prog":          "has not made prog",
+		"--build true /bin/sh":       "not linked by swrun",
+	} {
+		result := nativetest.Swrun(t, dir, strings.Fields("port "+args)...)
+		if result.Status != 2 || result.Stdout != "" || !strings.Contains(result.Stderr, want) {
+			t.Errorf("%s: want %q: %v", args, want, result)
+		}
+	}
+}
+
+func TestNothingIsLeftAfterCtrlC(t *testing.T) {
+	t.Parallel()
+	dir, temporary := nativetest.Dir(t, map[string]string{"a.c": "as it was"}), t.TempDir()
+	cmd := nativetest.Command(t, dir, "swrun", "port", "--build", "echo new >a.c; touch a.o; sleep 1000", "prog")
+	cmd.Env = append(cmd.Env, "TMPDIR="+temporary)
+	progress, err := cmd.StderrPipe()
+	if err != nil || cmd.Start() != nil {
+		t.Fatal("it does not start", err)
+	}
+	bufio.NewScanner(progress).Scan()
+	if err := cmd.Process.Signal(os.Interrupt); err != nil {
+		t.Fatal(err)
+	}
+	_ = cmd.Wait() // its status is checked
+	left, _ := os.ReadDir(temporary)
+	if files := filesIn(t, dir); cmd.ProcessState.ExitCode() != 130 || len(left) > 0 ||
+		!maps.Equal(files, map[string]string{"a.c": "as it was"}) {
+		t.Errorf("%v, leaving %v and %v", cmd.ProcessState, files, left)
+	}
+}
