@@ -52,8 +52,9 @@ func (p *porter) declare(t *trial, call, routine finding.Position) {
 	}
 	_, holder := p.find(t, call.File, call.Line)
 	caller, _, _ := p.project.place(record.Place{File: call.File, Line: p.lineBefore(t, call.File, call.Line)})
+	isBeside := func(r record.Place) bool { return r.File == caller }
 	for _, c := range slices.Concat(t.plan...) {
-		reaches := c.path == caller || slices.ContainsFunc(c.callees, func(r record.Place) bool { return r.File == caller })
+		reaches := c.path == caller || slices.ContainsFunc(c.callees, isBeside)
 		if (c.nest == holder.nest || holder.nest == nil && reaches) && !slices.Contains(c.callees, at) {
 			c.callees, t.mended = append(c.callees, at), true
 		}

@@ -116,11 +116,13 @@ func TestAProjectIsPortedInItsRealSources(t *testing.T) {
 	if want := []string{"src/mixing.h", "src/state.F"}; !slices.Equal(rec.Porting.Files, want) || rec.Speedup < 3 {
 		t.Errorf("want a speedup from changes to %v: %v", want, result)
 	}
-	mustHold(t, result.Stdout, "+!$OMP DECLARE TARGET", "+#if !defined WAVES", "now => (now)", "steps => steps", "PRIVATE(cff)")
+	mustHold(t, result.Stdout, "+!$OMP DECLARE TARGET", "+#if !defined WAVES", "now => (now)",
+		"steps => steps", "PRIVATE(cff)")
 
 	stock := "make -s FC='gfortran -fopenmp' && ./model && rm -r build model"
 	serial := shell(t, dir, stock)
-	if written := nativetest.Swrun(t, dir, append([]string{"port", "--write"}, args...)...); written.Stdout != result.Stdout {
+	written := nativetest.Swrun(t, dir, append([]string{"port", "--write"}, args...)...)
+	if written.Stdout != result.Stdout {
 		t.Errorf("the patch does not repeat: %v", written)
 	}
 	mustHold(t, filesIn(t, dir)["src/state.F"], "DECLARE TARGET")
@@ -141,7 +143,9 @@ func TestEachKindOfLoop(t *testing.T) {
 		"-#pragma omp parallel for", "reduction(+:sum)")
 	mustHold(t, result.Stderr, "in recurrence why:", "in scatter why: it is unproved", "--loop loops.c:")
 	isPorted := func(rec *record.Record, routine string) bool {
-		return slices.ContainsFunc(rec.Port, func(v record.LoopVerdict) bool { return v.Routine == routine && v.Ported })
+		return slices.ContainsFunc(rec.Port, func(v record.LoopVerdict) bool {
+			return v.Routine == routine && v.Ported
+		})
 	}
 	for _, routine := range []string{"recurrence", "scatter", "miscounted"} {
 		if isPorted(rec, routine) {

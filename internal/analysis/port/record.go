@@ -29,7 +29,8 @@ func (p *porter) record(best *trial) *record.Record {
 	for _, c := range best.patch {
 		r.Porting.Files = append(r.Porting.Files, c.shown)
 		if !filepath.IsLocal(c.shown) {
-			r.Warnings = append(r.Warnings, c.shown+" lies outside the working folder, where patch does not go: use --write.")
+			r.Warnings = append(r.Warnings,
+				c.shown+" lies outside the working folder, where patch does not go: use --write.")
 		}
 	}
 	for name, u := range p.project.units { // the runs have read the user's own files
@@ -60,7 +61,7 @@ func (p *porter) addRegions(r *record.Record, best *trial) {
 			k.BaselineSeconds, k.Share, k.Speedup = before, before/serial.Seconds, before/best.seconds[i]
 		}
 		for _, c := range region {
-			r.Port[slices.IndexFunc(r.Port, func(v record.LoopVerdict) bool { return v.ID == c.verdict.ID })].Ported = true
+			r.Port[c.verdict.ID-1].Ported = true
 			r.Porting.StepShare = min(1, r.Porting.StepShare+c.verdict.Share)
 			if u := p.project.unit(c.verdict.File); u.origin == nil && u.file.HasConditionals(c.site) {
 				r.Warnings = append(r.Warnings, fmt.Sprintf("The loop at %s:%d holds #if lines, "+
@@ -92,7 +93,7 @@ func (p *porter) addLeft(r *record.Record, ported plan) {
 			v.File == p.serial.Record.Steady.File && v.Line == p.serial.Record.Steady.Line
 		isTold := func(outer *nest) bool {
 			return offloaded[outer] || listed[outer] && outer.verdict.Routine == v.Routine &&
-				(outer.verdict.Verdict == v.Verdict || v.Verdict == record.Parallel && n.bestSeconds == 0 && n.remedy == moreWork)
+				(outer.verdict.Verdict == v.Verdict || n.bestSeconds == 0 && n.remedy == moreWork)
 		}
 		if n.obstacle == "" || n.seconds < hot*r.Seconds || offloaded[n] || holdsPorted[n] || isTimeLoop ||
 			slices.ContainsFunc(n.around, isTold) {

@@ -151,7 +151,7 @@ func (p *porter) judge(ctx context.Context, next plan) (*trial, error) {
 // bisect finds which of several directives have made a run wrong.
 func (p *porter) bisect(ctx context.Context, suspects plan, f fault) error {
 	bothPass, wereNew := true, suspects[0][0].isNew()
-	for half := range slices.Chunk(suspects, (len(suspects)+1)/2) {
+	for _, half := range halves(suspects) {
 		t, err := p.judge(ctx, half)
 		if err != nil {
 			return err
@@ -163,6 +163,22 @@ func (p *porter) bisect(ctx context.Context, suspects plan, f fault) error {
 		blame{shortest, f}.ruleOut()
 	}
 	return nil
+}
+
+// halves sets the reductions apart first, since only they may rightly change a result.
+func halves(suspects plan) []plan {
+	var exact, reordered plan
+	for _, r := range suspects {
+		if len(r[0].verdict.Reductions) > 0 {
+			reordered = append(reordered, r)
+		} else {
+			exact = append(exact, r)
+		}
+	}
+	if exact != nil && reordered != nil {
+		return []plan{exact, reordered}
+	}
+	return slices.Collect(slices.Chunk(suspects, (len(suspects)+1)/2))
 }
 
 // learn keeps the time of each directive that is new.
@@ -179,7 +195,8 @@ func (t *trial) learn() {
 				"Compile its file with -fopenmp, as xcc.py and xfort.py do, and again whenever it changes.")
 		case c.bestSeconds == 0 || seconds < (1-worthTuning)*c.bestSeconds:
 			c.best, c.bestSeconds = c.options, seconds
-			c.obstacle = fmt.Sprintf("offloaded, it takes %s of its time on the MPE", report.Percent(seconds/c.nest.seconds))
+			c.obstacle = fmt.Sprintf("offloaded, it takes %s of its time on the MPE",
+				report.Percent(seconds/c.nest.seconds))
 			c.remedy = moreWork
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/swrun/swrun/internal/native/build/overlay"
 	"github.com/swrun/swrun/internal/report"
@@ -57,8 +56,7 @@ func (p *porter) try(ctx context.Context, next plan) (*trial, error) {
 		p.simulate(ctx, t)
 	}
 	if t.failure != "" {
-		what, _, _ := strings.Cut(t.failure, ": ")
-		p.Progress("  " + what)
+		p.Progress(fmt.Sprintf("  %.160s", t.failure))
 	} else {
 		p.Progress(fmt.Sprintf("  it is right, and %.2f times as fast", p.serial.Record.Seconds/t.record.Seconds))
 	}
@@ -82,7 +80,7 @@ func (p *porter) simulate(ctx context.Context, t *trial) {
 		p.blameFinding(t, f)
 	}
 	if how := result.Difference(p.serial, p.retimed); t.failure == "" && how != "" {
-		t.fault = fault{failure: how, fix: "If that is only rounding, write the directive by hand: swrun advise prints it."}
+		t.failure, t.fix = how, "If that is only rounding, write the directive by hand: swrun advise prints it."
 	}
 	t.seconds = make([]float64, len(t.plan))
 	for _, k := range t.record.Kernels {

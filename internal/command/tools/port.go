@@ -34,7 +34,8 @@ func portCommand() *cobra.Command {
 TARGET is C, C++ or Fortran source files, or with --build the program that the
 command makes. The patch goes to standard output, and the report to standard
 error. Builds and runs change only private copies of your files.`,
-		Example: "  swrun port ocean.f90 > ocean.patch\n  swrun port --build 'make FC=xfort.py' --write ./model -- short.in",
+		Example: "  swrun port ocean.f90 > ocean.patch\n" +
+			"  swrun port --build 'make FC=xfort.py' --write ./model -- short.in",
 	}
 	var p porter
 	cmd.Flags().StringVar(&p.build, "build", "", "the shell `COMMAND` that makes TARGET, with xfort.py or the like")
@@ -64,7 +65,8 @@ func (p *porter) run(cmd *cobra.Command, words []string) error {
 	}
 	defer opened.Close()
 	sources := driver.Sources{Host: operands, Slave: options.Slave, Chip: options.Chip.Name}
-	builds, err := overlay.Start(cmd.Context(), overlay.Recipe{Sources: sources, Command: p.build, Program: operands[0]})
+	recipe := overlay.Recipe{Sources: sources, Command: p.build, Program: operands[0]}
+	builds, err := overlay.Start(cmd.Context(), recipe)
 	if err != nil {
 		return err
 	}

@@ -19,6 +19,8 @@ func TestTextDiffersOnlyInResults(t *testing.T) {
 		{"sum 0.30000000000000004", "sum 0.29999999999999999", true},
 		{"  1.0000000D+00  2", "  9.9999994D-01  2", true},
 		{"mass 12.35", "mass 12.34", true},
+		{"drift 1.6123579320647698E-007", "drift 1.6123579720647698E-007", true},
+		{"drift 1.6123579320647698E-007", "drift 1.6124579320647698E-007", false},
 		{"residual 1.2e-16", "residual -3.4e-15", true},
 		{"written Fri Jan  1 07:05:39 2027", "written Fri Jan  1 07:05:52 2027", true},
 		{"CPU Time:   12.50 sec", "CPU Time:    0.93 sec", true},

@@ -23,6 +23,8 @@ const (
 	doubleDigits = 12
 	// noise is the size below which a number, such as a residual, is taken for rounding alone.
 	noise = 1e-12
+	// cancelled is the rounding that two sums leave in their relative difference, such as a drift of energy.
+	cancelled = 1e-13
 )
 
 var (
@@ -121,7 +123,7 @@ func numbersAgree(a, b string) bool {
 	if digits > 2 { // with fewer, the last digit is too much of the number
 		tolerance = max(tolerance, 1.5*min(unitA, unitB))
 	}
-	return math.Abs(x-y) <= tolerance || size < noise
+	return math.Abs(x-y) <= max(tolerance, cancelled) || size < noise
 }
 
 // precision is how many digits a number shows, and what its last is worth.

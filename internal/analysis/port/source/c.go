@@ -10,7 +10,8 @@ import (
 )
 
 var (
-	remark = regexp.MustCompile(`(?s)/\*.*?\*/|//(?:\\\n|[^\n])*|R"\(.*?\)"|"(?:\\.|[^"\\\n])*"|'(?:\\[^\n]+?|[^'\\\n])'`)
+	remark = regexp.MustCompile(`(?s)/\*.*?\*/|//(?:\\\n|[^\n])*|R"\(.*?\)"|` +
+		`"(?:\\.|[^"\\\n])*"|'(?:\\[^\n]+?|[^'\\\n])'`)
 	// hashLine matches a line of the preprocessor, with those that continue it.
 	hashLine    = regexp.MustCompile(`(?m)^[ \t]*#(?:\\\n|[^\n])*`)
 	pragma      = regexp.MustCompile(`^\s*#\s*pragma\s+omp\b`)

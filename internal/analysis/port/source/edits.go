@@ -171,7 +171,8 @@ func (e *Edits) copies(style style, p Part) (opening, closing []string) {
 	use := regexp.MustCompile(`(\.|->)?\b(?:` + strings.Join(names, "|") + `)\b`)
 	for n := p.First; n <= p.Last; n++ {
 		line := e.file.line(n)
-		for _, m := range slices.Backward(use.FindAllStringSubmatchIndex(e.file.code[e.file.starts[n-1]:][:len(line)], -1)) {
+		code := e.file.code[e.file.starts[n-1]:e.file.starts[n]]
+		for _, m := range slices.Backward(use.FindAllStringSubmatchIndex(code, -1)) {
 			if m[2] < 0 { // and not a member of that name
 				line = line[:m[1]] + copySuffix + line[m[1]:]
 			}

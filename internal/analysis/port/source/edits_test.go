@@ -203,7 +203,8 @@ func TestDirectivesAreInTheFilesOwnStyle(t *testing.T) {
 					t.Errorf("got\n%s\nwant\n%s", got, want)
 				}
 				diff := string(edits.Diff("a", "b"))
-				if strings.Contains(diff, "\x00") || how == "plain" && strings.Count(diff, "\n-") != strings.Count(c.text, "\n-") {
+				removesMore := how == "plain" && strings.Count(diff, "\n-") != strings.Count(c.text, "\n-")
+				if strings.Contains(diff, "\x00") || removesMore {
 					t.Errorf("the diff is not the shortest:\n%s", diff)
 				}
 			})
@@ -262,7 +263,8 @@ func TestALoopIsFoundInTheBranchThatWasCompiled(t *testing.T) {
        END DO
  #endif
 `)
-	made := Parse("s.f90", "      SUBROUTINE s\n      DO j=1,n\n        a(j)=0\n        b(j)=3\n      END DO\n      END\n")
+	made := Parse("s.f90", "      SUBROUTINE s\n      DO j=1,n\n"+
+		"        a(j)=0\n        b(j)=3\n      END DO\n      END\n")
 	origin := made.TraceOrigin("s.F", tree{"s.F": "      SUBROUTINE s\n#include \"s.h\"\n      END\n", "s.h": before})
 	part := find(t, made, at(2))
 	path, file, loop, err := origin.Loop(part.Loop)
@@ -286,16 +288,20 @@ func TestAKernelIsTracedToItsLoop(t *testing.T) {
 }
 
 func TestWhatSWGOMPDoesNotServe(t *testing.T) {
-	for text, want := range map[string]string{
-		"x.c:#pragma omp target parallel for reduction(+:s)\nfor (;;) s += a[0];":             "[]",
-		"x.c:#pragma omp target\n#pragma omp parallel\n{\n#pragma omp for nowait\nfor(;;);}":  "[]",
-		"x.c:#pragma omp target\n#pragma omp teams num_teams(9) reduction(+:s)\n{}":           "[a reduction across teams more than 8 teams]",
-		"x.c:#pragma omp target parallel for reduction(+:h[:4])\nfor (;;);":                   "[a reduction over an array]",
-		"x.f90:!$omp target parallel do reduction(+:h)\ndo i = 1, 2\nh(1) = h(1) + 1\nend do": "[a reduction over an array]",
-		"x.f90:!$omp target\nx = 1\n!$omp end target nowait":                                  "[nowait on a target region, which it ignores]",
-		"x.f90:!$omp target\ncall get_coreid(i)\n!$omp end target":                            "[get_coreid in a bare target, which it runs on one CPE]",
+	for _, c := range [][2]string{
+		{"x.c:#pragma omp target parallel for reduction(+:s)\nfor (;;) s += a[0];", "[]"},
+		{"x.c:#pragma omp target\n#pragma omp parallel\n{\n#pragma omp for nowait\nfor(;;);}", "[]"},
+		{"x.c:#pragma omp target\n#pragma omp teams num_teams(9) reduction(+:s)\n{}",
+			"[a reduction across teams more than 8 teams]"},
+		{"x.c:#pragma omp target parallel for reduction(+:h[:4])\nfor (;;);", "[a reduction over an array]"},
+		{"x.f90:!$omp target parallel do reduction(+:h)\ndo i = 1, 2\nh(1) = h(1) + 1\nend do",
+			"[a reduction over an array]"},
+		{"x.f90:!$omp target\nx = 1\n!$omp end target nowait", "[nowait on a target region, which it ignores]"},
+		{"x.f90:!$omp target\ncall get_coreid(i)\n!$omp end target",
+			"[get_coreid in a bare target, which it runs on one CPE]"},
 	} {
-		name, code, _ := strings.Cut(text, ":")
+		want := c[1]
+		name, code, _ := strings.Cut(c[0], ":")
 		if got := fmt.Sprint(Parse(name, code).Unserved(1)); got != want {
 			t.Errorf("%q: got %s, want %s", code, got, want)
 		}

@@ -19,7 +19,9 @@ func withoutListed(c record.Clauses, clauses []string, anyCase bool) record.Clau
 		}
 	}
 	isListed := func(name string) bool {
-		return slices.ContainsFunc(listed, func(l string) bool { return l == name || anyCase && strings.EqualFold(l, name) })
+		return slices.ContainsFunc(listed, func(l string) bool {
+			return l == name || anyCase && strings.EqualFold(l, name)
+		})
 	}
 	return record.Clauses{
 		Private:      slices.DeleteFunc(slices.Clone(c.Private), isListed),

@@ -14,7 +14,9 @@ var asksForCoreID = regexp.MustCompile(`(?i)\bget_coreid\s*\(`)
 
 // Unserved names what SWGOMP 0.2.0 does not serve in the target region whose directive stands in a line.
 func (f *File) Unserved(line int) (all []string) {
-	at := slices.IndexFunc(f.statements, func(s statement) bool { return s.is("target") && s.first <= line && line <= s.last })
+	at := slices.IndexFunc(f.statements, func(s statement) bool {
+		return s.is("target") && s.first <= line && line <= s.last
+	})
 	if at < 0 {
 		return nil
 	}
