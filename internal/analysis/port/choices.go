@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/swrun/swrun/record"
 )
@@ -13,8 +14,8 @@ const (
 	evenEnough = 1.15
 	// fullEnough is the part of the CPEs' time that the trips should fill.
 	fullEnough = 0.85
-	// chunksPerCPE keeps a dynamic schedule's cost small, and its last chunks short.
-	chunksPerCPE = 16
+	// chunksPerCPE evens the work out, and yet leaves a CPE trips that are neighbours in memory.
+	chunksPerCPE = 8
 )
 
 // directivesFor lists the directives worth a trial, the likeliest first.
@@ -39,18 +40,15 @@ func (p *porter) directivesFor(n *nest) (all []record.DirectiveOptions) {
 		levels = len(trips)
 	}
 	if v.Unevenness > evenEnough && trips[0] > cpes {
-		dynamic := "dynamic"
-		if chunk := int(trips[0] / cpes / chunksPerCPE); chunk > 1 {
-			dynamic += fmt.Sprint(",", chunk)
-		}
-		add(record.DirectiveOptions{Schedule: dynamic})
-		add(record.DirectiveOptions{Schedule: "static,1"})
+		chunk := max(1, int(trips[0]/cpes/chunksPerCPE))
+		add(record.DirectiveOptions{Schedule: fmt.Sprint("static,", chunk)})
+		add(record.DirectiveOptions{Schedule: strings.TrimSuffix(fmt.Sprint("dynamic,", chunk), ",1")})
 	}
 	add(record.DirectiveOptions{Collapse: levels})
 	if levels > 1 && trips[levels-2] >= cpes/4 {
 		add(record.DirectiveOptions{Collapse: levels - 1})
 	}
-	if levels < len(trips) && trips[levels-1] < chunksPerCPE*cpes {
+	if levels < len(trips) && trips[levels-1] < 2*chunksPerCPE*cpes {
 		add(record.DirectiveOptions{Collapse: levels + 1})
 	}
 	return all

@@ -188,9 +188,10 @@ func (p *porter) consider(n *nest) {
 		n.leave("it calls itself, and a region cannot start another", "Give the outermost call a loop of its own.")
 	case err != nil:
 		n.leave(err.Error(), "Rewrite it as a plain loop on lines of its own, or write its directive by hand.")
-	case v.Trips < 2*v.Entries || n.seconds < shortestEntry*float64(v.Entries):
+	case v.Trips < 2*v.Entries && !n.seen.Threaded() || n.seconds < shortestEntry*float64(v.Entries):
 		n.leave("each time it does too little to pay for a launch", moreWork)
 	default:
+		n.verdict.Private = slices.Concat(v.Private, u.file.UnlistedScalars(n.seen, v))
 		n.untried = p.directivesFor(n)
 		p.findCallees(n)
 	}

@@ -79,11 +79,11 @@ func (p *porter) addRegions(r *record.Record, best *trial) {
 
 // addLeft lists the hot loops whose time is their own, and not that of loops inside them that are listed or ported.
 func (p *porter) addLeft(r *record.Record, ported plan) {
-	offloaded, holdsPorted := map[*nest]bool{}, map[*nest]bool{}
+	offloaded, saved := map[*nest]bool{}, map[*nest]float64{}
 	for _, c := range slices.Concat(ported...) {
 		offloaded[c.nest] = true
 		for _, outer := range c.around {
-			holdsPorted[outer] = true
+			saved[outer] += c.nest.seconds - c.bestSeconds
 		}
 	}
 	listed := map[*nest]bool{}
@@ -95,13 +95,18 @@ func (p *porter) addLeft(r *record.Record, ported plan) {
 			return offloaded[outer] || listed[outer] && outer.verdict.Routine == v.Routine &&
 				(outer.verdict.Verdict == v.Verdict || n.bestSeconds == 0 && n.remedy == moreWork)
 		}
-		if n.obstacle == "" || n.seconds < hot*r.Seconds || offloaded[n] || holdsPorted[n] || isTimeLoop ||
+		seconds := n.seconds - saved[n]
+		mayBeBetter := saved[n] == 0 || v.Verdict == record.Unproved // than the loops in it that are ported
+		if n.obstacle == "" || seconds < hot*r.Seconds || offloaded[n] || !mayBeBetter || isTimeLoop ||
 			slices.ContainsFunc(n.around, isTold) {
 			continue
 		}
 		listed[n] = true
+		if slices.ContainsFunc(r.Porting.Left, func(l record.LeftLoop) bool { return l.Place == n.shown }) {
+			continue
+		}
 		r.Porting.Left = append(r.Porting.Left, record.LeftLoop{
-			Place: n.shown, Routine: v.Routine, Seconds: n.seconds, Obstacle: n.obstacle, Remedy: n.remedy,
+			Place: n.shown, Routine: v.Routine, Seconds: seconds, Obstacle: n.obstacle, Remedy: n.remedy,
 		})
 	}
 	slices.SortStableFunc(r.Porting.Left, func(a, b record.LeftLoop) int { return cmp.Compare(b.Seconds, a.Seconds) })

@@ -1,6 +1,7 @@
 package port
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -54,12 +55,8 @@ func (p *porter) search(ctx context.Context) (*trial, error) {
 			run = last.record.Seconds
 		}
 		next := p.choose(run, round <= tuningRounds)
-		if len(next) == 0 {
-			return unported, nil
-		}
-		known := slices.IndexFunc(passed, func(t *trial) bool { return t.plan.equals(next) })
-		if known >= 0 && !slices.ContainsFunc(slices.Concat(next...), choice.isNew) {
-			last = passed[known]
+		known := slices.ContainsFunc(passed, func(t *trial) bool { return t.plan.equals(next) })
+		if len(next) == 0 || known && !slices.ContainsFunc(slices.Concat(next...), choice.isNew) {
 			break
 		}
 		t, err := p.judge(ctx, next)
@@ -70,7 +67,12 @@ func (p *porter) search(ctx context.Context) (*trial, error) {
 			last, passed = t, append(passed, t)
 		}
 	}
-	best, err := p.shareRegions(ctx, last)
+	best, err := p.fastest(ctx, append(passed, unported))
+	if err != nil {
+		return nil, err
+	}
+	p.adopt(best)
+	best, err = p.shareRegions(ctx, best)
 	if err != nil || best.record.Seconds <= (1-leastWholeGain)*p.serial.Record.Seconds {
 		return best, err
 	}
@@ -78,6 +80,47 @@ func (p *porter) search(ctx context.Context) (*trial, error) {
 		c.leave("with it offloaded, the whole run gains less than 2%", "")
 	}
 	return unported, nil
+}
+
+// fastest goes by the whole run, since a kernel also costs the MPE and other kernels what their caches held.
+// It returns a trial in which each kernel gains.
+func (p *porter) fastest(ctx context.Context, passed []*trial) (*trial, error) {
+	faster := func(a, b *trial) int { return cmp.Compare(a.record.Seconds, b.record.Seconds) }
+	for {
+		best := slices.MinFunc(passed, faster)
+		var gaining plan
+		for i, r := range best.plan {
+			if seconds := best.seconds[i]; seconds > 0 && r[0].seconds-seconds >= leastGain*best.record.Seconds {
+				gaining = append(gaining, r)
+			}
+		}
+		if len(gaining) == len(best.plan) {
+			return best, nil
+		}
+		passed = slices.DeleteFunc(passed, func(t *trial) bool { return t == best })
+		if len(gaining) == 0 || slices.ContainsFunc(passed, func(t *trial) bool { return t.plan.equals(gaining) }) {
+			continue
+		}
+		t, err := p.try(ctx, gaining)
+		if err != nil {
+			return nil, err
+		}
+		if t.failure == "" {
+			passed = append(passed, t)
+		}
+	}
+}
+
+// adopt makes a trial's directives the best ones.
+func (p *porter) adopt(t *trial) {
+	for _, n := range p.nests {
+		if n.gain(t.record.Seconds) > 0 {
+			n.leave("its kernel gains, but the whole run is faster without it", moreWork)
+		}
+	}
+	for i, r := range t.plan {
+		r[0].best, r[0].bestSeconds = r[0].options, t.seconds[i]
+	}
 }
 
 // gain is what the nest's best directive saves, if that is worth a directive.

@@ -91,12 +91,18 @@ func (f *File) endOfStatement(at int) int {
 	return f.past(at, ";")
 }
 
+// countsWith reports whether the for statement there can be the one with that variable.
+func (f *File) countsWith(at int, index string) bool {
+	header := f.code[at:f.past(at, ")")]
+	return index == "" || !strings.Contains(header, ";") || slices.Contains(identifier.FindAllString(header, -1), index)
+}
+
 func (f *File) findC(v record.LoopVerdict) (Loop, error) {
 	start := f.starts[v.Line-1]
 	text := f.code[start:f.starts[v.Line]]
 	found := forKeyword.FindAllStringIndex(text, 2)
 	switch {
-	case found == nil:
+	case found == nil || !f.countsWith(start, v.Index):
 		return Loop{}, errors.New("it is not written as a for loop")
 	case strings.TrimSpace(f.line(v.Line)[:found[0][0]]) != "" || len(found) > 1 && v.Column > found[1][0]:
 		return Loop{}, errSharedLine

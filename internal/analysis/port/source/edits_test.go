@@ -307,3 +307,16 @@ func TestWhatSWGOMPDoesNotServe(t *testing.T) {
 		}
 	}
 }
+
+func TestScalarsOfABranchThatIsTurnedOff(t *testing.T) {
+	for name, code := range map[string]string{
+		"x.f90": "do i = 1, n\nt = u\nif (off) then\nX = 1; u = 2; s = s + 1; a = 0\nend if\na(i) = t\nend do\n",
+		"x.c":   "for (i = 0; i < n; i++) {\ndouble y; t = u;\nif (off) {\nx = 1; u = 2; s = s + 1; y = 0; }\n}\n",
+	} {
+		f, v := Parse(name, code), at(1, "t")
+		v.Verdict = record.Parallel
+		if got := f.UnlistedScalars(find(t, f, v).Loop, v); !slices.Equal(got, []string{"x"}) {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
+}

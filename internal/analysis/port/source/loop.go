@@ -36,11 +36,10 @@ func (f *File) Find(v record.LoopVerdict) (Loop, error) {
 	if v.Line < 1 || v.Line > len(f.lines) {
 		return Loop{}, fmt.Errorf("its file has no line %d", v.Line)
 	}
-	find := f.findC
-	if f.fortran {
-		find = f.findFortran
+	l, err := f.find(v)
+	if threaded, found := f.findThreaded(v); err != nil && found {
+		l, err = threaded, nil
 	}
-	l, err := find(v)
 	if err != nil {
 		return l, err
 	}
@@ -54,6 +53,33 @@ func (f *File) Find(v record.LoopVerdict) (Loop, error) {
 		return l, errors.New("it shares its last line with other code")
 	}
 	return l, nil
+}
+
+func (f *File) find(v record.LoopVerdict) (Loop, error) {
+	if f.fortran {
+		return f.findFortran(v)
+	}
+	return f.findC(v)
+}
+
+// findThreaded is for a loop with a host directive. The compiler rewrites those, and gives a line of the body.
+func (f *File) findThreaded(v record.LoopVerdict) (Loop, bool) {
+	if v.ArrayAssignment || v.Index == "" && v.Trips <= v.Entries { // or it only combines the threads' sums
+		return Loop{}, false
+	}
+	for _, s := range slices.Backward(f.statements) {
+		if s.first > v.Line || !s.is("parallel do") && !s.is("parallel for") && !s.is("do") && !s.is("for") {
+			continue
+		}
+		own := record.LoopVerdict{Index: v.Index}
+		for own.Line = s.last + 1; own.Line <= len(f.lines); own.Line++ {
+			if f.key(own.Line, false) != "" {
+				l, err := f.find(own)
+				return l, err == nil && v.Line <= l.Last
+			}
+		}
+	}
+	return Loop{}, false
 }
 
 // addHost takes note of the directive that stands just before the loop.
