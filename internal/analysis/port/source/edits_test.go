@@ -110,7 +110,9 @@ var edited = []struct {
    end do
 -!$omp end parallel do
 `},
-	{name: "team.f90", loops: []record.LoopVerdict{at(3)}, text: `
+	{name: "team.f90", loops: []record.LoopVerdict{
+		with(at(2), func(v *record.LoopVerdict) { v.LastLine = 3 }),
+	}, text: `
 +!$omp target defaultmap(tofrom:scalar)
  !$omp parallel
  !$omp do

@@ -64,7 +64,7 @@ func (f *File) find(v record.LoopVerdict) (Loop, error) {
 
 // findThreaded is for a loop with a host directive. The compiler rewrites those, and gives a line of the body.
 func (f *File) findThreaded(v record.LoopVerdict) (Loop, bool) {
-	if v.ArrayAssignment || v.Index == "" && v.Trips <= v.Entries { // or it only combines the threads' sums
+	if v.ArrayAssignment {
 		return Loop{}, false
 	}
 	for _, s := range slices.Backward(f.statements) {
@@ -75,7 +75,8 @@ func (f *File) findThreaded(v record.LoopVerdict) (Loop, bool) {
 		for own.Line = s.last + 1; own.Line <= len(f.lines); own.Line++ {
 			if f.key(own.Line, false) != "" {
 				l, err := f.find(own)
-				return l, err == nil && v.Line <= l.Last
+				// A loop that ends on the directive only combines the threads' sums.
+				return l, err == nil && v.Line <= l.Last && v.LastLine > s.last
 			}
 		}
 	}
