@@ -83,7 +83,7 @@ func (p *porter) addLeft(r *record.Record, ported plan) {
 	for _, c := range slices.Concat(ported...) {
 		offloaded[c.nest] = true
 		for _, outer := range c.around {
-			saved[outer] += c.nest.seconds - c.bestSeconds
+			saved[outer] += c.seconds - c.bestSeconds
 		}
 	}
 	listed := map[*nest]bool{}

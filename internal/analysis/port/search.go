@@ -38,7 +38,7 @@ type (
 
 func (r region) seconds() (before, best float64) {
 	for _, c := range r {
-		before, best = before+c.nest.seconds, best+c.bestSeconds
+		before, best = before+c.seconds, best+c.bestSeconds
 	}
 	return before, best
 }
@@ -239,7 +239,7 @@ func (t *trial) learn() {
 		case c.bestSeconds == 0 || seconds < (1-worthTuning)*c.bestSeconds:
 			c.best, c.bestSeconds = c.options, seconds
 			c.obstacle = fmt.Sprintf("offloaded, it takes %s of its time on the MPE",
-				report.Percent(seconds/c.nest.seconds))
+				report.Percent(seconds/c.seconds))
 			c.remedy = moreWork
 		}
 	}

@@ -89,7 +89,7 @@ func (e *Edits) offloadOne(style style, p Part) {
 		closing = slices.Concat(style.directive("end parallel workshare"), style.directive("end target"))
 	}
 	copies, end := e.copies(style, p)
-	opening, closing = append(copies, opening...), append(closing, end...)
+	opening, closing = slices.Concat(copies, opening), slices.Concat(closing, end)
 	for _, old := range []span{p.host, p.hostEnd} {
 		for n := old.first; n != 0 && n <= old.last; n++ {
 			e.replaced[n] = nil

@@ -174,7 +174,7 @@ func (o *Origin) addFile(path string, at int, including []string) int {
 			open[top].ends, open[top].hasElse = append(open[top].ends, at), name == "else"
 			at = open[top].start
 		case top >= 0 && name == "endif":
-			ends := append(open[top].ends, at)
+			ends := append([]int{at}, open[top].ends...)
 			if !open[top].hasElse {
 				ends = append(ends, open[top].start)
 			}
