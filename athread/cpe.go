@@ -1,6 +1,7 @@
 package athread
 
 import (
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/offload/cores"
 	"github.com/swrun/swrun/sim/chip"
@@ -37,7 +38,10 @@ func (c *CPE) Ranks() int { return c.Groups() * c.Started() }
 
 // Flush writes the CPE's data cache back and empties it. Nothing else makes its
 // stores visible before the kernel ends, or lets it see newer ones of others.
-func (c *CPE) Flush() { c.Sim().Flush() }
+func (c *CPE) Flush() {
+	c.Sim().Flush()
+	gofront.Of(c).Flushed(gofront.Caller(c))
+}
 
 // Scope is the CPEs that a broadcast reaches, the sender among them.
 type Scope uint8

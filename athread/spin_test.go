@@ -39,6 +39,36 @@ func TestASpinThatNothingEndsIsADeadlock(t *testing.T) {
 				}
 			}
 		},
+		"in an idle loop": func(c *athread.CPE, flag *mem.Array[int32]) {
+			for range manyTries {
+				for flag.Get(c, 0) == 0 { // here
+					continue
+				}
+			}
+		},
+		"left by a break, in an idle loop": func(c *athread.CPE, flag *mem.Array[int32]) {
+			for range manyTries {
+				for {
+					if flag.Get(c, 0) > 0 { // here
+						break
+					}
+				}
+			}
+		},
+		"for the step of an idle loop": func(c *athread.CPE, flag *mem.Array[int32]) {
+			for step := range int32(manyTries) {
+				for flag.Get(c, 0) < step { // here
+					c.Flush()
+				}
+			}
+		},
+		"swap in an idle loop": func(c *athread.CPE, flag *mem.Array[int32]) {
+			for range manyTries {
+				for !athread.CompareAndSwap(c, flag, 0, 1, 2) { // here
+					continue
+				}
+			}
+		},
 		"swap": func(c *athread.CPE, flag *mem.Array[int32]) {
 			for !athread.CompareAndSwap(c, flag, 0, 0, 1) { // here
 				continue
@@ -84,6 +114,14 @@ func TestSpinsThatEndAreClean(t *testing.T) {
 					continue
 				}
 				c.Overhead(1)
+			}
+		},
+		"makes one trip each time": func(c *athread.CPE, flag *mem.Array[int32]) {
+			for range manyTries + 1000 {
+				for done := false; !done; {
+					c.Flush()
+					done = flag.Get(c, 0) == 0
+				}
 			}
 		},
 		"finds many sync words set": func(c *athread.CPE, flag *mem.Array[int32]) {

@@ -6,7 +6,10 @@ import (
 )
 
 // Flush writes back and empties the thread's cache. On the MPE it does nothing.
-func (t *Thread) Flush() { t.state().Flush() }
+func (t *Thread) Flush() {
+	t.state().Flush()
+	gofront.Of(t).Flushed(gofront.Caller(t))
+}
 
 // Barrier waits for the whole team. As OpenMP implies, it flushes the cache, so
 // what each thread wrote before it, all can read after it.

@@ -84,7 +84,11 @@ func (a *Array[T]) Float(i int) float64 { return float64(a.Host()[i]) }
 //go:noinline
 func (a *Array[T]) Get(r Runner, i int) T {
 	if c := r.base().meter(); c.Timed() {
-		a.access(c, c.PriceAt(gofront.ReturnAddress(), "Get"), i, false)
+		p := c.PriceAt(gofront.ReturnAddress(), "Get")
+		a.access(c, p, i, false)
+		if p.Waits() {
+			c.Loads(p, float64(a.data[i]))
+		}
 	}
 	return a.data[i]
 }

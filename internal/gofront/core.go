@@ -56,8 +56,9 @@ func (c *Core) Count(p *Price) {
 	if p.kept != nil {
 		c.useKept(p, 1, nil)
 	}
-	if p.waits {
+	if p.Waits() {
 		c.continueSpin(p.Once.Cycles)
+		c.spin.stayed = c.spin.stayed || p.wait.Stays
 	}
 }
 
@@ -77,7 +78,7 @@ func (c *Core) Access(p *Price, block *memory.Allocation, addr memory.Addr, size
 	if p.kept != nil {
 		c.useKept(p, 1, nil)
 	}
-	if p.waits {
+	if p.Waits() {
 		c.poll(p, addr, block.Name)
 	}
 }

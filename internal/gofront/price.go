@@ -11,8 +11,8 @@ import (
 // Price is what one call of Run, SIMD, Count, Get or Set pays for.
 type Price struct {
 	site        memory.Site
-	index       int                       // in order of first use
-	waits       bool                      // it stands in a loop that only another core can end
+	index       int // in order of first use
+	wait        gocost.Wait
 	reach       engine.Time               // of its loop
 	gathers     bool                      // it is a Get or Set of the MPE whose misses can overlap
 	chases      bool                      // its loop follows pointers
@@ -25,13 +25,16 @@ type Price struct {
 	pipeline.SiteCost
 }
 
+// Waits reports whether the marker stands in a loop that only another core can end.
+func (p *Price) Waits() bool { return p.wait.Waits }
+
 // priceTable holds the prices of one kind of core. A group's CPEs share one,
 // since they never run at the same time.
 type priceTable struct {
 	recent  [1024]*Price
 	callers [256]knownCaller
 	all     map[uintptr]*Price
-	waits   map[memory.Site]bool
+	waits   map[memory.Site]gocost.Wait
 	stacks  stacks
 }
 
@@ -83,7 +86,7 @@ func (c *Core) derive(pc uintptr, marker string) *Price {
 		p.reach = c.sim.Clock.Cycles(c.sim.Pipeline.Price(site.Once).Reach)
 	}
 	p.file, p.kept = frame.File, c.process.program.Kept(frame.File, frame.Line)
-	p.waits = c.waitsAt(memory.Site(pc))
+	p.wait = c.waitAt(memory.Site(pc))
 	p.site, p.index = memory.Site(pc), len(c.prices.all)
 	if c.sim.Audit != nil {
 		p.alternative = c.alternativeOf(site, marker)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"runtime"
 
+	"github.com/swrun/swrun/internal/gofront/gocost"
 	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/model/spin"
@@ -18,6 +19,8 @@ type spinState struct {
 	// One Get of this round, and the word that it read.
 	get  *Price
 	word memory.Addr
+	// reenters says that the wait may have been left, and stayed that a call of this round shows that it was not.
+	reenters, stayed bool
 }
 
 // spent grows with all that a core does but wait for memory, as a read does.
@@ -37,8 +40,14 @@ func (c *Core) continueSpin(cycles float64) {
 func (c *Core) countTrip(cycles float64, doing, name string) {
 	c.continueSpin(cycles)
 	c.spin.trips++
-	if c.spin.trips == spin.Limit && c.mayReenter() {
-		c.spin.trips = 0
+	if c.spin.trips == spin.Limit {
+		c.spin.reenters = c.mayReenter()
+	}
+	if c.spin.trips.EndsRound() {
+		if c.spin.reenters && !c.spin.stayed {
+			c.spin.trips, c.spin.reenters = 0, false
+		}
+		c.spin.stayed = false
 	}
 	if state := c.spin; state.trips.Waits() && state.trips.EndsRound() {
 		c.sim.Spins(cg.Reason(fmt.Sprintf(doing, name)), state.trips.FirstRound())
@@ -72,24 +81,39 @@ func (c *Core) poll(get *Price, word memory.Addr, name string) {
 	}
 }
 
+// Loads follows the Access of a Get, with the value that it has read.
+func (c *Core) Loads(get *Price, value float64) {
+	if w := &get.wait; w.Stays || w.StaysAt != nil && w.StaysAt(value) {
+		c.spin.stayed = true
+	}
+}
+
+// Flushed is for a runtime to call after the kernel's own flush, which may be all that the body of a wait does.
+func (c *Core) Flushed(site memory.Site) {
+	if c.spin.trips > 0 && c.waitAt(site).Stays {
+		c.spin.stayed = true
+	}
+}
+
 // Tried is for a runtime to call after an attempt on a lock or a word, so that trying for ever is a deadlock.
 func (c *Core) Tried(site memory.Site, name string, succeeded bool) {
-	if succeeded || !c.waitsAt(site) {
+	if succeeded || !c.waitAt(site).Waits {
 		c.spin = spinState{}
 		return
 	}
 	c.countTrip(0, "keeps trying for %q, which nobody frees", name)
+	c.spin.stayed = c.spin.stayed || c.waitAt(site).Stays
 }
 
-func (c *Core) waitsAt(site memory.Site) bool {
-	waits, known := c.prices.waits[site]
+func (c *Core) waitAt(site memory.Site) gocost.Wait {
+	wait, known := c.prices.waits[site]
 	if !known {
 		frame := frameAt(uintptr(site))
-		waits = c.process.program.Waits(frame.File, frame.Line)
+		wait = c.process.program.Wait(frame.File, frame.Line)
 		if c.prices.waits == nil {
-			c.prices.waits = map[memory.Site]bool{}
+			c.prices.waits = map[memory.Site]gocost.Wait{}
 		}
-		c.prices.waits[site] = waits
+		c.prices.waits[site] = wait
 	}
-	return waits
+	return wait
 }

@@ -19,7 +19,7 @@ type siteKey struct {
 type analysis struct {
 	sites      map[siteKey]Site
 	refused    map[siteKey]error // the markers of the kernels that were refused
-	waiting    map[siteKey]bool  // the lines of calls in loops that only wait
+	waiting    map[siteKey]Wait  // the lines of calls in loops that only wait
 	reentering map[siteKey]bool
 	kept       map[siteKey][]Kept
 	err        error // every refusal

@@ -85,8 +85,8 @@ func (p *Program) Site(file string, line int, marker string) (Site, error) {
 		name, line, marker)
 }
 
-// Waits reports whether a call stands in a loop that only another core can end.
-func (p *Program) Waits(file string, line int) bool {
+// Wait says whether a call stands in a loop that only another core can end.
+func (p *Program) Wait(file string, line int) Wait {
 	name := p.find(file)
 	return p.analysisOf(name).waiting[siteKey{file: name, line: line}]
 }

@@ -23,8 +23,7 @@ func (s *survey) reenteringLines(parsed []*ast.File) map[siteKey]bool {
 			}
 			ast.Inspect(body, func(inner ast.Node) bool {
 				if call, ok := inner.(*ast.CallExpr); ok && !s.movesWith(call, counter) {
-					at := s.files.PositionFor(call.Lparen, false)
-					lines[siteKey{file: at.Filename, line: at.Line}] = true
+					lines[s.lineOf(call.Lparen)] = true
 				}
 				// A literal is on the stack above this loop's call only if it is called here.
 				_, literal := inner.(*ast.FuncLit)

@@ -8,14 +8,17 @@ import (
 )
 
 // waitingLines finds the lines with a call in a loop that only another core can end.
-func (s *survey) waitingLines(parsed []*ast.File) map[siteKey]bool {
-	lines := map[siteKey]bool{}
+func (s *survey) waitingLines(parsed []*ast.File) map[siteKey]Wait {
+	lines := map[siteKey]Wait{}
 	for _, file := range parsed {
 		for n := range ast.Preorder(file) {
 			if loop, ok := n.(*ast.ForStmt); ok {
-				for _, call := range s.looksOf(loop) {
-					at := s.files.PositionFor(call.Lparen, false)
-					lines[siteKey{file: at.Filename, line: at.Line}] = true
+				looks := s.looksOf(loop)
+				for _, call := range looks {
+					lines[s.lineOf(call.Lparen)] = Wait{Waits: true}
+				}
+				if looks != nil {
+					s.markStays(loop, lines)
 				}
 			}
 		}
