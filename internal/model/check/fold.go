@@ -33,12 +33,14 @@ type mistakeKey struct {
 }
 
 // variableOf is what a race is on. The side with a clause knows best, and after that one that writes.
+// A transfer names no variable.
 func (m *Monitor) variableOf(r *report) Use {
 	if r.pair == (accessPair{}) {
 		return Use{}
 	}
 	first, second := m.use(r.Site), m.use(r.other)
-	if first.Clause == "" && (second.Clause != "" || !r.pair.laterWrites) {
+	secondIsBetter := first.Clause == "" && (second.Clause != "" || !r.pair.laterWrites)
+	if first.Variable == "" || second.Variable != "" && secondIsBetter {
 		first = second
 	}
 	first.Value = ""

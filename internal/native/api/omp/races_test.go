@@ -109,3 +109,41 @@ func TestAFindingIsShownAtOnceAndSurvivesASignal(t *testing.T) {
 		}
 	}
 }
+
+func TestTransfersThatRaceOnOneArrayAreOneFinding(t *testing.T) {
+	t.Parallel()
+	dir := nativetest.Dir(t, map[string]string{
+		"host.c": `#include <athread.h>
+extern void SLAVE_FUN(sweep)(void *);
+double x[66];
+int main(void) { athread_init(); athread_spawn(sweep, 0); athread_join(); }
+`,
+		"slave.c": `#include <crts.h>
+extern double x[];
+void sweep(void *unused) {
+  double next = x[CRTS_tid];
+  next += x[CRTS_tid + 2];
+  CRTS_dma_put(&x[CRTS_tid + 1], &next, sizeof next);
+}
+`,
+	})
+	result, r := nativetest.Simulate(t, dir, "run", "host.c", "--slave", "slave.c")
+	if len(r.Findings) != 1 || r.Findings[0].Kind != finding.DataRace {
+		t.Error(result)
+	}
+}
+
+func TestACrashJustBeforeABlockNamesIt(t *testing.T) {
+	t.Parallel()
+	dir := nativetest.Dir(t, map[string]string{"before.c": `#include <stdlib.h>
+int main(int argc, char **argv) {
+  int *volatile block = calloc(1 << 20, sizeof(int));
+  return block[-1000 * argc];
+}
+`})
+	result, r := nativetest.Simulate(t, dir, "run", "before.c")
+	const want = "4000 bytes before the start of the block allocated at before.c:3"
+	if len(r.Findings) != 1 || !strings.Contains(r.Findings[0].Message, want) {
+		t.Error(result)
+	}
+}

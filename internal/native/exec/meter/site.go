@@ -104,7 +104,11 @@ func (p *Program) readSite(key uint64) (*site, error) {
 	s.trail = p.functions[s.Owner].Site(s.Code)
 	s.id = p.intern(place{Position: s.Position})
 	for _, variable := range s.Variables {
-		s.arguments = append(s.arguments, p.intern(place{Position: s.Position, variable: variable}))
+		id := p.intern(place{Position: s.Position, variable: variable})
+		s.arguments = append(s.arguments, id)
+		if s.Kind == "routine" || s.Kind == "library" {
+			p.noteArgument(id, s, variable)
+		}
 	}
 	switch s.Kind {
 	case "block":

@@ -13,7 +13,7 @@ import (
 // origin is where the accesses of a memory.Site were described.
 type origin struct {
 	check.Use
-	site *site
+	site *site // nil for a library's accesses
 	// inlinedAt is the calls that lead to them within the site's function, the outermost first.
 	inlinedAt []record.Frame
 	stores    bool
@@ -40,6 +40,13 @@ func (p *Program) noteUse(id memory.Site, s *site, a describedAccess) {
 	}
 }
 
+// noteArgument names what a library reads or writes, so that all races on it are one finding.
+func (p *Program) noteArgument(id memory.Site, s *site, variable string) {
+	if p.origins[id] == nil && variable != "" {
+		p.origins[id] = &origin{Use: check.Use{Variable: variable, Function: s.Owner}}
+	}
+}
+
 // Use is what the compiler knows of a site's accesses.
 func (p *Program) Use(id memory.Site) check.Use {
 	if o := p.origins[id]; o != nil {
@@ -51,7 +58,7 @@ func (p *Program) Use(id memory.Site) check.Use {
 // Callers lists the calls by which a site was last reached, the innermost first.
 func (p *Program) Callers(id memory.Site) (callers []finding.Position) {
 	o := p.origins[id]
-	if o == nil {
+	if o == nil || o.site == nil {
 		return nil
 	}
 	frames := o.site.trail.Callers()

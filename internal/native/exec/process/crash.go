@@ -1,6 +1,7 @@
 package process
 
 import (
+	"cmp"
 	"fmt"
 	"syscall"
 
@@ -61,7 +62,18 @@ func (p *Process) badAccess(addr, pc uint64, code int32) string {
 	if v, ok := p.Image.Variable(addr); ok {
 		return fmt.Sprintf("wrote to %q, which is constant", v.Name)
 	}
-	return "used an address that it may not"
+	return cmp.Or(p.beforeHeap(addr), "used an address that it may not")
+}
+
+// beforeHeap places an address that lies just before the program's first large block, where the heap is closed.
+func (p *Process) beforeHeap(addr uint64) string {
+	first, _ := p.heapOf(layout.ProgramHeap().Start).blocks.Min()
+	if first.free || addr >= first.Start || first.Start-addr > nullReach {
+		return ""
+	}
+	at := cmp.Or(first.at, p.caller(first.caller))
+	return fmt.Sprintf("used memory %d bytes before the start of the block allocated at %s:%d",
+		first.Start-addr, at.File, at.Line)
 }
 
 func arithmeticTrap(code int32) string {

@@ -159,10 +159,11 @@ contains
   subroutine internal_file(right)
     logical :: right
     character(16) :: names(n)
-    integer :: i
-    !$omp target teams distribute parallel do map(names)
+    integer :: i, k
+    !$omp target teams distribute parallel do map(names) private(k)
     do i = 1, n
       write (names(merge(i, 1, right)), '(i16)') i ! error data-race: "names"
+      read (names(merge(i, 1, right)), *) k
     end do
   end subroutine
 
