@@ -103,8 +103,8 @@ func (e Exercise) render(solved bool, sources map[string]string) files {
 	}
 	facts := struct {
 		Exercise
-		Width, Rows, Steps int
-	}{e, Width, Rows, Steps}
+		Width, Rows int
+	}{e, Width, Rows}
 	rendered := files{}
 	for name, source := range sources {
 		var text bytes.Buffer

@@ -70,13 +70,13 @@ func (c *Course) Check(ctx context.Context, e Exercise) (Grade, error) {
 	if err != nil {
 		return Grade{}, err
 	}
-	g := checkCorrectness(student)
+	g := checkCorrectness(e.Lesson, student)
 	if g.Passed() {
 		solution, err := w.run(ctx, 1)
 		if err != nil {
 			return Grade{}, err
 		}
-		if own := checkCorrectness(solution); !own.Passed() {
+		if own := checkCorrectness(e.Lesson, solution); !own.Passed() {
 			return Grade{}, fmt.Errorf("there is no budget, because the lesson's own solution fails here:\n%s", own)
 		}
 		g.measure(e.Lesson, student.record, solution.record)
@@ -103,13 +103,13 @@ func (c *Course) Run(ctx context.Context, e Exercise) (*record.Record, error) {
 }
 
 // checkCorrectness marks whether a run is right. Warnings count too: a lesson should leave none.
-func checkCorrectness(o outcome) (g Grade) {
+func checkCorrectness(l Lesson, o outcome) (g Grade) {
 	if o.record == nil {
 		g.explanation = report.CleanLines(o.output)
 		g.mark("Build", false, "it did not get as far as a result; see above")
 		return g
 	}
-	ok, detail := compareImage(o.image)
+	ok, detail := compareImage(o.image, l.Steps())
 	g.mark("Result", ok, detail)
 	var kinds []string
 	for _, f := range o.record.Findings {

@@ -63,8 +63,8 @@ func grading(t *testing.T, c *Course) {
 }
 
 func TestAnImageOfNaNsOrNoneIsWrong(t *testing.T) {
-	for _, image := range []string{"", strings.Repeat("\xff", 8*len(smoothed()))} {
-		if ok, _ := compareImage([]byte(image)); ok {
+	for _, image := range []string{"", strings.Repeat("\xff", 8*len(smoothed(2)))} {
+		if ok, _ := compareImage([]byte(image), 2); ok {
 			t.Errorf("an image of %d bytes passes", len(image))
 		}
 	}

@@ -5,29 +5,26 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sync"
 )
 
-// The image has Rows rows between two fixed ones, which six groups of 64 CPEs
-// share evenly. Steps is even, so that the result ends where the image began.
+// The image has Rows rows between two fixed ones, which six groups of 64 CPEs share evenly.
 const (
 	Width = 256
 	Rows  = 768
-	Steps = 8
 )
 
 // tolerance allows any order of operations, and no missed step.
 const tolerance = 1e-9
 
 // smoothed is the right answer, worked out apart from the simulator and the lessons' code.
-var smoothed = sync.OnceValue(func() []float64 {
+func smoothed(steps int) []float64 {
 	old := make([]float64, (Rows+2)*Width)
 	for at := range old {
 		i, j := at%Width, at/Width
 		old[at] = float64((i/32+j/32)%2*8) + float64((37*i+101*j+i*j)%61)/64
 	}
 	next := slices.Clone(old)
-	for range Steps {
+	for range steps {
 		for at := Width; at < (Rows+1)*Width; at++ {
 			if i := at % Width; i > 0 && i < Width-1 {
 				west, east, north, south := old[at-1], old[at+1], old[at-Width], old[at+Width]
@@ -38,11 +35,11 @@ var smoothed = sync.OnceValue(func() []float64 {
 		old, next = next, old
 	}
 	return old
-})
+}
 
 // compareImage says whether a run's image is right, and if not where.
-func compareImage(saved []byte) (ok bool, detail string) {
-	want := smoothed()
+func compareImage(saved []byte, steps int) (ok bool, detail string) {
+	want := smoothed(steps)
 	got := make([]float64, len(want))
 	if _, err := binary.Decode(saved, binary.LittleEndian, got); err != nil {
 		return false, "the program ended before smooth returned"

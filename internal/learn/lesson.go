@@ -90,6 +90,15 @@ func (l Lesson) Groups() int {
 	return 1
 }
 
+// Steps is how often the image is smoothed. It is even, so that the result ends where the image began.
+// Several groups get more work, because their spawn alone takes as long as 8 steps on one.
+func (l Lesson) Steps() int {
+	if l.Groups() > 1 {
+		return 64
+	}
+	return 8
+}
+
 // In is the lesson in a language. Fortran has the directive lessons, and goes on in C.
 func (l Lesson) In(language Language) Exercise {
 	if language == Fortran && l.Athread() {

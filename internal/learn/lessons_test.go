@@ -86,7 +86,7 @@ func teaches(t *testing.T, c *Course, language Language) {
 		t.Run(e.Dir(), func(t *testing.T) {
 			starter, solution := mustRun(t, w, i), mustRun(t, w, i+1)
 			grade := func(o outcome) Grade {
-				g := checkCorrectness(o)
+				g := checkCorrectness(e.Lesson, o)
 				if g.Passed() {
 					g.measure(e.Lesson, o.record, solution.record)
 				}
