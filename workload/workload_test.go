@@ -231,7 +231,7 @@ func TestAFaultStopsTheRunAndARaceDoesNot(t *testing.T) {
 	program := func(index int) workload.Workload {
 		return of(func(h *workload.Host) error {
 			out := mem.New[float64](h, "out", 1)
-			h.Target("store", func(th *gomp.Thread) { out.Set(th, index, 1) })
+			h.Target("store", func(th *gomp.Thread) { out.Set(th, index, float64(th.ID())) })
 			h.Metric("finished", 1)
 			return nil
 		})

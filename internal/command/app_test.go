@@ -96,7 +96,7 @@ func TestAFaultInTheVariableIsBlamedOnIt(t *testing.T) {
 func TestAFailedRunStillWritesItsRecord(t *testing.T) {
 	for _, command := range []string{"run", "amdahl"} {
 		for fault, want := range map[string]string{
-			"race": "| shared.Set(t, 0, 1)", "crash": "on purpose", "wrong": "the result is wrong",
+			"race": "| shared.Set(t, 0, float64(t.ID()))", "crash": "on purpose", "wrong": "the result is wrong",
 		} {
 			o, rec := recorded(t, several(), command+" ramp --opt fault="+fault)
 			o.expect(3, "FAILED", want)

@@ -25,7 +25,7 @@ func TestASavedRunStandsAlone(t *testing.T) {
 	if trace := read(t, "trace.json"); !json.Valid([]byte(trace)) || strings.Count(trace, `"name":"double"`) != 1+64 {
 		t.Errorf("the trace is not that of the one offloaded run:\n%.500s", trace)
 	}
-	invoke(t, App{}, "report race.json").expect(0, "| shared.Set(t, 0, 1)", "")
+	invoke(t, App{}, "report race.json").expect(0, "| shared.Set(t, 0, float64(t.ID()))", "")
 	invoke(t, App{}, "report race.json --html a.html --pprof a.pb.gz --csv -").expect(0, "double,CPE,ramp.go", "")
 	if !strings.Contains(read(t, "a.html"), "out[i] *= 2") || read(t, "a.pb.gz") == "" {
 		t.Error("the page lacks the source, or there is no profile")

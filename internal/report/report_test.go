@@ -98,7 +98,8 @@ func TestAwkwardNamesAndAWrongResult(t *testing.T) {
 
 func TestARunThatEndedAtOnce(t *testing.T) {
 	golden(t, "halted", Amdahl(&record.Record{Chip: "sw26010", Target: "heat", Stopped: true,
-		Kernels: []record.Kernel{{Name: "relax", Calls: 1}}, Findings: []finding.Finding{{Severity: finding.Error}}}))
+		Kernels:  []record.Kernel{{Name: "relax", Calls: 1}},
+		Findings: []finding.Finding{{Kind: finding.Crash, Severity: finding.Error}}}))
 }
 
 func TestFindings(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/swrun/swrun/athread"
+	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/testkit/simtest"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/sim/cg"
@@ -16,7 +17,7 @@ func book(t *testing.T, steps func(f *Fiber, work func())) (*Process, *record.Re
 	t.Helper()
 	var p *Process
 	simtest.Run(t, cg.Config{Chip: chip.Default()}, nil, func(m *athread.MPE) {
-		p = &Process{Machine: m.Process().Machine, Host: m, accounts: newAccounts(m)}
+		p = &Process{Machine: m.Process().Machine, Host: m, Meter: noLibraries{}, accounts: newAccounts(m)}
 		steps(&Fiber{Process: p, Core: m.Sim()}, func() { m.Sim().Idle(1000 * nanosecond) })
 		p.accounts.end = m.Sim().Now()
 	})
@@ -54,3 +55,8 @@ func TestNothingIsBookedWhileMeasuringIsPaused(t *testing.T) {
 		t.Errorf("%+v with %v", r, p.accounts.metrics)
 	}
 }
+
+// noLibraries is all that the accounts need of a meter.
+type noLibraries struct{ Meter }
+
+func (noLibraries) Estimated() engine.Time { return 0 }

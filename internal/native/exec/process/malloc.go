@@ -90,7 +90,7 @@ func free(f *Fiber, a *Args) uint64 {
 	f.forget(a[0], f.liveBlock(a[0]).bytes)
 	b := f.liveBlock(a[0]) // another core may have freed it meanwhile
 	f.Process.heapOf(b.Start).remove(b)
-	f.Process.Objects().blockFreed()
+	f.Process.Objects().blockChanged()
 	if b.Bytes >= dropBytes {
 		loader.Drop(wholePages(b.Area))
 	}
@@ -119,6 +119,7 @@ func resize(f *Fiber, a *Args) uint64 {
 		return 0
 	}
 	p.interleave(b.Start, b.bytes)
+	p.Objects().blockChanged()
 	return 1
 }
 

@@ -43,7 +43,7 @@ func (p *Process) Objects() *Objects {
 	return p.objects
 }
 
-func (o *Objects) blockFreed() {
+func (o *Objects) blockChanged() {
 	o.version++
 	o.Freed()
 }

@@ -56,7 +56,7 @@ func run(h *workload.Host) error {
 	switch fault {
 	case "race":
 		h.Target("race", func(t *gomp.Thread) {
-			shared.Set(t, 0, 1)
+			shared.Set(t, 0, float64(t.ID()))
 		})
 	case "crash":
 		h.Target("crash", func(*gomp.Thread) { panic("on purpose") })

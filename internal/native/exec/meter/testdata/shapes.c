@@ -9,6 +9,9 @@ int pick[N], length = N, stride = 7;
 
 __attribute__((noinline)) static double half(double x) { return x / 2; }
 
+/* The writes name no variable, or their races would fold into one finding. */
+__attribute__((noipa)) static double *element(int i) { return a + i; }
+
 static void read_all(int n, int step) {
   double sum = 0;
 #define A(i) a[i]
