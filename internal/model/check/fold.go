@@ -30,6 +30,7 @@ type mistakeKey struct {
 	kind        finding.Kind
 	here, there finding.Position
 	variable    Use
+	fix         string // of a stale cache, which says whose flush is missing
 }
 
 // variableOf is what a race is on. The side with a clause knows best, and after that one that writes.
@@ -47,6 +48,19 @@ func (m *Monitor) variableOf(r *report) Use {
 	return first
 }
 
+// staleVariable is what a stale cache holds, if the report is of one.
+func (m *Monitor) staleVariable(r *report) Use {
+	if r.Kind != finding.StaleCache {
+		return Use{}
+	}
+	use := m.use(r.Site)
+	if use.Variable == "" {
+		use = m.use(r.other)
+	}
+	use.Value = ""
+	return use
+}
+
 func (m *Monitor) mistakes() (all []*mistake) {
 	seen := map[mistakeKey]*mistake{}
 	for _, g := range m.groups {
@@ -59,10 +73,13 @@ func (m *Monitor) mistakes() (all []*mistake) {
 			if use.Variable != "" {
 				key = mistakeKey{kind: kind, variable: use}
 			}
+			if stale := m.staleVariable(r); stale.Variable != "" {
+				key = mistakeKey{kind: kind, variable: stale, fix: r.Fix}
+			}
 			if seen[key] == nil {
 				all = append(all, &mistake{use: use})
 				seen[key] = all[len(all)-1]
-				seen[mistakeKey{kind, key.there, key.here, key.variable}] = seen[key]
+				seen[mistakeKey{kind, key.there, key.here, key.variable, key.fix}] = seen[key]
 			}
 			seen[key].add(r)
 		}

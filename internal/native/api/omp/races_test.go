@@ -110,7 +110,7 @@ func TestAFindingIsShownAtOnceAndSurvivesASignal(t *testing.T) {
 	}
 }
 
-func TestTransfersThatRaceOnOneArrayAreOneFinding(t *testing.T) {
+func TestTransfersGiveOneFindingOfEachKindForAnArray(t *testing.T) {
 	t.Parallel()
 	dir := nativetest.Dir(t, map[string]string{
 		"host.c": `#include <athread.h>
@@ -124,11 +124,16 @@ void sweep(void *unused) {
   double next = x[CRTS_tid];
   next += x[CRTS_tid + 2];
   CRTS_dma_put(&x[CRTS_tid + 1], &next, sizeof next);
+  CRTS_ssync_array();
+  next = x[CRTS_tid];
+  next += x[CRTS_tid + 2];
+  CRTS_ssync_array();
+  CRTS_dma_put(&x[CRTS_tid + 1], &next, sizeof next);
 }
 `,
 	})
 	result, r := nativetest.Simulate(t, dir, "run", "host.c", "--slave", "slave.c")
-	if len(r.Findings) != 1 || r.Findings[0].Kind != finding.DataRace {
+	if len(r.Findings) != 2 || r.Findings[0].Kind != finding.DataRace || r.Findings[1].Kind != finding.StaleCache {
 		t.Error(result)
 	}
 }
