@@ -134,7 +134,8 @@ func TestPortingAFortranProgram(t *testing.T) {
 		t.Errorf("the goals are %+v", g)
 	}
 	for _, want := range []string{
-		"!$omp target parallel do collapse(2)", "Too short to repay a launch", "ocean.F90:20  do k = 1, nz", "10 x 128 x 128 trips",
+		"!$omp target parallel do collapse(2)", "Too short to repay a launch",
+		"ocean.F90:20  do k = 1, nz", "10 x 128 x 128 trips",
 	} {
 		if !strings.Contains(report, want) {
 			t.Errorf("the report lacks %q:\n%s", want, report)

@@ -48,7 +48,8 @@ func (all verdicts) lineOfLoop(at record.Frame) int {
 
 // attach finds the source's loop for each that the optimiser has left, and takes its line and trips from there.
 func (all verdicts) attach(l *loop, taken []*record.LoopVerdict) {
-	free := slices.DeleteFunc(all.around(l.frame), func(v *record.LoopVerdict) bool { return slices.Contains(taken, v) })
+	isTaken := func(v *record.LoopVerdict) bool { return slices.Contains(taken, v) }
+	free := slices.DeleteFunc(all.around(l.frame), isTaken)
 	i := slices.IndexFunc(free, func(v *record.LoopVerdict) bool { return v.Line == l.frame.Line })
 	if i < 0 { // the optimiser has moved its test
 		i = slices.IndexFunc(free, func(v *record.LoopVerdict) bool {

@@ -39,7 +39,8 @@ func (k *kernel) balance() *record.Remedy {
 	}
 	// Those that only pass on the forks of inner regions have no work either.
 	busiest := slices.Max(k.Load)
-	if slices.Min(k.Load) < idleLoad*idleLoad*busiest && k.Causes.Transfer > 0 && longest*float64(k.Calls) < busiest/2 &&
+	if slices.Min(k.Load) < idleLoad*idleLoad*busiest && k.Causes.Transfer > 0 &&
+		longest*float64(k.Calls) < busiest/2 &&
 		k.transfers(audit.AsIssued).Count == 0 {
 		idle = idleLoad * busiest
 	}

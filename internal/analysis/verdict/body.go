@@ -108,7 +108,8 @@ func (b *body) activate(f *function, c *context) *activation {
 	b.activations++
 	return &activation{
 		function: f, number: b.activations, context: c, values: map[int]sum{}, tests: map[int]traits{},
-		guards: map[int]traits{}, nests: map[*loop]*nest{}, accesses: map[int][]*access{}, callees: map[int]*activation{},
+		guards: map[int]traits{}, nests: map[*loop]*nest{}, accesses: map[int][]*access{},
+		callees: map[int]*activation{},
 	}
 }
 

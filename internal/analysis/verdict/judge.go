@@ -167,7 +167,8 @@ func (b *body) sortDependences() {
 		if len(earlier) == 0 || len(later) == 0 {
 			at := &b.sites[d.Later]
 			if d.Kind != trips.Incoming {
-				b.doubts("its trips share memory%s, in a call that swrun cannot follow", b.at(at.context.place(at.node)))
+				b.doubts("its trips share memory%s, in a call that swrun cannot follow",
+					b.at(at.context.place(at.node)))
 			}
 			continue
 		}
@@ -327,7 +328,8 @@ func (l *loop) isPerfect() bool {
 		switch {
 		case inner.hasNode(id) || n.Op == "phi" || n.Op == "variable" || id == l.test:
 		case n.Op == "store":
-			if (l.index == nil || id != l.index.update) && (inner.index.phi != 0 || !l.storesAt(id, inner.index.address)) {
+			if (l.index == nil || id != l.index.update) &&
+				(inner.index.phi != 0 || !l.storesAt(id, inner.index.address)) {
 				return false
 			}
 		case n.Op == "call" || n.Op == "if" || n.Op == "switch" || n.Op == "alloca":

@@ -134,7 +134,8 @@ func restrict(v *record.LoopVerdict, other record.LoopVerdict) {
 	case !slices.Equal(copied(v.Clauses), copied(other.Clauses)) || !sameSet(v.Reductions, other.Reductions):
 		v.Verdict, v.Reason = record.Unproved, "it needs other private variables in one call than in another"
 	default:
-		v.Firstprivate, v.Lastprivate = union(v.Firstprivate, other.Firstprivate), union(v.Lastprivate, other.Lastprivate)
+		v.Firstprivate = union(v.Firstprivate, other.Firstprivate)
+		v.Lastprivate = union(v.Lastprivate, other.Lastprivate)
 		v.Private = slices.DeleteFunc(slices.Clone(v.Private), func(name string) bool {
 			return !slices.Contains(other.Private, name)
 		})

@@ -83,7 +83,8 @@ func (b *body) addressOf(in *activation, number int) sum {
 	fresh := v.Key == "" && (in != b.top || b.loop.declares(v) || v.Name == "" && b.isOnlyInLoop(number))
 	s := b.pointer(key, 0, object{name: v.Name, holder: v, direct: true, fresh: fresh})
 	if o := b.objectAt(s); in == b.top {
-		o.holder, o.number, o.copied = v, number, v.Name != "" && !(v.Nested && v.Key != "" && v.Line > b.loop.at.Line)
+		declaredInside := v.Nested && v.Key != "" && v.Line > b.loop.at.Line
+		o.holder, o.number, o.copied = v, number, v.Name != "" && !declaredInside
 	}
 	return s
 }

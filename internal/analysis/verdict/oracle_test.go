@@ -22,7 +22,8 @@ type variables map[string][]uint64
 func newVariables() variables {
 	all, random := variables{}, rand.New(rand.NewPCG(0, 0))
 	for _, name := range []string{"a", "b", "r", "w", "g", "t", "s"} {
-		all[name] = make([]uint64, map[string]int{"g": side * side, "t": 1, "s": 1}[name]+side*strings.Count("abrw", name))
+		words := map[string]int{"g": side * side, "t": 1, "s": 1}[name] + side*strings.Count("abrw", name)
+		all[name] = make([]uint64, words)
 		for i := range all[name] {
 			all[name][i] = random.Uint64()
 		}
@@ -122,7 +123,8 @@ func holds(n *nest, v record.LoopVerdict, inputs []input) bool {
 	for _, in := range inputs {
 		serial := oracle{input: in}.result(n)
 		for _, threadOf := range []func(int) int{
-			func(trip int) int { return trip }, func(trip int) int { return trip % 2 }, func(trip int) int { return trip / 4 },
+			func(trip int) int { return trip }, func(trip int) int { return trip % 2 },
+			func(trip int) int { return trip / 4 },
 		} {
 			if !slices.Equal(serial, oracle{in, v, threadOf}.result(n)) {
 				return false
@@ -175,7 +177,8 @@ func checkNests(t *testing.T, r *record.Record, file string, text []string, all 
 			v := verdictAt(t, r, file, line)
 			counts[v.Verdict]++
 			if v.Verdict == record.Parallel && !holds(n, v, inputs) {
-				t.Errorf("line %d is not parallel with %q, where %v are used after\n%s", line-n.line+1, v.Spelled(), n.live,
+				t.Errorf("line %d is not parallel with %q, where %v are used after\n%s",
+					line-n.line+1, v.Spelled(), n.live,
 					strings.Join(text[n.line-1:min(len(text), n.line+18)], "\n"))
 			}
 			if holds(n, record.LoopVerdict{Place: v.Place}, inputs) {

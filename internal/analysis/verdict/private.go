@@ -221,7 +221,7 @@ func (b *body) covers(w, x *access) bool {
 	return !hangsOnData(w, x) && !slices.ContainsFunc(w.object.all(true), func(other *access) bool {
 		rival := b.subscriptOf(other)
 		return hangsOnData(other, x) && (other.ran || !x.ran) &&
-			!(slices.Equal(set.fixed, rival.fixed) && sameSet(set.inner, rival.inner))
+			(!slices.Equal(set.fixed, rival.fixed) || !sameSet(set.inner, rival.inner))
 	})
 }
 

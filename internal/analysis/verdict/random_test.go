@@ -190,7 +190,8 @@ end subroutine`, in.n, in.m, list(in.index), list(in.c))
 		}
 		n.line = w.loop("i", n, n.body)
 		for _, name := range n.live {
-			w.line("kept = %s;", "kept = %s", strings.Replace(name, "w", w.place(place{"w", []subscript{{offset: 12}}}), 1))
+			element := w.place(place{"w", []subscript{{offset: 12}}})
+			w.line("kept = %s;", "kept = %s", strings.Replace(name, "w", element, 1))
 		}
 		w.line("}", "end subroutine")
 	}

@@ -7,7 +7,8 @@ import (
 )
 
 var operators = map[string]string{
-	"plus_expr": "+", "minus_expr": "+", "mult_expr": "*", "bit_and_expr": "&", "bit_ior_expr": "|", "bit_xor_expr": "^",
+	"plus_expr": "+", "minus_expr": "+", "mult_expr": "*",
+	"bit_and_expr": "&", "bit_ior_expr": "|", "bit_xor_expr": "^",
 	"max_expr": "max", "fmax": "max", "fmaxf": "max", "FMAX": "max",
 	"min_expr": "min", "fmin": "min", "fminf": "min", "FMIN": "min",
 }

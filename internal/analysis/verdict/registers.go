@@ -70,7 +70,8 @@ func (l *loop) registers(even func(inner *loop) bool) (f findings) {
 		}
 		name := l.variableOf(phi).Name
 		if operator := l.registerReduction(phi); operator != "" && name != "" {
-			f.Reductions, reduced[name] = append(f.Reductions, record.Reduction{Operator: operator, Variable: name}), true
+			f.Reductions = append(f.Reductions, record.Reduction{Operator: operator, Variable: name})
+			reduced[name] = true
 			continue
 		}
 		l.followOldValue(phi, even, &f)

@@ -179,7 +179,8 @@ func (b *body) hasDistance(gap sum, step term, w, x subscript) bool {
 		if t.product != step.product {
 			// Only the run can tell a term of C's from a shift.
 			_, within := t.over(step.product)
-			return b.isShift(t, step, w, x) || within && !b.isStride(t) && !(w.ran && x.ran) && step.product[0] == 0 &&
+			return b.isShift(t, step, w, x) || within && !b.isStride(t) && (!w.ran || !x.ran) &&
+				step.product[0] == 0 &&
 				magnitude(t.factor) >= magnitude(step.factor) && b.loop.Language != record.LanguageFortran
 		}
 		if step.product[0] != 0 {

@@ -50,8 +50,6 @@ func (p product) symbols() []symbol {
 	return p[:]
 }
 
-func (p product) has(s symbol) bool { return slices.Contains(p[:], s) }
-
 // over divides, if it can.
 func (p product) over(divisor product) (quotient product, exact bool) {
 	for _, s := range divisor.symbols() {

@@ -136,7 +136,8 @@ func (b *body) compute(in *activation, id int) sum {
 		}
 	case "alloca", "malloc":
 		if !b.precedes(in, id) {
-			return b.pointer(fmt.Sprint("new", in.number, " ", id), 0, object{fresh: true, name: in.variableOf(id).Name})
+			block := object{fresh: true, name: in.variableOf(id).Name}
+			return b.pointer(fmt.Sprint("new", in.number, " ", id), 0, block)
 		}
 		return b.unknown(in, id, 0)
 	case "call":

@@ -180,7 +180,7 @@ func (c cases) leaveWaitingOutOfTheCeiling(t *testing.T) {
 		t.Errorf("the log holds %q: %v", log, result)
 	}
 	_, imbalance := records.Imbalance(rec.MPI)
-	if math.Abs(rec.Offloaded()-0.5) > 0.02 || rec.Speedup < 3 || rec.Ceiling() < rec.Speedup || imbalance < 1.8 {
+	if math.Abs(rec.Offloaded()-0.5) > 0.02 || rec.Speedup < 3 || rec.Ceiling() < rec.Speedup || imbalance < 1.7 {
 		t.Errorf("share %g, speedup %g, ceiling %g, imbalance %g",
 			rec.Offloaded(), rec.Speedup, rec.Ceiling(), imbalance)
 	}

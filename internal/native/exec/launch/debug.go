@@ -40,9 +40,10 @@ func runInDebugger(
 
 	quit := false
 	result, err := inFolder(ctx, order, func(folder string, environment []string) (syscall.WaitStatus, error) {
+		var none syscall.WaitStatus // the status is gdb's, and not the program's
 		script := filepath.Join(folder, "debug.py")
 		if err := os.WriteFile(script, gdbScript, 0o600); err != nil {
-			return 0, err
+			return none, err
 		}
 		args := []string{"-q", "-iex", "set auto-load python-scripts off", "-x", script}
 		for _, command := range order.Options.DebugCommands {
@@ -52,7 +53,7 @@ func runInDebugger(
 		cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = environment, input.Source(), out, errs
 		err := cmd.Run()
 		quit = err == nil
-		return 0, err
+		return none, err
 	})
 	if quit && err != nil && result.Refusal == "" { // before the program's end, so there is nothing to report
 		return result, run.ErrHandedOver

@@ -57,7 +57,8 @@ int effort() {
   enum { usual, unoptimised, light, unrolling };
   if (!optimize)
     return unoptimised;
-  if (flag_unroll_loops)
+  // From GCC 13 on, -O2 sets the flag by itself, for the sake of the host.
+  if (flag_unroll_all_loops || (flag_unroll_loops && global_options_set.x_flag_unroll_loops))
     return unrolling;
   return optimize < 2 || optimize_size ? light : usual;
 }
