@@ -53,7 +53,7 @@ func (f *file) over(c Chip) (Chip, error) {
 			return Chip{}, f.locate(err)
 		}
 	}
-	if err := cmp.Or(c.withVectorTwins(values), c.Validate()); err != nil {
+	if err := cmp.Or(c.withVectorTwins(values), c.withWholeGet(values), c.Validate()); err != nil {
 		return Chip{}, f.locate(err)
 	}
 	return c, nil

@@ -41,3 +41,22 @@ func (c *Chip) withVectorTwins(values map[string]any) error {
 	}
 	return nil
 }
+
+// withWholeGet keeps the base's hop and ramp out of a file whose gets were fitted with an interval in their place.
+func (c *Chip) withWholeGet(values map[string]any) error {
+	gives := func(key string) bool { return values[key] != nil }
+	parts := []string{"dma.get_hop_ns", "dma.get_ramp_ns"}
+	if !gives("dma.get_ns") || c.DMA.GetIntervalNS == 0 || slices.ContainsFunc(parts, gives) {
+		return nil
+	}
+	for _, p := range c.Parameters() {
+		if !slices.Contains(parts, p.Key) {
+			continue
+		}
+		p.Value, p.Confidence, p.Range, p.Source = 0, Derived, Range{}, "within the file's dma.get_ns"
+		if err := c.SetParameter(p); err != nil {
+			return err
+		}
+	}
+	return nil
+}

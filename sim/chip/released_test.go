@@ -53,3 +53,18 @@ func TestALatencyHoldsForVectorsInAFileThatSaysNothingOfThem(t *testing.T) {
 		}
 	}
 }
+
+func TestGetsThatWereFittedWithAnIntervalPayNoHopOrRamp(t *testing.T) {
+	built := Default().DMA
+	for text, want := range map[string][2]float64{
+		"dma.get_ns = 190\ndma.get_interval_ns = 120":                     {0, 0},
+		"dma.get_ns = 190\ndma.get_interval_ns = 120\ndma.get_hop_ns = 9": {9, built.GetRampNS},
+		"dma.get_ns = 190":          {built.GetHopNS, built.GetRampNS},
+		"dma.get_interval_ns = 120": {built.GetHopNS, built.GetRampNS},
+	} {
+		c, err := Read("old.toml", strings.NewReader(text))
+		if got := [2]float64{c.DMA.GetHopNS, c.DMA.GetRampNS}; err != nil || got != want {
+			t.Errorf("%q gives %v, want %v: %v", text, got, want, err)
+		}
+	}
+}
