@@ -63,6 +63,10 @@ type libraries struct {
 	netCDF   netCDF
 	date     dateUse
 	hostPace float64 // 0 until it is needed
+
+	// The latest entry of callees that was looked up, since a loop calls the same one again.
+	lastTarget uint64
+	lastCallee *callee
 }
 
 // WatchLibraries tells the meter whose code the program holds, and how to learn whether a kernel is under way.
@@ -176,7 +180,7 @@ func (t *trace) meterLibrary(s *site, words []uint64) int {
 	for i := len(t.open) - 1; i >= 0; i-- {
 		if open := &t.open[i]; open.site == s {
 			t.charge(open.callee, call{t, s, words[resultWord], open.args[:], open, words[hostTimeWord]})
-			t.open = slices.Delete(t.open, i, i+1)
+			t.open = append(t.open[:i], t.open[i+1:]...) // slices.Delete would clear the last
 			break
 		}
 	}
@@ -191,7 +195,10 @@ func (s *site) libraryWords(words []uint64) int {
 }
 
 func (t *trace) enterLibrary(s *site, words []uint64) {
-	c := t.program.callees[words[targetWord]]
+	if t.program.lastTarget != words[targetWord] {
+		t.program.lastTarget, t.program.lastCallee = words[targetWord], t.program.callees[words[targetWord]]
+	}
+	c := t.program.lastCallee
 	if c.mode&hostOnly != 0 && !t.runner.IsMPE() {
 		t.refuseOnCPE(s, c)
 	}

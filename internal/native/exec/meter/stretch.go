@@ -64,7 +64,10 @@ func (t *trace) meterOnMPE(words []uint64, calls *profile.Calls) {
 	g := t.guess(words, calls)
 	limit := t.nextLimit(words, g)
 	for len(words) > 0 {
-		switch {
+		switch s := *p.slot(words[0]); {
+		case s.key == words[0] && s.kind == librarySite: // begins no stretch, and may come millions of times
+			t.runner.Machine().SettleCaches()
+			words = t.meter(words, calls)
 		case g.outcome != nil:
 			words = words[g.words:]
 			t.apply(g, calls)
