@@ -3,8 +3,10 @@ package verdict
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
+	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/model/trips"
 	"github.com/swrun/swrun/record"
 )
@@ -265,12 +267,27 @@ func (b *body) bytesOf(o *object) (bytes int64) {
 	if (o.direct || o.holder.Whole) && o.holder.Bytes > 0 {
 		return o.holder.Bytes
 	}
-	for _, x := range o.all(true) {
-		bytes = max(bytes, b.spanOf(x.in, x.node))
-	}
+	bytes = b.writtenSpan(o)
 	for id := 0; id < len(b.top.Nodes) && o.holder.Whole; id++ {
 		if n := &b.top.Nodes[id]; n.Op == "alloca" && n.Variable == o.number {
 			bytes = max(bytes, b.spanOf(b.top, id))
+		}
+	}
+	return bytes
+}
+
+// writtenSpan is the most that one store has covered, or the loop's own stores together in their latest call.
+func (b *body) writtenSpan(o *object) (bytes int64) {
+	low, high := memory.Addr(math.MaxInt64), memory.Addr(0)
+	for _, x := range o.all(true) {
+		span := b.spanOf(x.in, x.node)
+		bytes = max(bytes, span)
+		if span == 0 || x.in != b.top {
+			continue
+		}
+		if at := b.sites[x.in.context.firstSite+x.in.Nodes[x.node].site]; at.call == x.in.context.calls {
+			low, high = min(low, at.low), max(high, at.high)
+			bytes = max(bytes, int64(high-low))
 		}
 	}
 	return bytes
