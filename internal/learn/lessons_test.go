@@ -17,7 +17,7 @@ var taught = map[string]mark{
 	"private": {name: "Findings", detail: "data-race"}, "barriers": {name: "Findings", detail: "data-race"},
 	"cache": {name: "Cycles"}, "dma": {name: "DMA"}, "alignment": {name: "Cycles"},
 	"overlap": {name: "Cycles"}, "vectors": {name: "Cycles"}, "rma": {name: "Cycles"},
-	"groups": {name: "Result", detail: "of row 1"},
+	"groups": {name: "Result", detail: "pixels are wrong"},
 }
 
 func (g Grade) missed(want mark) bool {
