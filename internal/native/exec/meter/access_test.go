@@ -19,7 +19,7 @@ func TestTheRaceCheckHearsOfExactlyTheAccessesMade(t *testing.T) {
 	}
 	var writes strings.Builder
 	for i := range 150 {
-		fmt.Fprintf(&writes, "*element(%d) = 0;\n", i)
+		fmt.Fprintf(&writes, "array()[%d] = 0;\n", i)
 	}
 	headers := map[string]string{"shapes.h": string(shapes), "writes.h": writes.String()}
 	for _, c := range []struct{ level, cache string }{

@@ -46,6 +46,9 @@ func pro(t *testing.T) chip.Chip {
 	return c
 }
 
+// systemCC is for programs that use the system's libraries, which another GCC does not look for.
+const systemCC = "env -u SWRUN_GCC swrun cc"
+
 func build(t *testing.T, dir, command string) {
 	t.Helper()
 	if built := nativetest.Finish(t, nativetest.Command(t, dir, "sh", "-c", command)); built.Status != 0 {
@@ -67,7 +70,7 @@ func TestCommonLibrariesArePricedByTheirArguments(t *testing.T) {
 	t.Parallel()
 	nativetest.Need(t, "nc-config")
 	dir := dirWith(t, "libraries.c", map[string]string{})
-	build(t, dir, "swrun cc -O2 -D_FORTIFY_SOURCE=2 libraries.c -lopenblas -lfftw3 -lnetcdf")
+	build(t, dir, systemCC+" -O2 -D_FORTIFY_SOURCE=2 libraries.c -lopenblas -lfftw3 -lnetcdf")
 	const n, count, peak = 128, 1000, 16
 	c, perNS := pro(t).Library, pro(t).MPE.ClockGHz
 
@@ -105,7 +108,10 @@ func TestFortransLibraryAndQuadsTakeTime(t *testing.T) {
 	nativetest.Need(t, "nf-config")
 	const n = 4096
 	c, perNS := pro(t).Library, pro(t).MPE.ClockGHz
-	p := simulate(t, "statements.f90", "-O2 -I/usr/include -lnetcdff", nil).clean()
+	dir := dirWith(t, "statements.f90", map[string]string{})
+	build(t, dir, systemCC+" -fopenmp -O2 -I/usr/include statements.f90 -lnetcdff")
+	result, r := nativetest.Simulate(t, dir, "run", "./a.out")
+	p := program{Record: r, Result: result, t: t}.clean()
 	expectCycles(t, p.Record, 0.2, map[string]float64{
 		"Fortran I/O":    n*(c.RealCycles+c.FormatCycles/2) + 2*perNS*c.OpenNS,
 		"random numbers": n * (c.RandomCycles + 8.0/128*pro(t).Host.MissNS*perNS), // and the misses of its array

@@ -9,12 +9,12 @@ int pick[N], length = N, stride = 7;
 
 __attribute__((noinline)) static double half(double x) { return x / 2; }
 
-/* The writes name no variable, or their races would fold into one finding. */
-__attribute__((noipa)) static double *element(int i) { return a + i; }
+/* The accesses name no variable, or their races would fold into one finding. */
+__attribute__((const, noipa)) static double *array(void) { return a; }
 
 static void read_all(int n, int step) {
   double sum = 0;
-#define A(i) a[i]
+#define A(i) array()[i]
 #define SHAPE(...) __VA_ARGS__; __asm__ volatile("" ::: "memory");
 #include "shapes.h"
   total = sum;
