@@ -49,7 +49,7 @@ func TestASpinThatNothingEndsIsADeadlock(t *testing.T) {
 		"left by a break, in an idle loop": func(c *athread.CPE, flag *mem.Array[int32]) {
 			for range manyTries {
 				for {
-					if flag.Get(c, 0) > 0 { // here
+					if flag.Get(c, 0) > 0 { //nolint:staticcheck // here is the form under test
 						break
 					}
 				}

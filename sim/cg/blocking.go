@@ -23,7 +23,7 @@ type loggedDMA struct {
 
 // FinishDMA makes a transfer with no other receivers, and waits for it. Its reply word is the runtime's own.
 func (c *Core) FinishDMA(d DMA) {
-	if !c.mayLog() {
+	if !(transferPort{c}).mayLog() {
 		c.LDM.SetWord(d.Reply, 0)
 		c.StartDMA(d)
 		c.WaitReply(d.Reply, 1)
@@ -35,21 +35,21 @@ func (c *Core) FinishDMA(d DMA) {
 	}
 	c.replyLoads = replyLoads{}
 	if d.Main.Size <= signalBytes {
-		c.finishSmall(&d)
+		transferPort{c}.finishSmall(&d)
 		return
 	}
 	c.Check.BlockingDMA(d.Site, d.Local, d.Main, d.Put)
 	d.move(c, nil)
-	c.logDMA(&d)
+	transferPort{c}.logDMA(&d)
 }
 
-func (c *Core) logDMA(d *DMA) {
+func (c transferPort) logDMA(d *DMA) {
 	c.logged = append(c.logged, loggedDMA{d.Main.Place(), d.Put})
 	c.Request(byDMA, 0)
 }
 
 // finishSmall moves the bytes when their time has come, since another core may take them for a signal.
-func (c *Core) finishSmall(d *DMA) {
+func (c transferPort) finishSmall(d *DMA) {
 	c.logDMA(d)
 	c.Sync()
 	words := c.machine.syncWordsIn(d.Main)
@@ -59,7 +59,7 @@ func (c *Core) finishSmall(d *DMA) {
 		c.SyncMachine()
 		c.Check.TouchLDM(d.Site, memory.Range(d.Local.Addr(), d.Local.Size), !d.Put)
 	}
-	d.move(c, nil)
+	d.move(c.Core, nil)
 	for _, w := range words {
 		if d.Put {
 			w.released = c.Check.ReleaseInto(w.released)
@@ -73,7 +73,7 @@ func (c *Core) finishSmall(d *DMA) {
 
 // mayLog reports whether nothing could tell when the bytes move: neither a fault,
 // nor another transfer of this CPE's.
-func (c *Core) mayLog() bool {
+func (c transferPort) mayLog() bool {
 	return !c.machine.together && c.flying == 0 && !c.Check.HasUnwaitedDMA()
 }
 

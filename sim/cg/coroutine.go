@@ -44,7 +44,10 @@ func (c *Core) Running() bool { return c.body != nil }
 // Executing reports whether the core's own code has the host thread, as it must to be charged.
 func (c *Core) Executing() bool { return c.executing || c.alone || c.halting }
 
-func (c *Core) resume() {
+// scheduled is a core as the machine runs and stops it.
+type scheduled struct{ *Core }
+
+func (c scheduled) resume() {
 	if c.machine.interrupted.Load() {
 		c.timeline.Pause()
 		return
@@ -58,15 +61,15 @@ func (c *Core) resume() {
 }
 
 // runBodies runs one body after another, so that a goroutine serves every spawn.
-func (c *Core) runBodies(yield func(struct{}) bool) {
+func (c scheduled) runBodies(yield func(struct{}) bool) {
 	c.yield = yield
 	defer func() {
 		switch r := recover().(type) {
 		case nil, halted:
 		case check.Problem:
-			c.group.fail(c, r)
+			c.group.fail(c.Core, r)
 		default:
-			c.group.fail(c, check.Problem{Kind: finding.Crash, Message: fmt.Sprintf("%v panicked: %v", c, r)})
+			c.group.fail(c.Core, check.Problem{Kind: finding.Crash, Message: fmt.Sprintf("%v panicked: %v", c.Core, r)})
 		}
 	}()
 	for {
@@ -93,7 +96,7 @@ func (c *Core) suspend() {
 	}
 }
 
-func (c *Core) halt() {
+func (c scheduled) halt() {
 	c.halting = true
 	if c.stop != nil {
 		c.stop()

@@ -42,7 +42,7 @@ func (c *Core) StartDMA(d DMA) {
 	if c.Audit != nil {
 		t.Waited = func() { c.Audit.Await(due) }
 	}
-	f := c.newFlight(&d)
+	f := transferPort{c}.newFlight(&d)
 	f.words, f.own = words, c.Check.Claim(t, d.Local, !d.Put, d.Reply)
 	f.receivers = c.group.members(d.Others &^ (1 << c.ID))
 	for _, cpe := range f.receivers {
@@ -62,7 +62,7 @@ func (c *Core) issue(d DMA) (due engine.Time) {
 	c.Check.RequireReply(d.Site, d.Reply)
 	d.Main.Array.Use.Note(d.Put)
 	if c.repeatedDMAs.spinning {
-		c.digestDMA(d)
+		transferPort{c}.digestDMA(d)
 	}
 	c.spend(&c.Usage.Transfer, c.machine.costs.dmaIssue)
 	c.Usage.DMAs++

@@ -23,7 +23,10 @@ type flight struct {
 // queue is a CPE's DMAs in one direction that are under way.
 type queue struct{ oldest, newest *flight }
 
-func (c *Core) queueOf(put bool) *queue {
+// transferPort is a CPE's side of the engine that makes its DMAs and RMAs.
+type transferPort struct{ *Core }
+
+func (c transferPort) queueOf(put bool) *queue {
 	if put {
 		return &c.puts
 	}
@@ -31,10 +34,10 @@ func (c *Core) queueOf(put bool) *queue {
 }
 
 // newFlight puts a DMA at the end of its queue.
-func (c *Core) newFlight(d *DMA) *flight {
+func (c transferPort) newFlight(d *DMA) *flight {
 	f := c.spareFlights
 	if f == nil {
-		f = &flight{issuer: c}
+		f = &flight{issuer: c.Core}
 		f.ended = f.end
 	}
 	c.spareFlights = f.behind
@@ -53,7 +56,7 @@ func (c *Core) newFlight(d *DMA) *flight {
 func (f *flight) end(now engine.Time) {
 	f.over = true
 	c := f.issuer
-	for q := c.queueOf(f.Put); q.oldest != nil && q.oldest.over; {
+	for q := (transferPort{c}).queueOf(f.Put); q.oldest != nil && q.oldest.over; {
 		first := q.oldest
 		first.finish(now)
 		q.oldest, first.behind, c.spareFlights = first.behind, c.spareFlights, first

@@ -13,7 +13,7 @@ func (c *Core) Loop(cycles float64, flops int64, trips int, streams []memory.Str
 		return
 	}
 	if c.recorder != nil {
-		c.recorder.Record(cycles, trips, streams, c.manner())
+		c.recorder.Record(cycles, trips, streams, recorded{c}.manner())
 		c.Compute(cycles, flops)
 		return
 	}
@@ -52,7 +52,7 @@ func (c *Core) Loop(cycles float64, flops int64, trips int, streams []memory.Str
 		total -= c.caches.perTrip * engine.Time(trips)
 		switch {
 		case !cached:
-			c.walkUncached(streams, trips, bypassing)
+			uncachedPath{c}.walkUncached(streams, trips, bypassing)
 		case c.queue != nil:
 			c.queue.walk(c, streams, trips)
 		case c.IsMPE():
@@ -102,7 +102,7 @@ func (c *Core) Access(site memory.Site, addr memory.Addr, size int64, write bool
 	}
 	l1 := c.caches.l1
 	if l1 == nil || len(c.machine.uncached) > 0 && c.machine.Bypasses(addr) {
-		c.accessUncached(site, addr, size, write)
+		uncachedPath{c}.accessUncached(site, addr, size, write)
 		return
 	}
 	if c.machine.Check.Watching() {

@@ -110,7 +110,7 @@ func (m *Machine) Run(ctx context.Context, main func(mpe *Core)) error {
 	}
 	m.Check.Settle() // of a launch that never reached its join
 	for core := range m.Cores {
-		core.halt()
+		scheduled{core}.halt()
 	}
 	if stuck {
 		m.reportDeadlock()

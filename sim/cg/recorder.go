@@ -21,12 +21,15 @@ type Manner struct {
 // RecordTo makes a stand-in pass its accesses on. It is still charged for its arithmetic.
 func (c *Core) RecordTo(r Recorder) { c.recorder, c.caches.l1 = r, nil }
 
-func (c *Core) record(access memory.Stream) {
+// recorded is a core whose accesses go to a recorder.
+type recorded struct{ *Core }
+
+func (c recorded) record(access memory.Stream) {
 	c.recorder.Record(0, 0, []memory.Stream{access}, c.manner())
 	c.caches.sinceMiss = 0
 }
 
-func (c *Core) manner() Manner {
+func (c recorded) manner() Manner {
 	h := &c.caches
 	return Manner{h.prefetching, h.chasing, h.independent, h.reach, h.sinceMiss}
 }

@@ -49,14 +49,14 @@ func (c *Core) StartRMA(r RMA) {
 	c.flying++
 	size := r.Local.Size
 	if !r.Get {
-		c.carry(c.now, size, local, remotes)
+		transferPort{c}.carry(c.now, size, local, remotes)
 		return
 	}
 	c.timeline.At(c.now+c.group.mesh.Distance(c.ID, peers[0].ID), func(now engine.Time) {
 		if size <= signalBytes {
 			t.CarryFrom(peers[0].Check)
 		}
-		c.carry(now, size, remotes[0], []rmaEnd{local})
+		transferPort{c}.carry(now, size, remotes[0], []rmaEnd{local})
 	})
 }
 
@@ -68,7 +68,7 @@ type rmaEnd struct {
 }
 
 // carry sends bytes to each destination, and counts the transfer as over for its issuer c when the last has them.
-func (c *Core) carry(now engine.Time, size int64, source rmaEnd, destinations []rmaEnd) {
+func (c transferPort) carry(now engine.Time, size int64, source rmaEnd, destinations []rmaEnd) {
 	data := slices.Clone(source.cpe.LDM.Bytes(source.addr, size))
 	message, left := c.group.mesh.Send(now, source.cpe.ID, size)
 	c.timeline.At(left, func(now engine.Time) { source.cpe.land(source.claim, now) })

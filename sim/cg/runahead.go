@@ -116,8 +116,8 @@ func (c *actor) Step(now engine.Time) {
 		c.settleMark()
 		c.now, c.ahead, c.log, c.applied = now, 0, c.log[:0], 0
 		switch {
-		case c.step == nil || (*Core)(c).takeSteps():
-			(*Core)(c).resume()
+		case c.step == nil || (scheduled{(*Core)(c)}).takeSteps():
+			scheduled{(*Core)(c)}.resume()
 		case len(c.log) > 0:
 			c.timeline.Schedule(c.slot, now+c.log[0].after)
 		default:

@@ -46,7 +46,7 @@ type repeatedDMAs struct {
 	digest, last uint32
 }
 
-func (c *Core) digestDMA(d DMA) {
+func (c transferPort) digestDMA(d DMA) {
 	r := &c.repeatedDMAs
 	place := fmt.Append(nil, d.Main.Addr(), d.Main.Size, d.Local.Addr())
 	r.digest = crc32.Update(r.digest, crc32.IEEETable, place)

@@ -19,13 +19,13 @@ func (c *Core) Steps(first Step) {
 		}
 		return
 	}
-	for c.step = first; !c.takeSteps(); {
+	for c.step = first; !(scheduled{c}).takeSteps(); {
 		c.Sync()
 	}
 }
 
 // takeSteps goes on until a step has taken time, and reports whether none is left.
-func (c *Core) takeSteps() bool {
+func (c scheduled) takeSteps() bool {
 	c.inStep = true
 	for c.step != nil && len(c.log) == 0 && c.ahead == 0 {
 		c.step = c.step()

@@ -28,11 +28,14 @@ func (m *Machine) bypassesAny(streams []memory.Stream) bool {
 	return slices.ContainsFunc(streams, func(s memory.Stream) bool { return m.Bypasses(s.Addr) })
 }
 
+// uncachedPath is a core's way to main memory past its caches.
+type uncachedPath struct{ *Core }
+
 // accessUncached is Access with no cache.
 // To a lock or a sync word in uncached memory, even a plain one orders the cores.
-func (c *Core) accessUncached(site memory.Site, addr memory.Addr, size int64, write bool) {
+func (c uncachedPath) accessUncached(site memory.Site, addr memory.Addr, size int64, write bool) {
 	if c.recorder != nil {
-		c.record(memory.Stream{Addr: addr, Size: size, Site: site, Write: write})
+		recorded{c.Core}.record(memory.Stream{Addr: addr, Size: size, Site: site, Write: write})
 		return
 	}
 	if size <= registerBytes && c.machine.Bypasses(addr) && c.machine.words[addr] != nil {
@@ -46,16 +49,16 @@ func (c *Core) accessUncached(site memory.Site, addr memory.Addr, size int64, wr
 // it is not checked: the runtime's own words need no race check.
 func (c *Core) Uncached(site memory.Site, addr memory.Addr, size int64, write bool) {
 	c.Check.TouchUncached(site, memory.Range(addr, size), write)
-	width := c.accessWidth(site, size)
+	width := uncachedPath{c}.accessWidth(site, size)
 	for at := int64(0); at < size; at += width {
-		c.requestUncached(addr+memory.Addr(at), write)
+		uncachedPath{c}.requestUncached(addr+memory.Addr(at), write)
 	}
 }
 
 // requestUncached stalls for a load, but for a store only until the controller takes it.
 // Either opens a row, unless it is to the block of the core's last one. A store
 // fills only part of its block, which must be read first.
-func (c *Core) requestUncached(addr memory.Addr, write bool) {
+func (c uncachedPath) requestUncached(addr memory.Addr, write bool) {
 	service := c.controller.Read
 	if write {
 		service = c.controller.Partial
@@ -78,7 +81,7 @@ func (c *Core) requestUncached(addr memory.Addr, write bool) {
 // cache for them: an address that comes round again goes to memory again. If the loop
 // is bypassing, some of its streams may be cached and others may be sync words, and
 // none has been checked yet.
-func (c *Core) walkUncached(streams []memory.Stream, trips int, bypassing bool) {
+func (c uncachedPath) walkUncached(streams []memory.Stream, trips int, bypassing bool) {
 	perTrip := c.caches.perTrip
 	for trip := range int64(trips) {
 		for i := range streams {
@@ -110,7 +113,7 @@ func (c *Core) walkUncached(streams []memory.Stream, trips int, bypassing bool) 
 }
 
 // accessWidth is the most that one instruction moves of an access of size bytes.
-func (c *Core) accessWidth(site memory.Site, size int64) int64 {
+func (c uncachedPath) accessWidth(site memory.Site, size int64) int64 {
 	if size <= registerBytes {
 		return registerBytes
 	}

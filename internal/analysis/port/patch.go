@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/swrun/swrun/internal/analysis/port/source"
+	"github.com/swrun/swrun/internal/analysis/port/unified"
 	"github.com/swrun/swrun/internal/support/atomicfile"
 )
 
@@ -76,7 +77,7 @@ func (p Patch) Diff() []byte {
 			}
 			return path
 		}
-		out = append(out, c.edits.Diff(name("a"), name("b"))...)
+		out = append(out, unified.Diff(c.edits, name("a"), name("b"))...)
 	}
 	return out
 }

@@ -18,8 +18,8 @@ import (
 
 const shownLogLines = 20
 
-// Job is a program to port.
-type Job struct {
+// Request is a program to port.
+type Request struct {
 	Program run.Program
 	Options run.Options
 	Overlay *overlay.Overlay
@@ -33,7 +33,7 @@ type Job struct {
 
 // porter is a job under way.
 type porter struct {
-	Job
+	Request
 	project *project
 	nests   []*nest // each before those that lie in it
 
@@ -44,8 +44,8 @@ type porter struct {
 }
 
 // Port returns the patch, and the record of the program that has it.
-func (j Job) Port(ctx context.Context) (*record.Record, Patch, error) {
-	p := &porter{Job: j}
+func (j Request) Port(ctx context.Context) (*record.Record, Patch, error) {
+	p := &porter{Request: j}
 	defer p.serial.Release()
 	defer p.retimed.Release()
 	var err error

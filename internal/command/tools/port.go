@@ -71,7 +71,7 @@ func (p *porter) run(cmd *cobra.Command, words []string) error {
 		return err
 	}
 	defer builds.Close()
-	job := port.Job{
+	job := port.Request{
 		Program: program, Options: options, Overlay: builds, Loops: p.loops,
 		Progress: func(text string) { fmt.Fprintln(stderr, "swrun port:", report.Clean(text)) },
 	}

@@ -86,7 +86,7 @@ func usesStreams(file *ast.File) bool {
 	return false
 }
 
-//nolint:staticcheck // the parser's own resolution is enough to find names from other files
+// noteNames uses the parser's own resolution, which is enough to find names from other files.
 func noteNames(file *ast.File, declared, used map[string]bool) {
 	for name := range file.Scope.Objects {
 		declared[name] = true

@@ -1,13 +1,9 @@
 package source
 
 import (
-	"bytes"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/swrun/swrun/record"
 )
@@ -185,16 +181,9 @@ func (e *Edits) copies(style style, p Part) (opening, closing []string) {
 // Text is the file with the changes. New lines end as their neighbours do.
 func (e *Edits) Text() string { return e.text(func(int) string { return "" }) }
 
-// numbered matches the start of a diff's line with the number that Diff has put there.
-var numbered = regexp.MustCompile(`(?m)^([-+ ](?:\x{feff})?)\x00\d+\x00`)
-
-// Diff is the changes as a unified diff between files of those names.
-func (e *Edits) Diff(before, after string) []byte {
-	// The library matches only lines that are unique, as few are in a model. So each gets its number.
-	number := func(line int) string { return fmt.Sprintf("\x00%d\x00", line) }
-	text := diff.Diff(before, []byte(e.file.Edit().text(number)), after, []byte(e.text(number)))
-	_, text, _ = bytes.Cut(text, []byte("\n")) // a line of its own, before the names
-	return numbered.ReplaceAll(text, []byte("$1"))
+// Texts is the file before and after, with a mark before each line that is as it was.
+func (e *Edits) Texts(mark func(line int) string) (before, after string) {
+	return e.file.Edit().text(mark), e.text(mark)
 }
 
 // text puts a mark before each line that is as it was.

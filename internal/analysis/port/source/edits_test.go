@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/swrun/swrun/internal/analysis/port/unified"
 	"github.com/swrun/swrun/record"
 )
 
@@ -204,7 +205,7 @@ func TestDirectivesAreInTheFilesOwnStyle(t *testing.T) {
 				if got := edits.Text(); got != save(want) {
 					t.Errorf("got\n%s\nwant\n%s", got, want)
 				}
-				diff := string(edits.Diff("a", "b"))
+				diff := string(unified.Diff(edits, "a", "b"))
 				removesMore := how == "plain" && strings.Count(diff, "\n-") != strings.Count(c.text, "\n-")
 				if strings.Contains(diff, "\x00") || removesMore {
 					t.Errorf("the diff is not the shortest:\n%s", diff)

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// VerdictsVariable, if it is set, has the driver build for verdicts.
+// VerdictsVariable has the driver build for verdicts, if it is set.
 const VerdictsVariable = "SWRUN_VERDICTS"
 
 // These come after the user's options, and so override them.
