@@ -35,7 +35,7 @@ func (p *porter) blameBuild(t *trial, failed *overlay.BuildError) {
 					errorAt.File = file
 				}
 			}
-			p.suspect(t, failure{failure: "it does not build: " + m[1]}, errorAt)
+			p.suspect(t, rejection{failure: "it does not build: " + m[1]}, errorAt)
 		}
 		if undeclared.MatchString(line) {
 			p.declare(t, errorAt, at)

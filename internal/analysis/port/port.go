@@ -44,12 +44,12 @@ type porter struct {
 }
 
 // Port returns the patch, and the record of the program that has it.
-func (j Request) Port(ctx context.Context) (*record.Record, Patch, error) {
-	p := &porter{Request: j}
+func (r Request) Port(ctx context.Context) (*record.Record, Patch, error) {
+	p := &porter{Request: r}
 	defer p.serial.Release()
 	defer p.retimed.Release()
 	var err error
-	p.project, err = newProject(j.Overlay, j.Sources)
+	p.project, err = newProject(r.Overlay, r.Sources)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -180,7 +180,7 @@ func (p *porter) judge(ctx context.Context, next plan) (*trial, error) {
 		suspects = next
 	}
 	if len(t.blamed) == 0 && len(suspects) == 1 {
-		t.blamed = []blame{{suspects[0][0], t.failure}}
+		t.blamed = []blame{{suspects[0][0], t.rejection}}
 	}
 	for _, b := range t.blamed {
 		b.ruleOut()
@@ -188,11 +188,11 @@ func (p *porter) judge(ctx context.Context, next plan) (*trial, error) {
 	if len(t.blamed) > 0 {
 		return nil, nil
 	}
-	return nil, p.bisect(ctx, suspects, t.failure)
+	return nil, p.bisect(ctx, suspects, t.rejection)
 }
 
 // bisect finds which of several directives have made a run wrong.
-func (p *porter) bisect(ctx context.Context, suspects plan, f failure) error {
+func (p *porter) bisect(ctx context.Context, suspects plan, f rejection) error {
 	bothPass, wereNew := true, suspects[0][0].isNew()
 	for _, half := range halves(suspects) {
 		t, err := p.judge(ctx, half)

@@ -22,8 +22,8 @@ type trial struct {
 	// seconds has the time of each region, and kernels the region of each of the record's kernels, or -1.
 	seconds []float64
 	kernels []int
-	// failure is the first thing that went wrong, and blamed the directives that are known to have caused it.
-	failure
+	// rejection is the first thing that went wrong, and blamed the directives that are known to have caused it.
+	rejection
 	blamed []blame
 	// mended says that the plan has been given what it lacked, and is worth another trial.
 	mended bool
@@ -31,15 +31,15 @@ type trial struct {
 	traces map[string]func(line int) int
 }
 
-// failure is why a trial has failed.
-type failure struct {
+// rejection is why a trial has failed.
+type rejection struct {
 	failure, fix string
 	overflow     bool // of LDM
 }
 
 type blame struct {
 	choice
-	failure
+	rejection
 }
 
 // try builds and runs a plan. An error is one that no directive has caused.
@@ -116,9 +116,9 @@ func (p *porter) find(t *trial, file string, line int) (int, choice) {
 	return -1, choice{}
 }
 
-// suspect lays a failure on the first loop that holds one of the places.
-func (p *porter) suspect(t *trial, f failure, places ...finding.Position) {
-	t.failure = cmp.Or(t.failure, f)
+// suspect lays a rejection on the first loop that holds one of the places.
+func (p *porter) suspect(t *trial, f rejection, places ...finding.Position) {
+	t.rejection = cmp.Or(t.rejection, f)
 	for _, at := range places {
 		i, c := p.find(t, at.File, at.Line)
 		if i < 0 {
@@ -144,5 +144,5 @@ func (p *porter) blameFinding(t *trial, f finding.Finding) {
 		places = append(places, note.Position)
 	}
 	failure := fmt.Sprintf("it has a finding: %s:%d: %s: %s", f.File, line, f.Kind, f.Message)
-	p.suspect(t, failure{failure, f.Fix, f.Kind == finding.LDMOverflow}, places...)
+	p.suspect(t, rejection{failure, f.Fix, f.Kind == finding.LDMOverflow}, places...)
 }

@@ -71,14 +71,14 @@ func (p *porter) run(cmd *cobra.Command, words []string) error {
 		return err
 	}
 	defer builds.Close()
-	job := port.Request{
+	request := port.Request{
 		Program: program, Options: options, Overlay: builds, Loops: p.loops,
 		Progress: func(text string) { fmt.Fprintln(stderr, "swrun port:", report.Clean(text)) },
 	}
 	if p.build == "" {
-		job.Sources = operands
+		request.Sources = operands
 	}
-	rec, patch, err := job.Port(cmd.Context())
+	rec, patch, err := request.Port(cmd.Context())
 	if err := cmp.Or(cmd.Context().Err(), err); err != nil {
 		return err
 	}
