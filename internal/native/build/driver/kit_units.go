@@ -29,7 +29,7 @@ func extraKitFlags() []string { return strings.Fields(os.Getenv("SWRUN_KIT_FLAGS
 type unit struct {
 	tool, source string
 	flags        []string
-	reads        []string // the embedded files, headers apart; nil if it makes more than its object
+	reads        []string // the embedded files that it may read; nil if it makes more than its object
 }
 
 func (u unit) object() string { return u.source + ".o" }
@@ -38,6 +38,7 @@ func (u unit) object() string { return u.source + ".o" }
 // reading GCC's headers takes longer than compiling our code.
 func (k kit) pluginUnits(headers string) ([]unit, error) {
 	var units []unit
+	ours := embedded("plugin/*.h", "plugin/*/*.h", "glue/*.h")
 	for _, dir := range slices.Compact(mapped(embedded("plugin/*.cc", "plugin/*/*.cc"), path.Dir)) {
 		var text strings.Builder
 		sources := embedded(dir + "/*.cc")
@@ -46,7 +47,7 @@ func (k kit) pluginUnits(headers string) ([]unit, error) {
 		}
 		u := unit{
 			k.gcc.tool("g++"), path.Base(dir) + ".cc",
-			append([]string{"-isystem", headers}, pluginBuildFlags...), sources,
+			append([]string{"-isystem", headers}, pluginBuildFlags...), slices.Concat(sources, ours),
 		}
 		if err := os.WriteFile(filepath.Join(k.dir, u.source), []byte(text.String()), 0o666); err != nil {
 			return nil, err
@@ -58,8 +59,9 @@ func (k kit) pluginUnits(headers string) ([]unit, error) {
 
 func (k kit) glueUnits() []unit {
 	var units []unit
+	headers := embedded("glue/*.h", "glue/*/*.h", "glue/include/swrun/*.h")
 	for _, source := range embedded("glue/*.[cS]", "glue/*/*.[cS]") {
-		units = append(units, unit{k.gcc.path, source, glueBuildFlags, []string{source}})
+		units = append(units, unit{k.gcc.path, source, glueBuildFlags, append([]string{source}, headers...)})
 	}
 	if k.gcc.has("gfortran") {
 		for _, source := range embedded("glue/modules/*.[fF]90") {
@@ -72,19 +74,16 @@ func (k kit) glueUnits() []unit {
 }
 
 func (d Driver) compileUnits(ctx context.Context, k kit, units []unit) error {
-	headers := digestEmbedded(func(file string) bool {
-		return !slices.Contains([]string{".c", ".cc", ".S"}, path.Ext(file))
-	})
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.NumCPU() + 1)
 	for _, u := range units {
-		group.Go(func() error { return d.compileUnit(ctx, k, u, headers) })
+		group.Go(func() error { return d.compileUnit(ctx, k, u) })
 	}
 	return group.Wait()
 }
 
 // compileUnit keeps each object in the cache, so that a new kit costs only what has changed.
-func (d Driver) compileUnit(ctx context.Context, k kit, u unit, headers string) error {
+func (d Driver) compileUnit(ctx context.Context, k kit, u unit) error {
 	args := slices.Concat([]string{"-c", u.source, "-o", u.object()}, u.flags, extraKitFlags())
 	compile := func() error {
 		_, err := Driver{Dir: k.dir}.output(ctx, u.tool, args...)
@@ -94,7 +93,7 @@ func (d Driver) compileUnit(ctx context.Context, k kit, u unit, headers string) 
 		return compile()
 	}
 	sources := digestEmbedded(func(file string) bool { return slices.Contains(u.reads, file) })
-	home, err := d.cacheEntry("objects", digest(append(args, u.tool, k.gcc.identity, headers, sources)...))
+	home, err := d.cacheEntry("objects", digest(append(args, u.tool, k.gcc.identity, sources)...))
 	if err != nil {
 		return err
 	}
