@@ -150,10 +150,7 @@ func (inv *invocation) vendorDefaults(source input) []string {
 			flags = append(flags, "-fgnu89-inline")
 		}
 	}
-	if v.slave {
-		flags = append(flags, "-include", "swrun_storage.h")
-	}
-	return flags
+	return append(flags, "-include", "swrun_storage.h") // its qualifiers are the vendor's keywords
 }
 
 func (inv *invocation) isCXX(source input) bool {

@@ -4,6 +4,11 @@
 
 #include <slave.h>
 
+/* Programs for the SW26010 count on this. The quotes pass over a project's own simd.h. */
+#if __SWRUN_GENERATION__ == 1 && defined _SIMD_SLAVE
+#include "simd.h"
+#endif
+
 /* The fields lie as in the SW26010pro's, which programs also build by hand. */
 __extension__ typedef unsigned __int128 dma_desc;
 
