@@ -24,11 +24,11 @@ var stageFlags = map[string]stage{
 	"-c": assembling, "-S": compiling, "-E": parsing, "-M": parsing, "-MM": parsing, "-fsyntax-only": parsing,
 }
 
-// takesValue lists GCC's options whose value may be the next word.
+// takesValue lists the options whose value may be the next word.
 var takesValue = strings.Fields(`-o -x -l -L -I -J -D -U -A -B -T -e -u -z -MF -MT -MQ
 	-include -imacros -isystem -iquote -idirafter -iprefix -iwithprefix -iwithprefixbefore -isysroot -imultilib
 	-Xlinker -Xassembler -Xpreprocessor -aux-info -dumpbase -dumpbase-ext -dumpdir -specs -wrapper
-	-fintrinsic-modules-path --param --sysroot`)
+	-fintrinsic-modules-path --param --sysroot --params -convert -module -ver`)
 
 // input is a file, or a word for the linker whose place among the files matters.
 type input struct {
@@ -47,6 +47,8 @@ type commandLine struct {
 	host, slave     []string // options for one side only
 	spmd            bool
 	offloadParallel bool
+	keepsFiles      bool
+	verbose         bool
 	vendor          vendor
 	offersMPI       bool // as the vendor's commands do
 
@@ -81,7 +83,14 @@ func parseCommandLine(args []string, dir string) (commandLine, error) {
 // add takes one file or option, the latter with its value.
 func (c *commandLine) add(words []string) error {
 	word, joined := words[0], strings.Join(words, "")
-	if taken, err := c.vendor.add(word); taken {
+	if modern, ok := olderSpellings[joined]; ok {
+		var errs []error
+		for option := range strings.FieldsSeq(modern) {
+			errs = append(errs, c.add([]string{option}))
+		}
+		return errors.Join(errs...)
+	}
+	if taken, err := c.vendor.add(words); taken {
 		return err
 	}
 	switch {
@@ -89,6 +98,12 @@ func (c *commandLine) add(words []string) error {
 		if !isLibgomp(word) {
 			c.inputs = append(c.inputs, input{word, languageOf(word, c.forced), c.forced})
 		}
+	case word == "-k":
+		c.keepsFiles = true
+	case word == "-vv":
+		c.verbose = true
+	case word == "-module":
+		c.options = append(c.options, "-J"+words[1])
 	case word == "--spmd":
 		c.spmd = true
 	case word == "--offload-parallel":

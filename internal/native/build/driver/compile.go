@@ -1,7 +1,6 @@
 package driver
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -78,37 +77,18 @@ func (inv *invocation) compile(ctx context.Context, source input, output string,
 			return err
 		}
 	}
+	if inv.line.stage <= compiling && inv.line.vendor.openACC {
+		if err := inv.refuseOpenACC(ctx, source); err != nil {
+			return err
+		}
+	}
 	if inv.line.stage > assembling || source.language == langOther {
 		_, err := inv.runCompiler(ctx, source, output, inv.sideOptions(extra))
 		return err
 	}
-	compile := func() error { return inv.compileSides(ctx, source, cmp.Or(output, stem(source.word)+".o"), extra) }
-	if v := inv.line.vendor; v.mpi && v.chip == "" && source.language == langC && source.word != "-" {
-		return inv.forEitherChip(compile)
-	}
-	return compile()
-}
-
-// forEitherChip serves a command whose name tells no chip. Source that is wrong
-// for the second, as C++ that leaves slave_ to athread_spawn is, may be for the first.
-func (inv *invocation) forEitherChip(compile func() error) error {
-	var second, first bytes.Buffer
-	stderr, messages := inv.Stderr, &second
-	defer func() {
-		inv.Stderr, inv.line.vendor.chip = stderr, ""
-		_, _ = messages.WriteTo(stderr)
-	}()
-	inv.Stderr = &second
-	err := compile()
-	if err == nil {
-		return nil
-	}
-	inv.Stderr, inv.line.vendor.chip = &first, firstChip
-	if compile() != nil {
-		return err
-	}
-	messages = &first
-	return nil
+	return inv.inAnyReading(source, func() error {
+		return inv.compileSides(ctx, source, cmp.Or(output, stem(source.word)+".o"), extra)
+	})
 }
 
 // runCompiler runs GCC once, and returns what the plugin noted.

@@ -25,6 +25,8 @@ type Driver struct {
 
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
+
+	verbose bool // each tool's command line is shown
 }
 
 // ExitError is the failure of a tool that has already said what is wrong.
@@ -60,20 +62,17 @@ func (d Driver) CC(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	if tool, ok := binaryTool(args); ok {
-		return d.runBinaryTool(ctx, tool, args[1:])
+	if served, err := d.runUtility(ctx, args); served {
+		return err
 	}
 	line, err := parseCommandLine(args, d.Dir)
 	if err != nil {
 		return err
 	}
 	if line.isQuery() {
-		gcc, err := d.findGCC(ctx)
-		if err != nil {
-			return err
-		}
-		return d.run(ctx, gcc.tool(line.frontEnd), line.options...)
+		return d.answer(ctx, line)
 	}
+	d.verbose = line.verbose
 	inv, err := d.newInvocation(ctx, line)
 	if err != nil {
 		return err
@@ -104,7 +103,13 @@ func (d Driver) newInvocation(ctx context.Context, line commandLine) (*invocatio
 	return &invocation{Driver: d, line: line, kit: kit, scratch: scratch}, err
 }
 
-func (inv *invocation) close() { _ = os.RemoveAll(inv.scratch) }
+func (inv *invocation) close() {
+	if inv.line.keepsFiles {
+		fmt.Fprintf(inv.Stderr, "swrun: the temporary files are in %s\n", inv.scratch)
+		return
+	}
+	_ = os.RemoveAll(inv.scratch)
+}
 
 func (d Driver) withDefaults() (Driver, error) {
 	var err error
@@ -135,6 +140,9 @@ func resolve(dir, path string) string {
 
 func (d Driver) command(ctx context.Context, tool string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, tool, args...)
+	if d.verbose {
+		fmt.Fprintln(d.Stderr, cmd)
+	}
 	cmd.Dir = d.Dir
 	// Interrupted, and not killed, GCC removes its temporary files and half-written output.
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }

@@ -17,7 +17,7 @@ func (inv *invocation) linkOutput() string { return cmp.Or(inv.line.output, "a.o
 
 // link links files, libraries and linker options, in their order.
 func (inv *invocation) link(ctx context.Context, words []string) error {
-	words = inv.withoutVendorLibraries(words)
+	words = inv.withoutVendorLibraries(inv.withoutSiteFiles(words))
 	if inv.line.has("-r") || inv.line.has("-shared") {
 		if err := inv.refuseStale(words); err != nil {
 			return err

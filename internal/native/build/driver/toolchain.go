@@ -1,9 +1,8 @@
 package driver
 
 import (
-	"cmp"
-	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,7 +17,7 @@ type wrapper struct {
 	args string
 }
 
-var wrappers = []wrapper{
+var compilers = []wrapper{
 	{"xcc.py", "cc -fopenmp"},
 	{"xcxx.py", "cc --as=g++ -fopenmp"},
 	{"xfort.py", "cc --as=gfortran -fopenmp"},
@@ -30,52 +29,45 @@ var wrappers = []wrapper{
 	{"sw5cc.old", firstCC + " -slave"}, // public Makefiles use it for CPE code, with no flag
 	{"sw5CC", firstCC + asCXX}, {"sw5g++", firstCC + asCXX + " -O0"},
 	{"sw5f90", firstCC + asFortran}, {"sw5gfortran", firstCC + asFortran + " -O0"},
+	{"swgcc453", firstCC + " -O0"}, {"swg++453", firstCC + asCXX + " -O0"},
+	{"swgfortran453", firstCC + asFortran + " -O0"}, {"swld453", firstCC}, {"swld453-fort", firstCC},
 
 	{"sw9gcc", secondCC}, {"sw9g++", secondCC + asCXX}, {"sw9gfortran", secondCC + asFortran},
 	{"swgcc", secondCC}, {"swg++", secondCC + asCXX}, {"swgfortran", secondCC + asFortran},
+	{"swcc", secondCC}, {"swCC", secondCC + asCXX}, {"swf90", secondCC + asFortran},
 
 	{"mpicc", mpiCC}, {"mpicxx", mpiCC + asCXX}, {"mpiCC", mpiCC + asCXX}, {"mpic++", mpiCC + asCXX},
 	{"mpif90", mpiCC + asFortran}, {"mpif77", mpiCC + asFortran}, {"mpifort", mpiCC + asFortran},
+	{"mpiswgcc", mpiCC}, {"mpiswg++", mpiCC + asCXX}, {"mpiswgfortran", mpiCC + asFortran},
 
-	{"sw5ar", "cc --as=ar"}, {"sw9ar", "cc --as=ar"}, {"swar", "cc --as=ar"},
-	{"sw5ranlib", "cc --as=ranlib"}, {"sw9ranlib", "cc --as=ranlib"}, {"swranlib", "cc --as=ranlib"},
-	{"sw5ld", "cc --as=ld"}, {"sw9ld", "cc --as=ld"}, {"swld", "cc --as=ld"},
+	{"swacc", openACC}, {"swaCC", openACC + asCXX}, {"swafort", openACC + asFortran},
+	{"swucxx", secondCC + asCXX + " -mhybrid-coding"},
+}
 
-	{"bsub", "bsub"},
+// wrappers are all the commands.
+func wrappers() []wrapper {
+	all := append(slices.Clone(compilers), wrapper{"bsub", "bsub"}, wrapper{"ldmreport", "cc --as=ldmreport"})
+	for _, prefix := range []string{"sw", "sw5", "sw9"} {
+		for _, tool := range append(slices.Clone(binaryTools), "strip") {
+			all = append(all, wrapper{prefix + tool, "cc --as=" + tool})
+		}
+	}
+	for _, tool := range slices.Sorted(maps.Keys(idleUtilities)) {
+		if tool != "strip" { // which would hide the host's own
+			all = append(all, wrapper{tool, "cc --as=" + tool})
+		}
+	}
+	return all
 }
 
 const (
 	firstCC   = "cc --chip=" + firstChip
 	secondCC  = "cc --chip=" + secondChip
 	mpiCC     = "cc --mpi"
+	openACC   = "cc --mpi --openacc"
 	asCXX     = " --as=g++"
 	asFortran = " --as=gfortran"
 )
-
-// binaryTool recognises a command line for the archiver or the linker that comes with GCC.
-func binaryTool(args []string) (string, bool) {
-	if len(args) == 0 {
-		return "", false
-	}
-	tool, ok := strings.CutPrefix(args[0], "--as=")
-	return tool, ok && slices.Contains([]string{"ar", "ranlib", "ld"}, tool)
-}
-
-func (d Driver) runBinaryTool(ctx context.Context, tool string, args []string) error {
-	gcc, err := d.findGCC(ctx)
-	if err != nil {
-		return err
-	}
-	path, err := d.output(ctx, gcc.path, "-print-prog-name="+tool)
-	if err != nil {
-		return err
-	}
-	err = d.run(ctx, path, args...)
-	if err != nil {
-		return cmp.Or((&invocation{Driver: d}).refuseStale(args), err)
-	}
-	return nil
-}
 
 const wrapperHeader = "#!/bin/sh\n# Written by swrun toolchain.\n"
 
@@ -89,7 +81,7 @@ func (d Driver) Toolchain(dir string) error {
 		return err
 	}
 	dir = resolve(d.Dir, dir)
-	for _, w := range wrappers {
+	for _, w := range wrappers() {
 		path := filepath.Join(dir, w.name)
 		if _, err := os.Lstat(path); err == nil && !isWrapper(path) {
 			return fmt.Errorf("%s exists and is not ours; remove it or choose another folder", path)
@@ -98,7 +90,7 @@ func (d Driver) Toolchain(dir string) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
-	for _, w := range wrappers {
+	for _, w := range wrappers() {
 		path := filepath.Join(dir, w.name)
 		script := fmt.Sprintf("%sexec %s %s \"$@\"\n", wrapperHeader, shellQuoted(d.Self), w.args)
 		if err := atomicfile.Write(path, []byte(script)); err != nil {

@@ -27,19 +27,24 @@ type vendor struct {
 	slave   bool
 	simd    bool
 	align   string
+	openACC bool
+	side    string   // -mhost or -mslave, if one was given
+	dialect []string // of the reading that is being tried
 }
 
 var (
-	// tuningOption matches the vendor's options that change no result.
-	tuningOption = regexp.MustCompile(
-		`^-(?i:opt|cg|lno|wopt|ipa|inline|lang|tenv|gra):|^-(IPA|ipa|allshare|f(no-)?(cache|branch-predict)-hint)$`)
 	// vendorLibrary matches the libraries whose work the glue and the host's own libraries do.
-	vendorLibrary = regexp.MustCompile(`^-l(slave|athread|swperf|(c|m|mfast|gfortran)_slave(_simd)?)$`)
-	powerOfTwo    = regexp.MustCompile(`^(1|2|4|8|16|32|64|128|256|512|1024)$`)
+	vendorLibrary = regexp.MustCompile(`^-l(slave|athread|swperf|crts(_host|_slave)?|sw(tm|tm_fpic|utils)|` +
+		`mpi(ch|chf90|cxx|chcxx|fort)?|mpl|(c|m|mfast|gfortran|gcc|glibc|stdc\+\+)_slave(_simd)?)$`)
+	powerOfTwo = regexp.MustCompile(`^(1|2|4|8|16|32|64|128|256|512|1024)$`)
 )
 
 // add takes an option if it is the vendor's.
-func (v *vendor) add(word string) (taken bool, err error) {
+func (v *vendor) add(words []string) (taken bool, err error) {
+	word := words[0]
+	if reason, refused := refusedOptions[word]; refused {
+		return true, fmt.Errorf("%s: %s", word, reason)
+	}
 	name, value, _ := strings.Cut(word, "=")
 	switch name {
 	case "--chip":
@@ -52,8 +57,15 @@ func (v *vendor) add(word string) (taken bool, err error) {
 	case "-host", "-slave", "-hybrid": // only the first chip's compilers spell them so
 		v.chip = cmp.Or(v.chip, firstChip)
 		v.slave = word == "-slave"
-	case "-mhost", "-mslave", "-mhybrid":
-		v.slave = word == "-mslave"
+	case "-mhost", "-mslave":
+		if v.side != "" && v.side != word {
+			return true, errors.New("-mhost and -mslave cannot both be given; compile the file once for each side")
+		}
+		v.side, v.slave = word, word == "-mslave"
+	case "-mhybrid":
+		v.slave = false
+	case "--openacc":
+		v.openACC = true
 	case "-msimd":
 		v.simd = true
 		return true, nil
@@ -63,10 +75,8 @@ func (v *vendor) add(word string) (taken bool, err error) {
 			return true, fmt.Errorf("%s: give a power of two up to 1024, such as -faddress_align=64", word)
 		}
 		return true, nil
-	case "-mslave-bf16":
-		return true, errors.New("-mslave-bf16: swrun has no bfloat16")
 	default:
-		return tuningOption.MatchString(word), nil
+		return idleOption.MatchString(strings.Join(words, " ")), nil
 	}
 	v.enabled = true
 	return true, nil
@@ -92,6 +102,9 @@ func (v vendor) macros(forCPEs bool) []string {
 	macros := []string{"-D__sw_" + side + "__", "-D__SWRUN_GENERATION__=" + strconv.Itoa(generation)}
 	if v.simd {
 		macros = append(macros, "-D_SIMD_"+strings.ToUpper(side))
+	}
+	if v.openACC {
+		macros = append(macros, "-D_OPENACC=201306")
 	}
 	if v.enabled {
 		macros = append(macros, "-D__sw_64__", "-D__sw_64", "-D__TARGET_sw_64__")
@@ -150,7 +163,8 @@ func (inv *invocation) vendorDefaults(source input) []string {
 			flags = append(flags, "-fgnu89-inline")
 		}
 	}
-	return append(flags, "-include", "swrun_storage.h") // its qualifiers are the vendor's keywords
+	flags = append(flags, "-include", "swrun_storage.h") // its qualifiers are the vendor's keywords
+	return append(flags, v.dialect...)
 }
 
 func (inv *invocation) isCXX(source input) bool {
