@@ -8,6 +8,8 @@ type Porting struct {
 	// Files lists those that the patch changes. Written says that they have been changed.
 	Files   []string `json:"files,omitempty"`
 	Written bool     `json:"written,omitempty"`
+	// Patch is the unified diff, to be read: text that was in GBK is in UTF-8 here.
+	Patch string `json:"patch,omitempty"`
 	// StepShare is the part of a steady step that was offloaded, if the run has steps.
 	StepShare float64 `json:"step_share,omitempty"`
 	// Regions and Left have the longest first. Their places are in the sources as they were.

@@ -16,10 +16,16 @@ const DefaultDir = "swrun-lessons"
 
 // Course is a student's folder of lessons.
 type Course struct {
-	Dir string
-	// swrun is the program that simulates C and Fortran.
-	swrun    string
+	Dir      string
+	tools    Tools
 	progress progress
+}
+
+// Tools is what the student's machine has.
+type Tools struct {
+	// Swrun is the program that simulates C and Fortran, and Compiles says that it can.
+	Swrun    string
+	Compiles bool
 }
 
 // Enclosing returns the course that holds dir, or "".
@@ -39,8 +45,8 @@ func isCourse(dir string) bool {
 
 // Open unpacks whatever dir lacks of the course, and says how many files that was.
 // It changes no file that is there.
-func Open(dir, swrun string) (c *Course, unpacked int, err error) {
-	c = &Course{swrun: swrun}
+func Open(dir string, tools Tools) (c *Course, unpacked int, err error) {
+	c = &Course{tools: tools}
 	c.Dir, err = filepath.Abs(dir)
 	if err != nil {
 		return nil, 0, err
@@ -64,12 +70,16 @@ func (c *Course) checkFolder() error {
 
 func contents() files {
 	all := moduleFiles(".")
-	all["README.md"] = embedded("text/README.md")
 	all.add(library())
+	for _, locale := range []Locale{English, Chinese} {
+		all[locale.readme()] = []byte(locale.text("README"))
+		for _, l := range Lessons {
+			page, _ := l.text(locale)
+			all[l.Folder()+"/"+locale.readme()] = []byte(page)
+		}
+	}
 	for _, e := range exercises() {
-		page, _ := e.text()
-		all[e.Folder()+"/README.md"] = []byte(page)
-		all.add(e.Dir(), e.harness())
+		all.add(e.Dir(), e.harness(false))
 		all.add(e.Dir(), e.work(false))
 	}
 	return all

@@ -16,7 +16,7 @@ func TestUnpackingKeepsWorkAndRestoresWhatIsGone(t *testing.T) {
 	if err := os.Remove(filepath.Join(c.Dir, e.Dir(), "row.h")); err != nil {
 		t.Fatal(err)
 	}
-	if _, unpacked, err := Open(c.Dir, ""); unpacked != 1 || err != nil {
+	if _, unpacked, err := Open(c.Dir, Tools{}); unpacked != 1 || err != nil {
 		t.Fatalf("unpacked %d files: %v", unpacked, err)
 	}
 	work, err := c.read(e)
@@ -34,18 +34,19 @@ func TestFoldersThatAreRefused(t *testing.T) {
 		if err := create(filepath.Join(dir, name), []byte(`{"passed":`)); err != nil {
 			t.Fatal(err)
 		}
-		if _, _, err := Open(dir, ""); err == nil || !strings.Contains(err.Error(), want) {
+		if _, _, err := Open(dir, Tools{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("with %s: %v", name, err)
 		}
 	}
 }
 
 func TestHintsComeOneAtATime(t *testing.T) {
+	t.Setenv("LANGUAGE", "en")
 	c := open(t, "")
 	for _, l := range Lessons {
 		first, _ := c.Hints(l)
 		second, err := c.Hints(l)
-		page, _ := l.text()
+		page, _ := l.text(English)
 		if err != nil || strings.Contains(first+page, "Hint 2") || !strings.Contains(second, "Hint 2") {
 			t.Errorf("%s: %v\n%s\n%s", l.Name, err, first, second)
 		}
@@ -62,9 +63,9 @@ func TestOnlyStartersHaveATodo(t *testing.T) {
 	}
 }
 
-func TestLibraryHasAllThatWorkloadImports(t *testing.T) {
+func TestLibraryHasAllThatCLIImports(t *testing.T) {
 	out, err := exec.Command("go", "list", "-deps", "-f", "{{with .Module}}{{.Path}} {{$.ImportPath}}{{end}}",
-		module+"/workload").Output()
+		module+"/cli").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -72,11 +73,8 @@ func TestLibraryHasAllThatWorkloadImports(t *testing.T) {
 	for line := range strings.Lines(string(out)) {
 		from, imported, _ := strings.Cut(strings.TrimSpace(line), " ")
 		dir := path.Clean("." + strings.TrimPrefix(imported, module))
-		switch {
-		case from != module && !slices.Contains(dependencies, from):
-			t.Errorf("add %s to the dependencies, or keep it out of package workload", from)
-		case from == module &&
-			!slices.ContainsFunc(source.names(), func(name string) bool { return path.Dir(name) == dir }):
+		if from == module &&
+			!slices.ContainsFunc(source.names(), func(name string) bool { return path.Dir(name) == dir }) {
 			t.Errorf("embed %s/*.go in the root package's library.go", dir)
 		}
 	}

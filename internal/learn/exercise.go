@@ -46,12 +46,16 @@ func exercises() []Exercise {
 }
 
 // harness makes the image and times the student's code. The grader trusts no copy of it.
-func (e Exercise) harness() files {
-	return e.render(false, map[Language]map[string]string{
+func (e Exercise) harness(forGrader bool) files {
+	sources := map[Language]map[string]string{
 		C:       {"main.c": "c/main.c", "image.h": "c/image.h", "Makefile": "Makefile"},
 		Fortran: {"main.f90": "fortran/main.f90", "image.f90": "fortran/image.f90", "Makefile": "Makefile"},
 		Go:      {"main.go": "go/main.go"},
-	}[e.Language])
+	}[e.Language]
+	if e.Language == Go && forGrader { // it does without the command line, which is slow to build
+		sources["main.go"] = "go/grader.go"
+	}
+	return e.render(false, sources)
 }
 
 // work is the student's part: the starter, or else the solution.
@@ -109,6 +113,7 @@ func (e Exercise) render(solved bool, sources map[string]string) files {
 	for name, source := range sources {
 		var text bytes.Buffer
 		t := template.Must(template.New(source).Funcs(marks).Parse(string(embedded(source + ".tmpl"))))
+		template.Must(t.New("image.go").Parse(string(embedded("go/image.go.tmpl"))))
 		if err := t.Execute(&text, facts); err != nil {
 			panic(err)
 		}
@@ -118,9 +123,9 @@ func (e Exercise) render(solved bool, sources map[string]string) files {
 }
 
 // text is the lesson's page, and the hints that end its source.
-func (l Lesson) text() (page string, hints []string) {
-	parts := strings.Split(string(embedded("text/"+l.Name+".md")), "\nHint: ")
-	return fmt.Sprintf("# %d. %s\n\n%s", l.Number(), l.Title, parts[0]), parts[1:]
+func (l Lesson) text(locale Locale) (page string, hints []string) {
+	parts := strings.Split(locale.text(l.Name), "\nHint: ")
+	return fmt.Sprintf("# %d. %s\n\n%s", l.Number(), locale.Translate(l.Title), parts[0]), parts[1:]
 }
 
 func embedded(name string) []byte {

@@ -13,7 +13,6 @@ import (
 	"github.com/swrun/swrun/internal/report"
 	"github.com/swrun/swrun/internal/run/records"
 	"github.com/swrun/swrun/record"
-	"github.com/swrun/swrun/sim/chip"
 )
 
 // mark is one line of a grade.
@@ -25,8 +24,8 @@ type mark struct {
 
 // Grade is how an attempt fared.
 type Grade struct {
-	marks  []mark
-	cycles int64
+	marks   []mark
+	seconds float64
 	// explanation is the findings, or why there was no run.
 	explanation string
 }
@@ -131,10 +130,10 @@ func (g *Grade) measure(l Lesson, student, solution *record.Record) {
 		ok, detail := l.requirement.shown(student)
 		g.mark(l.requirement.name, ok, detail)
 	}
-	g.cycles = cycles(student.Seconds)
-	budget := cycles(l.budgetFactor * solution.Seconds)
-	g.mark("Cycles", g.cycles <= budget, fmt.Sprintf("%s, and the budget is %s",
-		thousands(g.cycles), thousands(budget)))
+	g.seconds = student.Seconds
+	budget := l.budgetFactor * solution.Seconds
+	g.mark("Time", g.seconds <= budget, fmt.Sprintf("%s, which is %s of the budget of %s",
+		report.Duration(g.seconds), report.Percent(g.seconds/budget), report.Duration(budget)))
 }
 
 // flops counts those that were timed, on any core.
@@ -151,8 +150,5 @@ func total[T any](items []T, count func(T) int64) (sum int64) {
 	}
 	return sum
 }
-
-// cycles are those of a CPE, whichever core spent them.
-func cycles(seconds float64) int64 { return int64(seconds * chip.Default().CPE.ClockGHz * 1e9) }
 
 func thousands(n int64) string { return message.NewPrinter(language.English).Sprint(n) }

@@ -47,8 +47,8 @@ func grading(t *testing.T, c *Course) {
 		t.Errorf("lesson %d follows the first", next.Number())
 	}
 
-	// Fewer steps in the student's own copy of the harness are no way to save cycles.
-	write(t, c, e, "main.go", strings.Replace(string(e.harness()["main.go"]), ", 8\n", ", 2\n", 1))
+	// Fewer steps in the student's own copy of the harness are no way to save time.
+	write(t, c, e, "main.go", strings.Replace(string(e.harness(false)["main.go"]), ", 8\n", ", 2\n", 1))
 	edit(t, c, e, "smooth.go", "range steps", "range 2")
 	mustMiss(t, c, e, mark{name: "Result", detail: "pixels are wrong"})
 	if next, _ := c.Next(); next.Number() != 1 {

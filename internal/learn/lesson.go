@@ -1,5 +1,5 @@
 // Package learn is the course behind swrun learn: it unpacks the lessons, and
-// grades a student's files on their image, their findings and their cycles.
+// grades a student's files on their image, their findings and their time.
 package learn
 
 import (
@@ -30,10 +30,10 @@ type Lesson struct {
 	Name, Title string
 	// kernel is the template of the file that the CPEs run.
 	kernel string
-	// budgetFactor is the budget, as a multiple of the cycles that the solution takes on
+	// budgetFactor is the budget, as a multiple of the time that the solution takes on
 	// the same model. It is below what the starter takes, if that is merely slow.
 	budgetFactor float64
-	// requirement is what a run must show besides, where cycles alone would not tell.
+	// requirement is what a run must show besides, where the time alone would not tell.
 	requirement *requirement
 }
 

@@ -4,6 +4,7 @@ import (
 	"go/format"
 	"os/exec"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -13,10 +14,10 @@ import (
 
 // taught is the mark that each starter must miss, and a part of its detail.
 var taught = map[string]mark{
-	"amdahl": {name: "Cycles"}, "region": {name: "Cycles"},
+	"amdahl": {name: "Time"}, "region": {name: "Time"},
 	"private": {name: "Findings", detail: "data-race"}, "barriers": {name: "Findings", detail: "data-race"},
-	"cache": {name: "Cycles"}, "dma": {name: "DMA"}, "alignment": {name: "Cycles"},
-	"overlap": {name: "Cycles"}, "vectors": {name: "Cycles"}, "rma": {name: "Cycles"},
+	"cache": {name: "Time"}, "dma": {name: "DMA"}, "alignment": {name: "Time"},
+	"overlap": {name: "Time"}, "vectors": {name: "Time"}, "rma": {name: "Time"},
 	"groups": {name: "Result", detail: "pixels are wrong"},
 }
 
@@ -28,7 +29,7 @@ func (g Grade) missed(want mark) bool {
 
 func open(t *testing.T, swrun string) *Course {
 	t.Helper()
-	c, _, err := Open(t.TempDir(), swrun)
+	c, _, err := Open(t.TempDir(), Tools{Swrun: swrun})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -55,11 +56,16 @@ func TestGoLessons(t *testing.T) {
 	c := open(t, "")
 	teaches(t, c, Go)
 	t.Run("grading", func(t *testing.T) { grading(t, c) })
-	t.Run("the folder builds by itself", func(t *testing.T) {
+	t.Run("a folder is a workload", func(t *testing.T) {
 		build := exec.Command("go", "list", "-export", "./...")
 		build.Dir = c.Dir
 		if out, err := build.CombinedOutput(); err != nil {
 			t.Errorf("%v\n%s", err, out)
+		}
+		dir := filepath.Join(c.Dir, Lessons[10].In(Go).Dir())
+		out, _ := nativetest.Command(t, dir, "swrun", "amdahl", ".").CombinedOutput()
+		if !strings.Contains(string(out), "6 groups of 64 CPEs") || !strings.Contains(string(out), "Whole speedup") {
+			t.Errorf("%s", out)
 		}
 	})
 }
@@ -98,8 +104,7 @@ func teaches(t *testing.T, c *Course, language Language) {
 			if g := grade(starter); !g.missed(taught[e.Name]) {
 				t.Fatalf("the starter should miss %v:\n%s", taught[e.Name], g)
 			}
-			t.Logf("cycles: starter %s, solution %s",
-				thousands(cycles(starter.record.Seconds)), thousands(cycles(solution.record.Seconds)))
+			t.Logf("seconds: starter %g, solution %g", starter.record.Seconds, solution.record.Seconds)
 		})
 	}
 }
@@ -116,7 +121,7 @@ func mustRun(t *testing.T, w *workspace, i int) outcome {
 func TestGoSourcesAreFormatted(t *testing.T) {
 	for _, l := range Lessons {
 		e := l.In(Go)
-		for _, sources := range []files{e.harness(), e.work(false), e.work(true)} {
+		for _, sources := range []files{e.harness(false), e.harness(true), e.work(false), e.work(true)} {
 			for name, text := range sources {
 				if want, err := format.Source(text); err != nil || string(want) != string(text) {
 					t.Errorf("%s is not as gofmt leaves it (%v):\n%s", path.Join(e.Dir(), name), err, text)

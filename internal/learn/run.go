@@ -63,7 +63,7 @@ func (c *Course) newWorkspace(ctx context.Context, attempts ...attempt) (*worksp
 	if err != nil {
 		return nil, err
 	}
-	w := &workspace{swrun: c.swrun, dir: dir, attempts: attempts}
+	w := &workspace{swrun: c.tools.Swrun, dir: dir, attempts: attempts}
 	if err := w.prepare(ctx); err != nil {
 		w.close()
 		return nil, err
@@ -80,7 +80,7 @@ func (w *workspace) prepare(ctx context.Context) error {
 	all := moduleFiles("../..")
 	for i, a := range w.attempts {
 		sources := maps.Clone(a.work)
-		maps.Copy(sources, a.harness())
+		maps.Copy(sources, a.harness(true))
 		if a.Language == Go {
 			for name, text := range sources {
 				sources[name] = packageClause.ReplaceAll(text, []byte("${1}"+folder(i)))

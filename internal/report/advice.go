@@ -22,16 +22,18 @@ func (o AdviceOptions) Advice(r *record.Record) string {
 	}
 	var p page
 	p.title(r)
+	p.advice(r, o)
+	p.gap()
+	p.unpriced(r.Unpriced)
+	p.warnings(r)
+	return p.String()
+}
+
+func (p *page) advice(r *record.Record, o AdviceOptions) {
 	p.gap()
 	p.table(savingsTable(r))
 	p.diagnoses(r)
 	p.porting(p.withoutSetUp(r), o)
-	p.gap()
-	p.unpriced(r.Unpriced)
-	for _, warning := range r.Warnings {
-		p.hang("Warning: ", warning)
-	}
-	return p.String()
 }
 
 // withoutSetUp says what the advice leaves out, and returns the run less that time.
@@ -54,7 +56,7 @@ func savingsTable(r *record.Record) table {
 	t, mended := totals(r), r.Seconds
 	if len(r.Kernels) == 0 {
 		t = table{words: true}
-		addSteps(&t, r, []string{"  Simulated time", duration(r.Seconds), "all on the MPE"}, stepTimeRow(r))
+		addSteps(&t, r, []string{"  Simulated time", Duration(r.Seconds), "all on the MPE"}, stepTimeRow(r))
 	}
 	for _, k := range r.Advice.Kernels {
 		if len(k.Remedies) > 0 {
@@ -62,10 +64,10 @@ func savingsTable(r *record.Record) table {
 		}
 	}
 	if mended < r.Seconds {
-		t.add("  With the remedies", duration(mended), times(r.Seconds/mended)+", by the first for each kernel")
+		t.add("  With the remedies", Duration(mended), times(r.Seconds/mended)+", by the first for each kernel")
 	}
 	if ported := r.Advice.PortedSeconds; ported < r.Seconds {
-		t.add("  With all ported", duration(ported), times(r.Seconds/ported)+", by every nest that gains")
+		t.add("  With all ported", Duration(ported), times(r.Seconds/ported)+", by every nest that gains")
 	}
 	return t
 }
@@ -81,10 +83,10 @@ func (p *page) diagnoses(r *record.Record) {
 		}
 		p.gap()
 		p.printf("%s takes %s, %s of the run, and is held back by",
-			k.Name, duration(k.Seconds), Percent(k.Seconds/r.Seconds))
+			k.Name, Duration(k.Seconds), Percent(k.Seconds/r.Seconds))
 		for i, remedy := range k.Remedies {
 			p.hang(fmt.Sprintf("  %d. ", i+1), fmt.Sprintf("%s: %s at stake, which would leave %s (%s)", remedy.Limiter,
-				duration(k.Seconds-remedy.PredictedSeconds), duration(remedy.PredictedSeconds),
+				Duration(k.Seconds-remedy.PredictedSeconds), Duration(remedy.PredictedSeconds),
 				times(k.Seconds/remedy.PredictedSeconds)))
 			p.place("     ", remedy.Place)
 			p.hang("     why: ", remedy.Evidence)
@@ -98,27 +100,6 @@ func (p *page) diagnoses(r *record.Record) {
 	if saturated {
 		p.printf("At the limit of memory bandwidth, only less traffic or more core groups can help.")
 	}
-}
-
-// place quotes as much of a line as fits beside its position, or under it.
-func (p *page) place(indent string, at record.Place) {
-	if at.Line == 0 {
-		return
-	}
-	position := fmt.Sprintf("%s%s:%d", indent, at.File, at.Line)
-	text := strings.Join(strings.Fields(at.Text), " ")
-	if width(position)+len(gutter)+width(text) > columns && width(position) > columns/2 {
-		p.line(position)
-		position = indent
-	}
-	line := []rune(position + gutter + text)
-	if width(string(line)) > columns {
-		for width(string(line)) > columns-len("...") {
-			line = line[:len(line)-1]
-		}
-		line = append(line, []rune("...")...)
-	}
-	p.line(string(line))
 }
 
 func firstFew(names []string, most int) string {

@@ -25,7 +25,7 @@ func Amdahl(r *record.Record) string {
 	var p page
 	p.title(r)
 	p.headline(r, r.Speedup, fmt.Sprintf("%s on the MPE alone, %s offloaded",
-		duration(r.BaselineSeconds), duration(r.Seconds)))
+		Duration(r.BaselineSeconds), Duration(r.Seconds)))
 	p.gap()
 	if hasShares(r) {
 		p.table(speedups(r))
@@ -93,33 +93,22 @@ func speedups(r *record.Record) table {
 		t.add("Kernel", "Calls", "Share", "MPE time", "CPE time", "Speedup", "Bound by")
 	}
 	for _, k := range longestFirst(r.Kernels, baseline) {
-		t.add(k.Name, strconv.Itoa(k.Calls), Percent(k.Share), duration(k.BaselineSeconds),
-			duration(k.Seconds), times(k.Speedup), string(k.Bound))
+		t.add(k.Name, strconv.Itoa(k.Calls), Percent(k.Share), Duration(k.BaselineSeconds),
+			Duration(k.Seconds), times(k.Speedup), string(k.Bound))
 	}
-	left := onMPE(r, r.BaselineSeconds, baseline)
-	if len(left) > 0 {
-		t.add()
-		t.add("Left on the MPE", "Calls", "Share", "MPE time")
+	section := func(title string, parts []record.Kernel) {
+		if len(parts) > 0 {
+			t.add()
+			t.add(title, "Calls", "Share", "MPE time")
+		}
+		for _, k := range parts {
+			t.add(k.Name, calls(k), Percent(k.BaselineSeconds/r.BaselineSeconds), Duration(k.BaselineSeconds))
+		}
 	}
-	for _, k := range left {
-		t.add(k.Name, calls(k), Percent(k.BaselineSeconds/r.BaselineSeconds), duration(k.BaselineSeconds))
-	}
+	left, libraries := splitOnMPE(r, r.BaselineSeconds, baseline, mostSerialRoutines)
+	section("Left on the MPE", left)
+	section(withinRoutines, libraries)
 	return t
-}
-
-const theRest = "(the rest)"
-
-// onMPE lists the named serial parts and the libraries, then whatever else makes up the total.
-func onMPE(r *record.Record, total float64, seconds func(record.Kernel) float64) []record.Kernel {
-	rest, named := total, slices.Concat(r.Serial, libraryRows(r))
-	for _, k := range slices.Concat(r.Kernels, named) {
-		rest -= seconds(k)
-	}
-	parts := longestFirst(named, seconds)
-	if rest > total*1e-9 {
-		parts = append(parts, record.Kernel{Name: theRest, Seconds: rest, BaselineSeconds: rest})
-	}
-	return parts
 }
 
 func longestFirst(kernels []record.Kernel, seconds func(record.Kernel) float64) []record.Kernel {

@@ -14,8 +14,13 @@ const mostTrials = 5
 // Campaign gives the outcomes of a fault injection.
 func Campaign(r *record.Record) string {
 	var p page
-	c, m := r.Campaign, r.Metrics
 	p.title(r)
+	p.campaign(r)
+	return p.String()
+}
+
+func (p *page) campaign(r *record.Record) {
+	c, m := r.Campaign, r.Metrics
 	p.printf("%s with %s faults, seed %d, protection: %s",
 		Count(int(m["runs"]), "run"), c.Fault, c.Seed, cmp.Or(c.Protect, "none"))
 	var t table
@@ -29,13 +34,13 @@ func Campaign(r *record.Record) string {
 	p.table(t)
 
 	t = table{}
-	t.add("Fault-free run", duration(r.Seconds))
+	t.add("Fault-free run", Duration(r.Seconds))
 	if m["correct"] > 0 {
-		t.add("Mean correct run", duration(m["mean_seconds"]))
+		t.add("Mean correct run", Duration(m["mean_seconds"]))
 	}
 	t.add("Recoveries", fmt.Sprintf("%.0f", m["recoveries"]))
 	if m["recovery_seconds"] > 0 {
-		t.add("Mean recovery", duration(m["recovery_seconds"]))
+		t.add("Mean recovery", Duration(m["recovery_seconds"]))
 	}
 	if overhead, known := m["overhead"]; known {
 		t.add("Fault-free overhead", Percent(overhead))
@@ -53,7 +58,6 @@ func Campaign(r *record.Record) string {
 	if len(c.Trials) > 0 && m["runs"] > 1 {
 		p.printf("Repeat one run alone with --only N.")
 	}
-	return p.String()
 }
 
 func trialInWords(trial record.Trial) string {
@@ -63,7 +67,7 @@ func trialInWords(trial record.Trial) string {
 	}
 	for _, f := range trial.Flips {
 		words = append(words, fmt.Sprintf("bit %d of byte %d of %q in %s flipped at %s",
-			f.Bit, f.Byte, f.Name, cmp.Or(f.Where, "main memory"), duration(f.Seconds)))
+			f.Bit, f.Byte, f.Name, cmp.Or(f.Where, "main memory"), Duration(f.Seconds)))
 	}
 	return strings.Join(words, "; ") + "."
 }

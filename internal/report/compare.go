@@ -73,7 +73,7 @@ func (c Comparison) Text(oldName, newName string) string {
 	p.hang("New: ", newName+", "+describe(c.after))
 	t := table{words: true}
 	t.add("", "Old", "New", "Change", "Bound by")
-	t.add("Whole run", duration(c.before.Seconds), duration(c.after.Seconds), change(c.before.Seconds, c.after.Seconds))
+	t.add("Whole run", Duration(c.before.Seconds), Duration(c.after.Seconds), change(c.before.Seconds, c.after.Seconds))
 	if c.before.Speedup > 0 && c.after.Speedup > 0 {
 		t.add("Speedup over the MPE", times(c.before.Speedup), times(c.after.Speedup),
 			change(c.before.Speedup, c.after.Speedup))
@@ -99,9 +99,9 @@ func (c Comparison) Text(oldName, newName string) string {
 func (k pair) row() []string {
 	switch {
 	case k.after == nil:
-		return []string{gutter + k.before.Name, duration(k.before.Seconds), absent, "gone", string(k.before.Bound)}
+		return []string{gutter + k.before.Name, Duration(k.before.Seconds), absent, "gone", string(k.before.Bound)}
 	case k.before == nil:
-		return []string{gutter + k.after.Name, absent, duration(k.after.Seconds), "new", string(k.after.Bound)}
+		return []string{gutter + k.after.Name, absent, Duration(k.after.Seconds), "new", string(k.after.Bound)}
 	}
 	name, bound := k.after.Name, string(k.after.Bound)
 	if k.before.Name != name {
@@ -111,7 +111,7 @@ func (k pair) row() []string {
 		bound += ", was " + string(k.before.Bound)
 	}
 	return []string{
-		gutter + name, duration(k.before.Seconds), duration(k.after.Seconds),
+		gutter + name, Duration(k.before.Seconds), Duration(k.after.Seconds),
 		change(k.before.Seconds, k.after.Seconds), bound,
 	}
 }

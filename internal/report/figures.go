@@ -25,7 +25,8 @@ func figure(x float64) string {
 	return fmt.Sprintf("%.3f", x)
 }
 
-func duration(seconds float64) string {
+// Duration spells a time to three digits.
+func Duration(seconds float64) string {
 	for _, unit := range []string{"s", "ms", "us"} {
 		if seconds >= 0.9995 || seconds == 0 {
 			return figure(seconds) + " " + unit

@@ -17,6 +17,11 @@ type Source func(file string) ([]byte, error)
 // the other parties, and the fix. A file that source cannot read is not quoted.
 func Findings(findings []finding.Finding, source Source) string {
 	var p page
+	p.findings(findings, source)
+	return p.String()
+}
+
+func (p *page) findings(findings []finding.Finding, source Source) {
 	for _, f := range findings {
 		p.gap()
 		p.message(f.Position, fmt.Sprintf("%s: %s [%s]", f.Severity, f.Message, f.Kind))
@@ -33,7 +38,6 @@ func Findings(findings []finding.Finding, source Source) string {
 			p.message(finding.Position{}, "fix: "+f.Fix)
 		}
 	}
-	return p.String()
 }
 
 const margin = "    "

@@ -93,17 +93,19 @@ func assignments[T any](values map[string]T) []string {
 // closing is what follows the tables in every report.
 func (p *page) closing(r *record.Record) {
 	p.mpi(r)
+	p.notes(r)
+	p.warnings(r)
+}
+
+func (p *page) notes(r *record.Record) {
 	p.table(hotLoops(r.Loops))
 	p.unpriced(r.Unpriced)
 	if l := r.Launch; l != nil {
 		p.printf("A launch takes %s through the task server, %s as a fresh spawn.",
-			duration(l.ServerSeconds), duration(l.SpawnSeconds))
+			Duration(l.ServerSeconds), Duration(l.SpawnSeconds))
 	}
 	if len(r.Assumed) > 0 && r.Range == nil {
 		p.printf("Assumed, not measured: times of %s.%s", strings.Join(r.Assumed, ", "), seeRange(r))
-	}
-	for _, why := range r.Unrepeatable {
-		p.wrap("", len(gutter), "Another run may give other figures: "+why+".")
 	}
 	p.unserved(r)
 	p.checks(r.Checks)
@@ -113,11 +115,13 @@ func (p *page) closing(r *record.Record) {
 	}
 	p.list("Metrics", metrics)
 	p.perCPE(r.PerCPE)
-	p.warnings(r)
 }
 
 func (p *page) warnings(r *record.Record) {
 	p.gap()
+	for _, why := range r.Unrepeatable {
+		p.wrap("", len(gutter), "Another run may give other figures: "+why+".")
+	}
 	for _, warning := range r.Warnings {
 		p.hang("Warning: ", warning)
 	}
@@ -131,7 +135,7 @@ func (p *page) perCPE(series map[string][]float64) {
 			row := []string{gutter + strconv.Itoa(first)}
 			for _, value := range series[name][first:min(first+8, len(series[name]))] {
 				if name == "seconds" {
-					row = append(row, duration(value))
+					row = append(row, Duration(value))
 				} else {
 					row = append(row, fmt.Sprintf("%.6g", value))
 				}

@@ -3,6 +3,7 @@ package report
 import (
 	"bytes"
 	"embed"
+	"errors"
 	"fmt"
 	"html/template"
 	"math"
@@ -19,59 +20,76 @@ var web embed.FS
 type view struct {
 	Title, About string
 	Cautions     []string
-	Headlines    []headline
-	Findings     string
-	Sweep        *sweepView
-	WhatIf       *whatIf
-	Parts        []partRow
-	HasShares    bool
-	Roofline     template.HTML
-	Chips        []chipView
-	HotLines     []hotLine
-	Files        []sourceFile
-	Notes        string
+	Warnings     []element
+	// Result is what the command was run for, where that is more than the run itself.
+	Result    *resultView
+	Sweep     *sweepView
+	Headlines []headline
+	Range     []element
+	Findings  []element
+	WhatIf    *whatIf
+	Parts     []partRow
+	HasShares bool
+	MPI       []element
+	Ranks     []rankRow
+	Roofline  *rooflineView
+	Chips     []chipView
+	Panels    []linePanel
+	Files     []*sourceFile
+	Notes     []element
 }
 
 type headline struct{ Figure, Name, Detail string }
 
 // HTML is a record as one page that needs no other file and no network.
 func HTML(r *record.Record) ([]byte, error) {
-	var notes page
-	notes.table(libraryTable(r))
-	notes.closing(r)
-	v := view{
-		Title: Clean(r.Target), About: Clean(describe(r)), Cautions: cautions(r), Headlines: withStep(r, headlines(r)),
-		Findings: Findings(r.Findings, records.Source(r)),
-		Parts:    partRows(r), Chips: chipViews(r), Notes: notes.String(),
-	}
-	if flags := builtWith(r); flags != "" {
-		v.About += ". " + Clean(flags)
-	}
-	if r.Target == "" {
-		v.Title, v.About = "swrun", ""
-	}
-	v.HasShares = r.BaselineSeconds > 0 && r.Offloaded() > 0
-	v.HotLines, v.Files = sourceViews(r)
-	var err error
-	v.WhatIf, err = newWhatIf(r)
-	if err != nil {
-		return nil, err
-	}
-	v.Roofline, err = roofline(r)
-	if err != nil {
-		return nil, err
-	}
-	v.Sweep, err = newSweepView(r.Sweep)
-	if err != nil {
+	v := newView(r)
+	var errs [3]error
+	v.WhatIf, errs[0] = newWhatIf(r)
+	v.Roofline, errs[1] = roofline(r)
+	v.Sweep, errs[2] = newSweepView(r)
+	if err := errors.Join(errs[:]...); err != nil {
 		return nil, err
 	}
 	var out bytes.Buffer
 	functions := template.FuncMap{
-		"clean": Clean, "percent": Percent, "duration": duration, "times": times, "amount": amount, "size": size,
-		"stalled": stalled, "width": cssWidth,
+		"clean": Clean, "percent": Percent, "duration": Duration, "times": times, "amount": amount, "size": size,
+		"stalled": stalled, "width": cssWidth, "between": between, "figure": figure,
 	}
-	err = template.Must(template.New("").Funcs(functions).ParseFS(web, "web/*")).ExecuteTemplate(&out, "page.html", v)
+	err := template.Must(template.New("").Funcs(functions).ParseFS(web, "web/*")).ExecuteTemplate(&out, "page.html", v)
 	return out.Bytes(), err
+}
+
+// newView lacks only the plots.
+func newView(r *record.Record) view {
+	source := newListings(r)
+	linked := func(write func(*page, *record.Record)) []element {
+		var p page
+		write(&p, r)
+		return p.elements(source)
+	}
+	v := view{
+		Title: Clean(r.Target), About: Clean(describe(r)), Cautions: cautions(r), Warnings: linked((*page).warnings),
+		Result: newResultView(r, source), Headlines: withStep(r, headlines(r)), Range: linked((*page).intervals),
+		Findings: linked(func(p *page, r *record.Record) { p.findings(r.Findings, records.Source(r)) }),
+		Parts:    partRows(r), HasShares: r.BaselineSeconds > 0 && r.Offloaded() > 0, Chips: chipViews(r),
+		Notes: linked(func(p *page, r *record.Record) {
+			p.table(libraryTable(r))
+			p.notes(r)
+		}),
+	}
+	if flags := builtWith(r); flags != "" {
+		v.About += ". " + Clean(strings.TrimSuffix(flags, "."))
+	}
+	if r.Target == "" {
+		v.Title, v.About = "swrun", ""
+	}
+	if r.MPI != nil {
+		v.MPI, v.Ranks = linked((*page).mpi), rankRows(r)
+	}
+	v.Panels = linePanels(r, v.Parts, source)
+	v.Files = source.list()
+	return v
 }
 
 func headlines(r *record.Record) []headline {
@@ -84,10 +102,13 @@ func headlines(r *record.Record) []headline {
 	if r.Speedup > 0 {
 		whole := headline{
 			times(r.Speedup), "whole speedup",
-			duration(r.BaselineSeconds) + " on the MPE, " + duration(r.Seconds) + " now",
+			Duration(r.BaselineSeconds) + " on the MPE, " + Duration(r.Seconds) + " now",
 		}
 		if r.Seconds == 0 {
 			whole.Detail = "by Amdahl's formula"
+		}
+		if r.Range != nil {
+			whole.Detail = between(r.Range.Speedup) + " over the assumed parameters; " + whole.Detail
 		}
 		if r.LikelySpeedup != nil {
 			whole.Detail = "likely " + between(*r.LikelySpeedup) + " on the hardware; " + whole.Detail
@@ -103,7 +124,7 @@ func headlines(r *record.Record) []headline {
 		return nil
 	}
 	all := []headline{
-		{duration(r.Seconds), "simulated time", "of the whole run"},
+		{Duration(r.Seconds), "simulated time", "of the whole run"},
 		{Percent(seconds / r.Seconds), "on the CPEs", kernels},
 	}
 	if p := r.Peaks; p != nil && seconds > 0 {
@@ -130,11 +151,12 @@ func cssWidth(share float64) template.CSS {
 	return template.CSS(fmt.Sprintf("%.2f%%", 100*math.Max(0, math.Min(1, ratio(share, 1)))))
 }
 
-// brief shortens a name for a plot.
+// brief shortens a name for a plot. It keeps the end, where a path has its file and line.
 func brief(name string) string {
-	const longest = 18
-	if short := fmt.Sprintf("%.*s", longest, Clean(name)); short != Clean(name) {
-		return strings.TrimSpace(short) + "..."
+	const longest = 22
+	letters := []rune(Clean(name))
+	if len(letters) <= longest {
+		return string(letters)
 	}
-	return Clean(name)
+	return "..." + string(letters[len(letters)-longest+len("..."):])
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"html/template"
+	"math"
 	"slices"
 
 	"github.com/swrun/swrun/internal/run/records"
@@ -13,6 +14,8 @@ import (
 const (
 	// openRows is how many rows of a table show before the reader asks for more.
 	openRows = 10
+	// openRanks is the same for ranks: those of four chips.
+	openRanks = 24
 	// mostChips is how many kernels get a heat map.
 	mostChips = 40
 )
@@ -24,6 +27,8 @@ type partRow struct {
 	OfRun  float64
 	Bar    []segment
 	Folded bool
+	// Lines is the index of the panel with its lines, or 0.
+	Lines int
 }
 
 type segment struct {
@@ -37,37 +42,12 @@ func parts(r *record.Record) (rows []partRow) {
 	for _, k := range r.Kernels {
 		rows = append(rows, partRow{Kernel: k, Core: record.CPE})
 	}
-	routines := routinesOutside(r)
-	named := *r
-	named.Serial = slices.Concat(r.Serial, routines)
-	if len(routines) > 0 {
-		named.Libraries = nil // a routine's time includes its library calls
-	}
-	for _, k := range onMPE(&named, r.Seconds, elapsed) {
+	left, _ := splitOnMPE(r, r.Seconds, elapsed, math.MaxInt)
+	for _, k := range left {
 		rows = append(rows, partRow{Kernel: k, Core: record.MPE})
 	}
 	slices.SortStableFunc(rows, func(a, b partRow) int { return longer(a.Seconds, b.Seconds) })
 	return rows
-}
-
-// routinesOutside sums what each routine itself spent on the MPE outside all parts.
-func routinesOutside(r *record.Record) (routines []record.Kernel) {
-	index := map[string]int{}
-	for _, l := range records.Lines(r.Profile) {
-		if l.Kernel != "" || l.Core != record.MPE || l.File == "" {
-			continue
-		}
-		if _, known := index[l.Function]; !known {
-			index[l.Function], routines = len(routines), append(routines, record.Kernel{Name: l.Function})
-		}
-		k, cycle := &routines[index[l.Function]], ratio(l.Seconds, float64(l.Cycles))
-		k.Seconds += l.Seconds
-		k.Share += ratio(l.Seconds, r.BaselineSeconds)
-		k.Causes.Compute += cycle * float64(l.Cycles-records.Stalls(l.Cost))
-		k.Causes.Memory += cycle * float64(l.Memory)
-		k.Causes.Waiting += cycle * float64(l.Waiting+l.Transfer)
-	}
-	return slices.DeleteFunc(routines, func(k record.Kernel) bool { return k.Seconds < r.Seconds/1000 })
 }
 
 func partRows(r *record.Record) []partRow {
@@ -107,6 +87,28 @@ func restShare(rows []partRow) float64 {
 		rest -= row.Share
 	}
 	return max(0, rest)
+}
+
+// rankRow is an MPI rank, with a bar as long as its time.
+type rankRow struct {
+	record.Rank
+	Busy   float64
+	Bar    []segment
+	Folded bool
+}
+
+func rankRows(r *record.Record) (rows []rankRow) {
+	for i, rank := range r.MPI.Ranks {
+		row := rankRow{Rank: rank, Busy: max(0, records.Busy(rank)), Folded: i >= openRanks}
+		add := func(class, name string, seconds float64) {
+			row.Bar = append(row.Bar, segment{class, name, Duration(seconds), ratio(seconds, r.Seconds)})
+		}
+		add("compute", "busy", row.Busy)
+		add("transfer", "communication", rank.Communication)
+		add("waiting", "waiting", rank.Waiting)
+		rows = append(rows, row)
+	}
+	return rows
 }
 
 // chipView is how one kernel used the CPEs.
@@ -156,7 +158,7 @@ func heatMap(load []float64, most float64) []cpeCell {
 			ink = "#fff"
 		}
 		cells[cpe] = cpeCell{
-			Tip: fmt.Sprintf("CPE %d: %s", cpe, duration(seconds)), Figure: fmt.Sprintf("%.0f", 100*share),
+			Tip: fmt.Sprintf("CPE %d: %s", cpe, Duration(seconds)), Figure: fmt.Sprintf("%.0f", 100*share),
 			Colour: template.CSS(fmt.Sprintf("background:hsl(203 70%% %.0f%%);color:%s", 96-62*share*share, ink)),
 		}
 	}

@@ -3,6 +3,7 @@ package report
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"html"
 	"math"
 	"os"
@@ -22,17 +23,17 @@ const markup = `</script></text></svg></select></pre>"'><img src=x onerror="wind
 // seen is what probe reads off the page in a browser.
 type seen struct {
 	Errors, Answers    []string
-	Ran                bool
+	Ran, MovedShows    bool
 	Foreign, Cells     int
 	Texts              map[string]string
 	RingX, RingY, DotX float64
 	DotY               float64
-	Panel              string
+	Panel, Lines       string
 }
 
 // probe uses the page as a reader would.
-const probe = `<script>
-const one = selector => document.querySelector(selector), seen = {Answers: [], Texts: {}};
+const probe = `
+const seen = {Answers: [], Texts: {}};
 const middle = element => {
   const box = element.getBoundingClientRect();
   return [box.x + box.width / 2, box.y + box.height / 2];
@@ -41,57 +42,84 @@ const set = (element, property, value, event) => {
   element[property] = value;
   element.dispatchEvent(new Event(event, {bubbles: true}));
 };
-const slide = (i, to) => {
-  set(all(".slider input")[i], "value", to, "input");
+const enter = (type, i, to) => {
+  set(all(".slider [type=" + type + "]")[i], "value", to, "input");
   seen.Answers.push(one("#answer").textContent);
 };
-slide(0, 0); slide(0, 2); slide(1, 1);
+enter("range", 0, 0); enter("range", 0, 2); enter("range", 1, 1);
+enter("number", 0, 1000); enter("number", 0, 0.5);
+const last = all(".slider").length - 1;
+enter("number", last, 3);
+seen.MovedShows = all(".slider")[last].checkVisibility() && !all(".slider")[last - 1].checkVisibility();
 one("#reset").click();
 seen.Answers.push(one("#answer").textContent);
-slide(4, 0.25);
+enter("range", 4, 0.25);
 [seen.RingX, seen.RingY] = middle(one("#ring"));
 [seen.DotX, seen.DotY] = middle(all("#amdahl path").find(path => getComputedStyle(path).fill == "rgb(213, 94, 0)"));
 set(one("#chip select"), "selectedIndex", 1, "change");
 seen.Panel = one("#chip .kernel:not([hidden])").innerText;
 seen.Cells = all("#chip .kernel:not([hidden]) .heat i").length;
 for (const place of ["h1", "#sweep table", "#findings", "#amdahl .folding", "#causes", "#chip select",
-                     "#chip .ldm", ".hot", ".listing", "#notes", "#roofline svg"])
+                     "#chip .ldm", ".hot", ".listing", "#warnings", "#roofline svg"])
   seen.Texts[place] = one(place).textContent;
+one("#causes a").click();
+seen.Lines = one("#source .hot:not([hidden])").innerText;
+const foreign = all("img, link, [src], [href]:not([href^='#'])");
+return Object.assign(seen, {Errors: errors, Ran: !!window.ran, Foreign: foreign.length});`
+
+// frames shows each page in a frame of its own, runs a script there, and prints what the scripts return.
+const frames = `<body><script>
+const pages = %s, results = [];
+for (const page of pages) {
+  const frame = Object.assign(document.createElement("iframe"), {srcdoc: page, width: %d, height: 900});
+  document.body.append(frame);
+}
 addEventListener("load", () => {
-  const foreign = all("img, link, [src], [href]:not([href^='#'])");
-  Object.assign(seen, {Errors: errors, Ran: !!window.ran, Foreign: foreign.length});
-  document.body.replaceChildren(Object.assign(document.createElement("samp"), {textContent: JSON.stringify(seen)}));
+  const text = JSON.stringify([...document.querySelectorAll("iframe")].map(frame => frame.contentWindow.look()));
+  document.body.replaceChildren(Object.assign(document.createElement("samp"), {textContent: text}));
 });
 </script>`
 
-func browse(t *testing.T, page []byte) (s seen) {
+// browse opens the records' pages in one run of Chromium, since it is slow to start.
+func browse[T any](t *testing.T, script string, width int, flags []string, all ...*record.Record) (results []T) {
 	t.Helper()
 	chromium, err := exec.LookPath("chromium")
 	if err != nil && os.Getenv("CI") != "true" {
 		t.Skip("this test needs chromium")
 	}
+	var pages []string
+	for _, r := range all {
+		page, err := HTML(r)
+		if err != nil {
+			t.Fatal(err)
+		}
+		pages = append(pages, strings.Replace(string(page), "<body>", `<body><script>
+			const errors = [], one = selector => document.querySelector(selector);
+			onerror = text => errors.push(text);
+			function look() {`+script+`}</script>`, 1))
+	}
+	quoted, _ := json.Marshal(pages) // strings always can be
 	dir := t.TempDir()
-	text := strings.Replace(string(page), "<body>",
-		`<body><script>const errors = []; onerror = text => errors.push(text)</script>`, 1)
-	if err := os.WriteFile(filepath.Join(dir, "page.html"), []byte(text+probe), 0o600); err != nil {
+	file := filepath.Join(dir, "page.html")
+	if err := os.WriteFile(file, fmt.Appendf(nil, frames, quoted, width), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	args := []string{
+	args := append([]string{
 		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-		"--disable-component-update",
-		"--disable-sync", "--user-data-dir=" + filepath.Join(dir, "profile"), "--window-size=1200,900", "--dump-dom",
-	}
+		"--disable-component-update", "--disable-sync", "--user-data-dir=" + filepath.Join(dir, "profile"),
+		"--dump-dom",
+	}, flags...)
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox")
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	defer cancel()
-	dom, err := exec.CommandContext(ctx, chromium, append(args, filepath.Join(dir, "page.html"))...).Output()
+	dom, err := exec.CommandContext(ctx, chromium, append(args, file)...).Output()
 	found := regexp.MustCompile(`<samp>(.*)</samp>`).FindSubmatch(dom)
-	if err != nil || found == nil || json.Unmarshal([]byte(html.UnescapeString(string(found[1]))), &s) != nil {
+	if err != nil || found == nil || json.Unmarshal([]byte(html.UnescapeString(string(found[1]))), &results) != nil {
 		t.Fatalf("%v\n%.2000s", err, dom)
 	}
-	return s
+	return results
 }
 
 func TestThePageInABrowser(t *testing.T) {
@@ -103,11 +131,10 @@ func TestThePageInABrowser(t *testing.T) {
 	r.Warnings = []string{markup}
 	r.Sources["ocean.c"] = "\n" + markup + "\n\n\n\n\n"
 	r.Findings = []finding.Finding{{Message: markup, Severity: finding.Warning}}
-	page, err := HTML(r)
-	if err != nil {
-		t.Fatal(err)
+	for i := range 6 {
+		r.Serial = append(r.Serial, record.Kernel{Name: fmt.Sprint("tiny", i), Seconds: 1e-9})
 	}
-	s := browse(t, page)
+	s := browse[seen](t, probe, 1200, nil, r)[0]
 	if len(s.Errors) > 0 || s.Ran || s.Foreign > 0 {
 		t.Errorf("the page has errors, runs a name, or needs another file: %+v", s)
 	}
@@ -121,7 +148,10 @@ func TestThePageInABrowser(t *testing.T) {
 		}
 	}
 	// Of 250 ms, the halo takes 146 and the tracers 62.5; the baseline takes 1 s.
-	for i, want := range []string{"4.00x, in 250 ms", "7.12x, in 14", "9.15x, in 109 ms", "4.00x, in 250 ms"} {
+	for i, want := range []string{
+		"4.00x, in 250 ms", "7.12x, in 14", "9.15x, in 109 ms", "13.7x, in 72.9 ms", "2.74x, in 365 ms", "2.74x",
+		"4.00x, in 250 ms",
+	} {
 		if !strings.Contains(s.Answers[i], want) {
 			t.Errorf("answer %d is %q, want %s", i, s.Answers[i], want)
 		}
@@ -129,6 +159,13 @@ func TestThePageInABrowser(t *testing.T) {
 	if math.Hypot(s.RingX-s.DotX, s.RingY-s.DotY) > 1.5 {
 		t.Errorf("a change of almost nothing puts the ring at %g, %g, away from the program at %g, %g",
 			s.RingX, s.RingY, s.DotX, s.DotY)
+	}
+	if !s.MovedShows {
+		t.Error("folding hides a slider that was moved, or none at all")
+	}
+	if !strings.Contains(s.Lines, "ocean.c:6") || !strings.Contains(s.Lines, "100.0%") ||
+		strings.Contains(s.Lines, "ocean.c:2") {
+		t.Errorf("the halo leads to these lines:\n%s", s.Lines)
 	}
 	if s.Cells != 64 || !strings.Contains(s.Panel, "2.00x") || !strings.Contains(s.Panel, "128 KB of 256 KB") {
 		t.Errorf("the second kernel's panel has %d cells, and says %q", s.Cells, s.Panel)
@@ -148,7 +185,7 @@ func TestEveryKindOfRecordMakesAPage(t *testing.T) {
 		"<h1>swrun":            {Metrics: map[string]float64{"mean_error": 0.03}},
 		"by Amdahl":            {Speedup: 1 / 0.55, Kernels: []record.Kernel{{Name: "1", Share: 0.5, Speedup: 10}}},
 		"has no baseline":      {Seconds: 1, Kernels: []record.Kernel{{Name: "idle"}}},
-		`title="step">step</`:  unported,
+		`<bdi>step</bdi>`:      unported,
 		"simulated time, ms</": extreme,
 	} {
 		page, err := HTML(r)

@@ -16,7 +16,9 @@ const mostSliders = 100
 
 // whatIf is the Amdahl curves, and the sliders that move the program among them.
 type whatIf struct {
-	Plot    template.HTML
+	Plot template.HTML
+	// Text says in words what the plot shows.
+	Text    string
 	Sliders []slider
 	Model   whatIfModel
 }
@@ -49,6 +51,10 @@ func newWhatIf(r *record.Record) (w *whatIf, err error) {
 	p := amdahlPlot(&m, kernelSpeedup(r))
 	m.Left, m.Bottom, m.Right, m.Top = chart.Area(p, plotWidth, plotHeight)
 	w = &whatIf{Model: m, Sliders: sliders(r)}
+	w.Text = "The whole speedup against the share offloaded, if all kernels have one speedup."
+	if m.Speedup > 0 {
+		w.Text += " This program gains " + times(m.Speedup) + " with " + Percent(m.Offloaded) + " offloaded."
+	}
 	w.Plot, err = chart.SVG(p, plotWidth, plotHeight)
 	return w, err
 }

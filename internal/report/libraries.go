@@ -5,6 +5,9 @@ import "github.com/swrun/swrun/record"
 // leastLibraryShare is the least share of a run that earns a library a row. The record has them all.
 const leastLibraryShare = 1e-3
 
+// withinRoutines heads the libraries where the rows above are the routines that call them.
+const withinRoutines = "Their libraries"
+
 // libraryRows lists the libraries' time outside kernels, as parts that are left on the MPE.
 func libraryRows(r *record.Record) (rows []record.Kernel) {
 	for _, l := range r.Libraries {
@@ -28,9 +31,9 @@ func libraryTable(r *record.Record) (t table) {
 	if len(rows) == 0 {
 		return t
 	}
-	t.add("Within the routines on the MPE", "Calls", "Share", "Time")
+	t.add("In libraries, on the MPE", "Calls", "Of run", "Time")
 	for _, k := range rows {
-		t.add(k.Name, calls(k), Percent(k.Seconds/r.Seconds), duration(k.Seconds))
+		t.add(k.Name, calls(k), Percent(k.Seconds/r.Seconds), Duration(k.Seconds))
 	}
 	t.add()
 	return t

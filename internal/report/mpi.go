@@ -29,11 +29,11 @@ func betweenRanks(r *record.Record) table {
 	t, mean := table{words: true}, records.AverageRank(r.MPI)
 	busiest, factor := records.Imbalance(r.MPI)
 	t.add("  Communication", Percent(ratio(mean.Communication, r.Seconds)),
-		"of the average rank's time, "+duration(mean.Communication))
+		"of the average rank's time, "+Duration(mean.Communication))
 	t.add("  Waiting for ranks", Percent(ratio(mean.Waiting, r.Seconds)),
-		"of the average rank's time, "+duration(mean.Waiting))
+		"of the average rank's time, "+Duration(mean.Waiting))
 	t.add("  Imbalance", times(factor), fmt.Sprintf("rank %d is busy for %s, the average for %s",
-		busiest.Rank, duration(records.Busy(busiest)), duration(records.Busy(mean))))
+		busiest.Rank, Duration(records.Busy(busiest)), Duration(records.Busy(mean))))
 	return t
 }
 
@@ -48,7 +48,7 @@ func mpiCalls(m *record.MPI) (t table) {
 		}
 		for i, seconds := range []float64{c.Communication, c.Waiting} {
 			if seconds > 0 {
-				row[3+i] = duration(seconds)
+				row[3+i] = Duration(seconds)
 			}
 		}
 		t.add(row...)

@@ -123,11 +123,10 @@ func (p *page) rankedNest(r *record.Record, n rankedNest, reached float64) {
 
 // verdicts lists the large loops that are not parallel, or all loops.
 func (p *page) verdicts(r *record.Record, o AdviceOptions) {
-	loops := slices.DeleteFunc(slices.Clone(r.Port), func(v record.LoopVerdict) bool {
+	loops := slices.DeleteFunc(byShare(r.Port), func(v record.LoopVerdict) bool {
 		return !o.All && (v.Verdict == record.Parallel || v.Share < leftShare || liesInParallel(r, v) ||
 			slices.ContainsFunc(r.Advice.TimeLoops, func(at record.Place) bool { return at == v.Place }))
 	})
-	slices.SortStableFunc(loops, func(a, b record.LoopVerdict) int { return longer(a.Share, b.Share) })
 	p.gap()
 	switch {
 	case len(loops) == 0:
@@ -142,6 +141,12 @@ func (p *page) verdicts(r *record.Record, o AdviceOptions) {
 		p.place(fmt.Sprintf("%6s  ", Percent(v.Share)), v.Place)
 		p.hang("          ", verdictInWords(v))
 	}
+}
+
+func byShare(loops []record.LoopVerdict) []record.LoopVerdict {
+	return slices.SortedStableFunc(slices.Values(loops), func(a, b record.LoopVerdict) int {
+		return longer(a.Share, b.Share)
+	})
 }
 
 // liesInParallel reports whether a loop goes with one that is offered.

@@ -8,10 +8,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/rivo/uniseg"
+	"github.com/swrun/swrun/record"
 )
-
-const columns = 80
 
 // Clean spells out the characters with which a user's text could steer a
 // terminal or reorder a line. The result is one line.
@@ -36,44 +34,50 @@ func CleanLines(text string) string {
 	return strings.Join(lines, "\n")
 }
 
-// page collects a report. Every line passes through Clean.
-type page struct {
-	text     strings.Builder
-	wantsGap bool
+// page collects a report, for a terminal or for a section of the web page.
+type page struct{ blocks []block }
+
+// block is a table, a quoted line of source, a paragraph, a line that is never wrapped, or else a gap.
+type block struct {
+	kind blockKind
+	// first stands before the text, and indent is how far its later lines are set in.
+	first, text string
+	indent      int
+	table       table
+	place       record.Place
 }
 
-func (p *page) String() string { return p.text.String() }
+type blockKind int
+
+const (
+	gapBlock blockKind = iota
+	lineBlock
+	paragraphBlock
+	tableBlock
+	placeBlock
+)
+
+func (p *page) add(b block) { p.blocks = append(p.blocks, b) }
 
 // gap leaves one empty line, if anything stands both before and after it.
-func (p *page) gap() { p.wantsGap = p.text.Len() > 0 }
+func (p *page) gap() { p.add(block{kind: gapBlock}) }
 
-func (p *page) line(text string) {
-	if p.wantsGap {
-		p.text.WriteByte('\n')
-		p.wantsGap = false
-	}
-	p.text.WriteString(strings.TrimRight(Clean(text), " ") + "\n")
-}
+func (p *page) line(text string) { p.add(block{kind: lineBlock, text: text}) }
 
 func (p *page) printf(format string, args ...any) { p.hang("", fmt.Sprintf(format, args...)) }
 
 // hang wraps text to the right of a label.
 func (p *page) hang(label, text string) { p.wrap(label, width(label), text) }
 
-// wrap breaks text between words. A word is never cut, so that a path can be copied.
 func (p *page) wrap(first string, indent int, text string) {
-	line, space := first, ""
-	for word := range strings.FieldsSeq(text) {
-		if width(line+space+word) > columns && width(line) > indent {
-			p.line(line)
-			line, space = strings.Repeat(" ", indent), ""
-		}
-		line, space = line+space+word, " "
-	}
-	p.line(line)
+	p.add(block{kind: paragraphBlock, first: first, indent: indent, text: text})
 }
 
-// width counts the cells that text takes once it is clean.
-func width(text string) int { return uniseg.StringWidth(Clean(text)) }
+func (p *page) table(t table) { p.add(block{kind: tableBlock, table: t}) }
 
-func padding(text string, to int) string { return strings.Repeat(" ", max(0, to-width(text))) }
+// place quotes a line of the source, if there is one.
+func (p *page) place(first string, at record.Place) {
+	if at.Line > 0 {
+		p.add(block{kind: placeBlock, first: first, place: at})
+	}
+}

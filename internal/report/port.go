@@ -17,13 +17,7 @@ const mostRegions = 20
 func Port(r *record.Record) string {
 	var p page
 	p.title(r)
-	p.gap()
-	if len(r.Porting.Regions) == 0 {
-		p.printf("Nothing is changed: no further directive makes the run faster and leaves it right.")
-	} else {
-		p.gains(r)
-	}
-	p.left(r)
+	p.port(r)
 	p.gap()
 	if len(r.Assumed) > 0 {
 		p.printf("Assumed, not measured: times of %s.", strings.Join(r.Assumed, ", "))
@@ -33,9 +27,19 @@ func Port(r *record.Record) string {
 	return p.String()
 }
 
+func (p *page) port(r *record.Record) {
+	p.gap()
+	if len(r.Porting.Regions) == 0 {
+		p.printf("Nothing is changed: no further directive makes the run faster and leaves it right.")
+	} else {
+		p.gains(r)
+	}
+	p.left(r)
+}
+
 func (p *page) gains(r *record.Record) {
 	change := func(before, after float64) string {
-		return duration(before) + " before, " + duration(after) + " ported"
+		return Duration(before) + " before, " + Duration(after) + " ported"
 	}
 	t, regions, offloaded := table{words: true}, table{}, 0.0
 	regions.add("Region", "Loops", "Share", "MPE time", "CPE time", "Speedup")
@@ -43,7 +47,7 @@ func (p *page) gains(r *record.Record) {
 		offloaded += k.BaselineSeconds
 		if i < mostRegions {
 			regions.add(fmt.Sprintf("%s, %s:%d", k.Routine, filepath.Base(k.File), k.Line), strconv.Itoa(k.Loops),
-				Percent(ratio(k.BaselineSeconds, r.BaselineSeconds)), duration(k.BaselineSeconds), duration(k.Seconds),
+				Percent(ratio(k.BaselineSeconds, r.BaselineSeconds)), Duration(k.BaselineSeconds), Duration(k.Seconds),
 				times(ratio(k.BaselineSeconds, k.Seconds)))
 		}
 	}

@@ -158,7 +158,7 @@ func (p *page) exclusions(r *record.Record) {
 	p.gap()
 	if len(short) > 0 {
 		p.wrap("", len(gutter), fmt.Sprintf("Too short to repay a launch of %s: %s, %s together: %s",
-			duration(r.Advice.RegionSeconds), Count(len(short), "nest"), Percent(seconds/r.Seconds),
+			Duration(r.Advice.RegionSeconds), Count(len(short), "nest"), Percent(seconds/r.Seconds),
 			firstFew(names, mostNames)))
 	}
 }

@@ -146,8 +146,8 @@ func TestChipShowsEveryParameterWithItsSource(t *testing.T) {
 
 func TestFiguresAtTheEdgesOfRounding(t *testing.T) {
 	for _, pair := range [][2]string{
-		{duration(0.99996), "1.00 s"}, {duration(0.9994), "999 ms"}, {duration(9.996e-6), "10.0 us"},
-		{duration(4e-10), "0.400 ns"}, {duration(86400), "86400 s"}, {duration(0), "0 s"},
+		{Duration(0.99996), "1.00 s"}, {Duration(0.9994), "999 ms"}, {Duration(9.996e-6), "10.0 us"},
+		{Duration(4e-10), "0.400 ns"}, {Duration(86400), "86400 s"}, {Duration(0), "0 s"},
 		{Percent(0.99996), ">99.9%"}, {Percent(1), "100.0%"}, {Percent(1e-6), "<0.1%"},
 		{times(99.96), "100x"}, {times(0.25), "0.250x"}, {times(math.Inf(1)), "none"},
 	} {

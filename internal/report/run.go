@@ -30,7 +30,7 @@ func totals(r *record.Record) table {
 	if hasStepSpeedup(r) {
 		t.add(stepSpeedupRow(r)...)
 	}
-	addSteps(&t, r, []string{"  Simulated time", duration(r.Seconds), ""}, stepTimeRow(r))
+	addSteps(&t, r, []string{"  Simulated time", Duration(r.Seconds), ""}, stepTimeRow(r))
 	t.add("  On the CPEs", Percent(seconds/r.Seconds),
 		"in "+Count(launches, "call")+" of "+Count(len(r.Kernels), "kernel"))
 	return t
@@ -44,12 +44,14 @@ func rates(r *record.Record, kernels []record.Kernel) table {
 			t.add(title, "Calls", "Of run", "Time", "Gflop/s", "GB/s", "Bound by")
 		}
 		for _, k := range parts {
-			t.add(k.Name, calls(k), Percent(k.Seconds/r.Seconds), duration(k.Seconds),
+			t.add(k.Name, calls(k), Percent(k.Seconds/r.Seconds), Duration(k.Seconds),
 				giga(k.Flops, k.Seconds), giga(k.MemoryBytes, k.Seconds), string(k.Bound))
 		}
 	}
 	section("Kernel", kernels)
-	section("Left on the MPE", onMPE(r, r.Seconds, elapsed))
+	left, libraries := splitOnMPE(r, r.Seconds, elapsed, mostSerialRoutines)
+	section("Left on the MPE", left)
+	section(withinRoutines, libraries)
 	return t
 }
 

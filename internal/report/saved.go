@@ -13,14 +13,14 @@ const mostHotLines = 10
 // Saved reports on a record of any command, in more detail than that command did.
 func Saved(r *record.Record) string {
 	var p page
-	p.text.WriteString(summary(r))
-	p.gap()
 	p.table(balance(r))
 	p.hotLines(r)
-	if len(r.Findings) > 0 {
-		p.text.WriteString("\n" + Findings(r.Findings, records.Source(r)))
+	p.findings(r.Findings, records.Source(r))
+	details := p.String()
+	if details == "" {
+		return summary(r)
 	}
-	return p.String()
+	return summary(r) + "\n" + details
 }
 
 func summary(r *record.Record) string {
@@ -96,15 +96,18 @@ func (p *page) hotLines(r *record.Record) {
 	p.table(t)
 }
 
+func position(l records.Line) string {
+	if l.File == "" || l.Function == records.Runtime {
+		return l.Function
+	}
+	return fmt.Sprintf("%s:%d", l.File, l.Line)
+}
+
 func place(l records.Line) string {
-	name := l.Function
-	if l.File != "" && l.Function != records.Runtime {
-		name = fmt.Sprintf("%s:%d", l.File, l.Line)
+	if l.Kernel == "" {
+		return position(l)
 	}
-	if l.Kernel != "" {
-		name += " in " + l.Kernel
-	}
-	return name
+	return position(l) + " in " + l.Kernel
 }
 
 func stalled(c record.Cost) string {

@@ -3,6 +3,7 @@ package report
 import (
 	"bytes"
 	"encoding/csv"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -53,6 +54,21 @@ func swept() *record.Record {
 }
 
 func TestSaved(t *testing.T) { golden(t, "saved", Saved(profiled())) }
+
+func TestSerialTimeIsSplitByRoutine(t *testing.T) {
+	r := profiled()
+	r.Serial = nil // the halo's 146 ms are now step's own, of 156 outside the kernels; the baseline has 150
+	r.Profile.Samples[0].Kernel = ""
+	r.Libraries = []record.Library{{Name: "BLAS", Calls: 3, Seconds: 0.05, BaselineSeconds: 0.05}}
+	for text, want := range map[string]string{
+		Run(r):    `step +58.4% +146 ms.*\n\(the rest\) +4.0%.*\n\nTheir libraries.*\nBLAS \(library\) +3 +20.0%`,
+		Amdahl(r): `step +14.0% +140 ms\n\(the rest\) +1.0%.*\n\nTheir libraries.*\nBLAS \(library\) +3 +5.0%`,
+	} {
+		if !regexp.MustCompile(want).MatchString(text) {
+			t.Errorf("%s is not in\n%s", want, text)
+		}
+	}
+}
 
 func TestSweep(t *testing.T) { golden(t, "sweep", Sweep(swept())) }
 

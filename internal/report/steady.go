@@ -19,7 +19,7 @@ func stepsInWords(s *record.Steady) string {
 }
 
 func stepTimes(s *record.Steady) string {
-	return fmt.Sprintf("%s on the MPE alone, %s offloaded", duration(s.BaselineSeconds), duration(s.Seconds))
+	return fmt.Sprintf("%s on the MPE alone, %s offloaded", Duration(s.BaselineSeconds), Duration(s.Seconds))
 }
 
 // addSteps puts a step's row under the first of a table. A cut run is mostly set-up, so there it leads.
@@ -48,7 +48,7 @@ func stepTimeRow(r *record.Record) []string {
 	if r.Steady == nil {
 		return nil
 	}
-	return []string{"  One time step", duration(r.Steady.Seconds), stepsInWords(r.Steady)}
+	return []string{"  One time step", Duration(r.Steady.Seconds), stepsInWords(r.Steady)}
 }
 
 // withStep is addSteps for the headlines of a page.
@@ -57,7 +57,7 @@ func withStep(r *record.Record, all []headline) []headline {
 	if s == nil {
 		return all
 	}
-	step := headline{duration(s.Seconds), "one time step", stepsInWords(s)}
+	step := headline{Duration(s.Seconds), "one time step", stepsInWords(s)}
 	if s.Speedup > 0 {
 		step = headline{times(s.Speedup), "speedup of a step", stepTimes(s)}
 	}

@@ -50,7 +50,7 @@ func sweepRows(s *record.Sweep) [][]string {
 	for _, run := range s.Runs {
 		cells := []string{absent, absent, absent}
 		if run.Failure == "" {
-			cells = []string{duration(run.Seconds), times(ratio(good[0].Seconds, run.Seconds)), times(run.Speedup)}
+			cells = []string{Duration(run.Seconds), times(ratio(good[0].Seconds, run.Seconds)), times(run.Speedup)}
 		}
 		rows = append(rows, slices.Concat(run.Values, cells))
 	}

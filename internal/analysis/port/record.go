@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/swrun/swrun/internal/native/build/driver"
+	"github.com/swrun/swrun/internal/run/records"
 	"github.com/swrun/swrun/record"
 )
 
@@ -26,6 +27,7 @@ func (p *porter) record(best *trial) *record.Record {
 	if len(best.plan) > 0 {
 		p.addRegions(r, best)
 	}
+	r.Porting.Patch = records.Text(string(best.patch.Diff()))
 	for _, c := range best.patch {
 		r.Porting.Files = append(r.Porting.Files, c.shown)
 		if !filepath.IsLocal(c.shown) {
@@ -35,7 +37,7 @@ func (p *porter) record(best *trial) *record.Record {
 	}
 	for name, u := range p.project.units { // the runs have read the user's own files
 		if text, edited := best.patch.texts()[u.path]; edited && r.Sources[name] != "" {
-			r.Sources[name] = text
+			r.Sources[name] = records.Text(text)
 		} else if u.origin != nil {
 			delete(r.Sources, name)
 		}

@@ -21,10 +21,11 @@ func (s *stream) message(t *track, e cg.Event) {
 		phase, name, sender = `"f","bp":"e"`, "message from", e.Peer
 	}
 	place := fmt.Sprintf(`"pid":%d,"tid":%d,"ts":%s`, s.pid, t.tid, microseconds(nil, nanoseconds(e.At)))
-	s.write(fmt.Appendf(nil, ",\n"+`{"ph":"X",%s,"dur":0,"name":"%s rank %d","args":{"bytes":%d}}`, place, name,
-		e.Peer, e.Bytes))
-	s.write(fmt.Appendf(nil, ",\n"+`{"ph":%s,%s,"cat":"mpi","name":"message","id":%d}`, phase, place,
-		e.Serial<<rankBits|int64(sender)))
+	text := fmt.Appendf(nil, ",\n"+`{"ph":"X",%s,"dur":0,"name":"%s rank %d","args":{"bytes":%d}}`, place, name,
+		e.Peer, e.Bytes)
+	text = fmt.Appendf(text, ",\n"+`{"ph":%s,%s,"cat":"mpi","name":"message","id":%d}`, phase, place,
+		e.Serial<<rankBits|int64(sender))
+	s.hold(t, e.At, text)
 }
 
 // rankBits is the part of an arrow's id that holds the sender.

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/swrun/swrun/internal/model/engine"
@@ -43,6 +44,14 @@ type track struct {
 	began, since  engine.Time
 	stalled       engine.Time // the core's stalls on memory before since
 	core          *cg.Core
+	// held is the slices that wait for an open one with the same start, in the order that they ended.
+	// Viewers take the first of two such slices for the parent, but a parent ends last.
+	held []slice
+}
+
+type slice struct {
+	start int64
+	text  []byte
 }
 
 // newStream names the tracks, and puts each DMA engine under the CPEs that it serves.
@@ -81,7 +90,8 @@ func newStream(g *cg.Group, out *bufio.Writer, limit int64, rank, ranks int) *st
 }
 
 func (s *stream) observe(core *cg.Core, e cg.Event, part string) {
-	switch t := &s.cores[1+core.ID]; {
+	t := &s.cores[1+core.ID]
+	switch {
 	case e.Kind == cg.Got || e.Kind == cg.Put:
 		s.transfer(core, e)
 	case e.Kind == cg.Sent || e.Kind == cg.Received:
@@ -100,6 +110,9 @@ func (s *stream) observe(core *cg.Core, e cg.Event, part string) {
 	case e.Kind == cg.Wakes:
 		s.turn(t, e.At, computing)
 	}
+	if e.Kind != cg.Sent && e.Kind != cg.Received { // a slice may yet start with a message
+		s.release(t)
+	}
 	if s.room <= 0 {
 		s.finish(e.At)
 		s.cut, s.end = true, e.At
@@ -116,7 +129,7 @@ func (s *stream) turn(t *track, at engine.Time, doing string) {
 			s.line = append(s.line, `,"args":{"memory_stall_us":`...)
 			s.line = append(microseconds(s.line, nanoseconds(stalled-t.stalled)), '}')
 		}
-		s.close()
+		s.close(t, t.since)
 	}
 	t.doing, t.since, t.stalled = doing, at, stalled
 }
@@ -128,7 +141,7 @@ func (s *stream) leave(t *track, at engine.Time) {
 	}
 	s.turn(t, at, next)
 	if t.kernel != "" && s.open(t.tid, t.kernel, t.began, at) {
-		s.close()
+		s.close(t, t.began)
 	}
 	t.kernel = ""
 }
@@ -143,7 +156,7 @@ func (s *stream) transfer(core *cg.Core, e cg.Event) {
 	s.line = strconv.AppendInt(append(s.line, `,"args":{"cpe":`...), int64(core.ID), 10)
 	s.line = strconv.AppendInt(append(s.line, `,"bytes":`...), e.Bytes, 10)
 	s.line = append(microseconds(append(s.line, `,"issued_us":`...), nanoseconds(e.Issued)), '}')
-	s.close()
+	s.write(append(s.line, '}'))
 	t.since = e.At
 }
 
@@ -152,6 +165,8 @@ func (s *stream) finish(at engine.Time) {
 	for i := range s.cores {
 		if t := &s.cores[i]; t.core != nil && !s.cut {
 			s.leave(t, max(at, t.since))
+			t.doing = ""
+			s.release(t)
 		}
 	}
 }
@@ -173,7 +188,30 @@ func (s *stream) start(tid int, name string, from, to int64) {
 	s.line = append(append(line, `,"name":`...), name...)
 }
 
-func (s *stream) close() { s.write(append(s.line, '}')) }
+// close ends the line of a core's slice.
+func (s *stream) close(t *track, start engine.Time) {
+	s.hold(t, start, append(slices.Clone(s.line), '}'))
+}
+
+// hold keeps a slice for release, and counts it against the limit at once.
+func (s *stream) hold(t *track, start engine.Time, text []byte) {
+	s.room -= int64(len(text))
+	t.held = append(t.held, slice{nanoseconds(start), text})
+}
+
+// release writes the slices that start with no open one, the last to end first.
+func (s *stream) release(t *track) {
+	waits := func(held slice) bool {
+		return t.kernel != "" && held.start == nanoseconds(t.began) ||
+			t.doing != "" && held.start == nanoseconds(t.since)
+	}
+	for _, held := range slices.Backward(t.held) {
+		if !waits(held) {
+			_, _ = s.out.Write(held.text) // Flush returns any error
+		}
+	}
+	t.held = slices.DeleteFunc(t.held, func(held slice) bool { return !waits(held) })
+}
 
 func (s *stream) write(text []byte) {
 	s.room -= int64(len(text))

@@ -71,7 +71,7 @@ type trace struct {
 	tracks map[string][]event // those of the last group, where names repeat
 }
 
-// traced also checks what Perfetto requires: the slices of a track nest.
+// traced also checks what Perfetto requires: the slices of a track nest, and a parent comes first.
 func traced(t *testing.T, run func(*workload.Host) error, config workload.Config) trace {
 	t.Helper()
 	var out bytes.Buffer
@@ -103,6 +103,9 @@ func checkNesting(t *testing.T, track []event) {
 		for _, b := range track[:i] {
 			if both := overlap(a, b); both > 1e-6 && both < min(a.Dur, b.Dur)-1e-6 {
 				t.Fatalf("%+v and %+v cross", a, b)
+			}
+			if a.Ts == b.Ts && (a.Dur > b.Dur || b.Name == "compute") {
+				t.Fatalf("%+v comes after %+v, which it holds", a, b)
 			}
 		}
 	}

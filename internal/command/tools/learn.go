@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,14 +14,15 @@ import (
 
 	"github.com/swrun/swrun/internal/command"
 	"github.com/swrun/swrun/internal/learn"
+	"github.com/swrun/swrun/internal/native/exec/loader"
 	"github.com/swrun/swrun/internal/report"
 )
 
 // student is where swrun learn was called, and with which flags.
 type student struct {
-	dir, language string
-	here          string
-	course        *learn.Course
+	dir, language, locale string
+	here                  string
+	course                *learn.Course
 }
 
 func learnCommand() *cobra.Command {
@@ -47,8 +49,10 @@ or else to the first that has not passed.`,
 	cmd.PersistentFlags().StringVar(&s.dir, "dir", "",
 		"the lessons' `folder` (default: the one that you are in, or "+learn.DefaultDir+")")
 	cmd.PersistentFlags().StringVar(&s.language, "lang", "", "work in this `language` from now on: c, fortran or go")
+	cmd.PersistentFlags().StringVar(&s.locale, "locale", "",
+		"show the pages and hints in this `language` from now on: en or zh (default: the system's)")
 	cmd.AddCommand(
-		s.onExercise("check", "Grade a lesson on its result, its findings and its cycles", s.check),
+		s.onExercise("check", "Grade a lesson on its result, its findings and its time", s.check),
 		s.onExercise("run", "Show where a lesson's time goes, and save its record as run.json", s.run),
 		s.onExercise("hint", "Show one more hint", s.hint),
 		s.onExercise("solution", "Show our solution, and leave your files as they are", showSolution),
@@ -81,6 +85,10 @@ func (s *student) open(cmd *cobra.Command) error {
 	if language != "" && !slices.Contains(learn.Languages, language) {
 		return fmt.Errorf("there are no lessons in %q: choose c, fortran or go", s.language)
 	}
+	locale, known := learn.ParseLocale(s.locale)
+	if s.locale != "" && !known {
+		return fmt.Errorf("the lessons' text is not in %q: choose en or zh", s.locale)
+	}
 	swrun, err := os.Executable()
 	if err != nil {
 		return err
@@ -95,7 +103,12 @@ func (s *student) open(cmd *cobra.Command) error {
 			"go to their folder, give it with --dir, or unpack them with 'swrun learn'", dir)
 	}
 	var unpacked int
-	s.course, unpacked, err = learn.Open(dir, swrun)
+	_, noGCC := exec.LookPath("gcc")
+	tools := learn.Tools{Swrun: swrun, Compiles: cmp.Or(loader.Supported(), noGCC) == nil}
+	s.course, unpacked, err = learn.Open(dir, tools)
+	if err == nil && known {
+		err = s.course.ChooseLocale(locale)
+	}
 	if err != nil {
 		return err
 	}
@@ -139,18 +152,18 @@ func (s *student) adopt(folder string, language learn.Language) error {
 }
 
 func (s *student) check(cmd *cobra.Command, e learn.Exercise) error {
-	out := cmd.OutOrStdout()
-	fmt.Fprintf(out, "Lesson %d, %s, in %s\n\n", e.Number(), e.Title, e.Dir())
+	out, locale := cmd.OutOrStdout(), s.course.Locale()
+	fmt.Fprint(out, locale.Sprintf("Lesson %d, %s, in %s\n\n", e.Number(), locale.Translate(e.Title), e.Dir()))
 	grade, err := s.course.Check(cmd.Context(), e)
 	if err != nil {
 		return err
 	}
 	if !grade.Passed() {
-		fmt.Fprintf(out, "%s\nNot yet. 'swrun learn run %d' shows where the time goes, "+
-			"and 'swrun learn hint %[2]d' helps.\n", grade, e.Number())
+		fmt.Fprint(out, locale.Sprintf("%s\nNot yet. 'swrun learn run %d' shows where the time goes, "+
+			"and 'swrun learn hint %[2]d' helps.\n", grade, e.Number()))
 		return command.Status(3)
 	}
-	_, err = fmt.Fprintf(out, "%s\nPassed. %s", grade, s.course.Directions(s.here))
+	_, err = fmt.Fprint(out, locale.Sprintf("%s\nPassed. %s", grade, s.course.Directions(s.here)))
 	return err
 }
 
@@ -159,10 +172,12 @@ func (s *student) run(cmd *cobra.Command, e learn.Exercise) error {
 	if err != nil {
 		return err
 	}
+	path := s.course.Path(s.here, e.Dir(), "run.json")
 	if err := rec.Save(filepath.Join(s.course.Dir, e.Dir(), "run.json")); err != nil {
 		return err
 	}
-	fmt.Fprintf(cmd.OutOrStdout(), "%s\nThe record is %s/run.json, for 'swrun report'.\n", report.Saved(rec), e.Dir())
+	fmt.Fprintln(cmd.OutOrStdout(), report.Saved(rec))
+	fmt.Fprint(cmd.OutOrStdout(), s.course.Locale().Sprintf("The record is %s, for 'swrun report'.\n", path))
 	if rec.Failed() {
 		return command.Status(3)
 	}

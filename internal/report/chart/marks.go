@@ -25,8 +25,8 @@ type Mark struct {
 	Radius vg.Length
 }
 
-// Marks plots points with their names beside them. The earlier ones get the
-// best places, and a name that fits nowhere is left out.
+// Marks plots points with their names. The earlier ones get the best places. A name that
+// does not fit beside its point goes to the nearest free place, with a line to the point.
 type Marks []Mark
 
 // Plot implements plot.Plotter.
@@ -44,21 +44,40 @@ func (marks Marks) Plot(c draw.Canvas, p *plot.Plot) {
 	style := p.Legend.TextStyle
 	style.XAlign, style.YAlign = draw.XLeft, draw.YBottom
 	for _, m := range marks {
-		w, h, gap := style.Width(m.Name), style.Height(m.Name), m.Radius+2
-		for _, offset := range []vg.Point{
-			{X: gap, Y: -h / 2}, {X: -2*gap - w, Y: 0}, {X: gap, Y: -h - gap/2}, {X: -w / 2, Y: -gap - h},
-			{X: -w / 2, Y: gap},
-		} {
-			corner := vg.Point{X: x(m.X), Y: y(m.Y)}.Add(offset)
-			box := vg.Rectangle{Min: corner, Max: corner.Add(vg.Point{X: w, Y: h})}
-			if m.Name != "" && c.Contains(box.Min) && c.Contains(box.Max) &&
-				!slices.ContainsFunc(taken, overlaps(box)) {
-				style.Color, taken = m.Colour, append(taken, box)
-				c.FillText(style, corner, m.Name)
-				break
+		if m.Name == "" {
+			continue
+		}
+		at, size := vg.Point{X: x(m.X), Y: y(m.Y)}, vg.Point{X: style.Width(m.Name), Y: style.Height(m.Name)}
+		box := freePlace(c, at, size, m.Radius+2, taken)
+		edge := vg.Point{X: min(max(at.X, box.Min.X), box.Max.X), Y: min(max(at.Y, box.Min.Y), box.Max.Y)}
+		if way := edge.Sub(at); math.Hypot(float64(way.X), float64(way.Y)) > float64(m.Radius+4) {
+			c.StrokeLine2(draw.LineStyle{Color: m.Colour, Width: 0.3}, at.X, at.Y, edge.X, edge.Y)
+		}
+		style.Color, taken = m.Colour, append(taken, box)
+		c.FillText(style, box.Min, m.Name)
+	}
+}
+
+// freePlace looks around a point in ever wider rings. On a plot that is full, names overlap.
+func freePlace(c draw.Canvas, at, size vg.Point, gap vg.Length, taken []vg.Rectangle) vg.Rectangle {
+	beside := func(distance vg.Length, angle float64) vg.Rectangle {
+		sin, cos := math.Sincos(angle)
+		corner := vg.Point{
+			X: at.X + vg.Length(cos)*distance - size.X*vg.Length(1-math.Round(cos))/2,
+			Y: at.Y + vg.Length(sin)*distance - size.Y*vg.Length(1-math.Round(sin))/2,
+		}
+		return vg.Rectangle{Min: corner, Max: corner.Add(size)}
+	}
+	const directions = 16
+	for distance := gap; distance < c.Size().X; distance += size.Y / 2 {
+		for turn := range directions {
+			box := beside(distance, -2*math.Pi*float64(turn)/directions)
+			if c.Contains(box.Min) && c.Contains(box.Max) && !slices.ContainsFunc(taken, overlaps(box)) {
+				return box
 			}
 		}
 	}
+	return beside(gap, math.Pi)
 }
 
 func overlaps(a vg.Rectangle) func(vg.Rectangle) bool {

@@ -3,6 +3,9 @@ package records
 import (
 	"io/fs"
 	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/simplifiedchinese"
 
 	"github.com/swrun/swrun/record"
 )
@@ -27,11 +30,23 @@ func AddSources(r *record.Record, read func(file string) ([]byte, error)) {
 		switch {
 		case err != nil:
 		case len(text) <= room:
-			r.Sources[file], room = string(text), room-len(text)
+			r.Sources[file], room = Text(string(text)), room-len(text)
 		default:
-			r.Sources[file] = excerpts(string(text), named[file])
+			r.Sources[file] = excerpts(Text(string(text)), named[file])
 		}
 	}
+}
+
+// Text is source code as JSON can hold it. Sunway projects have comments in GBK, often beside others in UTF-8.
+func Text(source string) string {
+	var out strings.Builder
+	for line := range strings.Lines(source) {
+		if !utf8.ValidString(line) {
+			line, _ = simplifiedchinese.GB18030.NewDecoder().String(line) // it replaces what it cannot read
+		}
+		out.WriteString(line)
+	}
+	return out.String()
 }
 
 func quoteAdvice(r *record.Record) {
@@ -74,6 +89,9 @@ func namedLines(r *record.Record) (files []string, lines map[string]map[int]bool
 		for _, note := range f.Notes {
 			name(note.File, note.Line)
 		}
+		for _, caller := range f.Stack {
+			name(caller.File, caller.Line)
+		}
 	}
 	for _, at := range advisedPlaces(r) {
 		name(at.File, at.Line)
@@ -94,7 +112,7 @@ func excerpts(text string, wanted map[int]bool) string {
 		number++
 		if wanted[number] {
 			out.WriteString(strings.Repeat("\n", number-written))
-			out.WriteString(strings.TrimSuffix(line[:min(len(line), excerptBytes)], "\n"))
+			out.WriteString(strings.ToValidUTF8(strings.TrimSuffix(line[:min(len(line), excerptBytes)], "\n"), ""))
 			written = number
 		}
 	}

@@ -25,3 +25,12 @@ func TestAFileThatDoesNotFitKeepsTheLinesThatAreNamed(t *testing.T) {
 		t.Errorf("%.100q", r.Sources)
 	}
 }
+
+func TestCommentsInGBKSurviveBesideThoseInUTF8(t *testing.T) {
+	files := fstest.MapFS{"slave.c": {Data: []byte("int a; // \xb4\xd3\xba\xcb\r\nint b; // 主核\n")}}
+	r := record.Record{Findings: []finding.Finding{{Position: finding.Position{File: "slave.c", Line: 1}}}}
+	AddSources(&r, files.ReadFile)
+	if got := r.Sources["slave.c"]; got != "int a; // 从核\r\nint b; // 主核\n" {
+		t.Errorf("%q", got)
+	}
+}
