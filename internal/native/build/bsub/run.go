@@ -30,6 +30,7 @@ func (j Job) Run(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer)
 	}
 	flags := append(j.Flags(driver.ChipOf(program)), os.Getenv(flagsVariable))
 	cmd.Env = append(os.Environ(), flagsVariable+"="+strings.Join(flags, " "))
+	cmd.Env = append(cmd.Env, fmt.Sprint("RMS_MPE_CGS=", max(j.numbers["-mpecg"], 1))) // programs count groups by it
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, stdout, stderr
 	if j.Output != "" {
 		file, err := j.openOutput(program)

@@ -68,17 +68,45 @@ func (inv *invocation) linkWithBridges(ctx context.Context, words []string) (bri
 				})
 				continue
 			}
-			_, _ = printed.WriteTo(inv.Stdout)
-			_, _ = messages.WriteTo(inv.Stderr)
-			return b, nil
+		} else {
+			if err := inv.refuseStale(words); err != nil {
+				return nil, err
+			}
+			if mended := inv.mendLink(words, messages.String(), b); mended != nil {
+				words = mended
+				continue
+			}
+			if b.learn(undefined) {
+				continue
+			}
 		}
-		if err := inv.refuseStale(words); err != nil {
+		standIns, err := inv.standIns(ctx, all, undefined)
+		if err != nil {
 			return nil, err
 		}
-		if !b.learn(undefined) {
+		if len(standIns) > 0 {
+			words = append(standIns, words...)
+			continue
+		}
+		if !linked {
 			return b, inv.runLinker(ctx, inv.linkOutput(), all) // for the linker's own words
 		}
+		_, _ = printed.WriteTo(inv.Stdout)
+		_, _ = messages.WriteTo(inv.Stderr)
+		return b, nil
 	}
+}
+
+// mainOnCPEs starts a program that is CPE code alone; see glue/athread/cpe_main.c.
+const mainOnCPEs = "-Wl,-u,swrun_main_on_cpes,--defsym,main=swrun_main_on_cpes"
+
+// mendLink returns other words for a link that has failed with some messages, or nil.
+func (inv *invocation) mendLink(words []string, messages string, b bridges) []string {
+	if inv.line.vendor.slave && slices.Contains(firstGroups(undefinedSymbol, messages), "main") {
+		b[slavePrefix+"main"] = false // which must not lead back to main
+		return append(words, mainOnCPEs)
+	}
+	return inv.withoutSiteFiles(words, firstGroups(missingFile, messages))
 }
 
 // learn reports whether the symbols change anything.
@@ -102,6 +130,7 @@ func (b bridges) write(path string) ([]string, error) {
 	var text strings.Builder
 	for _, symbol := range slices.Sorted(maps.Keys(b)) {
 		if b[symbol] {
+			fmt.Fprintf(&text, "\t.section .text.%s\n", symbol) // so that each is used or not by itself
 			fmt.Fprintf(&text, "\t.globl %[1]q\n\t.hidden %[1]q\n%[1]q:\tjmp %[2]s@PLT\n", symbol, otherSide(symbol))
 		}
 	}

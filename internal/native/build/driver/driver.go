@@ -90,8 +90,9 @@ type invocation struct {
 	line    commandLine
 	kit     kit
 	scratch string
-	mpi     *mpi     // once the program has turned out to use it
-	read    []string // the files that the compiler has read so far
+	mpi     *mpi                   // once the program has turned out to use it
+	used    func() map[string]bool // at a link; see usedSymbols
+	read    []string               // the files that the compiler has read so far
 }
 
 func (d Driver) newInvocation(ctx context.Context, line commandLine) (*invocation, error) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"debug/elf"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -66,7 +67,7 @@ func readLinkRecords(image *elf.File) (linkRecords, error) {
 }
 
 // checkProgram refuses a linked program that could not run, and returns the chip that its objects are for.
-func (k kit) checkProgram(program string, b bridges) (chip string, err error) {
+func (k kit) checkProgram(program string, b bridges, isUsed func(string) bool) (chip string, err error) {
 	image, err := elf.Open(program)
 	if err != nil {
 		return "", err
@@ -82,7 +83,16 @@ func (k kit) checkProgram(program string, b bridges) (chip string, err error) {
 		}
 	}
 	chip, err = records.chip()
-	return chip, cmp.Or(err, records.checkMPECalls(b), records.checkCalls(k.foreignSymbols(image), b))
+	check := func() error { return cmp.Or(records.checkMPECalls(b), records.checkCalls(k.foreignSymbols(image), b)) }
+	if err != nil || check() == nil {
+		return chip, err
+	}
+	// Only now is it worth a link to learn what is used.
+	for _, uses := range []*[]linkRecord{&records.calls, &records.entries, &records.mpeCalls} {
+		*uses = slices.DeleteFunc(*uses, func(use linkRecord) bool { return !isUsed(use.symbol) })
+	}
+	maps.DeleteFunc(b, func(symbol string, _ bool) bool { return !isUsed(symbol) })
+	return chip, check()
 }
 
 // checkCalls reports each function that CPE code calls, but that was not built for CPEs.

@@ -17,7 +17,7 @@ func (inv *invocation) linkOutput() string { return cmp.Or(inv.line.output, "a.o
 
 // link links files, libraries and linker options, in their order.
 func (inv *invocation) link(ctx context.Context, words []string) error {
-	words = inv.withoutVendorLibraries(inv.withoutSiteFiles(words))
+	words = inv.withoutVendorLibraries(words)
 	if inv.line.has("-r") || inv.line.has("-shared") {
 		if err := inv.refuseStale(words); err != nil {
 			return err
@@ -37,6 +37,9 @@ func (inv *invocation) link(ctx context.Context, words []string) error {
 }
 
 func (inv *invocation) linkProgram(ctx context.Context, words []string) error {
+	if v := inv.line.vendor; v.enabled && v.initFirst {
+		words = append(words, "-Wl,-u,swrun_init_first")
+	}
 	bridges, err := inv.linkWithBridges(ctx, words)
 	if err != nil {
 		return err
@@ -45,7 +48,7 @@ func (inv *invocation) linkProgram(ctx context.Context, words []string) error {
 	if info, err := os.Stat(program); err != nil || !info.Mode().IsRegular() {
 		return nil // -o /dev/null, -### or -Wl,--version
 	}
-	chip, err := inv.kit.checkProgram(program, bridges)
+	chip, err := inv.kit.checkProgram(program, bridges, inv.isUsed)
 	if err == nil {
 		err = setLauncher(program, launcher{
 			inv.Self, inv.kit.version, cmp.Or(chip, inv.line.vendor.chip), inv.mpi.launcher(),

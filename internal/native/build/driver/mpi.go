@@ -18,9 +18,11 @@ import (
 const mpiVariable = "SWRUN_MPICC"
 
 var (
-	mpiSymbol   = regexp.MustCompile(`^(P?MPI_|p?mpi_\w+_$|ompi_|__mpi(_\w+)?_MOD_|_ZNK?3MPI)`)
-	mpiFunction = regexp.MustCompile(`\bPMPI_(\w+)\s*\(`)
-	mpiHeader   = regexp.MustCompile(`(?im)^\s*(#\s*include\s*.mpi\.h|#?\s*include\s*.mpif\.h|use\s+mpi(_f08)?\b)`)
+	mpiSymbol       = regexp.MustCompile(`^(P?MPI_|p?mpi_\w+_$|ompi_|__mpi(_\w+)?_MOD_|_ZNK?3MPI)`)
+	mpiFunction     = regexp.MustCompile(`\bPMPI_(\w+)\s*\(`)
+	handleAsInteger = regexp.MustCompile(`ompi_.*makes (integer from pointer|pointer from integer)|` +
+		`MPI_\w+.* makes pointer from integer|conversion from .*(ompi_.* to .int|int.* to .*ompi_)`)
+	mpiHeader = regexp.MustCompile(`(?im)^\s*(#\s*include\s*.mpi\.h|#?\s*include\s*.mpif\.h|use\s+mpi(_f08)?\b)`)
 )
 
 // mpi is the installed MPI, made ready for a link.
@@ -108,6 +110,7 @@ func (inv *invocation) mpiFlags(ctx context.Context, source input) []string {
 	if inv.line.vendor.slave { // the C++ bindings would bring calls of MPI into CPE code
 		flags = append(flags, "-DOMPI_SKIP_MPICXX", "-DMPICH_SKIP_MPICXX")
 	}
+	flags = append(flags, "-isystem", filepath.Join(inv.kit.include(), "swrun_mpi"))
 	return append(flags, asSystemFolders(folders)...)
 }
 
@@ -124,6 +127,16 @@ func (inv *invocation) mentionsMPI(source input) bool {
 func (inv *invocation) explainMissingMPI(source input) {
 	if _, err := inv.mpiCommand("mpicc"); err != nil && inv.mentionsMPI(source) {
 		fmt.Fprintf(inv.Stderr, "swrun: %s: %v\n", source.word, err)
+	}
+}
+
+// explainHandles follows the compiler's messages, if they show a program that takes MPI's handles for integers.
+func (inv *invocation) explainHandles(messages []byte) {
+	if handleAsInteger.Match(messages) {
+		fmt.Fprintf(inv.Stderr, "swrun: this file takes MPI's handles for integers, as they are on the chip "+
+			"and in MPICH, but not in Open MPI\n"+
+			"  fix: install MPICH (Debian: mpich libmpich-dev), set %s=mpicc.mpich, and build from clean\n",
+			mpiVariable)
 	}
 }
 

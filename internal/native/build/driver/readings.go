@@ -11,8 +11,12 @@ type reading struct {
 	flags []string
 }
 
-// lacksName matches GCC's errors for a name that no header has declared.
-var lacksName = regexp.MustCompile(`not a member of|not (been )?declared|does not name a|incomplete type|no matching`)
+var (
+	// lacksName matches GCC's errors for a header that has not been included, or only within extern "C".
+	lacksName = regexp.MustCompile(
+		`not a member of|not (been )?declared|does not name a|incomplete type|no matching|with C linkage`)
+	oddTransfer = regexp.MustCompile(`too (few|many) arguments to function .athread_(get|put)\b`)
+)
 
 // formerlyIncluded are the headers that older libraries brought in with others.
 var formerlyIncluded = []string{
@@ -30,6 +34,9 @@ func (inv *invocation) otherReadings(source input, messages []byte) []reading {
 	var readings []reading
 	if inv.isCXX(source) && lacksName.Match(messages) {
 		readings = append(readings, reading{v.chip, headers})
+	}
+	if v.chip == firstChip && oddTransfer.Match(messages) {
+		readings = append(readings, reading{v.chip, []string{"-DSWRUN_SHORT_CALLS"}})
 	}
 	// A command may tell no chip. C++ that leaves slave_ to athread_spawn is for the first.
 	if v.chip == "" && v.mpi {
@@ -54,7 +61,8 @@ func (inv *invocation) inAnyReading(source input, compile func() error) error {
 	line, stderr, messages := inv.line, inv.Stderr, &bytes.Buffer{}
 	defer func() {
 		inv.line, inv.Stderr = line, stderr
-		_, _ = messages.WriteTo(stderr)
+		_, _ = stderr.Write(messages.Bytes())
+		inv.explainHandles(messages.Bytes())
 	}()
 	inv.Stderr = messages
 	err := compile()

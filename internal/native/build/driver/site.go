@@ -4,39 +4,33 @@ import (
 	"bytes"
 	"fmt"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 )
 
 var (
-	// siteFile matches a library or an object in the folders of a Sunway machine.
-	siteFile = regexp.MustCompile(`^/(home/export|usr/sw[\w-]*)/.*\.(a|o|so[.0-9]*)$`)
+	// siteFolder matches the folders of a Sunway machine, in a path or in -L.
+	siteFolder  = regexp.MustCompile(`^(-L)?/(home/export|usr/sw[\w-]*)/`)
+	missingFile = regexp.MustCompile(`(?m)cannot find (-l[^\s:]+|/.*\.(?:a|o|so[.0-9]*))(?::|$)`)
 	// wrapOption matches one --wrap in a list of the linker's options.
 	wrapOption = regexp.MustCompile(`,--?wrap[,=](\w+)`)
 )
 
-// withoutSiteFiles drops what a link line takes from the site where it was written. The vendor's own
-// libraries are supplied. The others are mostly tools for debugging and profiling, which a program can do without.
-func (inv *invocation) withoutSiteFiles(words []string) []string {
+// withoutSiteFiles drops those missing files that a link line takes from the site where it was written, and
+// returns nil if there are none. They are mostly tools for debugging and profiling, which a program can do without.
+func (inv *invocation) withoutSiteFiles(words, missing []string) []string {
+	searchesSite := slices.ContainsFunc(inv.line.options, siteFolder.MatchString)
 	var kept, files, wraps []string
 	for _, word := range words {
-		_, found := inv.libraryFile(word)
-		library := "-l" + strings.TrimPrefix(stem(word), "lib")
-		switch {
-		case found || !filepath.IsAbs(word):
-			kept = append(kept, word)
-		case vendorLibrary.MatchString(library):
-			kept = append(kept, library)
-		case siteFile.MatchString(word):
+		if slices.Contains(missing, word) && (siteFolder.MatchString(word) || searchesSite && word[0] == '-') {
 			files = append(files, word)
-		default:
+		} else {
 			kept = append(kept, word)
 		}
 	}
 	if files == nil {
-		return kept
+		return nil
 	}
 	for i, word := range kept {
 		if !strings.HasPrefix(word, "-Wl,") {
@@ -51,8 +45,8 @@ func (inv *invocation) withoutSiteFiles(words []string) []string {
 			return ""
 		})
 	}
-	fmt.Fprintf(inv.Stderr, "swrun: warning: linking without %s, which only a Sunway site has\n"+
-		"  fix: drop %s from the link line; if the program calls it, build it from source\n",
+	fmt.Fprintf(inv.Stderr, "swrun: warning: linking without %s, which a Sunway site has and this machine lacks\n"+
+		"  fix: drop %s from the link line; if the program calls it, install or build it\n",
 		strings.Join(files, ", "), strings.Join(slices.Concat(files, wraps), " "))
 	return slices.DeleteFunc(kept, func(word string) bool { return word == "-Wl" })
 }

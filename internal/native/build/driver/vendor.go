@@ -21,15 +21,17 @@ const (
 
 // vendor is what the vendor's commands add to GCC's command line.
 type vendor struct {
-	enabled bool
-	chip    string // "" if nothing has said
-	mpi     bool   // the command is one of MPI's, whose name tells no chip
-	slave   bool
-	simd    bool
-	align   string
-	openACC bool
-	side    string   // -mhost or -mslave, if one was given
-	dialect []string // of the reading that is being tried
+	enabled   bool
+	chip      string // "" if nothing has said
+	mpi       bool   // the command is one of MPI's, whose name tells no chip
+	slave     bool
+	simd      bool
+	align     string
+	openACC   bool
+	ieee, ftz bool
+	initFirst bool     // the link asks for the CPEs to be ready before main
+	side      string   // -mhost or -mslave, if one was given
+	dialect   []string // of the reading that is being tried
 }
 
 var (
@@ -68,6 +70,15 @@ func (v *vendor) add(words []string) (taken bool, err error) {
 		v.openACC = true
 	case "-msimd":
 		v.simd = true
+		return true, nil
+	case "-mieee", "-mieee-with-inexact":
+		v.ieee = true
+		return true, nil
+	case "-mftz":
+		v.ftz = true
+		return true, nil
+	case "-mdynamic", "-mstatic":
+		v.initFirst = true
 		return true, nil
 	case "-faddress_align":
 		v.align = value
@@ -120,71 +131,22 @@ func (v vendor) pluginArguments() []string {
 	if v.simd {
 		arguments = append(arguments, "simd")
 	}
+	if v.enabled && v.ftz && v.ieee && !v.slave {
+		arguments = append(arguments, "ftz")
+	}
 	if v.slave {
 		arguments = append(arguments, "slave")
 	}
 	return mapped(arguments, pluginArgument)
 }
 
-// vendorDefaults make GCC as lax as the vendor's old compilers. The user's options come later.
-func (inv *invocation) vendorDefaults(source input) []string {
-	v := inv.line.vendor
-	if !v.enabled {
-		return nil
-	}
-	flags := []string{"-g"}
-	if v.chip != firstChip || !inv.line.has("-g") { // to the first chip's compiler, -g also means -O0
-		flags = append(flags, "-O2")
-	}
-	if !inv.line.has("-O3") && !inv.line.has("-Ofast") && source.language == langC {
-		flags = append(flags, "-fno-strict-aliasing")
-	}
-	switch {
-	case source.language == langFortran:
-		flags = append(flags, "-fallow-argument-mismatch", "-fallow-invalid-boz", "-fcray-pointer",
-			"-ffree-line-length-none", "-Wno-missing-include-dirs")
-		if v.slave { // each CPE has its own local arrays and threadprivate blocks
-			flags = append(flags, "-fopenmp", "-fstack-arrays")
-		}
-		return flags
-	case source.language == langOther:
-		return flags
-	case inv.isCXX(source):
-		flags = append(flags, "-std=gnu++14", "-Wno-narrowing")
-		if inv.kit.gcc.major >= 13 {
-			flags = append(flags, "-fno-unreachable-traps", "-include", "stdint.h") // which older libraries brought in
-		}
-	default:
-		flags = append(flags, "-std=gnu11", "-fcommon")
-		if inv.kit.gcc.major >= 14 {
-			flags = append(flags, "-fpermissive")
-		}
-		if v.chip == firstChip {
-			flags = append(flags, "-fgnu89-inline")
-		}
-	}
-	flags = append(flags, "-include", "swrun_storage.h") // its qualifiers are the vendor's keywords
-	return append(flags, v.dialect...)
-}
-
-func (inv *invocation) isCXX(source input) bool {
-	if source.forced != "" {
-		return strings.HasPrefix(source.forced, "c++")
-	}
-	return inv.line.frontEnd == "g++" ||
-		source.word != "-" && !slices.Contains([]string{".c", ".i"}, filepath.Ext(source.word))
-}
-
-// isForAnotherLanguage reports whether the vendor's compiler takes an option that GCC would object to.
-func (inv *invocation) isForAnotherLanguage(option string, source input) bool {
-	return inv.line.vendor.enabled && source.language == langC &&
-		(option == "-cpp" || option == "-fpermissive" && !inv.isCXX(source) && inv.kit.gcc.major < 14)
-}
-
 // withoutVendorLibraries drops those of their names that the user has no library for.
 func (inv *invocation) withoutVendorLibraries(words []string) []string {
 	return slices.DeleteFunc(words, func(word string) bool {
 		_, found := inv.libraryFile(word)
+		if filepath.IsAbs(word) {
+			word = "-l" + strings.TrimPrefix(stem(word), "lib")
+		}
 		return vendorLibrary.MatchString(word) && !found
 	})
 }

@@ -57,6 +57,7 @@ static bool write_integer(rtx value, unsigned bytes, int aligned) {
           "1:\t.quad 0\n\t.pushsection .swrun.ldm_pointers, \"?\", @progbits\n\t.quad 1b@dtpoff, %s@dtpoff + "
           "%ld\n\t.popsection\n",
           name, INTVAL(offset));
+  fprintf(asm_out_file, "\t.reloc 1b, BFD_RELOC_NONE, %s\n", name); // so that the target counts as used
   return true;
 }
 

@@ -32,6 +32,8 @@ static void read_options(const plugin_name_args &plugin) {
   options.vendor = given.count("vendor");
   options.simd = given.count("simd");
   options.slave = given.count("slave");
+  options.ftz = given.count("ftz");
+  options.small_stack = given.count("small-stack");
   options.address_align = atoi(given["address-align"].c_str());
   options.chip = given["chip"];
   options.version = given["version"];
@@ -68,6 +70,7 @@ static void examine_file(void *, void *) {
   admit_ldm_pointers();
   if (options.slave)
     apply_slave_rule();
+  write_vendor_symbols();
   locate_tasks();
   keep_static_stores(options.offloading ? code.possible : code.certain);
   describe_regions();

@@ -15,6 +15,8 @@ struct Options {
   bool vendor = false;     // one of the vendor's commands is at work
   bool slave = false;      // and the whole file is for CPEs
   bool simd = false;       // -msimd
+  bool ftz = false;        // the MPE flushes denormals to zero
+  bool small_stack = false; // a large local array of Fortran is static
   int address_align = 0;   // of -faddress_align
   std::string chip;        // the one that the object is bound to, if any
   std::string version;     // of the plugin and the glue
@@ -105,6 +107,13 @@ void write_temporaries(FILE *out, tree function);
 // assembly.cc and assembly_text.cc
 void translate_assembly(gimple_stmt_iterator *at);
 void refuse_toplevel_assembly();
+
+// parser/
+void register_host_macros(const char *plugin_name);
+void register_narrowing(const char *plugin_name);
+
+// vendor_language.cc
+void write_vendor_symbols();
 
 // Each of these registers passes.
 void register_vendor_language(const char *plugin_name);

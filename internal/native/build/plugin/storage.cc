@@ -72,13 +72,18 @@ static std::string ldm_section(tree variable) {
   return "";
 }
 
+// By such a group the linker keeps one of several definitions, and the driver drops one that is not used.
+static bool has_own_group(tree variable, const std::string &section) {
+  return section == ".swrun_ldm" && TREE_PUBLIC(variable) && !DECL_EXTERNAL(variable) && !DECL_COMDAT(variable);
+}
+
 void move_to_ldm(tree variable, const std::string &section) {
   // The other models add an offset to the block's address, behind the back of our __tls_get_addr.
   add_attribute(variable, "tls_model", "global-dynamic");
   set_decl_tls_model(variable, TLS_MODEL_GLOBAL_DYNAMIC);
   if (lang_GNU_Fortran() && DECL_COMMON(variable))
     DECL_EXTERNAL(variable) = true; // write_ldm_common defines it
-  else if (DECL_COMDAT(variable)) // GCC allows a section name one group; write_section drops the suffix
+  else if (DECL_COMDAT(variable) || has_own_group(variable, section)) // a section name has one group; see write_section
     set_decl_section_name(variable, (section + '.' + std::to_string(DECL_UID(variable))).c_str());
   else if (!DECL_EXTERNAL(variable))
     set_decl_section_name(variable, section.c_str());
@@ -89,8 +94,12 @@ static void (*target_section)(const char *, unsigned, tree);
 
 static void write_section(const char *name, unsigned flags, tree decl) {
   std::string section = name;
-  target_section(section.substr(0, startswith(name, ".swrun_") ? section.find('.', 1) : section.size()).c_str(), flags,
-                 decl);
+  if (startswith(name, ".swrun_"))
+    section = section.substr(0, section.find('.', 1));
+  if (decl && VAR_P(decl) && has_own_group(decl, section))
+    target_section(section.c_str(), flags | SECTION_LINKONCE, get_identifier(symbol_of(symtab_node::get(decl)).c_str()));
+  else
+    target_section(section.c_str(), flags, decl);
 }
 
 void place_variables() {

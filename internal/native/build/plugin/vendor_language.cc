@@ -8,9 +8,21 @@ static void (*front_end_parse)();
 
 // The front ends would reject variables that were thread-local any sooner.
 static void parse_and_place() {
+  if (options.small_stack) // as an option, it would bring a warning under -fopenmp
+    flag_max_stack_var_size = 32768;
   front_end_parse();
   place_variables();
   refuse_toplevel_assembly();
+}
+
+void write_vendor_symbols() {
+  if (options.ftz)
+    fputs("\t.globl swrun_flush_denormals\n", asm_out_file); // which brings that part of the glue into the link
+  // The SW26010's C makes a copy of an inline function in every file, and they do not clash.
+  if (options.chip == "sw26010" && lang_GNU_C())
+    for (cgraph_node *function : defined_functions())
+      if (tree decl = function->decl; DECL_DECLARED_INLINE_P(decl) && TREE_PUBLIC(decl) && !DECL_EXTERNAL(decl))
+        fprintf(asm_out_file, "\t.weak %s\n", symbol_of(function).c_str());
 }
 
 // The vendor's C++ compilers return from a function that lacks its return
@@ -48,6 +60,10 @@ void register_vendor_language(const char *plugin_name) {
   front_end_parse = std::exchange(lang_hooks.parse_file, parse_and_place);
   register_qualifiers(plugin_name);
   register_ldm_pointers();
+  if (options.vendor) {
+    register_host_macros(plugin_name);
+    register_narrowing(plugin_name);
+  }
   register_pass_info where = {new VendorLanguage, "omplower", 1, PASS_POS_INSERT_BEFORE};
   register_callback(plugin_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &where);
 }

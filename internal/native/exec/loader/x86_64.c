@@ -41,11 +41,11 @@ __attribute__((visibility("hidden"))) void swrun_enter(void), swrun_restore(void
 // The rounding and traps of the context that is suspended at sp.
 uint64_t swrun_float_mode(uint64_t sp) { return ((struct frame *)sp)->float_mode; }
 
-// A float_mode of 0 means the usual one.
+// A float_mode of 0 means the usual one. Only the MPE may flush denormals, so that is not handed on.
 uint64_t swrun_first_frame(uint64_t top, uint64_t function, const uint64_t args[6], uint64_t float_mode) {
   struct first_frame *first = (struct first_frame *)(top & ~15ul) - 1;
   *first = (struct first_frame){
-      .frame = {.float_mode = float_mode ?: 0x37ful << 32 | 0x1f80, .pc = (uint64_t)swrun_enter},
+      .frame = {.float_mode = (float_mode & ~0x8040ul) ?: 0x37ful << 32 | 0x1f80, .pc = (uint64_t)swrun_enter},
       .function = function,
   };
   for (int i = 0; i < 6; i++) first->args[i] = args[i];

@@ -41,6 +41,14 @@ SWRUN_IN_PLACE int athread_put(int __mode, const volatile void *__buffer, volati
 
 SWRUN_END_C
 
+/* The SW26010's C takes a call that leaves out the size of a block, which matters only with a gap. */
+#ifdef SWRUN_SHORT_CALLS
+#define SWRUN_GET(a, b, c, d, e, mask, gap, block, ...) athread_get(a, b, c, d, e, mask, gap, block)
+#define SWRUN_PUT(a, b, c, d, e, gap, block, ...) athread_put(a, b, c, d, e, gap, block)
+#define athread_get(a, b, c, d, e, mask, ...) SWRUN_GET(a, b, c, d, e, mask, __VA_ARGS__, 0, 0)
+#define athread_put(a, b, c, d, e, ...) SWRUN_PUT(a, b, c, d, e, __VA_ARGS__, 0, 0)
+#endif
+
 #define RTC() swrun_asm_rtc()
 #define RPCC(cycles) ((cycles) = RTC())
 #define athread_dma_barrier() swrun_fence()
