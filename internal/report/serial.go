@@ -7,8 +7,11 @@ import (
 	"github.com/swrun/swrun/record"
 )
 
-// mostSerialRoutines is how many routines get a row on a terminal.
-const mostSerialRoutines = 10
+const (
+	// mostSerialRoutines is how many routines get a row on a terminal.
+	mostSerialRoutines = 10
+	leastRoutineShare  = 1e-3
+)
 
 const theRest = "(the rest)"
 
@@ -36,7 +39,10 @@ func splitOnMPE(r *record.Record, total float64, seconds func(record.Kernel) flo
 	}
 	split := *r
 	split.Serial, split.Libraries = slices.Concat(r.Serial, routines[:min(len(routines), most)]), nil
-	return onMPE(&split, total, seconds), longestFirst(libraryRows(r), seconds)
+	parts = slices.DeleteFunc(onMPE(&split, total, seconds), func(k record.Kernel) bool {
+		return k.Name == theRest && k.Seconds < leastRoutineShare*total
+	})
+	return parts, longestFirst(libraryRows(r), seconds)
 }
 
 // routinesOutside sums what each routine itself spent on the MPE outside all parts.
@@ -64,5 +70,5 @@ func routinesOutside(r *record.Record) (routines []record.Kernel) {
 		k.Causes.Memory += cycle * float64(l.Memory)
 		k.Causes.Waiting += cycle * float64(l.Waiting+l.Transfer)
 	}
-	return slices.DeleteFunc(routines, func(k record.Kernel) bool { return k.Seconds < r.Seconds/1000 })
+	return slices.DeleteFunc(routines, func(k record.Kernel) bool { return k.Seconds < leastRoutineShare*r.Seconds })
 }
