@@ -37,7 +37,7 @@ func TestCommandsRun(t *testing.T) {
 	t.Setenv("SWRUN_FLAGS", "")
 	for _, path := range pagePaths(t) {
 		scripts := readPage(t, path).scripts
-		if len(scripts) == 0 {
+		if len(scripts) == 0 || filepath.Base(path) == chineseReadme { // whose commands are the README's
 			continue
 		}
 		t.Run(filepath.Base(path), func(t *testing.T) {

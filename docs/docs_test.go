@@ -17,7 +17,10 @@ import (
 	"github.com/yuin/goldmark/text"
 )
 
-const root = ".."
+const (
+	root          = ".."
+	chineseReadme = "README.zh-CN.md"
+)
 
 // page is what a Markdown file promises.
 type page struct {
@@ -133,5 +136,22 @@ func TestIndexListsEveryPage(t *testing.T) {
 		if inManual && link != "README.md" && !slices.Contains(links, link) {
 			t.Errorf("docs/README.md does not link to %s", link)
 		}
+	}
+}
+
+func TestTheChineseReadmeHasTheSameCommandsAndFigures(t *testing.T) {
+	comments := regexp.MustCompile(`(?m) *#.*`)
+	// The parts that are not prose: blocks, and code in a line.
+	code := regexp.MustCompile("(?s)```.*?```|`[^`]+`")
+	commands := func(name string) []string {
+		text, err := os.ReadFile(filepath.Join(root, name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		firstScreen := strings.Join(strings.SplitN(string(text), "\n## ", 3)[:2], "")
+		return slices.Sorted(slices.Values(code.FindAllString(comments.ReplaceAllString(firstScreen, ""), -1)))
+	}
+	if english, chinese := commands("README.md"), commands(chineseReadme); !slices.Equal(english, chinese) {
+		t.Errorf("the README has\n%q\nand its translation\n%q", english, chinese)
 	}
 }

@@ -108,10 +108,11 @@ func TestFortransLibraryAndQuadsTakeTime(t *testing.T) {
 	nativetest.Need(t, "nf-config")
 	const n = 4096
 	c, perNS := pro(t).Library, pro(t).MPE.ClockGHz
-	dir := dirWith(t, "statements.f90", map[string]string{})
+	files := map[string]string{}
+	dir := dirWith(t, "statements.f90", files)
 	build(t, dir, systemCC+" -fopenmp -O2 -I/usr/include statements.f90 -lnetcdff")
 	result, r := nativetest.Simulate(t, dir, "run", "./a.out")
-	p := program{Record: r, Result: result, t: t}.clean()
+	p := program{r, result, t, strings.Split(files["statements.f90"], "\n")}.clean()
 	expectCycles(t, p.Record, 0.2, map[string]float64{
 		"Fortran I/O":    n*(c.RealCycles+c.FormatCycles/2) + 2*perNS*c.OpenNS,
 		"random numbers": n * (c.RandomCycles + 8.0/128*pro(t).Host.MissNS*perNS), // and the misses of its array
