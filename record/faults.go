@@ -7,6 +7,7 @@ type Flip struct {
 	Where   string  `json:"where,omitempty"` // main memory if empty
 	Byte    int     `json:"byte"`
 	Bit     int     `json:"bit"`
+	Rank    *int    `json:"rank,omitempty"` // in a job of several
 }
 
 // Outcome is how a run with faults ended, beside the run with none.

@@ -178,7 +178,7 @@ func (h *Host) run(part ledger.Part, plain func(*gomp.Thread), offloaded func(),
 	if watch := h.config.Watch; watch != nil {
 		defer watch(part.Name, part.Serial)()
 	}
-	h.guard.Before()
+	h.guard.Before(true)
 	h.ledger.Measure(part, h.here, call)
 	h.ledger.Called(part, h.trips, h.mpe.Sim().Now())
 	h.guard.Check()

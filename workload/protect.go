@@ -2,11 +2,11 @@ package workload
 
 import (
 	"crypto/sha256"
-	"errors"
 	"fmt"
 
 	"github.com/swrun/swrun/internal/resilience/replay"
 	"github.com/swrun/swrun/internal/run"
+	"github.com/swrun/swrun/internal/run/ledger"
 )
 
 // Protection is a defence against bit flips.
@@ -15,20 +15,25 @@ type Protection = run.Protection
 // The protections.
 const (
 	Unprotected Protection = ""
-	Replay      Protection = "replay"
-	Replicate   Protection = "replicate"
+	Replay      Protection = run.Replay
+	Replicate   Protection = run.Replicate
 )
 
 // newGuard returns nil unless the run is to be protected by replay.
 func newGuard(c Config, role run.Role) (*replay.Guard, error) {
-	if c.Protect != Replay && len(c.Replay) > 0 {
-		return nil, errors.New("--replay goes with --protect replay")
-	}
-	options, err := replay.Parse(c.Replay)
-	if err != nil || c.Protect != Replay || role.Baseline || c.Untimed {
+	guard, err := replay.AsAsked(c.Protect == Replay, c.Replay)
+	if role.Baseline || c.Untimed {
 		return nil, err
 	}
-	return replay.New(options), nil
+	return guard, err
+}
+
+func (h *Host) beginGuard() {
+	h.guard.Begin(replay.Program{
+		MPE: h.mpe, Launch: h.server.Launch,
+		Ledger: func() (*ledger.Ledger, bool) { return h.ledger, true },
+		Data:   func() []replay.Piece { return replay.Arrays(h.mpe.Sim().Machine()) },
+	})
 }
 
 // Scratch declares arrays that hold nothing of use from one of the Steps to the

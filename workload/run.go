@@ -105,7 +105,7 @@ func (h *Host) attempt(ctx context.Context, w Workload, injector *fault.Injector
 	err = athread.Run(ctx, process, func(mpe *athread.MPE) {
 		h.mpe, h.server, h.ledger = mpe, server.New(mpe), ledger.New(mpe)
 		h.omp = regions{openmp.New(mpe, h.server)}
-		h.guard.Begin(mpe, h.server, h.ledger)
+		h.beginGuard()
 		workdir.Within(func() { refusal = w.Run(h) })
 		end = mpe.Sim().Now()
 		injector.Disarm()

@@ -12,7 +12,6 @@ import (
 	"github.com/swrun/swrun/internal/run"
 	"github.com/swrun/swrun/internal/run/records"
 	"github.com/swrun/swrun/record"
-	"github.com/swrun/swrun/workload"
 )
 
 // FrontEnd opens compiled programs. It is an interface so that a user's Go workload need not link it.
@@ -53,8 +52,8 @@ func (t program) simulate(f *flags, sim simulation, operands, args []string) err
 
 func (sim simulation) checkCompiled(f *flags) error {
 	switch {
-	case f.direct.Protect != workload.Unprotected || len(f.replay) > 0:
-		return errors.New("--protect applies to Go workloads; " +
+	case f.direct.Protect == run.Replicate:
+		return errors.New("--protect replicate applies to Go workloads; " +
 			"a compiled program replicates its tasks with swrun_replicate")
 	case f.typed("baseline") && !sim.paired:
 		return errors.New("--baseline applies only to amdahl")

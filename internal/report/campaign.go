@@ -66,8 +66,12 @@ func trialInWords(trial record.Trial) string {
 		words[0] += " (" + trial.Detail + ")"
 	}
 	for _, f := range trial.Flips {
+		where := cmp.Or(f.Where, "main memory")
+		if f.Rank != nil {
+			where += fmt.Sprint(" on rank ", *f.Rank)
+		}
 		words = append(words, fmt.Sprintf("bit %d of byte %d of %q in %s flipped at %s",
-			f.Bit, f.Byte, f.Name, cmp.Or(f.Where, "main memory"), Duration(f.Seconds)))
+			f.Bit, f.Byte, f.Name, where, Duration(f.Seconds)))
 	}
 	return strings.Join(words, "; ") + "."
 }

@@ -25,6 +25,10 @@ type Options struct {
 	Allow     []finding.Kind
 	// Faults is what swrun inject does to the run.
 	Faults *fault.Plan
+	// Protect is the defence against faults, if any.
+	Protect Protection
+	// Replay holds the switches of that defence, as --replay gives them.
+	Replay map[string]string
 	// Advise adds advice to the record, at some cost in host time.
 	Advise bool
 	// Trace is sent the main run's timeline as Chrome trace JSON, cut at TraceLimit bytes.
@@ -43,10 +47,6 @@ type Options struct {
 	Options map[string]string
 	// Kernel picks one kernel to simulate. The rest is computed, but takes no time.
 	Kernel string
-	// Protect is the defence against faults, if any.
-	Protect Protection
-	// Replay holds the switches of that defence, as --replay gives them.
-	Replay map[string]string
 	// Progress is told the fraction done after each of the workload's Steps.
 	Progress func(done float64) `json:"-"`
 	// Watch is called before each region, and what it returns after, for timing the host.
@@ -101,6 +101,12 @@ type Size string
 
 // Protection is a defence against bit flips. The empty one is none.
 type Protection string
+
+// The protections.
+const (
+	Replay    Protection = "replay"
+	Replicate Protection = "replicate"
+)
 
 // Segments is the memory that a bsub job asks for. A zero or nil leaves it to us.
 type Segments struct {

@@ -5,6 +5,7 @@ package fault
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/model/memory"
@@ -23,6 +24,18 @@ type Plan struct {
 	Deadline float64
 }
 
+// For is the part of the plan that falls on one of a job's ranks. Each has the same chance.
+func (p *Plan) For(rank, ranks int) *Plan {
+	if p == nil {
+		return nil
+	}
+	own := *p
+	own.Strikes = slices.DeleteFunc(slices.Clone(p.Strikes), func(s Strike) bool {
+		return s.Seed%uint64(ranks) != uint64(rank)
+	})
+	return &own
+}
+
 // Strike is when a bit flips, and the seed that picks it.
 type Strike struct {
 	Seconds float64
@@ -38,11 +51,16 @@ type Data struct {
 
 // Injector carries out a plan.
 type Injector struct {
+	Notes
 	plan     Plan
-	struck   int
-	flips    []record.Flip
 	timedOut bool
 	over     bool
+}
+
+// Notes is what an injector has done, which outlasts an attempt.
+type Notes struct {
+	Struck int
+	Flips  []record.Flip
 }
 
 // New returns an injector, or nil for no plan. Every method may be called on nil.
@@ -58,9 +76,9 @@ func (in *Injector) Arm(m *cg.Machine, live func() []Data) {
 	if in == nil {
 		return
 	}
-	for _, s := range in.plan.Strikes[in.struck:] {
+	for _, s := range in.plan.Strikes[in.Struck:] {
 		m.At(engine.Nanoseconds(s.Seconds*1e9), func(engine.Time) {
-			in.struck++
+			in.Struck++
 			if !in.over && in.flip(s, live()) && in.plan.ECC {
 				m.ECCErrors++
 			}
@@ -101,7 +119,7 @@ func (in *Injector) flip(s Strike, live []Data) bool {
 		at, candidates = at-len(candidates[0].Bytes), candidates[1:]
 	}
 	candidates[0].Bytes[at] ^= 1 << bit
-	in.flips = append(in.flips, record.Flip{
+	in.Flips = append(in.Flips, record.Flip{
 		Seconds: s.Seconds, Name: candidates[0].Name, Where: candidates[0].Where, Byte: at, Bit: bit,
 	})
 	return true
@@ -110,7 +128,7 @@ func (in *Injector) flip(s Strike, live []Data) bool {
 // Describe adds what happened to the run's record.
 func (in *Injector) Describe(r *record.Record) {
 	if in != nil {
-		r.Flips, r.TimedOut, r.Stopped = in.flips, in.timedOut, r.Stopped || in.timedOut
+		r.Flips, r.TimedOut, r.Stopped = in.Flips, in.timedOut, r.Stopped || in.timedOut
 	}
 }
 

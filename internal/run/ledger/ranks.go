@@ -18,7 +18,7 @@ func MergeRanks(ranks []*record.Record, count int) *record.Record {
 	all, weight := *ranks[0], 1/float64(len(ranks))
 	all.Settings.Ranks = count
 	if count > 1 {
-		all.Findings = mergeFindings(ranks)
+		all.Findings, all.Flips = mergeFindings(ranks), mergeFlips(ranks)
 	}
 	all.Kernels = mergeParts(ranks, weight, func(r *record.Record) []record.Kernel { return r.Kernels })
 	all.Serial = mergeParts(ranks, weight, func(r *record.Record) []record.Kernel { return r.Serial })
@@ -26,6 +26,12 @@ func MergeRanks(ranks []*record.Record, count int) *record.Record {
 	all.Loops, all.MPI, all.Profile = mergeLoops(ranks), mergeMPI(ranks, weight), mergeProfiles(ranks, weight)
 	for _, r := range ranks[1:] {
 		all.Seconds, all.Stopped = max(all.Seconds, r.Seconds), all.Stopped || r.Stopped
+		all.TimedOut = all.TimedOut || r.TimedOut
+		for _, name := range []string{"checkpoints", "checkpoint_bytes", "recoveries", "recovery_seconds"} {
+			if value, ok := r.Metrics[name]; ok {
+				all.Metrics[name] += value
+			}
+		}
 		all.Steady = mergeSteps(all.Steady, r.Steady)
 		verdict.RestrictAll(all.Port, r.Port)
 		all.Launch = cmp.Or(all.Launch, r.Launch)
@@ -102,6 +108,18 @@ func mergeFindings(ranks []*record.Record) (merged []finding.Finding) {
 		f.Message = who + ": " + f.Message
 		merged = append(merged, f)
 	}
+	return merged
+}
+
+// mergeFlips names the rank of each, and puts them in order of time.
+func mergeFlips(ranks []*record.Record) (merged []record.Flip) {
+	for _, r := range ranks {
+		for _, f := range r.Flips {
+			f.Rank = &r.MPI.Ranks[0].Rank
+			merged = append(merged, f)
+		}
+	}
+	slices.SortStableFunc(merged, func(a, b record.Flip) int { return cmp.Compare(a.Seconds, b.Seconds) })
 	return merged
 }
 

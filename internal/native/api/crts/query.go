@@ -22,7 +22,7 @@ func cycles(c call, _ *process.Args) uint64 {
 	if c.standIn != nil {
 		core.Compute(1, 0) // or a loop that waits for the time would never end
 	}
-	return uint64(core.Clock.Count(core.Now()))
+	return c.Reading(uint64(core.Clock.Count(core.Now())))
 }
 
 func flops(c call, _ *process.Args) uint64 { return uint64(c.fiber.Core.Usage.Flops) }

@@ -76,6 +76,7 @@ func spawn(c call, a *process.Args) uint64 {
 	k := c.kernel(function)
 	if traits&oneCPE == 0 || c.busy == 0 || c.busy&l.CPEs != 0 || c.resident {
 		c.resident = traits&lowLatency != 0 && !c.Baseline
+		c.fiber.Checkpoint(c.resident)
 		if !c.resident && c.busy == 0 {
 			c.Server.Stop() // target regions have left it on the CPEs
 		}

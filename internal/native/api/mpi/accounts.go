@@ -63,7 +63,11 @@ type unmetered struct{ process.Meter }
 func (m unmetered) Drain(core *cg.Core, _ *profile.Calls) { m.Discard(core) }
 
 func (r *Rank) enter(f *process.Fiber, a *process.Args) uint64 {
-	r.current, r.began, r.waited = r.called(f, a[0]), r.now(), 0
+	c := r.called(f, a[0])
+	if r.guarded() && !c.free {
+		f.BeforeOutput()
+	}
+	r.current, r.began, r.waited = c, r.now(), 0
 	r.p.Meter = unmetered{r.p.Meter}
 	if r.measuring() && !r.p.InKernel() {
 		r.part = new(r.ledger.Open(ledger.Part{Name: records.MPIPart, Serial: true}, func() finding.Position {
@@ -74,6 +78,7 @@ func (r *Rank) enter(f *process.Fiber, a *process.Args) uint64 {
 	if !r.current.free && !r.current.untimed {
 		r.reach(r.began, r.began.plus(r.network.Overhead()))
 	}
+	r.endIfStruck()
 	return 0
 }
 

@@ -194,4 +194,5 @@ func (r *Rank) collect(f *process.Fiber, op *operation) {
 		})
 	}
 	r.touch(f, op.written, op.kind == receive && !msg.Meets, true)
+	r.logReceived(f, op)
 }

@@ -71,6 +71,7 @@ func (r *Rank) other(f *process.Fiber, a *process.Args) uint64 {
 		r.orderly = true
 		f.Refuse("the program calls %s, which swrun cannot simulate", c.Name)
 	}
+	r.refuseWindows(f, c)
 	r.hasWindows = r.hasWindows || strings.HasPrefix(c.Name, "MPI_Win_")
 	c.untimed = !c.local
 	if c.untimed && r.measuring() {

@@ -40,10 +40,10 @@ func (r *Rank) Fatal(o run.Outcome) bool {
 
 // Settle is for when the run is over. It answers the other ranks until none can do any more.
 func (r *Rank) Settle(o run.Outcome, fatal bool) error {
-	if o.Signal != 0 || r.current != nil && !r.orderly {
+	if o.Signal != 0 || r.current != nil && !r.orderly || r.mayLeak() {
 		return ErrOthersBusy // the library was interrupted, and cannot be called again
 	}
-	r.wire.call, r.reported, r.receives = loader.Call, idleReport{}, nil
+	r.wire.call, r.reported, r.receives, r.stopped = loader.Call, idleReport{}, nil, true
 	for began := time.Now(); ; r.wire.pause(time.Since(began), longestSleep) {
 		r.readNotices()
 		r.reportIdle(false, func() idleState { return idleState{Doing: "has exited", CutShort: fatal || !o.Exited} })

@@ -29,6 +29,7 @@ type Rank struct {
 	// orderly says that the run was ended here, and not by a signal inside the library.
 	orderly bool
 	aborted bool
+	stopped bool // the program runs no more, and the rank only answers the others
 	// hasWindows says that other ranks may write its memory, with no notice to tell of it.
 	hasWindows bool
 
@@ -67,8 +68,10 @@ func (r *Rank) Attach(p *process.Process) error {
 	}
 	job := network.Job{Ranks: r.Ranks, Groups: p.Config.Groups, PerChip: r.PerChip}
 	r.p, r.network, p.SpinsOnMessages = p, network.NewPort(p.Config.Chip, job, r.Rank), r.spin
+	p.InFlight = r.inFlight
 	for name, h := range map[string]process.Handler{
-		"join": r.join, "init": r.init, "finalize": r.finalize, "abort": r.abort, "error": r.fail,
+		"copies-sends": func(*process.Fiber, *process.Args) uint64 { return boolWord(r.guarded()) },
+		"join":         r.join, "init": r.init, "finalize": r.finalize, "abort": r.abort, "error": r.fail,
 		"enter": r.enter, "leave": r.leave, "other": r.other, "local": r.local, "group": r.newGroup,
 		"collect-if-over": r.collectIfOver,
 		"start":           r.start, "await-all": r.awaitAll, "await-any": r.awaitAny, "probe": r.probe,

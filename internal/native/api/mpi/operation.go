@@ -47,6 +47,7 @@ type operation struct {
 	buffers []*check.Buffer
 	message notice // that a receive has matched
 
+	announced bool // to the ranks that take part
 	// Once it is timed, ready is when the other ranks had done their part.
 	timed       bool
 	ready, done instant
@@ -80,11 +81,13 @@ func (r *Rank) start(f *process.Fiber, a *process.Args) uint64 {
 		op.time(instant{}, instant{})
 		return 0
 	}
-	r.touch(f, op.read, op.kind == eagerSend, false)
+	r.touch(f, op.read, op.kind == eagerSend || op.kind == meetingSend && r.guarded(), false)
 	r.reserveBuffers(f, op)
 	op.group = r.groups[op.groupNumber]
 	r.reach(instant{}, r.now().plus(r.preparation(op)))
 	op.posted = r.now()
+	r.endIfStruck()
+	op.announced = true
 	switch op.kind {
 	case receive:
 		r.expect(op)

@@ -151,6 +151,7 @@ func (r *Rank) read(msg notice, payload []byte) {
 
 // readNotices reads all that has come, and matches what it can. It reports whether anything came.
 func (r *Rank) readNotices() (news bool) {
+	r.endIfStruck()
 	for {
 		msg, payload, ok := r.wire.receive()
 		if !ok {

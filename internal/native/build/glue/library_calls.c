@@ -11,7 +11,7 @@
 #include "call.h"
 
 // How a callee's calls are traced. A mode of 0 is the program's own code, or the glue.
-enum { INSPECTED = 2, TIMED = 4, HOST_ONLY = 8 };
+enum { INSPECTED = 2, TIMED = 4, HOST_ONLY = 8, ANNOUNCED = 16 };
 
 extern struct {
   uint64_t *next, *limit;
@@ -58,6 +58,7 @@ uint64_t swrun_library_mode(uint64_t site, uint64_t target) {
 }
 
 void swrun_enter_library(uint64_t site, uint64_t mode, uint64_t target, uint64_t count, ...) {
+  if (mode & ANNOUNCED) swrun_call("output");
   if (swrun_trace.next >= swrun_trace.limit) swrun_drain();
   uint64_t *record = swrun_trace.next;
   record[0] = site;

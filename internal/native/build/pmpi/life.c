@@ -55,6 +55,7 @@ static void join(void) {
   PMPI_Comm_set_errhandler(MPI_COMM_SELF, handler);
   __cxa_atexit(end_program, NULL, NULL);
   eager_bytes = swrun_call("mpi.join", entries, rank_in(wire), size_of(wire));
+  copies_sends = swrun_call("mpi.copies-sends");
   swrun_unpark();
 }
 

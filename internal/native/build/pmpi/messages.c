@@ -1,6 +1,7 @@
 // Point to point.
 
 static int64_t eager_bytes; // the simulator gives it at the start
+static bool copies_sends;   // so that the library never reads the program's buffer after the call
 
 static int64_t or_any(int value, int any) { return value == any ? ANY : value; }
 
@@ -31,7 +32,7 @@ static int start_transfer(struct operation *op, struct transfer t) {
     TRY(PMPI_Irecv((void *)t.buffer, t.count, t.type, t.peer, t.tag, t.comm, &op->real));
   } else if (t.mode == SYNCHRONOUS || (t.mode == STANDARD && about.bytes > eager_bytes)) {
     about.kind = MEETING_SEND;
-    TRY(PMPI_Isend(t.buffer, t.count, t.type, t.peer, t.tag, t.comm, &op->real));
+    TRY(copies_sends ? send_copy(t) : PMPI_Isend(t.buffer, t.count, t.type, t.peer, t.tag, t.comm, &op->real));
   } else {
     about.kind = EAGER_SEND;
     TRY(send_copy(t));

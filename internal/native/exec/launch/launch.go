@@ -4,7 +4,6 @@ package launch
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -71,25 +70,25 @@ func runMain(
 func runPrivate(
 	ctx context.Context, order worker.Order, input *private.Input, out, errs io.Writer,
 ) (worker.Result, error) {
-	output, sum := sha256.New(), ""
-	if order.Options.Faults != nil {
-		out = io.MultiWriter(out, output)
-	}
+	sum := ""
 	result, err := inFolder(ctx, order, func(folder string, env []string) (status syscall.WaitStatus, err error) {
 		path, args, err := command(order)
 		if err != nil {
 			return status, err
 		}
 		store := filepath.Join(folder, "files")
-		cmd := private.Command{Path: path, Args: args, Env: env, Shared: folder, Store: store}
-		stop := func() bool { return false }
-		cmd.Started = func(p *os.Process) { stop = interruptWith(ctx, p) }
-		defer func() { stop() }()
-		cmd.Written = order.Written
-		status, err = cmd.RunWith(input, out, errs)
-		if err == nil && order.Options.Faults != nil {
-			sum, err = digest(output, cmd.Store)
+		attempt := func() (syscall.WaitStatus, error) {
+			cmd := private.Command{Path: path, Args: args, Env: env, Shared: folder, Store: store}
+			stop := func() bool { return false }
+			cmd.Started = func(p *os.Process) { stop = interruptWith(ctx, p) }
+			defer func() { stop() }()
+			cmd.Written = order.Written
+			return cmd.RunWith(input, out, errs)
 		}
+		if order.Options.Faults == nil {
+			return attempt()
+		}
+		status, sum, err = attemptAll(ctx, order, folder, store, attempt)
 		return status, err
 	})
 	if err == nil {

@@ -81,6 +81,9 @@ type program struct {
 	out, errs io.Writer
 	calendar  uint64 // the same for all its runs
 
+	// reference is set by a campaign's fault-free run, which ends before the others start.
+	reference worker.Reference
+
 	building sync.Mutex
 	built    map[string]string
 }
@@ -112,6 +115,10 @@ func (p *program) Execute(ctx context.Context, o run.Options, role run.Role) (ru
 		return run.Result{Output: result.Output}, err
 	}
 	result.Record.Target = p.target
+	if o.Faults != nil && len(o.Faults.Strikes) == 0 {
+		p.reference.Readings = result.Readings
+		p.reference.Unordered = result.Record.MPI != nil && len(result.Record.MPI.ArrivalOrder) > 0
+	}
 	if unproved != "" && result.Record.Advice != nil && len(result.Record.Advice.Goals) > 0 {
 		result.Record.Warnings = append(result.Record.Warnings, unproved)
 	}
@@ -131,6 +138,9 @@ func (p *program) order(ctx context.Context, o run.Options, role run.Role) (work
 		o.FromSource = driver.IsSource(o.BaselineProgram)
 	}
 	order := worker.Order{Program: path, Args: p.args, Options: o, Role: role, Calendar: p.calendar}
+	if o.Faults != nil {
+		order.Reference = p.reference
+	}
 	err = placeRanks(&order)
 	return order, err
 }

@@ -32,8 +32,6 @@ func placeRanks(order *worker.Order) error {
 		return joinLauncher(order, at)
 	case order.Ranks == 1:
 		return nil
-	case order.Options.Faults != nil:
-		return errors.New("faults can be injected only into one rank; leave out --ranks")
 	}
 	var err error
 	order.MPIExec, err = findMPIExec(mpiexec)

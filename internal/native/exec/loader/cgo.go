@@ -14,6 +14,7 @@ package loader
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <unistd.h>
 #include "loader.h"
 
 static uint64_t open_pages(uint64_t start, uint64_t bytes, int protection) {
@@ -29,6 +30,7 @@ import "C"
 
 import (
 	"fmt"
+	"os"
 	"syscall"
 	"unsafe"
 
@@ -161,6 +163,9 @@ func SeedEntropy(seed uint64, rank int) { C.swrun_seed_entropy(C.uint64_t(seed),
 
 // BufferLines makes standard output behave as on a terminal.
 func BufferLines() { C.buffer_lines() }
+
+// SetOutput makes a file the standard output.
+func SetOutput(file *os.File) { C.dup2(C.int(file.Fd()), 1) }
 
 // Flush writes out what C's streams hold, and if asked what Fortran's units do.
 func Flush(fortran bool) { C.swrun_flush(C.bool(fortran)) }

@@ -4,6 +4,7 @@ package loader
 
 import (
 	"errors"
+	"os"
 
 	"github.com/swrun/swrun/internal/native/exec/layout"
 )
@@ -33,6 +34,7 @@ func Drop(layout.Area)                                       {}
 func SetCalendar(uint64)                                     {}
 func SeedEntropy(uint64, int)                                {}
 func BufferLines()                                           {}
+func SetOutput(*os.File)                                     {}
 func Flush(bool)                                             {}
 func StackLimit() uint64                                     { return 0 }
 func Call(uint64, ...uint64) uint64                          { return 0 }

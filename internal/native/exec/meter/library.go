@@ -21,6 +21,7 @@ const (
 	inspected // its price reads the program's memory, so the trace is drained as it returns
 	timed     // its records hold host time, and so differ from run to run
 	hostOnly  // a CPE may not call it
+	announced // the simulator is told first, since data may leave the process
 )
 
 // The words of the records before and after a library call.
@@ -54,6 +55,9 @@ type callee struct {
 
 // libraries is what a program's calls into libraries need.
 type libraries struct {
+	// AnnouncesOutput has the program ask for "output" before each call that may send data out of the process.
+	AnnouncesOutput bool
+
 	image    *image.Image
 	chip     *chip.Chip
 	inKernel func() bool
@@ -89,6 +93,9 @@ var (
 			`(flush|evict|get)_slave_)|(?i:p?mpi_)|GOMP_|omp_|swrun_|swgomp_|get_?coreid|` +
 			`(__)?omnicopy|_?exit$|abort$|__cxa_atexit$|_gfortran_(set_|(error_)?stop_|exit_))`)
 )
+
+// outward lists the families of a language's functions that reach files.
+var outward = []string{formattedIO, fileIO, fortranIO}
 
 // LibraryMode says how to trace the calls of the function at target, which the site with that
 // description is about to make. File and symbol are what the dynamic linker knows of the target.
@@ -131,6 +138,9 @@ func (p *Program) LibraryMode(description, target uint64, file, symbol string) u
 		return 0
 	}
 	c.mode |= traced
+	if p.AnnouncesOutput && (c.mode&hostOnly != 0 || slices.Contains(outward, c.family)) {
+		c.mode |= announced
+	}
 	p.callees[target] = c
 	return c.mode
 }

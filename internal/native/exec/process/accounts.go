@@ -50,6 +50,7 @@ func (p *Process) AddMetric(name string, value float64) {
 // MPE's fiber, and does not return from the launch that --stop-after names.
 // Calls with one name are summed, and paired with the baseline's.
 func (f *Fiber) Kernel(name string, at finding.Position, run func()) {
+	f.Checkpoint(true)
 	f.OpenKernel(name, at)
 	run()
 	f.CloseKernel()
@@ -63,6 +64,7 @@ func (f *Fiber) Enclose(name string, at finding.Position, run func()) {
 		run()
 		return
 	}
+	f.Checkpoint(true)
 	f.OpenKernel(name, at)
 	a.inKernel, a.enclosed = false, true
 	run()
@@ -98,6 +100,7 @@ func (f *Fiber) CloseKernel() {
 		return
 	}
 	f.Process.book()
+	f.Process.Guard.Check()
 	if a.launches == f.Process.Options.StopAfter {
 		f.Stop()
 	}
@@ -202,6 +205,7 @@ func (p *Process) Record() (*record.Record, error) {
 		return nil, err
 	}
 	maps.Copy(r.Metrics, a.metrics)
+	p.Guard.Describe(r.Metrics)
 	records.AddSources(r, p.Image.Source)
 	if p.Meter != nil {
 		p.Meter.Describe(r)

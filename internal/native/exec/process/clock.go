@@ -17,7 +17,29 @@ func clock(f *Fiber, a *Args) uint64 {
 		standIn.Timed = true
 	}
 	f.Core.Compute(f.Core.Runtime().ClockCycles, 0) // or a loop that waits for the time would never end
-	return nanoseconds(f.Core.Now())
+	return f.Process.Reading(nanoseconds(f.Core.Now()))
+}
+
+// mostReadings is how many of them a campaign repeats.
+const mostReadings = 100_000
+
+// Readings lets all runs of a campaign read the same times, so that one which prints them can still be correct.
+type Readings struct {
+	// Given is those of the fault-free run, and Taken those of this one.
+	Given, Taken []uint64
+}
+
+// Reading is what the program gets from a clock that shows this.
+func (p *Process) Reading(shown uint64) uint64 {
+	r := &p.Readings
+	if p.Options.Faults == nil || len(r.Taken) == mostReadings {
+		return shown
+	}
+	if len(r.Taken) < len(r.Given) {
+		shown = r.Given[len(r.Taken)]
+	}
+	r.Taken = append(r.Taken, shown)
+	return shown
 }
 
 func sleep(f *Fiber, a *Args) uint64 {

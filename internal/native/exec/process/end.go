@@ -116,11 +116,11 @@ func (p *Process) runExitHandlers() bool {
 
 func (f *Fiber) serveStopped(name string, a *Args) (result uint64, served bool) {
 	switch name {
-	case "drain", "sleep", "io.begin", "io.end", "heap.free", "heap.unmapped", "heap.resize", "measure.start",
+	case "drain", "output", "sleep", "io.begin", "io.end", "heap.free", "heap.unmapped", "heap.resize", "measure.start",
 		"measure.stop", "library.mode", "omp.tasks.finish":
 		return 0, true
 	case "clock":
-		return nanoseconds(f.Process.accounts.end), true
+		return f.Process.Reading(nanoseconds(f.Process.accounts.end)), true
 	case "heap.slab", "heap.allocate":
 		return f.Process.handlers[name](f, a), true
 	case "heap.size":

@@ -14,6 +14,7 @@ func (p *Process) MayGoOn() bool {
 // StartKernel is Kernel for one that goes on beside the MPE, until Join calls the wait
 // that start returns. That must begin with Joining.
 func (f *Fiber) StartKernel(name string, at finding.Position, start func() (wait func())) {
+	f.Checkpoint(true)
 	f.OpenKernel(name, at)
 	f.Process.accounts.wait = start()
 }

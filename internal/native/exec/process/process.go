@@ -111,6 +111,10 @@ type Process struct {
 	callChains  map[uint64][]*callChain // by the depth of their stack
 
 	reuser
+	protection
+	// Readings is what the program's clocks have shown, in a campaign.
+	Readings Readings
+
 	stops    int // of fibers
 	standIn  *serial.StandIn
 	accounts accounts
@@ -195,6 +199,7 @@ func builtIn() map[string]Handler {
 		"heap.damaged":   damagedHeap,
 		"measure.start":  startMeasuring,
 		"measure.stop":   stopMeasuring,
+		"output":         func(f *Fiber, _ *Args) uint64 { f.BeforeOutput(); return 0 },
 		"file.written":   noteWritten,
 		"io.begin":       beginIO,
 		"io.end":         endIO,
@@ -229,6 +234,7 @@ func (p *Process) Run(args []string) (run.Outcome, error) {
 	main, arguments := loader.Main(p.Program, args)
 	err := athread.Run(context.Background(), p.runtime, func(mpe *athread.MPE) {
 		p.Host, p.Server, p.accounts = mpe, server.New(mpe), newAccounts(mpe)
+		p.beginGuard()
 		p.MPE().Call(mpe.Sim(), MainStack, main, arguments...)
 	})
 	if p.Host == nil { // the runtime itself did not fit
@@ -259,6 +265,7 @@ func start(f *Fiber, a *Args) uint64 {
 	if tls := p.Image.TLS; tls.InLDM.Bytes+tls.Shared.Bytes > 0 || len(tls.Overlays) > 0 {
 		f.OpenLDM()
 	}
+	p.Guard.Restart()
 	return 0
 }
 

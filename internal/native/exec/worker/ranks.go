@@ -3,6 +3,7 @@ package worker
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -47,7 +48,7 @@ func (o Order) merge(results []*Result) (Result, error) {
 			return Result{}, fmt.Errorf("rank %d left no result", lost)
 		}
 	}
-	var all Result
+	all := Result{Readings: map[int][]uint64{}}
 	var records []*record.Record
 	for rank, r := range results {
 		switch {
@@ -72,6 +73,7 @@ func (o Order) merge(results []*Result) (Result, error) {
 func (r *Result) include(rank int, other *Result, first bool) {
 	r.Exited, r.Windowed = other.Exited && (first || r.Exited), r.Windowed || other.Windowed
 	r.NeedTeams = append(r.NeedTeams, other.NeedTeams...)
+	maps.Copy(r.Readings, other.Readings)
 	r.Written = append(r.Written, other.Written...)
 	r.ReadClock, r.CPEReadClock = r.ReadClock || other.ReadClock, r.CPEReadClock || other.CPEReadClock
 	r.Status, r.Signal = cmp.Or(r.Status, other.Status), cmp.Or(r.Signal, other.Signal)

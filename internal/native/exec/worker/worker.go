@@ -4,6 +4,7 @@
 package worker
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -16,7 +17,6 @@ import (
 	"github.com/swrun/swrun/internal/native/exec/loader"
 	"github.com/swrun/swrun/internal/native/exec/process"
 	"github.com/swrun/swrun/internal/report"
-	"github.com/swrun/swrun/internal/resilience/fault"
 	"github.com/swrun/swrun/internal/run"
 	"github.com/swrun/swrun/internal/run/private"
 	"github.com/swrun/swrun/sim/finding"
@@ -37,6 +37,8 @@ type Order struct {
 	LineBuffered bool
 	// Calendar is the Unix time at which the program starts.
 	Calendar uint64
+	// Reference is for a run with faults.
+	Reference Reference
 	// Written, if set, is told of each file that a private run has written, and where its copy is.
 	Written func(path, private string) `json:"-"`
 
@@ -56,6 +58,8 @@ type Result struct {
 	Refusal     string
 	// Fatal says that the other ranks had to end because this one did.
 	Fatal bool
+	// Readings is that of Reference, for a run of a campaign.
+	Readings map[int][]uint64
 }
 
 // Main carries out the order and exits, if this process is a worker. Otherwise it returns at once.
@@ -94,7 +98,7 @@ func work(folder string) error {
 		defer file.Close()
 		order.Options.Trace = file
 	}
-	result, finish, err := execute(order, rank)
+	result, finish, err := execute(folder, order, rank)
 	if err != nil {
 		result.Refusal = err.Error()
 	}
@@ -119,8 +123,12 @@ func work(folder string) error {
 	return err
 }
 
-func execute(order Order, rank *mpi.Rank) (result Result, finish func(), err error) {
+func execute(folder string, order Order, rank *mpi.Rank) (result Result, finish func(), err error) {
 	finish = func() {}
+	attempt, err := beginAttempt(folder, order, rank.Rank)
+	if err != nil {
+		return result, finish, err
+	}
 	if !order.Role.IsMain() {
 		err = private.Confine()
 		if err != nil {
@@ -143,10 +151,14 @@ func execute(order Order, rank *mpi.Rank) (result Result, finish func(), err err
 	if order.Role.IsMain() {
 		p.Machine.Check.Found = func(f finding.Finding) { fmt.Fprint(os.Stderr, report.Found(f)) }
 	}
-	injector := fault.New(order.Options.Faults)
-	injector.Arm(p.Machine, p.Live)
+	p.Guard, p.Unordered = attempt.guard, order.Reference.Unordered
+	p.Readings.Given = order.Reference.Readings[rank.Rank]
+	attempt.injector.Arm(p.Machine, p.Live)
 	result.Outcome, err = p.Run(order.Args)
 	p.ShowReuse()
+	if attempt.guard.Again(p.Machine) {
+		return result, p.Finish, cmp.Or(attempt.handOn(), errStruck)
+	}
 	if err != nil {
 		return result, p.Finish, err
 	}
@@ -162,7 +174,8 @@ func execute(order Order, rank *mpi.Rank) (result Result, finish func(), err err
 		return result, p.Finish, err
 	}
 	result.Record.Settings.Seed = order.Options.Seed
-	injector.Describe(result.Record)
+	attempt.injector.Describe(result.Record)
+	result.Readings = map[int][]uint64{rank.Rank: p.Readings.Taken}
 	result.Record.Status, result.Record.Warnings = result.Status, append(result.Record.Warnings, cut...)
 	rank.Describe(result.Record, result.Outcome)
 	return result, p.Finish, nil
