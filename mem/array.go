@@ -6,6 +6,7 @@ import (
 
 	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/support/ulimit"
 	"github.com/swrun/swrun/sim/dma"
 )
 
@@ -33,6 +34,9 @@ func New[T Elem](owner Owner, name string, n int) *Array[T] {
 	if n < 0 || int64(n) > free/SizeOf[T]() {
 		panic(gofront.Misuse("cannot allocate %d elements for %q: %d bytes of the chip's main memory are free",
 			"", n, name, free))
+	}
+	if err := ulimit.CheckRoom(uint64(int64(n) * SizeOf[T]())); err != nil {
+		panic(gofront.Misuse("cannot allocate %q: %v", "", name, err))
 	}
 	data := make([]T, n)
 	bytes := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(data))), int64(n)*SizeOf[T]())

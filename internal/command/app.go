@@ -85,7 +85,7 @@ func (a App) root() *cobra.Command {
 	root := &cobra.Command{
 		Use:           a.Name,
 		Short:         "Simulate programs on a Sunway many-core chip, and see what offloading gains",
-		Version:       version(),
+		Version:       Version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -114,15 +114,4 @@ func (a App) withDefaultCommand(root *cobra.Command, args []string) []string {
 		}
 	}
 	return append([]string{"amdahl"}, args...)
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, m := range append(info.Deps, &info.Main) {
-			if m.Path == module && m.Version != "" {
-				return m.Version
-			}
-		}
-	}
-	return "(devel)"
 }

@@ -8,6 +8,6 @@ import "github.com/spf13/cobra"
 func Commands() []*cobra.Command {
 	return []*cobra.Command{
 		validateCommand(), calibrateCommand(), ccCommand(), toolchainCommand(), bsubCommand(), learnCommand(),
-		portCommand(),
+		portCommand(), doctorCommand(), manualCommand(),
 	}
 }

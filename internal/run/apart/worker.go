@@ -73,7 +73,7 @@ func Main(find func(name string) run.Program) {
 
 // Available reports whether this process can start itself again as a worker.
 func Available() bool {
-	return start.mainCalled && runtime.GOOS == "linux" && runtime.GOARCH == "amd64"
+	return start.mainCalled && runtime.GOOS == "linux" && (runtime.GOARCH == "amd64" || runtime.GOARCH == "arm64")
 }
 
 func work(folder string, find func(name string) run.Program) error {

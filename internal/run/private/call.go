@@ -1,4 +1,4 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 package private
 
@@ -20,12 +20,40 @@ var errNamedPipe = errors.New("it reads a named pipe, which can feed only one ru
 type call struct {
 	*tracer
 	rule
+	memory
 	thread    int
 	regs      registers
 	original  registers
-	scratch   uint64
 	unaided   map[operand]string // the path that the kernel would follow if we did nothing
 	succeeded func()
+}
+
+// registers are those of a thread that is in a system call.
+type registers struct {
+	number, result uint64
+	args           [6]uint64
+	scratch        uint64 // the top of memory that the thread does not use
+	answered       bool   // the call is not to be made
+}
+
+// memory is what a call's arguments point to.
+type memory interface {
+	peek(at uint64, data []byte) (int, error)
+	poke(at uint64, data []byte) (int, error)
+}
+
+// redirected returns a call as it is to be made or answered. An error ends the run.
+func (t *tracer) redirected(thread int, m memory, regs registers) (*call, error) {
+	c := &call{
+		tracer: t, rule: t.rules[regs.number], memory: m, thread: thread, regs: regs, original: regs,
+		unaided: map[operand]string{},
+	}
+	err := c.redirect()
+	if errno, failed := errors.AsType[unix.Errno](err); failed {
+		c.answer(-int(errno))
+		return c, nil
+	}
+	return c, err
 }
 
 // redirect points the call at private files, or does its work. An Errno that it
@@ -142,7 +170,7 @@ func (c *call) flagBits() uint64 {
 	if c.flags == 0 {
 		return c.implied
 	}
-	return uint64(uint32(*c.original.arg(c.flags)))
+	return uint64(uint32(c.original.args[c.flags]))
 }
 
 func (c *call) follows() bool { return c.noFollow == (c.flagBits()&c.flip != 0) }
@@ -150,8 +178,8 @@ func (c *call) follows() bool { return c.noFollow == (c.flagBits()&c.flip != 0) 
 // opened returns the real path of the operand's descriptor, or of the working folder.
 func (c *call) opened(o operand) (string, error) {
 	link := fmt.Sprintf("/proc/%d/cwd", c.thread)
-	if o.folder != none && int32(*c.original.arg(o.folder)) != unix.AT_FDCWD {
-		link = fmt.Sprintf("/proc/%d/fd/%d", c.thread, int32(*c.original.arg(o.folder)))
+	if o.folder != none && int32(c.original.args[o.folder]) != unix.AT_FDCWD {
+		link = fmt.Sprintf("/proc/%d/fd/%d", c.thread, int32(c.original.args[o.folder]))
 	}
 	path, err := os.Readlink(link)
 	if err != nil {
@@ -162,13 +190,13 @@ func (c *call) opened(o operand) (string, error) {
 
 // path returns the operand as an absolute path, or "" if it names just a descriptor.
 func (c *call) path(o operand) (string, error) {
-	if o.path == none || *c.original.arg(o.path) == 0 {
+	if o.path == none || c.original.args[o.path] == 0 {
 		return "", nil
 	}
 	text := make([]byte, unix.PathMax)
-	n, _ := unix.PtracePeekData(c.thread, uintptr(*c.original.arg(o.path)), text[:256])
+	n, _ := c.peek(c.original.args[o.path], text[:256])
 	if bytes.IndexByte(text[:n], 0) < 0 {
-		n, _ = unix.PtracePeekData(c.thread, uintptr(*c.original.arg(o.path)), text)
+		n, _ = c.peek(c.original.args[o.path], text)
 	}
 	path, _, ended := bytes.Cut(text[:n], []byte{0})
 	switch {
@@ -203,11 +231,11 @@ func (c *call) point(o operand, path string) error {
 	return c.pass(o.path, append([]byte(path), 0))
 }
 
-// pass makes an argument point to a copy of data, which is then at c.scratch.
+// pass makes an argument point to a copy of data, which is then at c.regs.scratch.
 func (c *call) pass(argument int, data []byte) error {
-	c.scratch -= uint64(len(data))
-	*c.regs.arg(argument) = c.scratch
-	_, err := unix.PtracePokeData(c.thread, uintptr(c.scratch), data)
+	c.regs.scratch -= uint64(len(data))
+	c.regs.args[argument] = c.regs.scratch
+	_, err := c.poke(c.regs.scratch, data)
 	return err
 }
 
@@ -225,7 +253,7 @@ func (c *call) finish(err error) error {
 }
 
 func (c *call) answer(result int) {
-	*c.regs.number(), *c.regs.result() = ^uint64(0), uint64(result)
+	c.regs.answered, c.regs.result = true, uint64(result)
 }
 
 func (c *call) tellFolder() error {
@@ -234,10 +262,10 @@ func (c *call) tellFolder() error {
 		return err
 	}
 	text := append([]byte(c.tree.seenAs(folder)), 0)
-	if uint64(len(text)) > *c.original.arg(1) {
+	if uint64(len(text)) > c.original.args[1] {
 		return unix.ERANGE
 	}
-	if _, err := unix.PtracePokeData(c.thread, uintptr(*c.original.arg(0)), text); err != nil {
+	if _, err := c.poke(c.original.args[0], text); err != nil {
 		return unix.EFAULT
 	}
 	c.answer(len(text))

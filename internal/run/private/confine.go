@@ -1,10 +1,11 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 package private
 
 import (
 	"fmt"
 	"maps"
+	"os"
 	"runtime"
 	"slices"
 	"unsafe"
@@ -20,6 +21,9 @@ const (
 
 // Confine makes this process and all that it starts stop for Command.Run at each call that could get outside.
 func Confine() error {
+	if os.Getenv(relayVariable) != "" {
+		return checkPreloaded()
+	}
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	filter := filter()

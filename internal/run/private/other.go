@@ -1,4 +1,4 @@
-//go:build !(linux && amd64)
+//go:build !(linux && (amd64 || arm64))
 
 package private
 
@@ -8,11 +8,14 @@ import (
 	"syscall"
 )
 
-// Run needs x86-64 Linux.
+// Run needs Linux on x86-64 or arm64.
 func (Command) Run() (status syscall.WaitStatus, err error) { return status, errors.ErrUnsupported }
 
-// Confine needs x86-64 Linux.
+// Confine needs Linux on x86-64 or arm64.
 func Confine() error { return errors.ErrUnsupported }
 
-// Reopen needs x86-64 Linux.
+// Denied is the answer everywhere but on Linux.
+func Denied() error { return ErrNoPtrace }
+
+// Reopen needs Linux on x86-64 or arm64.
 func Reopen(int) *os.File { return nil }

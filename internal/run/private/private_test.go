@@ -1,4 +1,4 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 package private
 
@@ -48,6 +48,24 @@ func shell(t *testing.T, dir, script string) string {
 }
 
 func confined(t *testing.T, dir, script, store string) (string, error) {
+	return confinedWith(t, "", dir, script, store)
+}
+
+// buildPreload returns the library that stands in for ptrace.
+func buildPreload(t *testing.T) string {
+	if _, err := exec.LookPath("gcc"); err != nil && os.Getenv("CI") == "" {
+		return ""
+	}
+	library := filepath.Join(t.TempDir(), PreloadName)
+	out, err := exec.Command("gcc", "-Wall", "-Wextra", "-Werror", "-fPIC", "-shared", "-D_GNU_SOURCE",
+		"-Wl,-Bsymbolic", "preload/libc.c", "-o", library, "-ldl").CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	return library
+}
+
+func confinedWith(t *testing.T, preload, dir, script, store string) (string, error) {
 	out, err := os.Create(filepath.Join(t.TempDir(), "out"))
 	if err != nil {
 		t.Fatal(err)
@@ -56,7 +74,7 @@ func confined(t *testing.T, dir, script, store string) (string, error) {
 	_, err = Command{
 		Path: os.Args[0], Args: []string{"test", "confined", "cd " + dir + "; " + script}, Env: os.Environ(),
 		Files: [3]*os.File{os.Stdin, out, out}, Store: store, Shared: filepath.Dir(out.Name()),
-		WantsInput: func() {}, Started: func(*os.Process) {},
+		WantsInput: func() {}, Started: func(*os.Process) {}, Preload: preload,
 	}.Run()
 	text, _ := os.ReadFile(out.Name())
 	return strings.ReplaceAll(string(text), dir, "DIR"), err
@@ -80,6 +98,7 @@ func snapshot(t *testing.T, dir string) map[string]string {
 // Each script must print what it prints on real files, and leave those as they were.
 func TestScriptsSeeTheirChangesAndTheUserDoesNot(t *testing.T) {
 	const survey = `; echo; cd "$start"; find . | sort; find . -type f ! -name hard | sort | xargs grep -H .`
+	preload := buildPreload(t)
 	for name, script := range map[string]string{
 		"write":         `echo new > a; echo new > n; cat a n`,
 		"append":        `echo more >> a; echo more >> "$PWD/d/c"; echo again >> a`,
@@ -106,9 +125,11 @@ func TestScriptsSeeTheirChangesAndTheUserDoesNot(t *testing.T) {
 			script = `start=$PWD; ` + script + survey
 			dir := folder(t)
 			before := snapshot(t, dir)
-			got, err := confined(t, dir, script, t.TempDir())
-			if want := shell(t, folder(t), script); err != nil || got != want {
-				t.Errorf("error %v, output:\n%s\nwant:\n%s", err, got, want)
+			want := shell(t, folder(t), script)
+			for _, library := range []string{"", preload} {
+				if got, err := confinedWith(t, library, dir, script, t.TempDir()); err != nil || got != want {
+					t.Errorf("with the library %q: error %v, output:\n%s\nwant:\n%s", library, err, got, want)
+				}
 			}
 			if after := snapshot(t, dir); !maps.Equal(before, after) {
 				t.Errorf("the files changed from\n%v\nto\n%v", before, after)

@@ -1,4 +1,4 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 package private
 
@@ -40,12 +40,13 @@ func signalIn(argument int) func(*call) error {
 	}
 }
 
-func (c *call) integer(argument int) int { return int(int32(*c.original.arg(argument))) }
+func (c *call) integer(argument int) int { return int(int32(c.original.args[argument])) }
 
 // isTraced also knows of a child that has yet to stop for the first time.
 func (t *tracer) isTraced(process int) bool {
 	_, known := t.threads[process]
-	return known || statusOf(process, "TracerPid") == unix.Gettid()
+	group, _ := unix.Getpgid(process)
+	return known || t.group != 0 && group == t.group || statusOf(process, "TracerPid") == unix.Gettid()
 }
 
 // statusOf returns a number from a process's status, or 0.

@@ -1,4 +1,4 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 package private
 
@@ -39,14 +39,14 @@ func (c *call) address(at, size uint64) address {
 		return nil
 	}
 	a := make(address, uint32(size))
-	if _, err := unix.PtracePeekData(c.thread, uintptr(at), a); err != nil || !a.leadsToProcess() {
+	if _, err := c.peek(at, a); err != nil || !a.leadsToProcess() {
 		return nil
 	}
 	return a
 }
 
 func (c *call) passAddress(argument int, a address) error {
-	*c.regs.arg(argument + 1) = uint64(len(a))
+	c.regs.args[argument+1] = uint64(len(a))
 	return c.pass(argument, a)
 }
 
@@ -84,7 +84,7 @@ func (c *call) placeOf(a address, follow bool) (place, error) {
 }
 
 func (c *call) bind() error {
-	a := c.address(*c.original.arg(1), *c.original.arg(2))
+	a := c.address(c.original.args[1], c.original.args[2])
 	if a == nil || a.family() != unix.AF_UNIX && a.name() == "0" {
 		return nil
 	}
@@ -118,7 +118,7 @@ func (c *call) bind() error {
 
 // steer handles a call whose destination is in that argument and the next.
 func (c *call) steer(argument int) error {
-	to, err := c.destination(c.address(*c.original.arg(argument), *c.original.arg(argument + 1)))
+	to, err := c.destination(c.address(c.original.args[argument], c.original.args[argument+1]))
 	if to == nil {
 		return err
 	}
@@ -128,7 +128,7 @@ func (c *call) steer(argument int) error {
 func (c *call) steerMessage() error {
 	const nameAt, sizeAt = 0, 8 // in a msghdr
 	header, order := make([]byte, unix.SizeofMsghdr), binary.NativeEndian
-	if _, err := unix.PtracePeekData(c.thread, uintptr(*c.original.arg(1)), header); err != nil {
+	if _, err := c.peek(c.original.args[1], header); err != nil {
 		return unix.EFAULT
 	}
 	to, err := c.destination(c.address(order.Uint64(header[nameAt:]), order.Uint64(header[sizeAt:])))
@@ -138,7 +138,7 @@ func (c *call) steerMessage() error {
 	if err := c.pass(1, to); err != nil {
 		return err
 	}
-	order.PutUint64(header[nameAt:], c.scratch)
+	order.PutUint64(header[nameAt:], c.regs.scratch)
 	order.PutUint32(header[sizeAt:], uint32(len(to)))
 	return c.pass(1, header)
 }

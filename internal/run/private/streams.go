@@ -15,6 +15,7 @@ func (c Command) RunWith(input *Input, out, errs io.Writer) (status syscall.Wait
 	var pipes Pipes
 	defer pipes.Close()
 	c.Files[0], c.WantsInput = input.lend(&pipes)
+	c.source = input.source
 	c.Files[1] = pipes.to(out)
 	c.Files[2] = c.Files[1]
 	if errs != out {

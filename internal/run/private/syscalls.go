@@ -1,8 +1,12 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 package private
 
-import "golang.org/x/sys/unix"
+import (
+	"maps"
+
+	"golang.org/x/sys/unix"
+)
 
 // use is what a system call does with the file that it names.
 type use int
@@ -39,15 +43,12 @@ type rule struct {
 	contain func(*call) error
 }
 
-// rules lists the calls of x86-64 Linux that name a file, or reach another process.
+// rules lists the calls that name a file, or reach another process.
 func rules() map[uint64]rule {
-	first, at := []operand{{none, 0}}, []operand{{0, 1}}
-	two, twoAt := []operand{{none, 0}, {none, 1}}, []operand{{0, 1}, {2, 3}}
+	first, at, twoAt := []operand{{none, 0}}, []operand{{0, 1}}, []operand{{0, 1}, {2, 3}}
 	descriptor := []operand{{0, none}}
 	all := map[uint64]rule{
-		unix.SYS_OPEN:       {use: opens, operands: first, flags: 1, flip: unix.O_NOFOLLOW},
 		unix.SYS_OPENAT:     {use: opens, operands: at, flags: 2, flip: unix.O_NOFOLLOW},
-		unix.SYS_CREAT:      {use: opens, operands: first, implied: unix.O_CREAT | unix.O_WRONLY | unix.O_TRUNC},
 		unix.SYS_NEWFSTATAT: {use: looks, operands: at, flags: 3, flip: unix.AT_SYMLINK_NOFOLLOW},
 		unix.SYS_STATX:      {use: looks, operands: at, flags: 2, flip: unix.AT_SYMLINK_NOFOLLOW},
 		unix.SYS_FACCESSAT:  {use: looks, operands: at},
@@ -58,38 +59,25 @@ func rules() map[uint64]rule {
 		unix.SYS_FCHMODAT2:  {use: changes, operands: at, flags: 3, flip: unix.AT_SYMLINK_NOFOLLOW},
 		unix.SYS_FCHOWNAT:   {use: changes, operands: at, flags: 4, flip: unix.AT_SYMLINK_NOFOLLOW},
 		unix.SYS_UTIMENSAT:  {use: changes, operands: at, flags: 3, flip: unix.AT_SYMLINK_NOFOLLOW},
-		unix.SYS_FUTIMESAT:  {use: changes, operands: at},
-		unix.SYS_SYMLINK:    {use: makes, operands: two[1:], noFollow: true},
 		unix.SYS_SYMLINKAT:  {use: makes, operands: []operand{{1, 2}}, noFollow: true},
-		unix.SYS_UNLINK:     {use: removes, operands: first, noFollow: true},
-		unix.SYS_RMDIR:      {use: removes, operands: first, noFollow: true, implied: unix.AT_REMOVEDIR},
 		unix.SYS_UNLINKAT:   {use: removes, operands: at, noFollow: true, flags: 2},
-		unix.SYS_RENAME:     {use: renames, operands: two, noFollow: true},
 		unix.SYS_RENAMEAT:   {use: renames, operands: twoAt, noFollow: true},
 		unix.SYS_RENAMEAT2:  {use: renames, operands: twoAt, noFollow: true, flags: 4},
-		unix.SYS_LINK:       {use: links, operands: two, noFollow: true},
 		unix.SYS_LINKAT:     {use: links, operands: twoAt, noFollow: true, flags: 4, flip: unix.AT_SYMLINK_FOLLOW},
 		unix.SYS_GETCWD:     {use: tellsFolder},
 	}
-	add := func(r rule, calls ...uint64) {
-		for _, call := range calls {
-			all[call] = r
-		}
-	}
-	add(rule{use: looks, operands: first}, unix.SYS_STAT, unix.SYS_ACCESS, unix.SYS_CHDIR, unix.SYS_EXECVE,
-		unix.SYS_STATFS, unix.SYS_GETXATTR, unix.SYS_LISTXATTR)
-	add(rule{use: looks, operands: first, noFollow: true}, unix.SYS_LSTAT, unix.SYS_READLINK, unix.SYS_LGETXATTR,
-		unix.SYS_LLISTXATTR)
-	add(rule{use: changes, operands: first}, unix.SYS_TRUNCATE, unix.SYS_CHMOD, unix.SYS_CHOWN, unix.SYS_UTIME,
-		unix.SYS_UTIMES, unix.SYS_SETXATTR, unix.SYS_REMOVEXATTR)
-	add(rule{use: changes, operands: first, noFollow: true}, unix.SYS_LCHOWN, unix.SYS_LSETXATTR, unix.SYS_LREMOVEXATTR)
-	add(rule{use: changes, operands: descriptor}, unix.SYS_FCHMOD, unix.SYS_FCHOWN, unix.SYS_FSETXATTR,
+	maps.Copy(all, olderRules())
+	add(all, rule{use: looks, operands: first}, unix.SYS_CHDIR, unix.SYS_EXECVE, unix.SYS_STATFS, unix.SYS_GETXATTR,
+		unix.SYS_LISTXATTR)
+	add(all, rule{use: looks, operands: first, noFollow: true}, unix.SYS_LGETXATTR, unix.SYS_LLISTXATTR)
+	add(all, rule{use: changes, operands: first}, unix.SYS_TRUNCATE, unix.SYS_SETXATTR, unix.SYS_REMOVEXATTR)
+	add(all, rule{use: changes, operands: first, noFollow: true}, unix.SYS_LSETXATTR, unix.SYS_LREMOVEXATTR)
+	add(all, rule{use: changes, operands: descriptor}, unix.SYS_FCHMOD, unix.SYS_FCHOWN, unix.SYS_FSETXATTR,
 		unix.SYS_FREMOVEXATTR)
-	add(rule{use: makes, operands: first, noFollow: true}, unix.SYS_MKDIR, unix.SYS_MKNOD)
-	add(rule{use: makes, operands: at, noFollow: true}, unix.SYS_MKDIRAT, unix.SYS_MKNODAT)
-	add(rule{use: reads}, unix.SYS_READ, unix.SYS_READV, unix.SYS_SPLICE, unix.SYS_DUP, unix.SYS_DUP2, unix.SYS_DUP3)
-	add(rule{use: unavailable}, unix.SYS_OPENAT2, unix.SYS_IO_URING_SETUP, unix.SYS_SETXATTRAT, unix.SYS_REMOVEXATTRAT)
-	add(rule{use: unavailable}, unix.SYS_SENDMMSG, unix.SYS_PIDFD_SEND_SIGNAL, unix.SYS_MQ_OPEN, unix.SYS_MQ_UNLINK)
+	add(all, rule{use: makes, operands: at, noFollow: true}, unix.SYS_MKDIRAT, unix.SYS_MKNODAT)
+	add(all, rule{use: reads}, unix.SYS_READ, unix.SYS_READV, unix.SYS_SPLICE, unix.SYS_DUP, unix.SYS_DUP3)
+	add(all, rule{use: unavailable}, unix.SYS_OPENAT2, unix.SYS_IO_URING_SETUP, unix.SYS_SETXATTRAT,
+		unix.SYS_REMOVEXATTRAT, unix.SYS_SENDMMSG, unix.SYS_PIDFD_SEND_SIGNAL, unix.SYS_MQ_OPEN, unix.SYS_MQ_UNLINK)
 	for _, table := range []map[uint64]func(*call) error{socketCalls(), signalCalls(), systemVCalls()} {
 		for number, contain := range table {
 			all[number] = rule{use: reaches, contain: contain}
@@ -98,16 +86,8 @@ func rules() map[uint64]rule {
 	return all
 }
 
-// registers are those of a thread that is stopped in a system call.
-type registers struct{ unix.PtraceRegs }
-
-func (r *registers) arg(i int) *uint64 {
-	return [...]*uint64{&r.Rdi, &r.Rsi, &r.Rdx, &r.R10, &r.R8, &r.R9}[i]
+func add(all map[uint64]rule, r rule, calls ...uint64) {
+	for _, call := range calls {
+		all[call] = r
+	}
 }
-
-func (r *registers) number() *uint64 { return &r.Orig_rax }
-
-func (r *registers) result() *uint64 { return &r.Rax }
-
-// scratch is the top of memory that the thread does not use: below its stack's red zone.
-func (r *registers) scratch() uint64 { return r.Rsp - 128 }

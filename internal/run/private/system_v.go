@@ -1,4 +1,4 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 package private
 
@@ -46,19 +46,19 @@ func (f family) open(c *call) error {
 		if c.systemV.keys[key] == 0 {
 			c.systemV.keys[key] = 1 + rand.N(1<<31-1)
 		}
-		*c.regs.arg(0) = uint64(c.systemV.keys[key])
+		c.regs.args[0] = uint64(c.systemV.keys[key])
 		if id, _, errno := unix.Syscall(f.get, uintptr(key), 0, 0); errno == 0 {
-			*c.regs.arg(f.flags) |= unix.IPC_CREAT | 0o600
+			c.regs.args[f.flags] |= unix.IPC_CREAT | 0o600
 			f.matchSize(c, id)
 		}
 	}
-	c.succeeded = func() { c.systemV.own[object{f, int(*c.regs.result())}] = true }
+	c.succeeded = func() { c.systemV.own[object{f, int(c.regs.result)}] = true }
 	return nil
 }
 
 // matchSize gives the stand-in the size of the real object, which a call that only opens it need not state.
 func (f family) matchSize(c *call, id uintptr) {
-	size := c.regs.arg(1)
+	size := &c.regs.args[1]
 	switch f.get {
 	case unix.SYS_SHMGET:
 		var about unix.SysvShmDesc

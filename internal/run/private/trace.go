@@ -1,15 +1,11 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 package private
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
-	"io"
-	"os"
-	"path/filepath"
 	"runtime"
-	"strconv"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -18,100 +14,30 @@ import (
 const options = unix.PTRACE_O_TRACESECCOMP | unix.PTRACE_O_TRACESYSGOOD | unix.PTRACE_O_EXITKILL |
 	unix.PTRACE_O_TRACEEXEC | unix.PTRACE_O_TRACECLONE | unix.PTRACE_O_TRACEFORK | unix.PTRACE_O_TRACEVFORK
 
-type tracer struct {
-	Command
-	tree    *tree
-	rules   map[uint64]rule
-	threads map[int]*call // all that are alive, each with its redirected call if it is in one
-	sockets sockets
-	systemV systemV
-}
-
-// Run runs the command to its end, and then ends any processes that it left behind.
-func (c Command) Run() (status syscall.WaitStatus, err error) {
-	// The kernel names open files with links resolved.
-	for _, folder := range []*string{&c.Store, &c.Shared} {
-		*folder, err = filepath.EvalSymlinks(*folder)
-		if err != nil {
-			return status, err
-		}
-	}
+// trace is Run with ptrace, at the stops that Confine asks for.
+func (t *tracer) trace() (status syscall.WaitStatus, err error) {
 	runtime.LockOSThread() // only the thread that started a process may trace it
 	defer runtime.UnlockOSThread()
-	process, err := c.start()
+	process, err := t.start(syscall.SysProcAttr{Ptrace: true})
 	if err != nil {
-		return status, fmt.Errorf("cannot keep an extra run away from your files, "+
-			"which needs ptrace (is swrun under a debugger?): %w", err)
+		return status, err
 	}
 	defer process.Release() //nolint:errcheck // it has been waited for already
-	t := &tracer{Command: c, tree: newTree(c.Store), rules: rules(), threads: map[int]*call{process.Pid: nil}}
-	t.sockets, t.systemV = newSockets(), newSystemV()
-	defer t.sockets.close()
-	defer t.systemV.removeAll()
+	t.threads[process.Pid] = nil
 	defer t.killAll()
-	if _, _, err := wait(); err != nil {
+	_, status, err = wait()
+	if err == nil && !status.Stopped() {
+		delete(t.threads, process.Pid)
+		err = ErrNoPtrace
+	}
+	if err != nil {
 		return status, err
 	}
 	if err := errors.Join(unix.PtraceSetOptions(process.Pid, options), unix.PtraceCont(process.Pid, 0)); err != nil {
 		return status, err
 	}
-	c.Started(process)
-	if c.Written != nil {
-		defer t.tree.root.eachWritten("/", c.Written)
-	}
+	t.Started(process)
 	return t.follow(process.Pid)
-}
-
-func (c Command) start() (*os.Process, error) {
-	inherited := standInsForInherited()
-	defer func() {
-		for _, file := range inherited {
-			file.Close()
-		}
-	}()
-	files := append(c.Files[:], inherited...)
-	return os.StartProcess(c.Path, c.Args, &os.ProcAttr{
-		Dir: c.Dir, Env: c.Env, Files: files, Sys: &syscall.SysProcAttr{Ptrace: true},
-	})
-}
-
-// standInsForInherited replaces the descriptors from 3 up that the user's shell
-// gave us, such as that of 3>log, since they lead straight to the user's files.
-func standInsForInherited() (files []*os.File) {
-	open, _ := os.ReadDir("/proc/self/fd")
-	for _, entry := range open {
-		fd, _ := strconv.Atoi(entry.Name())
-		flags, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0)
-		if fd < 3 || err != nil || flags&unix.FD_CLOEXEC != 0 {
-			continue
-		}
-		for len(files) <= fd-3 {
-			files = append(files, nil)
-		}
-		mode, _ := unix.FcntlInt(uintptr(fd), unix.F_GETFL, 0)
-		files[fd-3] = Reopen(fd)
-		if mode&unix.O_ACCMODE != unix.O_RDONLY || files[fd-3] == nil {
-			files[fd-3].Close()
-			files[fd-3], _ = os.OpenFile(os.DevNull, os.O_RDWR, 0)
-		}
-	}
-	return files
-}
-
-// Reopen returns another reader of a regular file that starts where fd stands
-// and does not move it, or nil if fd is anything else.
-func Reopen(fd int) *os.File {
-	path := "/proc/self/fd/" + strconv.Itoa(fd)
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() {
-		return nil
-	}
-	at, _ := unix.Seek(fd, 0, io.SeekCurrent)
-	file, err := os.Open(path)
-	if err == nil {
-		_, _ = file.Seek(at, io.SeekStart) // a regular file can always seek
-	}
-	return file
 }
 
 func wait() (thread int, status syscall.WaitStatus, err error) {
@@ -174,42 +100,62 @@ func (t *tracer) proceed(thread int, status syscall.WaitStatus) error {
 	return unix.PtraceCont(thread, int(signal))
 }
 
+// stopped is the memory of a thread that ptrace has stopped.
+type stopped int
+
+func (s stopped) peek(at uint64, data []byte) (int, error) {
+	return unix.PtracePeekData(int(s), uintptr(at), data)
+}
+
+func (s stopped) poke(at uint64, data []byte) (int, error) {
+	return unix.PtracePokeData(int(s), uintptr(at), data)
+}
+
 func (t *tracer) enter(thread int) error {
-	c := &call{tracer: t, thread: thread, unaided: map[operand]string{}}
-	if err := unix.PtraceGetRegs(thread, &c.regs.PtraceRegs); err != nil {
+	var host unix.PtraceRegs
+	if err := unix.PtraceGetRegs(thread, &host); err != nil {
 		return err
 	}
-	c.original, c.rule, c.scratch = c.regs, t.rules[*c.regs.number()], c.regs.scratch()
-	err := c.redirect()
-	if errno, failed := errors.AsType[unix.Errno](err); failed {
-		c.answer(-int(errno))
-	} else if err != nil {
+	regs := registers{number: number(&host), scratch: scratch(&host)}
+	for i, argument := range arguments(&host) {
+		regs.args[i] = *argument
+	}
+	c, err := t.redirected(thread, stopped(thread), regs)
+	if err != nil {
 		return err
 	}
-	if err := unix.PtraceSetRegs(thread, &c.regs.PtraceRegs); err != nil {
+	resume := unix.PtraceCont
+	switch {
+	case c.regs.answered:
+		*result(&host) = c.regs.result
+		err = skipCall(thread, &host)
+	case c.regs != c.original || c.succeeded != nil:
+		setArguments(&host, c.regs.args)
+		t.threads[thread], resume = c, unix.PtraceSyscall
+	}
+	if err := cmp.Or(err, unix.PtraceSetRegs(thread, &host)); err != nil {
 		return err
 	}
-	untouched := c.regs == c.original && (c.use != reaches || c.succeeded == nil)
-	if untouched || *c.regs.number() != *c.original.number() {
-		return unix.PtraceCont(thread, 0)
+	return resume(thread, 0)
+}
+
+func setArguments(host *unix.PtraceRegs, values [6]uint64) {
+	for i, argument := range arguments(host) {
+		*argument = values[i]
 	}
-	t.threads[thread] = c
-	return unix.PtraceSyscall(thread, 0)
 }
 
 // leave puts back the arguments, which callers expect a system call to keep.
 func (c *call) leave() error {
-	if err := unix.PtraceGetRegs(c.thread, &c.regs.PtraceRegs); err != nil {
+	var host unix.PtraceRegs
+	if err := unix.PtraceGetRegs(c.thread, &host); err != nil {
 		return err
 	}
-	if int64(*c.regs.result()) >= 0 && c.succeeded != nil {
+	c.regs.result = *result(&host)
+	if int64(c.regs.result) >= 0 && c.succeeded != nil {
 		c.succeeded()
 	}
-	for i := range 6 {
-		*c.regs.arg(i) = *c.original.arg(i)
-	}
-	if err := unix.PtraceSetRegs(c.thread, &c.regs.PtraceRegs); err != nil {
-		return err
-	}
-	return unix.PtraceCont(c.thread, 0)
+	setArguments(&host, c.original.args)
+	*result(&host) = c.regs.result // which may share a register with the first
+	return cmp.Or(unix.PtraceSetRegs(c.thread, &host), unix.PtraceCont(c.thread, 0))
 }

@@ -1,4 +1,4 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 package private
 
@@ -10,7 +10,7 @@ import (
 
 // eachWritten visits the private copies of files at and below a path, in the order of their names.
 func (n *node) eachWritten(path string, visit func(path, private string)) {
-	if n.owned && n.mode().IsRegular() {
+	if (n.owned || n.backing != path) && n.mode().IsRegular() { // a renamed file needs no copy
 		visit(path, n.backing)
 	}
 	for _, name := range slices.Sorted(maps.Keys(n.children)) {

@@ -13,14 +13,15 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
+
+	"github.com/swrun/swrun/internal/support/install"
 )
 
-const (
-	oldestGCC = 12
+// newestGCC bounds the search for a gcc that has its release in its name.
+const newestGCC = 20
 
-	// nestedVariable is set for the tools that we run, to notice one that runs us.
-	nestedVariable = "SWRUN_CC_PARENT"
-)
+// nestedVariable is set for the tools that we run, to notice one that runs us.
+const nestedVariable = "SWRUN_CC_PARENT"
 
 var frontEnds = []string{"gcc", "g++", "gfortran"}
 
@@ -32,6 +33,7 @@ type gcc struct {
 	path     string
 	identity string // what gcc -v prints
 	major    int
+	headers  string // the folder of the plugin headers, if they are installed
 }
 
 var gccVersion = regexp.MustCompile(`(?m)^gcc version (\d+)`)
@@ -43,32 +45,46 @@ func (d Driver) findGCC(ctx context.Context) (gcc, error) {
 	if parent := os.Getenv(nestedVariable); parent != "" {
 		return gcc{}, fmt.Errorf("%s starts swrun again; set SWRUN_GCC to the real GCC", parent)
 	}
-	path, err := d.locateGCC()
-	if err != nil {
-		return gcc{}, err
+	if name := cmp.Or(d.GCC, os.Getenv("SWRUN_GCC")); name != "" {
+		return d.examineGCC(ctx, name)
 	}
-	identity, err := d.output(ctx, path, "-v")
-	if err != nil {
-		return gcc{}, err
+	// Plain gcc may be too old, as on Ubuntu 22.04, or another release may have more of what we need.
+	best, err := d.examineGCC(ctx, "gcc")
+	for major := newestGCC; major >= install.OldestGCC && (err != nil || !best.isComplete()); major-- {
+		other, failure := d.examineGCC(ctx, "gcc-"+strconv.Itoa(major))
+		if failure == nil && (err != nil || other.isComplete() || other.buildsPlugin() && !best.buildsPlugin()) {
+			best, err = other, nil
+		}
 	}
-	found := gcc{path: path, identity: identity}
-	if version := gccVersion.FindStringSubmatch(identity); version != nil {
-		found.major, _ = strconv.Atoi(version[1])
-	}
-	if found.major < oldestGCC {
-		return gcc{}, missing(fmt.Sprintf("%s is not GCC %d or later", path, oldestGCC),
-			"gcc g++ gfortran gcc-12-plugin-dev")
-	}
-	return found, nil
+	return best, err
 }
 
-func (d Driver) locateGCC() (string, error) {
-	name := cmp.Or(d.GCC, os.Getenv("SWRUN_GCC"), "gcc")
-	if path, found := d.locate(name); found {
-		return path, nil
+func (d Driver) examineGCC(ctx context.Context, name string) (g gcc, err error) {
+	path, found := d.locate(name)
+	if !found {
+		return g, g.lacks(name + " was not found")
 	}
-	return "", missing(name+" was not found", "gcc g++ gfortran gcc-12-plugin-dev")
+	g.path = path
+	g.identity, err = d.output(ctx, path, "-v")
+	if err != nil {
+		return g, err
+	}
+	if version := gccVersion.FindStringSubmatch(g.identity); version != nil {
+		g.major, _ = strconv.Atoi(version[1])
+	}
+	if g.major < install.OldestGCC {
+		return g, g.lacks(fmt.Sprintf("%s is not GCC %d or later", path, install.OldestGCC))
+	}
+	plugins, err := d.output(ctx, path, "-print-file-name=plugin")
+	if _, missing := os.Stat(filepath.Join(plugins, "include", "gcc-plugin.h")); missing == nil {
+		g.headers = filepath.Join(plugins, "include")
+	}
+	return g, err
 }
+
+func (g gcc) buildsPlugin() bool { return g.headers != "" && g.has("g++") }
+
+func (g gcc) isComplete() bool { return g.buildsPlugin() && g.has("gfortran") }
 
 // locate finds a command, passing over our own wrappers on PATH.
 func (d Driver) locate(name string) (path string, found bool) {
@@ -106,15 +122,12 @@ func (g gcc) require(tool string) error {
 	if g.has(tool) {
 		return nil
 	}
-	return missing(g.tool(tool)+" was not found", fmt.Sprintf("%s %s-%d", tool, tool, g.major))
+	return g.lacks(g.tool(tool) + " was not found")
 }
 
-func missing(problem, debianPackages string) error {
-	const withoutRoot = "micromamba create -p ~/gcc -c conda-forge gcc gxx gfortran gmp && " +
-		"export SWRUN_GCC=~/gcc/bin/gcc"
-	return fmt.Errorf(`%w: %s
-  on Debian or Ubuntu:  sudo apt-get install %s
-  or, without root:     %s`, ErrNoToolchain, problem, debianPackages, withoutRoot)
+// lacks follows a problem with the commands that mend it.
+func (g gcc) lacks(problem string) error {
+	return fmt.Errorf("%w: %s%s", ErrNoToolchain, problem, install.Here(g.path, g.major).Hint(install.Compilers))
 }
 
 func isExecutable(path string) bool {

@@ -31,14 +31,10 @@ func (d Driver) openKit(ctx context.Context) (kit, error) {
 	if err != nil {
 		return kit{}, err
 	}
-	k := kit{gcc: gcc, version: version()}
-	recipe := slices.Concat([]string{k.version, gcc.path, gcc.identity, fmt.Sprint(gcc.has("gfortran"))},
-		pluginBuildFlags, glueBuildFlags, extraKitFlags())
-	home, err := d.cacheEntry("kits", digest(recipe...))
+	k, home, err := d.placeKit(gcc)
 	if err != nil {
 		return kit{}, err
 	}
-	k.dir = home.path("ready")
 	if k.load() == nil {
 		return k, nil
 	}
@@ -52,6 +48,16 @@ func (d Driver) openKit(ctx context.Context) (kit, error) {
 		return kit{}, err
 	}
 	return k, k.load()
+}
+
+// placeKit says where in the cache the kit for a GCC belongs.
+func (d Driver) placeKit(gcc gcc) (kit, entry, error) {
+	k := kit{gcc: gcc, version: version()}
+	recipe := slices.Concat([]string{k.version, gcc.path, gcc.identity, fmt.Sprint(gcc.has("gfortran"))},
+		pluginBuildFlags, glueBuildFlags, extraKitFlags())
+	home, err := d.cacheEntry("kits", digest(recipe...))
+	k.dir = home.path("ready")
+	return k, home, err
 }
 
 func (k *kit) load() error {

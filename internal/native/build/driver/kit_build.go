@@ -47,18 +47,14 @@ func (d Driver) pluginHeaders(ctx context.Context, gcc gcc) (string, error) {
 	if err := gcc.require("g++"); err != nil {
 		return "", err
 	}
-	dir, err := d.output(ctx, gcc.path, "-print-file-name=plugin")
-	if err != nil {
-		return "", err
+	if gcc.headers == "" {
+		return "", gcc.lacks(gcc.path + " has no plugin headers")
 	}
-	headers := filepath.Join(dir, "include")
-	if _, err := os.Stat(filepath.Join(headers, "gcc-plugin.h")); err != nil {
-		return "", missing(gcc.path+" has no plugin headers", fmt.Sprintf("gcc-%d-plugin-dev", gcc.major))
+	probe := append(extraKitFlags(), "-E", "-xc", "-include", "gmp.h", os.DevNull)
+	if _, err := d.output(ctx, gcc.tool("g++"), probe...); err != nil {
+		return "", gcc.lacks("gmp.h, which GCC's plugin headers need, was not found")
 	}
-	if _, err := d.output(ctx, gcc.path, "-E", "-xc", "-include", "gmp.h", os.DevNull); err != nil {
-		return "", missing("gmp.h, which GCC's plugin headers need, was not found", "libgmp-dev")
-	}
-	return headers, nil
+	return gcc.headers, nil
 }
 
 func (d Driver) archive(ctx context.Context, gcc gcc, archive string, objects ...string) error {

@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/google/shlex"
+
+	"github.com/swrun/swrun/internal/support/install"
 )
 
 // mpiVariable names the mpicc of the MPI to use. Its other commands lie beside it.
@@ -67,9 +69,8 @@ func (d Driver) mpiCommand(name string) (string, error) {
 			return wanted, nil
 		}
 	}
-	return "", fmt.Errorf("this needs an MPI, and %s was not found\n"+
-		"  on Debian or Ubuntu:  sudo apt-get install openmpi-bin libopenmpi-dev\n"+
-		"  or set %s to the mpicc of Open MPI or MPICH", wanted, mpiVariable)
+	return "", fmt.Errorf("this needs an MPI, and %s was not found; %s may name the mpicc of Open MPI or MPICH%s",
+		wanted, mpiVariable, install.Hint(install.MPI))
 }
 
 // mpiOptions returns the options with one of some prefixes that an MPI compiler adds.

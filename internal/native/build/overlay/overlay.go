@@ -46,6 +46,9 @@ type Overlay struct {
 
 // Start makes an overlay, which lasts until Close or the context's end.
 func Start(ctx context.Context, recipe Recipe) (*Overlay, error) {
+	if err := private.Denied(); err != nil {
+		return nil, fmt.Errorf("cannot build edited sources without touching your files: %w", err)
+	}
 	// Our plugin is built first, since the overlay would not keep it.
 	err := driver.Driver{}.CC(ctx, []string{"-fsyntax-only", "-xc", os.DevNull})
 	if err != nil {

@@ -14,10 +14,20 @@ import (
 	"github.com/swrun/swrun/internal/native/exec/worker"
 	"github.com/swrun/swrun/internal/run"
 	"github.com/swrun/swrun/internal/run/private"
+	"github.com/swrun/swrun/internal/support/install"
 )
 
 //go:embed debug.py
 var gdbScript []byte
+
+// FindDebugger returns the path of gdb.
+func FindDebugger() (string, error) {
+	gdb, err := exec.LookPath("gdb")
+	if err != nil {
+		return "", errors.New("swrun debug needs gdb on PATH" + install.Hint(install.Debugger))
+	}
+	return gdb, nil
+}
 
 // runInDebugger is runMain with the worker as gdb's own program, so that gdb has no fork to follow.
 func runInDebugger(
@@ -26,9 +36,9 @@ func runInDebugger(
 	if order.MPIExec != "" || order.Launched {
 		return worker.Result{}, errors.New("swrun debug runs one rank")
 	}
-	gdb, err := exec.LookPath("gdb")
+	gdb, err := FindDebugger()
 	if err != nil {
-		return worker.Result{}, errors.New("swrun debug needs gdb on PATH; on Debian: apt-get install gdb")
+		return worker.Result{}, err
 	}
 	swrun, err := os.Executable()
 	if err != nil {

@@ -15,12 +15,14 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/swrun/swrun/internal/native/build/driver"
 	"github.com/swrun/swrun/internal/native/exec/loader"
 	"github.com/swrun/swrun/internal/native/exec/worker"
 	"github.com/swrun/swrun/internal/run"
 	"github.com/swrun/swrun/internal/run/ledger"
 	"github.com/swrun/swrun/internal/run/private"
 	"github.com/swrun/swrun/internal/support/scratch"
+	"github.com/swrun/swrun/internal/support/ulimit"
 )
 
 // self is this very swrun, even if its file has been replaced since it started.
@@ -77,8 +79,12 @@ func runPrivate(
 			return status, err
 		}
 		store := filepath.Join(folder, "files")
+		library, err := preload(ctx, input)
+		if err != nil {
+			return status, err
+		}
 		attempt := func() (syscall.WaitStatus, error) {
-			cmd := private.Command{Path: path, Args: args, Env: env, Shared: folder, Store: store}
+			cmd := private.Command{Path: path, Args: args, Env: env, Shared: folder, Store: store, Preload: library}
 			stop := func() bool { return false }
 			cmd.Started = func(p *os.Process) { stop = interruptWith(ctx, p) }
 			defer func() { stop() }()
@@ -95,6 +101,22 @@ func runPrivate(
 		result.Record.Digest = sum
 	}
 	return result, err
+}
+
+// preload returns the library that stands in for ptrace, or "" where that is allowed.
+func preload(ctx context.Context, input *private.Input) (string, error) {
+	denied := private.Denied()
+	if denied == nil {
+		return "", nil
+	}
+	if input.Waiting != nil {
+		input.Waiting()
+	}
+	library, err := driver.Driver{}.Preload(ctx)
+	if err != nil {
+		return "", fmt.Errorf("%w; extra runs then need a small library, and swrun %w", denied, err)
+	}
+	return library, nil
 }
 
 // command starts an order's worker, or through mpiexec one for each rank.
@@ -159,6 +181,9 @@ func inFolder(ctx context.Context, order worker.Order, start starter) (result wo
 // lost explains a worker that left no result.
 func lost(status syscall.WaitStatus) error {
 	switch {
+	case ulimit.Addresses() != ulimit.None && status.ExitStatus() == 2: // as Go's runtime exits
+		return fmt.Errorf("the simulation ended before the program did, probably because ulimit -v allows "+
+			"only %d MB of addresses; raise that limit", ulimit.Addresses()>>20)
 	case !status.Signaled():
 		return fmt.Errorf("the simulation ended with status %d before the program did; "+
 			"a call of exec does that", status.ExitStatus())

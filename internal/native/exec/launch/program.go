@@ -56,9 +56,13 @@ func (FrontEnd) Open(operands, args []string, in io.Reader, out, errs io.Writer)
 		return nil, nil, err
 	}
 	if isTerminal(stdin) {
-		input.Waiting = func() {
-			fmt.Fprintln(errs, "swrun: a run whose output is hidden is reading; what you type goes to every run")
-		}
+		input.Waiting = sync.OnceFunc(func() {
+			verb := "is"
+			if private.Denied() != nil { // then we cannot tell
+				verb = "may be"
+			}
+			fmt.Fprintf(errs, "swrun: a run whose output is hidden %s reading; what you type goes to every run\n", verb)
+		})
 	}
 	return &program{
 		target:   strings.Join(append([]string{name}, operands[1:]...), " "),

@@ -87,6 +87,13 @@ func SharedLDM(rank int) Area { return Area{LDMData(rank).Start + 96*mb, 8 * mb}
 // aliasBit turns an LDM address into one in the LDM of the CPE that bits 20 to 25 name.
 const aliasBit = 1 << 45
 
+// IsNear reports whether a heap that grows from addr could run into the program's addresses.
+func IsNear(addr uint64) bool {
+	const growth = 128 * gb
+	lowest := LDMBase - growth
+	return addr&^aliasBit-lowest < Main().End()-lowest
+}
+
 // Alias returns whose LDM a hand-built pointer leads to, if addr is one.
 func Alias(addr uint64) (rank int, ok bool) {
 	own := addr ^ aliasBit

@@ -17,8 +17,9 @@ package loader
 #include <unistd.h>
 #include "loader.h"
 
-static uint64_t open_pages(uint64_t start, uint64_t bytes, int protection) {
-  return mprotect((void *)start, bytes, protection);
+static void close_pages(uint64_t start, uint64_t bytes) {
+  swrun_open_pages(start, bytes); // or mprotect would stop at the first gap
+  mprotect((void *)start, bytes, PROT_NONE);
 }
 static void drop_pages(uint64_t start, uint64_t bytes) { madvise((void *)start, bytes, MADV_DONTNEED); }
 static uint64_t call(uint64_t function, const uint64_t a[5]) {
@@ -35,6 +36,7 @@ import (
 	"unsafe"
 
 	"github.com/swrun/swrun/internal/native/exec/layout"
+	"github.com/swrun/swrun/internal/support/ulimit"
 )
 
 // These compile only while the Go types are as large as the C types that they mirror.
@@ -55,9 +57,9 @@ func area(a layout.Area) C.struct_swrun_area {
 }
 
 // Begin takes over this process's signals for the program.
-func Begin() error {
+func Begin() {
 	program, library := layout.ProgramHeap(), layout.LibraryHeap()
-	errno := C.swrun_begin(&C.struct_swrun_layout{
+	C.swrun_begin(&C.struct_swrun_layout{
 		main:       area(layout.Main()),
 		ldm:        area(layout.Area{Start: layout.LDMBase, Bytes: layout.LDMBytes}),
 		image:      area(layout.Image()),
@@ -65,11 +67,6 @@ func Begin() error {
 		heaps:      area(layout.Area{Start: program.Start, Bytes: library.End() - program.Start}),
 		slabs:      [2]C.struct_swrun_area{area(layout.Slabs(program)), area(layout.Slabs(library))},
 	})
-	if errno != 0 {
-		return fmt.Errorf("cannot reserve %d GB of addresses for the program (is ulimit -v set?): %w",
-			(layout.MainBytes+2*layout.LDMBytes)>>30, syscall.Errno(errno))
-	}
-	return nil
 }
 
 // Main returns a function for a fiber, and its arguments, that loads the program and runs it to its exit.
@@ -130,10 +127,13 @@ func Symbol(name string) uint64 {
 // SetCPEsAtWork tells the runtime how many calls are under way on CPEs.
 func SetCPEsAtWork(n int) { C.swrun_cpes_at_work = C.int(n) }
 
-// Open makes whole pages of the reserved addresses usable.
+// Open makes whole pages of the program's addresses usable.
 func Open(a layout.Area) error {
-	if failed, err := C.open_pages(C.uint64_t(a.Start), C.uint64_t(a.Bytes), C.PROT_READ|C.PROT_WRITE); failed != 0 {
-		return fmt.Errorf("the host has no room for %d MB more: %w", a.Bytes>>20, err)
+	if err := ulimit.CheckRoom(a.Bytes); err != nil {
+		return err
+	}
+	if errno := C.swrun_open_pages(C.uint64_t(a.Start), C.uint64_t(a.Bytes)); errno != 0 {
+		return fmt.Errorf("the host has no room for %d MB more: %w", a.Bytes>>20, syscall.Errno(errno))
 	}
 	return nil
 }
@@ -150,7 +150,7 @@ func OpenShared(a layout.Area) error {
 }
 
 // Close makes whole pages inaccessible again.
-func Close(a layout.Area) { C.open_pages(C.uint64_t(a.Start), C.uint64_t(a.Bytes), C.PROT_NONE) }
+func Close(a layout.Area) { C.close_pages(C.uint64_t(a.Start), C.uint64_t(a.Bytes)) }
 
 // Drop gives whole pages back to the host. They read as zeros afterwards.
 func Drop(a layout.Area) { C.drop_pages(C.uint64_t(a.Start), C.uint64_t(a.Bytes)) }

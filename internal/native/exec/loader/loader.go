@@ -5,8 +5,7 @@ package loader
 
 import "syscall"
 
-// WorkerVariable is set in the environment of a process that is to load a
-// program. Only such a process reserves the program's addresses when it starts.
+// WorkerVariable is set in the environment of a process that is to load a program.
 const WorkerVariable = "SWRUN_WORKER"
 
 // The sizes that the C allocator works with.

@@ -73,7 +73,8 @@ extern struct swrun_frame swrun_frames[SWRUN_FRAMES]; // of the context that was
 extern int swrun_cpes_at_work;
 extern uint64_t swrun_calendar_start; // in seconds
 void swrun_seed_entropy(uint64_t seed, uint64_t rank);
-int swrun_begin(const struct swrun_layout *layout);
+void swrun_begin(const struct swrun_layout *layout);
+int swrun_open_pages(uint64_t start, uint64_t bytes);
 void swrun_prepare(struct swrun_context *context, uint64_t top, uint64_t function, const uint64_t args[6]);
 void swrun_resume(struct swrun_context *context, struct swrun_self *self, bool on_cpe);
 size_t swrun_resume_answering(struct swrun_context *context, struct swrun_self *self, uint64_t trace,

@@ -15,11 +15,11 @@ func Supported() error {
 		"then install swrun again with CGO_ENABLED=1")
 }
 
-// Begin fails, so nothing else here is ever called. The documentation is in cgo.go.
-func Begin() error { return Supported() }
+// Nothing else here is ever called. The documentation is in cgo.go.
 
 //revive:disable:exported
 
+func Begin()                                                 {}
 func Main(string, []string) (uint64, []uint64)               { return 0, nil }
 func ExitHandlers() uint64                                   { return 0 }
 func Introduce(_, _, _ uint64) uint64                        { return 0 }

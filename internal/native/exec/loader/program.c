@@ -3,12 +3,13 @@
 // A program's life, from loading to exit.
 #include <errno.h>
 #include <link.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "loader.h"
@@ -20,39 +21,32 @@ static const char *program_path;
 static int (*program_main)(int, char **, char **);
 static void *handle; // finds symbols in the program and its libraries
 
-// Package layout has these too, but they are needed before Go runs.
-static const struct swrun_area main_memory = {0x110000000000, 256ul << 30}, ldm = {0x100000000000, 128ul << 30};
-
-static int reserve_error = EPERM;
-
-static int reserve(struct swrun_area area) {
-  void *got = mmap((void *)area.start, area.bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (got == MAP_FAILED) return errno;
-  return got == (void *)area.start ? 0 : EEXIST;
+// This runs before Go's runtime, which would meet a low limit with a traceback.
+__attribute__((constructor)) static void check_limit(void) {
+  enum { LEAST_MB = 2048 };
+  struct rlimit limit;
+  if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return;
+  if (limit.rlim_cur >> 20 < LEAST_MB) {
+    fprintf(stderr, "swrun: ulimit -v allows %lu MB of addresses, and swrun needs at least %d MB; raise that limit\n",
+            limit.rlim_cur >> 20, LEAST_MB);
+    _exit(2);
+  }
+  mallopt(M_ARENA_MAX, 1); // each further one takes 64 MB
 }
 
-// This runs before Go's runtime, which puts its own heap at a random address.
-__attribute__((constructor)) static void reserve_addresses(void) {
-  if (!getenv("SWRUN_WORKER")) return;
-  prctl(PR_SET_PDEATHSIG, SIGKILL); // a worker must not outlive the mpiexec that started it
-  reserve_error = reserve(main_memory) ?: reserve(ldm) ?:
-                  reserve((struct swrun_area){ldm.start | SWRUN_ALIAS_BIT, ldm.bytes});
+// A worker must not outlive the mpiexec that started it.
+__attribute__((constructor)) static void follow_parent(void) {
+  if (getenv("SWRUN_WORKER")) prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
 bool swrun_on_fiber_stack(uint64_t sp) {
-  return swrun_holds(main_memory, sp) || swrun_holds(ldm, sp);
+  return swrun_holds(swrun_layout.main, sp) || swrun_holds(swrun_layout.ldm, sp);
 }
 
-int swrun_begin(const struct swrun_layout *layout) {
-  if (reserve_error) return reserve_error;
-  if (memcmp(&layout->main, &main_memory, sizeof ldm) || memcmp(&layout->ldm, &ldm, sizeof ldm)) return EINVAL;
+void swrun_begin(const struct swrun_layout *layout) {
   swrun_layout = *layout;
-  // A huge page for each of 384 stacks would be most of a small program's memory.
-  madvise((void *)layout->cpe_stacks.start, layout->cpe_stacks.bytes, MADV_NOHUGEPAGE);
-  madvise((void *)ldm.start, ldm.bytes, MADV_NOHUGEPAGE);
   swrun_find_libc();
   swrun_catch_signals();
-  return 0;
 }
 
 struct swrun_area swrun_find_library(const void *address) {
@@ -89,7 +83,8 @@ static struct ending {
 
 int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object, void *library) {
   if (!swrun_running) return LIBC(__cxa_thread_atexit_impl)(destructor, object, library);
-  if (swrun_holds(swrun_layout.cpe_stacks, (uint64_t)object) || swrun_holds(ldm, (uint64_t)object)) return 0;
+  if (swrun_holds(swrun_layout.cpe_stacks, (uint64_t)object) || swrun_holds(swrun_layout.ldm, (uint64_t)object))
+    return 0;
   struct ending *ending = LIBC(malloc)(sizeof *ending);
   if (!ending) return -1;
   *ending = (struct ending){destructor, object, endings};
@@ -132,7 +127,6 @@ void swrun_run(const char *path, int argc, char **argv) {
   program_invocation_name = argv[0];
   program_invocation_short_name = basename(argv[0]);
   on_exit(exited, NULL);
-  munmap((void *)swrun_layout.image.start, swrun_layout.image.bytes);
   if (!dlopen(path, RTLD_NOW | RTLD_GLOBAL)) swrun_call("not-loaded", dlerror());
   if (!program_main) swrun_call("not-loaded", "it was not linked by this version of swrun");
   exit(program_main(argc, argv, environ));

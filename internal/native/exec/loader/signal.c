@@ -5,7 +5,6 @@
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "loader.h"
@@ -46,7 +45,9 @@ static bool open_slack(struct swrun_context *context, uint64_t address, uint64_t
   struct swrun_area slack = {context->slack_start, context->slack_end - context->slack_start};
   if (!swrun_holds(slack, address) || swrun_holds(swrun_layout.image, pc)) return false;
   context->slack_open = true;
-  return mprotect((void *)slack.start, slack.bytes, PROT_READ | PROT_WRITE) == 0;
+  int error_number = errno, failure = swrun_open_pages(slack.start, slack.bytes);
+  errno = error_number;
+  return !failure;
 }
 
 static void on_crash(int signal, siginfo_t *info, void *state) {

@@ -83,7 +83,7 @@ func (p *Program) WatchLibraries(im *image.Image, c *chip.Chip, inKernel func() 
 var (
 	// languageLibrary matches the libraries that the chip's toolchain has for CPEs too.
 	languageLibrary = regexp.MustCompile(
-		`^(lib(c|m|mvec|dl|rt|pthread|gfortran|quadmath|stdc\+\+|gcc_s|atomic)(-[\d.]+)?\.so|ld-linux)`)
+		`^(lib(c(-private)?|m|mvec|dl|rt|pthread|gfortran|quadmath|stdc\+\+|gcc_s|atomic)(-[\d.]+)?\.so|ld-linux)`)
 	mpiLibrary = regexp.MustCompile(`^lib(mpi(ch|fort|cxx)?[._]|open-(pal|rte))`)
 	// compilerHelper matches what the static parts of those libraries add to a program.
 	compilerHelper = regexp.MustCompile(`^(__[a-z0-9_]+|atexit)$`)

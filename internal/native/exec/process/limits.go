@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/swrun/swrun/internal/native/exec/loader"
+	"github.com/swrun/swrun/internal/support/ulimit"
 )
 
 const (
@@ -36,7 +37,8 @@ func (f *Fiber) cpeStackBytes() uint64 {
 }
 
 // mpeStackBytes is what the job asks for, or else far more than a native run gets, since Fortran's
-// automatic arrays go on the stack here.
+// automatic arrays go on the stack here. It leaves most of ulimit -v to the heap.
 func (p *Process) mpeStackBytes() uint64 {
-	return cmp.Or(uint64(p.Options.Segments.HostStackMB)<<20, max(leastMPEStack, pageOf(loader.StackLimit())))
+	usual := min(max(leastMPEStack, loader.StackLimit()), ulimit.Addresses()/8)
+	return cmp.Or(uint64(p.Options.Segments.HostStackMB)<<20, pageOf(usual))
 }

@@ -26,9 +26,10 @@ func (p *Process) hasRoom(bytes uint64) bool {
 func newSlab(f *Fiber, a *Args) uint64 {
 	h, pitch := f.Process.heaps[a[0]], a[1]
 	slab := layout.Area{Start: h.slabs.Start + uint64(len(h.pitches))*loader.SlabBytes, Bytes: loader.SlabBytes}
-	if !h.slabs.Holds(slab.Start) || !f.Process.hasRoom(slab.Bytes) || loader.Open(slab) != nil {
+	if !h.slabs.Holds(slab.Start) || !f.Process.hasRoom(slab.Bytes) {
 		return 0
 	}
+	f.open(slab)
 	h.pitches = append(h.pitches, pitch)
 	h.used += slab.Bytes
 	return slab.Start
@@ -50,9 +51,8 @@ func allocate(f *Fiber, a *Args) uint64 {
 	if zeroed && b.Start < h.touched {
 		zero(between(b.Start, min(b.End(), h.touched)))
 	}
-	if h.back(b) != nil {
-		h.remove(b)
-		return 0
+	if err := h.back(b); err != nil { // the chip would have had room, so this is no failure of the program's
+		f.Refuse("%v", err)
 	}
 	p.interleave(b.Start, b.bytes)
 	return b.Start

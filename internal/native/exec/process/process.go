@@ -228,9 +228,7 @@ func (p *Process) CannotRepeat(why string) {
 // Run runs the program to its end. An error means that swrun cannot run it.
 func (p *Process) Run(args []string) (run.Outcome, error) {
 	runtime.LockOSThread() // for good: libc's locks and errno belong to this thread
-	if err := loader.Begin(); err != nil {
-		return run.Outcome{}, err
-	}
+	loader.Begin()
 	main, arguments := loader.Main(p.Program, args)
 	err := athread.Run(context.Background(), p.runtime, func(mpe *athread.MPE) {
 		p.Host, p.Server, p.accounts = mpe, server.New(mpe), newAccounts(mpe)

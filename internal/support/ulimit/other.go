@@ -1,0 +1,5 @@
+//go:build !linux
+
+package ulimit
+
+func addresses() uint64 { return None }
