@@ -13,7 +13,7 @@ type CPE cores.CPE
 func (c *CPE) state() *cores.CPE { return (*cores.CPE)(c) }
 
 // ID is the CPE's number in its group: 8 times its row, plus its column.
-func (c *CPE) ID() int { return c.Sim().ID }
+func (c *CPE) ID() int { return gofront.Of(c.Core).Fixed().ID }
 
 // Row is the CPE's row of the 8 x 8 array.
 func (c *CPE) Row() int { return c.ID() / chip.Columns }
@@ -22,7 +22,7 @@ func (c *CPE) Row() int { return c.ID() / chip.Columns }
 func (c *CPE) Column() int { return c.ID() % chip.Columns }
 
 // Group is the number of the CPE's core group.
-func (c *CPE) Group() int { return c.Sim().Group().ID }
+func (c *CPE) Group() int { return c.state().Group() }
 
 // Groups is the number of core groups that run this kernel.
 func (c *CPE) Groups() int { return c.state().Groups() }
@@ -39,7 +39,7 @@ func (c *CPE) Ranks() int { return c.Groups() * c.Started() }
 // Flush writes the CPE's data cache back and empties it. Nothing else makes its
 // stores visible before the kernel ends, or lets it see newer ones of others.
 func (c *CPE) Flush() {
-	c.Sim().Flush()
+	gofront.Of(c).Do(0, gofront.Of(c).Fixed().Flush)
 	gofront.Of(c).Flushed(gofront.Caller(c))
 }
 

@@ -3,28 +3,29 @@ package athread
 import (
 	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/model/reuse"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/sim/cg"
 )
 
 // Get copies from main memory to LDM, and waits for the data.
 func (c *CPE) Get(ldm, main mem.Span) {
-	c.Sim().FinishDMA(cg.DMA{Site: gofront.Caller(c), Local: ldm, Main: main, Reply: c.blockingReply()})
+	c.transfer(cg.DMA{Site: gofront.Caller(c), Local: ldm, Main: main, Reply: c.blockingReply()}, true)
 }
 
 // Put copies from LDM to main memory, and waits until the data has left.
 func (c *CPE) Put(main, ldm mem.Span) {
-	c.Sim().FinishDMA(cg.DMA{Site: gofront.Caller(c), Put: true, Local: ldm, Main: main, Reply: c.blockingReply()})
+	c.transfer(cg.DMA{Site: gofront.Caller(c), Put: true, Local: ldm, Main: main, Reply: c.blockingReply()}, true)
 }
 
 // IGet starts a Get and returns. The reply word goes up when the data is there.
 func (c *CPE) IGet(ldm, main mem.Span, reply Reply) {
-	c.Sim().StartDMA(cg.DMA{Site: gofront.Caller(c), Local: ldm, Main: main, Reply: reply.address()})
+	c.transfer(cg.DMA{Site: gofront.Caller(c), Local: ldm, Main: main, Reply: reply.address()}, false)
 }
 
 // IPut starts a Put and returns. The reply word goes up when the buffer is free again.
 func (c *CPE) IPut(main, ldm mem.Span, reply Reply) {
-	c.Sim().StartDMA(cg.DMA{Site: gofront.Caller(c), Put: true, Local: ldm, Main: main, Reply: reply.address()})
+	c.transfer(cg.DMA{Site: gofront.Caller(c), Put: true, Local: ldm, Main: main, Reply: reply.address()}, false)
 }
 
 // IBroadcast is an IGet that one CPE makes for all in its scope. Each gets the
@@ -41,9 +42,25 @@ func (c *CPE) IMulticast(cpes uint64, ldm, main mem.Span, reply Reply) {
 }
 
 // Fence waits until all the DMA and RMA that the CPE has issued is over.
-func (c *CPE) Fence() { c.Sim().Fence() }
+func (c *CPE) Fence() { gofront.Of(c).Do(0, gofront.Of(c).Fixed().Fence) }
 
 // Wait waits until a reply word has reached count.
-func (c *CPE) Wait(reply Reply, count int) { c.Sim().WaitReply(reply.address(), int32(count)) }
+func (c *CPE) Wait(reply Reply, count int) {
+	key := reuse.Key(reply.address()).Then(reuse.Key(count))
+	gofront.Of(c).Do(uint64(key), func() { c.Sim().WaitReply(reply.address(), int32(count)) })
+}
+
+// transfer makes a DMA that has no other receivers.
+func (c *CPE) transfer(d cg.DMA, blocking bool) {
+	meter, key := gofront.Of(c), reuse.Key(0)
+	if meter.Traced() {
+		key = d.Key()
+	}
+	if blocking {
+		meter.Do(uint64(key), func() { c.Sim().FinishDMA(d) })
+	} else {
+		meter.Do(uint64(key), func() { c.Sim().StartDMA(d) })
+	}
+}
 
 func (c *CPE) blockingReply() memory.Addr { return c.state().Scratch().Blocking.Addr() }

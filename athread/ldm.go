@@ -6,7 +6,6 @@ import (
 	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/memory"
-	"github.com/swrun/swrun/internal/offload/cores"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/sim/finding"
 )
@@ -48,11 +47,7 @@ func Free[T mem.Elem](c *CPE, a *mem.Array[T]) {
 }
 
 // FreeLDM is the most bytes that one Local or Malloc can still get.
-func (c *CPE) FreeLDM() int { return int(c.Sim().LDM.Available()) }
+func (c *CPE) FreeLDM() int { return int(gofront.Of(c).Fixed().LDM.Available()) }
 
 // Reply returns a reply word, at zero, that lasts until the kernel ends.
-func (c *CPE) Reply() Reply {
-	block := c.state().Push("reply word", memory.WordBytes, 0)
-	clear(block.Bytes)
-	return Reply(cores.ReplyAt(block.Addr))
-}
+func (c *CPE) Reply() Reply { return Reply(c.state().PushReply()) }

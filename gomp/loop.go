@@ -28,14 +28,14 @@ var InOrder = Clause{Ordered: true}
 
 // For shares the trips from lo up to hi among the team, and ends with a barrier.
 func (t *Thread) For(lo, hi int, body func(i int), clauses ...Clause) {
-	gofront.Of(t).CountTrips(hi - lo)
-	checks, tiled := t.Sim().Check, openmp.Merge(clauses).Tile > 1
-	checks.FollowTrips()
+	meter, tiled := gofront.Of(t), openmp.Merge(clauses).Tile > 1
+	meter.CountTrips(hi - lo)
+	meter.MarkTrip(gofront.FollowTrips)
 	for from, to := range t.Chunks(hi-lo, clauses...) {
-		checks.NextTrip()
+		meter.MarkTrip(gofront.NextTrip)
 		t.each(lo+from, lo+to, !tiled, body)
 	}
-	checks.EndTrips()
+	meter.MarkTrip(gofront.EndTrips)
 	t.finish(clauses)
 }
 
@@ -72,15 +72,16 @@ func (t *Thread) Chunks(n int, clauses ...Clause) iter.Seq2[int, int] {
 
 // each makes some trips. Separable says that another schedule could give them to different threads.
 func (t *Thread) each(from, to int, separable bool, body func(i int)) {
+	meter, sim := gofront.Of(t), t.state().Fixed()
 	for i := from; i < to; i++ {
 		if separable {
-			t.Sim().Check.NextTrip()
+			meter.MarkTrip(gofront.NextTrip)
 		}
-		t.Overhead(t.Sim().Runtime().TripInstructions)
-		before := t.Sim().Usage.Compute
+		t.Overhead(sim.Runtime().TripInstructions)
+		before := sim.Usage.Compute // a run with an audit reuses nothing
 		t.state().Scope(func() { body(i) })
-		if t.Sim().Audit != nil {
-			t.Sim().Audit.EndedTrip(before)
+		if sim.Audit != nil {
+			sim.Audit.EndedTrip(before)
 		}
 	}
 }

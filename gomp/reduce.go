@@ -42,7 +42,7 @@ func NewReduction[T mem.Elem](op Op) *Reduction[T] { return &Reduction[T]{op: op
 
 // Add combines a value into the thread's private part.
 func (r *Reduction[T]) Add(t *Thread, value T) {
-	t.Overhead(t.Sim().Pipeline.Core.FloatCycles)
+	t.Overhead(t.state().Fixed().Pipeline.Core.FloatCycles)
 	t.state().JoinReduction(r)
 	rank := t.state().Rank()
 	r.mutex.Lock()

@@ -46,14 +46,14 @@ func (c *Core) Seconds() float64 { return c.Sim().Now().Seconds() }
 func (c *Core) Cycles() float64 { return c.Sim().Clock.Count(c.Sim().Now()) }
 
 // Lanes is the number of elements in one of the core's vectors.
-func (c *Core) Lanes() int { return c.Sim().Pipeline.Core.VectorLanes }
+func (c *Core) Lanes() int { return c.meter().Fixed().Pipeline.Core.VectorLanes }
 
-// Sim is the simulated core itself.
+// Sim is the simulated core itself. A kernel that calls it is simulated every time.
 func (c *Core) Sim() *cg.Core { return c.meter().Sim() }
 
 // Overhead charges that many dependent integer instructions which are not in the source.
 func (c *Core) Overhead(instructions int) {
-	if c.meter().Timed() {
-		c.Sim().Compute(float64(instructions*c.Sim().Pipeline.Core.IntCycles), 0)
+	if m := c.meter(); m.Timed() {
+		m.Compute(instructions * m.Fixed().Pipeline.Core.IntCycles)
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/swrun/swrun/athread"
 	"github.com/swrun/swrun/internal/gofront"
+	"github.com/swrun/swrun/internal/model/reuse"
 	"github.com/swrun/swrun/internal/offload/cores"
 	"github.com/swrun/swrun/mem"
 )
@@ -47,6 +48,14 @@ func New(mpe *athread.MPE) *Server {
 func (s *Server) Launch(groups int, kernel func(*athread.CPE)) {
 	s.Start(groups, kernel)
 	s.Wait()
+}
+
+// Repeat is Launch for a Go kernel, which is not simulated again if it does as it has done before.
+// Input names all that the caller takes into the launch, besides what the kernel asks for.
+func (s *Server) Repeat(input reuse.Key, groups int, kernel func(*athread.CPE)) {
+	s.host.Repeat(input, groups, func(c *cores.CPE) { kernel((*athread.CPE)(c)) }, func(run func(*cores.CPE)) {
+		s.Launch(groups, func(c *athread.CPE) { run((*cores.CPE)(c)) })
+	})
 }
 
 // Start is the first half of Launch. The MPE goes on, and must Wait before it starts another.

@@ -74,7 +74,7 @@ func (h *Host) Rehearse(changed map[string]string) (*record.Record, error) {
 	maps.Copy(options, changed)
 	return h.runExtra(Config{
 		Chip: c.Chip, Groups: c.Groups, CPEs: c.CPEs, CacheKB: c.CacheKB, StackInMain: c.StackInMain,
-		Size: c.Size, Kernel: c.Kernel, Options: options, Allow: c.Allow, Threads: c.Threads,
+		Size: c.Size, Kernel: c.Kernel, Options: options, Allow: c.Allow, Threads: c.Threads, Afresh: c.Afresh,
 	})
 }
 
@@ -152,7 +152,7 @@ func (h *Host) Target(name string, body func(*gomp.Thread), clauses ...gomp.Regi
 // Spawn runs a hand-written Athread kernel on every CPE. The baseline runs its
 // twin, which does the same work as plain serial loops.
 func (h *Host) Spawn(name string, kernel func(*athread.CPE), twin func(*gomp.Thread)) {
-	h.run(ledger.Part{Name: name}, twin, func() { h.server.Launch(h.mpe.Groups(), kernel) })
+	h.run(ledger.Part{Name: name}, twin, func() { h.server.Repeat(0, h.mpe.Groups(), kernel) })
 }
 
 // Serial runs a part that has not been ported. It stays on the MPE, and is metered there.

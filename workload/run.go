@@ -12,6 +12,7 @@ import (
 	"github.com/swrun/swrun/internal/analysis/timeline"
 	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/model/reuse"
 	"github.com/swrun/swrun/internal/offload/openmp"
 	"github.com/swrun/swrun/internal/resilience/fault"
 	"github.com/swrun/swrun/internal/run"
@@ -95,6 +96,9 @@ func (h *Host) attempt(ctx context.Context, w Workload, injector *fault.Injector
 	if h.role.IsMain() {
 		process.Machine.Check.Found = config.Found
 	}
+	if !config.Afresh && config.Faults == nil && h.guard == nil {
+		process.Kept = &reuse.Store{}
+	}
 	injector.Arm(process.Machine, func() []fault.Data { return fault.Arrays(process.Machine) })
 	h.runExtra = func(config Config) (*record.Record, error) {
 		result, err := cmp.Or[run.Program](h.config.Apart, &w).Execute(ctx, config, run.Role{Extra: true})
@@ -111,6 +115,7 @@ func (h *Host) attempt(ctx context.Context, w Workload, injector *fault.Injector
 		injector.Disarm()
 		h.server.Stop()
 	})
+	process.Kept.Show()
 	if found := process.Machine.Findings(); errors.Is(err, context.Canceled) && len(found) > 0 {
 		err = &run.InterruptedError{Findings: found}
 	}

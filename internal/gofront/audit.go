@@ -35,7 +35,7 @@ func (c *Core) auditLoop(p *Price, cycles float64) {
 // CountTrips tells an audit of the MPE that a runtime begins a loop for its caller.
 func (c *Core) CountTrips(trips int) {
 	if c.sim.Audit != nil && c.sim.IsMPE() && c.sim.Locate != nil && !c.untimed {
-		c.locate()
+		c.Locate()
 		stats := c.sim.Counters.AuditStats()
 		stats.Entries, stats.Trips = stats.Entries+1, stats.Trips+int64(max(trips, 0))
 	}

@@ -24,6 +24,20 @@ type Core struct {
 	unset        unsetWatch
 	// farOffset turns an address in the CPE's LDM into the one that others use.
 	farOffset memory.Addr
+	tracing
+}
+
+// tracing is a core's part in reuse.
+type tracing struct {
+	trace tracer // nil unless its kernel may be reused
+	// op and decoded are the memory of the operation that is being written, and of one's streams.
+	op      []uint64
+	decoded []memory.Stream
+	// traceable is the end of the addresses that an operation can access.
+	traceable memory.Addr
+	// bookedTo stands for the call stack of a request that the model makes up for.
+	bookedTo *cg.Counters
+	fiber    fiber
 }
 
 // Holder holds a Core and exports nothing, so a public type can embed it and show users none of the Core's methods.
@@ -37,8 +51,16 @@ type Runner interface{ core() *Core }
 // Of returns a runner's Core.
 func Of(r Runner) *Core { return r.core() }
 
-// Sim is the simulated core itself.
-func (c *Core) Sim() *cg.Core { return c.sim }
+// Sim is the simulated core itself. Outside Ask, a kernel that calls it cannot be reused.
+func (c *Core) Sim() *cg.Core {
+	if c.trace != nil {
+		c.endTrace()
+	}
+	return c.sim
+}
+
+// Fixed is Sim for what the model does not change as it runs, such as the core's number.
+func (c *Core) Fixed() *cg.Core { return c.sim }
 
 // Process is the program that the core belongs to.
 func (c *Core) Process() *Process { return c.process }
@@ -51,8 +73,12 @@ func (c *Core) Timed() bool { return !c.untimed }
 
 // Count charges a marker's share of its block.
 func (c *Core) Count(p *Price) {
-	c.book(p, 1)
-	c.sim.Compute(p.Once.Cycles, p.Once.Flops)
+	if booked := c.book(p, 1); c.trace != nil && !p.Waits() {
+		c.send(countOp, p.index, uint64(booked.number))
+	} else {
+		c.Sim().Counters = booked.counters
+		c.sim.Compute(p.Once.Cycles, p.Once.Flops)
+	}
 	if p.kept != nil {
 		c.useKept(p, 1, nil)
 	}
@@ -64,8 +90,22 @@ func (c *Core) Count(p *Price) {
 
 // Access charges a Get or a Set of one element of a block.
 func (c *Core) Access(p *Price, block *memory.Allocation, addr memory.Addr, size int64, write bool) {
-	c.book(p, 1)
 	block.Use.Note(write)
+	if booked := c.book(p, 1); c.trace != nil && !p.Waits() && c.mayTrace(addr) {
+		c.send(loadOp+opKind(flag(write, 1)), p.index, uint64(booked.number), uint64(addr), uint64(size))
+	} else {
+		c.Sim().Counters = booked.counters
+		c.chargeAccess(p, addr, size, write)
+	}
+	if p.kept != nil {
+		c.useKept(p, 1, nil)
+	}
+	if p.Waits() {
+		c.poll(p, addr, block.Name)
+	}
+}
+
+func (c *Core) chargeAccess(p *Price, addr memory.Addr, size int64, write bool) {
 	if p.gathers {
 		c.sim.Overlap(p.reach, false)
 		c.sim.Gather(c.sim.Clock.Cycles(p.Once.Cycles))
@@ -75,12 +115,6 @@ func (c *Core) Access(p *Price, block *memory.Allocation, addr memory.Addr, size
 		c.sim.Access(p.site, addr, size, write)
 	}
 	c.sim.Compute(p.Once.Cycles, p.Once.Flops)
-	if p.kept != nil {
-		c.useKept(p, 1, nil)
-	}
-	if p.Waits() {
-		c.poll(p, addr, block.Name)
-	}
 }
 
 // Untimed runs f with no model at all, as plain Go.

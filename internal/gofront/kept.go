@@ -25,7 +25,11 @@ func (c *Core) useKept(p *Price, trips int, borrowed []memory.Stream) {
 		}
 		s := streams[use.Stream]
 		size := int64(s.Element)
-		c.sim.Check.Touch(p.site, memory.Range(s.Addr+memory.Addr(use.First*size), elements*size), use.Write)
+		if addr := s.Addr + memory.Addr(use.First*size); c.trace == nil {
+			c.sim.Check.Touch(p.site, memory.Range(addr, elements*size), use.Write)
+		} else {
+			c.send(touchOp, p.index, uint64(addr), uint64(elements*size), flag(use.Write, 1))
+		}
 	}
 }
 

@@ -35,22 +35,13 @@ func refuseSecondLoop() {
 // CloseLoop follows a loop's Run or SIMD, timed or not.
 func (c *Core) CloseLoop() { c.loop.open = false }
 
-// RunLoop charges the open loop as scalar code.
-func (c *Core) RunLoop(p *Price) {
-	cycles := p.Body.Cycles(c.loop.trips)
-	if c.sim.IsMPE() && c.loop.feedsItself() {
-		cycles = float64(c.loop.trips) * p.Body.First // nothing to overlap
-	}
-	c.chargeLoop(p, cycles)
-}
-
-// RunSIMD charges the open loop as vector code.
+// RunSIMD is RunLoop for vector code.
 func (c *Core) RunSIMD(p *Price) {
 	if c.loop.overtakes(c.sim.Pipeline.Core.VectorLanes) {
 		panic(Misuse("this SIMD loop reads elements that an earlier trip of the same vector writes",
 			"use Run, or vectorise along another index"))
 	}
-	c.chargeLoop(p, p.Body.Cycles(c.loop.trips))
+	c.RunLoop(p)
 }
 
 // EndLoops is for a runtime to call when a kernel returns. Slices that were lent
@@ -76,35 +67,47 @@ func (c *Core) NextStream() *memory.Stream {
 	return &l.streams[n]
 }
 
-func (c *Core) chargeLoop(p *Price, cycles float64) {
+// RunLoop charges the open loop.
+func (c *Core) RunLoop(p *Price) {
 	l := &c.loop
 	if !l.open {
 		panic(Misuse("this loop has been run already", "begin a new one with Loop"))
 	}
-	for i := range l.streams {
-		l.streams[i].Site = p.site
-	}
 	if c.unset.active {
 		c.unset.loopRuns(p.site)
 	}
-	c.book(p, l.trips)
+	booked := c.book(p, l.trips)
 	if p.kept != nil {
 		c.useKept(p, l.trips, l.streams)
+	}
+	if c.trace == nil || !c.sendLoop(p, booked.number) {
+		for i := range l.streams {
+			l.streams[i].Site = p.site
+		}
+		c.sim.Counters = booked.counters
+		c.chargeLoop(p, l.trips, l.streams)
+	}
+	l.streams = l.streams[:0]
+}
+
+func (c *Core) chargeLoop(p *Price, trips int, streams []memory.Stream) {
+	cycles := p.Body.Cycles(trips)
+	if c.sim.IsMPE() && !p.vector && (&loop{streams: streams}).feedsItself() {
+		cycles = float64(trips) * p.Body.First // nothing to overlap
 	}
 	if p.alternative != nil {
 		c.auditLoop(p, cycles)
 	}
 	c.sim.Counters.Loops++
-	c.sim.Counters.Trips += int64(l.trips)
-	if l.trips == 0 {
+	c.sim.Counters.Trips += int64(trips)
+	if trips == 0 {
 		c.sim.Compute(p.Once.Cycles, p.Once.Flops)
 	}
 	c.sim.Overlap(p.reach, p.chases)
 	c.sim.Prefetch(c.sim.IsMPE()) // as the compiler has it do at -O3
-	c.sim.Loop(cycles+p.Once.Cycles, p.Once.Flops+int64(l.trips)*p.Body.Flops, l.trips, l.streams)
+	c.sim.Loop(cycles+p.Once.Cycles, p.Once.Flops+int64(trips)*p.Body.Flops, trips, streams)
 	c.sim.Prefetch(false)
 	c.sim.EndOverlap()
-	l.streams = l.streams[:0]
 }
 
 // feedsItself reports whether a trip reads what its neighbour writes. Two

@@ -15,6 +15,7 @@ type Price struct {
 	wait        gocost.Wait
 	reach       engine.Time               // of its loop
 	gathers     bool                      // it is a Get or Set of the MPE whose misses can overlap
+	vector      bool                      // it is a SIMD
 	chases      bool                      // its loop follows pointers
 	alternative *pipeline.AlternativeCost // nil unless there is an audit
 	file        string
@@ -34,6 +35,7 @@ type priceTable struct {
 	recent  [1024]*Price
 	callers [256]knownCaller
 	all     map[uintptr]*Price
+	byIndex []*Price
 	waits   map[memory.Site]gocost.Wait
 	stacks  stacks
 }
@@ -87,13 +89,13 @@ func (c *Core) derive(pc uintptr, marker string) *Price {
 	}
 	p.file, p.kept = frame.File, c.process.program.Kept(frame.File, frame.Line)
 	p.wait = c.waitAt(memory.Site(pc))
-	p.site, p.index = memory.Site(pc), len(c.prices.all)
+	p.site, p.index, p.vector = memory.Site(pc), len(c.prices.byIndex), marker == "SIMD"
 	if c.sim.Audit != nil {
 		p.alternative = c.alternativeOf(site, marker)
 	}
 	if c.prices.all == nil {
 		c.prices.all = map[uintptr]*Price{}
 	}
-	c.prices.all[pc] = p
+	c.prices.all[pc], c.prices.byIndex = p, append(c.prices.byIndex, p)
 	return p
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/swrun/swrun/internal/gofront/gocost"
 	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/model/reuse"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/finding"
@@ -20,9 +21,17 @@ type Process struct {
 	Machine *cg.Machine
 	// Profile learns which lines the cores spend their time on.
 	Profile *profile.Profile
+	// Kept holds the outcomes of launches and stretches. Set it before Run to have Go kernels reused.
+	Kept *reuse.Store
 
 	program *gocost.Program
 	tables  map[*cg.Group]*priceTable
+	cpes    map[*cg.Group][]*Core
+	// period counts the calls of ForgetSamples.
+	period    uint32
+	stretches stretches
+	// following says that kernels run ahead of the model.
+	following bool
 	// metering counts the regions and launches under way, in which Host is out of bounds.
 	metering int
 
@@ -66,6 +75,7 @@ func NewProcess(config cg.Config, source fs.FS) (*Process, error) {
 	}
 	return &Process{
 		Machine: machine, Profile: profile.Watch(machine), program: program, tables: map[*cg.Group]*priceTable{},
+		cpes: map[*cg.Group][]*Core{},
 	}, nil
 }
 
@@ -76,6 +86,11 @@ func (p *Process) Run(ctx context.Context, mpe Runner, main func()) error {
 		p.Attach(mpe, sim)
 		main()
 	})
+	for _, cpes := range p.cpes {
+		for _, c := range cpes {
+			c.fiber.abandon()
+		}
+	}
 	if err != nil {
 		return err
 	}
@@ -92,9 +107,13 @@ func (p *Process) Attach(r Runner, sim *cg.Core) {
 		c.prices = &priceTable{}
 		p.tables[sim.Group()] = c.prices
 	}
+	c.traceable, c.fiber.core = memory.LDM, c
+	if !sim.IsMPE() {
+		c.traceable, p.cpes[sim.Group()] = memory.FarLDM(0), append(p.cpes[sim.Group()], c)
+	}
 	c.view = p.Profile.View(sim)
 	if _, inGo := p.Machine.Config.Source.(goSource); inGo {
-		sim.Locate = c.locate
+		sim.Locate = c.Locate
 	}
 	c.farOffset = memory.FarLDM(sim.Group().ID*chip.CPEs+max(sim.ID, 0)) - memory.LDM
 }
@@ -120,10 +139,11 @@ func (p *Process) refuse(c *Core, err error) {
 		p.refusal = err
 	}
 	p.mutex.Unlock()
-	c.sim.Fail(check.Problem{Kind: finding.Crash, Message: err.Error()})
+	c.Sim().Fail(check.Problem{Kind: finding.Crash, Message: err.Error()})
 }
 
 // Close lets go of the machine, so that an array which outlives the run keeps nothing else alive.
 func (p *Process) Close() {
 	p.Machine, p.Profile, p.program, p.tables, p.metering = nil, nil, nil, nil, 0
+	p.Kept, p.cpes, p.stretches = nil, nil, stretches{}
 }

@@ -23,17 +23,26 @@ const (
 // stackSample is where a core books one marker. Its line is always right. Its callers
 // cost too much to look up on each use, so they are sampled at uneven gaps.
 type stackSample struct {
-	root     *profile.Node
+	booking
+	root   *profile.Node
+	credit int
+	period uint32
+	taken  uint32 // samples in that period
+}
+
+// booking is some counters, and their number in a trace.
+type booking struct {
 	counters *cg.Counters
-	credit   int
-	taken    uint32 // samples so far
+	number   int
 }
 
 // stacks remembers where the call stacks that a group has met are booked.
 type stacks struct {
-	recent [1024]knownStack
-	all    map[stackKey]*profile.Node
-	frames map[uintptr]knownFrame
+	recent   [1024]knownStack
+	all      map[stackKey]*profile.Node
+	frames   map[uintptr]knownFrame
+	counters []*cg.Counters // by number
+	numbers  map[*profile.Node]int
 }
 
 type stackKey struct {
@@ -43,54 +52,91 @@ type stackKey struct {
 
 type knownStack struct {
 	stackKey
+	booking
 	node *profile.Node
 }
 
-// book points the core's counters at the marker that is about to be charged.
-func (c *Core) book(p *Price, trips int) {
+// ForgetSamples comes before a region, so that equal regions are booked alike.
+func (p *Process) ForgetSamples() { p.period++ }
+
+// book finds the counters of the marker that is about to be charged.
+func (c *Core) book(p *Price, trips int) booking {
 	if p.index < len(c.samples) {
 		sample := &c.samples[p.index]
 		sample.credit -= trips
-		if sample.credit > 0 && sample.root == c.view.Root {
-			c.sim.Counters = sample.counters
-			return
+		if sample.credit > 0 && sample.root == c.view.Root && sample.period == c.process.period {
+			return sample.booking
 		}
 	}
-	c.resample(p)
+	return c.resample(p)
 }
 
 // resample is off the quick path, but soon reached, so it also looks for a core that is used by another.
-func (c *Core) resample(p *Price) {
-	if !c.sim.Executing() {
+func (c *Core) resample(p *Price) booking {
+	if !c.executes() {
 		panic(Misuse("this code uses the thread of %v, but runs on another core",
 			"use the thread that the innermost function is given", c.sim))
+	}
+	if c.view.Root == nil {
+		return booking{counters: c.sim.Counters}
+	}
+	if p.alternative != nil { // an audit counts exactly, so it gives no credit
+		c.Locate()
+		c.audit(p)
+		return booking{counters: c.sim.Counters}
 	}
 	if missing := p.index + 1 - len(c.samples); missing > 0 {
 		c.samples = append(c.samples, make([]stackSample, missing)...)
 	}
-	c.locate()
 	sample := &c.samples[p.index]
-	if p.alternative != nil { // an audit counts exactly, so it gives no credit
-		c.audit(p)
-		return
+	if sample.period != c.process.period {
+		sample.period, sample.taken = c.process.period, 0
 	}
 	sample.taken++
 	scattered := (sample.taken + uint32(c.sim.ID)<<16) * 0x9e3779b1 >> 16
-	sample.root, sample.counters = c.view.Root, c.sim.Counters
+	sample.root, sample.booking = c.view.Root, c.lookUp().booking
 	sample.credit = int(scattered) % min(int(sample.taken)+1, mostCredit/8) * 8
+	return sample.booking
 }
 
-// locate points the core's counters at the call stack that it is on.
-func (c *Core) locate() {
-	if c.view.Root == nil {
-		return
+func (c *Core) executes() bool {
+	if f, follows := c.trace.(*follower); follows {
+		return f.running.core == c
 	}
+	return c.sim.Executing() && !c.process.following
+}
+
+// Locate points the core's counters at the call stack that it is on.
+func (c *Core) Locate() {
+	if c.bookedTo != nil {
+		c.sim.Counters = c.bookedTo
+	} else if c.view.Root != nil {
+		known := c.lookUp()
+		c.node, c.sim.Counters = known.node, known.counters
+	}
+}
+
+// lookUp finds that stack.
+func (c *Core) lookUp() *knownStack {
 	s, key := &c.prices.stacks, stackKey{c.view.Root, stackHash()}
 	known := &s.recent[key.hash*0x9e3779b97f4a7c15>>54]
 	if known.stackKey != key {
-		*known = knownStack{key, c.nodeOf(key)}
+		node := c.nodeOf(key)
+		*known = knownStack{key, booking{&node.Counters, s.numberOf(node)}, node}
 	}
-	c.node, c.sim.Counters = known.node, &known.node.Counters
+	return known
+}
+
+func (s *stacks) numberOf(node *profile.Node) int {
+	number, known := s.numbers[node]
+	if !known {
+		if s.numbers == nil {
+			s.numbers = map[*profile.Node]int{}
+		}
+		number = len(s.counters)
+		s.numbers[node], s.counters = number, append(s.counters, &node.Counters)
+	}
+	return number
 }
 
 func (c *Core) nodeOf(key stackKey) *profile.Node {

@@ -75,7 +75,7 @@ func (c *Core) Stored(floats []byte) {
 			!bytes.Contains(floats, binary.NativeEndian.AppendUint32(nil, Unset32|quiet32)) {
 		return
 	}
-	c.sim.Check.Report(check.Problem{
+	c.Sim().Check.Report(check.Problem{
 		Kind: finding.UnsetRead, Site: w.site,
 		Message: fmt.Sprintf("%v uses %q before anything has set it", c.sim, w.read.Name),
 		Notes:   []check.Note{{Site: w.read.Site, Message: "it is allocated here, and starts with no values"}},

@@ -63,15 +63,7 @@ func (c scheduled) resume() {
 // runBodies runs one body after another, so that a goroutine serves every spawn.
 func (c scheduled) runBodies(yield func(struct{}) bool) {
 	c.yield = yield
-	defer func() {
-		switch r := recover().(type) {
-		case nil, halted:
-		case check.Problem:
-			c.group.fail(c.Core, r)
-		default:
-			c.group.fail(c.Core, check.Problem{Kind: finding.Crash, Message: fmt.Sprintf("%v panicked: %v", c.Core, r)})
-		}
-	}()
+	defer func() { c.report(recover()) }()
 	for {
 		c.body()
 		c.body = nil
@@ -80,6 +72,23 @@ func (c scheduled) runBodies(yield func(struct{}) bool) {
 			return
 		}
 	}
+}
+
+// report makes a finding of what the core's code has panicked with.
+func (c scheduled) report(panicked any) {
+	switch r := panicked.(type) {
+	case nil, halted:
+	case check.Problem:
+		c.group.fail(c.Core, r)
+	default:
+		c.group.fail(c.Core, check.Problem{Kind: finding.Crash, Message: fmt.Sprintf("%v panicked: %v", c.Core, r)})
+	}
+}
+
+// Panicked is for a coroutine of the core's own goroutine to call with what it has recovered. It does not return.
+func Panicked(c *Core, recovered any) {
+	scheduled{c}.report(recovered)
+	panic(halted{})
 }
 
 // suspend returns to the timeline until it resumes the core.

@@ -2,10 +2,12 @@ package cg
 
 import (
 	"math/bits"
+	"unsafe"
 
 	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/model/reuse"
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/dma"
 )
@@ -22,6 +24,24 @@ type DMA struct {
 	// Deal, if not 0, shares the bytes out along each row instead, that many to a
 	// CPE in turn. Local is then one CPE's share, and a put gathers the shares.
 	Deal int64
+}
+
+// Key names all that the model and the checks take from the transfer, and the host's memory that it copies.
+func (d *DMA) Key() reuse.Key {
+	put := uint64(0)
+	if d.Put {
+		put = 1
+	}
+	key := reuse.OfWords([]uint64{uint64(d.Site), put, uint64(d.Reply), d.Others, uint64(d.Deal)})
+	for _, s := range [...]*dma.Span{&d.Local, &d.Main} {
+		if a := s.Array; a != nil {
+			key = key.Then(reuse.OfWords([]uint64{
+				uint64(a.Addr), uint64(uintptr(unsafe.Pointer(unsafe.SliceData(a.Bytes)))), uint64(len(a.Bytes)),
+				uint64(s.Offset), uint64(s.Size), uint64(s.Block), uint64(s.Gap),
+			}))
+		}
+	}
+	return key
 }
 
 // StartDMA hands a transfer to the cluster's engine and returns. The bytes move
@@ -83,13 +103,31 @@ func dmaDone(put bool, bytes int64, issued, now engine.Time) Event {
 	return done
 }
 
+// Copy is what a DMA does to memory.
+type Copy struct {
+	packed []byte
+	main   dma.Span
+	put    bool
+}
+
+// Make moves the bytes.
+func (c *Copy) Make() {
+	if c.put {
+		c.main.Scatter(c.packed)
+	} else {
+		c.main.Gather(c.packed)
+	}
+}
+
 func (d *DMA) move(c *Core, others []*Core) {
 	packed := c.LDM.Bytes(d.Local.Addr(), d.Local.Size)
 	switch {
 	case d.Deal != 0:
 		d.deal(append(others[:len(others):len(others)], c))
-	case d.Put:
-		d.Main.Scatter(packed)
+	case len(others) == 0 || d.Put:
+		if bytes := (Copy{packed, d.Main, d.Put}); c.group.Copying == nil || c.group.Copying(bytes) {
+			bytes.Make()
+		}
 	default:
 		d.Main.Gather(packed)
 		for _, cpe := range others {

@@ -11,6 +11,8 @@ import (
 type Group struct {
 	ID   int
 	CPEs []*Core // those in use
+	// Copying, if set, is told of the bytes of each DMA that has no other receivers, and says whether they are to move.
+	Copying func(Copy) bool
 
 	machine    *Machine
 	timeline   *engine.Timeline

@@ -151,14 +151,19 @@ func (m *Machine) Failed() bool {
 // runApart runs each group until it is idle or needs the others. What a group
 // does meanwhile depends on no other, so the number of threads changes nothing.
 func (m *Machine) runApart() {
+	m.EachGroup(len(m.Groups), func(i int) { m.Groups[i].timeline.Run(engine.Never) })
+}
+
+// EachGroup calls do for each of the first groups, on as many host threads as are allowed.
+func (m *Machine) EachGroup(groups int, do func(group int)) {
 	var next atomic.Int64
 	work := func() {
-		for i := int(next.Add(1)) - 1; i < len(m.Groups); i = int(next.Add(1)) - 1 {
-			m.Groups[i].timeline.Run(engine.Never)
+		for i := int(next.Add(1)) - 1; i < groups; i = int(next.Add(1)) - 1 {
+			do(i)
 		}
 	}
 	var helpers sync.WaitGroup
-	for range min(m.Config.Threads, len(m.Groups)) - 1 {
+	for range min(m.Config.Threads, groups) - 1 {
 		helpers.Go(work)
 	}
 	work()

@@ -118,6 +118,9 @@ func (m *Machine) LaunchState() (s LaunchState, ok bool) {
 		events -= g.timeline.Pending()
 		ldm := reuse.Of(g.CPEs[0].Running())
 		for _, c := range g.CPEs {
+			if c.Check.HasUnwaitedDMA() {
+				return s, false
+			}
 			from, to := c.LDM.Room()
 			ldm = ldm*0x9e3779b97f4a7c15 + reuse.Key(from)<<32 + reuse.Key(to)
 		}

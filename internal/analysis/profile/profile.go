@@ -58,6 +58,9 @@ func (p *Profile) Enter(part *Part) {
 // Leave undoes Enter.
 func (p *Profile) Leave() { p.Enter(p.outside) }
 
+// KernelRoot is the Root that a CPE would get if it began a kernel now.
+func (p *Profile) KernelRoot(core *cg.Core) *Node { return p.current.group(core).root }
+
 // Observe follows the CPEs into and out of their kernels.
 func (p *Profile) Observe(core *cg.Core, e cg.Event) {
 	if e.Kind > cg.Ends || core.IsMPE() {
@@ -66,7 +69,7 @@ func (p *Profile) Observe(core *cg.Core, e cg.Event) {
 	v := p.View(core)
 	if e.Kind == cg.Begins {
 		v.part, v.before = p.current, core.Usage
-		v.Root = v.part.group(core).root
+		v.Root = p.KernelRoot(core)
 		core.Counters = &v.Root.Counters
 		v.notePeakLDM(core)
 		return

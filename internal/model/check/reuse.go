@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/model/race"
 	"github.com/swrun/swrun/internal/model/reuse"
@@ -21,3 +23,8 @@ func (m *Monitor) noteMPE(site memory.Site, f memory.Footprint, route race.Route
 
 // CancelPost undoes the latest Post to the CPE, which has not arrived.
 func (c *Core) CancelPost() { c.claims = c.claims[:len(c.claims)-1] }
+
+// HasReports reports whether anything has been found so far.
+func (m *Monitor) HasReports() bool {
+	return slices.ContainsFunc(m.groups, func(g *group) bool { return len(g.reports) > 0 })
+}

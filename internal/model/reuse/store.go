@@ -1,8 +1,12 @@
 package reuse
 
 import (
+	"fmt"
 	"maps"
+	"os"
 	"time"
+
+	"github.com/swrun/swrun/internal/model/engine"
 )
 
 const (
@@ -23,6 +27,7 @@ type Store struct {
 
 	entries   map[Key]*entry
 	sightings map[Key]int // of work, since an outcome of it was last used
+	misses    map[Key]misses
 	bytes     int
 	debt      time.Duration // of attempts that have not paid
 	refused   int           // bytes, since the last sweep
@@ -102,9 +107,35 @@ func (s *Store) Sight(work Key) (record bool) {
 
 // Used notes that an outcome of the work has been used.
 func (s *Store) Used(work Key) {
+	delete(s.misses, work)
 	if s.sightings[work] > 1 {
 		s.sightings[work] = 1
 	}
+}
+
+// misses counts the attempts at some work since an outcome of it was used, and those still to be left out.
+type misses struct{ made, paused int }
+
+// Tries reports whether an attempt is to be made at work that can cost something even if it is not recorded.
+func (s *Store) Tries(work Key) bool {
+	m := s.misses[work]
+	if m.paused > 0 {
+		s.misses[work] = misses{m.made, m.paused - 1}
+	}
+	return m.paused == 0
+}
+
+// Missed notes that such an attempt has failed, after that share of the work.
+func (s *Store) Missed(work Key, share float64) {
+	const eagerAttempts, longestPause = 32, 12
+	if s.misses == nil || len(s.misses) == mostSightings {
+		s.misses = map[Key]misses{}
+	}
+	m := misses{made: s.misses[work].made + 1}
+	if m.made > eagerAttempts {
+		m.paused = int(share * longestPause)
+	}
+	s.misses[work] = m
 }
 
 // Attempts at reuse may cost mostDebt, what they have saved, and a part of the time spent simulating.
@@ -123,11 +154,34 @@ func (s *Store) Afford(cost time.Duration) bool {
 	return true
 }
 
-// Simulated notes work that was not reused.
-func (s *Store) Simulated(cost time.Duration) { s.Saved(cost / freshPart) }
+func (s *Store) saved(cost time.Duration) { s.debt = max(s.debt-max(cost, 0), 0) }
 
-// Saved notes work that was.
-func (s *Store) Saved(cost time.Duration) { s.debt = max(s.debt-max(cost, 0), 0) }
+// About what it takes the host to read or set the state of the MPE's caches, and to meter a word of a trace.
+const StateCost, wordCost = 15 * time.Microsecond, 10 * time.Nanosecond
+
+// stretchCost is about how long a stretch takes to meter. Long loops take the host as long as they do the MPE.
+func stretchCost(words int, elapsed engine.Time) time.Duration {
+	return max(time.Duration(words)*wordCost, time.Duration(elapsed/1000))
+}
+
+// SimulatedStretch notes a stretch of the MPE's trace that was not reused, and reports whether that would pay.
+func (s *Store) SimulatedStretch(words int, elapsed engine.Time) (worthReusing bool) {
+	cost := stretchCost(words, elapsed)
+	s.Words += int64(words)
+	s.saved(cost / freshPart)
+	return cost >= 3*StateCost
+}
+
+// UsedStretch is Used for one that was.
+func (s *Store) UsedStretch(work Key, words int, elapsed engine.Time) {
+	s.Used(work)
+	s.saved(stretchCost(words, elapsed) - StateCost)
+	s.Words += int64(words)
+	s.ReusedWords += int64(words)
+}
+
+// LostTrack is the message for a model that has not done what it did before, which is a mistake of ours.
+const LostTrack = "swrun has lost track of a launch that it was reusing; please report this, and run with --reuse=false"
 
 // Effect is a part of an outcome that can be applied again.
 type Effect interface {
@@ -147,4 +201,12 @@ type Tally struct {
 	Launches, ReusedLaunches int64
 	// Of the MPE's trace.
 	Words, ReusedWords int64
+}
+
+// Show says how much was reused, if there is a store and the environment asks.
+func (s *Store) Show() {
+	if s != nil && os.Getenv("SWRUN_SHOW_REUSE") != "" {
+		fmt.Fprintf(os.Stderr, "swrun: reused %d of %d launches and %d of %d words of the MPE's trace, from %d KB\n",
+			s.ReusedLaunches, s.Launches, s.ReusedWords, s.Words, s.Bytes()>>10)
+	}
 }

@@ -1,6 +1,7 @@
 package cores
 
 import (
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/mem"
@@ -16,6 +17,8 @@ type CPE struct {
 
 	mainStack mainStack
 	counts    Counts
+	// withReply is the depth of the stack in LDM up to its latest reply word.
+	withReply int
 
 	// The latest kernel, for the MPE's Tally.
 	worked         bool
@@ -32,11 +35,13 @@ func ReplyAt(addr memory.Addr) Reply { return Reply{addr} }
 // Addr is where the word lies.
 func (r Reply) Addr() memory.Addr { return r.addr }
 
+func (c *CPE) fixed() *cg.Core { return gofront.Of(c.Core).Fixed() }
+
 // ID is the CPE's number in its group.
-func (c *CPE) ID() int { return c.Sim().ID }
+func (c *CPE) ID() int { return c.fixed().ID }
 
 // Group is the number of the CPE's core group.
-func (c *CPE) Group() int { return c.Sim().Group().ID }
+func (c *CPE) Group() int { return c.fixed().Group().ID }
 
 // Groups is the number of core groups that run this kernel.
 func (c *CPE) Groups() int { return c.groups }

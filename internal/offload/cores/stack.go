@@ -55,10 +55,12 @@ func (m *MPE) Scope(f func()) {
 
 // Scope runs f, and then releases the locals, reply words and automatic arrays that it took.
 func (c *CPE) Scope(f func()) {
-	pad := c.Sim().LDM
+	pad := c.fixed().LDM
 	pushed, depth, used := pad.Depth(), c.mainStack.depth, c.mainStack.used
 	f()
-	c.Sim().Check.ReleaseLDM(pad.Unwind(pushed))
+	if pad.Depth() > pushed {
+		c.unwind(pushed)
+	}
 	c.mainStack.depth, c.mainStack.used = depth, used
 }
 

@@ -3,6 +3,7 @@ package cores
 import (
 	"fmt"
 
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/chip"
@@ -16,7 +17,9 @@ const (
 )
 
 // Meet is one sync of the hardware, among some CPEs of a row or a column.
-func (c *CPE) Meet(members uint64) { c.meet(members, false) }
+func (c *CPE) Meet(members uint64) {
+	gofront.Of(c.Core).Do(members, func() { c.meet(members, false) })
+}
 
 // SyncMPE meets the MPE and the other CPEs of a set, which must be the same for all.
 func (c *CPE) SyncMPE(cpes uint64) { c.Sim().Meet(cg.Meeting{Members: cpes, WithMPE: true}) }
@@ -25,7 +28,10 @@ func (c *CPE) SyncMPE(cpes uint64) { c.Sim().Meet(cg.Meeting{Members: cpes, With
 func (m *MPE) SyncCPEs(cpes uint64) { m.Sim().Meet(cg.Meeting{Members: cpes, WithMPE: true}) }
 
 // SyncRange meets count CPEs from first on, which is the head of a row.
-func (c *CPE) SyncRange(first, count int) { c.syncSet((1<<count-1)<<first, false) }
+func (c *CPE) SyncRange(first, count int) {
+	set := uint64(1<<count-1) << first
+	gofront.Of(c.Core).Do(set, func() { c.syncSet(set, false) })
+}
 
 // SyncRanks meets count CPEs from the rank first on. They lie in one group, or begin at rank 0.
 func (c *CPE) SyncRanks(first, count int) {

@@ -4,6 +4,7 @@ import (
 	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/model/race"
+	"github.com/swrun/swrun/internal/model/reuse"
 	"github.com/swrun/swrun/internal/offload/cores"
 	"github.com/swrun/swrun/internal/tasking"
 )
@@ -106,18 +107,26 @@ func (t *Thread) deepen(l *Lock) int {
 // EnterCritical opens a critical section.
 func (t *Thread) EnterCritical(name string) {
 	if t.hasOtherThreads() {
-		t.Lock(t.criticalLock(name))
+		t.withCritical(name, t.Lock, 0)
 	}
 }
 
 // LeaveCritical closes one.
 func (t *Thread) LeaveCritical(name string) {
 	if t.hasOtherThreads() {
-		t.Unlock(t.criticalLock(name))
+		t.withCritical(name, t.Unlock, 1)
 	}
 }
 
-func (t *Thread) hasOtherThreads() bool { return t.cpe != nil || t.Sim().Threads.Shared() }
+func (t *Thread) hasOtherThreads() bool { return t.cpe != nil || t.Fixed().Threads.Shared() }
+
+// withCritical enters or leaves one. The step tells the two apart.
+func (t *Thread) withCritical(name string, use func(*Lock), step reuse.Key) {
+	t.meter().AskAll(uint64(reuse.Of(name).Then(step)), func() gofront.Answer {
+		use(t.criticalLock(name))
+		return gofront.Answer{}
+	})
+}
 
 func (t *Thread) criticalLock(name string) *Lock {
 	t.Sim().SyncMachine() // every group shares the table

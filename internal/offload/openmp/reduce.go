@@ -73,7 +73,7 @@ func (t *Thread) JoinReduction(r any) {
 // storePartials ends a thread's region by handing its parts to the MPE.
 func (t *Thread) storePartials() {
 	for range t.reductions {
-		t.Sim().Uncached(t.team.runtime.site, t.partial(), wordBytes, true)
+		t.meter().Do(0, func() { t.Sim().Uncached(t.team.runtime.site, t.partial(), wordBytes, true) })
 	}
 	stored := &t.team.partials[t.rank]
 	*stored = max(*stored, len(t.reductions))

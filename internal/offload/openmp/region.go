@@ -2,6 +2,7 @@ package openmp
 
 import (
 	"github.com/swrun/swrun/athread"
+	"github.com/swrun/swrun/internal/model/reuse"
 	"github.com/swrun/swrun/internal/offload/cores"
 	"github.com/swrun/swrun/internal/tasking"
 	"github.com/swrun/swrun/sim/chip"
@@ -15,6 +16,7 @@ type Options struct {
 	Tasks         tasking.Options
 	meanwhile     Body
 	wait          *func()
+	reusable      bool
 }
 
 // A RegionClause modifies a target region.
@@ -27,6 +29,11 @@ func Meanwhile(body Body) RegionClause {
 
 // NoWait has the MPE go on once the region has started. It must call wait before it starts another.
 func NoWait(wait *func()) RegionClause { return func(o *Options) { o.wait = wait } }
+
+// Reusable says that the region is Go code, which need not be simulated again if it repeats.
+func Reusable() RegionClause { return func(o *Options) { o.reusable = true } }
+
+func (o *Options) mayRepeat() bool { return o.reusable && !o.Tasks.Enabled && o.wait == nil }
 
 func (o *Options) apply(clauses []RegionClause) {
 	for _, clause := range clauses {
@@ -52,6 +59,16 @@ func (rt *Runtime) newRegion(clauses []RegionClause) *region {
 
 // launch runs kernel on the CPEs. The MPE waits, unless it is a guest of theirs or the region has NoWait.
 func (r *region) launch(guest func(), kernel func(*cores.CPE)) {
+	if r.mayRepeat() {
+		type shape struct {
+			teams       int
+			stackInMain bool
+		}
+		r.runtime.server.Repeat(reuse.Of(shape{r.TeamsPerGroup, r.StackInMain}), r.Groups,
+			func(c *athread.CPE) { kernel((*cores.CPE)(c)) })
+		r.loadPartials()
+		return
+	}
 	r.runtime.mpe.Sim().Threads.Keep(func() {
 		r.runtime.server.Start(r.Groups, func(c *athread.CPE) { kernel((*cores.CPE)(c)) })
 		if guest != nil {

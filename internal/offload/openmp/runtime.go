@@ -115,13 +115,16 @@ func (rt *Runtime) Host(body func(*Thread), clauses ...RegionClause) {
 func (rt *Runtime) onMPE(body func(*Thread), clauses []RegionClause) {
 	t := rt.Initial(clauses...)
 	t.team.tasks.Prepare(true)
-	guest := t.team.addGuest()
-	if guest == nil {
-		t.perform(body)
-		return
+	perform := func() { t.perform(body) }
+	switch guest := t.team.addGuest(); {
+	case guest != nil:
+		turns := []func(){perform, guest}
+		t.Sim().Threads.Share(len(turns), func(i int) { turns[i]() })
+	case t.team.mayRepeat():
+		t.meter().InStretches(perform)
+	default:
+		perform()
 	}
-	turns := []func(){func() { t.perform(body) }, guest}
-	t.Sim().Threads.Share(len(turns), func(i int) { turns[i]() })
 }
 
 // HostThreads runs body as a team whose threads take turns on the MPE. It is

@@ -1,5 +1,10 @@
 package openmp
 
+import (
+	"github.com/swrun/swrun/internal/gofront"
+	"github.com/swrun/swrun/internal/model/reuse"
+)
+
 // Schedule is how a loop's trips are dealt out. Zero leaves it to other clauses.
 type Schedule uint8
 
@@ -63,7 +68,9 @@ func (w *Workshare) Next() (from, to int) {
 	case w.clause.Schedule == Static:
 		from, to = w.nextStatic()
 	default:
-		from, to = w.nextShared()
+		key := reuse.Of([...]int{w.trips, w.clause.Tile, int(w.clause.Schedule), w.chunks})
+		chunk := w.thread.meter().AskAll(uint64(key), w.nextShared)
+		from, to = chunk[0], chunk[1]
 	}
 	w.chunks++
 	w.from, w.to = from, to
@@ -79,18 +86,19 @@ func (w *Workshare) nextStatic() (from, to int) {
 		if w.chunks > 0 {
 			return 0, 0
 		}
-		t.Overhead(t.Sim().Pipeline.Core.IntDivCycles + t.Sim().Runtime().ChunkInstructions)
+		t.Overhead(t.Fixed().Pipeline.Core.IntDivCycles + t.Fixed().Runtime().ChunkInstructions)
 		return EvenShare(w.trips, t.team.size, t.id)
 	}
 	from = (w.chunks*t.team.size + t.id) * tile
 	if from >= w.trips {
 		return 0, 0
 	}
-	t.Overhead(t.Sim().Runtime().ChunkInstructions)
+	t.Overhead(t.Fixed().Runtime().ChunkInstructions)
 	return from, min(from+tile, w.trips)
 }
 
-func (w *Workshare) nextShared() (from, to int) {
+func (w *Workshare) nextShared() gofront.Answer {
+	var from, to int
 	t := w.thread
 	t.Overhead(t.Sim().Runtime().ChunkInstructions)
 	t.atomically(func() bool {
@@ -105,7 +113,7 @@ func (w *Workshare) nextShared() (from, to int) {
 		w.share.taken = to
 		return true
 	})
-	return from, to
+	return gofront.Answer{from, to}
 }
 
 // EvenShare is the i-th of parts blocks of n, the longer ones first.

@@ -1,6 +1,7 @@
 package openmp
 
 import (
+	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/tasking"
 )
 
@@ -13,7 +14,10 @@ type Body func(*Thread)
 func (b Body) Run(owner tasking.Owner) { b(owner.(*Thread)) }
 
 // Tasks is the thread's part in the task runtime.
-func (t *Thread) Tasks() *tasking.Thread { return &t.tasks }
+func (t *Thread) Tasks() *tasking.Thread {
+	t.Sim() // nothing that has to do with tasks is reused
+	return &t.tasks
+}
 
 func (tm *team) initTasks() {
 	tm.tasks = tasking.Team{
@@ -24,11 +28,18 @@ func (tm *team) initTasks() {
 
 // perform runs the thread's implicit task, and then the team's remaining tasks.
 func (t *Thread) perform(body func(*Thread)) {
-	outer := t.Sim().Check.BeginThread(t.team.size)
-	t.tasks.Start()
+	var outer check.Thread
+	personal := *t.personal
+	t.meter().Do(0, func() {
+		outer = t.Sim().Check.BeginThread(t.team.size)
+		t.tasks.Start()
+	})
 	body(t)
-	t.tasks.Finish()
-	t.Sim().Check.EndThread(outer)
+	t.meter().Do(0, func() {
+		t.tasks.Finish()
+		t.Sim().Check.EndThread(outer)
+	})
+	*t.personal = personal // as that request does, unless it is put off
 }
 
 // RunTask implements [tasking.Owner].

@@ -46,7 +46,7 @@ func (tm *team) newThread(core *mem.Core, c *cores.CPE, id, rank int) *Thread {
 
 func (tm *team) initThread(t *Thread, core *mem.Core, c *cores.CPE, id, rank int) {
 	*t = Thread{Core: core, cpe: c, team: tm, id: id, rank: rank, tasks: tm.tasks.Thread(t, core, id, c != nil)}
-	t.personal = core.Sim().Check.Personal()
+	t.personal = t.Fixed().Check.Personal()
 }
 
 // run makes a CPE one of the team's threads.

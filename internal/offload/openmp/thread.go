@@ -2,9 +2,11 @@ package openmp
 
 import (
 	"github.com/swrun/swrun/athread"
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/offload/cores"
 	"github.com/swrun/swrun/internal/tasking"
 	"github.com/swrun/swrun/mem"
+	"github.com/swrun/swrun/sim/cg"
 )
 
 // Thread is one CPE's, or the MPE's, part in a region. It must export no
@@ -24,6 +26,11 @@ type Thread struct {
 	data            any
 	personal        *bool // see check.Core.Personal
 }
+
+// Fixed is that of the thread's gofront.Core.
+func (t *Thread) Fixed() *cg.Core { return t.meter().Fixed() }
+
+func (t *Thread) meter() *gofront.Core { return gofront.Of(t.Core) }
 
 // Data is what the front end that runs the thread has left with it.
 func (t *Thread) Data() any { return t.data }
@@ -79,7 +86,7 @@ func (t *Thread) Scope(f func()) {
 	switch {
 	case t.cpe != nil:
 		t.cpe.Scope(f)
-	case t.Sim().Threads.Shared(): // other threads' arrays may lie above them by then
+	case t.Fixed().Threads.Shared(): // other threads' arrays may lie above them by then
 		f()
 	default:
 		t.team.runtime.mpe.Scope(f)

@@ -2,29 +2,17 @@ package meter
 
 import (
 	"slices"
-	"time"
 
 	"github.com/swrun/swrun/internal/analysis/profile"
-	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/model/reuse"
 	"github.com/swrun/swrun/sim/cg"
 )
 
 // A stretch is a run of repeatable records in the MPE's trace. Its outcome is
 // kept under its words, the call stack and the machine's state at its start.
-const (
-	// About what it takes the host to read or set the state of the caches, and to meter a word.
-	stateCost, wordCost = 15 * time.Microsecond, 10 * time.Nanosecond
-	// leastCost is that of a stretch which is worth reusing.
-	leastCost = 3 * stateCost
-	// mostEndings is how many a site remembers.
-	mostEndings = 16
-)
 
-// costOf is about how long a stretch takes to meter. Long loops take the host as long as they do the MPE.
-func costOf(words int, elapsed engine.Time) time.Duration {
-	return max(time.Duration(words)*wordCost, time.Duration(elapsed/1000))
-}
+// mostEndings is how many a site remembers.
+const mostEndings = 16
 
 // ending is how a stretch ended: after so many words, at a record that begins one. The zero ending is the trace's own.
 type ending struct {
@@ -87,7 +75,7 @@ func (p *Program) isWorthRecording(g guess) bool {
 	if g.words == 0 || g.state == 0 && p.kept.Seen(g.work) { // its state was too dear to read
 		return false
 	}
-	return p.kept.Sight(g.work) && p.kept.Afford(stateCost)
+	return p.kept.Sight(g.work) && p.kept.Afford(reuse.StateCost)
 }
 
 // guess tries the endings that stretches from the same site have had.
@@ -108,7 +96,7 @@ func (t *trace) guess(words []uint64, calls *profile.Calls) guess {
 		return g
 	}
 	g.work = reuse.OfWords(words[:g.words]).Then(calls.Key()).Then(reuse.Of(t.prefetching))
-	if m := t.core.Machine(); p.kept.Seen(g.work) && (m.OwesCaches() || p.kept.Afford(stateCost)) {
+	if m := t.core.Machine(); p.kept.Seen(g.work) && (m.OwesCaches() || p.kept.Afford(reuse.StateCost)) {
 		g.state = m.StretchKey()
 		g.outcome = reuse.Find[stretch](p.kept, g.work.Then(g.state))
 	}
@@ -147,10 +135,7 @@ func (t *trace) meterAfresh(words []uint64, calls *profile.Calls) (rest []uint64
 		return rest
 	}
 	e := ending{words: len(words) - len(rest)}
-	p.kept.Words += int64(e.words)
-	cost := costOf(e.words, m.Spent()-start)
-	p.kept.Simulated(cost)
-	if cost < leastCost {
+	if !p.kept.SimulatedStretch(e.words, m.Spent()-start) {
 		return rest
 	}
 	if len(rest) == 0 {
@@ -200,8 +185,5 @@ func (t *trace) apply(g guess, calls *profile.Calls) {
 	s.counts.Apply()
 	calls.Set(&s.calls)
 	t.core.Machine().ApplyStretch(s.machine)
-	kept.Used(g.work)
-	kept.Saved(costOf(g.words, s.machine.Elapsed()) - stateCost)
-	kept.Words += int64(g.words)
-	kept.ReusedWords += int64(g.words)
+	kept.UsedStretch(g.work, g.words, s.machine.Elapsed())
 }

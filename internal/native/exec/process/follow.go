@@ -121,5 +121,5 @@ func (p *Process) catchUp(f *Fiber, c *loader.Context) (changed bool) {
 // loseStep ends the run because the model has not done what it did before, which is a mistake of ours.
 func (p *Process) loseStep(f *Fiber) {
 	p.lead, f.context = nil, nil
-	f.Refuse("swrun has lost track of a launch that it was reusing; please report this, and run with --reuse=false")
+	f.Refuse(reuse.LostTrack)
 }

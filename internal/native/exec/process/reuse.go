@@ -1,9 +1,6 @@
 package process
 
 import (
-	"fmt"
-	"os"
-
 	"github.com/swrun/swrun/internal/model/reuse"
 	"github.com/swrun/swrun/internal/native/exec/loader"
 	"github.com/swrun/swrun/internal/offload/cores"
@@ -185,12 +182,4 @@ func (f *Fiber) frames() []uint64 {
 	}
 	f.Process.dropRecording()
 	return f.context.Frames(&f.self)
-}
-
-// ShowReuse says how much was reused, if the environment asks.
-func (p *Process) ShowReuse() {
-	if k := p.Kept; k != nil && os.Getenv("SWRUN_SHOW_REUSE") != "" {
-		fmt.Fprintf(os.Stderr, "swrun: reused %d of %d launches and %d of %d words of the MPE's trace, from %d KB\n",
-			k.ReusedLaunches, k.Launches, k.ReusedWords, k.Words, k.Bytes()>>10)
-	}
 }

@@ -155,7 +155,7 @@ func execute(folder string, order Order, rank *mpi.Rank) (result Result, finish 
 	p.Readings.Given = order.Reference.Readings[rank.Rank]
 	attempt.injector.Arm(p.Machine, p.Live)
 	result.Outcome, err = p.Run(order.Args)
-	p.ShowReuse()
+	p.Kept.Show()
 	if attempt.guard.Again(p.Machine) {
 		return result, p.Finish, cmp.Or(attempt.handOn(), errStruck)
 	}
