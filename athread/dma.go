@@ -41,7 +41,8 @@ func (c *CPE) IMulticast(cpes uint64, ldm, main mem.Span, reply Reply) {
 	c.Sim().StartDMA(cg.DMA{Site: gofront.Caller(c), Local: ldm, Main: main, Reply: reply.address(), Others: cpes})
 }
 
-// Fence waits until all the DMA and RMA that the CPE has issued is over.
+// Fence keeps the CPE's later DMA and RMA from starting until its earlier ones are over. It does not wait:
+// the CPE may touch a buffer only after a Wait for that transfer, or for one that it has issued after the Fence.
 func (c *CPE) Fence() { gofront.Of(c).Do(0, gofront.Of(c).Fixed().Fence) }
 
 // Wait waits until a reply word has reached count.

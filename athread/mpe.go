@@ -38,4 +38,4 @@ func (m *MPE) Spawn(groups int, kernel func(*CPE)) {
 }
 
 // Join waits until every spawned CPE has returned and flushed its cache.
-func (m *MPE) Join() { m.state().JoinCPEs(cores.Every) }
+func (m *MPE) Join() { m.state().JoinCPEs(cores.Every, cores.Every) }

@@ -99,7 +99,8 @@ func (f *flags) addCompiledFlags() {
 	set.Var(size(into(&o.Segments.ShareMB)), "share-size", "limit a core group's heap and globals to `MB`")
 	set.Var(size(func(mb int) { o.Segments.CrossMB = &mb }), "cross-size", "limit the cross segment to `MB`")
 	set.Var(size(into(&o.Segments.HostStackMB)), "host-stack", "give the MPE a stack of `MB`")
-	set.Var(size(into(&o.Segments.PrivateMB)), "priv-size", "give each CPE a stack of `MB` in main memory")
+	set.Var(size(into(&o.Segments.PrivateMB)), "priv-size", "give each CPE `MB` of main memory for stack and heap")
+	set.BoolVar(&o.Segments.CrossMalloc, "xmalloc", false, "have the MPE's malloc draw on the cross segment")
 	set.Var(size(into(&o.SharedKB)), "ldm-share-size", "`KB` that each CPE gives to shared LDM")
 	set.Var(size(into(&o.SharedMode)),
 		"ldm-share-mode", "`MODE` of shared LDM: 0, 1, 2 for 4, 8, 16 CPEs; 4 or 5 for all")

@@ -113,7 +113,8 @@ type Segments struct {
 	ShareMB     int // each core group's heap and globals
 	CrossMB     *int
 	HostStackMB int
-	PrivateMB   int // each CPE's stack in main memory
+	PrivateMB   int  // each CPE's heap, and its stack in main memory
+	CrossMalloc bool // the MPE's malloc draws on the cross segment
 }
 
 // Machine is the machine that the options ask for.

@@ -114,6 +114,13 @@ func (m *Machine) lookAgain() bool {
 	return len(m.polls.sleepers) < asleep
 }
 
+func (m *Machine) lookOutside() bool {
+	return m.Outside != nil && len(m.polls.sleepers) > 0 && m.Outside(m.lookAgain)
+}
+
+// Halt ends the run with no finding, from within Outside.
+func (m *Machine) Halt() { m.over = true }
+
 func (m *Machine) word(addr memory.Addr) *word {
 	w := m.words[addr]
 	if w == nil {

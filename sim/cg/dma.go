@@ -73,13 +73,18 @@ func (c *Core) StartDMA(d DMA) {
 	}
 	c.replyLoads = replyLoads{}
 	c.flying++
-	c.group.engines[dma.Cluster(c.ID)].Submit(c.now, d.Main.Place(), d.Put, f.ended)
+	if len(c.held) > 0 {
+		transferPort{c}.hold(f.start)
+	} else {
+		f.start(c.now)
+	}
 }
 
 // issue checks a DMA and charges its instructions. It returns when an audit expects it to be done.
 func (c *Core) issue(d DMA) (due engine.Time) {
 	c.Check.RequireDMA(d.Site, d.Local, d.Main, d.Deal)
 	c.Check.RequireReply(d.Site, d.Reply)
+	c.Check.PassFence()
 	d.Main.Array.Use.Note(d.Put)
 	if c.repeatedDMAs.spinning {
 		transferPort{c}.digestDMA(d)

@@ -3,6 +3,7 @@ package cg
 import (
 	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/sim/dma"
 )
 
 // flight is a DMA that is under way. A CPE uses the same few again and again.
@@ -52,6 +53,10 @@ func (c transferPort) newFlight(d *DMA) *flight {
 	return f
 }
 
+func (f *flight) start(now engine.Time) {
+	f.issuer.group.engines[dma.Cluster(f.issuer.ID)].Submit(now, f.Main.Place(), f.Put, f.ended)
+}
+
 // end keeps a DMA from finishing before the earlier ones, since programs count on that when they share a reply word.
 func (f *flight) end(now engine.Time) {
 	f.over = true
@@ -71,6 +76,6 @@ func (f *flight) finish(now engine.Time) {
 		cpe.land(f.claims[i], now)
 	}
 	c.Announce(dmaDone(f.Put, f.Main.Size, f.issued, now))
-	c.flying--
+	transferPort{c}.endTransfer(now)
 	c.land(f.own, now)
 }

@@ -30,6 +30,10 @@ type Machine struct {
 	// Observers may be added to before Run.
 	Observers []Observer
 
+	// Outside, if set, is asked when cores poll, and none can advance. It may wait until another process has
+	// changed what they read, which lookAgain reports, and says whether the run goes on.
+	Outside func(lookAgain func() bool) (goOn bool)
+
 	// ECCErrors is the error counter. As on real machines, it does not say where they were.
 	ECCErrors int
 
@@ -101,7 +105,7 @@ func (m *Machine) Run(ctx context.Context, main func(mpe *Core)) error {
 			m.runApart()
 			m.gather()
 		} else {
-			stuck = !m.takeTurn() && !m.lookAgain()
+			stuck = !m.takeTurn() && !m.lookAgain() && !m.lookOutside()
 		}
 	}
 	m.StopCacheThread()

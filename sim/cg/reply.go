@@ -20,6 +20,7 @@ type transfers struct {
 	gets, puts   queue
 	spareFlights *flight
 	awaited      replyCount
+	fences
 
 	publishing Signal
 	published  race.Stamp
@@ -65,12 +66,6 @@ func (c *Core) waitReply(reply memory.Addr, want int32, reason fmt.Stringer, cau
 	c.awaited = replyCount{c.LDM, reply, want}
 	c.await(&c.landed, reason, cause, c.awaited.reached)
 	c.Check.WaitedFor(reply, want)
-}
-
-// Fence waits for every transfer that the CPE has issued, so that later ones come after them.
-func (c *Core) Fence() {
-	c.awaitOwnTransfers()
-	c.Check.WaitedForAll()
 }
 
 func (c *Core) awaitOwnTransfers() {

@@ -47,16 +47,24 @@ func (c *Core) StartRMA(r RMA) {
 	t.Release()
 	c.replyLoads = replyLoads{}
 	c.flying++
-	size := r.Local.Size
-	if !r.Get {
-		transferPort{c}.carry(c.now, size, local, remotes)
+	if size, get := r.Local.Size, r.Get; len(c.held) > 0 {
+		transferPort{c}.hold(func(now engine.Time) { transferPort{c}.startRMA(now, size, get, local, remotes) })
+	} else {
+		transferPort{c}.startRMA(c.now, size, get, local, remotes)
+	}
+}
+
+func (c transferPort) startRMA(now engine.Time, size int64, get bool, local rmaEnd, remotes []rmaEnd) {
+	if !get {
+		c.carry(now, size, local, remotes)
 		return
 	}
-	c.timeline.At(c.now+c.group.mesh.Distance(c.ID, peers[0].ID), func(now engine.Time) {
+	source := remotes[0]
+	c.timeline.At(now+c.group.mesh.Distance(c.ID, source.cpe.ID), func(now engine.Time) {
 		if size <= signalBytes {
-			t.CarryFrom(peers[0].Check)
+			local.claim.CarryFrom(source.cpe.Check)
 		}
-		transferPort{c}.carry(now, size, remotes[0], []rmaEnd{local})
+		c.carry(now, size, source, []rmaEnd{local})
 	})
 }
 
@@ -81,7 +89,7 @@ func (c transferPort) carry(now engine.Time, size int64, source rmaEnd, destinat
 			to.cpe.land(to.claim, now)
 			underWay--
 			if underWay == 0 {
-				c.flying--
+				c.endTransfer(now)
 				c.landed.Notify(now)
 			}
 		})

@@ -21,6 +21,7 @@ const (
 	UnsetRead       Kind = "unset-read"
 	LostResult      Kind = "lost-result"
 	UnalignedVector Kind = "unaligned-vector"
+	BadCall         Kind = "bad-call"
 )
 
 // Kinds lists every kind.
@@ -28,7 +29,7 @@ func Kinds() []Kind {
 	return []Kind{
 		LDMOverflow, BadTransfer, OutOfBounds, TransferRace, DataRace, LatentRace,
 		StaleCache, Deadlock, HostOnlyCall, Crash, LDMLeak,
-		UnsetRead, LostResult, UnalignedVector,
+		UnsetRead, LostResult, UnalignedVector, BadCall,
 	}
 }
 

@@ -105,6 +105,8 @@ type Core struct {
 	claims  []*Claim
 	history *history
 	tickets race.Ticket
+	fences  int
+	fenced  bool                 // no transfer has come since the last fence
 	replies map[memory.Addr]bool // the words that have counted its transfers in this kernel
 	wiped   map[memory.Addr]wipe // the reply words that it has stored to under a transfer of its own
 	words   ldmWords

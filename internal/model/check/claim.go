@@ -39,7 +39,11 @@ func (c *Core) Claim(t *Transfer, span dma.Span, write bool, reply memory.Addr) 
 	if len(c.claims) >= mostClaims {
 		c.retireOldest()
 	}
-	c.checkClaims(cl.issuer, cl.site, memory.Range(cl.from, span.Size), write)
+	for _, old := range c.claims {
+		if !t.follows(old.Transfer) {
+			c.checkClaim(cl.issuer, cl.site, memory.Range(cl.from, span.Size), write, old)
+		}
+	}
 	if last := len(c.claims) - 1; last >= 0 && cl.refills(c.claims[last]) {
 		c.complete(c.claims[last])
 		c.claims = c.claims[:last]

@@ -59,8 +59,18 @@ func explain(p race.Problem) explanation {
 
 func (m *Monitor) reportConflict(c race.Conflict) {
 	later, earlier, e := m.coreAt(c.Later.Core), m.coreAt(c.Earlier.Core), explain(c.Problem)
-	if c.Problem == race.SplitWord && m.lender(c.Addr) != nil { // LDM is written byte by byte
+	cached := c.Later.Route == race.Cached || c.Earlier.Route == race.Cached
+	if c.Problem == race.SplitWord && (!cached || m.lender(c.Addr) != nil) { // only a cache writes whole words
 		return
+	}
+	if m.compiled != nil && !later.isMPE() && !earlier.isMPE() && m.compiled.HoldsOneLDMAddress(c.Addr) {
+		if c.Problem != race.Unordered {
+			return
+		}
+		e = explanation{
+			finding.LatentRace, "%v %s %s, which %v also %s; that works only while all store the same LDM address",
+			"make the pointer a local variable, or declare it __thread_local",
+		}
 	}
 	if c.Problem == race.Concurrent && !later.thread.inTeam {
 		e.kind = finding.LatentRace // a team of one may run its tasks in any order, but never together

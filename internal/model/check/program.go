@@ -12,6 +12,8 @@ import (
 type Compiled interface {
 	Use(memory.Site) Use
 	Storage(memory.Addr) Storage
+	// HoldsOneLDMAddress reports whether several CPEs have stored an LDM address in a word, and all the same one.
+	HoldsOneLDMAddress(memory.Addr) bool
 }
 
 // Use is what the compiler knows of an access.

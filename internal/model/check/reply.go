@@ -22,9 +22,6 @@ func (c *Core) WaitedFor(reply memory.Addr, want int32) {
 	c.retire(func(cl *Claim) bool { return cl.Reply == reply && cl.landed && cl.count <= want })
 }
 
-// WaitedForAll completes every transfer that the CPE has issued.
-func (c *Core) WaitedForAll() { c.retire(func(cl *Claim) bool { return cl.issuer == c }) }
-
 // HasClaims reports whether any transfer reaches into the CPE's LDM.
 func (c *Core) HasClaims() bool { return len(c.claims) > 0 }
 
@@ -41,16 +38,20 @@ func (c *Core) LoadReplies(f memory.Footprint) bool {
 }
 
 // retire completes the claims that done selects. A CPE's puts keep their order,
-// and so does what another CPE sends it, so a wait also stands for the earlier ones.
+// and so do what another CPE sends it and what a fence parts, so a wait also stands for the earlier ones.
 func (c *Core) retire(done func(*Claim) bool) {
 	var puts bool
 	var senders uint64
+	var fences int
 	for _, cl := range slices.Backward(c.claims) {
 		var sender uint64
 		if cl.issuer != c && cl.write && !cl.issuer.isMPE() {
 			sender = 1 << cl.issuer.subject.ID
 		}
-		cl.waited = done(cl) || cl.landed && (puts && cl.put || senders&sender != 0)
+		cl.waited = done(cl) || cl.landed && (puts && cl.put || senders&sender != 0) || cl.issuer == c && cl.fences < fences
+		if cl.waited && cl.issuer == c {
+			fences = max(fences, cl.fences)
+		}
 		if cl.waited {
 			puts, senders = puts || cl.put, senders|sender
 		}
@@ -67,7 +68,7 @@ func (c *Core) complete(cl *Claim) {
 	if cl.issuer != c {
 		c.order.Receive(&cl.issued)
 	} else if cl.isDMA() {
-		cl.eachFootprint(c.group.races.Complete)
+		cl.settle()
 		if cl.Waited != nil {
 			cl.Waited()
 		}

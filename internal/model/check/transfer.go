@@ -22,16 +22,19 @@ type Transfer struct {
 	// seen is when some CPE waited for it. Whoever follows that moment knows that the source has been read.
 	seen race.Moment
 	put  bool // it is a DMA to main memory
+	// fences is how many its issuer had made before it.
+	fences int
 	// The main-memory end of a DMA, as the race check knows it.
 	access      race.Access
 	whole, rest memory.Footprint
+	settled     bool
 	signals     bool         // it carries sync words, and so counts as an atomic access
 	carried     []race.Stamp // what had been released through them
 }
 
 // StartDMA notes a DMA that the CPE has issued and goes on beside. Signals says that it carries sync words.
 func (c *Core) StartDMA(site memory.Site, main dma.Span, put, signals bool) *Transfer {
-	t := &Transfer{kind: "get", issuer: c, site: site, put: put, signals: signals}
+	t := &Transfer{kind: "get", issuer: c, site: site, put: put, signals: signals, fences: c.fences}
 	if put {
 		t.kind = "put"
 	}
@@ -64,6 +67,9 @@ func (c *Core) BlockingDMA(site memory.Site, local, main dma.Span, put bool) {
 			c.group.races.Transfer(access, rest)
 		}
 	}
+	if c.fences > 0 && len(c.claims) > 0 {
+		c.retire(func(cl *Claim) bool { return cl.issuer == c && cl.fences < c.fences })
+	}
 	c.useLDM(site, memory.Range(local.Addr(), local.Size), !put)
 }
 
@@ -76,7 +82,8 @@ func (t *Transfer) isDMA() bool { return t.access.Ticket != 0 }
 
 // StartRMA notes an RMA that the CPE has issued.
 func (c *Core) StartRMA(site memory.Site) *Transfer {
-	return &Transfer{kind: "RMA", issuer: c, site: site}
+	c.PassFence()
+	return &Transfer{kind: "RMA", issuer: c, site: site, fences: c.fences}
 }
 
 // Release orders the other CPEs that wait for the transfer after all that its issuer has done.

@@ -14,6 +14,8 @@ type CPE struct {
 	mpe    *MPE
 	groups int // that the kernel runs on
 	spawns int
+	// keepsCache leaves out the flush that ends the present kernel.
+	keepsCache bool
 
 	mainStack mainStack
 	counts    Counts

@@ -79,11 +79,12 @@ func (c *CPE) Park(reply Reply, count int) { c.Sim().Park(reply.addr, int32(coun
 // Peek returns a span of the CPE's LDM free of charge.
 func (c *CPE) Peek(span mem.Span) []byte { return c.Sim().LDM.Bytes(span.Addr(), span.Size) }
 
+// KeepCache has the present kernel end with no flush.
+func (c *CPE) KeepCache() { c.keepsCache = true }
+
 // Call runs a kernel that is being run on that many groups, and ends it as the
 // chip does: transfers finish, the cache is flushed, and locals are released.
-func (c *CPE) Call(groups int, kernel func()) { c.call(groups, kernel, c.Sim().Flush) }
-
-func (c *CPE) call(groups int, kernel func(), flush func()) {
+func (c *CPE) Call(groups int, kernel func()) {
 	sim := c.Sim()
 	c.groups = groups
 	start := sim.Now()
@@ -93,7 +94,12 @@ func (c *CPE) call(groups int, kernel func(), flush func()) {
 		kernel()
 		gofront.Of(c).EndLoops()
 		sim.EndKernel()
-		flush()
+		if c.keepsCache {
+			sim.KeepCache()
+		} else {
+			sim.Flush()
+		}
+		c.keepsCache = false
 	})
 	c.worked, c.started, c.ended = true, start, sim.Now()
 	c.work.Add(sim.Usage, before)

@@ -17,8 +17,6 @@ const Every = ^uint64(0)
 type Launch struct {
 	// Groups has a bit for each core group, and CPEs one for each CPE in those.
 	Groups, CPEs uint64
-	// KeepCache leaves out the flush that ends the kernel.
-	KeepCache bool
 	// Instant leaves out the time of the spawn and the join.
 	Instant bool
 }
@@ -47,14 +45,10 @@ func (m *MPE) SpawnOn(l Launch, kernel func(*CPE)) {
 	sim.SyncMachine()
 	started, now := sim.Check.Release(), sim.Now()
 	for _, c := range chosen {
-		flush := c.Sim().Flush
-		if l.KeepCache {
-			flush = c.Sim().KeepCache
-		}
 		c.spawns++
 		c.Sim().Start(now, func() {
 			c.Sim().Check.Acquire(started)
-			c.call(bits.OnesCount64(l.Groups), func() { kernel(c) }, flush)
+			c.Call(bits.OnesCount64(l.Groups), func() { kernel(c) })
 			c.Publish(m.done)
 		})
 	}
@@ -65,13 +59,13 @@ func (m *MPE) SpawnOn(l Launch, kernel func(*CPE)) {
 	}
 }
 
-// JoinCPEs waits until those of a set of CPEs that were spawned have returned, in every group.
-func (m *MPE) JoinCPEs(cpes uint64) {
+// JoinCPEs waits until those of a set of CPEs that were spawned have returned, in each of a set of groups.
+func (m *MPE) JoinCPEs(groups, cpes uint64) {
 	var sims []*cg.Core
 	var spawns []int
 	var others []*CPE
 	for _, c := range m.spawned {
-		if cpes>>c.ID()&1 == 0 {
+		if groups>>c.Group()&(cpes>>c.ID())&1 == 0 {
 			others = append(others, c)
 		} else {
 			sims, spawns = append(sims, c.Sim()), append(spawns, c.spawns)

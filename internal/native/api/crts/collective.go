@@ -92,6 +92,9 @@ func reduce(c call, a *process.Args) uint64 {
 func allToAll(c call, a *process.Args) uint64 {
 	c.needRMA()
 	src, dst, unit, scratch, scratchCount := a[0], a[1], int64(a[2]), a[3], int64(a[4])
+	if scratch == 0 && src == dst {
+		c.badTransfer("use another buffer, or the _inplace form", "this all-to-all has the same source and destination")
+	}
 	if data := c.buffer(dst, unit*chip.CPEs); scratch == 0 {
 		c.cpe.AllToAll(data, c.buffer(src, data.Size))
 	} else {
@@ -109,6 +112,7 @@ func (c call) buffer(addr uint64, size int64) mem.Span {
 
 // copy is a memmove, at its price.
 func (c call) copy(to, from uint64, size int64) {
+	to, from = c.fiber.OwnLDM(to), c.fiber.OwnLDM(from)
 	copy(process.Bytes(to, uint64(size)), process.Bytes(from, uint64(size)))
 	c.Meter.Copy(c.fiber.Core, c.site, to, from, size)
 }

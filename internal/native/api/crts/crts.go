@@ -21,8 +21,10 @@ import (
 type runtime struct {
 	*process.Process
 	spawning
-	mutexes    map[mutex]*cores.Lock
-	crossBytes int64 // what the cross segment holds
+	sharing
+	mutexes map[mutex]*cores.Lock
+	// views counts the uncached pointers into each object.
+	views map[memory.Addr]int
 	// standIn is charged for the CPEs' work in the baseline.
 	standIn *serial.StandIn
 }
@@ -42,17 +44,17 @@ const callerWord = 0
 
 // Attach makes a process serve Athread.
 func Attach(p *process.Process) error {
-	rt := &runtime{Process: p, mutexes: map[mutex]*cores.Lock{}}
+	rt := &runtime{Process: p, mutexes: map[mutex]*cores.Lock{}, views: map[memory.Addr]int{}}
+	rt.groups = make([]groupState, p.Config.Groups)
 	rt.kernels, rt.names = map[uint64]kernel{}, map[string]uint64{}
 	p.Identity = rt.identity
-	rt.place()
-	if !rt.fitsCross(0) {
-		return fmt.Errorf("the __cross variables take %d bytes, which the job lacks; raise bsub's -cross_size",
-			rt.crossBytes)
+	if err := rt.place(); err != nil {
+		return err
 	}
 	rt.serve(onMPE, map[string]handler{
 		"init": initialise, "halt": halt, "idle": idle, "threads": setThreads, "spawn": spawn, "join": join,
-		"leave": leave, "meet-cpes": meetCPEs, "ldm-of": ldmOf,
+		"end": end, "enter": enter, "leave": leave, "move": move, "meet-cpes": meetCPEs, "meet-mpes": meetMPEs,
+		"ldm-of": ldmOf, "task-block": takeTaskBlock, "tasks-given-up": giveUpTasks,
 	})
 	rt.serve(onCPE, map[string]handler{
 		"dma": dma, "legacy-dma": legacyDMA, "dma-descriptor": describedDMA, "wait": wait, "fence": fence,
@@ -60,12 +62,14 @@ func Attach(p *process.Process) error {
 		"sync": syncBlock, "sync-row": syncRow, "sync-column": syncColumn, "sync-pair": syncPair, "sync-node": syncNode,
 		"meet-mpe": meetMPE, "mutex": useMutex, "send": send, "receive": receive,
 		"ldm-malloc": allocate, "ldm-free": free, "ldm-free-all": freeAll, "ldm-room": room,
-		"shared-dma": sharedDMA, "shared-copy": sharedCopy,
+		"shared-dma": sharedDMA, "shared-copy": sharedCopy, "set-shared": setShared, "view": view,
+		"cache-hint": cacheHint,
 	})
 	rt.serve(func(call) {}, map[string]handler{
 		"cycles": cycles, "flops": flops, "register": controlRegister, "setting": setting,
-		"fetch-add": fetchAdd, "lock": lock, "unlock": unlock,
-		"flush": flush, "evict": evict, "set-cache": setCache, "bypass": bypass, "cross": useCross,
+		"fetch-add": fetchAdd, "word-lock": useWordLock, "chip-lock": useChipLock, "rounding": setRounding,
+		"flush": flush, "evict": evict, "set-cache": setCache, "bypass": bypass, "refuse": refuse,
+		"xmalloc": allocateCross, "xfree": freeCross,
 	})
 	return nil
 }
@@ -112,6 +116,11 @@ func onCPE(c call) {
 		c.fiber.Crash("makes an Athread call that only a CPE can",
 			"move it to a spawned function, and compile that as slave code")
 	}
+}
+
+func refuse(c call, a *process.Args) uint64 {
+	c.fiber.Refuse("swrun does not serve %s: %s", process.String(a[0]), process.String(a[1]))
+	return 0
 }
 
 // need refuses what the chip does not have.

@@ -78,7 +78,7 @@ func kernel(t *testing.T, rec *record.Record, name string) record.Kernel {
 func TestTheSW26010prosInterface(t *testing.T) {
 	t.Parallel()
 	dir := build(t, "sw26010pro", "-Wall", "-Wno-char-subscripts", "pro_host.c", "pro_slave.c")
-	rec := passes(t, dir, "run", "--groups=2", "--ldm-share-size=4", "--ldm-share-mode=4", "--cross-size=1")
+	rec := passes(t, dir, "run", "--groups=2", "--ldm-share-size=4", "--ldm-share-mode=4", "--cross-size=3")
 	k := kernel(t, rec, "storage")
 	if k.Calls != 2 || k.File != "pro_slave.c" || k.Line != lineOf(t, k.File, "void storage(void *second) {") {
 		t.Errorf("the ledger has %+v", k)
@@ -130,7 +130,8 @@ func TestWhatAChipLacksIsRefused(t *testing.T) {
 func TestFortran(t *testing.T) {
 	t.Parallel()
 	nativetest.Need(t, "gfortran")
-	kernel(t, passes(t, build(t, "sw26010pro", "host.f90", "slave.f90"), "run"), "double")
+	kernel(t, passes(t, build(t, "sw26010pro", "host.f90", "-fmodule-ldm", "module_slave.f90", "slave.f90"),
+		"run"), "double")
 }
 
 func TestSpawnsMixWithTargetRegionsAndHaveABaseline(t *testing.T) {

@@ -67,6 +67,14 @@ var mistakes = []mistake{
 	{name: "split_word", kind: finding.DataRace, says: "part of a 4-byte word"},
 	{name: "overlapping_puts", kind: finding.DataRace, says: "a DMA of CPE"},
 	{name: "early_read", kind: finding.DataRace, says: "after the join", other: "// store"},
+	{name: "only_a_barrier", kind: finding.TransferRace, says: "has not waited for the get"},
+	{name: "two_addresses", kind: finding.DataRace, says: "nothing orders the two"},
+	{name: "same_buffer", kind: finding.BadTransfer, says: "the same source and destination"},
+	{name: "fast_no_flush", kind: finding.StaleCache, says: "the MPE reads", other: "// store"},
+	{name: "fast_forms", kind: finding.BadCall, says: "mixes the plain and the _arg forms"},
+	{name: "wrong_free", kind: finding.BadCall, says: "call _sw_xfree"},
+	{name: "no_cross", kind: finding.BadCall, says: "-cross_size", flag: "--cross-size=0"},
+	{name: "other_group", kind: finding.Crash, says: "core group 1, but the process has only group 0"},
 	{name: "host_call", kind: finding.HostOnlyCall, says: "only the MPE"},
 	{name: "no_join", kind: finding.Crash, says: "call athread_join first"},
 	{name: "wild_pointer", kind: finding.Crash, says: "null pointer"},
@@ -99,6 +107,10 @@ func TestEachMistakeIsFoundAndItsTwinIsClean(t *testing.T) {
 		"past_the_heap", "1")
 	if r.Status != 0 || rec.Stopped || len(rec.Findings) != 1 {
 		t.Errorf("an overrun that is allowed: %v", r)
+	}
+	if r := nativetest.Swrun(t, dir, "run", "--ldm-share-size=4", "--cache=0", "./program", "--", "split_word",
+		"1"); r.Status != 0 {
+		t.Errorf("bytes of one word, with no cache: %v", r)
 	}
 	for _, m := range mistakes {
 		t.Run(m.name, func(t *testing.T) {

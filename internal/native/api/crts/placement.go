@@ -1,9 +1,9 @@
 package crts
 
 import (
-	"fmt"
 	"unsafe"
 
+	"github.com/swrun/swrun/internal/native/exec/layout"
 	"github.com/swrun/swrun/internal/native/exec/process"
 	"github.com/swrun/swrun/sim/chip"
 )
@@ -18,6 +18,30 @@ func bypass(c call, a *process.Args) uint64 {
 	return 0
 }
 
+// view makes a pointer uncached, or cached again. It keeps its value here, so the whole object goes with it.
+func view(c call, a *process.Args) uint64 {
+	object := c.Allocation(a[0])
+	if object == nil {
+		c.fiber.Refuse("swrun can change how a pointer is cached only if it points into a global or a block of the heap")
+	}
+	before := c.views[object.Addr]
+	switch uncached := a[1] != 0; {
+	case uncached && before == 0 && c.Machine.Bypasses(object.Addr), !uncached && before == 0:
+	case uncached:
+		c.views[object.Addr]++
+		if before == 0 {
+			c.Machine.Bypass(object.Addr, int64(len(object.Bytes)))
+		}
+		c.Warn("While set_ptr_uncached holds for one pointer, swrun takes all pointers to that object as uncached.")
+	default:
+		c.views[object.Addr]--
+		if before == 1 {
+			c.Machine.EndBypass(object.Addr)
+		}
+	}
+	return 0
+}
+
 // placement is an entry of the table in which the plugin lists the variables with a qualifier.
 type placement struct{ address, bytes, traits uint64 }
 
@@ -27,7 +51,8 @@ const (
 	placedThreadLocal
 )
 
-func (rt *runtime) place() {
+func (rt *runtime) place() error {
+	var cross []layout.Area
 	table, seen := rt.Image.Section("swrun_placed"), map[placement]bool{}
 	for at := table.Start; at < table.End(); at += uint64(unsafe.Sizeof(placement{})) {
 		v := *process.At[placement](at)
@@ -36,7 +61,7 @@ func (rt *runtime) place() {
 		}
 		seen[v] = true
 		if v.traits&placedCross != 0 {
-			rt.crossBytes += int64(v.bytes)
+			cross = append(cross, layout.Area{Start: v.address, Bytes: v.bytes})
 		}
 		switch {
 		case v.traits&placedUncached == 0:
@@ -48,20 +73,12 @@ func (rt *runtime) place() {
 			}
 		}
 	}
+	return rt.OpenCross(cross)
 }
 
-func (rt *runtime) fitsCross(bytes int64) bool {
-	mb := rt.Options.Segments.CrossMB
-	return mb == nil || bytes <= int64(*mb)<<20-rt.crossBytes
-}
+func allocateCross(c call, a *process.Args) uint64 { return c.fiber.AllocateCross(a[0], a[1]) }
 
-// useCross takes bytes of the cross segment, or gives them back. It returns 0 if there is no room.
-func useCross(c call, a *process.Args) uint64 {
-	if !c.fitsCross(int64(a[0])) {
-		c.Warn(fmt.Sprintf("An allocation failed, because the cross segment has only %d MB; raise bsub's -cross_size.",
-			*c.Options.Segments.CrossMB))
-		return 0
-	}
-	c.crossBytes += int64(a[0])
-	return 1
+func freeCross(c call, a *process.Args) uint64 {
+	c.fiber.FreeCross(a[0])
+	return 0
 }

@@ -2,6 +2,7 @@ package crts
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/swrun/swrun/internal/native/exec/process"
 	"github.com/swrun/swrun/sim/cg"
@@ -11,8 +12,8 @@ import (
 func (rt *runtime) identity(rank int) map[string]int {
 	id := rank % chip.CPEs
 	return map[string]int{
-		"_PEN": id, "_ROW": id / chip.Columns, "_COL": id % chip.Columns, "_CGN": rank / chip.CPEs, "_MYID": rank,
-		"_cache_size": *rt.Config.CacheKB, "_ldm_share_mode": rt.Config.SharedMode,
+		"_PEN": id, "_ROW": id / chip.Columns, "_COL": id % chip.Columns, "_CGN": rt.FirstGroup() + rank/chip.CPEs,
+		"_MYID": rank, "_cache_size": *rt.Config.CacheKB, "_ldm_share_mode": rt.Config.SharedMode,
 		"_ldm_share_size": rt.Config.SharedKB,
 	}
 }
@@ -30,9 +31,13 @@ func flops(c call, _ *process.Args) uint64 { return uint64(c.fiber.Core.Usage.Fl
 // controlRegister is the rcsr instruction. The profiling counters read as 0, and a sender never has to wait.
 func controlRegister(c call, a *process.Args) uint64 {
 	core, id := c.fiber.Core, max(c.fiber.Rank, 0)%chip.CPEs
+	group := core.Group().ID
+	if core.IsMPE() {
+		group = c.current
+	}
 	switch n := a[0]; n {
 	case 0, 1, 2, 3:
-		return uint64([...]int{id, id / chip.Columns, id % chip.Columns, core.Group().ID}[n])
+		return uint64([...]int{id, id / chip.Columns, id % chip.Columns, c.FirstGroup() + group}[n])
 	case 4:
 		return cycles(c, a)
 	case 5, 6, 7:
@@ -53,11 +58,24 @@ func controlRegister(c call, a *process.Args) uint64 {
 // setting answers for enum swrun_setting of swrun_calls.h.
 func setting(c call, a *process.Args) uint64 {
 	config, groupMB := c.Config, c.Config.Chip.Memory.GB<<10
-	crossMB := *cmp.Or(c.Options.Segments.CrossMB, new(config.Groups*groupMB))
+	place, processes := c.OnChip()
 	return uint64([...]int{
-		0, 1, // the process's rank, and how many there are
-		config.CPEs, c.defaultCPEs(),
+		c.Job.Rank, max(c.Job.Ranks, 1),
+		config.CPEs, cmp.Or(c.threads, config.Groups*config.CPEs),
 		*config.CacheKB << 10, config.SharedKB << 10, config.SharedMode,
-		cmp.Or(c.Options.Segments.ShareMB, groupMB) << 20, crossMB << 20,
+		cmp.Or(c.Options.Segments.ShareMB, groupMB) << 20, int(c.CrossBytes()),
+		cmp.Or(c.Options.Segments.PrivateMB<<20, process.DefaultCPEStack),
+		place, processes, config.Groups, c.FirstGroup(),
 	}[a[0]])
+}
+
+// setRounding returns 1 if the mode exists. The glue sets it, and gives a function through which kernels are to start.
+func setRounding(c call, a *process.Args) uint64 {
+	if a[0] > 3 {
+		c.fiber.BadCall(fmt.Sprintf("asks for rounding mode %d, which does not exist", int64(a[0])),
+			"0 is towards zero, 1 down, 2 to the nearest and 3 up")
+		return 0
+	}
+	c.starter = a[1]
+	return 1
 }

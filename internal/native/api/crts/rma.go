@@ -13,7 +13,11 @@ import (
 func rma(c call, a *process.Args) uint64 {
 	c.needRMA()
 	traits, size, whom := a[0], int64(a[3]), a[4]
-	local, remote := c.fiber.Span(a[1], size), c.fiber.Remote(a[5], size)
+	peer := c.fiber.Rank
+	if traits&(toArray|toRow|toColumn) == 0 {
+		peer += int(whom%chip.CPEs) - c.cpe.ID()
+	}
+	local, remote := c.fiber.Span(a[1], size), c.fiber.Remote(peer, a[5], size)
 	start := func(reply athread.Reply) {
 		c.startRMA(traits&puts != 0, c.peers(traits, whom), local, remote, reply, c.reply(a[6]))
 	}

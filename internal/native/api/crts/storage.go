@@ -35,12 +35,14 @@ func room(c call, a *process.Args) uint64 {
 }
 
 func ldmOf(c call, a *process.Args) uint64 {
-	variable, cpe, group := a[0], a[1], a[2]
+	variable, cpe := a[0], a[1]
 	c.one(cpe)
-	if group >= uint64(c.Config.Groups) {
-		c.fiber.Crash(fmt.Sprintf("names core group %d, but the job has %d", int64(group), c.Config.Groups), "")
+	group, own := c.ownGroup(a[2])
+	if !own {
+		c.fiber.Crash(fmt.Sprintf("names core group %d, but %s", int64(a[2]), c.groupsOwned()),
+			"current_array_id gives the process's first group")
 	}
-	addr := c.fiber.InLDMOf(int(group)*chip.CPEs+int(cpe), variable)
+	addr := c.fiber.InLDMOf(group*chip.CPEs+int(cpe), variable)
 	if addr == 0 {
 		c.fiber.Crash("asks for a CPE's copy of a variable that is not in LDM",
 			"define it __thread_local in the slave code")
@@ -69,9 +71,22 @@ func setCache(c call, a *process.Args) uint64 {
 	return 0
 }
 
+func setShared(c call, a *process.Args) uint64 {
+	if mode, kb := int(a[0]), int(a[1]); kb != c.Config.SharedKB || kb > 0 && mode != c.Config.SharedMode {
+		c.fiber.Refuse("swrun cannot change shared LDM while a program runs; "+
+			"give bsub -ldm_share_mode %d -ldm_share_size %d", mode, kb)
+	}
+	return 0
+}
+
+func cacheHint(c call, _ *process.Args) uint64 {
+	c.Warn("Write hints and private sections change nothing here, so the lines that they name cost as others do.")
+	return 0
+}
+
 // sharedDMA is a collective copy between shared LDM and main memory. Each CPE moves what its own slice holds.
 func sharedDMA(c call, a *process.Args) uint64 {
-	shared, main, size, put := a[0], a[1], a[2], a[3] != 0
+	shared, main, size, put := c.fiber.OwnLDM(a[0]), a[1], a[2], a[3] != 0
 	if all := c.fiber.SharedLDM(); !all.Holds(shared) || size > all.End()-shared {
 		c.badTransfer("check the order of the arguments, the direction and bsub -ldm_share_size",
 			"these %d bytes are not within the %d of shared LDM", int64(size), all.Bytes)

@@ -2,6 +2,7 @@ package crts
 
 import (
 	"fmt"
+	"sync/atomic"
 
 	"github.com/swrun/swrun/athread"
 	"github.com/swrun/swrun/internal/model/memory"
@@ -36,17 +37,6 @@ func syncPair(c call, a *process.Args) uint64 {
 	return 0
 }
 
-func syncNode(c call, _ *process.Args) uint64 {
-	c.cpe.SyncArray()
-	if c.cpe.Groups() > 1 {
-		if c.cpe.ID() == 0 {
-			c.cpe.Sim().MeetGroups(c.cpe.Groups())
-		}
-		c.cpe.SyncArray()
-	}
-	return 0
-}
-
 func meetMPE(c call, a *process.Args) uint64 {
 	cpes := cores.Every
 	if alone := a[0] != 0; alone {
@@ -65,17 +55,14 @@ func meetCPEs(c call, a *process.Args) uint64 {
 	return 0
 }
 
-// mutex names one of the library's own locks by the CPEs that share it. The zero mutex is that of all groups.
+// mutex names one of the library's own locks by the CPEs that share it.
 type mutex struct {
 	group int
 	cpes  uint64
 }
 
 func useMutex(c call, a *process.Args) uint64 {
-	var m mutex
-	if block := (athread.Block{Rows: int(a[0]), Columns: int(a[1])}); block.Rows > 0 {
-		m = mutex{c.cpe.Group(), block.Around(c.cpe.ID())}
-	}
+	m := mutex{c.cpe.Group(), athread.Block{Rows: int(a[0]), Columns: int(a[1])}.Around(c.cpe.ID())}
 	if c.mutexes[m] == nil {
 		c.mutexes[m] = cores.LockAt(c.Machine.Memory.Reserve(memory.BlockBytes), "CRTS_smutex")
 	}
@@ -94,12 +81,16 @@ func (c call) atomic(addr uint64, size int64, order cg.Ordering, change func(int
 			"declare the word __uncached, outside LDM")
 	}
 	c.fiber.Core.Atomic(c.site, process.Simulated(addr), size, order, func() bool {
-		if size == memory.WordBytes {
-			old = int64(*process.At[int32](addr))
-			*process.At[int32](addr) = int32(change(old))
-		} else {
-			old = *process.At[int64](addr)
-			*process.At[int64](addr) = change(old)
+		for swapped := false; !swapped; { // another process may share the word
+			if size == memory.WordBytes {
+				word := process.At[atomic.Int32](addr)
+				old = int64(word.Load())
+				swapped = word.CompareAndSwap(int32(old), int32(change(old)))
+			} else {
+				word := process.At[atomic.Int64](addr)
+				old = word.Load()
+				swapped = word.CompareAndSwap(old, change(old))
+			}
 		}
 		return true
 	})
@@ -110,12 +101,27 @@ func fetchAdd(c call, a *process.Args) uint64 {
 	return uint64(c.atomic(a[0], int64(a[2]), cg.AcquireRelease, func(old int64) int64 { return old + int64(a[1]) }))
 }
 
-func lock(c call, a *process.Args) uint64 {
-	word := a[0]
+// useWordLock returns 1 if a try has failed.
+func useWordLock(c call, a *process.Args) uint64 {
+	word, action := a[0], a[1]
+	if action == unlocks {
+		c.atomic(word, 8, cg.Releases, func(int64) int64 { return 0 })
+		return 0
+	}
+	shared := c.InSharedCross(word)
+	if shared {
+		c.CannotRepeat(hostOrder)
+	}
+	open := func() bool { return process.At[atomic.Int64](word).Load() == 0 }
 	for c.atomic(word, 8, cg.Acquires, func(old int64) int64 { return old + 1 }) != 0 {
-		c.fiber.Core.AwaitWord(process.Simulated(word), c.lockReason(word), func() bool {
-			return *process.At[int64](word) == 0
-		})
+		switch {
+		case action == tries:
+			return 1
+		case shared:
+			c.fiber.Core.Poll(c.lockReason(word), open)
+		default:
+			c.fiber.Core.AwaitWord(process.Simulated(word), c.lockReason(word), open)
+		}
 	}
 	return 0
 }
@@ -125,9 +131,4 @@ func (c call) lockReason(word uint64) cg.Reason {
 		return cg.Reason(fmt.Sprintf("waits for the lock %q", v.Name))
 	}
 	return "waits for a lock"
-}
-
-func unlock(c call, a *process.Args) uint64 {
-	c.atomic(a[0], 8, cg.Releases, func(int64) int64 { return 0 })
-	return 0
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/swrun/swrun/internal/model/check"
+	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/native/exec/process"
 	"github.com/swrun/swrun/sim/finding"
 )
@@ -42,6 +43,7 @@ type deadlockDetector struct {
 	othersIdle bool        // since then, every rank has been found to wait or to test
 	final      []idleState // once that is the case
 	filePieces []piece
+	nudged     engine.Time // when this rank last nudged those of its chip
 }
 
 // idleReport is the occasion on which a rank last gave its state.
@@ -73,6 +75,7 @@ func (r *Rank) reportIdle(tests bool, describe func() idleState) {
 	if now == r.reported {
 		return
 	}
+	r.nudge()
 	s := describe()
 	r.reported, r.othersIdle = now, false
 	s.Tests, s.Sent, s.Received = tests, r.wire.sent, r.wire.received

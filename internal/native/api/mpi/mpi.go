@@ -91,6 +91,7 @@ func (r *Rank) join(f *process.Fiber, a *process.Args) uint64 {
 	r.wire = newWire(*process.At[entries](a[0]), func(function uint64, args ...uint64) uint64 {
 		return f.Call(r.p.Machine.MPE, process.MainStack, function, args...)
 	})
+	r.p.Job.Wait = r.awaitShared
 	return uint64(r.p.Config.Chip.Network.EagerBytes)
 }
 

@@ -18,6 +18,7 @@ const (
 	arrival                   // a rank has come to a collective
 	release                   // all have
 	stepped                   // a rank has posted or completed a window's epoch
+	nudged                    // a rank may have written memory that the chip shares
 	rankIdle                  // a rank can do no more; this and the rest wake nobody
 	allStopped                // nor can any other
 	allIdle                   // nor can any other, until some loop of tests gives up
@@ -138,6 +139,7 @@ func (r *Rank) read(msg notice, payload []byte) {
 		r.released(msg)
 	case stepped:
 		r.steps[step{int(msg.From), side(msg.Source)}]++
+	case nudged:
 	case rankIdle:
 		r.noteIdle(int(msg.From), payload)
 	case allStopped:

@@ -20,6 +20,7 @@ type Job struct {
 	Interactive bool
 
 	stackInLDM bool
+	xmalloc    bool
 	numbers    map[string]int // by option
 }
 
@@ -34,7 +35,7 @@ var (
 	processCounts = []string{"-n", "-N", "-np"}
 
 	// These choose a queue, a node or a tool, and so change nothing here.
-	idleSwitches = strings.Fields("-shared -p -debug -perf -pr -exclu -cross -allmaster -akernel -xmalloc")
+	idleSwitches = strings.Fields("-shared -p -debug -perf -pr -exclu -cross -allmaster -akernel")
 	idleSettings = strings.Fields("-q -J -m -node -timelimit -swrunarg -sw3run -sw3runarg -PARSE -host_stack0 " +
 		"-cross_size0 -ro_size -pe_stack")
 
@@ -59,6 +60,9 @@ func Parse(args []string) (Job, error) {
 	if job.processes() == 0 {
 		return job, errors.New("-n must be at least 1")
 	}
+	if groups, given := job.numbers["-mpecg"]; given && !slices.Contains([]int{1, 2, 3, 6}, groups) {
+		return job, fmt.Errorf("-mpecg is %d, and must be 1, 2, 3 or 6", groups)
+	}
 	return job, nil
 }
 
@@ -66,11 +70,12 @@ func Parse(args []string) (Job, error) {
 func (j *Job) read(option string, rest []string) (used int, err error) {
 	numeric := slices.Concat(slices.Sorted(maps.Keys(flagOf)), processCounts)
 	valued := slices.Concat(numeric, idleSettings, []string{"-o"})
-	switches := append([]string{"-I", "-b"}, idleSwitches...)
+	switches := append([]string{"-I", "-b", "-xmalloc", "-crossmalloc"}, idleSwitches...)
 	switch {
 	case slices.Contains(switches, option):
 		j.Interactive = j.Interactive || option == "-I"
 		j.stackInLDM = j.stackInLDM || option == "-b"
+		j.xmalloc = j.xmalloc || option == "-xmalloc" || option == "-crossmalloc"
 		return 0, nil
 	case !slices.Contains(valued, option):
 		return 0, fmt.Errorf("unknown option %s%s", option, spell.Hint(option, slices.Concat(valued, switches)))
@@ -109,6 +114,9 @@ func (j Job) Flags(builtFor string) []string {
 	flags, numbers := []string{"--stack=main"}, map[string]int{}
 	if j.stackInLDM {
 		flags = []string{"--stack=ldm"}
+	}
+	if j.xmalloc {
+		flags = append(flags, "--xmalloc")
 	}
 	if n := j.processes(); n > 1 {
 		flags = append(flags, fmt.Sprintf("--ranks=%d", n))

@@ -26,6 +26,7 @@ type vendor struct {
 	mpi       bool   // the command is one of MPI's, whose name tells no chip
 	slave     bool
 	simd      bool
+	modules   bool // -fmodule-ldm
 	align     string
 	openACC   bool
 	ieee, ftz bool
@@ -80,6 +81,8 @@ func (v *vendor) add(words []string) (taken bool, err error) {
 	case "-mdynamic", "-mstatic":
 		v.initFirst = true
 		return true, nil
+	case "-fmodule-ldm":
+		v.modules = true
 	case "-faddress_align":
 		v.align = value
 		if !powerOfTwo.MatchString(value) {
@@ -133,6 +136,9 @@ func (v vendor) pluginArguments() []string {
 	}
 	if v.enabled && v.ftz && v.ieee && !v.slave {
 		arguments = append(arguments, "ftz")
+	}
+	if v.modules {
+		arguments = append(arguments, "module-ldm")
 	}
 	if v.slave {
 		arguments = append(arguments, "slave")

@@ -11,7 +11,7 @@ struct swrun_tls_place {
 
 // The running fiber. The loader rewrites this at every switch.
 struct swrun_self {
-  uint64_t words[8]; // kept for each fiber: 0 by Athread, 4 to 7 by OpenMP
+  uint64_t words[8]; // kept for each fiber: 0 and 1 by Athread, 4 to 7 by OpenMP
   int64_t rank;      // -1 on the MPE, else 64 * group + CPE
   uint64_t tls;      // its thread-local variables in main memory
   uint64_t ldm_tls;  // the same for those in LDM, at offsets in the range below

@@ -21,8 +21,35 @@ bool is_region(cgraph_node *function) {
   return has_attribute(function, "omp target entrypoint") || is_offloaded_parallel(function);
 }
 
+// The routines that a Fortran file names in SWGOMP's !$swgomp entry(NAME), which is a comment to GCC.
+static std::set<std::string> swgomp_entries(const char *path) {
+  const std::string directive = "$swgompentry(";
+  std::set<std::string> names;
+  std::ifstream file(path);
+  for (std::string line; std::getline(file, line);) {
+    std::string text;
+    for (char c : line)
+      if (!ISSPACE(c))
+        text += TOLOWER(c);
+    if (text.empty() || !strchr("!c*", text[0]) || text.compare(1, directive.size(), directive) != 0)
+      continue;
+    std::istringstream list(text.substr(1 + directive.size(), text.find(')') - 1 - directive.size()));
+    for (std::string name; std::getline(list, name, ',');)
+      names.insert(name);
+  }
+  return names;
+}
+
+static bool is_swgomp_entry(cgraph_node *function) {
+  if (!lang_GNU_Fortran() || !DECL_NAME(function->decl))
+    return false;
+  static const std::set<std::string> entries = swgomp_entries(main_input_filename);
+  return entries.count(IDENTIFIER_POINTER(DECL_NAME(function->decl)));
+}
+
 static bool is_declared_target(cgraph_node *function) {
-  return has_attribute(function, "omp declare target") && !has_attribute(function, "omp declare target host");
+  return (has_attribute(function, "omp declare target") && !has_attribute(function, "omp declare target host")) ||
+         is_swgomp_entry(function);
 }
 
 std::string symbol_of(symtab_node *symbol) {

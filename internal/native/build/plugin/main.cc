@@ -34,6 +34,7 @@ static void read_options(const plugin_name_args &plugin) {
   options.slave = given.count("slave");
   options.ftz = given.count("ftz");
   options.small_stack = given.count("small-stack");
+  options.module_ldm = given.count("module-ldm");
   options.address_align = atoi(given["address-align"].c_str());
   options.chip = given["chip"];
   options.version = given["version"];

@@ -17,6 +17,7 @@ struct Options {
   bool simd = false;       // -msimd
   bool ftz = false;        // the MPE flushes denormals to zero
   bool small_stack = false; // a large local array of Fortran is static
+  bool module_ldm = false; // -fmodule-ldm
   int address_align = 0;   // of -faddress_align
   std::string chip;        // the one that the object is bound to, if any
   std::string version;     // of the plugin and the glue

@@ -52,6 +52,11 @@ static void read_common_prefix(varpool_node *block) {
     set_decl_tls_model(block->decl, TLS_MODEL_NONE);
 }
 
+static bool is_in_ldm_module(varpool_node *variable) {
+  return options.module_ldm && startswith(symbol_of(variable).c_str(), "__ldm__") && !TREE_READONLY(variable->decl) &&
+         !DECL_ARTIFICIAL(variable->decl);
+}
+
 // The section for a place in LDM, or "" for one in main memory.
 static std::string ldm_section(const std::string &place) {
   if (place == "ldm" || place == "shared")
@@ -90,16 +95,43 @@ void move_to_ldm(tree variable, const std::string &section) {
   DECL_COMMON(variable) = false;
 }
 
+static const char zeros_section[] = ".swrun_cross_zeros";
+
+// See glue/athread/cross.S. What would be a common symbol is a weak one there.
+static void move_to_cross_segment(tree variable) {
+  std::vector<std::string> places = places_of(variable);
+  if (!std::count(places.begin(), places.end(), "cross") || DECL_EXTERNAL(variable) || TREE_READONLY(variable) ||
+      DECL_THREAD_LOCAL_P(variable))
+    return;
+  std::string section = DECL_INITIAL(variable) ? ".swrun_cross" : zeros_section;
+  if (DECL_COMDAT(variable))
+    section += '.' + std::to_string(DECL_UID(variable));
+  set_decl_section_name(variable, section.c_str());
+  if (DECL_COMMON(variable) && TREE_PUBLIC(variable) && !DECL_INITIAL(variable))
+    DECL_WEAK(variable) = true;
+  DECL_COMMON(variable) = false;
+}
+
 static void (*target_section)(const char *, unsigned, tree);
 
 static void write_section(const char *name, unsigned flags, tree decl) {
   std::string section = name;
+  if (startswith(name, zeros_section))
+    flags = (flags | SECTION_BSS) & ~SECTION_NOTYPE;
   if (startswith(name, ".swrun_"))
     section = section.substr(0, section.find('.', 1));
   if (decl && VAR_P(decl) && has_own_group(decl, section))
     target_section(section.c_str(), flags | SECTION_LINKONCE, get_identifier(symbol_of(symtab_node::get(decl)).c_str()));
   else
     target_section(section.c_str(), flags, decl);
+}
+
+// GCC refuses a thread-local variable in a target region, and copies any other that is not declared for the target.
+static bool is_placed_late(tree variable) {
+  if (!flag_openmp || lang_GNU_Fortran() || DECL_THREAD_LOCAL_P(variable))
+    return false;
+  DECL_ATTRIBUTES(variable) = tree_cons(get_identifier("omp declare target"), NULL_TREE, DECL_ATTRIBUTES(variable));
+  return true;
 }
 
 void place_variables() {
@@ -110,17 +142,21 @@ void place_variables() {
       read_common_prefix(variable);
       align_address(variable->decl);
     }
-    if (std::string section = ldm_section(variable->decl); !section.empty())
+    if (std::string section = ldm_section(variable->decl); !section.empty() && !is_placed_late(variable->decl))
       move_to_ldm(variable->decl, section);
+    move_to_cross_segment(variable->decl);
   }
 }
 
-// In C++, an extern that is declared within a function gets its node only after parsing.
+// In C++, an extern that is declared within a function gets its node only after parsing. So does a module's variable.
 void place_late_variables() {
   varpool_node *variable;
-  FOR_EACH_VARIABLE(variable)
+  FOR_EACH_VARIABLE(variable) {
+    if (is_in_ldm_module(variable))
+      add_place(variable->decl, "ldm");
     if (std::string section = ldm_section(variable->decl); !section.empty() && !DECL_THREAD_LOCAL_P(variable->decl))
       move_to_ldm(variable->decl, section);
+  }
 }
 
 // The linker would merge a common symbol into main memory, so each file has a
@@ -150,6 +186,8 @@ static void write_placement(varpool_node *variable) {
   for (const std::string &place : places_of(decl))
     flags |= place == "cross" ? PLACED_CROSS : PLACED_UNCACHED;
   variable->force_output = true;
+  if (flags & PLACED_CROSS)
+    fputs("\t.globl swrun_cross_end\n", asm_out_file);
   fprintf(asm_out_file,
           "\t.pushsection swrun_placed, \"aw\", @progbits\n\t.balign 8\n\t.quad %s%s, %lu, %u\n\t.popsection\n",
           symbol_of(variable).c_str(), flags & PLACED_PER_CORE ? "@dtpoff" : "", tree_to_uhwi(DECL_SIZE_UNIT(decl)),
@@ -161,7 +199,7 @@ void write_placements() {
   FOR_EACH_VARIABLE(variable) {
     tree decl = variable->decl;
     std::string section = ldm_section(decl);
-    if (!section.empty() && lang_GNU_Fortran() && DECL_EXTERNAL(decl))
+    if (!section.empty() && lang_GNU_Fortran() && DECL_EXTERNAL(decl) && !is_in_ldm_module(variable))
       write_ldm_common(variable, section);
     else if (!section.empty() && TREE_PUBLIC(decl) && !DECL_EXTERNAL(decl))
       allow_other_definitions(variable);

@@ -21,6 +21,12 @@ const (
 	overlayPrefix = ".swrun_kernel_"
 )
 
+// The sections of the __cross variables.
+const (
+	crossSection      = ".swrun_cross"
+	crossZerosSection = ".swrun_cross_zeros"
+)
+
 // Image is a linked program.
 type Image struct {
 	// Variables lists the globals by address.
@@ -93,7 +99,13 @@ func (im *Image) readSymbols() {
 
 func (im *Image) isData(s elf.Symbol) bool {
 	return int(s.Section) < len(im.file.Sections) && !strings.HasPrefix(s.Name, "swrun_") &&
-		slices.Contains([]string{".data", ".bss", ".ldata", ".lbss"}, im.file.Sections[s.Section].Name)
+		slices.Contains([]string{".data", ".bss", ".ldata", ".lbss", crossSection, crossZerosSection},
+			im.file.Sections[s.Section].Name)
+}
+
+// Cross is the pages of the __cross variables that have initial values, and of the others.
+func (im *Image) Cross() (initialised, zeros layout.Area) {
+	return im.Section(crossSection), im.Section(crossZerosSection)
 }
 
 // sourceName drops what GCC adds to the name of a local static or a module variable.

@@ -149,6 +149,28 @@ func OpenShared(a layout.Area) error {
 	return nil
 }
 
+// MapFile maps a file that other processes map too, and makes it if need be. An area that starts at 0 may lie anywhere.
+func MapFile(path string, a layout.Area) (start uint64, err error) {
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
+	if err != nil {
+		return 0, err
+	}
+	defer file.Close()
+	if err := file.Truncate(int64(a.Bytes)); err != nil {
+		return 0, err
+	}
+	flags := uintptr(syscall.MAP_SHARED)
+	if a.Start != 0 {
+		flags |= syscall.MAP_FIXED
+	}
+	mapped, _, errno := syscall.Syscall6(syscall.SYS_MMAP, uintptr(a.Start), uintptr(a.Bytes),
+		syscall.PROT_READ|syscall.PROT_WRITE, flags, file.Fd(), 0)
+	if errno != 0 {
+		return 0, fmt.Errorf("cannot share %d KB among processes: %w", a.Bytes>>10, errno)
+	}
+	return uint64(mapped), nil
+}
+
 // Close makes whole pages inaccessible again.
 func Close(a layout.Area) { C.close_pages(C.uint64_t(a.Start), C.uint64_t(a.Bytes)) }
 

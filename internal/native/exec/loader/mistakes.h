@@ -29,6 +29,10 @@ extern bool swrun_ldm_aliased;
 
 void swrun_fill_unset(uint64_t description, uint64_t start, uint64_t bytes);
 
+// In ldm_addresses.c.
+extern uint64_t swrun_spawns;
+bool swrun_holds_one_ldm_address(uint64_t place);
+
 // A debugger reads these, and stops in the functions.
 enum { SWRUN_PLACES = 1025, SWRUN_PLACE_BYTES = 256, SWRUN_FINDING_BYTES = 4096 };
 extern char swrun_places[SWRUN_PLACES][SWRUN_PLACE_BYTES], swrun_finding[SWRUN_FINDING_BYTES];

@@ -37,3 +37,9 @@ func StackGrowth() Growth {
 	g := C.swrun_growth
 	return Growth{uint64(g.description), uint64(g.start), uint64(g.bytes)}
 }
+
+// ForgetLDMAddresses starts HoldsOneLDMAddress afresh.
+func ForgetLDMAddresses() { C.swrun_spawns++ }
+
+// HoldsOneLDMAddress reports whether several CPEs have stored an LDM address at a place, and all the same one.
+func HoldsOneLDMAddress(place uint64) bool { return bool(C.swrun_holds_one_ldm_address(C.uint64_t(place))) }

@@ -29,6 +29,7 @@ func (*Context) ResumeAnswering(*Self, uint64, []Answer) int { return 0 }
 func SetCPEsAtWork(int)                                      {}
 func Open(layout.Area) error                                 { return Supported() }
 func OpenShared(layout.Area) error                           { return Supported() }
+func MapFile(string, layout.Area) (uint64, error)            { return 0, Supported() }
 func Close(layout.Area)                                      {}
 func Drop(layout.Area)                                       {}
 func SetCalendar(uint64)                                     {}
@@ -45,6 +46,9 @@ func TakeMistakes() []Mistake { return nil }
 func FillUnset(layout.Area)   {}
 func Received(layout.Area)    {}
 func StackGrowth() Growth     { return Growth{} }
+
+func ForgetLDMAddresses()            {}
+func HoldsOneLDMAddress(uint64) bool { return false }
 
 func ShowPlace(int, string)               {}
 func ShowFinding(string, *Context, *Self) {}

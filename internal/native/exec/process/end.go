@@ -158,6 +158,11 @@ func (f *Fiber) Crash(what, fix string) {
 	f.Core.Fail(check.Problem{Kind: finding.Crash, Message: fmt.Sprintf("%v %s", f.Core, what), Fix: fix})
 }
 
+// BadCall reports that the core did this against a rule of the vendor's runtime. The run goes on.
+func (f *Fiber) BadCall(what, fix string) {
+	f.Core.Check.Report(check.Problem{Kind: finding.BadCall, Message: fmt.Sprintf("%v %s", f.Core, what), Fix: fix})
+}
+
 func hostOnlyCall(f *Fiber, a *Args) uint64 {
 	name := String(a[0])
 	f.Core.Fail(check.Problem{

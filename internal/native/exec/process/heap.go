@@ -23,6 +23,8 @@ type block struct {
 	layout.Area        // all that it takes
 	bytes       uint64 // what was asked for
 	free        bool
+	segment     segment
+	explicit    bool             // it comes from _sw_xmalloc
 	caller      uint64           // the return address of the call that allocated it
 	at          finding.Position // if that is not in the user's code
 }
@@ -38,14 +40,20 @@ type heap struct {
 	used    uint64
 }
 
+func byAddress(a, b block) bool { return a.Start < b.Start }
+
+func bySize(a, b layout.Area) bool {
+	return a.Bytes < b.Bytes || a.Bytes == b.Bytes && a.Start < b.Start
+}
+
+// emptyHeap has no slabs, and no room until it is given a hole.
+func emptyHeap() *heap {
+	return &heap{blocks: btree.NewG(treeDegree, byAddress), holes: btree.NewG(treeDegree, bySize)}
+}
+
 func newHeap(a layout.Area) *heap {
-	h := &heap{
-		slabs:  layout.Slabs(a),
-		blocks: btree.NewG(treeDegree, func(a, b block) bool { return a.Start < b.Start }),
-		holes: btree.NewG(treeDegree, func(a, b layout.Area) bool {
-			return a.Bytes < b.Bytes || a.Bytes == b.Bytes && a.Start < b.Start
-		}),
-	}
+	h := emptyHeap()
+	h.slabs = layout.Slabs(a)
 	h.touched = h.slabs.End()
 	h.addHole(between(h.slabs.End(), a.End()))
 	return h

@@ -97,6 +97,18 @@ func (f *Fiber) ownCore() *cg.Core {
 
 func (f *Fiber) pad() *ldm.Pad { return f.ownCore().LDM }
 
+// OwnLDM turns any CPE's LDM address into the fiber's own, since on the chip they are equal. It leaves others alone.
+func (f *Fiber) OwnLDM(addr uint64) uint64 {
+	switch rank := layout.LDMRank(addr); {
+	case !f.Spawned || !layout.AllLDM().Holds(addr):
+		return addr
+	case layout.SharedLDM(rank).Holds(addr):
+		return addr - layout.SharedLDM(rank).Start + f.SharedLDM().Start
+	default:
+		return addr - layout.LDMData(rank).Start + layout.LDMData(f.Rank).Start
+	}
+}
+
 // privateBytes is what the cache and shared LDM leave of an LDM.
 func (p *Process) privateBytes() uint64 {
 	return uint64(p.Config.Chip.LDM.KB-*p.Config.CacheKB-p.Config.SharedKB) << 10

@@ -67,7 +67,7 @@ func (f *Fiber) roomInLDM(margin uint64) uint64 {
 // FreeLDM frees the block at addr, and those that follow it within size bytes.
 func (f *Fiber) FreeLDM(addr, size uint64) {
 	from := memory.LDM + memory.Addr(layout.LDMOffset(addr))
-	if !layout.LDMData(f.Rank).Holds(addr) ||
+	if !layout.LDMData(f.Rank).Holds(f.OwnLDM(addr)) ||
 		!slices.ContainsFunc(f.ldmBlocks(), func(b *memory.Allocation) bool { return b.Addr == from }) {
 		f.Crash("frees an address at which no block of its LDM heap starts",
 			"pass what ldm_malloc returned, and free each block once")
@@ -102,10 +102,17 @@ func (f *Fiber) CheckFailedAllocation(addr uint64) {
 	}
 }
 
+// sharedLDMWord is the fiber's word from which glue/athread/ldm_addresses.c learns of a spawn.
+const sharedLDMWord = 1
+
 // BeginSpawn says that the fiber is about to run an Athread kernel.
 func (f *Fiber) BeginSpawn() {
 	f.Spawned, f.failedAllocation, f.earlierBlocks = true, nil, append(f.earlierBlocks[:0], f.ldmBlocks()...)
+	f.self.Words[sharedLDMWord] = f.SharedLDM().Start
 }
+
+// EndSpawn says that the kernel has been joined.
+func (f *Fiber) EndSpawn() { f.Spawned, f.self.Words[sharedLDMWord] = false, 0 }
 
 func (p *Process) reportLeaks() {
 	for _, f := range p.cpes {

@@ -11,10 +11,10 @@ import (
 	"github.com/swrun/swrun/internal/support/ulimit"
 )
 
-const (
-	leastMPEStack   = 2 << 30
-	defaultCPEStack = 8 << 20
-)
+const leastMPEStack = 2 << 30
+
+// DefaultCPEStack is the size of a CPE's stack in main memory, unless the job or the environment gives one.
+const DefaultCPEStack = 8 << 20
 
 var stackSize = regexp.MustCompile(`^\s*\+?([0-9]{1,10})\s*([BKMG]?)\s*$`)
 
@@ -25,7 +25,7 @@ func (f *Fiber) cpeStackBytes() uint64 {
 		return uint64(mb) << 20
 	}
 	if text == "" {
-		return defaultCPEStack
+		return DefaultCPEStack
 	}
 	parts := stackSize.FindStringSubmatch(strings.ToUpper(text))
 	if parts == nil {

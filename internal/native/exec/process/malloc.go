@@ -11,8 +11,8 @@ import (
 // to name the user's line behind a container or a library.
 const unwindBytes = 64 << 10
 
-// hasRoom reports whether the chip's memory could hold that many bytes more.
-func (p *Process) hasRoom(bytes uint64) bool {
+// hasRoom reports whether the chip's memory and the segment could hold that many bytes more.
+func (p *Process) hasRoom(in segment, bytes uint64) bool {
 	c := p.Config
 	gb := c.Groups * c.Chip.Memory.GB
 	limit := uint64(gb) << 30
@@ -20,13 +20,13 @@ func (p *Process) hasRoom(bytes uint64) bool {
 		p.Warn(fmt.Sprintf("An allocation failed, because the core groups in use have only %d GB of memory.", gb))
 		return false
 	}
-	return p.fitsShare(bytes)
+	return p.fits(in, bytes)
 }
 
 func newSlab(f *Fiber, a *Args) uint64 {
 	h, pitch := f.Process.heaps[a[0]], a[1]
 	slab := layout.Area{Start: h.slabs.Start + uint64(len(h.pitches))*loader.SlabBytes, Bytes: loader.SlabBytes}
-	if !h.slabs.Holds(slab.Start) || !f.Process.hasRoom(slab.Bytes) {
+	if !h.slabs.Holds(slab.Start) || !f.Process.hasRoom(shareSegment, slab.Bytes) {
 		return 0
 	}
 	f.open(slab)
@@ -36,9 +36,16 @@ func newSlab(f *Fiber, a *Args) uint64 {
 }
 
 func allocate(f *Fiber, a *Args) uint64 {
+	b := block{bytes: a[1], caller: a[4]}
+	if a[0] == 0 {
+		b.segment = f.segment()
+	}
+	return f.allocate(f.Process.heaps[a[0]], b, a[2], a[3] != 0)
+}
+
+func (f *Fiber) allocate(h *heap, b block, alignment uint64, zeroed bool) uint64 {
 	p := f.Process
-	h, b, alignment, zeroed := p.heaps[a[0]], block{bytes: a[1], caller: a[4]}, a[2], a[3] != 0
-	if !p.hasRoom(max(b.bytes, alignment)) {
+	if !p.hasRoom(b.segment, max(b.bytes, alignment)) {
 		return 0
 	}
 	if b.bytes >= unwindBytes && !p.isUsersCall(b.caller) {
@@ -54,6 +61,7 @@ func allocate(f *Fiber, a *Args) uint64 {
 	if err := h.back(b); err != nil { // the chip would have had room, so this is no failure of the program's
 		f.Refuse("%v", err)
 	}
+	p.segmentUse[b.segment] += b.Bytes
 	p.interleave(b.Start, b.bytes)
 	return b.Start
 }
@@ -87,14 +95,23 @@ func (f *Fiber) liveBlock(addr uint64) block {
 }
 
 func free(f *Fiber, a *Args) uint64 {
-	f.forget(a[0], f.liveBlock(a[0]).bytes)
-	b := f.liveBlock(a[0]) // another core may have freed it meanwhile
-	f.Process.heapOf(b.Start).remove(b)
-	f.Process.Objects().blockChanged()
+	if f.liveBlock(a[0]).explicit {
+		f.BadCall("frees a block of _sw_xmalloc with another allocator's call", "call _sw_xfree")
+	}
+	f.release(a[0])
+	return 0
+}
+
+func (f *Fiber) release(addr uint64) {
+	p := f.Process
+	f.forget(addr, f.liveBlock(addr).bytes)
+	b := f.liveBlock(addr) // another core may have freed it meanwhile
+	p.heapOf(b.Start).remove(b)
+	p.segmentUse[b.segment] -= b.Bytes
+	p.Objects().blockChanged()
 	if b.Bytes >= dropBytes {
 		loader.Drop(wholePages(b.Area))
 	}
-	return 0
 }
 
 // unmapped frees the block beneath a mapping, if all of that has gone at once.
@@ -110,11 +127,12 @@ func blockSize(f *Fiber, a *Args) uint64 { return f.liveBlock(a[0]).bytes }
 // resize returns 1 if the block could change its size without moving.
 func resize(f *Fiber, a *Args) uint64 {
 	p, old, bytes := f.Process, f.liveBlock(a[0]), a[1]
-	if bytes < old.bytes || !p.hasRoom(bytes-old.bytes) { // moving a block that shrinks lets its pages go
+	if bytes < old.bytes || !p.hasRoom(old.segment, bytes-old.bytes) { // a block that shrinks moves, and frees pages
 		return 0
 	}
 	h := p.heapOf(old.Start)
 	b, ok := h.resize(old, bytes)
+	p.segmentUse[b.segment] += b.Bytes - old.Bytes
 	if !ok || h.back(b) != nil {
 		return 0
 	}

@@ -82,6 +82,10 @@ type Process struct {
 	// Host and Server set the CPEs to work.
 	Host   *athread.MPE
 	Server *server.Server
+	// Job must be set before Run, if there are several processes.
+	Job Job
+	// Stuck says that no core can advance, so that the process waits for others.
+	Stuck bool
 	// Meter must be set by a service.
 	Meter Meter
 	// Identity gives the values that a CPE's copies of some thread-local variables start with.
@@ -105,6 +109,8 @@ type Process struct {
 	margin      layout.Area
 	ldm         ldmPlan
 	heaps       [2]*heap
+	segmentUse  map[segment]uint64
+	cross       cross
 	io          lock
 	guards      map[uint64]*lock
 	sites       sites
@@ -139,7 +145,7 @@ type Service func(*Process) error
 func New(program string, options run.Options, role run.Role, services ...Service) (*Process, error) {
 	p := &Process{
 		Program: program, Options: options, Baseline: role.Baseline, Config: options.Machine(),
-		services: services, byName: map[uint64]Handler{},
+		segmentUse: map[segment]uint64{}, services: services, byName: map[uint64]Handler{},
 		running: map[*cg.Core]*Fiber{}, guards: map[uint64]*lock{}, callChains: map[uint64][]*callChain{},
 		sites: sites{
 			known: map[finding.Position]memory.Site{}, callers: map[uint64]finding.Position{},
@@ -229,6 +235,10 @@ func (p *Process) CannotRepeat(why string) {
 func (p *Process) Run(args []string) (run.Outcome, error) {
 	runtime.LockOSThread() // for good: libc's locks and errno belong to this thread
 	loader.Begin()
+	if err := p.joinChip(); err != nil {
+		return run.Outcome{}, err
+	}
+	defer p.leaveChip()
 	main, arguments := loader.Main(p.Program, args)
 	err := athread.Run(context.Background(), p.runtime, func(mpe *athread.MPE) {
 		p.Host, p.Server, p.accounts = mpe, server.New(mpe), newAccounts(mpe)

@@ -19,14 +19,17 @@ func (f *Fiber) Span(addr uint64, size int64) mem.Span { return f.span(addr, siz
 // Destination is Span for an end that is written.
 func (f *Fiber) Destination(addr uint64, size int64) mem.Span { return f.span(addr, size, true) }
 
-// Remote is Span for the far end of an RMA. An address that another CPE has
-// handed over names what that CPE has there, whatever this one has.
-func (f *Fiber) Remote(addr uint64, size int64) mem.Span {
-	rank := layout.LDMRank(addr)
-	if layout.AllLDM().Holds(addr) && rank < len(f.Process.cpes) && f.Process.cpes[rank] != nil {
-		return f.Process.cpes[rank].Span(addr, size)
+// Remote is Span for the far end of an RMA. An address that a peer has handed over
+// names what that CPE has there, if this one has nothing as large.
+func (f *Fiber) Remote(peer int, addr uint64, size int64) mem.Span {
+	fits := func(s mem.Span) bool { return s.Offset+s.Size <= int64(len(s.Array.Bytes)) }
+	own := f.Span(addr, size)
+	if other := f.Process.cpes[peer]; !fits(own) && other != nil && layout.AllLDM().Holds(addr) {
+		if theirs := other.Span(addr, size); fits(theirs) {
+			return theirs
+		}
 	}
-	return f.Span(addr, size)
+	return own
 }
 
 func (f *Fiber) span(addr uint64, size int64, written bool) mem.Span {

@@ -38,6 +38,11 @@ func (s *source) Storage(addr memory.Addr) check.Storage {
 	return check.Global
 }
 
+// HoldsOneLDMAddress implements check.Compiled.
+func (*source) HoldsOneLDMAddress(addr memory.Addr) bool {
+	return loader.HoldsOneLDMAddress((uint64(addr) + layout.MainBase) &^ 7)
+}
+
 // Stack unwinds the core's fiber if that stands at the site, and otherwise asks how the trace came there.
 func (s *source) Stack(core *cg.Core, site memory.Site) []finding.Position {
 	if site == 0 { // the program has not started

@@ -105,6 +105,7 @@ type Printed struct {
 func (o Order) EndAttempt(folder string, p *Printed) (again bool, err error) {
 	awaitWorkers(folder)
 	again = os.Remove(filepath.Join(folder, struckFile)) == nil
+	err = os.RemoveAll(filepath.Join(folder, sharedFolder))
 	for rank := range max(o.Ranks, 1) {
 		if rank == len(p.sums) {
 			p.sums, p.bytes = append(p.sums, sha256.New()), append(p.bytes, 0)

@@ -22,6 +22,7 @@ import (
 const (
 	orderFile      = "order.json"
 	handedOverFile = "handed-over"
+	sharedFolder   = "shared" // the memory that the ranks share
 	// Each rank has these.
 	resultFile = "result.json"
 	traceFile  = "trace.json"

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"runtime"
 	"syscall"
 	"time"
@@ -143,6 +144,10 @@ func execute(folder string, order Order, rank *mpi.Rank) (result Result, finish 
 	p, err := process.New(order.Program, order.Options, order.Role, append(services(), rank.Attach)...)
 	if err != nil {
 		return result, finish, err
+	}
+	p.Job = process.Job{Rank: rank.Rank, Ranks: rank.Ranks}
+	if !order.Launched {
+		p.Job.Folder = filepath.Join(folder, sharedFolder)
 	}
 	trace, err := timeline.WatchRank(p.Machine, order.Options.Trace, order.Options.TraceLimit, rank.Rank, rank.Ranks)
 	if err != nil {

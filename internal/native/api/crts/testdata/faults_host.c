@@ -28,6 +28,20 @@ int main(int argc, char **argv) {
     athread_spawn_noflush(store, 0), athread_join();
     if (!faulty) athread_spawn(nothing, 0), athread_join();
     EXPECT(out[5][0] == 1); // no_flush
+  } else if (strcmp(name, "fast_no_flush") == 0) {
+    athread_enter64(), athread_spawn64(store), athread_join64();
+    if (!faulty) athread_leave64();
+    EXPECT(out[5][0] == 1); // fast_no_flush
+  } else if (strcmp(name, "fast_forms") == 0) {
+    faulty ? athread_enter64_arg() : athread_enter64();
+    athread_spawn64(nothing), athread_join64(); // fast_forms
+  } else if (strcmp(name, "wrong_free") == 0) {
+    void *volatile block = _sw_xmalloc(8);
+    faulty ? free(block) : _sw_xfree(block); // wrong_free
+  } else if (strcmp(name, "no_cross") == 0) {
+    athread_mutex_lock_node_all(); // no_cross
+  } else if (strcmp(name, "other_group") == 0) {
+    athread_spawn_cgmask(faulty ? 2 : 1, nothing, 0); // other_group
   } else {
     char copy[32];
     strcpy(copy, name);

@@ -206,6 +206,22 @@ static void same_word(void) { out[faulty ? 0 : _PEN][0] = _PEN; } // same_word
 static void split_word(void) { ((char *)out)[faulty ? _PEN : 4 * _PEN] = 1; } // split_word
 static void overlapping_puts(void) { CRTS_dma_put(out[faulty ? _PEN / 2 : _PEN], row, 8); } // overlapping_puts
 
+static void only_a_barrier(void) {
+  CRTS_dma_iget(row, in[_PEN], sizeof row, &reply); // only_a_barrier:
+  CRTS_dma_barrier();
+  if (!faulty) CRTS_dma_get(other, in[0], 8);
+  sink = row[3]; // only_a_barrier
+  CRTS_dma_wait_value(&reply, 1);
+}
+
+static void two_addresses(void) {
+  static long *part;
+  if (faulty || _PEN == 0) part = row + _PEN / 2; // two_addresses
+  if (faulty || _PEN == 0) flush_slave_cache(), *part = 1;
+}
+
+static void same_buffer(void) { CRTS_scoll_alltoall(row, faulty ? row : other, 8); } // same_buffer
+
 static void zeroed_late(void) {
   if (!faulty) reply = 0;
   CRTS_dma_iget(row, in[_PEN], sizeof row, &reply); // zeroed_late:
@@ -253,6 +269,7 @@ void run(const char *name) {
   CASE(past_the_heap) CASE(past_the_word) CASE(past_the_buffer) CASE(past_the_local)
   CASE(failed_malloc) CASE(runs_out) CASE(leak) CASE(stack_meets_heap)
   CASE(unflushed) CASE(unflushed_for_dma) CASE(cached_poll) CASE(same_word) CASE(split_word) CASE(overlapping_puts)
+  CASE(only_a_barrier) CASE(two_addresses) CASE(same_buffer)
   CASE(zeroed_late) CASE(endless_dma) CASE(endless_call)
   CASE(host_call) CASE(wild_pointer) CASE(shared_byte) CASE(own_mask)
   EXPECT(!"a known kernel");

@@ -38,14 +38,14 @@ static void low_latency(void) {
   unsigned long start = CRTS_time_cycle();
   RUN(nothing, 0);
   unsigned long plain = CRTS_time_cycle() - start;
-  athread_enter64();
-  athread_spawn64(nothing);
-  athread_join64();
+  athread_enter64_arg();
+  athread_spawn64_arg(nothing, 0);
+  athread_join64_arg();
   start = CRTS_time_cycle();
   athread_spawn64_arg(nothing, 0);
   athread_join64_arg();
   EXPECT(5 * (CRTS_time_cycle() - start) < plain);
-  athread_leave64();
+  athread_leave64_arg();
 }
 
 int main(void) {
@@ -53,7 +53,7 @@ int main(void) {
   EXPECT(athread_idle() == 0 && CRTS_init() == 0 && athread_idle() == ~0UL);
   EXPECT(CRTS_rank == 0 && CRTS_size == 1 && athread_get_max_threads() == 64 && athread_get_cache_size() == 32 << 10);
   void *cross = _sw_xmalloc(700 << 10);
-  EXPECT(cross && !_sw_xmalloc(700 << 10) && athread_get_cross_size() == 1 << 20);
+  EXPECT(cross && !_sw_xmalloc(700 << 10) && athread_get_cross_size() == 3 << 20);
   _sw_xfree(cross);
   EXPECT(_sw_xmalloc(700 << 10));
   RUN(identity, 0);

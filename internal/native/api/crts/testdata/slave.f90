@@ -16,3 +16,23 @@ subroutine double(factor)
   column = factor * column + me
   call crts_dma_put(a(1, id), column, 256)
 end subroutine
+
+subroutine share()
+  use ldm__work
+  implicit none
+  integer(1), external :: athread_get_tid
+  integer(8), external :: ldm_malloc
+  integer, parameter :: doubles = 5, add = 1
+  real(8) :: a(32, 64), block(2)
+  pointer (address, block)
+  common /field/ a
+  address = ldm_malloc(16)
+  mine = athread_get_tid()
+  call athread_ssync_master_array()
+  call athread_redurt(mine, total, 1, doubles, add, scratch, 1)
+  call athread_dma_bcast_coll(block, a(1, 6), 8)
+  call athread_rma_bcast_coll(sent, mine, 8, 7)
+  total = total + block(1) + sent(1)
+  call athread_dma_put(a(2, athread_get_tid() + 1), total, 8)
+  call ldm_free(address, 16)
+end subroutine

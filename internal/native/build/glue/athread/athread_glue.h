@@ -14,6 +14,14 @@
 #define LIBRARY __attribute__((weak))
 #define SYNONYM(name, of) LIBRARY __typeof__(of) name __attribute__((alias(#of)));
 
+// Fortran passes by reference. The low half of an integer(8) serves as a default integer.
+typedef const int *integer;
+
+// A call for Fortran that is one request, under both of the vendor's prefixes.
+#define FORTRAN(name, parameters, ...)                                        \
+  LIBRARY long athread_##name##_ parameters { return REQUEST(__VA_ARGS__); }  \
+  SYNONYM(crts_##name##_, athread_##name##_)
+
 // Such a helper has its caller's return address.
 #define INLINE static inline __attribute__((always_inline))
 

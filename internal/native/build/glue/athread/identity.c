@@ -15,3 +15,7 @@ LIBRARY int crts_smng_get_tid_(void) { return _PEN; }
 LIBRARY int crts_smng_get_rid_(void) { return _ROW; }
 LIBRARY int crts_smng_get_cid_(void) { return _COL; }
 LIBRARY int crts_smng_get_cgn_(void) { return _CGN; }
+SYNONYM(athread_get_tid_, crts_smng_get_tid_)
+SYNONYM(athread_get_rid_, crts_smng_get_rid_)
+SYNONYM(athread_get_cid_, crts_smng_get_cid_)
+SYNONYM(athread_get_cgn_, crts_smng_get_cgn_)

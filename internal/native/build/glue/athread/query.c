@@ -2,6 +2,7 @@
 #include "athread_glue.h"
 
 long swrun_setting(int which) { return REQUEST("setting", which); }
+unsigned long swrun_refuse(const char *call, const char *reason) { return REQUEST("refuse", call, reason); }
 unsigned long swrun_asm_rtc(void) { return REQUEST("cycles"); }
 unsigned long swrun_asm_rcid(void) { return REQUEST("register", 3); }
 unsigned long swrun_asm_rcsr(unsigned long number) { return REQUEST("register", number); }
@@ -10,8 +11,9 @@ unsigned long swrun_asm_rcsr(unsigned long number) { return REQUEST("register", 
 void swrun_asm_wcsr(unsigned long value, unsigned long number) { (void)value, (void)number; }
 
 LIBRARY unsigned long get_cycles(void) { return REQUEST("cycles"); }
-SYNONYM(crts_time_cycle_, get_cycles)
-SYNONYM(crts_stime_cycle_, get_cycles)
+FORTRAN(time_cycle, (void), "cycles")
+FORTRAN(stime_cycle, (void), "cycles")
+LIBRARY int current_array_id_(void) { return REQUEST("register", 3); }
 
 LIBRARY int athread_get_max_threads(void) { return swrun_setting(SWRUN_CPES); }
 LIBRARY int athread_get_num_threads(void) { return swrun_setting(SWRUN_THREADS); }

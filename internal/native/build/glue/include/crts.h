@@ -26,8 +26,8 @@ __extension__ typedef _Float16 float16; /* programs name it before they include 
 
 #define CRTS_rank swrun_setting(SWRUN_RANK)
 #define CRTS_size swrun_setting(SWRUN_RANKS)
-#define CRTS_node_rank CRTS_rank
-#define CRTS_node_size CRTS_size
+#define CRTS_node_rank swrun_setting(SWRUN_CHIP_RANK)
+#define CRTS_node_size swrun_setting(SWRUN_CHIP_RANKS)
 #define CRTS_jobid 1L
 #define CRTS_pen ((int)swrun_setting(SWRUN_CPES))
 #define CRTS_array_tsize CRTS_pen
@@ -40,8 +40,23 @@ typedef volatile int crts_rply_t;
 #endif
 typedef volatile long athread_rply_t;
 
+SWRUN_BEGIN_C
+
+/* A CPE allocates from its private segment. */
+void *libc_aligned_malloc(size_t bytes), libc_aligned_free(void *block);
+void *libc_set_aligned_malloc(size_t bytes, int alignment), libc_set_aligned_free(void *block);
+void *libc_uncached_malloc(size_t bytes), libc_uncached_free(void *block);
+void *libc_uncached_aligned_malloc(size_t bytes), libc_uncached_aligned_free(void *block);
+
+/* 0 is towards zero, 1 down, 2 to the nearest and 3 up. */
+void SET_round_mode(int mode);
+
+SWRUN_END_C
+
+#include <swrun/crts_refused.h>
 #if !defined __sw_slave__ || defined _OPENMP
 #include <swrun/crts_host.h>
+#include <swrun/crts_resources.h>
 #endif
 #if !defined __sw_host__ || defined _OPENMP
 #include <swrun/crts_cpe.h>

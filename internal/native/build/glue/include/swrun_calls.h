@@ -6,11 +6,20 @@
 extern "C" {
 #endif
 
-enum swrun_spawn_flag { SWRUN_KEEP_CACHE = 1, SWRUN_LOW_LATENCY = 2, SWRUN_ONE_CPE = 4 };
+enum swrun_spawn_flag {
+  SWRUN_KEEP_CACHE = 1,
+  SWRUN_LOW_LATENCY = 2,
+  SWRUN_ONE_CPE = 4,
+  SWRUN_BY_MASK = 8,
+  SWRUN_NO_ARGUMENT = 16
+};
 
-/* The masks have a bit for each core group and CPE. 0 means all. */
+/* Groups is 0 for all and 1 for the caller's own, or with SWRUN_BY_MASK has a bit for each of the chip's.
+   Cpes has a bit for each CPE, and 0 means all. */
 int swrun_spawn(void *function, void *argument, unsigned long groups, unsigned long cpes, int flags);
-int swrun_leave(void);
+int swrun_join_groups(unsigned long groups);
+int swrun_enter_fast(int flags), swrun_leave(void);
+int swrun_meet_mpes(void);
 void swrun_meet_cpes(int alone, long cpe);
 void *swrun_ldm_of(const volatile void *variable, long cpe, long group);
 
@@ -37,12 +46,16 @@ int swrun_alltoall(long from, long to, long unit, long scratch, long scratch_cou
 int swrun_shared_dma(long to, long from, long bytes, int to_memory);
 int swrun_shared_copy(long to, long from, long bytes);
 
-/* These act on aligned blocks of CPEs. No rows means those that share LDM, or for a mutex all. */
+/* These act on aligned blocks of CPEs. No rows means those that share LDM. */
 void swrun_sync(int rows, int columns);
-void swrun_mutex(int rows, int columns, int take);
+int swrun_mutex(int rows, int columns, int take);
 void swrun_sync_node(void);
 void swrun_meet_mpe(int alone);
-void swrun_lock(const volatile void *word), swrun_unlock(const volatile void *word);
+
+enum swrun_lock_action { SWRUN_UNLOCK, SWRUN_LOCK, SWRUN_TRY_LOCK };
+enum swrun_chip_lock { SWRUN_AMONG_MPES, SWRUN_AMONG_CPES, SWRUN_AMONG_ALL };
+int swrun_chip_lock(int which, int action);
+int swrun_word_lock(const volatile void *word, int action);
 long swrun_fetch_add(const volatile void *word, long amount, int bytes);
 
 enum swrun_setting {
@@ -54,9 +67,17 @@ enum swrun_setting {
   SWRUN_SHARED_BYTES,
   SWRUN_SHARED_MODE,
   SWRUN_MEMORY_BYTES,
-  SWRUN_CROSS_BYTES
+  SWRUN_CROSS_BYTES,
+  SWRUN_PRIVATE_BYTES,
+  SWRUN_CHIP_RANK,
+  SWRUN_CHIP_RANKS,
+  SWRUN_GROUPS,
+  SWRUN_FIRST_GROUP
 };
 long swrun_setting(int which);
+
+/* It ends the run. */
+unsigned long swrun_refuse(const char *call, const char *reason);
 
 unsigned long swrun_asm_rtc(void), swrun_asm_rcid(void), swrun_asm_rcsr(unsigned long number);
 void swrun_asm_synr(unsigned long mask), swrun_asm_sync(unsigned long mask), swrun_asm_synp(unsigned long peer);

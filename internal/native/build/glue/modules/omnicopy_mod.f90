@@ -1,9 +1,17 @@
 ! omnicopy(dst, src [, count]) copies count elements, or as many as both arrays
 ! have. With a count, either may be given by its first element.
+! omnicopy_c(dst, src, bytes) copies bytes of any type.
 module omnicopy_mod
   implicit none
   private
-  public :: omnicopy
+  public :: omnicopy, omnicopy_c
+
+  interface
+    subroutine omnicopy_c(dst, src, bytes)
+      !GCC$ ATTRIBUTES NO_ARG_CHECK :: dst, src, bytes
+      type(*) :: dst(*), src(*), bytes
+    end subroutine
+  end interface
 
   interface omnicopy
     subroutine omnicopy_i4(dst, src, count)

@@ -14,6 +14,9 @@ static void copy(char *to, const char *from, size_t bytes, const void *caller) {
 
 void omnicopy(void *to, const void *from, size_t bytes) { copy(to, from, bytes, CALLER); }
 
+// Its count of bytes may be of either kind, since it is less than 2 GB.
+void omnicopy_c_(void *to, const void *from, const int *bytes) { copy(to, from, *bytes > 0 ? *bytes : 0, CALLER); }
+
 // gfortran's array descriptor.
 struct array {
   char *data;

@@ -197,6 +197,7 @@ void spare_large_function(function *fn);
 enum RuntimeDecl {
   trace_decl, drain_decl, spin_decl, has_fma_decl, on_cpe_decl, fma_doubles_decl, fma_floats_decl,
   library_mode_decl, enter_library_decl, leave_library_decl,
+  self_decl, own_address_decl, common_address_decl,
   decl_count
 };
 tree description_of(const std::string &site);
@@ -246,6 +247,7 @@ struct Plan {
   std::map<basic_block, int> words_on_path;
   basic_block planning = nullptr; // null while the loops are planned
 };
+Edit plan_ldm_addresses(function *fn); // for when the edits of the plan are finished
 void plan_loop(Plan &plan, class loop *loop);
 void plan_entry(Plan &plan, class loop *loop);
 bool plan_poll(Plan &plan, class loop *loop);

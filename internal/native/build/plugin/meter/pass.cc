@@ -30,6 +30,7 @@ void meter_function(function *fn) {
   loop_optimizer_init(LOOPS_NORMAL | LOOPS_HAVE_RECORDED_EXITS);
   scev_initialize();
   Plan plan = plan_function(fn);
+  Edit follow_ldm_addresses = plan_ldm_addresses(fn);
   for (class loop *loop : loops_list(fn, 0))
     loop->safelen = 0; // no longer true of a loop that writes the trace
   scev_finalize();
@@ -41,6 +42,9 @@ void meter_function(function *fn) {
   for (Edit &edit : plan.edits)
     edit(tracer);
   tracer.finish();
+  Tracer unmetered;
+  follow_ldm_addresses(unmetered);
+  unmetered.finish();
   fit_vectors_to_host(fn);
   loops_state_set(LOOPS_NEED_FIXUP);
   mark_virtual_operands_for_renaming(fn);

@@ -1,6 +1,8 @@
 // Builds the code that appends records to the running core's trace.
 #include "meter.h"
 
+#include "call.h"
+
 namespace swrun::meter {
 namespace {
 
@@ -38,8 +40,18 @@ void declare_library_calls() {
       declare_leaf("swrun_leave_library", build_function_type_list(void_type_node, word, word, word, NULL_TREE));
 }
 
+void declare_ldm_addresses() {
+  tree word = size_type_node, words = build_array_type_nelts(word, sizeof(struct swrun_self) / sizeof(uint64_t));
+  runtime_decls[self_decl] = external(build_decl(BUILTINS_LOCATION, VAR_DECL, get_identifier("swrun_self"), words));
+  runtime_decls[own_address_decl] = declare_leaf("swrun_own_address", build_function_type_list(word, word, NULL_TREE));
+  TREE_READONLY(runtime_decls[own_address_decl]) = 1;
+  runtime_decls[common_address_decl] =
+      declare_leaf("swrun_common_address", build_function_type_list(word, word, word, NULL_TREE));
+}
+
 void declare_runtime() {
   declare_library_calls();
+  declare_ldm_addresses();
   tree words = build_array_type_nelts(ptr_type_node, limit_word + 1);
   tree trace = external(build_decl(BUILTINS_LOCATION, VAR_DECL, get_identifier("swrun_trace"), words));
   TREE_ADDRESSABLE(trace) = 1;

@@ -16,6 +16,10 @@
 #define CRTS_smng_get_rid() CRTS_rid
 #define CRTS_smng_get_cid() CRTS_cid
 #define CRTS_smng_get_cgn() CRTS_cgn
+#define CRTS_smng_get_spc_tid() CRTS_spc_tid
+#define CRTS_smng_get_spcn() CRTS_spcn
+#define CRTS_row_size (CRTS_pen - 8 * _ROW < 8 ? CRTS_pen - 8 * _ROW : 8)
+#define CRTS_col_size ((CRTS_pen - _COL + 7) / 8)
 #define athread_get_tid() CRTS_tid
 #define athread_get_rid() CRTS_rid
 #define athread_get_cid() CRTS_cid
@@ -30,6 +34,18 @@
 #define CRTS_pldm_free_all ldm_free_all
 #define CRTS_pldm_get_free_size get_allocatable_size
 #define CRTS_pldm_get_free_addr get_allocatable_addr
+#define CRTS_get_free_addr get_allocatable_addr
+
+#define CRTS_scache_get_size get_slave_cache_size
+#define CRTS_scache_evict evict_slave_cache_cont
+#define CRTS_scache_flush_all flush_slave_cache
+
+/* The manuals give these no numbers, so they are those of bsub's options. */
+enum { CACHE_0KB, CACHE_32KB = 32, CACHE_128KB = 128 };
+enum { LDMS_SINGLE, LDMS_DOUBLE, LDMS_QUAD, LDMS_ALL_CLUSTER = 4, LDMS_ALL_ROW };
+enum { LDMS_0KB, LDMS_4KB = 4, LDMS_8KB = 8, LDMS_16KB = 16, LDMS_32KB = 32, LDMS_64KB = 64, LDMS_128KB = 128 };
+
+#define sqrth(x) ((float16)__builtin_sqrtf(x))
 
 SWRUN_BEGIN_C
 
@@ -38,7 +54,13 @@ extern __thread_local int _cache_size, _ldm_share_mode, _ldm_share_size;
 
 void flush_slave_cache(void), evict_slave_cache_cont(const volatile void *first, const volatile void *last);
 long get_slave_cache_size(void), get_slave_ldmshare_size(void);
-void set_cache_size(int size);
+int set_cache_size(int size), set_ldm_mode_size(int mode, int size);
+void set_ptr_uncached(void **pointer), set_ptr_cached(void **pointer);
+void sw_slave_write_hint(const volatile void *line);
+void sw_slave_private_section0(const volatile void *first, const volatile void *last);
+void sw_slave_private_section1(const volatile void *first, const volatile void *last);
+void sw_slave_private_section2(const volatile void *first, const volatile void *last);
+void sw_slave_private_section3(const volatile void *first, const volatile void *last);
 
 SWRUN_END_C
 

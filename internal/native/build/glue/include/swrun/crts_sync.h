@@ -5,6 +5,8 @@
 #define CRTS_ssync_array() swrun_sync(8, 8)
 #define CRTS_ssync_row() swrun_sync(1, 8)
 #define CRTS_ssync_col() swrun_sync(8, 1)
+#define CRTS_ssync_col_left CRTS_ssync_col
+#define CRTS_ssync_col_right CRTS_ssync_col
 #define CRTS_ssync_2spe() swrun_sync(1, 2)
 #define CRTS_ssync_4spe() swrun_sync(1, 4)
 #define CRTS_ssync_8spe() swrun_sync(1, 8)
@@ -44,8 +46,8 @@
 #define CRTS_smutex_unlock_row() swrun_mutex(1, 8, 0)
 #define CRTS_smutex_lock_col() swrun_mutex(8, 1, 1)
 #define CRTS_smutex_unlock_col() swrun_mutex(8, 1, 0)
-#define CRTS_smutex_lock_node() swrun_mutex(0, 0, 1)
-#define CRTS_smutex_unlock_node() swrun_mutex(0, 0, 0)
+#define CRTS_smutex_lock_node() swrun_chip_lock(SWRUN_AMONG_CPES, SWRUN_LOCK)
+#define CRTS_smutex_unlock_node() swrun_chip_lock(SWRUN_AMONG_CPES, SWRUN_UNLOCK)
 #define CRTS_smutex_lock_2spe() swrun_mutex(1, 2, 1)
 #define CRTS_smutex_unlock_2spe() swrun_mutex(1, 2, 0)
 #define CRTS_smutex_lock_1spc() swrun_mutex(2, 2, 1)
@@ -56,14 +58,23 @@
 #define CRTS_smutex_unlock_16spe() swrun_mutex(2, 8, 0)
 #define CRTS_smutex_lock_32spe() swrun_mutex(4, 8, 1)
 #define CRTS_smutex_unlock_32spe() swrun_mutex(4, 8, 0)
+#define CRTS_smutex_lock_8spe CRTS_smutex_lock_row
+#define CRTS_smutex_unlock_8spe CRTS_smutex_unlock_row
+#define CRTS_smutex_lock_4spc CRTS_smutex_lock_16spe
+#define CRTS_smutex_unlock_4spc CRTS_smutex_unlock_16spe
+#define CRTS_smutex_lock_8spc CRTS_smutex_lock_32spe
+#define CRTS_smutex_unlock_8spc CRTS_smutex_unlock_32spe
+#define athread_smutex_lock_node_all() swrun_chip_lock(SWRUN_AMONG_ALL, SWRUN_LOCK)
+#define athread_smutex_unlock_node_all() swrun_chip_lock(SWRUN_AMONG_ALL, SWRUN_UNLOCK)
 
 SWRUN_BEGIN_C
-void athread_ssync(int scope, int mask);
+int athread_ssync(int scope, int mask);
 SWRUN_END_C
 
-#define athread_lock(word) swrun_lock(word)
-#define athread_unlock(word) swrun_unlock(word)
+#define athread_lock(word) swrun_word_lock(word, SWRUN_LOCK)
+#define athread_unlock(word) swrun_word_lock(word, SWRUN_UNLOCK)
 #define atomic_inc1_w(word) ((int)swrun_fetch_add(word, 1, 4))
 #define atomic_inc1_l(word) swrun_fetch_add(word, 1, 8)
+#define _crts_faa_long atomic_inc1_l
 
 #endif

@@ -38,13 +38,15 @@ SWRUN_END_C
 #define athread_create(id, f, argument) SWRUN_SPAWN(f, argument, 1, id, SWRUN_ONE_CPE)
 
 /* Between enter and leave the CPEs stay resident, and a spawn goes through their mailboxes. */
-#define athread_enter64() athread_init()
+#define SWRUN_FAST (SWRUN_LOW_LATENCY | SWRUN_KEEP_CACHE)
+#define SWRUN_FAST_GROUPS (__SWRUN_GENERATION__ == 1)
+#define athread_enter64() swrun_enter_fast(SWRUN_NO_ARGUMENT)
 #define athread_spawn64(...) SWRUN_SPAWN64(__VA_ARGS__, 0, 0)
-#define SWRUN_SPAWN64(f, argument, ...) athread_spawn64_arg(f, argument)
+#define SWRUN_SPAWN64(f, argument, ...) SWRUN_SPAWN(f, argument, SWRUN_FAST_GROUPS, 0, SWRUN_FAST | SWRUN_NO_ARGUMENT)
 #define athread_join64() athread_join()
 #define athread_leave64() swrun_leave()
-#define athread_enter64_arg athread_enter64
-#define athread_spawn64_arg(f, argument) SWRUN_SPAWN(f, argument, 1, 0, SWRUN_LOW_LATENCY)
+#define athread_enter64_arg() swrun_enter_fast(0)
+#define athread_spawn64_arg(f, argument) SWRUN_SPAWN(f, argument, SWRUN_FAST_GROUPS, 0, SWRUN_FAST)
 #define athread_join64_arg athread_join64
 #define athread_leave64_arg athread_leave64
 
