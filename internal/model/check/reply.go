@@ -48,8 +48,9 @@ func (c *Core) retire(done func(*Claim) bool) {
 		if cl.issuer != c && cl.write && !cl.issuer.isMPE() {
 			sender = 1 << cl.issuer.subject.ID
 		}
-		cl.waited = done(cl) || cl.landed && (puts && cl.put || senders&sender != 0) || cl.issuer == c && cl.fences < fences
-		if cl.waited && cl.issuer == c {
+		own := cl.issuer == c
+		cl.waited = done(cl) || cl.landed && (puts && cl.put || senders&sender != 0) || own && cl.fences < fences
+		if cl.waited && own {
 			fences = max(fences, cl.fences)
 		}
 		if cl.waited {

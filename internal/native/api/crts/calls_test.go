@@ -25,7 +25,7 @@ func TestTheRuntimesOtherCalls(t *testing.T) {
 	}) {
 		t.Error(r)
 	}
-	for _, warning := range []string{"quick runs beside held", "-priv_size", "one part in 3"} {
+	for _, warning := range []string{"quick runs beside held", "-priv_size", "one part in 3", "-mdynamic"} {
 		if !strings.Contains(strings.Join(rec.Warnings, "\n"), warning) {
 			t.Errorf("no warning says %q: %q", warning, rec.Warnings)
 		}

@@ -54,7 +54,7 @@ func Attach(p *process.Process) error {
 	rt.serve(onMPE, map[string]handler{
 		"init": initialise, "halt": halt, "idle": idle, "threads": setThreads, "spawn": spawn, "join": join,
 		"end": end, "enter": enter, "leave": leave, "move": move, "meet-cpes": meetCPEs, "meet-mpes": meetMPEs,
-		"ldm-of": ldmOf, "task-block": takeTaskBlock, "tasks-given-up": giveUpTasks,
+		"ldm-of": ldmOf, "resources": readResources, "task-block": takeTaskBlock, "tasks-given-up": giveUpTasks,
 	})
 	rt.serve(onCPE, map[string]handler{
 		"dma": dma, "legacy-dma": legacyDMA, "dma-descriptor": describedDMA, "wait": wait, "fence": fence,

@@ -119,7 +119,8 @@ func syncNode(c call, _ *process.Args) uint64 {
 func useChipLock(c call, a *process.Args) uint64 {
 	which, action, core := a[0], a[1], c.fiber.Core
 	if mb := c.Options.Segments.CrossMB; which == amongAll && mb != nil && *mb == 0 {
-		c.fiber.BadCall("uses the lock of all MPEs and CPEs, which lies in the cross segment", "give bsub a -cross_size")
+		c.fiber.BadCall("uses the lock of all MPEs and CPEs, which lies in the cross segment",
+			"give bsub a -cross_size")
 	}
 	if c.chipLocks[which] == nil {
 		name := [...]string{"CRTS_mutex_node", "CRTS_smutex_node", "athread_mutex_node_all"}[which]

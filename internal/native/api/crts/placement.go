@@ -22,7 +22,7 @@ func bypass(c call, a *process.Args) uint64 {
 func view(c call, a *process.Args) uint64 {
 	object := c.Allocation(a[0])
 	if object == nil {
-		c.fiber.Refuse("swrun can change how a pointer is cached only if it points into a global or a block of the heap")
+		c.fiber.Refuse("swrun can change how a pointer is cached only for a global or a block of the heap")
 	}
 	before := c.views[object.Addr]
 	switch uncached := a[1] != 0; {

@@ -69,6 +69,13 @@ func setting(c call, a *process.Args) uint64 {
 	}[a[0]])
 }
 
+func readResources(c call, _ *process.Args) uint64 {
+	if !c.Options.FromSource && c.Image.Symbol("swrun_init_first") == 0 {
+		c.Warn("The program calls athread_res_*. On the chip that needs a link with -mdynamic or -mstatic.")
+	}
+	return 0
+}
+
 // setRounding returns 1 if the mode exists. The glue sets it, and gives a function through which kernels are to start.
 func setRounding(c call, a *process.Args) uint64 {
 	if a[0] > 3 {

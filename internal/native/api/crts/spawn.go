@@ -120,7 +120,7 @@ func move(c call, a *process.Args) uint64 {
 	return 0
 }
 
-const moreGroups = "groups have the chip's numbers, from current_array_id on; ask for more with bsub -mpecg, or --groups"
+const moreGroups = "groups have the chip's numbers, from current_array_id on; ask for more with bsub -mpecg"
 
 func spawn(c call, a *process.Args) uint64 {
 	c.fiber.Join()

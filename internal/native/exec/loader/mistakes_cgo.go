@@ -42,4 +42,6 @@ func StackGrowth() Growth {
 func ForgetLDMAddresses() { C.swrun_spawns++ }
 
 // HoldsOneLDMAddress reports whether several CPEs have stored an LDM address at a place, and all the same one.
-func HoldsOneLDMAddress(place uint64) bool { return bool(C.swrun_holds_one_ldm_address(C.uint64_t(place))) }
+func HoldsOneLDMAddress(place uint64) bool {
+	return bool(C.swrun_holds_one_ldm_address(C.uint64_t(place)))
+}

@@ -6,7 +6,8 @@
 // It is 0 in a target region, whose threads do reach each other's locals.
 #define SHARED_LDM swrun_self.words[1]
 
-void swrun_note_ldm_address(uint64_t place, uint64_t address, int64_t rank) __attribute__((weak, visibility("default")));
+void swrun_note_ldm_address(uint64_t place, uint64_t address, int64_t rank)
+    __attribute__((weak, visibility("default")));
 
 static int is_in_ldm(uint64_t address) { return address - SWRUN_LDM_BASE < SWRUN_LDM_BYTES; }
 

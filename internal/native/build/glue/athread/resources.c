@@ -18,6 +18,7 @@ static int megabytes(int setting) { return swrun_setting(setting) >> MB_SHIFT; }
 
 LIBRARY int athread_res_getcurrent(athread_res_t *job) {
   if (!job) return EINVAL;
+  REQUEST("resources");
   long cache = swrun_setting(SWRUN_CACHE_BYTES) >> 10, shared = swrun_setting(SWRUN_SHARED_BYTES) >> 10;
   long mode = swrun_setting(SWRUN_SHARED_MODE), groups = swrun_setting(SWRUN_GROUPS);
   *(struct resources *)job = (struct resources){

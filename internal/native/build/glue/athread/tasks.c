@@ -25,7 +25,8 @@ static long end_loop(long result) {
 }
 
 LIBRARY long CRTS_task_fetch(const char *path, long tasks, long block) {
-  if (tasks < 0 || block < 1 || (file < 0 && (file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666)) < 0)) return FAILED;
+  if (file < 0) file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+  if (file < 0 || tasks < 0 || block < 1) return FAILED;
   blocks = (tasks + block - 1) / block;
   if (REQUEST("tasks-given-up", 0)) return end_loop(ALL_DONE);
   if (next < end) return next++;

@@ -117,8 +117,8 @@ void make_own(Tracer &tracer, tree name) {
     update_stmt(user);
   }
   tree address = tracer.word(name);
-  tree ldm = tracer.word(build4(ARRAY_REF, size_type_node, runtime_decl(self_decl),
-                                size_int(offsetof(struct swrun_self, ldm_tls) / sizeof(uint64_t)), NULL_TREE, NULL_TREE));
+  tree index = size_int(offsetof(struct swrun_self, ldm_tls) / sizeof(uint64_t));
+  tree ldm = tracer.word(build4(ARRAY_REF, size_type_node, runtime_decl(self_decl), index, NULL_TREE, NULL_TREE));
   set_mended(tracer, own, address, fold_build2(BIT_XOR_EXPR, size_type_node, address, ldm), SWRUN_LDM_SLOT,
              SWRUN_LDM_BYTES - SWRUN_LDM_SLOT, build_call_expr(runtime_decl(own_address_decl), 1, address));
   if (SSA_NAME_IS_DEFAULT_DEF(name))
