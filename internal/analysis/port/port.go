@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/swrun/swrun/internal/native/build/overlay"
@@ -64,24 +65,42 @@ func (r Request) Port(ctx context.Context) (*record.Record, Patch, error) {
 	return p.record(best), best.patch, nil
 }
 
+// build makes the program as it is, and at the same time that which traces its dependences.
+func (p *porter) build(ctx context.Context) (program, traced string, err error) {
+	p.Progress("building the program as it is, and to trace its dependences")
+	tracing, cancel := context.WithCancel(ctx)
+	defer cancel()
+	var tracedErr error
+	var both sync.WaitGroup
+	both.Go(func() { traced, tracedErr = p.Overlay.BuildForVerdicts(tracing) })
+	program, err = p.Overlay.Build(ctx, nil)
+	if err != nil {
+		cancel()
+	}
+	both.Wait()
+	if err != nil {
+		return "", "", explainBuild("as it is", err)
+	}
+	return program, traced, explainBuild("for verdicts", tracedErr)
+}
+
+func explainBuild(how string, err error) error {
+	failed, ok := errors.AsType[*overlay.BuildError](err)
+	if !ok {
+		return err
+	}
+	lines := slices.Collect(strings.Lines(failed.Log))
+	return fmt.Errorf("the program does not build %s: %w\n%s", how, err,
+		strings.Join(lines[max(0, len(lines)-shownLogLines):], ""))
+}
+
 // analyse builds and runs the program as it is.
 func (p *porter) analyse(ctx context.Context) error {
-	p.Progress("building the program as it is")
-	program, err := p.Overlay.Build(ctx, nil)
-	if failed, ok := errors.AsType[*overlay.BuildError](err); ok {
-		lines := slices.Collect(strings.Lines(failed.Log))
-		return fmt.Errorf("the program does not build as it is: %w\n%s", err,
-			strings.Join(lines[max(0, len(lines)-shownLogLines):], ""))
-	}
+	program, traced, err := p.build(ctx)
 	if err != nil {
 		return err
 	}
 	p.Options.Rebuilt = program
-	p.Progress("building it to trace its dependences")
-	traced, err := p.Overlay.BuildForVerdicts(ctx)
-	if err != nil {
-		return fmt.Errorf("the program does not build for verdicts: %w", err)
-	}
 	p.Progress("running it, to find out which loops are parallel")
 	started, advised := time.Now(), p.Options
 	advised.Advise, advised.VerdictProgram = true, traced

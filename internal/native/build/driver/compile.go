@@ -86,9 +86,9 @@ func (inv *invocation) compile(ctx context.Context, source input, output string,
 		_, err := inv.runCompiler(ctx, source, output, inv.sideOptions(extra))
 		return err
 	}
-	return inv.inAnyReading(source, func() error {
-		return inv.compileSides(ctx, source, cmp.Or(output, stem(source.word)+".o"), extra)
-	})
+	object := cmp.Or(output, stem(source.word)+".o")
+	compile := func() error { return inv.compileSides(ctx, source, object, extra) }
+	return inv.inAnyReading(source, func() error { return inv.compileOnce(source, object, extra, compile) })
 }
 
 // runCompiler runs GCC once, and returns what the plugin noted.

@@ -69,8 +69,8 @@ func Start(ctx context.Context, recipe Recipe) (*Overlay, error) {
 func (o *Overlay) shared(name string) string { return filepath.Join(o.folder, "shared", name) }
 
 func (o *Overlay) start(ctx context.Context) error {
-	store, tools := filepath.Join(o.folder, "files"), o.shared("tools")
-	err := errors.Join(os.Mkdir(store, 0o700), driver.Driver{}.Toolchain(tools))
+	store, tools, objects := filepath.Join(o.folder, "files"), o.shared("tools"), o.shared("objects")
+	err := errors.Join(os.Mkdir(store, 0o700), os.MkdirAll(objects, 0o700), driver.Driver{}.Toolchain(tools))
 	self, selfErr := os.Executable()
 	in, requests, inErr := os.Pipe()
 	answers, out, outErr := os.Pipe()
@@ -80,7 +80,8 @@ func (o *Overlay) start(ctx context.Context) error {
 	o.requests, o.encoder, o.decoder = requests, gob.NewEncoder(requests), gob.NewDecoder(answers)
 	stop := func() bool { return false }
 	cmd := private.Command{
-		Path: self, Args: []string{self}, Env: append(os.Environ(), serverVariable+"="+tools),
+		Path: self, Args: []string{self},
+		Env:   append(os.Environ(), serverVariable+"="+tools, driver.ObjectsVariable+"="+objects),
 		Files: [3]*os.File{in, out, os.Stderr}, Store: store, Shared: o.shared(""),
 		WantsInput: func() {},
 		Started:    func(p *os.Process) { stop = context.AfterFunc(ctx, func() { _ = p.Kill() }) },

@@ -9,6 +9,7 @@ import (
 
 // BuildForVerdicts returns a project's program as it is built for verdicts, or "" if the recipe has no command.
 // That build has a view of its own, since none of its objects may be taken for up to date by a later one.
+// So it may go on beside [Overlay.Build].
 func (o *Overlay) BuildForVerdicts(ctx context.Context) (string, error) {
 	if o.recipe.Command == "" {
 		return "", nil
