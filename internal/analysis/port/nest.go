@@ -26,8 +26,8 @@ const (
 // nest is a loop, with all that lies in it.
 type nest struct {
 	verdict record.LoopVerdict
-	// seconds is its time on the MPE.
-	seconds float64
+	// seconds is its time on the MPE. Between regions, which empty the MPE's caches, it takes penalty more.
+	seconds, penalty float64
 	// around lists all loops that it runs in, through calls too, and inner the next that run in it.
 	around, inner []*nest
 	vouched       bool
@@ -67,10 +67,13 @@ func (p *porter) findNests() error {
 		p.nests = append(p.nests, byID[v.ID])
 	}
 	link(p.nests, byID)
-	addSeconds(p.nests, r)
+	for n, seconds := range p.secondsOnMPE(r, func(_ string, line int) int { return line }) {
+		n.seconds = seconds
+	}
 	slices.SortStableFunc(p.nests, func(a, b *nest) int { return cmp.Compare(len(a.around), len(b.around)) })
+	least := leastShare * (r.Seconds - p.setUp())
 	for _, n := range p.nests {
-		if n.seconds >= leastShare*r.Seconds || len(p.Loops) > 0 {
+		if n.seconds >= least || len(p.Loops) > 0 {
 			path, _, line := p.project.place(n.verdict.Place)
 			n.shown = record.Place{File: p.project.shown(path), Line: line}
 		}
@@ -81,11 +84,17 @@ func (p *porter) findNests() error {
 		}
 	}
 	for _, n := range p.nests {
-		if n.seconds > 0 && n.seconds >= leastShare*r.Seconds {
+		if n.seconds > 0 && n.seconds >= least {
 			p.consider(n)
 		}
 	}
 	p.mergeTwins()
+	shortest := p.shortest()
+	for _, n := range p.nests { // a trial of these would only cost a compilation
+		if n.isUntried() && n.seconds < leastGain*n.partOf(shortest) {
+			n.leave("it takes too little of the run", "")
+		}
+	}
 	return nil
 }
 
@@ -110,31 +119,6 @@ func link(nests []*nest, byID map[int]*nest) {
 	}
 	for _, n := range nests { // recursion makes no loop part of itself
 		n.inner = slices.DeleteFunc(n.inner, func(other *nest) bool { return slices.Contains(n.around, other) })
-	}
-}
-
-// addSeconds takes the times from the profile, since a verdict's share leaves out the set-up.
-func addSeconds(nests []*nest, r *record.Record) {
-	if r.Profile == nil {
-		return
-	}
-	within := make([][]*nest, len(r.Profile.Frames))
-	for i, frame := range r.Profile.Frames {
-		for _, n := range nests {
-			if v := n.verdict; v.Line <= frame.Line && frame.Line <= max(v.Line, v.LastLine) && frame.File == v.File {
-				within[i] = append(within[i], n)
-			}
-		}
-	}
-	for _, s := range r.Profile.Samples {
-		counted := map[*nest]bool{}
-		for _, frame := range s.Stack {
-			for _, n := range within[frame] {
-				if !counted[n] && s.Kernel == "" {
-					n.seconds, counted[n] = n.seconds+s.Seconds, true
-				}
-			}
-		}
 	}
 }
 

@@ -224,3 +224,47 @@ func TestNothingIsLeftAfterCtrlC(t *testing.T) {
 		t.Errorf("%v, leaving %v and %v", cmd.ProcessState, files, left)
 	}
 }
+
+// Only a true compilation warns of the unused variable.
+func TestAFileIsCompiledAgainOnlyIfItWouldDiffer(t *testing.T) {
+	t.Parallel()
+	nativetest.Need(t, "gfortran")
+	dir := nativetest.Dir(t, map[string]string{
+		"sizes.f90": "module sizes\ninteger, parameter :: n = 3\ncontains\nsubroutine show\nprint *, 10\nend\nend\n",
+		"main.f90":  "use sizes\ninteger unused\ncall show\nprint *, n\nend\n",
+	})
+	got := shell(t, dir, `mkdir kept; export SWRUN_OBJECTS=$PWD/kept
+		for edit in "" s/10/20/ "s/= 3/= 4/"; do
+			sed -i "$edit" sizes.f90; rm -f *.o *.mod
+			swrun cc -Wall -c sizes.f90 main.f90 2>&1 | grep -c Unused || true
+			swrun cc --as=gfortran sizes.o main.o -o model; ./model
+		done`)
+	if got := strings.Join(strings.Fields(got), " "); got != "1 10 3 0 20 3 1 20 4" {
+		t.Errorf("the warnings and the output of the three builds are %s", got)
+	}
+}
+
+func TestALongSetUpDoesNotHideTheSteps(t *testing.T) {
+	t.Parallel()
+	dir := nativetest.Dir(t, map[string]string{"steps.c": `#include <math.h>
+#include <stdio.h>
+double a[1000];
+unsigned b[25000];
+int main(void) {
+  unsigned x = 1;
+  for (int i = 0; i < 850000; i++)
+    x = (x * 31 + i) % 101;
+  for (int step = 0; step < 4; step++) {
+    for (int i = 0; i < 1000; i++)
+      a[i] = cos(a[i] + x + i);
+    for (int i = 1; i < 25000; i++)
+      b[i] = (b[i - 1] * 31 + b[i] + i) % 101;
+    printf("%f %u\n", a[step], b[24999]);
+  }
+}
+`})
+	result, rec := port(t, dir, "steps.c")
+	if rec.Speedup > 1.02 || rec.Steady == nil || rec.Steady.Speedup < 1.05 {
+		t.Errorf("want faster steps in a run that gains under 2%%: %v", result)
+	}
+}

@@ -10,12 +10,14 @@ import (
 	"github.com/swrun/swrun/record"
 )
 
-// The first three are parts of the ported run, which is also what a second port would start from.
+// The first three are parts of the ported run or of its steps, which is also what a second port would start from.
 const (
 	// leastGain is what a directive must save, and leastWholeGain what the patch must.
 	leastGain, leastWholeGain = 0.001, 0.02
 	// worthTuning is the time from which a kernel gets more than one trial.
-	worthTuning = 0.01
+	worthTuning = 0.002
+	// leastImprovement is the part of a kernel's time that a longer directive must save.
+	leastImprovement = 0.01
 	// tuningRounds bounds the trials that only look for a better directive.
 	tuningRounds = 4
 	// poorSpeedup is that below which the loops inside a nest are tried in its place.
@@ -48,11 +50,11 @@ func (a plan) equals(b plan) bool { return slices.EqualFunc(a, b, slices.Equal) 
 // search tries all loops at once, judges each by its kernel, and returns the trial of the best plan.
 func (p *porter) search(ctx context.Context) (*trial, error) {
 	unported := &trial{record: p.serial.Record}
-	last, run := unported, 0.0
+	last, run := unported, length{}
 	var passed []*trial
 	for round := 1; ; round++ {
 		if round <= 2*tuningRounds { // after which only a failure changes the plan, so that the search ends
-			run = last.record.Seconds
+			run = p.lengthOf(last)
 		}
 		next := p.choose(run, round <= tuningRounds)
 		known := slices.ContainsFunc(passed, func(t *trial) bool { return t.plan.equals(next) })
@@ -66,6 +68,9 @@ func (p *porter) search(ctx context.Context) (*trial, error) {
 		if t != nil {
 			last, passed = t, append(passed, t)
 		}
+		if t != nil && round < 2*tuningRounds {
+			p.learnPenalties(t)
+		}
 	}
 	best, err := p.fastest(ctx, append(passed, unported))
 	if err != nil {
@@ -73,7 +78,7 @@ func (p *porter) search(ctx context.Context) (*trial, error) {
 	}
 	p.adopt(best)
 	best, err = p.shareRegions(ctx, best)
-	if err != nil || best.record.Seconds <= (1-leastWholeGain)*p.serial.Record.Seconds {
+	if err != nil || unported.record.Seconds-best.record.Seconds >= leastWholeGain*p.lengthOf(unported).steps {
 		return best, err
 	}
 	for _, c := range slices.Concat(best.plan...) {
@@ -89,8 +94,9 @@ func (p *porter) fastest(ctx context.Context, passed []*trial) (*trial, error) {
 	for {
 		best := slices.MinFunc(passed, faster)
 		var gaining plan
+		run := p.lengthOf(best)
 		for i, r := range best.plan {
-			if seconds := best.seconds[i]; seconds > 0 && r[0].seconds-seconds >= leastGain*best.record.Seconds {
+			if r[0].gainAt(best.seconds[i], run) > 0 {
 				gaining = append(gaining, r)
 			}
 		}
@@ -113,8 +119,9 @@ func (p *porter) fastest(ctx context.Context, passed []*trial) (*trial, error) {
 
 // adopt makes a trial's directives the best ones.
 func (p *porter) adopt(t *trial) {
+	run := p.lengthOf(t)
 	for _, n := range p.nests {
-		if n.gain(t.record.Seconds) > 0 {
+		if n.gain(run) > 0 {
 			n.leave("its kernel gains, but the whole run is faster without it", moreWork)
 		}
 	}
@@ -124,8 +131,10 @@ func (p *porter) adopt(t *trial) {
 }
 
 // gain is what the nest's best directive saves, if that is worth a directive.
-func (n *nest) gain(run float64) float64 {
-	if saved := n.seconds - n.bestSeconds; n.bestSeconds > 0 && saved >= leastGain*run {
+func (n *nest) gain(run length) float64 { return n.gainAt(n.bestSeconds, run) }
+
+func (n *nest) gainAt(seconds float64, run length) float64 {
+	if saved := n.seconds + n.penalty - seconds; seconds > 0 && saved >= leastGain*n.partOf(run) {
 		return saved
 	}
 	return 0
@@ -133,11 +142,11 @@ func (n *nest) gain(run float64) float64 {
 
 // choose returns the next plan: of each nest a directive that is yet to be tried, or else the best.
 // run is the time of the latest run that was right.
-func (p *porter) choose(run float64, tune bool) (next plan) {
+func (p *porter) choose(run length, tune bool) (next plan) {
 	// What the loops inside each nest gain, and whether any of them is yet to be tried.
 	inside, open := map[*nest]float64{}, map[*nest]bool{}
 	for _, n := range slices.Backward(p.nests) {
-		if n.bestSeconds > 0 && (!tune || n.bestSeconds < worthTuning*run) {
+		if n.bestSeconds > 0 && (!tune || n.bestSeconds < worthTuning*n.partOf(run)) {
 			n.untried = nil
 		}
 		for _, inner := range n.inner {
@@ -147,7 +156,7 @@ func (p *porter) choose(run float64, tune bool) (next plan) {
 	}
 	chosen := map[*nest]bool{}
 	for _, n := range p.nests {
-		poor := n.bestSeconds*poorSpeedup > n.seconds && n.bestSeconds >= worthTuning*run
+		poor := n.bestSeconds*poorSpeedup > n.seconds && n.bestSeconds >= worthTuning*n.partOf(run)
 		switch {
 		case slices.ContainsFunc(n.around, func(outer *nest) bool { return chosen[outer] }):
 		case n.isUntried():
@@ -236,7 +245,7 @@ func (t *trial) learn() {
 		case seconds == 0:
 			c.leave("its directive has no effect on the program that the build makes",
 				"Compile its file with -fopenmp, as xcc.py and xfort.py do, and again whenever it changes.")
-		case c.bestSeconds == 0 || seconds < (1-worthTuning)*c.bestSeconds:
+		case c.bestSeconds == 0 || seconds < (1-leastImprovement)*c.bestSeconds:
 			c.best, c.bestSeconds = c.options, seconds
 			c.obstacle = fmt.Sprintf("offloaded, it takes %s of its time on the MPE",
 				report.Percent(seconds/c.seconds))
@@ -271,7 +280,7 @@ func (p *porter) shareRegions(ctx context.Context, apart *trial) (*trial, error)
 	}
 	var faster plan
 	for i, r := range shared {
-		if _, best := r.seconds(); len(r) == 1 || t.seconds[i] > 0 && t.seconds[i] < (1-worthTuning)*best {
+		if _, best := r.seconds(); len(r) == 1 || t.seconds[i] > 0 && t.seconds[i] < (1-leastImprovement)*best {
 			faster = append(faster, r)
 			continue
 		}

@@ -58,7 +58,8 @@ func (p *porter) try(ctx context.Context, next plan) (*trial, error) {
 	if t.failure != "" {
 		p.Progress(fmt.Sprintf("  %.160s", t.failure))
 	} else {
-		p.Progress(fmt.Sprintf("  it is right, and %.2f times as fast", p.serial.Record.Seconds/t.record.Seconds))
+		speedup := p.lengthOf(&trial{record: p.serial.Record}).steps / p.lengthOf(t).steps
+		p.Progress(fmt.Sprintf("  it is right, and %.2f times as fast, set-up apart", speedup))
 	}
 	return t, ctx.Err()
 }

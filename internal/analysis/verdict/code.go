@@ -7,10 +7,13 @@
 package verdict
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"io"
+	"math"
 	"slices"
 	"strconv"
 
@@ -107,7 +110,7 @@ type stretch struct {
 }
 
 type listing struct {
-	text     []byte
+	text     *io.SectionReader // those of a large program take 100 MB, and most never run
 	unit     string
 	function *function // once it has been read
 }
@@ -119,22 +122,26 @@ type catalog struct {
 	isIO     func(symbol string) bool
 }
 
-func readCatalog(section []byte, isIO func(string) bool) (*catalog, error) {
+func readCatalog(section *io.SectionReader, isIO func(string) bool) (*catalog, error) {
 	c := &catalog{byKey: map[uint64]*listing{}, bySymbol: map[[2]string]*listing{}, isIO: isIO}
-	for line := range bytes.Lines(section) {
+	lines := bufio.NewScanner(section)
+	lines.Buffer(nil, math.MaxInt)
+	for start := int64(0); lines.Scan(); start += int64(len(lines.Bytes())) + 1 {
+		line := lines.Bytes()
 		fields := bytes.SplitN(line, []byte("\t"), 5)
 		key, err := strconv.ParseUint(string(fields[0]), 10, 64)
 		if err != nil || len(fields) < 5 {
 			return nil, fmt.Errorf("a listing begins with %.40q", line)
 		}
 		symbol, unit := string(fields[1]), string(fields[2])
-		l := cmp.Or(c.byKey[key], &listing{text: fields[4], unit: unit})
+		text := io.NewSectionReader(section, start+int64(len(line)-len(fields[4])), int64(len(fields[4])))
+		l := cmp.Or(c.byKey[key], &listing{text: text, unit: unit})
 		c.byKey[key], c.bySymbol[[2]string{symbol, unit}] = l, l
 		if len(fields[3]) > 0 {
 			c.bySymbol[[2]string{symbol}] = l
 		}
 	}
-	return c, nil
+	return c, lines.Err()
 }
 
 // callee is the function that a call in a unit names, or nil for a library's.
@@ -148,8 +155,8 @@ func (c *catalog) read(l *listing) *function {
 		return nil
 	}
 	if l.function == nil {
-		f := &function{unit: l.unit}
-		if json.Unmarshal(l.text, f) != nil {
+		f, text := &function{unit: l.unit}, make([]byte, l.text.Size())
+		if _, err := l.text.ReadAt(text, 0); err != nil || json.Unmarshal(text, f) != nil {
 			return nil
 		}
 		f.Variables, f.Nodes = slices.Insert(f.Variables, 0, variable{}), slices.Insert(f.Nodes, 0, node{})

@@ -167,6 +167,7 @@ func (x *access) ragged(t traits) *nest {
 
 // checkArray trusts the run for which elements a trip sets before it reads them, unless data decides that.
 func (b *body) checkArray(s *scratch, moves, ran bool) {
+	joinBranches(s.object)
 	writes := s.all(true)
 	sweeps := func(x *access) bool { return b.traitsOf(x.address)&onInner != 0 || x.in.Nodes[x.node].Range }
 	byData := slices.ContainsFunc(writes, func(w *access) bool { return (w.guard|w.choice)&varying != 0 })

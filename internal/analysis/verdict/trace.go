@@ -2,6 +2,7 @@ package verdict
 
 import (
 	"errors"
+	"io"
 	"math/bits"
 
 	"github.com/swrun/swrun/internal/model/memory"
@@ -73,7 +74,7 @@ type site struct {
 }
 
 // New starts an analysis of the program that has these listings. isIO tells the calls that read or write files.
-func New(listings []byte, mainMemory uint64, isIO func(symbol string) bool) (*Analysis, error) {
+func New(listings *io.SectionReader, mainMemory uint64, isIO func(symbol string) bool) (*Analysis, error) {
 	c, err := readCatalog(listings, isIO)
 	root := &context{function: &function{}, children: map[call]*context{}}
 	return &Analysis{

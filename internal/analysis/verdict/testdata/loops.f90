@@ -118,6 +118,7 @@ program loops
   end do
   call shapes(a, g, total)
   call hosted()
+  call limited(a, n)
   do j = 1, 2 ! io:
     print *, most, total
   end do
@@ -127,6 +128,43 @@ contains
     do q = 1, n ! parallel: lastprivate(t)
       t = a(q,1)
       a(q,2) = t * t
+    end do
+  end subroutine
+  subroutine limited(b, m)
+    integer :: m, p, q
+    real(8) :: b(m,m), slope(m), some(m), early(m)
+    do q = 1, m ! parallel: private(slope)
+      do p = 1, m
+        if (b(p,q) > 5) then
+          slope(p) = 1 / b(p,q)
+        else if (b(p,q) < 0) then
+          slope(p) = -1
+        else
+          slope(p) = 0
+        end if
+      end do
+      do p = 2, m
+        b(p,q) = slope(p) + slope(p-1)
+      end do
+    end do
+    do q = 1, m ! unproved: some
+      do p = 1, m
+        if (b(p,q) > 5) then
+          some(p) = 1
+        else if (b(p,q) > -1d9) then
+          some(p) = 0
+        end if
+      end do
+      do p = 2, m
+        b(p,q) = some(p) + some(p-1)
+      end do
+    end do
+    do q = 1, m ! unproved: early
+      do p = 1, m
+        if (b(p,q) > -1d9) early(p) = 1
+        b(p,q) = early(p)
+        early(p) = q
+      end do
     end do
   end subroutine
 end program

@@ -1,6 +1,8 @@
 package meter
 
 import (
+	"io"
+
 	"github.com/swrun/swrun/internal/analysis/profile"
 	"github.com/swrun/swrun/internal/analysis/verdict"
 	"github.com/swrun/swrun/internal/model/check"
@@ -18,7 +20,7 @@ type Judge struct {
 }
 
 // NewJudge takes the program's listings.
-func NewJudge(p *Program, listings []byte) (*Judge, error) {
+func NewJudge(p *Program, listings *io.SectionReader) (*Judge, error) {
 	analysis, err := verdict.New(listings, layout.MainBase, inputOutput.MatchString)
 	return &Judge{Program: p, analysis: analysis}, err
 }

@@ -36,11 +36,11 @@ func startMeter(p *process.Process) error {
 }
 
 // startJudge takes the meter's place in a run for verdicts.
-func startJudge(p *process.Process, program *meter.Program) error {
-	listings, err := p.Image.Listings()
+func startJudge(p *process.Process, program *meter.Program) (err error) {
+	listings := p.Image.Listings()
 	switch {
-	case err != nil || listings == nil && !p.Options.ForVerdicts:
-		return err
+	case listings == nil && !p.Options.ForVerdicts:
+		return nil
 	case listings == nil:
 		return errors.New("the program for verdicts was not built with SWRUN_VERDICTS=1")
 	case !p.Options.ForVerdicts:
