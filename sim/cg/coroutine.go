@@ -34,6 +34,7 @@ type halted struct{}
 // Start has an idle core run body from the given time. Another core may call it after SyncMachine.
 func (c *Core) Start(at engine.Time, body func()) {
 	c.body = body
+	c.group.starting++
 	c.timeline.Schedule(c.slot, max(at, c.now, c.timeline.Now()))
 	c.machine.reached(c.group)
 }
@@ -65,6 +66,7 @@ func (c scheduled) runBodies(yield func(struct{}) bool) {
 	c.yield = yield
 	defer func() { c.report(recover()) }()
 	for {
+		c.group.starting = 0
 		c.body()
 		c.body = nil
 		c.timeline.Schedule(c.slot, engine.Never)

@@ -126,6 +126,9 @@ func (c *Copy) Make() {
 
 func (d *DMA) move(c *Core, others []*Core) {
 	packed := c.LDM.Bytes(d.Local.Addr(), d.Local.Size)
+	if o := c.machine.recording; o != nil && (len(others) > 0 || d.Deal != 0) {
+		o.shared.Store(true)
+	}
 	switch {
 	case d.Deal != 0:
 		d.deal(append(others[:len(others):len(others)], c))

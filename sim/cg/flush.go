@@ -36,7 +36,7 @@ func (c *Core) Evict(from, to memory.Addr) {
 func (c *Core) KeepCache() {
 	if c.caches.l1 != nil && len(c.machine.Groups) == 1 {
 		c.Check.KeptCache()
-		c.machine.launch.unflushed = true
+		c.machine.launch.unflushed, c.machine.keptCache = true, true
 	}
 }
 

@@ -21,6 +21,9 @@ type Group struct {
 	mesh       *dma.Mesh
 	barriers   map[Meeting]*barrier
 
+	// starting counts the cores that have been started since one last began.
+	starting int
+
 	failed bool
 	down   bool // stopped by a simulated failure
 }

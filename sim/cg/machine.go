@@ -57,6 +57,8 @@ type Machine struct {
 	recording *Outcome
 	stretches
 	cacheThread *cacheThread // nil unless one is allowed
+	// keptCache says that a CPE has once ended a kernel with no flush, so that not every launch starts afresh.
+	keptCache bool
 	// posts counts those that the MPE has made since one last arrived in its group.
 	posts int
 

@@ -3,6 +3,7 @@ package cg
 import (
 	"slices"
 	"sort"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/swrun/swrun/internal/model/engine"
@@ -95,6 +96,8 @@ type Outcome struct {
 	// written is the main memory that was written, in address order.
 	written []memory.Footprint
 	joins   int
+	// shared says that a DMA has had other receivers, whose bytes no Copy has stood for.
+	shared atomic.Bool
 }
 
 // LaunchState names all of the machine's state that a launch depends on.
@@ -104,25 +107,27 @@ type LaunchState struct {
 }
 
 // LaunchState is for a launch that is about to be made, or one that has been posted to
-// CPEs which have yet to hear of it. It reports false if none could be reused now:
+// or spawned on CPEs which have yet to begin. It reports false if none could be reused now:
 // something else is under way, or a timeline is being written.
 func (m *Machine) LaunchState() (s LaunchState, ok bool) {
 	events := 1 // the MPE's own
-	if m.isPosted() {
-		s.Passing, events = m.postedKey(), 2
-	} else if !m.Quiet() {
+	switch {
+	case m.keptCache:
+		return s, false
+	case m.isPosted():
+		s.Passing, events = m.postedKey(), 1+m.posts+m.Groups[0].starting
+	case !m.Quiet():
 		return s, false
 	}
 	s.Lasting, s.Passing = m.Memory.HomesKey().Then(reuse.Key(len(m.words))), s.Passing.Then(m.memoryKey())
 	for _, g := range m.Groups {
 		events -= g.timeline.Pending()
-		ldm := reuse.Of(g.CPEs[0].Running())
+		ldm := reuse.Of(g.CPEs[0].Running() && g.starting == 0)
 		for _, c := range g.CPEs {
 			if c.Check.HasUnwaitedDMA() {
 				return s, false
 			}
-			from, to := c.LDM.Room()
-			ldm = ldm*0x9e3779b97f4a7c15 + reuse.Key(from)<<32 + reuse.Key(to)
+			ldm = ldm*0x9e3779b97f4a7c15 + c.LDM.Key()
 		}
 		s.Lasting = s.Lasting.Then(ldm)
 	}
@@ -131,8 +136,11 @@ func (m *Machine) LaunchState() (s LaunchState, ok bool) {
 
 // isPosted reports whether the MPE has gone on beside a launch, but not yet so far that the CPEs have begun.
 func (m *Machine) isPosted() bool {
-	return m.launch.open && m.posts == 1 && len(m.Groups) == 1 && m.isPlain()
+	return m.launch.open && len(m.Groups) == 1 && m.isPlain() && (m.posts == 1) != m.Spawning()
 }
+
+// Spawning reports whether the MPE has spawned CPEs, none of which has begun.
+func (m *Machine) Spawning() bool { return m.Groups[0].starting > 0 }
 
 // postedKey names what the MPE has done since, as far as the launch can tell.
 func (m *Machine) postedKey() reuse.Key {
@@ -148,8 +156,17 @@ func (m *Machine) postedKey() reuse.Key {
 
 // cancelPost undoes the start of such a launch.
 func (m *Machine) cancelPost() {
-	m.Groups[0].timeline.DropCalls()
-	m.Groups[0].CPEs[0].Check.CancelPost()
+	g := m.Groups[0]
+	if m.Spawning() {
+		for _, c := range g.CPEs {
+			c.body = nil
+			g.timeline.Schedule(c.slot, engine.Never)
+		}
+	} else {
+		g.timeline.DropCalls()
+		g.CPEs[0].Check.CancelPost()
+	}
+	g.starting = 0
 	m.Check.EndLaunch()
 	m.posts, m.launch.open, m.MPE.log = 0, false, m.MPE.log[:0]
 }
@@ -192,7 +209,7 @@ func (m *Machine) EndOutcome() bool {
 			cpes = cpes[1:]
 		}
 	}
-	return o.joins == 1 && o.usage.Compute == 0 && o.usage.Misses == 0
+	return o.joins == 1 && !o.shared.Load() && o.usage.Compute == 0 && o.usage.Misses == 0
 }
 
 // noteJoin is told of a launch whose race check has been settled.

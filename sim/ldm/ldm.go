@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/model/reuse"
 )
 
 // Alignment is that of every block: the width of a vector.
@@ -20,6 +21,8 @@ type Pad struct {
 	Grew func()
 	// View, if set, holds the bytes of all but the pushed blocks, for a front end that has its own.
 	View func(addr memory.Addr, size int64) []byte
+	// Words must be set with View. It is given the reply words that lie there.
+	Words Words
 	// Received, if set, is told what other cores write to the pad.
 	Received func(addr memory.Addr, size int64)
 
@@ -27,9 +30,16 @@ type Pad struct {
 	bytes       []byte
 	heap        []*memory.Allocation // by address
 	stack       []*memory.Allocation // in order of pushing
+	heapKey     reuse.Key
 	frames      int64
 	kept        int    // the depth below which the stack never unwinds
 	peaks       *peaks // nil unless it is watched
+}
+
+// Words loads and stores reply words.
+type Words interface {
+	Load(word *int32) int32
+	Store(word *int32, value int32)
 }
 
 // New returns a scratchpad of size bytes, of which cache bytes cannot be allocated.
@@ -37,10 +47,18 @@ func New(size, cache int) *Pad { return &Pad{size: size, cache: cache} }
 
 // Bytes returns size bytes of the scratchpad itself.
 func (p *Pad) Bytes(addr memory.Addr, size int64) []byte {
-	if p.View != nil && (addr < p.stackTop() || addr >= p.ceiling()) {
+	if p.inView(addr) {
 		return p.View(addr, size)
 	}
 	return p.own(addr, size)
+}
+
+func (p *Pad) inView(addr memory.Addr) bool {
+	return p.View != nil && (addr < p.stackTop() || addr >= p.ceiling())
+}
+
+func (p *Pad) viewWord(addr memory.Addr) *int32 {
+	return (*int32)(unsafe.Pointer(&p.View(addr, memory.WordBytes)[0]))
 }
 
 // Receive writes what another core has sent.
@@ -67,12 +85,19 @@ func (p *Pad) Holds(from, to memory.Addr) bool {
 
 // Word reads a reply word.
 func (p *Pad) Word(addr memory.Addr) int32 {
-	return int32(binary.NativeEndian.Uint32(p.Bytes(addr, memory.WordBytes)))
+	if p.inView(addr) {
+		return p.Words.Load(p.viewWord(addr))
+	}
+	return int32(binary.NativeEndian.Uint32(p.own(addr, memory.WordBytes)))
 }
 
 // SetWord writes a reply word.
 func (p *Pad) SetWord(addr memory.Addr, value int32) {
-	binary.NativeEndian.PutUint32(p.Bytes(addr, memory.WordBytes), uint32(value))
+	if p.inView(addr) {
+		p.Words.Store(p.viewWord(addr), value)
+		return
+	}
+	binary.NativeEndian.PutUint32(p.own(addr, memory.WordBytes), uint32(value))
 }
 
 // Alloc takes a block from the heap, at the lowest address that has room. It
@@ -81,7 +106,7 @@ func (p *Pad) Alloc(name string, size int64, site memory.Site) *memory.Allocatio
 	for i := range len(p.heap) + 1 {
 		if from, to := p.gap(i); size <= int64(to-from) && padded(size) <= to-from {
 			block := &memory.Allocation{Name: name, Addr: from, Bytes: p.Bytes(from, size), Site: site}
-			p.heap = slices.Insert(p.heap, i, block)
+			p.heap, p.heapKey = slices.Insert(p.heap, i, block), p.heapKey+keyOf(block)
 			p.grew()
 			return block
 		}
@@ -93,7 +118,7 @@ func (p *Pad) Alloc(name string, size int64, site memory.Site) *memory.Allocatio
 func (p *Pad) Free(block *memory.Allocation) bool {
 	i := slices.Index(p.heap, block)
 	if i >= 0 {
-		p.heap = slices.Delete(p.heap, i, i+1)
+		p.heap, p.heapKey = slices.Delete(p.heap, i, i+1), p.heapKey-keyOf(block)
 	}
 	return i >= 0
 }
@@ -132,6 +157,13 @@ func (p *Pad) Available() int64 {
 		largest = max(largest, to-from)
 	}
 	return int64(largest)
+}
+
+// Key names the blocks of the heap, and the top of the stack.
+func (p *Pad) Key() reuse.Key { return p.heapKey + reuse.Key(p.stackTop()) }
+
+func keyOf(block *memory.Allocation) reuse.Key {
+	return reuse.Key(block.Addr).Then(reuse.Key(len(block.Bytes))).Then(reuse.Key(block.Site))
 }
 
 // Room is the free space between the heap and the stack.

@@ -63,6 +63,12 @@ func (m *MPE) Apply(o *Outcome) {
 	if m.process.Machine.Launching() {
 		m.process.Leave()
 	}
+	if m.process.Machine.Spawning() {
+		for _, c := range m.spawned {
+			c.spawns--
+		}
+		m.spawned = nil
+	}
 	for i, c := range m.cpes {
 		did := &o.cpes[i]
 		c.worked, c.started, c.ended, c.work = did.worked, start+did.started, start+did.ended, did.work

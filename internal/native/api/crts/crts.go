@@ -39,15 +39,13 @@ type call struct {
 
 type handler func(c call, a *process.Args) uint64
 
-// callerWord is the fiber's word in which the glue leaves its return address.
-const callerWord = 0
-
 // Attach makes a process serve Athread.
 func Attach(p *process.Process) error {
 	rt := &runtime{Process: p, mutexes: map[mutex]*cores.Lock{}, views: map[memory.Addr]int{}}
 	rt.groups = make([]groupState, p.Config.Groups)
 	rt.kernels, rt.names = map[uint64]kernel{}, map[string]uint64{}
 	p.Identity = rt.identity
+	allowRepeats(p)
 	if err := rt.place(); err != nil {
 		return err
 	}
@@ -77,7 +75,7 @@ func Attach(p *process.Process) error {
 func (rt *runtime) serve(checkSide func(call), table map[string]handler) {
 	for name, h := range table {
 		rt.Serve("crts."+name, func(f *process.Fiber, a *process.Args) uint64 {
-			c := call{runtime: rt, fiber: f, site: rt.CallSite(f.Words()[callerWord])}
+			c := call{runtime: rt, fiber: f, site: rt.CallSite(f.CallerWord())}
 			if !f.Core.IsMPE() {
 				c.cpe = (*athread.CPE)(rt.host().CPE(f.Core.Group().ID, f.Core.ID))
 				meter := gofront.Of(c.cpe)

@@ -22,6 +22,7 @@ type spawning struct {
 	starter             uint64 // if not 0, a function that is to call each kernel
 	resident            bool   // the busy CPEs were started through the task server
 	fast                fastSpawns
+	alone               *spawnInput // the only spawn that has not been joined, or nil
 
 	kernels map[uint64]kernel // by the function's address
 	names   map[string]uint64
@@ -128,6 +129,10 @@ func spawn(c call, a *process.Args) uint64 {
 	l := c.launch(a[2], a[3], traits)
 	if traits&lowLatency != 0 {
 		c.checkFastSpawn(traits)
+	}
+	c.alone = nil
+	if !c.anyBusy() {
+		c.alone = &spawnInput{l, function, argument, traits, c.starter}
 	}
 	c.openKernel(c.kernel(function), l, traits)
 	c.fiber.OpenLDM()
@@ -266,16 +271,20 @@ func join(c call, a *process.Args) uint64 {
 		return 1
 	}
 	mpe := c.Host.Sim()
-	start := mpe.Now()
 	if c.resident {
 		l = cores.Launch{Groups: cores.Every, CPEs: cores.Every}
-		c.Server.Wait()
-	} else {
-		c.host().JoinCPEs(l.Groups, l.CPEs)
 	}
-	if c.standIn != nil {
-		mpe.Idle(max(0, start+c.standIn.Take()-mpe.Now()))
-	}
+	c.awaitSpawn(l.CPEs, func() {
+		start := mpe.Now()
+		if c.resident {
+			c.Server.Wait()
+		} else {
+			c.host().JoinCPEs(l.Groups, l.CPEs)
+		}
+		if c.standIn != nil {
+			mpe.Idle(max(0, start+c.standIn.Take()-mpe.Now()))
+		}
+	})
 	c.eachCPE(l, func(cpe *cores.CPE, _ int) {
 		_, top := cpe.Sim().LDM.Room()
 		cpe.Sim().Check.ReleaseLDM(memory.LDM, top) // the transfers that nobody waited for are over by now

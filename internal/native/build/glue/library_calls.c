@@ -11,7 +11,7 @@
 #include "call.h"
 
 // How a callee's calls are traced. A mode of 0 is the program's own code, or the glue.
-enum { INSPECTED = 2, TIMED = 4, HOST_ONLY = 8, ANNOUNCED = 16 };
+enum { INSPECTED = 2, TIMED = 4, HOST_ONLY = 8, ANNOUNCED = 16, DRAWN = 32 };
 
 extern struct {
   uint64_t *next, *limit;
@@ -78,7 +78,7 @@ void swrun_leave_library(uint64_t site, uint64_t mode, uint64_t result) {
   record[0] = site;
   record[1] = 0;
   record[2] = host_time;
-  record[3] = result;
+  record[3] = mode & DRAWN ? 0 : result;
   swrun_trace.next = record + 4;
   if (mode & INSPECTED || swrun_trace.next >= swrun_trace.limit) swrun_drain();
 }

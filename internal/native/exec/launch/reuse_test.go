@@ -87,6 +87,24 @@ func TestReuseFindsMistakesThatLeaveTheTraceAsItWas(t *testing.T) {
 	}
 }
 
+func TestReuseChangesNothingInSpawnsThatChangeLate(t *testing.T) {
+	for seed, c := range []struct{ flags, args, finding string }{
+		{"", "64", ""},
+		{"--cpes 9 --cache 0", "9", ""},
+		{"--cpes 16", "16 hasty", "transfer-race"},
+		{"--cpes 16", "16 shrunk", "out-of-bounds"},
+	} {
+		t.Run(c.args, func(t *testing.T) {
+			t.Parallel()
+			words := fmt.Sprintf("%s --slave spawns_slave.c spawns_host.c -- %d %s", c.flags, seed, c.args)
+			r := withAndWithoutReuse(t, "testdata", "run", strings.Fields(words)...)
+			if (r.Status != 0) != (c.finding != "") || !strings.Contains(r.Stderr, c.finding) || r.launches < 80 {
+				t.Errorf("reused %d launches: %v", r.launches, r.Result)
+			}
+		})
+	}
+}
+
 func TestReuseChangesNothingInTheExamples(t *testing.T) {
 	const examples = "../../../../examples"
 	var sources []string

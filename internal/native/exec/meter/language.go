@@ -96,7 +96,7 @@ func cRules() []rule {
 				c.core.Compute(c.price(fillWords, c.length(0)*c.length(1)/wordBytes).Cycles, 0)
 			}
 		}}},
-		{`(rand|random|[delnmj]rand48)(_r)?|arc4random(_uniform)?`, price{randomness, 0, draws(1)}},
+		{`(rand|random|[delnmj]rand48)(_r)?|arc4random(_uniform)?`, price{randomness, drawn, draws(1)}},
 		{`srand(om|48)?`, price{randomness, 0, func(c call) { c.seeds(uint32(c.args[0]) >= leastSeedFromDate) }}},
 		{`qsort(_r)?`, price{sorting, 0, func(c call) { c.compares(float64(c.length(1))) }}},
 		{`bsearch`, price{sorting, 0, func(c call) {
@@ -161,7 +161,7 @@ func fortranRules() []rule {
 		}}
 	}
 	return []rule{
-		{`_gfortran_(random_r\d+|i?rand)`, price{randomness, 0, draws(1)}},
+		{`_gfortran_(random_r\d+|i?rand)`, price{randomness, drawn, draws(1)}},
 		{`_gfortran_random_seed_i\d`, price{randomness, 0, func(c call) { c.seeds(c.args[1] != 0) }}},
 		{`_gfortran_srand`, price{randomness, 0, func(c call) { c.seeds(true) }}},
 		{`_gfortran_arandom_r\d+`, price{randomness, inspected, func(c call) {

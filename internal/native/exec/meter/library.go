@@ -1,6 +1,7 @@
 package meter
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -22,6 +23,7 @@ const (
 	timed     // its records hold host time, and so differ from run to run
 	hostOnly  // a CPE may not call it
 	announced // the simulator is told first, since data may leave the process
+	drawn     // its result is left out of the trace, where it would keep any work from repeating
 )
 
 // The words of the records before and after a library call.
@@ -51,6 +53,12 @@ type callee struct {
 	kept    libraryUse
 	listed  bool    // among those called
 	touches routine // see touchesOf
+}
+
+// isPlain reports whether a call's price depends only on its records, and it changes nothing but its row's count.
+func (c *callee) isPlain() bool {
+	families := []string{allocation, stringWork, quadMath, otherWork}
+	return c.mode == traced|drawn || c.mode == traced && slices.Contains(families, c.family) && c.touches == nil
 }
 
 // libraries is what a program's calls into libraries need.
@@ -209,6 +217,9 @@ func (t *trace) enterLibrary(s *site, words []uint64) {
 		t.program.lastTarget, t.program.lastCallee = words[targetWord], t.program.callees[words[targetWord]]
 	}
 	c := t.program.lastCallee
+	if s.callee != c {
+		s.callee, s.callsOthers = cmp.Or(s.callee, c), s.callee != nil
+	}
 	if c.mode&hostOnly != 0 && !t.runner.IsMPE() {
 		t.refuseOnCPE(s, c)
 	}

@@ -56,7 +56,8 @@ func (t *trace) beginOrdered(s *site, host uint64) {
 		t.spins = 0
 	}
 	if s.Polled || s.Counts {
-		t.watched = append(slices.DeleteFunc(t.watched, func(old reading) bool { return old.site == s }), t.begun)
+		seen := reading{s, host, t.program.Look(host, s.Size)}
+		t.watched = append(slices.DeleteFunc(t.watched, func(old reading) bool { return old.site == s }), seen)
 	}
 }
 

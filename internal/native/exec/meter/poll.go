@@ -72,7 +72,11 @@ type watch struct {
 	words   []reading
 }
 
-func (w watch) changed() bool { return slices.ContainsFunc(w.words, reading.changed) }
+func (w watch) changed() bool {
+	return slices.ContainsFunc(w.words, func(word reading) bool {
+		return w.program.Look(word.host, word.site.Size) != word.value
+	})
+}
 
 func (w watch) name() string {
 	return cmp.Or(w.program.Name(w.words[0].site.arguments[0], 0), "a word")

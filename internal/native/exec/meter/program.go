@@ -19,7 +19,8 @@ import (
 type Program struct {
 	// Prefetches, if set, says whether the MPE now prefetches as at -O3, however the code was built.
 	Prefetches func() bool
-	// Objects must be set before the first trace is drained.
+	// Objects must be set before the first trace is drained, and so must Look, which reads a word for a poll.
+	Look    func(host uint64, size int64) [16]byte
 	Objects Objects
 	bounded []*bounds // those that remember an object
 

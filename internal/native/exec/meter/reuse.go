@@ -33,6 +33,8 @@ type reusing struct {
 	period     int64        // in which it was last met
 	watched    *cg.Counters // the latest that it was charged to in that
 	opens      []ending     // the stretches worth reusing that began with it
+	// callsOthers says that a library call has gone to another function than its first.
+	callsOthers bool
 }
 
 // Reuse gives the meter a store for outcomes, which may be nil, and the range of the program's descriptions.
@@ -51,9 +53,18 @@ func (s *site) isRepeatable() bool {
 	return false
 }
 
-// repeatsInLaunch adds atomics, of which a launch's recording knows whether they changed their words.
-func (s *site) repeatsInLaunch() bool {
-	return s.repeatable || s.kind == orderedSite && !s.Polled && !s.Counts
+// repeatsInLaunch adds atomics, of which a launch's recording knows whether they changed their
+// words, the polls of a spawn, whose looks it holds, and the calls of one function with a plain price.
+func (p *Program) repeatsInLaunch(s *site) bool {
+	switch s.kind {
+	case orderedSite:
+		return !s.Counts && (!s.Polled || p.spawned)
+	case pollSite:
+		return !s.Counts && p.spawned
+	case librarySite:
+		return s.callee != nil && s.callee.isPlain() && !s.callsOthers
+	}
+	return s.repeatable
 }
 
 // meet comes before a site's first record in a period.
@@ -116,7 +127,7 @@ func (p *Program) DropJournal() { p.journal = nil }
 // EndJournal follows a launch. It reports false if that had a record which must be metered every time.
 func (p *Program) EndJournal() (reuse.Effect, bool) {
 	j := p.endJournal()
-	return j, j.isWhole() && !slices.ContainsFunc(j, func(e entry) bool { return !e.site.repeatsInLaunch() })
+	return j, j.isWhole() && !slices.ContainsFunc(j, func(e entry) bool { return !p.repeatsInLaunch(e.site) })
 }
 
 func (p *Program) endJournal() journal {
@@ -133,7 +144,11 @@ func (p *Program) endJournal() journal {
 
 func (j journal) Apply() {
 	for i := range j {
-		j[i].site.add(&j[i].counts, 1)
+		s := j[i].site
+		s.add(&j[i].counts, 1)
+		if s.kind == librarySite { // which has a record before and after each call
+			s.callee.used.kernelCalls += j[i].counts.runs / 2
+		}
 	}
 }
 

@@ -61,7 +61,7 @@ type site struct {
 	columns   int         // the words in each of a loop's rows
 	streams   []access    // a loop's other operands
 	routine   routine
-	callee    *callee // of a routine that has a row in the report
+	callee    *callee // of a routine that has a row in the report, or the first of a library call
 	quad      bool    // the routine is for arrays in quad precision
 	arguments []memory.Site
 	followed  followed

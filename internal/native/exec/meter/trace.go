@@ -55,6 +55,13 @@ type trace struct {
 
 // Spawned says whether the CPEs run an Athread kernel. With a stand-in, that is charged for all their work.
 func (p *Program) Spawned(running bool, standIn *serial.StandIn) {
+	if running && !p.spawned { // a spawn's polls do not depend on earlier ones
+		for _, t := range p.traces[1:] {
+			if t != nil {
+				t.watched = t.watched[:0]
+			}
+		}
+	}
 	p.spawned, p.standIn = running, standIn
 }
 

@@ -31,6 +31,8 @@ type Fiber struct {
 	stacks  [2]*stack
 	context *loader.Context // of the innermost Call
 	calls   profile.Calls
+	// repeated is its latest stop, if the model is going over one of a recording.
+	repeated *stop
 	// calledBack says that a Call has returned since it last spun, as when a taskyield has run a task.
 	calledBack bool
 
@@ -70,6 +72,9 @@ func (p *Process) CPE(rank int) *Fiber {
 	}
 	return p.cpes[rank]
 }
+
+// callerWord is the one in which the Athread glue leaves its return address.
+const callerWord = 0
 
 // Words is what the fiber's C code sees as swrun_self.words.
 func (f *Fiber) Words() *[8]uint64 { return &f.self.Words }

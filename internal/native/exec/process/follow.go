@@ -17,17 +17,33 @@ func (p *Process) follow(r *recording, key, state reuse.Key) (*recording, *lead)
 	p.contexts = p.contexts[:0]
 	cursor := p.Image.Symbol("swrun_trace")
 	var s stop
-	stored := int32(0)
+	touched := 0
 	p.Meter.Attach(core)
-	for i := 0; i < len(r.moves); i++ {
+	for i := 0; ; i++ {
+		for ; touched < r.touchesBefore(i); touched++ {
+			t := &r.touches[touched]
+			value := r.make(p, t)
+			if t.kind == loadsWord {
+				key = key.Then(reuse.Key(value))
+			}
+			if value == t.value {
+				continue
+			}
+			next := p.findRecording(state.Then(key))
+			if next == nil {
+				p.madeAhead = append(slices.Clone(r.touches[:touched]), touch{t.kind, t.bytes, t.address, value})
+				return nil, p.newLead(r, i-1, key)
+			}
+			r = next
+		}
+		if i == len(r.moves) {
+			return r, nil
+		}
 		m := &r.moves[i]
 		begun := &r.starts[m.call]
 		if int(m.call) == len(p.contexts) {
 			p.contexts = append(p.contexts, loader.Context{SlackStart: begun.slackStart, SlackEnd: begun.slackEnd})
 			p.contexts[m.call].Prepare(begun.top, begun.function, begun.args)
-		}
-		for ; stored < m.stores; stored++ {
-			*At[uint64](r.stores[stored].address) = r.stores[stored].value
 		}
 		c := &p.contexts[m.call]
 		c.Result, begun.self.Words = m.result, begun.fiber.self.Words
@@ -41,25 +57,42 @@ func (p *Process) follow(r *recording, key, state reuse.Key) (*recording, *lead)
 		begun.fiber.self.Words = begun.self.Words
 
 		trace := p.Meter.Written(core)
-		s.read(c, len(trace), changed)
+		begun.fiber.repeated = nil
+		s.read(begun.fiber, c, len(trace), changed)
 		key = key.Then(s.key(trace))
 		next, logged := r, loader.TakeMistakes()
 		if key != m.key {
 			next = p.findRecording(state.Then(key))
 		}
 		if next == nil || len(logged) > 0 && slices.ContainsFunc(logged, p.isNewMistake) {
-			l := p.newLead(r, i)
-			l.key, l.words, l.changed, l.mistakes = key, slices.Clone(trace), changed, slices.Clone(logged)
+			l := p.newLead(r, i, key)
+			l.differs, l.words, l.changed, l.mistakes = true, slices.Clone(trace), changed, slices.Clone(logged)
+			p.madeAhead = r.touches[:touched]
 			p.Meter.Discard(core)
 			return nil, l
 		}
 		r = next
 		p.Meter.Discard(core)
 	}
-	return r, nil
 }
 
-// lead is the moves that the fibers have made and the model has not. All but the last are those of a recording.
+// touchesBefore counts those that come before a move, or before the end.
+func (r *recording) touchesBefore(move int) int {
+	if move == len(r.moves) {
+		return len(r.touches)
+	}
+	return int(r.moves[move].touches)
+}
+
+// make carries out one of them, and returns its value.
+func (r *recording) make(p *Process, t *touch) uint64 {
+	if t.kind == copies {
+		r.copies[t.value].Make()
+	}
+	return t.make(p)
+}
+
+// lead is the moves that the fibers have made and the model has not. Only the last may differ from a recording.
 type lead struct {
 	*recording
 	next, last int
@@ -68,16 +101,18 @@ type lead struct {
 	final []int
 	calls map[*loader.Context]int32
 
-	// Of the last move.
-	key      reuse.Key
+	// key names the launch as far as it has come.
+	key reuse.Key
+	// The rest is of the last move, if that differs from the recording.
+	differs  bool
 	words    []uint64
 	changed  bool
 	mistakes []loader.Mistake
 }
 
-func (p *Process) newLead(r *recording, last int) *lead {
+func (p *Process) newLead(r *recording, last int, key reuse.Key) *lead {
 	l := &lead{
-		recording: r, last: last, trace: reuse.NewUnpacker(p.Sites(), r.trace),
+		recording: r, last: last, key: key, trace: reuse.NewUnpacker(p.Sites(), r.trace),
 		final: make([]int, len(p.contexts)), calls: map[*loader.Context]int32{},
 	}
 	for i, m := range r.moves[:last+1] {
@@ -97,7 +132,7 @@ func (p *Process) catchUp(f *Fiber, c *loader.Context) (changed bool) {
 	l := p.lead
 	i := l.next
 	m, s := &l.moves[i], &l.stops[i]
-	if call, known := l.calls[c]; !known || call != m.call || c.Result != m.result {
+	if call, known := l.calls[c]; !known || call != m.call || c.Result != m.result || p.outOfStep {
 		p.loseStep(f)
 	}
 	l.next++
@@ -107,19 +142,23 @@ func (p *Process) catchUp(f *Fiber, c *loader.Context) (changed bool) {
 		c.Event, c.SP, c.Name, c.Caller, c.CallerSP = s.event, s.sp, s.name, s.caller, s.callerSP
 		c.Args = uint64(uintptr(unsafe.Pointer(&s.args)))
 	}
-	if i < l.last {
+	if i == l.last && l.differs {
+		copy(p.Meter.Rewrite(f.Core, len(l.words), l.changed), l.words)
+		changed = l.changed
+	} else {
 		l.trace.Read(p.Meter.Rewrite(f.Core, int(s.words), s.changed))
-		return s.changed
+		changed, f.repeated = s.changed, s
 	}
-	copy(p.Meter.Rewrite(f.Core, len(l.words), l.changed), l.words)
-	p.lead, p.followed = nil, l.recording
-	p.Objects().Freed() // small blocks may have changed while the model was behind
-	p.reportMistakes(l.mistakes)
-	return l.changed
+	if i == l.last {
+		p.lead, p.followed = nil, l.recording
+		p.Objects().Freed() // small blocks may have changed while the model was behind
+		p.reportMistakes(l.mistakes)
+	}
+	return changed
 }
 
 // loseStep ends the run because the model has not done what it did before, which is a mistake of ours.
 func (p *Process) loseStep(f *Fiber) {
-	p.lead, f.context = nil, nil
+	p.lead, p.madeAhead, f.context = nil, nil, nil
 	f.Refuse(reuse.LostTrack)
 }

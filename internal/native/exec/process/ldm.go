@@ -71,7 +71,8 @@ func (f *Fiber) openOwnLDM() error {
 	if p.ldm.staticBytes > 0 {
 		f.pad().Alloc("static data", int64(p.ldm.staticBytes), 0)
 	}
-	f.pad().View, f.pad().Received = f.ldmBytes, received
+	f.pad().View, f.pad().Words, f.pad().Received = f.ldmBytes, replyWords{p}, received
+	f.ownCore().Group().Copying = p.copying
 	for _, part := range p.ldm.parts {
 		p.fillTLS(data.Start+part.offset, part.Area)
 	}

@@ -29,6 +29,9 @@ const mostChains = 256
 // withinLocal gives a span the bounds of the local that it starts in, if that many bytes from addr leave it.
 func (f *Fiber) withinLocal(where Stack, addr uint64, span mem.Span, size int64) mem.Span {
 	s, c := f.stacks[where], f.context
+	if f.repeated != nil { // its frames may be gone, but it was within them when it was recorded
+		return span
+	}
 	if s == nil || c == nil || s.user != c || c.Event != loader.Called || addr < c.CallerSP || addr >= s.End() {
 		return span
 	}

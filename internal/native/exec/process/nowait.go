@@ -38,7 +38,7 @@ func (p *Process) Joining() {
 	now := p.Machine.MPE.Now()
 	p.accounts.joinedAt(now)
 	if r != nil {
-		r.joined = now - before
+		r.joins, r.joined = true, now-before
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/swrun/swrun/internal/model/engine"
+	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/model/reuse"
 	"github.com/swrun/swrun/internal/native/exec/loader"
 	"github.com/swrun/swrun/internal/offload/cores"
@@ -16,10 +17,11 @@ const trialBytes = 512 << 10
 
 // recording is all that passed between the model and the fibers in one launch, and its outcome.
 type recording struct {
-	starts []callStart
-	moves  []move
-	stops  []stop // one for each move
-	stores []store
+	starts  []callStart
+	moves   []move
+	stops   []stop // one for each move
+	touches []touch
+	copies  []cg.Copy
 	// answers stands for the stops that are only questions, such as for a thread's number.
 	answers []loader.Answer
 	trace   []byte // packed
@@ -28,7 +30,8 @@ type recording struct {
 	outcome *cores.Outcome
 	counts  reuse.Effect
 	objects reuse.Condition
-	// joined is how long the MPE still stalled for what it had done beside the launch.
+	// joins says that Joining was called, and joined how long the MPE still stalled for what it had done before.
+	joins  bool
 	joined engine.Time
 }
 
@@ -43,8 +46,8 @@ type callStart struct {
 
 // move is one resumption of a call.
 type move struct {
-	call   int32
-	stores int32 // how many have been made before it
+	call    int32
+	touches int32 // how many have been made before it
 	// answers counts the moves, from this one on, that have one, and answer is the index of the first.
 	answers, answer int32
 	result          uint64
@@ -58,6 +61,7 @@ type move struct {
 // stop is all that the model learns from a move, besides the words of its trace.
 type stop struct {
 	name, caller, callerSP, sp uint64
+	callerWord                 uint64
 	args                       Args
 	words                      int32
 	event                      loader.Event
@@ -65,12 +69,11 @@ type stop struct {
 	_                          [6]byte // so that it is all words
 }
 
-type store struct{ address, value uint64 }
-
-func (s *stop) read(c *loader.Context, words int, changed bool) {
+func (s *stop) read(f *Fiber, c *loader.Context, words int, changed bool) {
 	*s = stop{sp: c.SP, words: int32(words), event: c.Event, changed: changed, slackOpen: c.SlackOpen}
 	if c.Event == loader.Called {
 		s.name, s.caller, s.callerSP, s.args = c.Name, c.Caller, c.CallerSP, *At[Args](c.Args)
+		s.callerWord = f.CallerWord()
 	}
 }
 
@@ -85,7 +88,8 @@ func (s *stop) key(trace []uint64) reuse.Key {
 func (r *recording) bytes() int {
 	return len(r.starts)*int(unsafe.Sizeof(callStart{})) +
 		len(r.moves)*int(unsafe.Sizeof(move{})+unsafe.Sizeof(stop{})) +
-		len(r.stores)*int(unsafe.Sizeof(store{})) + len(r.answers)*int(unsafe.Sizeof(loader.Answer{}))
+		len(r.copies)*int(unsafe.Sizeof(cg.Copy{})+unsafe.Sizeof(memory.Allocation{})) +
+		len(r.touches)*int(unsafe.Sizeof(touch{})) + len(r.answers)*int(unsafe.Sizeof(loader.Answer{}))
 }
 
 // recorder makes a recording while the model runs.
@@ -106,8 +110,8 @@ func (p *Process) beginRecording(input reuse.Key, state launchState) {
 		*r = recorder{calls: map[*loader.Context]int32{}}
 	}
 	clear(r.calls)
-	r.answers, r.question = r.answers[:0], loader.Answer{}
-	r.starts, r.moves, r.stops, r.stores, r.words = r.starts[:0], r.moves[:0], r.stops[:0], r.stores[:0], r.words[:0]
+	r.answers, r.question, r.touches, r.copies = r.answers[:0], loader.Answer{}, r.touches[:0], r.copies[:0]
+	r.starts, r.moves, r.stops, r.words, r.joins = r.starts[:0], r.moves[:0], r.stops[:0], r.words[:0], false
 	r.key, r.packer, r.outcome = input, nil, (*cores.MPE)(p.Host).BeginOutcome(state.machine)
 	p.Meter.BeginJournal()
 	p.Objects().BeginNotes()
@@ -128,8 +132,8 @@ func (r *recorder) noteStart(c *loader.Context, s callStart) {
 	r.starts = append(r.starts, s)
 }
 
-func (p *Process) noteMove(core *cg.Core, c *loader.Context, m move, changed bool) {
-	r := p.recorder
+func (p *Process) noteMove(f *Fiber, c *loader.Context, m move, changed bool) {
+	r, core := p.recorder, f.Core
 	usual := c.Event == loader.Returned || c.Event == loader.Called && p.mayRepeat(c.Name)
 	if !usual || c.SlackOpen || core.IsMPE() {
 		p.dropRecording()
@@ -137,9 +141,9 @@ func (p *Process) noteMove(core *cg.Core, c *loader.Context, m move, changed boo
 	}
 	var s stop
 	trace := p.Meter.Written(core)
-	s.read(c, len(trace), changed)
+	s.read(f, c, len(trace), changed)
 	r.key = r.key.Then(s.key(trace))
-	m.call, m.stores, m.key = r.calls[c], int32(len(r.stores)), r.key
+	m.call, m.touches, m.key = r.calls[c], int32(len(r.touches)), r.key
 	r.noteAnswer(m, &s, trace)
 	r.moves, r.stops = append(r.moves, m), append(r.stops, s)
 	if r.packer == nil {
@@ -159,7 +163,7 @@ func (p *Process) noteMove(core *cg.Core, c *loader.Context, m move, changed boo
 // it was a question, and nothing but its result lies between the two.
 func (r *recorder) noteAnswer(m move, s *stop, trace []uint64) {
 	if last := len(r.moves) - 1; r.question.Name != 0 && r.moves[last].call == m.call &&
-		r.moves[last].stores == m.stores && m.updateBytes == 0 {
+		r.moves[last].touches == m.touches && m.updateBytes == 0 {
 		r.question.Result = m.result
 		r.moves[last].answers, r.moves[last].answer = 1, int32(len(r.answers))
 		r.answers = append(r.answers, r.question)
@@ -192,7 +196,7 @@ func (p *Process) endTrial() {
 
 // endRecording keeps the recording under the key at which it left all earlier ones.
 func (p *Process) endRecording(state launchState, fork reuse.Key) {
-	if p.lead != nil {
+	if p.lead != nil || len(p.madeAhead) > 0 || p.outOfStep {
 		p.loseStep(p.MPE())
 	}
 	if p.recorder != nil && p.recorder.packer == nil {
@@ -210,8 +214,9 @@ func (p *Process) endRecording(state launchState, fork reuse.Key) {
 	}
 	kept := &recording{
 		starts: slices.Clone(r.starts), moves: slices.Clone(r.moves), stops: slices.Clone(r.stops),
-		stores: slices.Clone(r.stores), trace: r.packer.Packed(), work: r.work, outcome: r.outcome, counts: counts,
-		answers: slices.Clone(r.answers), joined: r.joined, objects: objects,
+		touches: slices.Clone(r.touches), copies: slices.Clone(r.copies), answers: slices.Clone(r.answers),
+		trace: r.packer.Packed(), work: r.work, outcome: r.outcome, counts: counts,
+		joins: r.joins, joined: r.joined, objects: objects,
 	}
 	kept.joinAnswers()
 	r.packer = nil

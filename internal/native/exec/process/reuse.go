@@ -37,6 +37,9 @@ type reuser struct {
 	// Of the launch that the model is running, if it is being recorded, and if its fibers have run ahead.
 	recorder *recorder
 	lead     *lead
+	// madeAhead is the touches that the model has yet to go over, and outOfStep says that it has made another.
+	madeAhead []touch
+	outOfStep bool
 	// followed holds the arguments of requests that the model may still be serving.
 	followed *recording
 	// These are kept for their memory.
@@ -55,7 +58,7 @@ func (p *Process) beginReuse() {
 
 // AllowRepeats lets a launch be reused though it makes this request. Its handler must depend only on its
 // arguments, and on state that the launch's key names or that the launch itself has made. It must read no
-// clock and none of the program's memory, write that only by Store, ignore the result of any Call,
+// clock, use the program's memory only in touches, ignore the result of any Call,
 // and leave nothing behind but what the cores are charged, warnings and findings.
 func (p *Process) AllowRepeats(request string) { p.repeatable[request] = true }
 
@@ -77,9 +80,11 @@ type launchState struct {
 	own, all reuse.Key
 }
 
-func (p *Process) ownState() reuse.Key { return p.Meter.LaunchKey().Then(reuse.Key(p.stacksMade)) }
+func (p *Process) ownState() reuse.Key {
+	return p.Meter.LaunchKey().Then(reuse.Key(p.stacksMade)).Then(reuse.Key(p.ldm.heapReach))
+}
 
-// Launch has run make a launch and wait for it, or only wait for that of StartKernel, unless the
+// Launch has run make a launch and wait for it, or only wait for one that has been started, unless the
 // program can be shown to repeat one that was recorded. Input names all that the runtime takes into it.
 func (p *Process) Launch(input reuse.Key, run func()) {
 	if p.Kept == nil {
@@ -99,7 +104,7 @@ func (p *Process) Launch(input reuse.Key, run func()) {
 	if kept := p.findRecording(state.all.Then(input)); kept != nil {
 		kept, p.lead = p.follow(kept, input, state.all)
 		if p.lead == nil {
-			if p.Machine.Launching() {
+			if kept.joins {
 				p.accounts.joinedAt(p.Machine.Spent() + kept.joined)
 			}
 			kept.counts.Apply()
@@ -136,6 +141,7 @@ func (f *Fiber) start(c *loader.Context, top, function uint64, args [6]uint64) {
 // resume is Context.Resume, for a call that the model makes.
 func (f *Fiber) resume(c *loader.Context) {
 	p, core := f.Process, f.Core
+	f.repeated = nil
 	if p.recorder == nil && p.lead == nil {
 		c.Resume(&f.self, !core.IsMPE())
 		return
@@ -149,7 +155,7 @@ func (f *Fiber) resume(c *loader.Context) {
 		changed = p.execute(c, &f.self, &m, !core.IsMPE())
 	}
 	if p.recorder != nil {
-		p.noteMove(core, c, m, changed)
+		p.noteMove(f, c, m, changed)
 	}
 }
 
@@ -164,15 +170,12 @@ func (p *Process) execute(c *loader.Context, self *loader.Self, m *move, onCPE b
 	return p.Meter.Peek(m.update, m.updateBytes) != before
 }
 
-// Store writes a word of a request's answer to the caller's own memory. The handler must not wait after it.
-func (f *Fiber) Store(address, value uint64) {
-	p := f.Process
-	if p.recorder != nil {
-		p.recorder.stores = append(p.recorder.stores, store{address, value})
+// CallerWord is where the Athread glue has been called from.
+func (f *Fiber) CallerWord() uint64 {
+	if f.repeated != nil {
+		return f.repeated.callerWord
 	}
-	if p.lead == nil {
-		*At[uint64](address) = value
-	}
+	return f.self.Words[callerWord]
 }
 
 // frames unwinds the fiber's stack, which no recording holds.

@@ -49,7 +49,14 @@ func (f *Fiber) span(addr uint64, size int64, written bool) mem.Span {
 		return unbounded("", 0, size)
 	}
 	if !layout.Main().Holds(addr) && usable(addr, written) && usable(addr+uint64(size)-1, written) {
+		f.Process.dropRecording()
 		return f.libcSpan(addr, size)
+	}
+	if f.Process.recorder != nil {
+		f.Process.Objects().Around(f.Core, addr) // so that the launch is reused only while the object lasts
+	}
+	if f.repeated != nil { // a block that the kernel has allocated may be gone by now
+		return mem.Span{Array: &memory.Allocation{Addr: Simulated(addr), Bytes: Bytes(addr, uint64(size))}, Size: size}
 	}
 	array := f.mainArray(addr, uint64(size))
 	if !layout.Main().Holds(addr) ||

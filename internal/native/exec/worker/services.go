@@ -20,7 +20,7 @@ func services() []process.Service {
 
 func startMeter(p *process.Process) error {
 	program := meter.NewProgram(p.Image.Symbol("swrun_trace"))
-	program.Prefetches, p.Meter = p.Prefetches, program
+	program.Prefetches, program.Look, p.Meter = p.Prefetches, p.Look, program
 	program.Reuse(p.Kept, p.Sites())
 	program.WatchLibraries(p.Image, &p.Config.Chip, p.InKernel)
 	program.AnnouncesOutput = p.Guard != nil
