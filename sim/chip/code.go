@@ -5,7 +5,9 @@ type Vector struct {
 	SelectCycles      int `toml:"select_cycles" limit:"1..100"`
 	ShuffleCycles     int `toml:"shuffle_cycles" limit:"1..100"`
 	MinMaxCycles      int `toml:"min_max_cycles" limit:"1..1000"`
-	HalfCycles        int `toml:"half_cycles" limit:"1..100"` // to add or multiply halves
+	MinMaxHalfCycles  int `toml:"min_max_half_cycles" limit:"1..1000"`
+	ConvertHalfCycles int `toml:"convert_half_cycles" limit:"1..100"` // between halves and floats
+	HalfCycles        int `toml:"half_cycles" limit:"1..100"`         // to add or multiply halves
 	DivCycles         int `toml:"div_cycles" limit:"1..1000"`
 	DivSingleCycles   int `toml:"div_single_cycles" limit:"1..1000"`
 	DivHalfCycles     int `toml:"div_half_cycles" limit:"1..1000"`
@@ -18,8 +20,10 @@ type Vector struct {
 	IntMulCycles      int `toml:"int_mul_cycles" limit:"1..1000"`
 	IntDivCycles      int `toml:"int_div_cycles" limit:"1..1000"`
 	SumCycles         int `toml:"sum_cycles" limit:"1..1000"` // of all lanes
+	SumHalfCycles     int `toml:"sum_half_cycles" limit:"1..1000"`
 	IntSumCycles      int `toml:"int_sum_cycles" limit:"1..1000"`
 	ExtremeCycles     int `toml:"extreme_cycles" limit:"1..1000"` // the largest or smallest lane
+	ExtremeHalfCycles int `toml:"extreme_half_cycles" limit:"1..1000"`
 }
 
 // Code is a CPE's instruction cache.

@@ -54,13 +54,15 @@ func (m Model) timing(op Op) timing {
 	case Reciprocal:
 		return timing{unit: floatPipe, latency: v.ReciprocalCycles}
 	case MinMax:
-		t.latency = v.MinMaxCycles
+		t.latency = bySize(v.MinMaxCycles, v.MinMaxCycles, v.MinMaxHalfCycles)
+	case Convert:
+		t.latency = bySize(t.latency, t.latency, v.ConvertHalfCycles)
 	case Sum:
-		t.latency = v.SumCycles
+		t.latency = bySize(v.SumCycles, v.SumCycles, v.SumHalfCycles)
 	case IntSum:
 		t.latency = v.IntSumCycles
 	case Extreme:
-		t.latency = v.ExtremeCycles
+		t.latency = bySize(v.ExtremeCycles, v.ExtremeCycles, v.ExtremeHalfCycles)
 	}
 	return t
 }

@@ -52,18 +52,18 @@ func output(t *testing.T, program string) string {
 
 func TestEveryOperationAgreesWithScalars(t *testing.T) {
 	t.Parallel()
-	const narrow = "[ 4.000000e+00, 3.000000e+00, 2.000000e+00, 1.000000e+00 ]\n%s: 196 checks\n"
-	const wide = "[ 0xff, 0x6, 0x5, 0x4, 0x3, 0x2, 0x1, 0x0 ]\nCPE: 274 checks\n"
-	for _, c := range []struct{ chip, flags, cpe string }{
-		{pro, "-O2", wide},
-		{pro, "-O1 -xc++", wide},
-		{taihuLight, "-O0", fmt.Sprintf(narrow, "CPE")},
+	const floats = "[ 4.000000e+00, 3.000000e+00, 2.000000e+00, 1.000000e+00 ]\n"
+	const second = "[ -1, -1, -1, -3 ]\n[ 0xc0000000, 0x40000000, 0x3f800000, 0x0 ]\n" + floats + "MPE: 269 checks\n" +
+		"[ -255, 6, 5, 4, 3, 2, 1, 0 ]\n[ 0xff, 0x6, 0x5, 0x4, 0x3, 0x2, 0x1, 0x0 ]\nCPE: 276 checks\n"
+	for _, c := range []struct{ chip, flags, want string }{
+		{pro, "-O2", second},
+		{pro, "-O1 -xc++", second},
+		{taihuLight, "-O0", floats + "MPE: 191 checks\n" + floats + "CPE: 191 checks\n"},
 	} {
 		t.Run(c.chip+c.flags, func(t *testing.T) {
 			t.Parallel()
-			got, want := output(t, build(t, c.chip, c.flags, "host.c", "slave.c")), fmt.Sprintf(narrow, "MPE")+c.cpe
-			if got != want {
-				t.Errorf("got\n%swant\n%s", got, want)
+			if got := output(t, build(t, c.chip, c.flags, "host.c", "slave.c")); got != c.want {
+				t.Errorf("got\n%swant\n%s", got, c.want)
 			}
 		})
 	}
@@ -109,6 +109,13 @@ func TestAnOperationCostsOneInstruction(t *testing.T) {
 				want["sums_apart"] = [2]float64{2, float / 2} // two loads a trip, and no waiting
 				uncached := params.Memory.UncachedNS * cpe.ClockGHz
 				want["from_memory"] = [2]float64{uncached, uncached + 2*float}
+			} else { // from the vendor's guide
+				for name, n := range map[string]float64{
+					"compare": 4 * 1, "half_max": 17, "half_sum": 49 + 3, "half_extreme": 54 + 3, "convert": 2 + 2,
+					"concatenate": 2 * 3, "divide_words": 600,
+				} {
+					want[name] = [2]float64{n, n + branch + 1}
+				}
 			}
 			for name, bounds := range want {
 				if got := cycles[name]; got < bounds[0] || got > bounds[1] {
@@ -141,7 +148,7 @@ func TestPrefetchHidesTheMissesOfASlowLoop(t *testing.T) {
 	}
 }
 
-func TestAMisalignedVectorStopsACPE(t *testing.T) {
+func TestAMisalignedAccessStopsACPE(t *testing.T) {
 	t.Parallel()
 	program := build(t, pro, "-O2", "spawn.c", "misaligned.c")
 	source, err := os.ReadFile("testdata/misaligned.c")
@@ -149,9 +156,12 @@ func TestAMisalignedVectorStopsACPE(t *testing.T) {
 		t.Fatal(err)
 	}
 	for mistake, message := range map[string]string{
-		"load":   `vector load of "row" is 8 bytes past a multiple of 64`,
-		"stream": `vector store of "row" is 8 bytes past`,
-		"gather": `vector load of "row" is 32 bytes past`,
+		"load":      `vector load of "row" is 8 bytes past a multiple of 64`,
+		"stream":    `vector store of "row" is 8 bytes past`,
+		"gather":    `vector load of "row" is 32 bytes past`,
+		"unaligned": `vector load of "row" is 4 bytes past a multiple of 8`,
+		"pointer":   `this store of "row" is 2 bytes past a multiple of 4`,
+		"rows":      `this load of "row" is 4 bytes past a multiple of 8`,
 	} {
 		before, _, _ := strings.Cut(string(source), "/* "+mistake)
 		result, rec := nativetest.Simulate(t, "testdata", "run", program, "--", mistake)
@@ -182,7 +192,7 @@ func TestMendedSourceKeepsItsLinesAndDependencies(t *testing.T) {
 	dir := nativetest.Dir(t, map[string]string{
 		"zero.h": "#define ZERO 0\n",
 		"good.c": start + "}\n",
-		"bad.c":  start + "  *p = p;\n  simd_vcond(*p, *p, p);\n}\n",
+		"bad.c":  start + "  *p = p;\n  simd_vlog3ri(*p, *p, *p, 1);\n}\n",
 	})
 	result := nativetest.Swrun(t, dir, "cc", "-mslave", "-msimd", "-MMD", "-c", "good.c", "-o", "other.o")
 	listed, _ := os.ReadFile(filepath.Join(dir, "other.d"))

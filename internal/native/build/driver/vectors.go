@@ -37,7 +37,8 @@ func (inv *invocation) withConversions(
 	if err != nil || !strings.Contains(string(text), simdMark) {
 		return source, err
 	}
-	mended, err := widen.Mend(string(text), func(text string) (string, error) {
+	rules := widen.Rules{KeepsKinds: inv.line.vendor.chip != firstChip}
+	mended, err := widen.Mend(string(text), rules, func(text string) (string, error) {
 		return inv.diagnose(ctx, path, text, flags)
 	})
 	if err != nil || mended == "" {

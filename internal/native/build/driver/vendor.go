@@ -27,6 +27,7 @@ type vendor struct {
 	slave     bool
 	simd      bool
 	modules   bool // -fmodule-ldm
+	bf16      bool
 	align     string
 	openACC   bool
 	ieee, ftz bool
@@ -83,6 +84,9 @@ func (v *vendor) add(words []string) (taken bool, err error) {
 		return true, nil
 	case "-fmodule-ldm":
 		v.modules = true
+	case "-mslave-bf16":
+		v.bf16 = true
+		return true, nil
 	case "-faddress_align":
 		v.align = value
 		if !powerOfTwo.MatchString(value) {
@@ -117,6 +121,9 @@ func (v vendor) macros(forCPEs bool) []string {
 	if v.simd {
 		macros = append(macros, "-D_SIMD_"+strings.ToUpper(side))
 	}
+	if v.bf16 {
+		macros = append(macros, "-D__SWRUN_BFLOAT16__")
+	}
 	if v.openACC {
 		macros = append(macros, "-D_OPENACC=201306")
 	}
@@ -139,6 +146,9 @@ func (v vendor) pluginArguments() []string {
 	}
 	if v.modules {
 		arguments = append(arguments, "module-ldm")
+	}
+	if v.bf16 {
+		arguments = append(arguments, "bfloat16")
 	}
 	if v.slave {
 		arguments = append(arguments, "slave")

@@ -28,7 +28,6 @@ var idleOption = regexp.MustCompile(`^(` + strings.Join([]string{
 
 // refusedOptions say why swrun cannot do what an option asks.
 var refusedOptions = map[string]string{
-	"-mslave-bf16": "swrun has no bfloat16",
 	"-mhybrid-coding": "swrun does not compile SWUC, which has both sides in one file; " +
 		"move the CPEs' functions to a file of their own, or use omp target",
 	"-fdynamic-uncache-symbols": "swrun cannot change the way to a variable by a pragma; " +

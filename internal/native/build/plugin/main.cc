@@ -35,6 +35,7 @@ static void read_options(const plugin_name_args &plugin) {
   options.ftz = given.count("ftz");
   options.small_stack = given.count("small-stack");
   options.module_ldm = given.count("module-ldm");
+  options.bfloat16 = given.count("bfloat16");
   options.address_align = atoi(given["address-align"].c_str());
   options.chip = given["chip"];
   options.version = given["version"];
@@ -149,5 +150,6 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *running) {
   register_volatile(plugin->base_name);
   (options.verdicts ? register_verdicts : register_metering)(plugin->base_name);
   register_vectors(plugin->base_name);
+  register_halves(plugin->base_name);
   return 0;
 }

@@ -18,6 +18,7 @@ struct Options {
   bool ftz = false;        // the MPE flushes denormals to zero
   bool small_stack = false; // a large local array of Fortran is static
   bool module_ldm = false; // -fmodule-ldm
+  bool bfloat16 = false;   // -mslave-bf16
   int address_align = 0;   // of -faddress_align
   std::string chip;        // the one that the object is bound to, if any
   std::string version;     // of the plugin and the glue
@@ -63,6 +64,11 @@ void write_region(FILE *out, tree function);
 // vectors.cc
 const char *instruction_chain(tree function); // null unless it is an operation of simd.h
 void register_vectors(const char *plugin_name);
+void register_vector_operators(const char *plugin_name);
+
+// halves.cc
+void examine_halves(gimple *statement);
+void register_halves(const char *plugin_name);
 
 // guards.cc
 void plan_guards(const Symbols &cpe_code);

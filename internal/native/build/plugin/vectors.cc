@@ -1,11 +1,8 @@
-// What the vendor's compiler knows of vectors, and GCC for the host does not.
+// Has GCC optimise the vectors and operations of simd.h as it would the chip's own.
 #include "plugin.h"
 
 #include "calls.h"
 #include "stor-layout.h"
-
-// The C front end's, and so absent from the Fortran compiler.
-__attribute__((weak)) tree c_fully_fold(tree, bool, bool *, bool);
 
 namespace swrun {
 namespace {
@@ -22,39 +19,6 @@ tree note_instruction(tree *, tree, tree, int, bool *) {
 void register_instruction_attribute(void *, void *) {
   static const attribute_spec spec = {"swrun_instruction", 1, 1, true, false, false, false, note_instruction, nullptr};
   register_attribute(&spec);
-}
-
-tree folded(tree expr) {
-  bool is_constant = true;
-  return c_fully_fold(expr, false, &is_constant, false);
-}
-
-// In C, a cast fills a vector with a scalar, and converts floats and doubles by value.
-tree convert_to_vector_type(tree type, tree expr) {
-  tree from = TREE_TYPE(expr);
-  if (!has_simd_header || !lang_GNU_C() || !VECTOR_TYPE_P(type))
-    return NULL_TREE;
-  if (INTEGRAL_TYPE_P(from) || SCALAR_FLOAT_TYPE_P(from)) {
-    if (tree_int_cst_equal(TYPE_SIZE(type), TYPE_SIZE(from)))
-      return NULL_TREE;
-    tree lane = fold(convert(TREE_TYPE(type), folded(expr)));
-    return build_vector_from_val(type, CONSTANT_CLASS_P(lane) ? lane : save_expr(lane));
-  }
-  if (VECTOR_FLOAT_TYPE_P(type) && VECTOR_FLOAT_TYPE_P(from) &&
-      known_eq(TYPE_VECTOR_SUBPARTS(type), TYPE_VECTOR_SUBPARTS(from)) &&
-      !tree_int_cst_equal(TYPE_SIZE(type), TYPE_SIZE(from)))
-    return build_call_expr_internal_loc(input_location, IFN_VEC_CONVERT, type, 1, folded(expr));
-  return NULL_TREE;
-}
-
-const char *(*host_invalid_binary_op)(int, const_tree, const_tree);
-
-// GCC would shift each lane. The driver answers this message with a call.
-const char *refuse_lanewise_shift(int code, const_tree left, const_tree right) {
-  bool is_wide_integer = has_simd_header && VECTOR_INTEGER_TYPE_P(left) && TYPE_PRECISION(TREE_TYPE(left)) == 64;
-  if (is_wide_integer && (code == LSHIFT_EXPR || code == RSHIFT_EXPR))
-    return "a shift of a whole int256 or int512 needs -msimd and a scalar count";
-  return host_invalid_binary_op(code, left, right);
 }
 
 alias_set_type (*language_alias_set)(tree);
@@ -104,9 +68,8 @@ const char *instruction_chain(tree function) {
 }
 
 void register_vectors(const char *plugin_name) {
-  targetm.convert_to_type = convert_to_vector_type;
+  register_vector_operators(plugin_name);
   language_alias_set = std::exchange(lang_hooks.get_alias_set, alias_set_of);
-  host_invalid_binary_op = std::exchange(targetm.invalid_binary_op, refuse_lanewise_shift);
   register_callback(plugin_name, PLUGIN_ATTRIBUTES, register_instruction_attribute, nullptr);
   register_callback(plugin_name, PLUGIN_ALL_IPA_PASSES_START, count_as_the_chip_does, nullptr);
 }

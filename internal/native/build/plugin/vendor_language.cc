@@ -34,6 +34,7 @@ static bool marks_missing_return(gimple *statement) {
 
 static tree lower_vendor_statement(gimple_stmt_iterator *at, bool *handled, walk_stmt_info *) {
   *handled = !gimple_has_substatements(gsi_stmt(*at));
+  examine_halves(gsi_stmt(*at));
   if (is_a<gasm *>(gsi_stmt(*at)))
     translate_assembly(at);
   else if (marks_missing_return(gsi_stmt(*at)))

@@ -18,9 +18,15 @@ const mostRounds = 64
 // A Check returns GCC's plain diagnostics, in English, for preprocessed C.
 type Check func(text string) (diagnostics string, err error)
 
+// Rules are those in which the chips differ.
+type Rules struct {
+	// KeepsKinds forbids assignments between vectors of floats and of integers, but for those that convert by value.
+	KeepsKinds bool
+}
+
 // Mend returns preprocessed C with the casts that it needs, on the same lines as before.
 // It returns "" if none is needed. Any other mistake is left for the compiler to report.
-func Mend(text string, check Check) (string, error) {
+func Mend(text string, rules Rules, check Check) (string, error) {
 	mended := ""
 	for range mostRounds {
 		s := parse(cmp.Or(mended, text))
@@ -30,7 +36,7 @@ func Mend(text string, check Check) (string, error) {
 		}
 		var edits []edit
 		for _, r := range rejections(diagnostics) {
-			edits = append(edits, s.answer(r)...)
+			edits = append(edits, s.answer(r, rules)...)
 		}
 		if len(edits) == 0 {
 			break
@@ -53,6 +59,7 @@ var (
 	typePattern     = regexp.MustCompile(`(?:'[^']*' \{aka )?'([^']*)'`)
 	vectorPattern   = regexp.MustCompile(`__vector\((\d+)\) ([\w ]+)$`)
 	argumentPattern = regexp.MustCompile(`^incompatible type for argument (\d+) of '(.*)'(?s:.*)note: expected (.*)`)
+	callPattern     = regexp.MustCompile(`^this operator on vectors needs -msimd, which makes it a call of (\w+)`)
 	notArithmetic   = regexp.MustCompile(`[*\[]|\b(struct|union|void)\b`)
 )
 
@@ -85,29 +92,49 @@ func (t cType) cast() string {
 	return fmt.Sprintf("(%s __attribute__((__vector_size__(%s * sizeof(%[1]s)))))", match[2], match[1])
 }
 
-// answer is the edits that remove an error, if it is for want of a conversion.
-func (s *source) answer(r rejection) []edit {
+func (t cType) isReal() bool {
+	return strings.HasSuffix(string(t), "double") || strings.HasSuffix(string(t), "float") ||
+		strings.HasSuffix(string(t), "_Float16")
+}
+
+// allow reports whether one vector, or a scalar, may stand for another with no cast.
+func (r Rules) allow(to, from cType) bool {
+	const int512 = "__vector(8) long int"
+	return !r.KeepsKinds || to.cast() == "" || from.cast() == "" || to.isReal() == from.isReal() ||
+		strings.HasSuffix(string(to), int512) && strings.HasSuffix(string(from), "(8) double") ||
+		strings.HasSuffix(string(from), int512) && strings.Contains(string(to), "(8)")
+}
+
+// answer is the edits that remove an error, if it is for want of a conversion or a call.
+func (s *source) answer(r rejection, rules Rules) []edit {
 	first, second := twoTypes(r.message)
 	begins := func(prefix string) bool { return strings.HasPrefix(r.message, prefix) }
 	switch {
 	case begins("incompatible types when assigning"), begins("incompatible types when initializing"):
-		return s.castValue(first, r.token, comma)
+		return s.convert(first, second, rules, r.token, comma)
 	case begins("incompatible types when returning"):
-		return s.castValue(second, s.returned(r.token), notBinary)
+		return s.convert(second, first, rules, s.returned(r.token), notBinary)
 	case begins("conversion of scalar"):
 		return s.castOperands(second, r.token)
 	case begins("invalid operands to binary") && first.cast() != "" && second.cast() != "":
 		if strings.HasSuffix(string(second), "double") && s.binding(r.token) != assignment {
-			first = second
+			first, second = second, first
+		}
+		if !rules.allow(first, second) {
+			return nil
 		}
 		return s.castOperands(first, r.token)
-	case begins("a shift of a whole"):
-		return s.shiftWhole(r.token)
+	}
+	if match := callPattern.FindStringSubmatch(r.message); match != nil {
+		return s.callInstead(match[1], r.token)
 	}
 	if match := argumentPattern.FindStringSubmatch(r.message); match != nil {
 		n, _ := strconv.Atoi(match[1])
-		expected, _ := twoTypes(match[3])
-		return s.castValue(expected, s.argument(r.token, n, match[2]), comma)
+		expected, given := twoTypes(match[3])
+		if strings.HasPrefix(match[2], "simd_") {
+			rules = Rules{} // the vendor's may be macros that cast
+		}
+		return s.convert(expected, given, rules, s.argument(r.token, n, match[2]), comma)
 	}
 	return nil
 }
@@ -124,8 +151,19 @@ func around(first, end int, before, after string) []edit {
 	return []edit{{first: first, end: end, before: before, after: after}}
 }
 
+// convert gives a scalar lane 0 of a vector, and casts anything that is to be a vector.
+func (s *source) convert(to, from cType, rules Rules, first, level int) []edit {
+	switch {
+	case s.at(first) == "" || !rules.allow(to, from):
+		return nil
+	case to.cast() == "" && from.cast() != "":
+		return around(first, s.end(first, level), "(", ")[0]")
+	}
+	return s.castValue(to, first, level)
+}
+
 func (s *source) castValue(to cType, from, level int) []edit {
-	if to.cast() == "" || from < 0 || s.at(from) == "" {
+	if to.cast() == "" || s.at(from) == "" {
 		return nil
 	}
 	return around(from, s.end(from, level), to.cast()+"(", ")")
@@ -143,12 +181,9 @@ func (s *source) castOperands(to cType, operator int) []edit {
 		around(s.start(operator-1, level-1), operator, to.cast()+"(", ")")...)
 }
 
-// shiftWhole turns a shift of an int256 or int512 into a call.
-func (s *source) shiftWhole(operator int) []edit {
-	call, level := "swrun_shift_left(", s.binding(operator)
-	if strings.HasPrefix(s.at(operator), ">>") {
-		call = "swrun_shift_right("
-	}
+// callInstead turns a binary operator into a call.
+func (s *source) callInstead(function string, operator int) []edit {
+	call, level := function+"(", s.binding(operator)
 	switch level {
 	case notBinary:
 		return nil

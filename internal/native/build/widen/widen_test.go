@@ -12,6 +12,8 @@ func TestCastsReachTheEndsOfOperands(t *testing.T) {
 		assigning  = "incompatible types when assigning to type " + vector + " from type 'int'"
 		returning  = "incompatible types when returning type 'int' but " + vector + " was expected"
 		truncating = "conversion of scalar 'double' to vector " + vector + " involves truncation"
+		narrowing  = "incompatible types when assigning to type 'double' from type " + vector
+		comparing  = "this operator on vectors needs -msimd, which makes it a call of less"
 		passing    = "incompatible type for argument 2 of 'f'\nx.i:1:1: note: expected " + vector +
 			" but argument is of type 'int'"
 	)
@@ -26,10 +28,13 @@ func TestCastsReachTheEndsOfOperands(t *testing.T) {
 			"typedefdoublereal;w=V(v)-V((real)-x*sizeof(int))-y;"},
 		{truncating, "{} v @*= a + b;", "{}v*=V(a+b);"},
 		{strings.Replace(assigning, "'int'", "'int *'", 1), "v = @p;", ""},
+		{strings.Replace(assigning, "'int'", "'__vector(4) int'", 1), "v = @w;", ""},
+		{narrowing, "x = @v * 2, y;", "x=(v*2)[0],y;"},
+		{comparing, "m = a + 1 @< b * 2 & c;", "m=less(a+1,b*2)&c;"},
 	} {
 		before, after, _ := strings.Cut(c.source, "@")
 		said := fmt.Sprintf("x.i:%d:1: error: %s\n", len(tokenize(before))+1, c.message)
-		mended, err := Mend(before+after, func(string) (diagnostics string, _ error) {
+		mended, err := Mend(before+after, Rules{KeepsKinds: true}, func(string) (diagnostics string, _ error) {
 			diagnostics, said = said, ""
 			return diagnostics, nil
 		})

@@ -8,7 +8,7 @@ import (
 	"github.com/swrun/swrun/sim/finding"
 )
 
-// checkAlignment stops a CPE whose vector load or store is misaligned, as the chip does.
+// checkAlignment stops a CPE whose load or store is misaligned, as the chip does.
 func (t *trace) checkAlignment(a *access, host uint64) {
 	if past := host & uint64(a.align-1); past != 0 {
 		t.misaligned(a, past)
@@ -23,24 +23,51 @@ func (t *trace) misaligned(a *access, past uint64) {
 	if name := t.program.Name(a.id, 0); name != "" {
 		of = " of " + name
 	}
+	what, fix := "vector "+verb, fmt.Sprintf("align the array and each row of it to %d bytes", a.align)
+	switch {
+	case !a.vector:
+		what, fix = verb, fmt.Sprintf("keep the pointer a multiple of %d, or copy the bytes with memcpy", a.align)
+	case a.align > wordBytes:
+		fix += fmt.Sprintf(", or use simd_%su", verb)
+	default:
+		fix += fmt.Sprintf(", which even simd_%su needs", verb)
+	}
 	t.runner.Fail(check.Problem{
-		Kind: finding.Crash, Site: a.id,
-		Message: fmt.Sprintf("%v faults: this vector %s%s is %d bytes past a multiple of %d",
-			t.core, verb, of, past, a.align),
-		Fix: fmt.Sprintf("align the array and each row of it to %d bytes, or use simd_%su", a.align, verb),
+		Kind: finding.Crash, Site: a.id, Fix: fix,
+		Message: fmt.Sprintf("%v faults: this %s%s is %d bytes past a multiple of %d", t.core, what, of, past, a.align),
 	})
+}
+
+// staysAligned reports whether the streams of two like records are aligned, and so all that follow evenly.
+func staysAligned(f *siteCost, first, second []uint64) bool {
+	for i := range f.aligned {
+		a := &f.aligned[i]
+		host, stride := a.startIn(first, 0)
+		next, _ := a.startIn(second, 0)
+		if (host|next|uint64(stride))&uint64(a.align-1) != 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // checkLoopAlignment checks the trips of a loop's record that made the access.
 func (t *trace) checkLoopAlignment(s *site, a *access, words []uint64) {
 	trips := words[tripsWord]
-	if !a.inRow {
-		if host, stride := a.startIn(words, 0); (host|uint64(stride))&uint64(a.align-1) == 0 {
-			return
-		}
-	}
 	if a.stage < int(words[reachWord]) {
 		trips++
+	}
+	all := a.offset // the bits of every address
+	if a.inRow {
+		for trip := range int(trips) {
+			all |= words[s.words+trip*s.columns+a.word]
+		}
+	} else {
+		host, stride := a.startIn(words, 0)
+		all = host | uint64(stride)
+	}
+	if all&uint64(a.align-1) == 0 {
+		return
 	}
 	made := uint64(1)<<trips - 1
 	switch {

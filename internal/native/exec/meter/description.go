@@ -98,7 +98,7 @@ type operand struct {
 type describedAccess struct {
 	Op, Operand  int
 	Offset, Size int64
-	Align        int64 // what a vector's address must be a multiple of, or 0
+	Align        int64 // what its address must be a multiple of on a CPE, or 0
 	Write        bool
 	OneObject    bool // it moves unevenly, but all its trips start from one pointer
 	Repeats      int  // how often a short loop comes back to the same bytes

@@ -115,7 +115,7 @@ func (t *trace) streamRound(words []uint64, period int) bool {
 		}
 		t.round[n].streams = len(t.streams)
 		code += f.codeBytes
-		if len(f.aligned) > 0 || code > mostRoundBytes {
+		if code > mostRoundBytes || !staysAligned(f, now, next) {
 			return false
 		}
 	}

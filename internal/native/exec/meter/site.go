@@ -82,6 +82,7 @@ type access struct {
 	maskWord   int // where the record says which trips made it, or 0 if all did
 	stage      int // a trip that is left early makes it if its reach is greater
 	inRow      bool
+	vector     bool
 	write      bool
 	oneObject  bool // all its trips start from one pointer
 	bounds     bounds
@@ -167,9 +168,13 @@ func (p *Program) accessesOf(s *site, repeats bool) (accesses []access) {
 	for _, d := range s.Accesses {
 		a := operands[d.Operand]
 		a.offset, a.size, a.write, a.stage = uint64(d.Offset), d.Size, d.Write, s.nextExit(d.Op)
-		a.align, a.oneObject = d.Align, d.OneObject
+		a.align, a.vector, a.oneObject = d.Align, d.Align != 0 && d.Size > wordBytes, d.OneObject
 		d.File = cmp.Or(d.File, s.File)
-		a.id = p.intern(place{d.Position, d.Variable, d.Align, s.Owner})
+		at := place{Position: d.Position, variable: d.Variable, owner: s.Owner}
+		if a.align > wordBytes {
+			at.width = a.align
+		}
+		a.id = p.intern(at)
 		p.noteUse(a.id, s, d)
 		if arm := s.Ops[d.Op].Arm; arm != 0 {
 			a.maskWord = words - s.Arms + arm - 1

@@ -24,6 +24,15 @@ CHAIN(multiply_add, doubles, simd_vnmsd(v, in[i], v))
 CHAIN(from_memory, doubles, v + in_main_memory[i])
 CHAIN(root, doubles, simd_vsqrtd(v))
 CHAIN(integers, ints, simd_vcmpltw(v, simd_vbicw(v + 1, v) ^ 5) * v)
+#if __SWRUN_GENERATION__ != 1
+CHAIN(compare, doubles, (((v < v) < v) < v) < v)
+CHAIN(half_max, float16v32, simd_smaxh(v, (float16v32)in[i]))
+CHAIN(half_sum, float16v32, simd_reduc_plush(v))
+CHAIN(half_extreme, float16v32, simd_reduc_sminh(v))
+CHAIN(convert, float16v32, simd_vfcvtsh(simd_vfcvths(v, 1), 2))
+CHAIN(concatenate, doubles, simd_vcond(simd_vcond(v, v, factors + 1), v, factors + 2))
+CHAIN(divide_words, ints, simd_vdivw(v, (ints)in[i] + 1))
+#endif
 
 #define BLOCKED(name, step)                                                    \
   LOOP(name) {                                                                 \
@@ -76,4 +85,8 @@ void check(void) {
     return;
   TIME(operators, 1) TIME(multiply_add, 1) TIME(root, 1) TIME(integers, 1) TIME(from_memory, 1)
   TIME(blocked_operators, 1) TIME(blocked_calls, 1) TIME(sums_apart, ROWS) TIME(sums_in_turn, ROWS)
+#if __SWRUN_GENERATION__ != 1
+  TIME(compare, 1) TIME(half_max, 1) TIME(half_sum, 1) TIME(half_extreme, 1) TIME(convert, 1)
+  TIME(concatenate, 1) TIME(divide_words, 1)
+#endif
 }

@@ -12,6 +12,8 @@ __attribute__((noinline)) static void compare(const char *what, const void *got,
     printf("wrong: %s\n", what);
 }
 
+#define SECOND_CHIP (__SWRUN_GENERATION__ != 1)
+#define TRUE (SECOND_CHIP ? 1 : 2)
 #define COUNT(array) ((int)(sizeof(array) / sizeof(array)[0]))
 
 /* The vector must be of type T, and its lane i must have the bits of `lane`. */
@@ -63,11 +65,30 @@ static volatile int words[] = {5, -7, 0, 0x7fffff00, -0x7fffff00, 33, 0x7f80017f
   EXPECT(T, Lane, stem##lt##s(va, vb, vc), a[i] < 0 ? b[i] : c[i])  \
   EXPECT(T, Lane, stem##le##s(va, vb, vc), a[i] <= 0 ? b[i] : c[i])
 
-#define COMPARES_AND_SIGNS(T, Lane, s)                                           \
-  EXPECT(T, Lane, simd_vfcmpeq##s(va, vb), 2 * (a[i] == b[i]))                   \
-  EXPECT(T, Lane, simd_vfcmple##s(va, vb), 2 * (a[i] <= b[i]))                   \
-  EXPECT(T, Lane, simd_vfcmplt##s(va, vb), 2 * (a[i] < b[i]))                    \
-  EXPECT(T, Lane, simd_vfcmpun##s(va, vnan), 2 * (i == 1))                       \
+#define COMPARES(T, Lane, s)                                    \
+  EXPECT(T, Lane, simd_vfcmpeq##s(va, vb), TRUE * (a[i] == b[i])) \
+  EXPECT(T, Lane, simd_vfcmple##s(va, vb), TRUE * (a[i] <= b[i])) \
+  EXPECT(T, Lane, simd_vfcmplt##s(va, vb), TRUE * (a[i] < b[i]))  \
+  EXPECT(T, Lane, simd_vfcmpun##s(va, vnan), TRUE * (i == 1))     \
+  EXPECT(T, Lane, va == vb, TRUE * (a[i] == b[i]))                \
+  EXPECT(T, Lane, -va <= -7, TRUE * (a[i] >= 7))                  \
+  EXPECT(T, Lane, vnan * (va < vb + 0) < 1, TRUE * (i != 1 && a[i] >= b[i]))
+
+/* A vector that begins k lanes into an aligned one. */
+#define CONCATENATION(T, Lane, name, k) \
+  EXPECT(T, Lane, name(va, vb, (char *)0 + 5 * sizeof(T) + k * sizeof(Lane)), \
+         (i + k < COUNT(a) ? a : b)[(i + k) % COUNT(a)])
+
+/* The reductions add whole numbers, so that their order does not matter. */
+#define EXTREMES_AND_REDUCTIONS(T, Lane, s)                                      \
+  INPUT(T, Lane, whole, i * 5 % COUNT(whole) - 3)                                \
+  EXPECT(T, Lane, simd_smax##s(va, vb), fmax((double)a[i], (double)b[i]))        \
+  EXPECT(T, Lane, simd_smin##s(va, vb), fmin((double)a[i], (double)b[i]))        \
+  EXPECT_SCALAR(Lane, simd_reduc_plus##s(vwhole), COUNT(a) * (COUNT(a) - 7) / 2) \
+  EXPECT_SCALAR(Lane, simd_reduc_smax##s(vwhole), COUNT(a) - 4)                  \
+  EXPECT_SCALAR(Lane, simd_reduc_smin##s(vwhole), -3)
+
+#define SIGNS(T, Lane, s)                                                        \
   EXPECT(T, Lane, simd_vcpys##s(va, vb), copysign((double)b[i], (double)a[i]))   \
   EXPECT(T, Lane, simd_vcpysn##s(va, vb), -copysign((double)b[i], (double)a[i])) \
   EXPECT(T, Lane, simd_vcpyse##s(vb, vc), \
@@ -97,6 +118,12 @@ static volatile int words[] = {5, -7, 0, 0x7fffff00, -0x7fffff00, 33, 0x7f80017f
   EXPECT(T, int, simd_vcmpule##s(va, vb), (unsigned)a[i] <= (unsigned)b) \
   EXPECT(T, int, simd_vcmpult##s(va, vb), (unsigned)a[i] < (unsigned)b)
 
+#define WORD_OPERATORS(T, U)                                            \
+  EXPECT(T, int, va == vb, a[i] == b[i])                                \
+  EXPECT(T, int, 5 <= va, 5 <= a[i])                                    \
+  EXPECT(T, int, va < vb, a[i] < b[i])                                  \
+  EXPECT(U, unsigned, (U)va < (U)vb, (unsigned)a[i] < (unsigned)b[i])
+
 #define WORD_SHIFTS(T, s, count, n)                                                       \
   EXPECT(T, int, simd_vsll##s(va, count), (unsigned)a[i] << (unsigned)n % 32)             \
   EXPECT(T, int, simd_vsrl##s(va, count), (unsigned)a[i] >> (unsigned)n % 32)             \
@@ -112,20 +139,13 @@ static long shifted(const long *words, int lanes, int i, int n) {
   return word;
 }
 
-#define WIDE_INTEGERS(T, U, left, right)                             \
-  INPUT(T, long, a, WORD(i) * 0x9e3779b97f4a7c15ul)                  \
-  INPUT(T, long, b, WORD(i + 3) * 0x7fffffff1ul)                     \
-  INTEGERS(T, long, l)                                               \
-  for (int n = 0; n < 256; n += 32 + (n > 64)) {                     \
-    T moved[2] = {va, va}, *next = moved;                            \
-    *next++ <<= n;                                                   \
-    *next++ >>= n + 1 - 1;                                           \
-    EXPECT(T, long, left(va, n), shifted(a, COUNT(a), i, n))         \
-    EXPECT(T, long, right(va, n), shifted(a, COUNT(a), i, -n))       \
-    EXPECT(T, long, va << n, shifted(a, COUNT(a), i, n))             \
-    EXPECT(U, long, (U)((U)va >> n), shifted(a, COUNT(a), i, -n))    \
-    EXPECT(T, long, next[-2], shifted(a, COUNT(a), i, n))            \
-    EXPECT(T, long, next[-1], shifted(a, COUNT(a), i, -n))           \
+#define WIDE_INTEGERS(T, left, right)                          \
+  INPUT(T, long, a, WORD(i) * 0x9e3779b97f4a7c15ul)            \
+  INPUT(T, long, b, WORD(i + 3) * 0x7fffffff1ul)               \
+  INTEGERS(T, long, l)                                         \
+  for (int n = 0; n < 256; n += 32 + (n > 64)) {               \
+    EXPECT(T, long, left(va, n), shifted(a, COUNT(a), i, n))   \
+    EXPECT(T, long, right(va, n), shifted(a, COUNT(a), i, -n)) \
   }
 
 #define AT_LANE(n, T, Lane, insert, extract)                  \

@@ -7,6 +7,8 @@ static doubles filled_at_start = 2.5, minus_zero = -0.0;
 
 static doubles as_given(int unused, doubles v) { return unused ? -v : v; }
 static double first(doubles v) { return v[0]; }
+static double lowest(doubles v) { return v; }
+static double twice(double x) { return 2 * x; }
 static doubles from_scalar(real x) {
   if (x > 0)
     return (x + 1);
@@ -50,6 +52,12 @@ static void check_conversions(void) {
   EXPECT(naturals, unsigned, u >> 3, (unsigned)w[i] >> 3)
   EXPECT(ints, int, vw >> 3, w[i] >> 3)
   DOUBLES((doubles)(ints)va, a[i])
+
+  double low = va * 2;
+  int word;
+  word = vw + 1;
+  EXPECT_SCALAR(double, low + word + (double)vb + (int)va, 2 * a[0] + w[0] + 1 + b[0] + (int)a[0])
+  EXPECT_SCALAR(double, twice(vb) + lowest(vb), 3 * b[0])
 }
 
 static void check_memory(void) {
@@ -68,6 +76,12 @@ static void check_memory(void) {
   EXPECT_SCALAR(double, row[4], 1)
   simd_loade(v, &row[5]);
   DOUBLES(v, 2)
+#if SECOND_CHIP
+  simd_load_u(v, row + 3 * LANES + 3);
+  DOUBLES(v, 3 * LANES + i)
+  simd_store_u(v, row + 1);
+  EXPECT_SCALAR(double, row[LANES == 8], 3 * LANES) /* only the MPE rounds down */
+#endif
 }
 
 static void check_all(const char *side) {

@@ -21,7 +21,20 @@ void check(char *which) {
     for (int i = 0; i < n; i++)
       sum += *(doublev8 *)(row + i / (n - 1) * 4); /* gather */
     break;
+  case 'u':
+    simd_loadu(sum, (float *)row + one); /* unaligned */
+    break;
+  case 'p':
+    *(int *)((short *)row + one) = 1; /* pointer */
+    break;
+  case 'r':
+    for (int j = 0; j < n; j++)
+      for (int i = 0; i < pitch; i++)
+        sum += ((double *)((int *)row + j * pitch))[i]; /* rows */
+    break;
   default:
+    memcpy(local, (char *)row + one, sizeof *local);
+    ((struct __attribute__((packed)) { char tag; long value; } *)row)[one].value = n;
     for (int i = 0; i < n; i++) {
       simd_loadu(v, row + i * pitch);
       if (i % 8 == 0)

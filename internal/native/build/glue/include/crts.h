@@ -17,7 +17,7 @@
 #include <slave.h>
 
 #ifdef __sw_slave__
-__extension__ typedef _Float16 float16; /* programs name it before they include simd.h */
+#include <swrun_simd/half.h> /* programs name float16 before they include simd.h */
 #endif
 
 #define CRTS_MAX_SPE_NUM 64

@@ -4,6 +4,18 @@
 
 #include <stdio.h>
 
+/* Which of the three vector units this file is compiled for. */
+#define SWRUN_FIRST_CHIP (__SWRUN_GENERATION__ == 1)
+#if !SWRUN_FIRST_CHIP && defined __sw_slave__
+#define SWRUN_WIDE_CPE 1
+#else
+#define SWRUN_WIDE_CPE 0
+#endif
+#define SWRUN_SECOND_MPE (!SWRUN_FIRST_CHIP && !SWRUN_WIDE_CPE)
+
+/* What even a misaligned vector's address must be a multiple of. */
+#define SWRUN_LEAST_ALIGNMENT(Lane) (SWRUN_FIRST_CHIP ? 1 : SWRUN_IS_DOUBLE(Lane) ? 8 : 4)
+
 #ifdef __cplusplus
 extern "C++" {
 #include "swrun_simd/language_cxx.h"
@@ -14,17 +26,21 @@ extern "C++" {
 #include "swrun_simd/forms.h"
 #include "swrun_simd/families.h"
 
-#if defined __sw_slave__ && __SWRUN_GENERATION__ != 1
+#if SWRUN_WIDE_CPE
 #include "swrun_simd/bits512.h"
+#include "swrun_simd/tables.h"
 #else
 #include "swrun_simd/bits256.h"
+#endif
+#if SWRUN_SECOND_MPE
+#include "swrun_simd/second_mpe.h"
 #endif
 
 #ifdef __cplusplus
 }
 #endif
 
-#if defined __sw_slave__ && __SWRUN_GENERATION__ == 1
+#if defined __sw_slave__ && SWRUN_FIRST_CHIP
 #include "swrun_simd/registers.h"
 #endif
 

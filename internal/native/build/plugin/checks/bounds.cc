@@ -245,7 +245,8 @@ void plan_bounds(Plan &plan) {
           continue;
         Check check = {place, size_int(size), stmt, meter::variable_name(ref), write};
         add(checks, check);
-        plan_alignment(plan, check, meter::alignment_needed(ref));
+        if (meter::vector_in(TREE_TYPE(ref)) && meter::alignment_needed(ref) == size)
+          plan_alignment(plan, check, size);
       }
     }
     for (const Check &check : checks)

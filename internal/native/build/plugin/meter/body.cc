@@ -51,7 +51,7 @@ std::vector<const char *> instructions_of(gcall *call) {
 // The loads or stores that it takes. A vector that may be misaligned takes one for each end.
 HOST_WIDE_INT moves_for(tree ref, HOST_WIDE_INT size) {
   if (vector_in(TREE_TYPE(ref)))
-    return alignment_needed(ref) ? 1 : 2;
+    return may_be_misaligned(TREE_TYPE(ref)) ? 2 : 1;
   return AGGREGATE_TYPE_P(TREE_TYPE(ref)) ? std::clamp<HOST_WIDE_INT>(CEIL(size, 8), 1, longest_copy) : 1;
 }
 
@@ -161,7 +161,7 @@ Body::Sources Body::add_access(gimple *stmt, Reference reference, Sources needs,
   ops.back().uniform = still;
   ops.back().scattered = loop && !still && !dense;
   accesses.push_back({reference, stmt, address, last[0], operand});
-  return last;
+  return may_be_misaligned(type) && !reference.write ? emit("shuffle", last, lanes_of(type)) : last;
 }
 
 // Accesses a constant apart share one operand, as they would share one register.

@@ -103,6 +103,7 @@ bool expands_power(gcall *call, std::vector<const char *> *chain);
 // simd.cc: the vectors that the source itself uses.
 tree vector_in(tree type);
 int lanes_of(tree type);
+bool may_be_misaligned(tree type);
 HOST_WIDE_INT alignment_needed(tree ref);
 std::vector<const char *> vector_instructions(gimple *stmt);
 bool has_vector_instructions(gimple *stmt);

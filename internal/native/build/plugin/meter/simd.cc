@@ -2,6 +2,8 @@
 // cuts them down to what the host has.
 #include "meter.h"
 
+#include "builtins.h"
+
 namespace swrun::meter {
 namespace {
 
@@ -68,19 +70,39 @@ int lanes_of(tree type) {
   return CEIL(int_size_in_bytes(vector), has_floats ? 4 : 8);
 }
 
-// What the address of a vector load or store must be a multiple of; 0 for any other access.
+// Whether it is the type through which simd_loadu and simd_storeu reach memory.
+bool may_be_misaligned(tree type) { return vector_in(type) && TYPE_ALIGN_UNIT(type) < int_size_in_bytes(type); }
+
+// A scalar that the SW26010pro's CPEs reach through a pointer must be aligned to its size.
+// Where GCC knows that it may not be, as in a packed structure, the vendor's GCC moves it in parts.
+static HOST_WIDE_INT scalar_alignment_needed(tree ref) {
+  HOST_WIDE_INT size = int_size_in_bytes(TREE_TYPE(ref));
+  if (!options.slave || options.chip == "sw26010" || lang_GNU_Fortran() || !is_gimple_reg_type(TREE_TYPE(ref)) ||
+      (size != 2 && size != 4 && size != 8) || contains_bitfld_component_ref_p(ref))
+    return 0;
+  tree base = get_base_address(ref);
+  bool is_sure = DECL_P(base) && get_object_alignment(base) >= size * BITS_PER_UNIT;
+  return !is_sure && get_object_alignment(ref) >= size * BITS_PER_UNIT ? size : 0;
+}
+
+// What the address of a load or store must be a multiple of on a CPE; 0 if it may be any.
 HOST_WIDE_INT alignment_needed(tree ref) {
   tree type = TREE_TYPE(ref);
-  return vector_in(type) && TYPE_ALIGN_UNIT(type) == int_size_in_bytes(type) ? TYPE_ALIGN_UNIT(type) : 0;
+  if (!vector_in(type))
+    return scalar_alignment_needed(ref);
+  return TYPE_ALIGN_UNIT(type) > 1 ? TYPE_ALIGN_UNIT(type) : 0;
 }
 
 bool has_doubles(tree vector) { return TYPE_MODE(TREE_TYPE(TREE_TYPE(vector))) == DFmode; }
 
-// A statement's result, or the vector that an instruction makes a scalar of.
+// A statement's result, or the vector that an instruction makes a scalar of, or the halves that it widens.
 tree widest_value(gimple *stmt) {
   tree result = gimple_get_lhs(stmt);
-  bool folds = result && !vector_in(TREE_TYPE(result)) && chain_of(stmt) && gimple_call_num_args(stmt) > 0;
-  return folds ? gimple_call_arg(stmt, 0) : result;
+  if (!result || !chain_of(stmt) || gimple_call_num_args(stmt) == 0)
+    return result;
+  tree operand = gimple_call_arg(stmt, 0);
+  bool has_halves = vector_in(TREE_TYPE(operand)) && narrow_float_bytes(TREE_TYPE(operand)) == 2;
+  return has_halves || !vector_in(TREE_TYPE(result)) ? operand : result;
 }
 
 // The size of a float or a half, or of a lane of them; otherwise 0.

@@ -18,8 +18,13 @@ SWRUN_PRINT(doublev4, double, "%e")
 SWRUN_PRINT(floatv4, double, "%e")
 SWRUN_PRINT(intv8, int, "%d")
 SWRUN_PRINT(uintv8, unsigned, "%u")
+#if SWRUN_FIRST_CHIP
 SWRUN_PRINT(int256, long, "0x%lx")
 SWRUN_PRINT(uint256, long, "0x%lx")
+#else
+SWRUN_PRINT(int256, long, "%ld")
+SWRUN_PRINT(uint256, unsigned long, "%lu")
+#endif
 
 SWRUN_ARITHMETIC(doublev4, d, __builtin_fma, __builtin_sqrt)
 SWRUN_ARITHMETIC(floatv4, s, __builtin_fmaf, __builtin_sqrtf)
@@ -39,10 +44,15 @@ SWRUN_INLINE doublev4 swrun_vcpyf(doublev4 a) { return (doublev4)SWRUN_RAW(a)[0]
 
 #define SWRUN_EITHER2(name, a, b) ((SWRUN_LIKE((a) + (b)))name((doublev4)(a), (doublev4)(b)))
 #define SWRUN_EITHER3(name, a, b, c) ((SWRUN_LIKE((a) + (b) + (c)))name((doublev4)(a), (doublev4)(b), (doublev4)(c)))
+#if SWRUN_FIRST_CHIP
+SWRUN_COMPARISONS(doublev4, doublev4, swrun_vfcmpeq, swrun_vfcmple, swrun_vfcmplt)
+SWRUN_COMPARISONS(floatv4, doublev4, swrun_vfcmpeq, swrun_vfcmple, swrun_vfcmplt)
 #define simd_vfcmpeq(a, b) SWRUN_EITHER2(swrun_vfcmpeq, a, b)
 #define simd_vfcmple(a, b) SWRUN_EITHER2(swrun_vfcmple, a, b)
 #define simd_vfcmplt(a, b) SWRUN_EITHER2(swrun_vfcmplt, a, b)
 #define simd_vfcmpun(a, b) SWRUN_EITHER2(swrun_vfcmpun, a, b)
+SWRUN_REFUSE(vlog)
+#endif
 #define simd_vcpys(a, b) SWRUN_EITHER2(swrun_vcpys, a, b)
 #define simd_vcpysn(a, b) SWRUN_EITHER2(swrun_vcpysn, a, b)
 #define simd_vcpyse(a, b) SWRUN_EITHER2(swrun_vcpyse, a, b)
@@ -63,13 +73,15 @@ SWRUN_INLINE doublev4 swrun_vcpyf(doublev4 a) { return (doublev4)SWRUN_RAW(a)[0]
 
 SWRUN_INTEGER_SUMS(intv8, uintv8, w)
 SWRUN_INTEGER_SUMS(int256, uint256, l)
-SWRUN_INTEGER_COMPARES(intv8)
+SWRUN_INTEGER_COMPARES(intv8, uintv8)
 SWRUN_SELECTS(intv8, simd_vsel, w, "int")
 SWRUN_LANEWISE3(intv8, simd_vsellbcw, "int", a[i] & 1 ? c[i] : b[i])
 SWRUN_LOGIC(intv8, w)
 SWRUN_LANEWISE2(intv8, simd_veqvw, "int", ~(a[i] ^ b[i]))
 SWRUN_LANE_SHIFTS(SWRUN_LANEWISE_BY, intv8, w, n)
 SWRUN_WHOLE_SHIFTS(int256, simd_sllow, simd_srlow)
+SWRUN_INLINE uint256 swrun_shift_left_unsigned(uint256 a, int n) { return (uint256)simd_sllow((int256)a, n); }
+SWRUN_INLINE uint256 swrun_shift_right_unsigned(uint256 a, int n) { return (uint256)simd_srlow((int256)a, n); }
 SWRUN_INSERT(intv8, int, swrun_vinsw)
 SWRUN_0_TO_7(SWRUN_INSERT_AT, intv8, int, simd_vinsw, swrun_vinsw)
 SWRUN_0_TO_7(SWRUN_EXTRACT_AT, intv8, int, simd_vextw)
@@ -115,5 +127,3 @@ SWRUN_SATURATING(simd_vucaddb, signed char, __builtin_add_overflow)
 SWRUN_SATURATING(simd_vucsubw, int, __builtin_sub_overflow)
 SWRUN_SATURATING(simd_vucsubh, short, __builtin_sub_overflow)
 SWRUN_SATURATING(simd_vucsubb, signed char, __builtin_sub_overflow)
-
-SWRUN_REFUSE(vlog)

@@ -1,6 +1,6 @@
 /* The 512-bit vectors of the SW26010pro's CPEs. */
 
-__extension__ typedef _Float16 float16;
+#include "half.h"
 
 SWRUN_TYPE(doublev8, double, 8)
 SWRUN_TYPE(floatv8, float, 8)
@@ -23,35 +23,13 @@ SWRUN_PRINT(floatv8, double, "%e")
 SWRUN_PRINT(float16v32, double, "%e")
 SWRUN_PRINT(intv16, int, "%d")
 SWRUN_PRINT(uintv16, unsigned, "%u")
-SWRUN_PRINT(int512, long, "0x%lx")
-SWRUN_PRINT(uint512, long, "0x%lx")
-
-/* Folds the upper half of the lanes onto the lower until one is left. */
-#define SWRUN_REDUCTION(T, Lane, name, chain, fold)                  \
-  SWRUN_INSTRUCTION(chain) Lane swrun_raw_##name(swrun_raw_##T a) {  \
-    int half, i;                                                     \
-    for (half = SWRUN_LANES(a) / 2; half; half /= 2)                 \
-      for (i = 0; i < half; i++) a[i] = fold(a[i], a[i + half]);     \
-    return a[0];                                                     \
-  }                                                                  \
-  SWRUN_INLINE Lane name(T a) { return swrun_raw_##name(SWRUN_RAW(a)); }
-#define SWRUN_SUM(x, y) ((x) + (y))
-#define SWRUN_WRAPPED_SUM(x, y) ((unsigned)(x) + (unsigned)(y))
-#define SWRUN_LARGER(x, y) ((x) > (y) ? (x) : (y))
-#define SWRUN_SMALLER(x, y) ((x) < (y) ? (x) : (y))
-
-#define SWRUN_REAL(T, Lane, s)                                                  \
-  SWRUN_COMPARES(T, simd_, s)                                                   \
-  SWRUN_LANEWISE2(T, simd_smax##s, "minmax", SWRUN_LARGER(a[i], b[i]))          \
-  SWRUN_LANEWISE2(T, simd_smin##s, "minmax", SWRUN_SMALLER(a[i], b[i]))         \
-  SWRUN_REDUCTION(T, Lane, simd_reduc_plus##s, "sum", SWRUN_SUM)                \
-  SWRUN_REDUCTION(T, Lane, simd_reduc_smax##s, "extreme", SWRUN_LARGER)         \
-  SWRUN_REDUCTION(T, Lane, simd_reduc_smin##s, "extreme", SWRUN_SMALLER)
+SWRUN_PRINT(int512, long, "%ld")
+SWRUN_PRINT(uint512, unsigned long, "%lu")
 
 /* The reciprocals are exact here. */
 #define SWRUN_SINGLE_OR_DOUBLE(T, Lane, s, fma, sqrt)                        \
   SWRUN_ARITHMETIC(T, s, fma, sqrt)                                          \
-  SWRUN_REAL(T, Lane, s)                                                     \
+  SWRUN_REAL(T, Lane, s, "sum", "extreme")                                   \
   SWRUN_SELECTS(T, simd_vfsel, s, "select")                                  \
   SWRUN_LANEWISE1(T, simd_vfrec##s, "reciprocal", 1 / a[i])                  \
   SWRUN_LANEWISE1(T, simd_vfrecp##s, "reciprocal", 1 / a[i])                 \
@@ -60,6 +38,7 @@ SWRUN_PRINT(uint512, long, "0x%lx")
   SWRUN_EXTRACT(T, Lane, simd_vextf##s)                                      \
   SWRUN_0_TO_7(SWRUN_INSERT_AT, T, Lane, simd_vinsf##s, simd_vinsf##s)       \
   SWRUN_0_TO_7(SWRUN_EXTRACT_AT, T, Lane, simd_vextf##s)                     \
+  SWRUN_CONCATENATION(T, simd_vcon##s)                                       \
   SWRUN_INLINE T simd_vcpyf##s(Lane x) { return (T)x; }
 
 SWRUN_SINGLE_OR_DOUBLE(doublev8, double, d, __builtin_fma, __builtin_sqrt)
@@ -68,9 +47,9 @@ SWRUN_SIGNS(doublev8, unsigned long, 52, simd_, d)
 SWRUN_SIGNS(floatv8, unsigned, 23, simd_, s)
 
 SWRUN_ARITHMETIC(float16v32, h, __builtin_fma, __builtin_sqrt)
-SWRUN_REAL(float16v32, float16, h)
+SWRUN_REAL(float16v32, float16, h, "sum", "extreme")
 SWRUN_SELECTS(float16v32, simd_vsel, h, "select")
-SWRUN_SIGNS(float16v32, unsigned short, 10, simd_, h)
+SWRUN_SIGNS(float16v32, unsigned short, SWRUN_HALF_FRACTION_BITS, simd_, h)
 SWRUN_INSERT(float16v32, float16, simd_vinsh)
 SWRUN_EXTRACT(float16v32, float16, simd_vexth)
 SWRUN_INLINE float16v32 simd_vcpyh(float16 x) { return (float16v32)x; }
@@ -85,7 +64,7 @@ SWRUN_INLINE floatv8 simd_vfcvths(float16v32 a, int n) { return swrun_raw_vfcvth
 
 SWRUN_INTEGER_SUMS(intv16, uintv16, w)
 SWRUN_INTEGER_SUMS(int512, uint512, l)
-SWRUN_INTEGER_COMPARES(intv16)
+SWRUN_INTEGER_COMPARES(intv16, uintv16)
 SWRUN_LOGIC(intv16, w)
 SWRUN_LOGIC(int512, l)
 SWRUN_OPERATOR1(intv16, vnotw, ~a)
@@ -103,16 +82,23 @@ SWRUN_0_TO_15(SWRUN_EXTRACT_AT, intv16, int, simd_vextw)
 SWRUN_INLINE intv16 simd_vcpyw(int x) { return (intv16)x; }
 SWRUN_INLINE int512 simd_vcpyl(long x) { return (int512)x; }
 
-#define SWRUN_IMMEDIATE(T, name) SWRUN_INLINE T name##i(T a, int n) { return name(a, (T)n); }
 SWRUN_IMMEDIATE(intv16, simd_vaddw)
 SWRUN_IMMEDIATE(intv16, simd_vsubw)
 SWRUN_IMMEDIATE(int512, simd_vaddl)
 SWRUN_IMMEDIATE(int512, simd_vsubl)
-SWRUN_IMMEDIATE(intv16, simd_vcmpeqw)
-SWRUN_IMMEDIATE(intv16, simd_vcmplew)
-SWRUN_IMMEDIATE(intv16, simd_vcmpltw)
-SWRUN_IMMEDIATE(intv16, simd_vcmpulew)
-SWRUN_IMMEDIATE(intv16, simd_vcmpultw)
+SWRUN_IMMEDIATE_COMPARES(intv16)
+
+/* These serve signed and unsigned words, and b may be a constant. */
+#define simd_vmulw(a, b) ((a) * (b))
+#define simd_vdivw(a, b) ((a) / (b))
+
+SWRUN_TRUTH_TABLE(intv16)
+#define SWRUN_VLOG2X(name, T, a, b, table) \
+  SWRUN_IF_SYMMETRIC(name, SWRUN_ALL_OR_NONE(table, 6), (T)swrun_truth_table(a, b, (intv16)0, table))
+#define simd_vlog2xi(a, b, table) SWRUN_VLOG2X(simd_vlog2xi, intv16, a, b, table)
+#define simd_vlog2xx(a, b, table) SWRUN_VLOG2X(simd_vlog2xx, int512, a, (int512)(b), table)
+#define simd_vlog2xi_i(a, n, table) SWRUN_VLOG2X(simd_vlog2xi_i, intv16, a, (intv16)(n), table)
+#define simd_vlog2xx_i(a, n, table) SWRUN_VLOG2X(simd_vlog2xx_i, int512, a, (intv16)(n), table)
 
 /* The selector holds a 5-bit index for each 32-bit word. A register holds floats as doubles. */
 SWRUN_INSTRUCTION("shuffle")
@@ -130,12 +116,23 @@ SWRUN_INLINE doublev8 simd_vshfd(doublev8 a, doublev8 b, intv16 selector) {
 SWRUN_INLINE floatv8 simd_vshfs(floatv8 a, floatv8 b, intv16 selector) {
   return (floatv8)simd_vshfd((doublev8)a, (doublev8)b, selector);
 }
+
+/* This selector holds a 6-bit index for each half. */
+SWRUN_INSTRUCTION("shuffle")
+swrun_raw_float16v32 swrun_raw_vshfh(swrun_raw_float16v32 a, swrun_raw_float16v32 b, swrun_raw_intv16 selector) {
+  unsigned char bytes[sizeof selector], n[32];
+  int k;
+  __builtin_memcpy(bytes, &selector, sizeof bytes);
+  for (k = 0; k < 32; k++) n[k] = (bytes[6 * k / 8] | bytes[6 * k / 8 + 1] << 8) >> 6 * k % 8;
+  SWRUN_EACH(float16v32, (n[i] & 32 ? b : a)[n[i] & 31])
+}
 SWRUN_INLINE float16v32 simd_vshfh(float16v32 a, float16v32 b, intv16 selector) {
-  return (float16v32)simd_vshfw((intv16)a, (intv16)b, selector);
+  return swrun_raw_vshfh(SWRUN_RAW(a), SWRUN_RAW(b), SWRUN_RAW(selector));
 }
 
-SWRUN_REFUSE(vlog2x)
-SWRUN_REFUSE(vlog3r)
-SWRUN_REFUSE(vconw)
-SWRUN_REFUSE(vcons)
-SWRUN_REFUSE(vcond)
+SWRUN_CONCATENATION(intv16, simd_vconw)
+#define simd_store_u(v, p) simd_storeu(v, p)
+
+/* Nothing is known to set the registers that hold their truth tables. */
+SWRUN_REFUSE(vlog3ri)
+SWRUN_REFUSE(vlog3rx)

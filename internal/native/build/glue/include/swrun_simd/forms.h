@@ -55,24 +55,33 @@
 /* Inserts and extracts with the lane's number in their names. */
 #define SWRUN_INSERT_AT(n, T, Lane, name, any) SWRUN_INLINE T name##n(Lane x, T a) { return any(x, a, n); }
 #define SWRUN_EXTRACT_AT(n, T, Lane, name) SWRUN_INLINE Lane name##n(T a) { return SWRUN_RAW(a)[n]; }
-#define SWRUN_0_TO_7(form, ...)                                                       \
-  form(0, __VA_ARGS__) form(1, __VA_ARGS__) form(2, __VA_ARGS__) form(3, __VA_ARGS__) \
+#define SWRUN_0_TO_3(form, ...) form(0, __VA_ARGS__) form(1, __VA_ARGS__) form(2, __VA_ARGS__) form(3, __VA_ARGS__)
+#define SWRUN_0_TO_7(form, ...)   \
+  SWRUN_0_TO_3(form, __VA_ARGS__) \
   form(4, __VA_ARGS__) form(5, __VA_ARGS__) form(6, __VA_ARGS__) form(7, __VA_ARGS__)
 #define SWRUN_0_TO_15(form, ...)                                                          \
   SWRUN_0_TO_7(form, __VA_ARGS__)                                                         \
   form(8, __VA_ARGS__) form(9, __VA_ARGS__) form(10, __VA_ARGS__) form(11, __VA_ARGS__)   \
   form(12, __VA_ARGS__) form(13, __VA_ARGS__) form(14, __VA_ARGS__) form(15, __VA_ARGS__)
 
-/* Prints the highest lane first. Only the SW26010pro can print to a file. */
-#define SWRUN_PRINT_TO(T, Printed, format, fprint)                                          \
-  static __inline__ void fprint(FILE *file, T a) {                                          \
-    int i = SWRUN_LANES(SWRUN_RAW(a));                                                      \
-    fprintf(file, "[ ");                                                                    \
-    while (i--) fprintf(file, i ? format ", " : format " ]\n", (Printed)SWRUN_RAW(a)[i]); \
-  }                                                                                         \
-  static __inline__ void simd_print_##T(T a) { fprint(stdout, a); }
-#if __SWRUN_GENERATION__ == 1
-#define SWRUN_PRINT(T, Printed, format) SWRUN_PRINT_TO(T, Printed, format, swrun_fprint_##T)
+/* Prints the highest lane first. Only the SW26010pro can print to a file, or print the lanes' bits. */
+#define SWRUN_PRINT_TO(T, lane, format, print, fprint)                 \
+  static __inline__ void fprint(FILE *file, T a) {                     \
+    swrun_raw_##T v = SWRUN_RAW(a);                                    \
+    int i = SWRUN_LANES(v);                                            \
+    fprintf(file, "[ ");                                               \
+    while (i--) fprintf(file, i ? format ", " : format " ]\n", lane);  \
+  }                                                                    \
+  static __inline__ void print(T a) { fprint(stdout, a); }
+#if SWRUN_FIRST_CHIP
+#define SWRUN_PRINT(T, Printed, format) SWRUN_PRINT_TO(T, (Printed)v[i], format, simd_print_##T, swrun_fprint_##T)
 #else
-#define SWRUN_PRINT(T, Printed, format) SWRUN_PRINT_TO(T, Printed, format, simd_fprint_##T)
+SWRUN_INLINE unsigned long swrun_bits_of(const void *vector, int lane, int bytes) {
+  unsigned long bits = 0;
+  __builtin_memcpy(&bits, (const char *)vector + lane * bytes, bytes);
+  return bits;
+}
+#define SWRUN_PRINT(T, Printed, format)                                      \
+  SWRUN_PRINT_TO(T, (Printed)v[i], format, simd_print_##T, simd_fprint_##T)  \
+  SWRUN_PRINT_TO(T, swrun_bits_of(&v, i, sizeof v[0]), "0x%lx", simd_print_##T##_X, simd_fprint_##T##_X)
 #endif

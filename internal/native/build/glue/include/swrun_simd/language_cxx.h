@@ -10,33 +10,65 @@ template <class Lane, int Count> struct swrun_raw {
 template <bool> struct swrun_only_if {};
 template <> struct swrun_only_if<true> { typedef int type; };
 template <class Lane> constexpr bool swrun_is_real() { return Lane(0.5) != Lane(0); }
+template <class Lane> constexpr bool swrun_is_wide() { return sizeof(Lane) == 8 && !swrun_is_real<Lane>(); }
+#define SWRUN_IS_DOUBLE(Lane) __is_same(Lane, double)
+#define SWRUN_FOR_TYPE(name, T) name
+#define SWRUN_ASSERT static_assert
+
+template <class Lane, int Count> struct swrun_vector;
+template <class Operand> struct swrun_if_scalar { typedef int type; };
+template <class Lane, int Count> struct swrun_if_scalar<swrun_vector<Lane, Count>> {};
+
+// How a vector with lanes of one type becomes one with another. The plugin has the same rules for C.
+enum swrun_conversion { SWRUN_NEVER, SWRUN_BY_VALUE, SWRUN_BY_BITS, SWRUN_BY_BITS_IF_CAST };
+template <class From, int FromCount, class To, int ToCount> constexpr swrun_conversion swrun_converts() {
+  return FromCount == ToCount && swrun_is_real<From>() && swrun_is_real<To>() && sizeof(From) != sizeof(To)
+             ? SWRUN_BY_VALUE
+         : SWRUN_WIDE_CPE && FromCount == ToCount && swrun_is_real<From>() != swrun_is_real<To>()
+             ? (__is_same(From, long) || (__is_same(To, long) && SWRUN_IS_DOUBLE(From)) ? SWRUN_BY_VALUE : SWRUN_NEVER)
+         : FromCount * sizeof(From) != ToCount * sizeof(To)                  ? SWRUN_NEVER
+         : SWRUN_FIRST_CHIP || swrun_is_real<From>() == swrun_is_real<To>() ? SWRUN_BY_BITS
+                                                                             : SWRUN_BY_BITS_IF_CAST;
+}
 
 template <class Lane, int Count> struct __attribute__((__may_alias__, __aligned__(Count * sizeof(Lane)))) swrun_vector {
   typedef typename swrun_raw<Lane, Count>::type raw_type;
-  typedef raw_type unaligned_type __attribute__((__aligned__(1)));
+  typedef raw_type unaligned_type __attribute__((__aligned__(SWRUN_LEAST_ALIGNMENT(Lane))));
   typedef raw_type any_type __attribute__((__may_alias__));
-  typedef raw_type any_unaligned_type __attribute__((__aligned__(1), __may_alias__));
+  typedef raw_type any_unaligned_type __attribute__((__aligned__(SWRUN_LEAST_ALIGNMENT(Lane)), __may_alias__));
   typedef Lane any_lane __attribute__((__may_alias__));
   raw_type raw;
 
   swrun_vector() = default;
   SWRUN_METHOD constexpr swrun_vector(raw_type v) : raw(v) {}
-  template <class Scalar, class = decltype(static_cast<Lane>(Scalar()))>
-  SWRUN_METHOD constexpr swrun_vector(Scalar all) : raw(Lane(all) - raw_type{}) {}
+
+  // A scalar fills the lanes, but the int256 of the SW26010pro is one number.
+  static constexpr bool is_one_number = SWRUN_SECOND_MPE && __is_same(Lane, long);
+  static SWRUN_METHOD constexpr raw_type extended(Lane low, Lane sign) { return raw_type{low, sign, sign, sign}; }
+  template <class Scalar, typename swrun_if_scalar<Scalar>::type = 0, class = decltype(static_cast<Lane>(Scalar()))>
+  SWRUN_METHOD constexpr swrun_vector(Scalar x)
+      : raw(is_one_number ? extended(Lane(x), Lane(long(x) >> 63))
+                          : Lane(x) - raw_type{}) {}
   template <class First, class Second, class... More>
   SWRUN_METHOD constexpr swrun_vector(First a, Second b, More... more)
       : raw(raw_type{Lane(a), Lane(b), Lane(more)...}) {}
 
-  // Floats and doubles convert by value. Anything else of the same size keeps its bits.
-  template <class Other, typename swrun_only_if<swrun_is_real<Lane>() && swrun_is_real<Other>() &&
-                                                sizeof(Other) != sizeof(Lane)>::type = 0>
-  SWRUN_METHOD swrun_vector(swrun_vector<Other, Count> v) : raw(__builtin_convertvector(v.raw, raw_type)) {}
-  template <class Other, int OtherCount,
-            typename swrun_only_if<OtherCount * sizeof(Other) == Count * sizeof(Lane)>::type = 0>
-  SWRUN_METHOD swrun_vector(const volatile swrun_vector<Other, OtherCount> &v) : raw((raw_type)v.raw) {}
-  template <class Other, int OtherCount,
-            typename swrun_only_if<OtherCount * sizeof(Other) == Count * sizeof(Lane)>::type = 0>
-  SWRUN_METHOD swrun_vector(const swrun_vector<Other, OtherCount> &v) : raw((raw_type)v.raw) {}
+#define SWRUN_CONVERSION(how) \
+  template <class Other, int OtherCount, \
+            typename swrun_only_if<swrun_converts<Other, OtherCount, Lane, Count>() == how>::type = 0> SWRUN_METHOD
+  SWRUN_CONVERSION(SWRUN_BY_VALUE)
+  swrun_vector(swrun_vector<Other, OtherCount> v) : raw(__builtin_convertvector(v.raw, raw_type)) {}
+  SWRUN_CONVERSION(SWRUN_BY_BITS)
+  swrun_vector(const volatile swrun_vector<Other, OtherCount> &v) : raw((raw_type)v.raw) {}
+  SWRUN_CONVERSION(SWRUN_BY_BITS) swrun_vector(const swrun_vector<Other, OtherCount> &v) : raw((raw_type)v.raw) {}
+  SWRUN_CONVERSION(SWRUN_BY_BITS_IF_CAST)
+  explicit swrun_vector(const swrun_vector<Other, OtherCount> &v) : raw((raw_type)v.raw) {}
+#undef SWRUN_CONVERSION
+
+  // A number takes lane 0.
+  template <class Scalar, typename swrun_only_if<!__is_class(Scalar) && !__is_same(Scalar, bool)>::type = 0,
+            class = decltype(static_cast<Scalar>(Lane()))>
+  SWRUN_METHOD operator Scalar() const { return Scalar(raw[0]); }
   template <class = void> SWRUN_METHOD void operator=(const swrun_vector &v) volatile { raw = v.raw; }
 
   SWRUN_METHOD Lane &operator[](int i) { return ((Lane *)&raw)[i]; }
@@ -45,7 +77,15 @@ template <class Lane, int Count> struct __attribute__((__may_alias__, __aligned_
   SWRUN_METHOD swrun_vector operator-() const { return -raw; }
   SWRUN_METHOD swrun_vector operator~() const { return ~raw; }
 
-#define SWRUN_OPERATOR(op) \
+  template <class Scalar> static SWRUN_METHOD swrun_vector beside(Scalar x) {
+    static_assert(!is_one_number || !sizeof x, "whether a scalar beside an int256 fills its lanes is not published; "
+                                               "cast it to int256, or use simd_set_int256");
+    return x;
+  }
+#define SWRUN_FOR_NUMBERS(lanewise) \
+  template <class Scalar, typename swrun_only_if<lanewise && !__is_class(Scalar)>::type = 0, \
+            class = decltype(Scalar() * 1)>
+#define SWRUN_OPERATOR(op, lanewise) \
   friend SWRUN_METHOD swrun_vector operator op(swrun_vector a, swrun_vector b) { return a.raw op b.raw; } \
   template <class Other> \
   friend SWRUN_METHOD swrun_vector<decltype(Lane() + Other()), Count> \
@@ -53,20 +93,42 @@ template <class Lane, int Count> struct __attribute__((__may_alias__, __aligned_
     typedef swrun_vector<decltype(Lane() + Other()), Count> wider; \
     return wider(a) op wider(b); \
   } \
+  SWRUN_FOR_NUMBERS(lanewise) \
+  friend SWRUN_METHOD swrun_vector operator op(swrun_vector a, Scalar b) { return a op beside(b); } \
+  SWRUN_FOR_NUMBERS(lanewise) \
+  friend SWRUN_METHOD swrun_vector operator op(Scalar a, swrun_vector b) { return beside(a) op b; } \
   template <class Operand> SWRUN_METHOD swrun_vector &operator op##=(Operand b) { \
     return *this = swrun_vector(*this op b); \
   }
-  SWRUN_OPERATOR(+) SWRUN_OPERATOR(-) SWRUN_OPERATOR(*) SWRUN_OPERATOR(/) SWRUN_OPERATOR(%)
-  SWRUN_OPERATOR(&) SWRUN_OPERATOR(|) SWRUN_OPERATOR(^) SWRUN_OPERATOR(<<) SWRUN_OPERATOR(>>)
+  SWRUN_OPERATOR(+, true) SWRUN_OPERATOR(-, true) SWRUN_OPERATOR(*, true) SWRUN_OPERATOR(/, true)
+  SWRUN_OPERATOR(%, true) SWRUN_OPERATOR(&, true) SWRUN_OPERATOR(|, true) SWRUN_OPERATOR(^, true)
+  SWRUN_OPERATOR(<<, !swrun_is_wide<Lane>()) SWRUN_OPERATOR(>>, !swrun_is_wide<Lane>())
+#undef SWRUN_FOR_NUMBERS
 #undef SWRUN_OPERATOR
+
+#define SWRUN_COMPARE(op, known, value) \
+  friend SWRUN_METHOD swrun_vector operator op(swrun_vector a, swrun_vector b) { \
+    static_assert(known && !swrun_is_wide<Lane>(), \
+                  "only ==, <= and < are published for vectors, and none of them for an int256 or int512"); \
+    return value; \
+  }
+  SWRUN_COMPARE(==, true, swrun_equal(a, b))
+  SWRUN_COMPARE(<=, true, swrun_at_most(a, b))
+  SWRUN_COMPARE(<, true, swrun_less(a, b))
+  SWRUN_COMPARE(!=, !Count, a + b) SWRUN_COMPARE(>=, !Count, a + b) SWRUN_COMPARE(>, !Count, a + b)
+#undef SWRUN_COMPARE
 };
 
-// An int256 or int512 shifts as one number.
-#define SWRUN_SHIFT(op, shift)                                                                          \
-  template <class Lane, int Count, typename swrun_only_if<sizeof(Lane) == 8 && !swrun_is_real<Lane>()>::type = 0> \
-  SWRUN_METHOD swrun_vector<Lane, Count> operator op(swrun_vector<Lane, Count> v, long bits) { return shift(v, bits); }
-SWRUN_SHIFT(<<, swrun_shift_left)
-SWRUN_SHIFT(>>, swrun_shift_right)
+// An int256 shifts as one number.
+#define SWRUN_SHIFT(op, shift, known)                                                                             \
+  template <class Lane, int Count, class Bits, typename swrun_only_if<swrun_is_wide<Lane>()>::type = 0>           \
+  SWRUN_METHOD swrun_vector<Lane, Count> operator op(swrun_vector<Lane, Count> v, Bits bits) {                    \
+    static_assert(Count == 4, "no shift operator is published for an int512; use simd_sllx or simd_srlx");       \
+    static_assert(known, ">> is published only for a uint256; cast to that, or use simd_srlow");                  \
+    return shift(v, bits);                                                                                        \
+  }
+SWRUN_SHIFT(<<, swrun_shift_left, true)
+SWRUN_SHIFT(>>, swrun_shift_right, (!swrun_vector<Lane, Count>::is_one_number))
 #undef SWRUN_SHIFT
 
 #define SWRUN_TYPE(Name, Lane, lanes)    \
@@ -96,7 +158,7 @@ SWRUN_ACCESS(swrun_loadu, swrun_storeu, volatile void, any_unaligned_type)
 #undef SWRUN_ACCESS
 
 template <class Vector> SWRUN_METHOD Vector swrun_loade(const volatile void *p) {
-  return *(const typename Vector::any_lane *)p;
+  return *(const typename Vector::any_lane *)p - typename Vector::raw_type{};
 }
 
 // Blocks, because programs leave out the semicolon.
