@@ -32,7 +32,7 @@ func (inv *invocation) vendorDefaults(source input) []string {
 		flags = append(flags, "-fallow-argument-mismatch", "-fallow-invalid-boz", "-fcray-pointer",
 			"-ffree-line-length-none", "-Wno-missing-include-dirs")
 		if v.boundChip() == secondChip && !slices.ContainsFunc(stackOptions, inv.line.hasPrefix) {
-			flags = append(flags, pluginArgument("small-stack"))
+			flags = append(flags, pluginArgument("big-static"))
 		}
 		if v.slave { // each CPE has its own local arrays and threadprivate blocks
 			flags = append(flags, "-fopenmp", "-fstack-arrays")

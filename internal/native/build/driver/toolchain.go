@@ -25,12 +25,12 @@ var compilers = []wrapper{
 	{"mpixcxx.py", mpiCC + asCXX + " -fopenmp"},
 	{"mpixfort.py", mpiCC + asFortran + " -fopenmp"},
 
-	{"sw5cc", firstCC}, {"sw5cc.new", firstCC}, {"sw5gcc", firstCC + " -O0"},
+	{"sw5cc", firstCC}, {"sw5cc.new", firstCC}, {"sw5gcc", firstGCC},
 	{"sw5cc.old", firstCC + " -slave"}, // public Makefiles use it for CPE code, with no flag
-	{"sw5CC", firstCC + asCXX}, {"sw5g++", firstCC + asCXX + " -O0"},
-	{"sw5f90", firstCC + asFortran}, {"sw5gfortran", firstCC + asFortran + " -O0"},
-	{"swgcc453", firstCC + " -O0"}, {"swg++453", firstCC + asCXX + " -O0"},
-	{"swgfortran453", firstCC + asFortran + " -O0"}, {"swld453", firstCC}, {"swld453-fort", firstCC},
+	{"sw5CC", firstCC + asCXX}, {"sw5g++", firstGCC + asCXX},
+	{"sw5f90", firstCC + asFortran}, {"sw5gfortran", firstGCC + asFortran},
+	{"swgcc453", firstGCC}, {"swg++453", firstGCC + asCXX},
+	{"swgfortran453", firstGCC + asFortran}, {"swld453", firstCC}, {"swld453-fort", firstCC},
 
 	{"sw9gcc", secondCC}, {"sw9g++", secondCC + asCXX}, {"sw9gfortran", secondCC + asFortran},
 	{"swgcc", secondCC}, {"swg++", secondCC + asCXX}, {"swgfortran", secondCC + asFortran},
@@ -62,6 +62,7 @@ func wrappers() []wrapper {
 
 const (
 	firstCC   = "cc --chip=" + firstChip
+	firstGCC  = firstCC + " --gnu -O0"
 	secondCC  = "cc --chip=" + secondChip
 	mpiCC     = "cc --mpi"
 	openACC   = "cc --mpi --openacc"

@@ -29,6 +29,8 @@ type vendor struct {
 	modules   bool // -fmodule-ldm
 	bf16      bool
 	align     string
+	gnu       bool // the command is one of the first chip's GCCs
+	fma       bool
 	openACC   bool
 	ieee, ftz bool
 	initFirst bool     // the link asks for the CPEs to be ready before main
@@ -68,6 +70,8 @@ func (v *vendor) add(words []string) (taken bool, err error) {
 		v.side, v.slave = word, word == "-mslave"
 	case "-mhybrid":
 		v.slave = false
+	case "--gnu":
+		v.gnu = true
 	case "--openacc":
 		v.openACC = true
 	case "-msimd":
@@ -76,6 +80,9 @@ func (v *vendor) add(words []string) (taken bool, err error) {
 	case "-mieee", "-mieee-with-inexact":
 		v.ieee = true
 		return true, nil
+	case "-mfma", "-ffp-contract":
+		v.fma = word == "-mfma" || value == "fast"
+		return false, nil
 	case "-mftz":
 		v.ftz = true
 		return true, nil
@@ -140,6 +147,12 @@ func (v vendor) pluginArguments() []string {
 	}
 	if v.simd {
 		arguments = append(arguments, "simd")
+	}
+	if v.chip == firstChip && !v.gnu {
+		arguments = append(arguments, "sw5cc")
+	}
+	if v.enabled && v.fma {
+		arguments = append(arguments, "fma")
 	}
 	if v.enabled && v.ftz && v.ieee && !v.slave {
 		arguments = append(arguments, "ftz")

@@ -33,9 +33,11 @@ static void read_options(const plugin_name_args &plugin) {
   options.simd = given.count("simd");
   options.slave = given.count("slave");
   options.ftz = given.count("ftz");
-  options.small_stack = given.count("small-stack");
   options.module_ldm = given.count("module-ldm");
   options.bfloat16 = given.count("bfloat16");
+  options.fma = given.count("fma");
+  options.sw5cc = given.count("sw5cc");
+  options.big_static = given.count("big-static");
   options.address_align = atoi(given["address-align"].c_str());
   options.chip = given["chip"];
   options.version = given["version"];

@@ -16,9 +16,11 @@ struct Options {
   bool slave = false;      // and the whole file is for CPEs
   bool simd = false;       // -msimd
   bool ftz = false;        // the MPE flushes denormals to zero
-  bool small_stack = false; // a large local array of Fortran is static
   bool module_ldm = false; // -fmodule-ldm
   bool bfloat16 = false;   // -mslave-bf16
+  bool fma = false;        // a product that is priced as fused with its sum also rounds so
+  bool sw5cc = false;      // the SW26010's own compiler, which is no GCC
+  bool big_static = false; // a large local array of Fortran is static
   int address_align = 0;   // of -faddress_align
   std::string chip;        // the one that the object is bound to, if any
   std::string version;     // of the plugin and the glue
@@ -124,6 +126,7 @@ void write_vendor_symbols();
 
 // Each of these registers passes.
 void register_vendor_language(const char *plugin_name);
+void register_idle_loops(const char *plugin_name);
 void register_trampolines(const char *plugin_name);
 void register_countings(const char *plugin_name);
 void register_firstprivate(const char *plugin_name);

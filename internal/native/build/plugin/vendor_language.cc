@@ -8,7 +8,7 @@ static void (*front_end_parse)();
 
 // The front ends would reject variables that were thread-local any sooner.
 static void parse_and_place() {
-  if (options.small_stack) // as an option, it would bring a warning under -fopenmp
+  if (options.big_static) // as an option, it would bring a warning under -fopenmp
     flag_max_stack_var_size = 32768;
   front_end_parse();
   place_variables();
@@ -61,6 +61,8 @@ void register_vendor_language(const char *plugin_name) {
   front_end_parse = std::exchange(lang_hooks.parse_file, parse_and_place);
   register_qualifiers(plugin_name);
   register_ldm_pointers();
+  if (options.sw5cc)
+    register_idle_loops(plugin_name);
   if (options.vendor) {
     register_host_macros(plugin_name);
     register_narrowing(plugin_name);

@@ -119,33 +119,10 @@ Body::Sources Body::add_assignment(gassign *stmt, Sources needs) {
   int lanes = lanes_of(TREE_TYPE(gimple_assign_lhs(stmt)));
   if (fused.count(stmt))
     return emit("fma", needs, lanes);
-  if (!fuses(stmt))
+  if (!fuses(stmt, fused))
     for (const char *kind : instructions_of(stmt))
       needs = emit(kind, needs, lanes);
   return needs;
-}
-
-// GCC's rule on a target with fused multiply-add, which the host may lack: a
-// product disappears if every use of it is a sum in the same block.
-bool Body::fuses(gassign *multiply) {
-  tree product = gimple_assign_lhs(multiply);
-  if (gimple_assign_rhs_code(multiply) != MULT_EXPR || !FLOAT_TYPE_P(TREE_TYPE(product)) ||
-      !flag_expensive_optimizations || flag_fp_contract_mode != FP_CONTRACT_FAST)
-    return false;
-  std::set<gimple *> sums;
-  imm_use_iterator uses;
-  use_operand_p use;
-  FOR_EACH_IMM_USE_FAST(use, uses, product) {
-    gimple *user = USE_STMT(use);
-    if (is_gimple_debug(user))
-      continue;
-    tree_code code = is_gimple_assign(user) ? gimple_assign_rhs_code(user) : ERROR_MARK;
-    if ((code != PLUS_EXPR && code != MINUS_EXPR) || gimple_bb(user) != gimple_bb(multiply) || fused.count(user) ||
-        !sums.insert(user).second)
-      return false;
-  }
-  fused.insert(sums.begin(), sums.end());
-  return true;
 }
 
 Body::Sources Body::add_access(gimple *stmt, Reference reference, Sources needs, bool traced) {

@@ -117,6 +117,10 @@ int narrow_float_bytes(tree type);
 void keep_vectors_whole(function *fn);
 void fit_vectors_to_host(function *fn);
 
+// fusing.cc
+using Fused = std::map<gimple *, gassign *>; // each sum's product
+bool fuses(gassign *multiply, Fused &fused);
+
 // body.cc: code as instructions with dependences, and the addresses that it uses.
 struct Op {
   const char *kind;
@@ -165,13 +169,12 @@ private:
   Sources add_assignment(gassign *stmt, Sources needs);
   int operand_for(gimple *stmt, const Address &address, Sources &needs);
   void add_sweep(Access access, HOST_WIDE_INT trips);
-  bool fuses(gassign *multiply);
   void link_through_memory();
 
   std::map<tree, Sources> sources;
   std::map<basic_block, Sources> conditions;
   std::vector<gphi *> phis;
-  std::set<gimple *> fused;
+  Fused fused;
   bool uniform = false;
   int bytes = 0;
 };
@@ -249,6 +252,7 @@ struct Plan {
   basic_block planning = nullptr; // null while the loops are planned
 };
 Edit plan_ldm_addresses(function *fn); // for when the edits of the plan are finished
+void plan_fusing(Plan &plan, function *fn);
 void plan_loop(Plan &plan, class loop *loop);
 void plan_entry(Plan &plan, class loop *loop);
 bool plan_poll(Plan &plan, class loop *loop);

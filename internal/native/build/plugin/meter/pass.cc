@@ -20,6 +20,8 @@ Plan plan_function(function *fn) {
       plan_block(plan, bb);
   plan_checks(plan);
   plan_marks(plan, fn);
+  if (options.fma)
+    plan_fusing(plan, fn);
   return plan;
 }
 

@@ -115,7 +115,9 @@ bool builds_vector(gimple *stmt) {
   return is_gimple_assign(stmt) && gimple_assign_rhs_code(stmt) == CONSTRUCTOR && !gimple_vuse(stmt);
 }
 
-bool is_multiply_add(gimple *stmt) { return chain_of(stmt) && !strcmp(chain_of(stmt), "fma"); }
+bool is_multiply_add(gimple *stmt) {
+  return gimple_call_internal_p(stmt, IFN_FMA) || (chain_of(stmt) && !strcmp(chain_of(stmt), "fma"));
+}
 
 bool has_vector_instructions(gimple *stmt) {
   return chain_of(stmt) || builds_vector(stmt) || gimple_call_internal_p(stmt, IFN_VEC_CONVERT) ||
