@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,6 +39,8 @@ var (
 	idleSwitches = strings.Fields("-shared -p -debug -perf -pr -exclu -cross -allmaster -akernel")
 	idleSettings = strings.Fields("-q -J -m -node -timelimit -swrunarg -sw3run -sw3runarg -PARSE -host_stack0 " +
 		"-cross_size0 -ro_size -pe_stack")
+
+	loaderCache = regexp.MustCompile(`(?:^| )-c *(\S+)`) // in the options for the vendor's loader
 
 	// secondChipDefaults are the sizes, in MB, that the SW26010pro's manual gives.
 	secondChipDefaults = map[string]int{"-share_size": 64, "-priv_size": 2, "-cross_size": 0}
@@ -81,6 +84,10 @@ func (j *Job) read(option string, rest []string) (used int, err error) {
 		return 0, fmt.Errorf("unknown option %s%s", option, spell.Hint(option, slices.Concat(valued, switches)))
 	case len(rest) == 0:
 		return 0, fmt.Errorf("%s needs a value", option)
+	case option == "-swrunarg":
+		if size := loaderCache.FindStringSubmatch(rest[0]); size != nil {
+			return j.read("-cache_size", size[1:])
+		}
 	case option == "-o":
 		j.Output = rest[0]
 	case slices.Contains(numeric, option):

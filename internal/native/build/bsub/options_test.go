@@ -16,6 +16,7 @@ func TestOptionsBecomeFlags(t *testing.T) {
 		{"-N 2 -np 6 a", "", "--stack=main --ranks=12 --ranks-per-chip=6", "a"},
 		{"-N 4 a", "", "--stack=main --ranks=4 --ranks-per-chip=1", "a"},
 		{"-N 3 -n 8 a", "", "--stack=main --ranks=8 --ranks-per-chip=3", "a"},
+		{"-swrunarg -c128 a", "", "--stack=main --cache=128", "a"},
 		{"-n 8 a", "", "--stack=main --ranks=8", "a"},
 		{"-swrunarg -b -p -m 1 -perf -sw3runarg -n -n 1 -np 6 a", "", "--stack=main", "a"},
 	} {
