@@ -34,7 +34,7 @@ func (c *Core) Evict(from, to memory.Addr) {
 
 // KeepCache is what a CPE does in place of the Flush that ends a kernel.
 func (c *Core) KeepCache() {
-	if c.caches.l1 != nil && len(c.machine.Groups) == 1 {
+	if c.caches.l1 != nil {
 		c.Check.KeptCache()
 		c.machine.launch.unflushed, c.machine.keptCache = true, true
 	}

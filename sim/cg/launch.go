@@ -19,10 +19,11 @@ type launch struct {
 // until one of them calls SyncMachine.
 func (c *Core) Fork() {
 	m := c.machine
+	goesOn := m.launch.open // the race check still holds what all groups did before, so they cannot part
 	m.launch = launch{open: true, start: c.now, served: m.Served()}
 	m.Check.BeginLaunch()
 	m.startAfresh()
-	if len(m.Groups) > 1 && !m.together {
+	if len(m.Groups) > 1 && !m.together && !goesOn {
 		m.Check.Separate()
 		m.apart = true
 		c.group.timeline.Pause()

@@ -63,20 +63,18 @@ func (m *MPE) SpawnOn(l Launch, kernel func(*CPE)) {
 func (m *MPE) JoinCPEs(groups, cpes uint64) {
 	var sims []*cg.Core
 	var spawns []int
-	var others []*CPE
 	for _, c := range m.spawned {
-		if groups>>c.Group()&(cpes>>c.ID())&1 == 0 {
-			others = append(others, c)
-		} else {
+		if groups>>c.Group()&(cpes>>c.ID())&1 != 0 {
 			sims, spawns = append(sims, c.Sim()), append(spawns, c.spawns)
 		}
 	}
 	if sims == nil {
 		return
 	}
-	m.Sim().Watch(sims, m.done.addr, spawns)
-	m.spawned = others
-	if others == nil {
+	m.Sim().Watch(sims, m.done.addr, spawns) // during which other threads of the MPE may spawn
+	m.spawned = slices.DeleteFunc(m.spawned, func(c *CPE) bool { return slices.Contains(sims, c.Sim()) })
+	if len(m.spawned) == 0 {
+		m.spawned = nil
 		m.Joined()
 	}
 	m.Sim().Idle(m.joining)

@@ -70,7 +70,7 @@ var mistakes = []mistake{
 	{name: "only_a_barrier", kind: finding.TransferRace, says: "has not waited for the get"},
 	{name: "two_addresses", kind: finding.DataRace, says: "nothing orders the two"},
 	{name: "same_buffer", kind: finding.BadTransfer, says: "the same source and destination"},
-	{name: "fast_no_flush", kind: finding.StaleCache, says: "the MPE reads", other: "// store"},
+	{name: "fast_no_flush", kind: finding.StaleCache, says: "the MPE reads", other: "// store", flag: "--groups=2"},
 	{name: "fast_forms", kind: finding.BadCall, says: "mixes the plain and the _arg forms"},
 	{name: "wrong_free", kind: finding.BadCall, says: "call _sw_xfree"},
 	{name: "no_cross", kind: finding.BadCall, says: "-cross_size", flag: "--cross-size=0"},

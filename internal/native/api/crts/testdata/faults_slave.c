@@ -15,7 +15,7 @@ __thread_local crts_rply_t reply, remote;
 __thread_local_share char shared[64];
 
 void nothing(void) {}
-void store(void) { out[_PEN][0] = 1; } // store
+void store(void) { out[_MYID][0] = 1; } // store
 
 static void early_get(void) {
   CRTS_dma_iget(row, in[_PEN], sizeof row, &reply); // early_get:
