@@ -6,6 +6,7 @@ import (
 
 	"github.com/swrun/swrun/athread"
 	"github.com/swrun/swrun/internal/testkit/simtest"
+	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/finding"
 )
@@ -45,5 +46,32 @@ func TestManyGetsIntoOneBufferAreOneRace(t *testing.T) {
 	})
 	if len(findings) != 1 || findings[0].Kind != finding.TransferRace {
 		t.Errorf("want one transfer-race, got %+v", findings)
+	}
+}
+
+func TestAFenceOrdersTransfersAndIsNoWait(t *testing.T) {
+	const n = 4096
+	for _, early := range []bool{false, true} {
+		findings := simtest.Try(t, cg.Config{CPEs: 1}, source, func(m *athread.MPE) {
+			from, to := counting(m, "from", n), mem.New[int32](m, "to", n)
+			simtest.Launch(m, func(c *athread.CPE) {
+				tile, got, sent := athread.Local[int32](c, "tile", n), c.Reply(), c.Reply()
+				c.IGet(tile.Span(0, n), from.Span(0, n), got)
+				c.Fence()
+				c.IPut(to.Span(0, 1), tile.Span(n-1, 1), sent) // which alone would be over first
+				if !early {
+					c.Wait(sent, 1)
+				}
+				tile.Set(c, 0, 7)
+				c.Wait(sent, 1)
+			})
+			if to.Host()[0] != n-1 {
+				t.Errorf("the put has sent %d", to.Host()[0])
+			}
+		})
+		raced := len(findings) == 1 && findings[0].Kind == finding.TransferRace
+		if raced != early || len(findings) > 1 {
+			t.Errorf("a store with no wait: %v; the findings are %+v", early, findings)
+		}
 	}
 }

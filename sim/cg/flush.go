@@ -32,6 +32,17 @@ func (c *Core) Evict(from, to memory.Addr) {
 	w.end()
 }
 
+// TakeLine puts the line that holds addr into a CPE's cache without reading it, for stores that will fill it.
+func (m *Machine) TakeLine(c *Core, addr memory.Addr) {
+	if c.IsMPE() || c.caches.l1 == nil || m.Bypasses(addr) {
+		return
+	}
+	if _, victim, dirty := c.caches.l1.Use(addr, 0); dirty != 0 {
+		service, _ := c.caches.bookWriteBack(victim, dirty)
+		c.Request(service, 0)
+	}
+}
+
 // KeepCache is what a CPE does in place of the Flush that ends a kernel.
 func (c *Core) KeepCache() {
 	if c.caches.l1 != nil {

@@ -61,7 +61,7 @@ func Attach(p *process.Process) error {
 		"meet-mpe": meetMPE, "mutex": useMutex, "send": send, "receive": receive,
 		"ldm-malloc": allocate, "ldm-free": free, "ldm-free-all": freeAll, "ldm-room": room,
 		"shared-dma": sharedDMA, "shared-copy": sharedCopy, "set-shared": setShared, "view": view,
-		"cache-hint": cacheHint,
+		"write-hint": writeHint, "private-section": privateSection,
 	})
 	rt.serve(func(call) {}, map[string]handler{
 		"cycles": cycles, "flops": flops, "register": controlRegister, "setting": setting,

@@ -25,10 +25,11 @@ type spawnInput struct {
 }
 
 // awaitSpawn has wait join some CPEs. If they are those of the only spawn, its outcome may be known.
-func (c call) awaitSpawn(cpes uint64, wait func()) {
+func (c call) awaitSpawn(joined cores.Launch, wait func()) {
 	input := c.alone
 	c.alone = nil
-	if input == nil || input.CPEs&^cpes != 0 || c.Baseline || c.Host.Sim().Threads.Shared() {
+	if input == nil || input.CPEs&^joined.CPEs|input.Groups&^joined.Groups != 0 || c.Baseline ||
+		c.Host.Sim().Threads.Shared() {
 		wait()
 		return
 	}

@@ -274,7 +274,7 @@ func join(c call, a *process.Args) uint64 {
 	if c.resident {
 		l = cores.Launch{Groups: cores.Every, CPEs: cores.Every}
 	}
-	c.awaitSpawn(l.CPEs, func() {
+	c.awaitSpawn(l, func() {
 		start := mpe.Now()
 		if c.resident {
 			c.Server.Wait()

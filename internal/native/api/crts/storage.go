@@ -79,8 +79,15 @@ func setShared(c call, a *process.Args) uint64 {
 	return 0
 }
 
-func cacheHint(c call, _ *process.Args) uint64 {
-	c.Warn("Write hints and private sections change nothing here, so the lines that they name cost as others do.")
+func writeHint(c call, a *process.Args) uint64 {
+	if layout.Main().Holds(a[0]) {
+		c.Machine.TakeLine(c.fiber.Core, process.Simulated(a[0]))
+	}
+	return 0
+}
+
+func privateSection(c call, _ *process.Args) uint64 {
+	c.Warn("Private sections change nothing here, so their lines are written back as others are.")
 	return 0
 }
 

@@ -17,6 +17,7 @@ func TestOptionsBecomeFlags(t *testing.T) {
 		{"-N 4 a", "", "--stack=main --ranks=4 --ranks-per-chip=1", "a"},
 		{"-N 3 -n 8 a", "", "--stack=main --ranks=8 --ranks-per-chip=3", "a"},
 		{"-swrunarg -c128 a", "", "--stack=main --cache=128", "a"},
+		{"-xmalloc -crossmalloc a", "", "--stack=main --xmalloc", "a"},
 		{"-n 8 a", "", "--stack=main --ranks=8", "a"},
 		{"-swrunarg -b -p -m 1 -perf -sw3runarg -n -n 1 -np 6 a", "", "--stack=main", "a"},
 	} {
@@ -35,6 +36,7 @@ func TestBadLinesAreExplained(t *testing.T) {
 		"-cgsp ./a":         `-cgsp takes a whole number, not "./a"`,
 		"-share_size -1 a":  "whole number",
 		"-share-size 100 a": "did you mean -share_size?",
+		"-mpecg 4 a":        "1, 2, 3 or 6",
 		"-n 0 a":            "at least 1",
 	} {
 		if _, err := Parse(strings.Fields(line)); err == nil || !strings.Contains(err.Error(), want) {

@@ -1,8 +1,10 @@
 package driver
 
 import (
+	"bytes"
 	"context"
 	"debug/elf"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -161,6 +163,35 @@ func (inv *invocation) unpackLibraries(words []string, within ...string) ([]stri
 		unpacked = append(append(unpacked, archive), needs...)
 	}
 	return unpacked, nil
+}
+
+// checkCPELibraries warns if the code that has been unpacked for CPEs comes from several libraries.
+func (inv *invocation) checkCPELibraries(words []string) {
+	var names []string
+	for _, word := range words {
+		_, name, _ := strings.Cut(strings.TrimSuffix(filepath.Base(word), ".a"), "-")
+		if filepath.Dir(word) == inv.scratch && !slices.Contains(names, name) && definesSlaveFunctions(word) {
+			names = append(names, name)
+		}
+	}
+	if len(names) > 1 {
+		fmt.Fprintf(inv.Stderr, "swrun: warning: %s each hold slave code. On the chip such libraries overlay "+
+			"each other's LDM; put all slave code in one\n", strings.Join(names, " and "))
+	}
+}
+
+// definesSlaveFunctions reads the index with which an archive begins: a count, an offset for each name, the names.
+func definesSlaveFunctions(archive string) bool {
+	const index = len(archiveMagic) + 60
+	content, _ := os.ReadFile(archive)
+	if len(content) < index+4 || !bytes.HasPrefix(content, []byte(archiveMagic+"/ ")) {
+		return false
+	}
+	count := int(binary.BigEndian.Uint32(content[index:]))
+	names := bytes.SplitN(content[min(index+4+4*count, len(content)):], []byte{0}, count+1)
+	return slices.ContainsFunc(names[:min(count, len(names))], func(name []byte) bool {
+		return bytes.HasPrefix(name, []byte(slavePrefix))
+	})
 }
 
 func unpackLibrary(path, archive string) (needs []string, err error) {

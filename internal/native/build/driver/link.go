@@ -33,6 +33,7 @@ func (inv *invocation) link(ctx context.Context, words []string) error {
 	if err != nil {
 		return err
 	}
+	inv.checkCPELibraries(words)
 	return inv.linkProgram(ctx, words)
 }
 

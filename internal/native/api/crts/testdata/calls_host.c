@@ -12,7 +12,7 @@ volatile double one = 1, three = 3;
 
 extern void SLAVE_FUN(addresses)(), SLAVE_FUN(shared_pointer)(), SLAVE_FUN(handed_over)(), SLAVE_FUN(fences)(),
     SLAVE_FUN(held)(), SLAVE_FUN(quick)(), SLAVE_FUN(private_heap)(), SLAVE_FUN(rounds)(), SLAVE_FUN(rounds_up)(),
-    SLAVE_FUN(counts)(), SLAVE_FUN(views)(), SLAVE_FUN(names)();
+    SLAVE_FUN(counts)(), SLAVE_FUN(views)(), SLAVE_FUN(hints)(), SLAVE_FUN(names)();
 
 #define RUN(kernel, argument) (athread_spawn(kernel, argument), athread_join())
 
@@ -40,6 +40,11 @@ static void groups_apart(void) {
   }
   released = 1;
   EXPECT(athread_join_cgmask(1) == 0 && athread_join() == 1);
+
+  /* The last of these equal spawns is joined a group at a time. */
+  for (int i = 0; i < 5; i++) athread_spawn_cgs(quick, 9), athread_join_cgs();
+  athread_spawn_cgs(quick, 9);
+  EXPECT(athread_join_cgmask(1) == 0 && athread_join_cgmask(2) == 0);
 
   EXPECT(SET_TO_SWCG(1) == 0 && current_array_id() == 1);
   RUN(quick, 3);
@@ -71,6 +76,7 @@ int main(int argc, char **argv) {
   groups_apart();
   RUN(private_heap, 0);
   RUN(views, 0);
+  RUN(hints, libc_aligned_malloc(2 * sizeof in[0]));
   RUN(names, 0);
 
   double nearest = one / three;

@@ -115,6 +115,17 @@ void views(void) {
   set_ptr_cached((void **)&words);
 }
 
+static unsigned long time_to_fill(long *lines, int hinted) {
+  unsigned long start = CRTS_stime_cycle();
+  for (int line = 0; line < N; line += 32) {
+    if (hinted) sw_slave_write_hint(lines + line);
+    for (int i = 0; i < 32; i++) lines[line + i] = i;
+  }
+  return CRTS_stime_cycle() - start;
+}
+
+void hints(long *lines) { EXPECT(_PEN > 0 || 2 * time_to_fill(lines, 1) < time_to_fill(lines + N, 0)); }
+
 void names(void) {
   EXPECT(CRTS_row_size == 8 && CRTS_col_size == 8 && CRTS_scache_get_size() == 32 << 10);
   EXPECT(set_cache_size(CACHE_32KB) == 0 && set_ldm_mode_size(LDMS_DOUBLE, LDMS_4KB) == 0);

@@ -31,8 +31,10 @@ LIBRARY int set_cache_size(int size) { return REQUEST("set-cache", size); }
 LIBRARY int set_ldm_mode_size(int mode, int size) { return REQUEST("set-shared", mode, size); }
 LIBRARY void set_ptr_uncached(void **pointer) { REQUEST("view", *pointer, 1); }
 LIBRARY void set_ptr_cached(void **pointer) { REQUEST("view", *pointer, 0); }
-LIBRARY void sw_slave_write_hint(const void *line) { REQUEST("cache-hint", line); }
-LIBRARY void sw_slave_private_section0(const void *first, const void *last) { REQUEST("cache-hint", first, last); }
+LIBRARY void sw_slave_write_hint(const void *line) { REQUEST("write-hint", line); }
+LIBRARY void sw_slave_private_section0(const void *first, const void *last) {
+  REQUEST("private-section", first, last);
+}
 SYNONYM(sw_slave_private_section1, sw_slave_private_section0)
 SYNONYM(sw_slave_private_section2, sw_slave_private_section0)
 SYNONYM(sw_slave_private_section3, sw_slave_private_section0)
