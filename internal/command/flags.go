@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/swrun/swrun/internal/analysis/timeline"
+	"github.com/swrun/swrun/internal/resilience/fault"
 	"github.com/swrun/swrun/internal/run"
 	"github.com/swrun/swrun/internal/support/spell"
 	"github.com/swrun/swrun/sim/chip"
@@ -38,6 +39,7 @@ type flags struct {
 
 	compiledOnly []string // the names of the flags that only compiled programs take
 	unsuited     []string // the names of those that a tool refuses
+	kills        []string
 	inherited    []string // the names of the flags that SWRUN_FLAGS gave
 	inheritedErr error
 }
@@ -92,6 +94,7 @@ func (f *flags) addCompiledFlags() {
 		"ranks", "run `N` MPI processes, each with its own core groups")
 	set.Var(&count{least: 1, store: into(&o.RanksPerChip)},
 		"ranks-per-chip", "put `N` MPI processes on each chip, and not as many as fit")
+	set.StringSliceVar(&f.kills, "kill", nil, "stop an MPI rank at a simulated time, as `RANK@SECONDS`")
 	if f.cmd.Name() != "inject" { // whose --seed is that of its faults
 		set.Uint64Var(&o.Seed, "seed", 0, "the `SEED` of the entropy that the program draws")
 	}
@@ -188,6 +191,10 @@ func (f *flags) options() (run.Options, error) {
 		o.Allow = append(o.Allow, finding.Kind(kind))
 	}
 	var err error
+	o.Kills, err = fault.ParseKills(f.kills)
+	if err != nil {
+		return o, err
+	}
 	o.Chip, err = loadChip(f.chip, f.sets)
 	return o, err
 }

@@ -80,6 +80,8 @@ type Options struct {
 	Verdicts    []record.LoopVerdict
 	// Ranks is the number of MPI processes. With 0 it is 1, or as many as the user's mpiexec has started.
 	Ranks int
+	// Kills lists the ranks to stop.
+	Kills []fault.Kill
 	// RanksPerChip is how many of them share a chip. With 0 it is as many as fit.
 	RanksPerChip int
 	Segments     Segments

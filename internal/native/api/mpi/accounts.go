@@ -67,7 +67,8 @@ func (r *Rank) enter(f *process.Fiber, a *process.Args) uint64 {
 	if r.guarded() && !c.free {
 		f.BeforeOutput()
 	}
-	r.current, r.began, r.waited = c, r.now(), 0
+	r.began = r.now()
+	r.current, r.waited, r.reason = c, 0, doom{}
 	r.p.Meter = unmetered{r.p.Meter}
 	if r.measuring() && !r.p.InKernel() {
 		r.part = new(r.ledger.Open(ledger.Part{Name: records.MPIPart, Serial: true}, func() finding.Position {
@@ -83,6 +84,8 @@ func (r *Rank) enter(f *process.Fiber, a *process.Args) uint64 {
 }
 
 func (r *Rank) leave(f *process.Fiber, _ *process.Args) uint64 {
+	r.dieIfDue(f)
+	r.endIfUnhandled(f)
 	now := f.Core.Now()
 	if !r.current.untimed || now > r.began.At {
 		t := r.tally()
@@ -143,5 +146,6 @@ func (r *Rank) Describe(rec *record.Record, outcome run.Outcome) {
 	if r.leftEarly(outcome) {
 		rec.Warnings = append(rec.Warnings, r.exitWarning(outcome))
 	}
+	r.describeKill(rec)
 	rec.MPI = m
 }

@@ -34,6 +34,7 @@ func (r *Rank) now() instant {
 func (r *Rank) reach(ready, done instant) {
 	from := r.now()
 	to := later(from, done)
+	to.At = max(from.At, min(to.At, r.diesAt))
 	r.waited += max(0, min(ready.At, to.At)-from.At)
 	r.p.Machine.MPE.Idle(to.At - from.At)
 	r.bareShift += to.Bare - r.now().Bare
@@ -51,11 +52,14 @@ func (r *Rank) await(f *process.Fiber, blocking bool, look func() (content bool,
 			since, r.mayProgress = time.Now(), true
 		}
 		content, stuck := look()
+		if !content {
+			r.dieIfDue(f)
+		}
 		r.mayProgress = r.mayProgress || content || stuck == nil || r.settling
 		switch {
 		case content:
 			return true
-		case !blocking:
+		case !blocking && r.now().At < r.nextDeadline(): // what a later test finds depends on that deadline
 			r.missed, r.missedIn = stuck, r.current
 			r.yield(stuck != nil && !r.settling)
 			return false
@@ -89,6 +93,7 @@ func (r *Rank) yield(needsLetter bool) {
 }
 
 func (r *Rank) isComplete(op *operation) bool {
+	r.failIfDue(op)
 	if op.timed && !op.finished {
 		_, op.finished = r.wire.finished(op)
 	}
@@ -149,6 +154,7 @@ func (r *Rank) awaitAny(f *process.Fiber, a *process.Args) uint64 {
 			if op == nil {
 				continue
 			}
+			r.failIfDue(op)
 			stuck, mayProgress = op, mayProgress || op.timed
 			if r.isComplete(op) && (first == anything || op.done.At < ops[first].done.At) {
 				first = i
@@ -183,11 +189,16 @@ func (r *Rank) collect(f *process.Fiber, op *operation) {
 	delete(r.operations, op.address)
 	r.freeBuffers(op)
 	msg := op.message
-	if op.kind == receive && msg.Meets { // long messages come in one after another
+	if op.kind == receive && msg.Meets && op.failure.cause == noCause { // long messages come in one after another
 		r.inFree = later(op.done, r.inFree.plus(r.network.To(int(msg.From)).Transfer(msg.Bytes)))
 		op.done = r.inFree
 	}
 	r.reach(op.ready, op.done)
+	if op.failure.cause != noCause {
+		r.reason = op.failure
+		r.wire.call(r.wire.fail, op.address, uint64(op.failure.cause))
+		return
+	}
 	if op.kind == receive {
 		f.Core.Announce(cg.Event{
 			Kind: cg.Received, At: r.now().At, Bytes: msg.Bytes, Peer: int(msg.From), Serial: msg.Meeting.Serial,

@@ -72,6 +72,7 @@ func (r *Rank) other(f *process.Fiber, a *process.Args) uint64 {
 		f.Refuse("the program calls %s, which swrun cannot simulate", c.Name)
 	}
 	r.refuseWindows(f, c)
+	r.handlesErrors = r.handlesErrors || c.Name == "MPI_Comm_set_errhandler" || c.Name == "MPI_Errhandler_set"
 	r.hasWindows = r.hasWindows || strings.HasPrefix(c.Name, "MPI_Win_")
 	c.untimed = !c.local
 	if c.untimed && r.measuring() {

@@ -61,6 +61,9 @@ func (op *operation) asCollective(bytes int64) network.Collective {
 func (r *Rank) released(msg notice) {
 	op := r.awaited[msg.Meeting]
 	delete(r.awaited, msg.Meeting)
+	if r.mayFail() {
+		r.wire.call(r.wire.begin, op.address)
+	}
 	if op.pattern == network.RollCall {
 		op.time(op.posted, op.posted)
 		return

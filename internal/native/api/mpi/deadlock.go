@@ -105,10 +105,27 @@ func (r *Rank) noteIdle(rank int, text []byte) {
 		}
 		return
 	}
+	if r.passDeadline(final) {
+		return
+	}
 	text, _ = json.Marshal(final)
 	for rank := range r.Ranks {
 		r.post(rank, notice{Subject: allStopped}, text)
 	}
+}
+
+// passDeadline lets time go on to the next deadline, if there is one and it can wake a rank.
+func (r *Rank) passDeadline(states []idleState) bool {
+	next := r.nextDeadline()
+	if next == engine.Never || !slices.ContainsFunc(states, func(s idleState) bool { return s.Waits }) ||
+		slices.ContainsFunc(states, func(s idleState) bool { return s.CutShort }) {
+		return false
+	}
+	clear(r.idleStates)
+	for rank := range r.Ranks {
+		r.post(rank, notice{Subject: deadline, Done: instant{At: next}}, nil)
+	}
+	return true
 }
 
 func balanced(idleStates map[int]idleState) bool {

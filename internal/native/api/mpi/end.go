@@ -25,7 +25,7 @@ func (r *Rank) Joined() bool { return r.wire != nil }
 
 // leftEarly reports whether the program exited without MPI_Finalize.
 func (r *Rank) leftEarly(o run.Outcome) bool {
-	return o.Exited && !r.aborted &&
+	return o.Exited && !r.aborted && !r.killed &&
 		(r.initialised && !r.finalised || r.Joined() && !r.initialised && o.Status != 0 && r.Ranks > 1)
 }
 
@@ -35,7 +35,7 @@ func (r *Rank) exitWarning(o run.Outcome) string {
 
 // Fatal reports whether the way in which the program ended must end the other ranks.
 func (r *Rank) Fatal(o run.Outcome) bool {
-	return r.aborted || r.leftEarly(o) && o.Status != 0 || r.p != nil && r.p.Machine.Failed()
+	return r.aborted || r.leftEarly(o) && o.Status != 0 || r.p != nil && r.p.Machine.Failed() && !r.killed
 }
 
 // Settle is for when the run is over. It answers the other ranks until none can do any more.
@@ -43,10 +43,14 @@ func (r *Rank) Settle(o run.Outcome, fatal bool) error {
 	if o.Signal != 0 || r.current != nil && !r.orderly || r.mayLeak() {
 		return ErrOthersBusy // the library was interrupted, and cannot be called again
 	}
-	r.wire.call, r.reported, r.receives, r.stopped = loader.Call, idleReport{}, nil, true
+	r.wire.call, r.reported, r.stopped = loader.Call, idleReport{}, true
+	doing := "has been stopped by --kill" // and what was sent to it in time still meets its receives
+	if !r.killed {
+		doing, r.receives = "has exited", nil
+	}
 	for began := time.Now(); ; r.wire.pause(time.Since(began), longestSleep) {
 		r.readNotices()
-		r.reportIdle(false, func() idleState { return idleState{Doing: "has exited", CutShort: fatal || !o.Exited} })
+		r.reportIdle(false, func() idleState { return idleState{Doing: doing, CutShort: fatal || !o.Exited} })
 		if r.final != nil {
 			return nil
 		}

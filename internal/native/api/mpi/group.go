@@ -19,6 +19,11 @@ type group struct {
 	own            int   // this rank's place among the members
 	tree           network.Tree
 	collectives    int64
+
+	deaths       []death // of its ranks, in order of time
+	acknowledged int     // how many of those
+	agreements   int64
+	revokedHere  bool
 }
 
 func hash(values ...any) uint64 {
@@ -50,6 +55,7 @@ func (r *Rank) newGroup(_ *process.Fiber, a *process.Args) uint64 {
 	} else if known := slices.IndexFunc(r.groups, func(other *group) bool { return other.id == g.id }); known >= 0 {
 		return uint64(known)
 	}
+	g.deaths = slices.DeleteFunc(slices.Clone(r.deaths), func(d death) bool { return !slices.Contains(g.everyone, d.rank) })
 	g.tree = r.network.TreeOf(members)
 	r.groups = append(r.groups, g)
 	return uint64(len(r.groups) - 1)

@@ -57,6 +57,9 @@ func (r *Rank) expect(op *operation) {
 		r.unordered(op.name + " with a wildcard")
 	}
 	r.receives, r.settling = append(r.receives, op), true
+	if r.mayFail() { // before anything can find it overdue
+		r.matchOwn()
+	}
 }
 
 func (op *operation) accepts(group uint64, e envelope) bool {
@@ -65,13 +68,13 @@ func (op *operation) accepts(group uint64, e envelope) bool {
 }
 
 // offer is the earliest unclaimed stamp that a receive could take.
-func (m *mailbox) offer(op *operation) (best notice, found bool) {
+func (r *Rank) offer(op *operation) (best notice, found bool) {
 	first, last := op.peer, op.peer
 	if op.peer == anything {
 		first, last = 0, int64(len(op.group.peers)-1)
 	}
 	for source := first; source <= last; source++ {
-		for _, msg := range m.stamps[origin{op.group.id, source}] {
+		for _, msg := range r.stamps[origin{op.group.id, source}] {
 			if op.accepts(msg.Meeting.Group, envelope{source, msg.Meeting.Tag}) {
 				if !found || msg.Done.At < best.Done.At {
 					best, found = msg, true
@@ -80,7 +83,7 @@ func (m *mailbox) offer(op *operation) (best notice, found bool) {
 			}
 		}
 	}
-	return best, found
+	return best, found && (op.peer != anything || best.Done.At <= r.doomOf(op).deadline)
 }
 
 func (m *mailbox) takeStamp(group uint64, e envelope) (notice, bool) {
@@ -102,6 +105,10 @@ func (m *mailbox) takeStamp(group uint64, e envelope) (notice, bool) {
 // match times the receives that the library has finished. One must wait its turn if an
 // earlier one could have had the same envelope, for that one then has the earlier stamp.
 func (r *Rank) match() {
+	if r.mayFail() {
+		r.matchOwn()
+		return
+	}
 	var unsettled []*operation
 	r.receives = slices.DeleteFunc(r.receives, func(op *operation) bool {
 		if _, offered := r.offer(op); !offered {
@@ -129,19 +136,27 @@ func (r *Rank) deliver(op *operation, msg notice) {
 	if msg.Meets {
 		way := r.network.To(int(msg.From))
 		op.done = later(msg.Done, op.posted.plus(way.Transfer(msg.Bytes))).plus(2 * way.Latency)
-		r.post(int(msg.From), notice{Subject: receipt, Meeting: msg.Meeting, Ready: op.posted, Done: op.done}, nil)
+		if op.done.At <= r.diesAt {
+			r.post(int(msg.From), notice{Subject: receipt, Meeting: msg.Meeting, Ready: op.posted, Done: op.done}, nil)
+		}
 	}
 }
 
+// probe returns an envelope, 0 if there is none, or a cause.
 func (r *Rank) probe(f *process.Fiber, a *process.Args) uint64 {
 	op := &operation{
 		description: description{kind: receive, peer: int64(a[1]), tag: int64(a[2])}, group: r.groups[a[0]],
 	}
 	r.unordered(r.current.Name)
+	op.posted = r.now()
 	look := func() (bool, fmt.Stringer) {
+		if r.failAtOnce(op) {
+			return true, nil
+		}
 		op.message, op.timed = r.offer(op)
 		if !op.timed {
-			return false, op
+			r.failIfDue(op)
+			return op.timed, op
 		}
 		op.time(op.message.Ready, op.message.Done)
 		if op.message.Meets { // only the request to send has to come
@@ -153,6 +168,10 @@ func (r *Rank) probe(f *process.Fiber, a *process.Args) uint64 {
 		return 0
 	}
 	r.reach(op.ready, op.done)
+	if op.failure.cause != noCause {
+		r.reason = op.failure
+		return uint64(op.failure.cause)
+	}
 	return envelope{op.message.Source, op.message.Meeting.Tag}.packed()
 }
 
@@ -160,7 +179,7 @@ func (r *Rank) cancel(_ *process.Fiber, a *process.Args) uint64 {
 	r.unordered(r.current.Name)
 	if op := r.operations[a[0]]; a[1] != 0 {
 		r.receives = slices.DeleteFunc(r.receives, func(other *operation) bool { return other == op })
-		op.kind, op.written = untimed, span{}
+		op.kind, op.written, op.failure = untimed, span{}, doom{}
 		op.time(op.posted, op.posted)
 	}
 	return 0

@@ -46,6 +46,8 @@ type Rank struct {
 	deadlockDetector
 	tests
 	epochs
+	failures
+	mitigation
 }
 
 // NewRank returns the rank at a place. It serves a process once it is attached.
@@ -57,6 +59,7 @@ func NewRank(at Place) *Rank {
 		accounts:         accounts{names: map[uint64]*call{}},
 		deadlockDetector: deadlockDetector{idleStates: map[int]idleState{}},
 		epochs:           epochs{map[epoch][]int{}, map[step]int{}},
+		mitigation:       mitigation{map[uint64]engine.Time{}, map[meeting]map[int]notice{}},
 	}
 }
 
@@ -69,9 +72,12 @@ func (r *Rank) Attach(p *process.Process) error {
 	job := network.Job{Ranks: r.Ranks, Groups: p.Config.Groups, PerChip: r.PerChip}
 	r.p, r.network, p.SpinsOnMessages = p, network.NewPort(p.Config.Chip, job, r.Rank), r.spin
 	p.InFlight = r.inFlight
+	r.armKills()
 	for name, h := range map[string]process.Handler{
-		"copies-sends": func(*process.Fiber, *process.Args) uint64 { return boolWord(r.guarded()) },
-		"join":         r.join, "init": r.init, "finalize": r.finalize, "abort": r.abort, "error": r.fail,
+		"copies-sends": func(*process.Fiber, *process.Args) uint64 { return boolWord(r.guarded() || r.mayFail()) },
+		"may-fail":     func(*process.Fiber, *process.Args) uint64 { return boolWord(r.mayFail()) },
+		"acknowledge":  r.acknowledge, "agree": r.agree, "revoke": r.revoke, "is-revoked": r.askIfRevoked,
+		"join": r.join, "init": r.init, "finalize": r.finalize, "abort": r.abort, "error": r.fail,
 		"enter": r.enter, "leave": r.leave, "other": r.other, "local": r.local, "group": r.newGroup,
 		"collect-if-over": r.collectIfOver,
 		"start":           r.start, "await-all": r.awaitAll, "await-any": r.awaitAny, "probe": r.probe,
@@ -118,6 +124,9 @@ func (r *Rank) abort(f *process.Fiber, a *process.Args) uint64 {
 }
 
 func (r *Rank) fail(f *process.Fiber, a *process.Args) uint64 {
+	if r.reason.cause != noCause {
+		r.crashOf(f, r.reason)
+	}
 	r.crash(f, fmt.Sprintf("gets an error from %s: %s", r.latest.Name, process.String(a[0])),
 		"check the arguments of this call, and of the call on the other rank that it matches")
 	return 0

@@ -52,6 +52,7 @@ type operation struct {
 	timed       bool
 	ready, done instant
 	finished    bool // in the library
+	failure     doom
 }
 
 func (op *operation) time(ready, done instant) { op.timed, op.ready, op.done = true, ready, done }
@@ -87,6 +88,10 @@ func (r *Rank) start(f *process.Fiber, a *process.Args) uint64 {
 	r.reach(instant{}, r.now().plus(r.preparation(op)))
 	op.posted = r.now()
 	r.endIfStruck()
+	r.dieIfDue(f)
+	if r.failAtOnce(op) {
+		return 0
+	}
 	op.announced = true
 	switch op.kind {
 	case receive:

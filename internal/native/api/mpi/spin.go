@@ -24,8 +24,13 @@ func (r *Rank) spin(f *process.Fiber, first bool) {
 	}
 	meter := r.p.Meter
 	r.current, r.p.Meter = seen.missedIn, unmetered{meter}
-	for count, began := r.wire.receivedCount(), time.Now(); r.wire.receivedCount() == count; r.readNotices() {
+	count, passed := r.wire.receivedCount(), r.passed
+	for began := time.Now(); r.wire.receivedCount() == count && r.passed == passed; r.readNotices() {
 		r.stall(f, "spins on", seen.missed, time.Since(began))
 	}
+	if r.passed != passed {
+		r.reach(instant{At: r.passed}, instant{At: r.passed})
+	}
+	r.dieIfDue(f)
 	r.current, r.p.Meter = nil, meter
 }

@@ -19,6 +19,9 @@ const (
 	release                   // all have
 	stepped                   // a rank has posted or completed a window's epoch
 	nudged                    // a rank may have written memory that the chip shares
+	vote                      // a rank has come to an agreement
+	revocation                // a rank has revoked a group
+	deadline                  // no rank could go on before this time
 	rankIdle                  // a rank can do no more; this and the rest wake nobody
 	allStopped                // nor can any other
 	allIdle                   // nor can any other, until some loop of tests gives up
@@ -44,7 +47,7 @@ type meeting struct {
 }
 
 // entries are the layer's functions, in the order of its table.
-type entries struct{ post, poll, rest, close, test uint64 }
+type entries struct{ post, poll, rest, close, test, begin, fail uint64 }
 
 // wire carries notices through the layer.
 type wire struct {
@@ -140,6 +143,12 @@ func (r *Rank) read(msg notice, payload []byte) {
 	case stepped:
 		r.steps[step{int(msg.From), side(msg.Source)}]++
 	case nudged:
+	case vote:
+		r.noteVote(msg)
+	case revocation:
+		r.noteRevocation(msg)
+	case deadline:
+		r.passed, r.reported = msg.Done.At, idleReport{}
 	case rankIdle:
 		r.noteIdle(int(msg.From), payload)
 	case allStopped:

@@ -10,12 +10,12 @@ static const struct span none;
 #define COLLECTIVE(blocking, immediate, parameters, arguments)                            \
   static struct description describe_##blocking parameters;                               \
   static int start_##blocking(struct operation *op, LIST parameters) {                    \
-    TRY(PMPI_##immediate(LIST arguments, &op->real));                                     \
+    TRY(START(op, PMPI_##immediate, LIST arguments));                                     \
     struct description about = moves(ROLL_CALL, 0, 0, none, none);                        \
     if (is_inter(comm)) swrun_call("mpi.other", "MPI_" #blocking " between groups");      \
     else about = describe_##blocking arguments;                                           \
     about.group = number_of(comm);                                                        \
-    begin(op, about);                                                                     \
+    begin(op, comm, about);                                                               \
     return MPI_SUCCESS;                                                                   \
   }                                                                                       \
   TIMED(blocking, parameters, arguments) {                                                \
@@ -145,7 +145,7 @@ static int made(int error, MPI_Comm *fresh) {
 
 #define MAKES(name, parameters, arguments)                                  \
   TIMED(name, (LIST parameters, MPI_Comm *fresh), (LIST arguments, fresh)) { \
-    meet_in(comm);                                                          \
+    TRY(meet_in(comm));                                                     \
     return made(PMPI_##name(LIST arguments, fresh), fresh);                 \
   }
 
@@ -161,7 +161,7 @@ MAKES(Cart_sub, (MPI_Comm comm, const int kept[]), (comm, kept))
 TIMED(Comm_split_type, (MPI_Comm comm, int type, int key, MPI_Info info, MPI_Comm *fresh),
       (comm, type, key, info, fresh)) {
   MPI_Comm host;
-  meet_in(comm);
+  TRY(meet_in(comm));
   TRY(PMPI_Comm_split_type(comm, type, key, info, &host));
   *fresh = host;
   if (host == MPI_COMM_NULL) return MPI_SUCCESS;

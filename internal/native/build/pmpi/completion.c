@@ -6,7 +6,7 @@ static struct operation *adopt(MPI_Request request, struct description about) {
   op->real = op->handle = request;
   op->foreign = true;
   tsearch(op, &by_handle, compare_handles);
-  begin(op, about);
+  begin(op, MPI_COMM_WORLD, about);
   return op;
 }
 
@@ -153,6 +153,7 @@ TIMED(Cancel, (MPI_Request *request), (request)) {
   struct operation *op = find(*request);
   if (!op || op->foreign) return PMPI_Cancel(request);
   if (!op->active || op->finished || op->about.kind != RECEIVE) return MPI_SUCCESS;
+  if (drop_call(op)) TRY(PMPI_Irecv(NULL, 0, MPI_BYTE, 0, UNUSED_TAG, wire, &op->real)); // for its status
   TRY(PMPI_Cancel(&op->real));
   while (!operation_test(op)) wire_rest(0);
   int cancelled;

@@ -5,10 +5,12 @@
 // The layer takes the PMPI_ names as well as the MPI_ ones, since the Fortran
 // bindings call those. Calls that the library or the layer makes go straight through.
 #include <dlfcn.h>
+#include <limits.h>
 #include <link.h>
 #include <mpi.h>
 #include <sched.h>
 #include <search.h>
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,6 +18,7 @@
 #include <time.h>
 
 #include "call.h"
+#include "swrun_mpi/swrun_ulfm.h"
 
 #define IN_SWRUN __attribute__((weak, visibility("default")))
 
@@ -47,6 +50,7 @@ void __libc_free(void *);
     int error = serve_##name arguments;                               \
     after;                                                            \
     swrun_unpark();                                                   \
+    raise_failure();                                                  \
     return error;                                                     \
   }                                                                   \
   static int serve_##name parameters
@@ -65,12 +69,14 @@ void __libc_free(void *);
 // One translation unit, so that no name of ours can clash with the program's.
 #include "wire.c"
 
+#include "errors.c"
 #include "groups.c"
 #include "objects.c"
 #include "operation.c"
 
 #include "collectives.c"
 #include "completion.c"
+#include "failures.c"
 #include "meetings.c"
 #include "messages.c"
 #include "untimed.c"

@@ -43,7 +43,8 @@ static void end_library(void) {
 int __cxa_atexit(void (*handler)(void *, int status), void *argument, void *library);
 
 static void join(void) {
-  static void *const entries[] = {wire_post, wire_poll, wire_rest, end_library, operation_test};
+  static void *const entries[] = {wire_post,      wire_poll,       wire_rest,     end_library,
+                                  operation_test, operation_begin, operation_fail};
   MPI_Errhandler handler;
   swrun_park();
   PMPI_Init(NULL, NULL);
@@ -56,6 +57,7 @@ static void join(void) {
   __cxa_atexit(end_program, NULL, NULL);
   eager_bytes = swrun_call("mpi.join", entries, rank_in(wire), size_of(wire));
   copies_sends = swrun_call("mpi.copies-sends");
+  may_fail = swrun_call("mpi.may-fail");
   swrun_unpark();
 }
 
@@ -82,7 +84,8 @@ LOCAL(Init_thread, (int *argc, char ***argv, int required, int *provided), (argc
 
 WRAP(Finalize, (void), (), (delete_own_attributes(), swrun_call("mpi.enter", "MPI_Finalize")),
      swrun_call("mpi.leave")) {
-  meet_in(MPI_COMM_WORLD);
+  if (may_fail) agree(MPI_COMM_WORLD, 0, &(struct failures){0}); // the living do not wait for the dead
+  else meet_in(MPI_COMM_WORLD);
   swrun_call("mpi.finalize");
   finalised = true;
   return MPI_SUCCESS;

@@ -54,49 +54,44 @@ static const struct meeting *meeting_of(const char *name) {
 
 static int copy_group(MPI_Group group, MPI_Group *copy) { return PMPI_Group_excl(group, 0, (int[1]){0}, copy); }
 
-static void meet_with(int error, MPI_Group *group, enum pattern pattern) {
+static int meet_with(int error, MPI_Group *group, enum pattern pattern) {
   int own = MPI_UNDEFINED;
-  if (!error && !PMPI_Group_rank(*group, &own) && own != MPI_UNDEFINED)
-    meet(introduce_group(*group, MPI_GROUP_NULL, false), pattern);
+  if (error || PMPI_Group_rank(*group, &own) || own == MPI_UNDEFINED) return MPI_SUCCESS; // the call will object
+  return meet(MPI_COMM_WORLD, introduce_group(*group, MPI_GROUP_NULL, false), pattern);
 }
 
-static void attend(enum whom whom, long handle, enum pattern pattern) {
+static int attend(enum whom whom, long handle, enum pattern pattern) {
   MPI_Group group;
   switch (whom) {
   case COMM:
-    meet_in_as((MPI_Comm)handle, pattern);
-    break;
+    return meet_in_as((MPI_Comm)handle, pattern);
   case GROUP:
-    meet_with(copy_group((MPI_Group)handle, &group), &group, pattern);
-    break;
+    return meet_with(copy_group((MPI_Group)handle, &group), &group, pattern);
   case WINDOW:
-    meet_with(PMPI_Win_get_group((MPI_Win)handle, &group), &group, pattern);
-    break;
+    return meet_with(PMPI_Win_get_group((MPI_Win)handle, &group), &group, pattern);
   case OPEN_FILE:
-    if ((MPI_File)handle != MPI_FILE_NULL) meet_with(PMPI_File_get_group((MPI_File)handle, &group), &group, pattern);
-    break;
+    if ((MPI_File)handle == MPI_FILE_NULL) return MPI_SUCCESS;
+    return meet_with(PMPI_File_get_group((MPI_File)handle, &group), &group, pattern);
   case COMM_AT:
-    attend(COMM, (long)*(MPI_Comm *)handle, pattern);
-    break;
+    return attend(COMM, (long)*(MPI_Comm *)handle, pattern);
   case WINDOW_AT:
-    attend(WINDOW, (long)*(MPI_Win *)handle, pattern);
-    break;
-  case OPEN_FILE_AT:
-    attend(OPEN_FILE, (long)*(MPI_File *)handle, pattern);
+    return attend(WINDOW, (long)*(MPI_Win *)handle, pattern);
+  default:
+    return attend(OPEN_FILE, (long)*(MPI_File *)handle, pattern);
   }
 }
 
 // The two leaders meet for their groups, which wait for them.
-static void meet_other_group(MPI_Comm local, int leader, MPI_Comm bridge, int other) {
+static int meet_other_group(MPI_Comm local, int leader, MPI_Comm bridge, int other) {
   if (rank_in(local) == leader && !is_inter(bridge)) {
     MPI_Group all, pair;
     int own = rank_in(bridge);
     PMPI_Comm_group(bridge, &all);
-    meet_with(PMPI_Group_incl(all, 2, (int[]){own < other ? own : other, own < other ? other : own}, &pair), &pair,
-              ROLL_CALL);
+    int error = PMPI_Group_incl(all, 2, (int[]){own < other ? own : other, own < other ? other : own}, &pair);
     PMPI_Group_free(&all);
+    TRY(meet_with(error, &pair, ROLL_CALL));
   }
-  meet(number_of(local), ROLL_CALL);
+  return meet(local, number_of(local), ROLL_CALL);
 }
 
 // The sides of a window's epoch, as in package mpi.
@@ -110,13 +105,14 @@ static void open_epoch(enum side side, const long args[]) {
   __libc_free(members);
 }
 
-static void meet_before(const char *name, const struct meeting *m, const long args[]) {
-  if (m && !m->request) attend(m->whom, args[m->argument], m->pattern);
-  if (!strcmp(name, "Intercomm_create")) meet_other_group((MPI_Comm)args[0], args[1], (MPI_Comm)args[2], args[3]);
+static int meet_before(const char *name, const struct meeting *m, const long args[]) {
+  if (m && !m->request) TRY(attend(m->whom, args[m->argument], m->pattern));
+  if (!strcmp(name, "Intercomm_create")) TRY(meet_other_group((MPI_Comm)args[0], args[1], (MPI_Comm)args[2], args[3]));
   if (!strcmp(name, "Win_post")) open_epoch(TARGET, args);
   if (!strcmp(name, "Win_start")) open_epoch(ORIGIN, args);
   if (!strcmp(name, "Win_complete")) swrun_call("mpi.close-epoch", (MPI_Win)args[0], ORIGIN);
   if (!strcmp(name, "Win_wait")) swrun_call("mpi.close-epoch", (MPI_Win)args[0], TARGET);
+  return MPI_SUCCESS;
 }
 
 // A call that does not block has its meeting when its request is waited for.

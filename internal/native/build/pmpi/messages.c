@@ -22,14 +22,15 @@ static int start_transfer(struct operation *op, struct transfer t) {
   op->real = MPI_REQUEST_NULL;
   if (t.peer == MPI_PROC_NULL) { // some libraries fill the status only in the blocking call
     TRY(PMPI_Recv(NULL, 0, MPI_BYTE, MPI_PROC_NULL, 0, t.comm, &op->status));
-    begin(op, (struct description){.kind = UNTIMED});
+    begin(op, t.comm, (struct description){.kind = UNTIMED});
     op->finished = true;
     return MPI_SUCCESS;
   }
   if (t.mode == BUFFERED) TRY(check_room(about.bytes, t.comm));
   if (t.mode == RECEIVING) {
     about.kind = RECEIVE;
-    TRY(PMPI_Irecv((void *)t.buffer, t.count, t.type, t.peer, t.tag, t.comm, &op->real));
+    if (may_fail) TRY(PMPI_Iprobe(t.peer, t.tag, t.comm, &(int){0}, MPI_STATUS_IGNORE)); // which checks them
+    TRY(START(op, PMPI_Irecv, (void *)t.buffer, t.count, t.type, t.peer, t.tag, t.comm));
   } else if (t.mode == SYNCHRONOUS || (t.mode == STANDARD && about.bytes > eager_bytes)) {
     about.kind = MEETING_SEND;
     TRY(copies_sends ? send_copy(t) : PMPI_Isend(t.buffer, t.count, t.type, t.peer, t.tag, t.comm, &op->real));
@@ -39,7 +40,7 @@ static int start_transfer(struct operation *op, struct transfer t) {
   }
   about.group = number_of(t.comm);
   *(t.mode == RECEIVING ? &about.written : &about.read) = span_of(t.buffer, t.count, t.type);
-  begin(op, about);
+  begin(op, t.comm, about);
   return MPI_SUCCESS;
 }
 
@@ -104,7 +105,7 @@ static int exchange(struct transfer out, struct transfer in, MPI_Status *status)
   TRY(start_transfer(&send, out));
   int error = start_transfer(&receive, in);
   swrun_call("mpi.await-all", both + !!error, 2 - !!error, true);
-  return error ?: report(&receive, status) ?: send.error;
+  return error ?: report(&receive, status) ?: report(&send, MPI_STATUS_IGNORE);
 }
 
 TIMED(Sendrecv,
@@ -127,7 +128,9 @@ static int probe(int source, int tag, MPI_Comm comm, bool blocking, int *found, 
   if (source == MPI_PROC_NULL) return MPI_SUCCESS;
   uint64_t envelope =
       swrun_call("mpi.probe", number_of(comm), or_any(source, MPI_ANY_SOURCE), or_any(tag, MPI_ANY_TAG), blocking);
-  for (*found = false; envelope && !*found; wire_rest(0))
+  *found = false;
+  if (envelope == RANK_FAILED || envelope == REVOKED) return fail_in(comm, envelope);
+  for (; envelope && !*found; wire_rest(0))
     TRY(PMPI_Iprobe(envelope << 1 >> 33, (int)envelope, comm, found, status));
   return MPI_SUCCESS;
 }
@@ -140,8 +143,9 @@ static int probe_and_match(int source, int tag, MPI_Comm comm, bool blocking, in
   if (!*found) return MPI_SUCCESS;
   if (source == MPI_PROC_NULL) return PMPI_Mprobe(source, tag, comm, message, status);
   TRY(PMPI_Mprobe(op.status.MPI_SOURCE, op.status.MPI_TAG, comm, message, &op.status));
-  begin(&op, (struct description){
-                 .kind = RECEIVE, .group = number_of(comm), .peer = op.status.MPI_SOURCE, .tag = op.status.MPI_TAG});
+  begin(&op, comm,
+        (struct description){
+            .kind = RECEIVE, .group = number_of(comm), .peer = op.status.MPI_SOURCE, .tag = op.status.MPI_TAG});
   op.finished = true;
   return complete(&op, status);
 }

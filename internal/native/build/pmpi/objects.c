@@ -63,10 +63,23 @@ static void let_go(MPI_Comm comm) {
   __libc_free(holding);
 }
 
+// The library cannot know what a postponed call still needs, so while there is one nothing is really freed.
+static int postponed_calls;
+
+#define FREES(name, type, null)                         \
+  LOCAL(name, (type * handle), (handle)) {              \
+    if (!postponed_calls) return PMPI_##name(handle);   \
+    *handle = null;                                     \
+    return MPI_SUCCESS;                                 \
+  }
+
+FREES(Type_free, MPI_Datatype, MPI_DATATYPE_NULL)
+FREES(Op_free, MPI_Op, MPI_OP_NULL)
+
 LOCAL(Comm_free, (MPI_Comm *comm), (comm)) {
   struct holding *holding = *holding_of(*comm);
-  if (!holding || *comm == MPI_COMM_WORLD || *comm == MPI_COMM_SELF) return PMPI_Comm_free(comm);
-  holding->freed = true;
+  if (!(holding || postponed_calls) || *comm == MPI_COMM_WORLD || *comm == MPI_COMM_SELF) return PMPI_Comm_free(comm);
+  if (holding) holding->freed = true;
   *comm = MPI_COMM_NULL;
   return MPI_SUCCESS;
 }

@@ -25,12 +25,22 @@ struct transfer {
   MPI_Comm comm;
 };
 
+// A call of the library that starts a request, and that has yet to be made.
+enum { MOST_ARGUMENTS = 10 };
+struct postponed {
+  int (*function)(long, long, long, long, long, long, long, long, long, long);
+  long arguments[MOST_ARGUMENTS];
+};
+
 struct operation {
   struct description about;
   MPI_Request real;
   MPI_Request handle; // what the program holds; the library's own need not be unique
   MPI_Status status;
   int error;
+  MPI_Comm comm;
+  enum cause cause;
+  struct postponed call;
   bool finished;   // in the library
   bool collected;  // in simulated time too
   bool active;     // until the program has been told
@@ -55,8 +65,53 @@ static struct span span_of(const void *buffer, int64_t count, MPI_Datatype type)
   return solid ? (struct span){(uint64_t)buffer + start, count * reach} : (struct span){0};
 }
 
-static void begin(struct operation *op, struct description about) {
+// All the arguments are integers or pointers, so any can pass for a long.
+static int postpone(struct operation *op, void *function, ...) {
+  va_list arguments;
+  va_start(arguments, function);
+  for (int i = 0; i < MOST_ARGUMENTS; i++) op->call.arguments[i] = va_arg(arguments, long);
+  va_end(arguments);
+  op->call.function = function;
+  op->real = MPI_REQUEST_NULL;
+  postponed_calls++;
+  return MPI_SUCCESS;
+}
+
+// Starts the operation in the library, now or when the simulator says.
+#define START(op, function, ...) \
+  (may_fail ? postpone(op, function, __VA_ARGS__, &(op)->real) : function(__VA_ARGS__, &(op)->real))
+
+// Returns whether the operation had a postponed call.
+static bool drop_call(struct operation *op) {
+  bool had = op->call.function;
+  postponed_calls -= had;
+  op->call.function = NULL;
+  return had;
+}
+
+// For the simulator: makes the postponed call. A receive is for the one message of this source and tag.
+static void operation_begin(struct operation *op, int source, int tag) {
+  enum { SOURCE = 3, TAG };
+  struct postponed call = op->call;
+  long *a = call.arguments;
+  if (!drop_call(op)) return;
+  if (op->about.kind == RECEIVE) a[SOURCE] = source, a[TAG] = tag;
+  PARKED(op->error = call.function(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9]));
+}
+
+// For the simulator too.
+static void operation_fail(struct operation *op, enum cause cause) {
+  if (drop_call(op)) op->status = (MPI_Status){.MPI_SOURCE = MPI_ANY_SOURCE, .MPI_TAG = MPI_ANY_TAG};
+  op->cause = cause;
+  op->finished = true;
+  op->error = op->status.MPI_ERROR = code_of(cause);
+}
+
+static void begin(struct operation *op, MPI_Comm comm, struct description about) {
   op->about = about;
+  op->comm = comm;
+  op->cause = NO_CAUSE;
+  op->error = MPI_SUCCESS;
   op->active = true;
   op->finished = op->collected = false;
   swrun_call("mpi.start", op);
@@ -73,7 +128,7 @@ static uint64_t operation_test(struct operation *op) {
 static int report(struct operation *op, MPI_Status *status) {
   if (status != MPI_STATUS_IGNORE) *status = op->status;
   op->active = false;
-  return op->error;
+  return fail_in(op->comm, op->cause) ?: op->error;
 }
 
 static int complete(struct operation *op, MPI_Status *status) {
@@ -117,15 +172,15 @@ static void withdraw(struct operation *op, MPI_Request *request) {
   else PMPI_Request_free(request);
 }
 
-// The members of a group wait for each other, with nothing for the library to do.
-static void meet(int64_t group, enum pattern pattern) {
+// The members of a group wait for each other, with nothing for the library to do. An error goes to comm's handler.
+static int meet(MPI_Comm comm, int64_t group, enum pattern pattern) {
   struct operation op = {.real = MPI_REQUEST_NULL};
-  begin(&op, (struct description){.kind = COLLECTIVE, .group = group, .pattern = pattern});
-  complete(&op, MPI_STATUS_IGNORE);
+  begin(&op, comm, (struct description){.kind = COLLECTIVE, .group = group, .pattern = pattern});
+  return complete(&op, MPI_STATUS_IGNORE);
 }
 
-static void meet_in_as(MPI_Comm comm, enum pattern pattern) {
-  if (comm != MPI_COMM_NULL) meet(number_of(comm), is_inter(comm) ? ROLL_CALL : pattern);
+static int meet_in_as(MPI_Comm comm, enum pattern pattern) {
+  return comm == MPI_COMM_NULL ? MPI_SUCCESS : meet(comm, number_of(comm), is_inter(comm) ? ROLL_CALL : pattern);
 }
 
-static void meet_in(MPI_Comm comm) { meet_in_as(comm, ALL_COMBINE); }
+static int meet_in(MPI_Comm comm) { return meet_in_as(comm, ALL_COMBINE); }

@@ -18,13 +18,15 @@ long swrun_mpi_forward(WORDS) {
   const char *name = entry->name + strlen("PMPI_");
   const long args[] = {a, b, c, d, e, f, g, h, i, j};
   const struct meeting *meeting = untimed ? meeting_of(name) : NULL;
+  long result = MPI_SUCCESS;
   if (untimed) {
     swrun_call("mpi.enter", entry->name + 1);
-    meet_before(name, meeting, args);
+    result = meet_before(name, meeting, args);
   }
-  long result = ((long (*)(WORDS))entry->real)(a, b, c, d, e, f, g, h, i, j, k, l, m);
+  if (!result) result = ((long (*)(WORDS))entry->real)(a, b, c, d, e, f, g, h, i, j, k, l, m);
   if (!(int)result) tell_after(meeting, args);
   if (untimed) swrun_call("mpi.leave");
   if (parked) swrun_unpark();
+  if (untimed) raise_failure();
   return result;
 }

@@ -1,8 +1,9 @@
 // The channel on which the ranks' simulators talk, and sends that nobody waits for.
 
 static MPI_Comm wire;
+enum { SHRINKING_TAG = 1, UNUSED_TAG }; // a notice has 0
 
-// Copies that are on their way, oldest first.
+// Copies that are on their way.
 struct parcel {
   struct parcel *next;
   MPI_Request request;
@@ -23,12 +24,21 @@ static void tidy(struct outbox *box) {
   }
 }
 
-static int dispatch(struct outbox *box, struct parcel *parcel, int bytes, int to, int tag, MPI_Comm comm) {
-  TRY(PMPI_Isend(parcel->bytes, bytes, MPI_PACKED, to, tag, comm, &parcel->request));
+static void enqueue(struct outbox *box, struct parcel *parcel) {
   parcel->next = NULL;
   *(box->first ? &box->last->next : &box->first) = parcel;
   box->last = parcel;
+}
+
+static int dispatch(struct outbox *box, struct parcel *parcel, int bytes, int to, int tag, MPI_Comm comm) {
+  TRY(PMPI_Isend(parcel->bytes, bytes, MPI_PACKED, to, tag, comm, &parcel->request));
+  enqueue(box, parcel);
   tidy(box);
+  if (box->first) { // one for a rank that has failed would keep all those behind it
+    parcel = box->first;
+    box->first = parcel->next;
+    enqueue(box, parcel);
+  }
   return MPI_SUCCESS;
 }
 

@@ -145,8 +145,10 @@ func (p *program) order(ctx context.Context, o run.Options, role run.Role) (work
 	if o.Faults != nil {
 		order.Reference = p.reference
 	}
-	err = placeRanks(&order)
-	return order, err
+	if err := placeRanks(&order); err != nil {
+		return order, err
+	}
+	return order, checkKills(order)
 }
 
 // start connects a run's streams and makes it. The main run and its baseline keep their output, to compare it.

@@ -23,6 +23,7 @@ func placeRanks(order *worker.Order) error {
 	}
 	order.Ranks, order.UsesMPI = max(asked, 1), mpiexec != ""
 	if order.Role.Baseline && order.Options.BaselineProgram != "" && !order.UsesMPI {
+		order.Options.Kills = nil
 		order.Ranks = 1 // a serial program, whose speedup is then that of all ranks together
 		return nil
 	}
@@ -64,4 +65,22 @@ func findMPIExec(linked string) (string, error) {
 		return "", fmt.Errorf("the MPI that the program was linked with is gone: %w", err)
 	}
 	return linked, nil
+}
+
+// checkKills refuses those that name no rank of the job, or leave none.
+func checkKills(order worker.Order) error {
+	kills := order.Options.Kills
+	for _, k := range kills {
+		switch {
+		case !order.UsesMPI:
+			return errors.New("--kill stops a rank of an MPI job, and this program makes no call of MPI")
+		case k.Rank >= order.Ranks:
+			return fmt.Errorf("--kill names rank %d, but the job's ranks are 0 to %d; give more with --ranks",
+				k.Rank, order.Ranks-1)
+		}
+	}
+	if len(kills) >= order.Ranks {
+		return errors.New("--kill must leave at least one rank running")
+	}
+	return nil
 }

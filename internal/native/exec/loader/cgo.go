@@ -186,6 +186,9 @@ func SeedEntropy(seed uint64, rank int) { C.swrun_seed_entropy(C.uint64_t(seed),
 // BufferLines makes standard output behave as on a terminal.
 func BufferLines() { C.buffer_lines() }
 
+// NotifyOfFailure has the program's handler of SIGUSR1 run, if it has one, as soon as no CPE is at work.
+func NotifyOfFailure() { C.swrun_notify_program(C.int(syscall.SIGUSR1)) }
+
 // SetOutput makes a file the standard output.
 func SetOutput(file *os.File) { C.dup2(C.int(file.Fd()), 1) }
 

@@ -82,6 +82,7 @@ size_t swrun_resume_answering(struct swrun_context *context, struct swrun_self *
 uint64_t swrun_introduce(uint64_t self, uint64_t on_cpe, uint64_t main);
 void swrun_run(const char *path, int argc, char **argv);
 void swrun_finish(void);
+void swrun_notify_program(int signal);
 void swrun_flush(bool fortran);
 
 // Used from the MPI layer.

@@ -36,6 +36,7 @@ func SetCalendar(uint64)                                     {}
 func SeedEntropy(uint64, int)                                {}
 func BufferLines()                                           {}
 func SetOutput(*os.File)                                     {}
+func NotifyOfFailure()                                       {}
 func Flush(bool)                                             {}
 func StackLimit() uint64                                     { return 0 }
 func Call(uint64, ...uint64) uint64                          { return 0 }

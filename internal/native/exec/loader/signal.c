@@ -111,6 +111,11 @@ static void run_handler(int signal) {
   else action.sa_handler(signal);
 }
 
+// A signal that the simulated machine sends. It is only for a program that handles it.
+void swrun_notify_program(int signal) {
+  if (has_handler(signal)) for_program = signal;
+}
+
 // The program's handlers run between requests, when no CPE is at work.
 void swrun_deliver_signals(void) {
   int signal = for_program;

@@ -98,7 +98,7 @@ var (
 	// service matches what the simulator serves and charges by itself, and the start and end of the program.
 	service = regexp.MustCompile(
 		`^((slave_)?(__real_)?(athread_|(?i:crts)_|ldm_|penv_|get_cycles|get_allocatable_|` +
-			`(flush|evict|get)_slave_)|(?i:p?mpi_)|GOMP_|omp_|swrun_|swgomp_|get_?coreid|` +
+			`(flush|evict|get)_slave_)|(?i:p?mpix?_)|GOMP_|omp_|swrun_|swgomp_|get_?coreid|` +
 			`(__)?omnicopy|_?exit$|abort$|__cxa_atexit$|_gfortran_(set_|(error_)?stop_|exit_))`)
 )
 

@@ -166,7 +166,7 @@ func New(program string, options run.Options, role run.Role, services ...Service
 		return nil, err
 	}
 	p.Machine, p.Config = p.runtime.Machine, p.runtime.Machine.Config
-	if cmp.Or(options.Threads, runtime.GOMAXPROCS(0)) > 1 {
+	if cmp.Or(options.Threads, runtime.GOMAXPROCS(0)) > 1 && options.Kills == nil { // a kill needs the exact time
 		p.Machine.AllowCacheThread()
 	}
 	// The model's own words come after the image.

@@ -48,7 +48,7 @@ type reuser struct {
 }
 
 func (p *Process) beginReuse() {
-	if !p.Options.Afresh && p.Options.Faults == nil && p.Options.Protect == "" {
+	if !p.Options.Afresh && p.Options.Faults == nil && p.Options.Protect == "" && p.Options.Kills == nil {
 		p.Kept = &reuse.Store{}
 	}
 	p.repeatable, p.repeatableByName = map[string]bool{}, map[uint64]bool{}

@@ -7,7 +7,9 @@ import (
 
 // trips lists the trips of the loops in which the fiber stands, the outermost first.
 func (f *Fiber) trips() (trips []ledger.Trip) {
-	for _, loop := range f.calls.Loops(nil) {
+	calls := f.calls // which are still in the tree of a region with nowait, if that has only just been joined
+	calls.Resume(f.Process.runtime.Profile.View(f.Core))
+	for _, loop := range calls.Loops(nil) {
 		frame := loop.Frame()
 		_, number := f.Process.Meter.Trips(frame)
 		trips = append(trips, ledger.Trip{

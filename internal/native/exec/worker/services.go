@@ -23,7 +23,7 @@ func startMeter(p *process.Process) error {
 	program.Prefetches, program.Look, p.Meter = p.Prefetches, p.Look, program
 	program.Reuse(p.Kept, p.Sites())
 	program.WatchLibraries(p.Image, &p.Config.Chip, p.InKernel)
-	program.AnnouncesOutput = p.Guard != nil
+	program.AnnouncesOutput = p.Guard != nil || p.Options.Kills != nil
 	p.Serve("library.mode", func(_ *process.Fiber, a *process.Args) uint64 {
 		mode := program.LibraryMode(a[0], a[1], process.String(a[2]), process.String(a[3]))
 		if meter.IsTimed(mode) {

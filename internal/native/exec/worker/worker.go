@@ -167,6 +167,7 @@ func execute(folder string, order Order, rank *mpi.Rank) (result Result, finish 
 	if err != nil {
 		return result, p.Finish, err
 	}
+	result.Exited = result.Exited || rank.Killed() // which was to be its end
 	if result.Signal != 0 {
 		result.Whereabouts = p.Machine.Whereabouts()
 	}

@@ -5,6 +5,7 @@
 #undef OMPI_OMIT_MPI1_COMPAT_DECLS
 #define OMPI_OMIT_MPI1_COMPAT_DECLS 1
 #include_next <mpi.h>
+#include "swrun_ulfm.h"
 
 #ifdef OPEN_MPI
 
