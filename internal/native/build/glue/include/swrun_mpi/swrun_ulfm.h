@@ -1,5 +1,5 @@
 /* The calls and errors of user-level failure mitigation (ULFM), which swrun serves with any MPI. */
-#ifndef SWRUN_ULFM_H
+#if !defined SWRUN_ULFM_H && defined MPI_VERSION /* with no MPI installed, mpi.h is empty */
 #define SWRUN_ULFM_H
 
 #if !defined MPIX_ERR_PROC_FAILED && defined MPI_ERR_PROC_FAILED
