@@ -51,11 +51,7 @@ func (t program) simulate(f *flags, sim simulation, operands, args []string) err
 }
 
 func (sim simulation) checkCompiled(f *flags) error {
-	switch {
-	case f.direct.Protect == run.Replicate:
-		return errors.New("--protect replicate applies to Go workloads; " +
-			"a compiled program replicates its tasks with swrun_replicate")
-	case f.typed("baseline") && !sim.paired:
+	if f.typed("baseline") && !sim.paired {
 		return errors.New("--baseline applies only to amdahl")
 	}
 	return f.refuse("a compiled program", "size", "opt")

@@ -38,6 +38,9 @@ func NewGraph(name string) *Graph { return &Graph{name: name} }
 // Reset is graph_reset: the next EnterGraph records afresh.
 func (g *Graph) Reset() { g.recorded = false }
 
+// Recorded reports whether the next EnterGraph would run what is there.
+func (g *Graph) Recorded() bool { return g.recorded && !g.running }
+
 // Len is the number of nodes.
 func (g *Graph) Len() int { return len(g.nodes) }
 

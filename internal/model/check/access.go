@@ -30,6 +30,7 @@ func (c *Core) TouchAtomic(site memory.Site, f memory.Footprint, flushes, write 
 
 func (c *Core) touch(site memory.Site, f memory.Footprint, route race.Route, write bool) {
 	c.checkBuffers(site, f, write)
+	c.tellOfWrite(f, write, route == race.Atomic || route == race.FlushingAtomic)
 	if c.monitor.racing && site != 0 {
 		if c.isMPE() {
 			c.monitor.noteMPE(site, f, route, write)
@@ -41,9 +42,15 @@ func (c *Core) touch(site memory.Site, f memory.Footprint, route race.Route, wri
 	}
 }
 
+func (c *Core) tellOfWrite(f memory.Footprint, write, atomic bool) {
+	if c.Wrote != nil && (write || atomic) {
+		c.Wrote(f, atomic)
+	}
+}
+
 // Access is Touch for one load or store, with a quick way for a CPE's cache.
 func (c *Core) Access(site memory.Site, addr memory.Addr, size int64, write bool) {
-	if c.route != race.Cached || site == 0 || !c.monitor.racing {
+	if c.route != race.Cached || site == 0 || !c.monitor.racing || c.Wrote != nil {
 		c.Touch(site, memory.Range(addr, size), write)
 		return
 	}

@@ -96,6 +96,9 @@ type Subject struct {
 
 // Core holds the checks of one core. Its methods belong to the code that runs on that core.
 type Core struct {
+	// Wrote, if set, is told of the core's stores during a launch, and of all its atomics.
+	Wrote func(f memory.Footprint, atomic bool)
+
 	order   race.Clock
 	monitor *Monitor
 	group   *group
@@ -113,6 +116,7 @@ type Core struct {
 	loan    loan
 	thread  Thread
 	loop    parallelLoop
+	region  int // counts the calls of EndRegion
 }
 
 // Watch adds a core. The CPEs of a group must come in order.

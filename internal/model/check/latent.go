@@ -67,10 +67,16 @@ func (c *Core) OwnsData() { c.thread.ownsData = true }
 // FreeLeague says that the launch has a teams construct that leaves the number of teams open.
 func (c *Core) FreeLeague() { c.monitor.freeLeague = true }
 
+// EndRegion says that all CPEs are about to meet, and then begin another region in the same launch.
+func (c *Core) EndRegion() {
+	c.region++
+	c.monitor.freeLeague = false
+}
+
 // Share says that the rest of the thread is its part of a loop that is shared among teams.
 func (c *Core) Share() {
 	if c.monitor.freeLeague && !c.isMPE() {
-		c.order.Runs(race.NewShare())
+		c.order.Runs(race.NewShare(c.region))
 	}
 }
 

@@ -17,6 +17,7 @@ type history [64]struct {
 
 // TouchLDM is plain accesses of a CPE to its own LDM.
 func (c *Core) TouchLDM(site memory.Site, f memory.Footprint, write bool) {
+	c.tellOfWrite(f, write, false)
 	if c.loan.lent {
 		c.touchLent(c, memory.LDM, site, f, write)
 	}
@@ -55,6 +56,7 @@ func (c *Core) Lend(checked bool) {
 
 // TouchFar is plain accesses to shared LDM or another CPE's.
 func (c *Core) TouchFar(site memory.Site, f memory.Footprint, write bool) {
+	c.tellOfWrite(f, write, false)
 	if owner := c.monitor.ownerOf(f.Addr); owner != nil && owner.loan.lent {
 		rank, _ := f.Addr.Owner()
 		c.touchLent(owner, memory.FarLDM(rank), site, f, write)
@@ -65,7 +67,10 @@ func (c *Core) TouchFar(site memory.Site, f memory.Footprint, write bool) {
 func (c *Core) touchLent(owner *Core, base memory.Addr, site memory.Site, f memory.Footprint, write bool) {
 	if int64(f.End()-base) <= c.monitor.ldmBytes() {
 		f.Addr += owner.loan.standIn - base
+		wrote := c.Wrote // which has been told of the real address
+		c.Wrote = nil
 		c.TouchUncached(site, f, write)
+		c.Wrote = wrote
 	}
 }
 

@@ -47,8 +47,8 @@ type Wait struct {
 // NewRoot returns a thread's implicit task, up to the next barrier.
 func NewRoot(round any) *Task { return &Task{round: round} }
 
-// NewShare returns a thread's part of a loop that is shared among teams.
-func NewShare() *Task { return &Task{share: true} }
+// NewShare returns a thread's part of a loop that is shared among teams, in one region of a launch.
+func NewShare(region int) *Task { return &Task{share: true, round: region} }
 
 // Child returns a new task. Group is its innermost task group, or nil.
 func (t *Task) Child(group *Wait) *Task {
@@ -214,7 +214,7 @@ func (s *Shadow) byChance(c, owner *Clock, r *record, addr memory.Addr) (problem
 		return 0, false
 	}
 	if later.share {
-		return OneTeam, c != owner
+		return OneTeam, c != owner && earlier.round == later.round
 	}
 	return Concurrent, concurrent(r.at, c.at, addr)
 }

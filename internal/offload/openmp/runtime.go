@@ -66,8 +66,13 @@ func (rt *Runtime) word(rank, which int) memory.Addr {
 // Target runs body on every CPE, and waits for it.
 func (rt *Runtime) Target(body func(*Thread), clauses ...RegionClause) {
 	r := rt.newRegion(clauses)
+	teams := r.teamsByRank()
+	r.launch(teams[0].addGuest(), func(c *cores.CPE) { teams[c.Rank()].run(c, body) })
+}
+
+func (r *region) teamsByRank() []*team {
 	spans := r.deal(r.TeamsPerGroup * r.Groups)
-	teams := make([]*team, 0, len(r.partials)) // by rank
+	teams := make([]*team, 0, len(r.partials))
 	for number, s := range spans {
 		tm := (&Thread{team: r.initialTeam(s.first, number, len(spans))}).newTeam(s.size)
 		tm.tasks.Prepare(false)
@@ -75,18 +80,53 @@ func (rt *Runtime) Target(body func(*Thread), clauses ...RegionClause) {
 			teams = append(teams, tm)
 		}
 	}
-	r.launch(teams[0].addGuest(), func(c *cores.CPE) { teams[c.Rank()].run(c, body) })
+	return teams
 }
 
 // TargetSerial is the standard's target construct: it runs body on CPE 0 alone,
 // which can set the others to work with [Thread.Parallel] and [Thread.League].
 func (rt *Runtime) TargetSerial(body func(*Thread), clauses ...RegionClause) {
 	r := rt.newRegion(clauses)
-	if rt.mailboxes == nil {
-		rt.mailboxes = newMailboxes(rt.mpe)
-	}
-	all := r.newForkGroup(span{0, len(r.partials)}, 0, 1)
+	all := r.allInOneGroup()
 	r.launch(r.beside(), func(c *cores.CPE) { all.run(c, body) })
+}
+
+func (r *region) allInOneGroup() *forkGroup {
+	if r.runtime.mailboxes == nil {
+		r.runtime.mailboxes = newMailboxes(r.runtime.mpe)
+	}
+	return r.newForkGroup(span{0, len(r.partials)}, 0, 1)
+}
+
+// Step is a region of a TargetSequence: one of Target if it is OnEveryCPE, and otherwise of TargetSerial.
+type Step struct {
+	Body       func(*Thread)
+	OnEveryCPE bool
+	Clauses    []RegionClause
+}
+
+// TargetSequence runs regions one after another in one launch. The CPEs meet at a barrier between them.
+func (rt *Runtime) TargetSequence(steps []Step) {
+	var kernels []func(*cores.CPE)
+	for _, step := range steps {
+		r := rt.newRegion(step.Clauses)
+		if step.OnEveryCPE {
+			teams := r.teamsByRank()
+			kernels = append(kernels, func(c *cores.CPE) { teams[c.Rank()].run(c, step.Body) })
+		} else {
+			all := r.allInOneGroup()
+			kernels = append(kernels, func(c *cores.CPE) { all.run(c, step.Body) })
+		}
+	}
+	rt.Target(func(t *Thread) {
+		for i, kernel := range kernels {
+			if i > 0 {
+				t.Sim().Check.EndRegion()
+				t.Barrier()
+			}
+			kernel(t.cpe)
+		}
+	})
 }
 
 // Initial returns the MPE's thread outside every region.

@@ -5,12 +5,16 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/swrun/swrun/internal/analysis/verdict"
 	"github.com/swrun/swrun/internal/run/records"
 	"github.com/swrun/swrun/record"
 	"github.com/swrun/swrun/sim/finding"
 )
+
+// defenceMetrics are those that are summed over the ranks.
+const defenceMetrics = "checkpoints checkpoint_bytes recoveries recovery_seconds replicated_tasks unreplicated_tasks"
 
 // MergeRanks makes one record of those of a job's ranks, which it uses up. Each has its MPI.
 // Times become the average rank's, and counts of work the sum; but the run lasts as long as its last rank.
@@ -27,7 +31,7 @@ func MergeRanks(ranks []*record.Record, count int) *record.Record {
 	for _, r := range ranks[1:] {
 		all.Seconds, all.Stopped = max(all.Seconds, r.Seconds), all.Stopped || r.Stopped
 		all.TimedOut = all.TimedOut || r.TimedOut
-		for _, name := range []string{"checkpoints", "checkpoint_bytes", "recoveries", "recovery_seconds"} {
+		for _, name := range strings.Fields(defenceMetrics) {
 			if value, ok := r.Metrics[name]; ok {
 				all.Metrics[name] += value
 			}

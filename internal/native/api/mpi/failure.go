@@ -75,7 +75,8 @@ func (r *Rank) armKills() {
 	r.diesAt, r.passed = engine.Never, -1
 	for _, k := range r.p.Options.Kills {
 		at := engine.Nanoseconds(k.Seconds * 1e9)
-		r.deaths, r.deadlines = append(r.deaths, death{k.Rank, at, at + detection}), append(r.deadlines, at, at+detection)
+		r.deaths = append(r.deaths, death{k.Rank, at, at + detection})
+		r.deadlines = append(r.deadlines, at, at+detection)
 		if k.Rank != r.Rank {
 			m.At(at+detection, func(engine.Time) {
 				if !r.finalised {

@@ -31,7 +31,8 @@ func TestAJobGoesOnWithoutAKilledRank(t *testing.T) {
 		t.Errorf("under the default handler: %v", result)
 	}
 	for kills, want := range map[string]string{
-		"3@1": "0 to 2", "1": "RANK@SECONDS", "1@nan": "RANK@SECONDS", "1@1,1@2": "twice", "0@1,1@1,2@1": "at least one",
+		"3@1": "0 to 2", "1": "RANK@SECONDS", "1@nan": "RANK@SECONDS", "1@1,1@2": "twice",
+		"0@1,1@1,2@1": "at least one",
 	} {
 		result := nativetest.Swrun(t, t.TempDir(), "run", "--ranks=3", "--kill="+kills, string(c))
 		if result.Status != 2 || !strings.Contains(result.Stderr, want) {

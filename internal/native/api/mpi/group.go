@@ -55,7 +55,11 @@ func (r *Rank) newGroup(_ *process.Fiber, a *process.Args) uint64 {
 	} else if known := slices.IndexFunc(r.groups, func(other *group) bool { return other.id == g.id }); known >= 0 {
 		return uint64(known)
 	}
-	g.deaths = slices.DeleteFunc(slices.Clone(r.deaths), func(d death) bool { return !slices.Contains(g.everyone, d.rank) })
+	for _, d := range r.deaths {
+		if slices.Contains(g.everyone, d.rank) {
+			g.deaths = append(g.deaths, d)
+		}
+	}
 	g.tree = r.network.TreeOf(members)
 	r.groups = append(r.groups, g)
 	return uint64(len(r.groups) - 1)

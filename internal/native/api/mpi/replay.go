@@ -21,12 +21,7 @@ func (r *Rank) endIfStruck() {
 
 // inFlight reports whether the library may be using the program's buffers, which a checkpoint must leave alone.
 func (r *Rank) inFlight() bool {
-	for _, op := range r.operations {
-		if op.kind != eagerSend {
-			return true
-		}
-	}
-	return len(r.receives) > 0
+	return len(r.operations)+len(r.receives) > 0
 }
 
 // mayLeak reports whether the library would go on reading a struck rank's memory if it were called again.

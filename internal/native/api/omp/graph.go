@@ -8,6 +8,7 @@ import (
 	"github.com/swrun/swrun/internal/native/exec/process"
 	"github.com/swrun/swrun/internal/support/atomicfile"
 	"github.com/swrun/swrun/internal/tasking"
+	"github.com/swrun/swrun/sim/finding"
 )
 
 // graph also keeps what its tasks need to run again.
@@ -19,30 +20,41 @@ type graph struct {
 	// frame is where the stack stood at the recording, and usesLocals says that tasks may point into it.
 	frame      uint64
 	usesLocals bool
+
+	at      finding.Position
+	regions []keptRegion
+	// needsMPE says that it holds more than regions, and ranResident that its latest begin has run it to its end.
+	needsMPE, ranResident bool
 }
 
 func newGraph(t *task, a *process.Args) uint64 {
 	name := text(a[0], a[1])
-	return t.handle(&graph{Graph: tasking.NewGraph(name), name: name})
+	return t.handle(&graph{Graph: tasking.NewGraph(name), name: name, at: t.fiber.Where()})
 }
 
-func beginGraph(t *task, a *process.Args) uint64 {
-	g, frame := t.graph(a[0]), a[1]
+// enterGraph reports whether the caller has to create the graph's tasks.
+func (t *task) enterGraph(g *graph, frame uint64) bool {
 	if g.usesLocals && frame != g.frame {
 		t.process.Warn(fmt.Sprintf("The graph %q was recorded again, "+
 			"because its tasks share locals and it was begun from another thread or stack frame. "+
 			"Begin it under master rather than single, and from one place.", g.name))
 		g.Reset()
 	}
+	if t.staysOnCPEs(g) {
+		t.runResident(g)
+		g.ranResident = true
+		return false
+	}
 	if !t.thread.Tasks().EnterGraph(g.Graph) {
-		return 0
+		return false
 	}
 	for _, block := range g.blocks {
 		t.run(t.perform, 0, 0, 0, 0, block)
 	}
 	g.blocks, g.frame, g.usesLocals = nil, frame, false
+	g.regions, g.needsMPE = nil, false
 	t.recording, g.reductions = g, t.fiber.Words()[reductionsWord]
-	return 1
+	return true
 }
 
 // reductionsWord is the glue's THREAD_REDUCTIONS.
@@ -64,9 +76,13 @@ func (g *graph) keep(t *task, block uint64, data []byte, reductions uint64) {
 	}
 }
 
-func endGraph(t *task, a *process.Args) {
+func (t *task) leaveGraph(g *graph) {
+	if g.ranResident {
+		g.ranResident = false
+		return
+	}
 	t.recording = nil
-	t.thread.Tasks().LeaveGraph(t.graph(a[0]).Graph)
+	t.thread.Tasks().LeaveGraph(g.Graph)
 }
 
 func drawGraph(t *task, a *process.Args) {

@@ -4,6 +4,7 @@ package omp
 
 import (
 	"github.com/swrun/swrun/gomp"
+	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/native/exec/process"
 	"github.com/swrun/swrun/internal/offload/openmp"
 	"github.com/swrun/swrun/sim/finding"
@@ -55,6 +56,13 @@ type task struct {
 	meanwhile *call
 	// recording is the graph that the task's children go into.
 	recording *graph
+	// openGraphs are those of the taskgraph constructs that it is in, with nil for if(false).
+	openGraphs []*graph
+	// replicas takes the tasks that it creates, if it is about to run as replicas. Replica is set in those.
+	replicas *replicaSet
+	replica  replica
+	// byClause, under --protect replicate, is set if the task turns out to have replicas of its own.
+	byClause *bool
 }
 
 // handler serves a request of the running task.
@@ -66,7 +74,9 @@ func Attach(p *process.Process) error {
 		process: p, openmp: openmp.New(p.Host, p.Server),
 		regions: map[uint64]*region{}, kernels: map[string]finding.Position{},
 		criticals: map[uint64]string{}, locks: map[uint64]*openmp.Lock{},
-		taskState: taskState{objects: map[uint64]any{}},
+		taskState: taskState{
+			objects: map[uint64]any{}, taskgraphs: map[graphKey]*graph{}, reaches: map[memory.Site]uint64{},
+		},
 	}
 	for _, table := range []map[string]handler{
 		constructs(), taskConstructs(), taskLibrary(), lockRoutines(), queries(), setters(),
@@ -159,24 +169,28 @@ func (rt *runtime) newTask(f *process.Fiber, l *launch) *task {
 // on returns a copy of the task for another thread, on that thread's own fiber if it has a CPE.
 func (t task) on(thread *openmp.Thread) *task {
 	t.thread, t.loop, t.pending, t.meanwhile, t.recording = thread, loop{}, nil, nil, nil
+	t.openGraphs = nil
 	if c := thread.CPE(); c != nil {
 		t.fiber, t.core = t.process.CPE(c.Group()*cpesPerGroup+c.ID()), c.Rank()
 	}
 	return &t
 }
 
+func (t *task) stack() process.Stack {
+	if t.thread.StackInLDM() {
+		return process.LDMStack
+	}
+	return process.MainStack
+}
+
 // run calls one of the program's functions as this task.
 func (t *task) run(function uint64, arguments ...uint64) uint64 {
-	stack := process.MainStack
-	if t.thread.StackInLDM() {
-		stack = process.LDMStack
-	}
 	if t.thread.Data() == nil {
 		t.thread.SetData(t)
 	}
 	outer := t.fiber.Data
 	t.fiber.Data = t
-	result := t.fiber.Call(t.thread.Sim(), stack, function, arguments...)
+	result := t.fiber.Call(t.thread.Sim(), t.stack(), function, arguments...)
 	t.fiber.Data = outer
 	return result
 }

@@ -79,20 +79,8 @@ func (rt *runtime) region(address uint64) *region {
 }
 
 func target(t *task, a *process.Args) uint64 {
-	described, device, threadLimit := a[0], t.chooseDevice(integer(a[3])), integer(a[4])
-	switch {
-	case described == 0:
-		t.fiber.Refuse("this target region was not compiled by swrun; build its file with swrun cc")
-	case t.launch != nil:
-		t.fiber.Refuse("a target region is opened inside the one at %s:%d; only the MPE can open one",
-			t.launch.at.File, t.launch.at.Line)
-	}
-	l := &launch{
-		region: t.region(described), function: a[1], argument: a[2], device: device,
-		onHost: device == hostDevice,
-	}
-	initial := t.newTask(t.fiber, l)
-	initial.limitThreads(threadLimit)
+	initial := t.initialTask(a[0], a[1], a[2], integer(a[3]), integer(a[4]))
+	l := initial.launch
 	run := initial.runStandard
 	if l.traits&onEveryCPE != 0 {
 		run = initial.runOnEveryCPE
@@ -104,6 +92,33 @@ func target(t *task, a *process.Args) uint64 {
 		t.kernel(l, func() { initial.repeat(run) })
 	}
 	return 0
+}
+
+// initialTask returns that of a region which the task is about to launch.
+func (t *task) initialTask(described, function, argument uint64, device, threadLimit int) *task {
+	device = t.chooseDevice(device)
+	switch {
+	case described == 0:
+		t.fiber.Refuse("this target region was not compiled by swrun; build its file with swrun cc")
+	case t.launch != nil:
+		t.fiber.Refuse("a target region is opened inside the one at %s:%d; only the MPE can open one",
+			t.launch.at.File, t.launch.at.Line)
+	}
+	initial := t.newTask(t.fiber, &launch{
+		region: t.region(described), function: function, argument: argument, device: device,
+		onHost: device == hostDevice,
+	})
+	initial.limitThreads(threadLimit)
+	return initial
+}
+
+// step is the initial task's region as a part of a longer launch.
+func (t *task) step() openmp.Step {
+	s := openmp.Step{Body: t.beginStandard, Clauses: t.regionClauses(t.launch)}
+	if t.launch.traits&onEveryCPE != 0 {
+		s.Body, s.OnEveryCPE = t.beginOnEveryCPE, true
+	}
+	return s
 }
 
 func (t *task) chooseDevice(device int) int {
@@ -123,13 +138,14 @@ func (t *task) chooseDevice(device int) int {
 	return device
 }
 
+func (t *task) beginStandard(thread *openmp.Thread) {
+	initial := t.on(thread)
+	initial.processors = max(t.processors, thread.MaxThreads())
+	initial.run(t.launch.function, t.launch.argument)
+}
+
 func (t *task) runStandard() {
-	l := t.launch
-	body := func(thread *openmp.Thread) {
-		initial := t.on(thread)
-		initial.processors = max(t.processors, thread.MaxThreads())
-		initial.run(l.function, l.argument)
-	}
+	l, body := t.launch, t.beginStandard
 	switch {
 	case l.onHost:
 		t.openmp.Host(body, t.regionClauses(l)...)
@@ -140,17 +156,18 @@ func (t *task) runStandard() {
 	}
 }
 
+func (t *task) beginOnEveryCPE(thread *openmp.Thread) {
+	member := t.on(thread)
+	member.processors, member.threads, member.threadLimit = thread.Threads(), unlimited, unlimited
+	if thread.CPE() == nil {
+		member.fiber, member.core = t.process.CPE(thread.ID()), thread.ID()
+	}
+	member.run(t.launch.function, t.launch.argument)
+}
+
 // runOnEveryCPE is the dialect of the O2ATH paper.
 func (t *task) runOnEveryCPE() {
-	l := t.launch
-	body := func(thread *openmp.Thread) {
-		member := t.on(thread)
-		member.processors, member.threads, member.threadLimit = thread.Threads(), unlimited, unlimited
-		if thread.CPE() == nil {
-			member.fiber, member.core = t.process.CPE(thread.ID()), thread.ID()
-		}
-		member.run(l.function, l.argument)
-	}
+	l, body := t.launch, t.beginOnEveryCPE
 	inTurns := func() { t.openmp.HostThreads(cpesPerGroup, body, t.regionClauses(l)...) }
 	switch {
 	case l.onHost:

@@ -16,7 +16,7 @@ import (
 
 // creation is struct task of glue/omp/task.h.
 type creation struct {
-	body, _, _       uint64
+	body, _, copier  uint64
 	size, _          uint64
 	traits, priority int64
 	depend, event    uint64
@@ -27,6 +27,7 @@ type creation struct {
 const (
 	finalTask    = 1 << 1
 	deferredTask = 1 << 10
+	plainTarget  = 1 << 30
 )
 
 func taskConstructs() map[string]handler {
@@ -38,9 +39,17 @@ func taskConstructs() map[string]handler {
 		"taskloop.made":   func(t *task, _ *process.Args) uint64 { t.pending = nil; return 0 },
 		"taskwait":        joining(schedulingPoint((*tasking.Thread).Wait)),
 		"taskyield":       schedulingPoint((*tasking.Thread).Yield),
-		"taskgroup.enter": countingGroups(1, schedulingPoint((*tasking.Thread).EnterGroup)),
-		"taskgroup.leave": countingGroups(-1, schedulingPoint((*tasking.Thread).LeaveGroup)),
+		"taskgroup.enter": enterTaskGroup,
+		"taskgroup.leave": leaveTaskGroup,
 	}
+}
+
+func enterTaskGroup(t *task, a *process.Args) uint64 {
+	return countingGroups(1, schedulingPoint((*tasking.Thread).EnterGroup))(t, a)
+}
+
+func leaveTaskGroup(t *task, a *process.Args) uint64 {
+	return countingGroups(-1, schedulingPoint((*tasking.Thread).LeaveGroup))(t, a)
 }
 
 func (rt *runtime) hasTasks() bool { return rt.perform != 0 }
@@ -94,21 +103,23 @@ func explicitTask(t *task, a *process.Args) uint64 {
 	if t.followsUnjoined(c.depend) {
 		t.fiber.Join()
 	}
-	clauses := t.clausesOf(c, data)
+	site, clauses, outputs := t.process.CallSite(c.caller), t.clausesOf(c, data), t.outputsOf(c)
+	again := g != nil || outputs != nil && c.copier == 0 // it may run more than once
 	child := &task{
 		runtime: t.runtime, controls: t.controls, explicit: true, final: t.final || c.traits&finalTask != 0,
 		meanwhile: t.meanwhile, prompt: g == nil && len(t.pending) == 0 && (!t.explicit || t.prompt),
 	}
-	t.meanwhile = nil
-	if c.bounds == 0 {
-		t.pending = nil
+	var saved []byte
+	if block == 0 || again {
+		saved = slices.Clone(data)
 	}
 	if g != nil {
 		g.keep(t, block, data, reductions)
+		g.noteTask(t, c, tasking.NewSpec(site, nil, clauses), address, saved)
 	}
-	var saved []byte
-	if block == 0 || g != nil {
-		saved = slices.Clone(data)
+	t.meanwhile = nil
+	if c.bounds == 0 {
+		t.pending = nil
 	}
 	run := func(thread *openmp.Thread) {
 		switch child := child.onThreadOf(thread); {
@@ -116,14 +127,27 @@ func explicitTask(t *task, a *process.Args) uint64 {
 			at := uint64(uintptr(unsafe.Pointer(unsafe.SliceData(saved))))
 			child.run(t.perform, body, reductions, at, uint64(len(saved)), 0)
 			goruntime.KeepAlive(saved)
-		case g != nil:
+		case again:
 			copy(data, saved)
 			child.run(t.perform, body, reductions, address, 0, 0)
 		default:
 			child.run(t.perform, body, reductions, address, 0, block)
 		}
 	}
-	t.create(t.process.CallSite(c.caller), openmp.Body(run), clauses)
+	if t.replicas != nil {
+		t.replicas.collect(child, data, run)
+		return 0
+	}
+	if outputs != nil {
+		run = child.protected(site, outputs, c.copier == 0, layout.Area{Start: address, Bytes: c.size}, run)
+		if once := run; block != 0 && again && g == nil {
+			run = func(thread *openmp.Thread) {
+				once(thread)
+				child.onThreadOf(thread).run(t.perform, 0, 0, 0, 0, block)
+			}
+		}
+	}
+	t.create(site, openmp.Body(run), clauses)
 	child.prompt = false
 	return 0
 }

@@ -5,16 +5,20 @@ import (
 	"strings"
 
 	"github.com/swrun/swrun/gomp"
+	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/native/exec/process"
 )
 
 // taskState is the state behind tasks and the calls of swrun_tasks.h.
 type taskState struct {
 	// perform is the glue's function that runs a task, or 0 if the program has none.
-	perform   uint64
-	scheduler gomp.Scheduler
-	objects   map[uint64]any
-	handles   uint64
+	perform    uint64
+	scheduler  gomp.Scheduler
+	objects    map[uint64]any
+	handles    uint64
+	taskgraphs map[graphKey]*graph
+	// reaches is how much of an output to keep for the tasks of a site, under --protect replicate.
+	reaches map[memory.Site]uint64
 }
 
 // event is used up by its first fulfilment if it is that of a detach clause.
@@ -29,7 +33,7 @@ type call struct{ function, argument uint64 }
 func taskLibrary() map[string]handler {
 	table := map[string]handler{
 		"graph":       newGraph,
-		"graph_begin": beginGraph,
+		"graph_begin": func(t *task, a *process.Args) uint64 { return truth(t.enterGraph(t.graph(a[0]), a[1])) },
 		"event": func(t *task, a *process.Args) uint64 {
 			return t.handle(event{Event: gomp.NewEvent(text(a[0], a[1]))})
 		},
@@ -39,11 +43,19 @@ func taskLibrary() map[string]handler {
 		"variants":      newVariants,
 		"variants_call": callVariants,
 		"replicate":     replicated,
+		"taskgraph":     beginTaskgraph,
+		"taskgraph_end": endTaskgraph,
+		"replicas_next": nextReplica,
+		"replica_copy":  replicaCopy,
 	}
 	for name, do := range map[string]func(t *task, a *process.Args){
 		"scheduler":      setScheduler,
 		"task_name":      func(t *task, a *process.Args) { t.modifyNext(gomp.Named(text(a[0], a[1]))) },
-		"graph_end":      endGraph,
+		"replicas":       beginReplicas,
+		"replica_part":   addReplicaPart,
+		"replica_load":   loadReplica,
+		"replica_store":  storeReplica,
+		"graph_end":      func(t *task, a *process.Args) { t.leaveGraph(t.graph(a[0])) },
 		"graph_reset":    func(t *task, a *process.Args) { t.graph(a[0]).Reset() },
 		"graph_dot":      drawGraph,
 		"attach":         func(t *task, a *process.Args) { t.modifyNext(gomp.Attach(t.event(a[0]).Event)) },

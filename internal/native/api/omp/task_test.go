@@ -59,11 +59,14 @@ func TestTaskExamples(t *testing.T) {
 	}
 
 	result, r = nativetest.Simulate(t, examples, "amdahl", "variants.f90")
-	if result.Stdout != "ok\n" || result.Status != 0 || len(r.Warnings) > 0 || len(r.Kernels) != 3 {
+	if result.Stdout != "ok\n" || result.Status != 0 || len(r.Warnings) > 0 || len(r.Kernels) != 4 {
 		t.Fatal(result)
 	}
 	if grow := r.Kernels[0]; grow.Name != "grow" || grow.Calls != 6 || grow.Speedup < 2 {
 		t.Errorf("%+v", grow)
+	}
+	if graph := r.Kernels[3]; graph.Name != "graph step" || graph.Calls != 2 || graph.BaselineSeconds == 0 {
+		t.Errorf("the graph's later runs are not one launch each, paired with the baseline's: %+v", graph)
 	}
 }
 

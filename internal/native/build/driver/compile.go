@@ -100,7 +100,12 @@ func (inv *invocation) runCompiler(ctx context.Context, source input, output str
 	})
 	args := slices.Concat(inv.defaultFlags(), inv.vendorDefaults(source), []string{pluginArgument("notes=" + noted)},
 		options, inv.forcedFlags(source.language), inv.mpiFlags(ctx, source))
-	source, err := inv.withConversions(ctx, source, output, args)
+	rewritten, source, more, err := inv.withDirectives(source, args)
+	if err != nil {
+		return nil, err
+	}
+	args = append(more, args...)
+	source, err = inv.withConversions(ctx, source, output, args)
 	if err != nil {
 		return nil, err
 	}
@@ -123,8 +128,8 @@ func (inv *invocation) runCompiler(ctx context.Context, source input, output str
 	}
 	text, _ := os.ReadFile(noted) // absent if no code was made
 	n := parseNotes(string(text))
-	inv.read = append(inv.read, n["read"]...)
-	return n, nil
+	inv.read = append(inv.read, rewritten.originals(n["read"])...)
+	return n, rewritten.forgetCopies(source, output)
 }
 
 // notes are the plugin's answers, by the first word of their lines.

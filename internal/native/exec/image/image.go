@@ -77,12 +77,21 @@ func Open(path string) (*Image, error) {
 func (im *Image) readSymbols() {
 	all, _ := im.file.Symbols() // a stripped program has only the dynamic ones
 	dynamic, _ := im.file.DynamicSymbols()
+	boundaries := map[elf.SectionIndex]uint64{}
+	for _, s := range all {
+		if s.Name == "swrun_data_boundary" || s.Name == "swrun_bss_boundary" {
+			boundaries[s.Section] = s.Value
+		}
+	}
 	for _, s := range append(all, dynamic...) {
 		if s.Section == elf.SHN_UNDEF {
 			continue
 		}
 		im.symbols[s.Name] = s.Value
 		v := Variable{sourceName(s.Name), layout.Area{Start: s.Value, Bytes: s.Size}, im.isData(s)}
+		if from, parted := boundaries[s.Section]; parted && s.Value >= from && elf.ST_BIND(s.Info) == elf.STB_LOCAL {
+			v.Writable = false // the runtime's own
+		}
 		switch kind := elf.ST_TYPE(s.Info); {
 		case s.Size == 0:
 		case kind == elf.STT_OBJECT:

@@ -64,7 +64,8 @@ func (c *callee) isPlain() bool {
 // libraries is what a program's calls into libraries need.
 type libraries struct {
 	// AnnouncesOutput has the program ask for "output" before each call that may send data out of the process.
-	AnnouncesOutput bool
+	// AnnouncesAll adds every other call whose effects the trace may not show.
+	AnnouncesOutput, AnnouncesAll bool
 
 	image    *image.Image
 	chip     *chip.Chip
@@ -93,6 +94,8 @@ var (
 	languageLibrary = regexp.MustCompile(
 		`^(lib(c(-private)?|m|mvec|dl|rt|pthread|gfortran|quadmath|stdc\+\+|gcc_s|atomic)(-[\d.]+)?\.so|ld-linux)`)
 	mpiLibrary = regexp.MustCompile(`^lib(mpi(ch|fort|cxx)?[._]|open-(pal|rte))`)
+	// traceable matches the functions, besides libm's, that change nothing but what the trace shows.
+	traceable = regexp.MustCompile(`^((__)?mem(cpy|move|set|cmp)(_chk)?|__(mul|div|pow)\w+[23]|_gfortran_pow_\w+)$`)
 	// compilerHelper matches what the static parts of those libraries add to a program.
 	compilerHelper = regexp.MustCompile(`^(__[a-z0-9_]+|atexit)$`)
 	// service matches what the simulator serves and charges by itself, and the start and end of the program.
@@ -146,7 +149,8 @@ func (p *Program) LibraryMode(description, target uint64, file, symbol string) u
 		return 0
 	}
 	c.mode |= traced
-	if p.AnnouncesOutput && (c.mode&hostOnly != 0 || slices.Contains(outward, c.family)) {
+	if p.AnnouncesOutput && (c.mode&hostOnly != 0 || slices.Contains(outward, c.family)) ||
+		p.AnnouncesAll && !traceable.MatchString(c.symbol) && !strings.HasPrefix(c.library, "libm") {
 		c.mode |= announced
 	}
 	p.callees[target] = c

@@ -8,6 +8,7 @@ import (
 	"github.com/swrun/swrun/athread"
 	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/offload/cores"
+	"github.com/swrun/swrun/internal/run"
 	"github.com/swrun/swrun/internal/run/ledger"
 	"github.com/swrun/swrun/internal/run/records"
 	"github.com/swrun/swrun/record"
@@ -206,6 +207,10 @@ func (p *Process) Record() (*record.Record, error) {
 	}
 	maps.Copy(r.Metrics, a.metrics)
 	p.Guard.Describe(r.Metrics)
+	if p.Options.Protect == run.Replicate && !p.Baseline && a.metrics["replicated_tasks"] == 0 {
+		r.Warnings = append(r.Warnings,
+			"No task was replicated: --protect replicate covers tasks on the CPEs with depend(out) or depend(inout).")
+	}
 	records.AddSources(r, p.Image.Source)
 	if p.Meter != nil {
 		p.Meter.Describe(r)

@@ -30,6 +30,8 @@ type Fiber struct {
 	self    loader.Self
 	stacks  [2]*stack
 	context *loader.Context // of the innermost Call
+	top     uint64          // where that call's frames begin
+	writes  *writeLog       // nil unless Writes is under way
 	calls   profile.Calls
 	// repeated is its latest stop, if the model is going over one of a recording.
 	repeated *stop
@@ -88,6 +90,7 @@ func (f *Fiber) Call(core *cg.Core, where Stack, function uint64, args ...uint64
 	f.Core, p.running[core] = core, f
 	s := f.stack(where)
 	f.placeTLS()
+	outerTop := f.top
 	outerUser := s.enter(f, c, function, args)
 	f.context = c
 	p.countWork(core, 1)
@@ -98,6 +101,7 @@ func (f *Fiber) Call(core *cg.Core, where Stack, function uint64, args ...uint64
 
 	p.countWork(core, -1)
 	s.leave(f, outerUser)
+	f.top = outerTop
 	f.Core, f.context, p.running[core] = outerCore, outerContext, outerFiber
 	return c.Result
 }
@@ -137,6 +141,9 @@ func (f *Fiber) serve(c *loader.Context, s *stack) {
 		}
 		if c.Event == loader.Returned {
 			return
+		}
+		if f.writes != nil {
+			f.writes.noteRequest(c.Name)
 		}
 		c.Result = f.handler(c.Name)(f, At[Args](c.Args))
 		if core.IsMPE() {

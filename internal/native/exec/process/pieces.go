@@ -2,9 +2,7 @@ package process
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/binary"
-	"slices"
 
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/native/exec/layout"
@@ -50,7 +48,7 @@ func (p *Process) pieces() (pieces []replay.Piece) {
 }
 
 // mainData lists the globals and the heap in whole words, with neighbours joined.
-func (p *Process) mainData() (joined []layout.Area) {
+func (p *Process) mainData() []layout.Area {
 	h := p.heaps[0]
 	all := []layout.Area{{Start: h.slabs.Start, Bytes: uint64(len(h.pitches)) * loader.SlabBytes}}
 	for _, v := range p.Image.Variables {
@@ -64,16 +62,10 @@ func (p *Process) mainData() (joined []layout.Area) {
 		}
 		return true
 	})
-	slices.SortFunc(all, func(a, b layout.Area) int { return cmp.Compare(a.Start, b.Start) })
-	for _, a := range all {
-		a = between(a.Start&^(pointerBytes-1), roundUp(a.End(), pointerBytes))
-		if last := len(joined) - 1; last >= 0 && a.Start <= joined[last].End() {
-			joined[last] = between(joined[last].Start, max(joined[last].End(), a.End()))
-		} else {
-			joined = append(joined, a)
-		}
+	for i, a := range all {
+		all[i] = between(a.Start&^(pointerBytes-1), roundUp(a.End(), pointerBytes))
 	}
-	return joined
+	return joined(all)
 }
 
 // keepHostAddresses leaves the program its open files, MPI's handles and other

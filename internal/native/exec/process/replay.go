@@ -2,6 +2,7 @@ package process
 
 import (
 	"github.com/swrun/swrun/athread"
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/offload/cores"
 	"github.com/swrun/swrun/internal/resilience/replay"
 	"github.com/swrun/swrun/internal/run/ledger"
@@ -33,7 +34,12 @@ func (p *Process) beginGuard() {
 }
 
 // launchForGuard starts the CPEs in the way that the program is about to.
-func (p *Process) launchForGuard(groups int, kernel func(*athread.CPE)) {
+func (p *Process) launchForGuard(groups int, copyShare func(*athread.CPE)) {
+	kernel := func(cpe *athread.CPE) {
+		meter := gofront.Of(cpe)
+		defer meter.Pin(meter.Pin(Nowhere)) // its Go lines are none of the program's sites
+		copyShare(cpe)
+	}
 	if p.resident {
 		p.Server.Launch(groups, kernel)
 	} else {
@@ -56,6 +62,9 @@ func (f *Fiber) Checkpoint(resident bool) {
 	f.Join()
 	if p.InKernel() {
 		return
+	}
+	if p.Job.Shares {
+		f.Refuse("the ranks of a chip share its cross segment, which --protect replay cannot take back for one alone")
 	}
 	if step := append(f.trips(), ledger.Trip{})[0]; step != p.step {
 		p.Guard.EndStep()

@@ -133,6 +133,7 @@ func (s *stack) enter(f *Fiber, c *loader.Context, function uint64, args []uint6
 		f.Core.Fail(s.overflow(f))
 	}
 	s.tellFrames(f, top)
+	f.top = top
 	var registers [6]uint64
 	copy(registers[:], args)
 	c.SlackStart, c.SlackEnd = s.slack().Start, s.slack().End()

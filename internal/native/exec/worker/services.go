@@ -7,6 +7,7 @@ import (
 	"github.com/swrun/swrun/internal/native/api/omp"
 	"github.com/swrun/swrun/internal/native/exec/meter"
 	"github.com/swrun/swrun/internal/native/exec/process"
+	"github.com/swrun/swrun/internal/run"
 )
 
 // services lists all that serves the program's calls, beyond package process itself.
@@ -24,6 +25,7 @@ func startMeter(p *process.Process) error {
 	program.Reuse(p.Kept, p.Sites())
 	program.WatchLibraries(p.Image, &p.Config.Chip, p.InKernel)
 	program.AnnouncesOutput = p.Guard != nil || p.Options.Kills != nil
+	program.AnnouncesAll = p.Options.Protect == run.Replicate
 	p.Serve("library.mode", func(_ *process.Fiber, a *process.Args) uint64 {
 		mode := program.LibraryMode(a[0], a[1], process.String(a[2]), process.String(a[3]))
 		if meter.IsTimed(mode) {

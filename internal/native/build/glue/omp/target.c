@@ -12,6 +12,7 @@ enum { NOWAIT = 1, MAP_KIND_BITS = 0xff, MAP_ALIGNMENT_SHIFT = 8 };
 enum { MAP_POINTER = 4, MAP_DESCRIPTOR = 5, MAP_FIRSTPRIVATE = 12, MAP_ALWAYS_POINTER = 29 };
 enum { ARG_FOLLOWS = 0x80, ARG_ID_BITS = 0xff7f, ARG_THREAD_LIMIT = 0x200, ARG_VALUE_SHIFT = 16 };
 
+// Its start is mirrored in package omp.
 struct target {
   const struct swrun_region *region;
   outlined body;
@@ -152,7 +153,8 @@ void GOMP_target_ext(int device, outlined body, size_t count, void **addresses, 
                                    .copy = pack,
                                    .size = packed_size(&t),
                                    .alignment = sizeof(void *),
-                                   .flags = flags & NOWAIT ? TASK_IF : 0,
+                                   .flags = (flags & NOWAIT ? TASK_IF : 0) |
+                                            (t.region && !each_cpe_copies(&t) ? TASK_PLAIN_TARGET : 0),
                                    .depend = depend,
                                    .caller = CALLER});
 }

@@ -5,6 +5,7 @@
 #include "omp_glue.h"
 
 enum { TASK_FINAL = 1 << 1, TASK_DEPEND = 1 << 3, TASK_IF = 1 << 10, TASK_DETACH = 1 << 13 };
+enum { TASK_PLAIN_TARGET = 1 << 30 }; // ours: its data is a target region that is ready to launch
 
 struct task {
   outlined body;
