@@ -57,10 +57,16 @@ func (r *Rank) tally() *tally {
 }
 
 // unmetered drops the work of the program's own reduction operators. When the
-// library runs those, and on which rank, is up to the host.
+// library runs those, and on which rank, is up to the host. CPEs go on beside a call, and are metered.
 type unmetered struct{ process.Meter }
 
-func (m unmetered) Drain(core *cg.Core, _ *profile.Calls) { m.Discard(core) }
+func (m unmetered) Drain(core *cg.Core, calls *profile.Calls) {
+	if core.IsMPE() {
+		m.Discard(core)
+		return
+	}
+	m.Meter.Drain(core, calls)
+}
 
 func (r *Rank) enter(f *process.Fiber, a *process.Args) uint64 {
 	c := r.called(f, a[0])

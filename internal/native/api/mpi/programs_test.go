@@ -105,6 +105,36 @@ int main(int argc, char **argv) {
 	succeed(t, nativetest.Swrun(t, dir, "run", "host.c", "--slave", "slave.c", "--", "join first"))
 }
 
+func TestCPEsWorkBesideACall(t *testing.T) {
+	t.Parallel()
+	need(t)
+	dir := nativetest.Dir(t, map[string]string{"host.c": `#include <athread.h>
+#include <mpi.h>
+double field[64];
+extern void slave_halve(void *);
+int main(void) {
+  MPI_Init(0, 0);
+  athread_init();
+  athread_spawn(halve, 0);
+  for (int i = 0; i < 1000; i++) MPI_Barrier(MPI_COMM_WORLD);
+  athread_join();
+  return MPI_Finalize();
+}`, "slave.c": `#include <slave.h>
+extern double field[];
+__thread_local volatile int done;
+__thread_local double x;
+void halve(void *unused) {
+  athread_get(PE_MODE, field + _MYID, &x, sizeof x, &done, 0, 0, 0);
+  while (done != 1) {}
+  for (int i = 0; i < 100; i++) x = x / 2 + 1;
+}`})
+	result, rec := nativetest.Simulate(t, dir, "run", "host.c", "--slave", "slave.c")
+	succeed(t, result)
+	if flops := rec.Kernels[0].Flops; flops != 64*100*2 {
+		t.Errorf("the kernel did %v flops", flops)
+	}
+}
+
 func TestAMachineWithNoMPI(t *testing.T) {
 	t.Parallel()
 	nativetest.Need(t, "gfortran")
