@@ -8,11 +8,13 @@
 #include <float.h>
 #include <math.h>
 #include <mpi.h>
-#include <mpi-ext.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#ifdef OPEN_MPI
+#include <mpi-ext.h>
+#endif
 
 enum { NB = 8, NOBODY = -1 }; // NB is the width of a block
 

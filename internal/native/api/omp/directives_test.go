@@ -39,6 +39,10 @@ func TestHiPARTsDirectivesInEveryLanguage(t *testing.T) {
 			t.Errorf("%s: %v", file, result)
 		}
 	}
+	if result, r := nativetest.Simulate(t, dir, "run", "plain.c", "--protect=replicate"); result.Stdout != "ok\n" ||
+		len(r.Warnings) > 0 || r.Metrics["replicated_tasks"] != 2+6 {
+		t.Errorf("with --protect replicate: %v", result)
+	}
 	result := nativetest.Swrun(t, dir, "cc", "-fopenmp", "-MMD", "-c", "main.cpp")
 	if list, _ := os.ReadFile(filepath.Join(dir, "main.d")); result.Status != 0 ||
 		!slices.Contains(strings.Fields(string(list)), "all.h") || strings.Contains(string(list), "directives/") {

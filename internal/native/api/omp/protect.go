@@ -63,6 +63,7 @@ func (t *task) protected(
 
 // protect runs a task's body as replicas, given its outputs and the data that it may write besides.
 func (t *task) protect(site memory.Site, addresses []uint64, own layout.Area, body func(*openmp.Thread)) {
+	defer t.fiber.On(t.thread.Sim())() // a thread that takes tasks at a region's end has left the program
 	outputs := t.keepOutputs(site, addresses)
 	written, repeatable := t.fiber.Writes(t.stack(), func() { body(t.thread) })
 	if *t.byClause {

@@ -73,6 +73,28 @@ func TestReplayRestoresWhatAnAthreadProgramKeepsInLDM(t *testing.T) {
 	recovers(t, nativetest.Dir(t, sumsInLDM), "host.c", "--slave=slave.c", "--runs=5")
 }
 
+// Nearly any flip of the stride keeps its kernel from ending.
+const countsToItsEnd = `#include <stdio.h>
+volatile unsigned long stride = 1;
+#pragma omp declare target(stride)
+int main(void) {
+  unsigned long sum = 0;
+#pragma omp target map(sum)
+  for (unsigned long i = 0; i != 20001; i += stride) sum += i;
+  printf("%lu\n", sum);
+}
+`
+
+func TestReplayRecoversAKernelThatAFlipKeepsFromEnding(t *testing.T) {
+	nativetest.Need(t)
+	dir := nativetest.Dir(t, map[string]string{"count.c": countsToItsEnd})
+	args := []string{"count.c", "--runs=2", "--within=stride"}
+	if _, r := nativetest.Simulate(t, dir, "inject", args...); r.Metrics["timeout"] == 0 {
+		t.Errorf("with no defence: %v", r.Metrics)
+	}
+	recovers(t, dir, args...)
+}
+
 // Each rank prints a sum of all that it receives, at once, so a struck message would show. It prints a time too.
 const passesAField = `#include <mpi.h>
 #include <stdio.h>

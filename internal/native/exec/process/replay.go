@@ -28,7 +28,7 @@ func (p *Process) beginGuard() {
 	p.Guard.Begin(replay.Program{
 		MPE: p.Host, Launch: p.launchForGuard, Ledger: p.Ledger, Data: p.pieces, Adapt: keepHostAddresses,
 	})
-	if p.Options.Faults != nil {
+	if f := p.Options.Faults; f != nil && f.Deadline > 0 { // a timer keeps the groups in step, as a deadline does
 		p.Guard.Watch()
 	}
 }

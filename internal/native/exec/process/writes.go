@@ -6,6 +6,7 @@ import (
 
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/native/exec/layout"
+	"github.com/swrun/swrun/sim/cg"
 )
 
 // This file is what the runtime needs to run a task again.
@@ -21,10 +22,17 @@ type writeLog struct {
 	more bool
 }
 
+// On has the fiber stand on a core between its Calls too, until the function that it returns is called.
+func (f *Fiber) On(core *cg.Core) (leave func()) {
+	outer := f.Core
+	f.Core = core
+	return func() { f.Core = outer }
+}
+
 // Writes has call make one Call on a stack, and lists what that writes outside
 // its own frames, in order of address. It is repeatable if that is all that it does.
 func (f *Fiber) Writes(where Stack, call func()) (written []layout.Area, repeatable bool) {
-	core, outer := f.ownCore(), f.writes
+	core, outer := f.Core, f.writes
 	log := &writeLog{frames: f.freeStack(where)}
 	outerObserver := core.Check.Wrote
 	f.writes, core.Check.Wrote = log, log.note

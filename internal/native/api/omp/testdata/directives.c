@@ -11,10 +11,10 @@ static long a[N], b[N], recordings, blocks;
 static int runs, ran_on[3], at_work, overlaps;
 
 static void graph_of_tasks(void) {
-#pragma omp target parallel map(recordings, blocks)
-#pragma omp master
-  for (int step = 0; step < STEPS; step++) {
-    /* #pragma omp taskgraph is in a comment */
+  for (int step = 0; step < STEPS; step++)
+#pragma omp target parallel map(recordings, blocks) firstprivate(step)
+#pragma omp single nowait
+  {
 #pragma omp taskgraph graph_reset(step % PERIOD == 0) /* a comment that
     goes on */ \
     graph_id(7)
