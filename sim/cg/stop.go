@@ -1,8 +1,6 @@
 package cg
 
 import (
-	"slices"
-
 	"github.com/swrun/swrun/internal/model/engine"
 )
 
@@ -57,7 +55,7 @@ func (g *Group) Stop(now engine.Time) {
 		c.failing = c.mayFail
 		if c.failing && c.waitingFor != nil {
 			if s := c.sleepsOn; s != nil {
-				s.sleepers = slices.DeleteFunc(s.sleepers, func(other *Core) bool { return other == c })
+				s.removeSleeper(c)
 			}
 			c.wake(now)
 		}

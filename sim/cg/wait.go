@@ -29,8 +29,8 @@ func (c *Core) Await(s *Signal, reason fmt.Stringer, ready func() bool) {
 func (c *Core) await(s *Signal, reason fmt.Stringer, cause *engine.Time, ready func() bool) {
 	c.Sync()
 	for !ready() {
-		if c.Threads.Shared() && c.Threads.sharing.giveWay(ready) {
-			c.Sync()
+		if c.Threads.Shared() {
+			c.Threads.sharing.await(s, ready, func() { c.sleep(reason, cause) })
 			continue
 		}
 		s.addSleeper(c, ready)
@@ -67,6 +67,10 @@ func (c *Core) sleep(reason fmt.Stringer, cause *engine.Time) {
 func (s *Signal) addSleeper(c *Core, ready func() bool) {
 	c.ready, c.sleepsOn = ready, s
 	s.sleepers = append(s.sleepers, c)
+}
+
+func (s *Signal) removeSleeper(c *Core) {
+	s.sleepers = slices.DeleteFunc(s.sleepers, func(other *Core) bool { return other == c })
 }
 
 func (c *Core) fallAsleep(reason fmt.Stringer, now engine.Time) {

@@ -23,6 +23,9 @@ type Library struct {
 	BLASEfficiency   float64 `toml:"blas_efficiency" limit:"0.001..1"`
 	LAPACKEfficiency float64 `toml:"lapack_efficiency" limit:"0.001..1"`
 	FFTEfficiency    float64 `toml:"fft_efficiency" limit:"0.001..1"`
+	// The same for the vendor's library on a group's CPEs.
+	CPEBLASEfficiency   float64 `toml:"cpe_blas_efficiency" limit:"0.001..1"`
+	CPELAPACKEfficiency float64 `toml:"cpe_lapack_efficiency" limit:"0.001..1"`
 
 	// Arithmetic in quad precision, as chains of dependent integer instructions.
 	QuadAddChain int `toml:"quad_add_chain" limit:"1..2000"`

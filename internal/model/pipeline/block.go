@@ -2,6 +2,8 @@
 // end describes its code as a Block, and only this package turns one into cycles.
 package pipeline
 
+import "slices"
+
 // Kind is a class of instructions that cost the same.
 type Kind uint8
 
@@ -51,6 +53,8 @@ type Op struct {
 	// Scattered marks a load or store that does not step by one element a trip,
 	// which a vector loop does lane by lane.
 	Scattered bool
+	// Written marks an instruction of assembly. Those keep their order and their registers.
+	Written bool
 }
 
 // Block is straight-line code, usually the body of a loop, in dependence order.
@@ -87,6 +91,10 @@ func (b Block) branches() (exits, choices int) {
 		}
 	}
 	return exits, choices
+}
+
+func (b Block) isAllWritten() bool {
+	return !slices.ContainsFunc(b.Ops, func(op Op) bool { return !op.Written })
 }
 
 // Flops counts the floating-point operations of one trip. A libm call counts as one.

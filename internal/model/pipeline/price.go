@@ -84,7 +84,7 @@ func (m Model) run(b Block) (first, perTrip float64) {
 		ops = m.schedule(ops)
 	}
 	first, perTrip = m.execute(m.expand(ops), exits > 0)
-	if b.Effort == Unoptimised {
+	if b.Effort == Unoptimised && !b.isAllWritten() {
 		least := float64(len(ops)) * m.Core.UnoptimisedCycles
 		first, perTrip = max(first, least), max(perTrip, least)
 	}

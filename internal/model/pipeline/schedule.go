@@ -21,10 +21,12 @@ func (m Model) schedule(ops []Op) []Op {
 	out := make([]Op, 0, len(ops))
 	pipes, now := newPipes(m.Core), 0
 	for len(waiting) > 0 {
-		best, bestStart := -1, 0
+		best, bestStart, passedWritten := -1, 0, false
 		for at, i := range waiting[:min(reach, len(waiting))] {
 			ready, ok := operandsReady(ops[i].Needs, done)
-			if !ok {
+			overtakes := ops[i].Written && passedWritten
+			passedWritten = passedWritten || ops[i].Written
+			if !ok || overtakes {
 				continue
 			}
 			start := pipes.earliest(timings[i], max(ready, now))

@@ -5,7 +5,7 @@ import "slices"
 // withSpills adds the loads and stores of the values that find no register. A
 // value that a loop holds is loaded again in each trip; any other is also stored.
 func (m Model) withSpills(b Block) []Op {
-	if b.Effort == Unoptimised { // its variables are on the stack already
+	if b.Effort == Unoptimised || b.isAllWritten() { // its variables are on the stack already
 		return b.Ops
 	}
 	scalars, vectors := b.mostAlive(false), b.mostAlive(true)
@@ -46,7 +46,7 @@ func (b Block) mostAlive(vectors bool) int {
 	}
 	change := make([]int, len(b.Ops)+1)
 	for i, op := range b.Ops {
-		if lastUse[i] > 0 && op.Lanes > 0 == vectors && op.Kind != Store {
+		if lastUse[i] > 0 && op.Lanes > 0 == vectors && op.Kind != Store && !op.Written {
 			change[i]++
 			change[lastUse[i]]--
 			change[0]++

@@ -2,10 +2,12 @@ package pipeline
 
 import "slices"
 
-// unrolling is how many trips of a loop the compiler makes into one. It leaves alone a loop with a branch or a call.
+// unrolling is how many trips of a loop the compiler makes into one.
+// It leaves alone a loop with a branch, a call or assembly.
 func (m Model) unrolling(b Block) int {
 	exits, choices := b.branches()
-	if exits != 1 || choices > 0 || slices.ContainsFunc(b.Ops, func(op Op) bool { return op.Kind >= Call }) {
+	stays := func(op Op) bool { return op.Kind >= Call || op.Written }
+	if exits != 1 || choices > 0 || slices.ContainsFunc(b.Ops, stays) {
 		return 1
 	}
 	room := m.Compiler.UnrollInstructions / len(b.Ops)

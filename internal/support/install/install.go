@@ -22,6 +22,7 @@ const (
 	Compilers Need = iota // gcc, g++, gfortran and the plugin headers, all of one release
 	MPI
 	Debugger
+	BLAS // with LAPACK
 )
 
 // packages names a need's packages in each family of systems, and what must be set before they are used.
@@ -36,6 +37,10 @@ var packages = map[Need]struct{ debian, fedora, afterFedora, conda, afterConda s
 		conda: "openmpi", afterConda: "export SWRUN_MPICC=%s/bin/mpicc",
 	},
 	Debugger: {debian: "gdb", fedora: "gdb", conda: "gdb", afterConda: "export PATH=$PATH:%s/bin"},
+	BLAS: {
+		debian: "libopenblas-dev", fedora: "openblas-devel",
+		conda: "openblas", afterConda: "export LIBRARY_PATH=%[1]s/lib LD_RUN_PATH=%[1]s/lib",
+	},
 }
 
 // defaultGCC is the release of plain gcc in Debian and Ubuntu. Of those below OldestGCC, only jammy offers a later one.

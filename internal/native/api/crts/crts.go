@@ -53,6 +53,7 @@ func Attach(p *process.Process) error {
 		"init": initialise, "halt": halt, "idle": idle, "threads": setThreads, "spawn": spawn, "join": join,
 		"end": end, "enter": enter, "leave": leave, "move": move, "meet-cpes": meetCPEs, "meet-mpes": meetMPEs,
 		"ldm-of": ldmOf, "resources": readResources, "task-block": takeTaskBlock, "tasks-given-up": giveUpTasks,
+		"start-thread": startThread, "await-thread": awaitThread,
 	})
 	rt.serve(onCPE, map[string]handler{
 		"dma": dma, "legacy-dma": legacyDMA, "dma-descriptor": describedDMA, "wait": wait, "fence": fence,

@@ -33,7 +33,7 @@ func controlRegister(c call, a *process.Args) uint64 {
 	core, id := c.fiber.Core, max(c.fiber.Rank, 0)%chip.CPEs
 	group := core.Group().ID
 	if core.IsMPE() {
-		group = c.current
+		group = c.thread().group
 	}
 	switch n := a[0]; n {
 	case 0, 1, 2, 3:

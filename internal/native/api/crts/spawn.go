@@ -17,7 +17,8 @@ type spawning struct {
 	initialised, halted bool
 	threads             int // of all groups, for the next spawn; 0 means all
 	groups              []groupState
-	current             int    // the group whose MPE the program has asked to be on
+	main                hostThread
+	pthreads            [mostThreads]hostThread
 	ended               uint64 // the CPEs that it has given up
 	starter             uint64 // if not 0, a function that is to call each kernel
 	resident            bool   // the busy CPEs were started through the task server
@@ -81,7 +82,7 @@ func (rt *runtime) busyIn(groups uint64) (cpes uint64) {
 func (rt *runtime) anyBusy() bool { return rt.busyIn(cores.Every) != 0 }
 
 func idle(c call, _ *process.Args) uint64 {
-	if !c.initialised || c.halted || c.groups[c.current].busy != 0 {
+	if !c.initialised || c.halted || c.groups[c.thread().group].busy != 0 {
 		return 0
 	}
 	return first(c.Config.CPEs)
@@ -117,7 +118,7 @@ func move(c call, a *process.Args) uint64 {
 	if !own {
 		c.fiber.Crash(fmt.Sprintf("moves to core group %d, but %s", int64(a[0]), c.groupsOwned()), moreGroups)
 	}
-	c.current = group
+	c.thread().group = group
 	return 0
 }
 
@@ -224,7 +225,7 @@ func (c call) chosenGroups(groups, traits uint64) uint64 {
 	case traits&byMask == 0 && groups == 0:
 		return all
 	case traits&byMask == 0:
-		return 1 << c.current
+		return 1 << c.thread().group
 	case groups == 0:
 		c.fiber.Crash("spawns with a mask that names no core group", moreGroups)
 	case strangers != 0:
@@ -261,11 +262,15 @@ func (c call) eachCPE(l cores.Launch, visit func(cpe *cores.CPE, logical int)) {
 	}
 }
 
-// join takes a set of CPEs, and one of the chip's groups or 0 for all. It returns 1 if none of them was running.
+// join takes a set of CPEs, and one of the chip's groups or 0 for all of the thread's.
+// It returns 1 if none of them was running.
 func join(c call, a *process.Args) uint64 {
 	l := cores.Launch{Groups: a[1] >> c.FirstGroup(), CPEs: a[0]}
 	if a[1] == 0 {
 		l.Groups = cores.Every
+		if t := c.thread(); t != &c.main {
+			l.Groups = c.groups[t.group].spawnedWith
+		}
 	}
 	if c.busyIn(l.Groups)&l.CPEs == 0 {
 		return 1

@@ -21,6 +21,7 @@ type Job struct {
 	Interactive bool
 
 	stackInLDM bool
+	wholeChip  bool // the SW26010's loader is to give the process all its core groups
 	xmalloc    bool
 	numbers    map[string]int // by option
 }
@@ -90,6 +91,8 @@ func (j *Job) read(option string, rest []string) (used int, err error) {
 		}
 	case option == "-o":
 		j.Output = rest[0]
+	case option == "-sw3runarg":
+		j.wholeChip = strings.Contains(rest[0], "-a 1")
 	case slices.Contains(numeric, option):
 		number, err := strconv.ParseUint(rest[0], 10, 31)
 		if err != nil {
@@ -124,6 +127,9 @@ func (j Job) Flags(builtFor string) []string {
 	}
 	if j.xmalloc {
 		flags = append(flags, "--xmalloc")
+	}
+	if j.wholeChip && builtFor != chip.DefaultName && j.processes() == 1 {
+		numbers["-mpecg"] = 4
 	}
 	if n := j.processes(); n > 1 {
 		flags = append(flags, fmt.Sprintf("--ranks=%d", n))

@@ -2,23 +2,15 @@ package driver
 
 import (
 	"bytes"
+	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-)
 
-var (
-	lineMarker   = regexp.MustCompile(`^# (\d+) "(.*)"`)
-	blockComment = regexp.MustCompile(`(?s)/\*.*?\*/`)
-	quotedOrRest = regexp.MustCompile(`"(\\.|[^"\\])*"|(#|//).*`)
-	// instruction matches a statement that is neither a directive nor an assignment.
-	instruction = regexp.MustCompile(`(?:^|;)\s*(?:[\w.$]+:\s*)*([A-Za-z][\w.]*(?:\s+[^=;\s][^;]*|\s*))(?:$|;)`)
+	"github.com/swrun/swrun/internal/native/build/assembly"
 )
 
 func isAssembly(source input) bool {
@@ -28,32 +20,41 @@ func isAssembly(source input) bool {
 	return slices.Contains([]string{".s", ".S", ".sx"}, filepath.Ext(source.word))
 }
 
-// refuseInstructions lets an assembly file through only if it holds nothing but
-// data, or came from our own -S: no other code could be metered.
-func (inv *invocation) refuseInstructions(ctx context.Context, source input) error {
-	text, err := inv.assemblyText(ctx, source)
-	if err != nil || strings.Contains(text, recordsSection) {
+// assemble makes an object of a file of Sunway assembly, by way of C. A file that holds
+// nothing but data, or came from our own -S, goes to the host's assembler.
+func (inv *invocation) assemble(ctx context.Context, source input, output string, extra []string) error {
+	object := cmp.Or(output, stem(source.word)+".o")
+	text, err := inv.assemblyText(ctx, source, object, extra)
+	if err != nil {
 		return err
 	}
-	text = blockComment.ReplaceAllStringFunc(text, func(comment string) string {
-		return strings.Repeat("\n", strings.Count(comment, "\n"))
-	})
-	file, number := source.word, 0
-	for line := range strings.SplitSeq(text, "\n") {
-		number++
-		if marker := lineMarker.FindStringSubmatch(line); marker != nil {
-			next, _ := strconv.Atoi(marker[1])
-			file, number = marker[2], next-1
-		} else if found := instruction.FindStringSubmatch(quotedOrRest.ReplaceAllString(line, "")); found != nil {
-			return fmt.Errorf("%s:%d: cannot simulate the instruction %q, nor any in an assembly file; "+
-				"write the routine in C",
-				file, number, strings.Join(strings.Fields(found[1]), " "))
-		}
+	code := ""
+	if !strings.Contains(text, recordsSection) {
+		code, err = assembly.ToC(source.word, text)
 	}
-	return nil
+	if err != nil {
+		return err
+	}
+	if code == "" {
+		_, err := inv.runCompiler(ctx, source, output, inv.sideOptions(extra))
+		return err
+	}
+	path := filepath.Join(inv.scratch, stem(source.word)+".c")
+	if err := os.WriteFile(path, []byte(code), 0o666); err != nil {
+		return err
+	}
+	// The user's options are for the assembler's preprocessor. They could only slow the translation, or break it.
+	plain := *inv
+	plain.line.options, plain.line.frontEnd, plain.line.vendor.simd = nil, "gcc", false
+	options := slices.Concat(inv.line.vendor.macros(inv.line.vendor.slave), []string{
+		"-c", "-O2", "-w", "-ffile-prefix-map=" + path + "=" + source.word,
+		pluginArgument("unit=" + inv.unitName(source, object)),
+	})
+	_, err = plain.runCompiler(ctx, input{word: path, language: langC}, object, options)
+	return err
 }
 
-func (inv *invocation) assemblyText(ctx context.Context, source input) (string, error) {
+func (inv *invocation) assemblyText(ctx context.Context, source input, object string, extra []string) (string, error) {
 	if source.word == "-" && inv.Stdin != nil {
 		piped, err := io.ReadAll(inv.Stdin)
 		inv.Stdin = bytes.NewReader(piped)
@@ -61,13 +62,14 @@ func (inv *invocation) assemblyText(ctx context.Context, source input) (string, 
 	}
 	path := resolve(inv.Dir, source.word)
 	if source.forced == "assembler-with-cpp" || source.forced == "" && filepath.Ext(path) != ".s" {
-		preprocessed := filepath.Join(inv.scratch, "assembly.s")
-		options := slices.DeleteFunc(inv.sideOptions(nil), listsDependencies)
-		// A file that includes the vendor's headers does not get through, and is read as it is.
-		_, err := inv.output(ctx, inv.kit.gcc.path,
-			append(options, "-E", "-o", preprocessed, "-xassembler-with-cpp", source.word)...)
-		if err == nil {
-			path = preprocessed
+		path = filepath.Join(inv.scratch, "assembly.s")
+		options := inv.sideOptions(extra)
+		// With $ in names, a macro could not stand for the number of a register.
+		args := slices.Concat(options, inv.dependencyTargets(source, object, options),
+			[]string{"-isystem", inv.kit.include(), "-fno-dollars-in-identifiers", "-E", "-o", path},
+			[]string{"-xassembler-with-cpp", source.word})
+		if err := inv.run(ctx, inv.kit.gcc.path, args...); err != nil {
+			return "", err
 		}
 	}
 	text, err := os.ReadFile(path)

@@ -73,9 +73,7 @@ func (inv *invocation) compile(ctx context.Context, source input, output string,
 		}
 	}
 	if inv.line.stage <= assembling && isAssembly(source) {
-		if err := inv.refuseInstructions(ctx, source); err != nil {
-			return err
-		}
+		return inv.assemble(ctx, source, output, extra)
 	}
 	if inv.line.stage <= compiling && inv.line.vendor.openACC {
 		if err := inv.refuseOpenACC(ctx, source); err != nil {

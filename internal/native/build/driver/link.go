@@ -17,7 +17,10 @@ func (inv *invocation) linkOutput() string { return cmp.Or(inv.line.output, "a.o
 
 // link links files, libraries and linker options, in their order.
 func (inv *invocation) link(ctx context.Context, words []string) error {
-	words = inv.withoutVendorLibraries(words)
+	words, err := inv.withInstalledBLAS(ctx, inv.withoutVendorLibraries(words))
+	if err != nil {
+		return err
+	}
 	if inv.line.has("-r") || inv.line.has("-shared") {
 		if err := inv.refuseStale(words); err != nil {
 			return err
@@ -29,7 +32,7 @@ func (inv *invocation) link(ctx context.Context, words []string) error {
 	if inv.line.has("-shared") {
 		return inv.linkLibrary(ctx, words)
 	}
-	words, err := inv.unpackLibraries(words)
+	words, err = inv.unpackLibraries(words)
 	if err != nil {
 		return err
 	}

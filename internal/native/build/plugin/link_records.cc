@@ -63,6 +63,7 @@ static void write_function_names() {
 
 void write_link_records(const Symbols &cpe_code) {
   write_function_names();
+  write_signatures();
   fputs("\t.pushsection .swrun.calls, \"\", @progbits\n", asm_out_file);
   write_strings({"version", "", options.version, main_input_filename, "0"});
   if (!options.chip.empty())

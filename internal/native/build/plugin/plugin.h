@@ -113,8 +113,10 @@ void register_checks(const char *plugin_name);
 void measure_temporaries(function *fn);
 void write_temporaries(FILE *out, tree function);
 
-// assembly.cc and assembly_text.cc
-void translate_assembly(gimple_stmt_iterator *at);
+// assembly/
+void translate_assembly(gimple_seq *body);
+void write_signatures();
+void register_assembly(const char *plugin_name);
 void refuse_toplevel_assembly();
 
 // parser/

@@ -35,9 +35,7 @@ static bool marks_missing_return(gimple *statement) {
 static tree lower_vendor_statement(gimple_stmt_iterator *at, bool *handled, walk_stmt_info *) {
   *handled = !gimple_has_substatements(gsi_stmt(*at));
   examine_halves(gsi_stmt(*at));
-  if (is_a<gasm *>(gsi_stmt(*at)))
-    translate_assembly(at);
-  else if (marks_missing_return(gsi_stmt(*at)))
+  if (marks_missing_return(gsi_stmt(*at)))
     gsi_replace(at, gimple_build_nop(), false);
   return NULL_TREE;
 }
@@ -52,6 +50,7 @@ struct VendorLanguage : gimple_opt_pass {
     gimple_seq body = gimple_body(function->decl);
     walk_stmt_info walk = {};
     walk_gimple_seq_mod(&body, lower_vendor_statement, nullptr, &walk);
+    translate_assembly(&body);
     gimple_set_body(function->decl, body);
     return 0;
   }
@@ -67,6 +66,7 @@ void register_vendor_language(const char *plugin_name) {
     register_host_macros(plugin_name);
     register_narrowing(plugin_name);
   }
+  register_assembly(plugin_name);
   register_pass_info where = {new VendorLanguage, "omplower", 1, PASS_POS_INSERT_BEFORE};
   register_callback(plugin_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &where);
 }

@@ -94,8 +94,11 @@ func (s *site) partOfTrip(f *pipeline.SiteCost, reach int) pipeline.Work {
 }
 
 func codeBytes(ops []op) int {
-	bytes := len(ops) * pipeline.InstructionBytes
+	bytes := 0
 	for _, o := range ops {
+		if o.Origin <= written {
+			bytes += pipeline.InstructionBytes
+		}
 		for _, inner := range o.Inner {
 			bytes += codeBytes(inner.Ops)
 		}
@@ -117,7 +120,13 @@ func everyOp(int, op) bool { return true }
 
 // priceOps returns the cost of the chosen ops, short loops included.
 func (s *site) priceOps(model pipeline.Model, ops []op, keep choice) pipeline.Cost {
-	cost := model.Price(s.blockOf(ops, keep))
+	block := s.blockOf(ops, keep)
+	cost := model.Price(block)
+	if slices.ContainsFunc(ops, func(o op) bool { return o.Origin == neighbour }) {
+		own := s.blockOf(ops, func(_ int, o op) bool { return o.Origin != neighbour })
+		cost.PerTrip *= float64(len(own.Ops)) / float64(len(block.Ops))
+		cost.Flops = own.Flops()
+	}
 	for i, o := range ops {
 		if len(o.Inner) > 0 && keep(i, o) {
 			inner, trips := s.priceOps(model, o.Inner[0].Ops, everyOp), o.Inner[0].Trips
@@ -134,7 +143,7 @@ func (s *site) blockOf(ops []op, keep choice) pipeline.Block {
 	moved := map[int]int{}
 	var kept []op
 	for i, o := range ops {
-		if len(o.Inner) == 0 && keep(i, o) {
+		if len(o.Inner) == 0 && o.Origin != translated && keep(i, o) {
 			moved[i], kept = len(kept), append(kept, o)
 		}
 	}
@@ -153,7 +162,7 @@ func (s *site) blockOf(ops []op, keep choice) pipeline.Block {
 	for _, o := range kept {
 		b.Ops = append(b.Ops, pipeline.Op{
 			Kind: pipeline.Kind(o.Kind), Needs: renumber(o.Needs), Carried: renumber(o.Carried),
-			Lanes: o.Lanes, Bytes: o.Bytes, Uniform: o.Uniform, Scattered: o.Scattered,
+			Lanes: o.Lanes, Bytes: o.Bytes, Uniform: o.Uniform, Scattered: o.Scattered, Written: o.Origin != compiled,
 		})
 	}
 	return b

@@ -4,7 +4,9 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/model/pipeline"
+	"github.com/swrun/swrun/sim/chip"
 )
 
 // denseRoutine is a routine of BLAS or LAPACK, in any precision.
@@ -259,15 +261,22 @@ func (d denseCall) charge(c call) {
 	if d.complex {
 		flops *= 4
 	}
-	efficiency, trips := c.costs().BLASEfficiency, size.n
+	efficiency, onCPEs, trips := c.costs().BLASEfficiency, c.costs().CPEBLASEfficiency, size.n
 	if d.lapack {
-		efficiency = c.costs().LAPACKEfficiency
+		efficiency, onCPEs = c.costs().LAPACKEfficiency, c.costs().CPELAPACKEfficiency
 	}
 	entries := size.m*size.n + size.k*(size.m+size.n) // that it loads at least once
 	if d.onVectors() {
 		entries = size.n
 	} else if d.lapack {
 		entries = min(entries, flops)
+	}
+	if c.program.image.Symbol("swrun_blas_on_cpes") != 0 {
+		bytes := entries * float64(d.bytes) * float64(max(1, strings.Count(strings.ToLower(d.arguments), "x")))
+		if cycles := c.spawnedCycles(flops, onCPEs, bytes); cycles < c.tunedCycles(flops, efficiency, entries) {
+			c.core.Compute(cycles, int64(flops))
+			return
+		}
 	}
 	for i, letter := range d.arguments {
 		switch arg := d.first + i; letter {
@@ -286,10 +295,23 @@ func (d denseCall) charge(c call) {
 // computes charges a tuned routine, with the streams that have been put
 // together, at a share of the core's peak and a cycle for each entry that it loads.
 func (c call) computes(flops, efficiency, entries float64, trips int64) {
-	core := c.core.Pipeline.Core
-	peak := float64(2 * core.FloatPipes * core.VectorLanes)
 	if len(c.streams) == 0 {
 		trips = 0
 	}
-	c.runStreams(pipeline.Work{Cycles: flops/(efficiency*peak) + entries, Flops: int64(flops)}, int(trips))
+	c.runStreams(pipeline.Work{Cycles: c.tunedCycles(flops, efficiency, entries), Flops: int64(flops)}, int(trips))
 }
+
+func (c call) tunedCycles(flops, efficiency, entries float64) float64 {
+	return flops/(efficiency*peakFlops(c.core.Pipeline.Core)) + entries
+}
+
+// spawnedCycles is how long the MPE waits for a group's CPEs to do a routine, reading its data as they compute.
+func (c call) spawnedCycles(flops, efficiency, bytes float64) float64 {
+	model := c.program.chip
+	perNS := efficiency * peakFlops(model.CPE) * model.CPE.ClockGHz * float64(c.core.Machine().Config.CPEs)
+	ns := model.Sync.SpawnNS + max(flops/perNS, bytes/memory.BlockBytes*model.Memory.ReadNS)
+	return ns * model.MPE.ClockGHz
+}
+
+// peakFlops is those of a cycle.
+func peakFlops(core chip.Core) float64 { return float64(2 * core.FloatPipes * core.VectorLanes) }

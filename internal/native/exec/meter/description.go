@@ -72,17 +72,28 @@ type description struct {
 }
 
 type op struct {
-	Kind      opKind `json:"k"`
-	Needs     []int  `json:"n"`
-	Carried   []int  `json:"c"`
-	Lanes     int    `json:"l"`
-	Bytes     int    `json:"b"`
-	Arm       int    `json:"a"` // counted from 1; 0 if it runs on every trip
-	Uniform   bool   `json:"u"`
-	Scattered bool   `json:"s"`
+	Kind      opKind   `json:"k"`
+	Needs     []int    `json:"n"`
+	Carried   []int    `json:"c"`
+	Lanes     int      `json:"l"`
+	Bytes     int      `json:"b"`
+	Arm       int      `json:"a"` // counted from 1; 0 if it runs on every trip
+	Uniform   bool     `json:"u"`
+	Scattered bool     `json:"s"`
+	Origin    opOrigin `json:"o"`
 	// Inner is the short loop that the op stands for, if it has one element.
 	Inner []shortLoop
 }
+
+// opOrigin says whether an op is of assembly.
+type opOrigin uint8
+
+const (
+	compiled   opOrigin = iota
+	written             // an instruction of assembly
+	neighbour           // one that overlaps this site's, but that the site before or after pays for
+	translated          // no instruction, but the place of an access or a call that assembly makes
+)
 
 type shortLoop struct {
 	Trips int

@@ -169,3 +169,31 @@ void multiply(int n, const double *a, const double *b, double *c) {
 		}
 	}
 }
+
+func TestTheVendorsBLASIsPricedWhereItsNameSays(t *testing.T) {
+	t.Parallel()
+	dir := nativetest.Dir(t, map[string]string{"product.c": `#include <stdlib.h>
+void dgemm_();
+int main(void) {
+  int n = 512;
+  double one = 1, *a = calloc(n * n, 8), *c = calloc(n * n, 8);
+  a[0] = 3;
+  dgemm_("N", "N", &n, &n, &n, &one, a, &n, a, &n, &one, c, &n);
+  return c[0] != 9;
+}
+`})
+	const flops = 2 * 512 * 512 * 512
+	c := pro(t)
+	onCPEs := c.MPE.ClockGHz * (c.Sync.SpawnNS + flops/(c.Library.CPEBLASEfficiency*64*16*c.CPE.ClockGHz))
+	for library, cycles := range map[string]float64{
+		"-lxMath_manycore": onCPEs, "lib/libswblas_opt.a": onCPEs,
+		"-lxMath_multicore": flops / (16 * c.Library.BLASEfficiency),
+	} {
+		build(t, dir, systemCC+" product.c "+library)
+		result, r := nativetest.Simulate(t, dir, "run", "./a.out")
+		if result.Status != 0 {
+			t.Error(library, result)
+		}
+		expectCycles(t, r, 0.05, map[string]float64{"BLAS": cycles})
+	}
+}

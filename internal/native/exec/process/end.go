@@ -174,9 +174,14 @@ func hostOnlyCall(f *Fiber, a *Args) uint64 {
 	return 0
 }
 
+// RefuseThread ends a run in which the program starts a thread.
+func (f *Fiber) RefuseThread() {
+	f.Refuse("the program starts a thread of its own, but a core group has one MPE; " +
+		"run that work in order or in a target region, or give pthread_create more groups with --groups")
+}
+
 func refuseThread(f *Fiber, _ *Args) uint64 {
-	f.Refuse("the program starts a thread of its own, which swrun cannot simulate: a core group has one MPE; " +
-		"run that work in order, or in a target region")
+	f.RefuseThread()
 	return 0
 }
 

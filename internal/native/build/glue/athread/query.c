@@ -7,9 +7,6 @@ unsigned long swrun_asm_rtc(void) { return REQUEST("cycles"); }
 unsigned long swrun_asm_rcid(void) { return REQUEST("register", 3); }
 unsigned long swrun_asm_rcsr(unsigned long number) { return REQUEST("register", number); }
 
-// It only sets the profiling counters up, which are not modelled.
-void swrun_asm_wcsr(unsigned long value, unsigned long number) { (void)value, (void)number; }
-
 LIBRARY unsigned long get_cycles(void) { return REQUEST("cycles"); }
 FORTRAN(time_cycle, (void), "cycles")
 FORTRAN(stime_cycle, (void), "cycles")

@@ -21,8 +21,7 @@ bool lives_on_stack(tree value) {
 
 // The chip's measured cost of issuing a DMA or RMA, and of waiting for it, includes the call.
 bool is_transfer(const std::string &callee) {
-  for (const char *start : {"swrun_dma", "swrun_rma", "swrun_wait", "swrun_issue_dma", "swrun_asm_dma", "swrun_asm_rma",
-                            "crts_dma_", "crts_rma_", "athread_dma_", "athread_rma_"})
+  for (const char *start : {"swrun_dma", "swrun_rma", "swrun_wait", "swrun_issue_dma", "crts_dma_", "crts_rma_", "athread_dma_", "athread_rma_"})
     if (startswith(callee.c_str(), start))
       return true;
   return callee == "athread_get" || callee == "athread_put" || callee == "athread_get_" || callee == "athread_put_";
@@ -79,6 +78,10 @@ Body::Sources Body::sources_of(gimple *stmt) {
 }
 
 void Body::add(gimple *stmt, bool traced) {
+  if (const assembly::Marker *marker = assembly::marker_of(stmt))
+    return add_marked(stmt, *marker);
+  if (assembly::is_translated(stmt))
+    return add_translated(stmt, traced);
   if (gimple_clobber_p(stmt) || only_forms_addresses(stmt))
     return;
   uniform = is_induction(stmt);
@@ -170,7 +173,7 @@ void Body::add_phis(basic_block bb) {
     } else {
       for (unsigned i = 0; i < gimple_phi_num_args(phi); i++)
         merge(merged, sources_of(gimple_phi_arg_def(phi, i)));
-      if (becomes_select(test)) {
+      if (becomes_select(test) && !conditions[test].empty()) { // assembly has its own instructions for that
         merge(merged, conditions[test]);
         merged = emit(select_for(value), merged);
       }
@@ -193,12 +196,13 @@ void Body::close_loop() {
           if (last >= 0)
             merge(op.carried, {last});
   }
+  carry_registers();
   link_through_memory();
   arm = 0;
   uniform = true;
   int pointers = 0;
   for (const Operand &operand : operands) {
-    if (!optimize || !operand.step || integer_zerop(operand.step))
+    if (!optimize || !operand.step || integer_zerop(operand.step) || assembly::is_translated(operand.first_use))
       continue;
     if (pointers > 0)
       emit("int", {});

@@ -7,7 +7,7 @@ namespace {
 // Ops are most of a description, hence their short keys.
 Json describe_op(const Op &op) {
   return Json().text("k", op.kind).list("n", op.needs).list("c", op.carried).number("l", op.lanes).number("a", op.arm)
-      .number("b", op.bytes).flag("u", op.uniform).flag("s", op.scattered).list("inner", op.inner);
+      .number("b", op.bytes).number("o", int(op.origin)).flag("u", op.uniform).flag("s", op.scattered).list("inner", op.inner);
 }
 
 Json describe_operand(const Operand &operand) {

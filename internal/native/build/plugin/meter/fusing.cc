@@ -43,7 +43,7 @@ void fuse(Tracer &tracer, gimple *sum, gassign *multiply) {
 bool fuses(gassign *multiply, Fused &fused) {
   tree product = gimple_assign_lhs(multiply);
   if (gimple_assign_rhs_code(multiply) != MULT_EXPR || !FLOAT_TYPE_P(TREE_TYPE(product)) ||
-      !flag_expensive_optimizations || flag_fp_contract_mode != FP_CONTRACT_FAST)
+      !flag_expensive_optimizations || flag_fp_contract_mode != FP_CONTRACT_FAST || assembly::is_translated(multiply))
     return false;
   Fused sums;
   imm_use_iterator uses;

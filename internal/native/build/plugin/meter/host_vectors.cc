@@ -76,15 +76,19 @@ void drop_parentheses(gimple *stmt) {
   update_stmt(gsi_stmt(at));
 }
 
+void remove_statement(gimple *stmt) {
+  gimple_stmt_iterator at = gsi_for_stmt(stmt);
+  unlink_stmt_vdef(stmt);
+  gsi_remove(&at, true);
+  release_defs(stmt);
+}
+
 void split_store(Tracer &tracer, gimple *store) {
   tree value = gimple_assign_rhs1(store);
   for (int n = 0; n < pieces_in(value); n++)
     tracer.add(gimple_build_assign(piece_of(gimple_assign_lhs(store), n), read_piece(tracer, value, n)));
   tracer.place_before(store);
-  gimple_stmt_iterator at = gsi_for_stmt(store);
-  unlink_stmt_vdef(store);
-  gsi_remove(&at, true);
-  release_defs(store);
+  remove_statement(store);
 }
 
 tree asm_operand(const char *constraint, tree value) {
@@ -135,6 +139,10 @@ void tolerate_misalignment(tree ref) {
 }
 
 void fit_statement(Tracer &tracer, gimple *stmt) {
+  if (assembly::marker_of(stmt))
+    return remove_statement(stmt);
+  if (gimple_call_internal_p(stmt, IFN_FMA)) // of assembly
+    return gimple_call_lhs(stmt) ? inline_multiply_add(tracer, stmt) : remove_statement(stmt);
   for (Reference reference : references_of(stmt))
     tolerate_misalignment(reference.ref);
   tree result = gimple_get_lhs(stmt);

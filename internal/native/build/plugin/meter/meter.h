@@ -4,6 +4,7 @@
 // internal/native/exec/meter/site.go is the reader of both.
 #pragma once
 
+#include "assembly/markers.h"
 #include "plugin.h"
 
 #include "cfganal.h"
@@ -122,6 +123,8 @@ using Fused = std::map<gimple *, gassign *>; // each sum's product
 bool fuses(gassign *multiply, Fused &fused);
 
 // body.cc: code as instructions with dependences, and the addresses that it uses.
+// Of assembly: an instruction; one that a neighbouring site pays for; or only the place of an access or a call.
+enum class Origin { compiled, written, neighbour, translated };
 struct Op {
   const char *kind;
   std::vector<int> needs, carried;
@@ -129,6 +132,7 @@ struct Op {
   bool uniform, scattered;
   std::vector<Json> inner; // the one short loop that an op of kind "loop" stands for
   int bytes = 0;           // of a floating-point element, unless it is a double
+  Origin origin = Origin::compiled;
 };
 struct Operand {
   tree base, step;
@@ -170,14 +174,22 @@ private:
   int operand_for(gimple *stmt, const Address &address, Sources &needs);
   void add_sweep(Access access, HOST_WIDE_INT trips);
   void link_through_memory();
+  // written.cc
+  void add_marked(gimple *stmt, const assembly::Marker &marker);
+  void add_translated(gimple *stmt, bool traced);
+  void carry_registers();
 
   std::map<tree, Sources> sources;
   std::map<basic_block, Sources> conditions;
+  std::map<int, Sources> writers;               // of the registers of assembly
+  std::vector<std::pair<int, int>> early_reads; // an op, and a register that has no writer before it
   std::vector<gphi *> phis;
   Fused fused;
   bool uniform = false;
   int bytes = 0;
 };
+
+bool has_markers(function *fn);
 
 // induction.cc: what the compiler's later passes would do away with.
 bool is_induction(gimple *stmt);

@@ -66,7 +66,7 @@ class MeteringPass : public gimple_opt_pass {
 public:
   explicit MeteringPass(bool (*in_pipeline)()) : gimple_opt_pass(metering_data, g), in_pipeline(in_pipeline) {}
   opt_pass *clone() override { return new MeteringPass(in_pipeline); }
-  bool gate(function *fn) override { return in_pipeline() && is_metered(fn); }
+  bool gate(function *fn) override { return in_pipeline() && (is_metered(fn) || has_markers(fn)); }
   unsigned execute(function *fn) override {
     measure_temporaries(fn);
     meter_function(fn);

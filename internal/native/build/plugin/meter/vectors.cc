@@ -39,7 +39,7 @@ bool has_vector_form(const Op &op) {
   for (const char *scalar_only : {"loop", "call", "exp", "log", "pow", "trig", "intdiv"})
     if (!strcmp(op.kind, scalar_only))
       return false;
-  return op.lanes == 0 && (op.uniform || strcmp(op.kind, "intmul"));
+  return op.origin == Origin::compiled && op.lanes == 0 && (op.uniform || strcmp(op.kind, "intmul"));
 }
 
 // Whether a variable only gathers a sum, product, extreme or mask, in an order that may change.
