@@ -62,7 +62,7 @@ tree weak_text(const std::string &symbol) {
   tree text = build_decl(BUILTINS_LOCATION, VAR_DECL, get_identifier(symbol.c_str()), char_type_node);
   SET_DECL_ASSEMBLER_NAME(text, DECL_NAME(text));
   TREE_PUBLIC(text) = DECL_EXTERNAL(text) = DECL_ARTIFICIAL(text) = DECL_WEAK(text) = TREE_ADDRESSABLE(text) = true;
-  TREE_USED(text) = true; // or GCC would not say that it is weak
+  fprintf(asm_out_file, "\t.weak %s\n", symbol.c_str()); // GCC does so only for what the source declares
   varpool_node::get_create(text);
   return build_fold_addr_expr(text);
 }
