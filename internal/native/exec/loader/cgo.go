@@ -93,9 +93,9 @@ func Introduce(self, onCPE, main uint64) uint64 {
 
 func (c *Context) c() *C.struct_swrun_context { return (*C.struct_swrun_context)(unsafe.Pointer(c)) }
 
-// Prepare sets the context up to call function on the stack below top.
-func (c *Context) Prepare(top, function uint64, args [6]uint64) {
-	C.swrun_prepare(c.c(), C.uint64_t(top), C.uint64_t(function), (*C.uint64_t)(&args[0]))
+// Prepare sets the context up for a call, whatever it has been used for.
+func (c *Context) Prepare(s *Start) {
+	C.swrun_prepare(c.c(), (*C.struct_swrun_start)(unsafe.Pointer(s)))
 }
 
 // Resume runs the context until its next Event.
@@ -105,9 +105,11 @@ func (c *Context) Resume(self *Self, onCPE bool) {
 
 // ResumeAnswering is Resume on a CPE, but goes on past the requests that are as the answers say, in their
 // order. It returns how many it has given. Trace is the address of the program's swrun_trace.
-func (c *Context) ResumeAnswering(self *Self, trace uint64, answers []Answer) int {
+// If there is a start, it is prepared first, which spares a call into C.
+func (c *Context) ResumeAnswering(self *Self, trace uint64, start *Start, answers []Answer) int {
 	return int(C.swrun_resume_answering(c.c(), (*C.struct_swrun_self)(unsafe.Pointer(self)), C.uint64_t(trace),
-		(*C.struct_swrun_answer)(unsafe.Pointer(&answers[0])), C.size_t(len(answers))))
+		(*C.struct_swrun_start)(unsafe.Pointer(start)),
+		(*C.struct_swrun_answer)(unsafe.Pointer(unsafe.SliceData(answers))), C.size_t(len(answers))))
 }
 
 // Call runs a function of up to five arguments on no fiber, so it must make no request.

@@ -28,8 +28,12 @@ void swrun_link_fibers(uint64_t self, uint64_t on_cpe, void *(*find_exceptions)(
   if (find_exceptions) exceptions = find_exceptions();
 }
 
-void swrun_prepare(struct swrun_context *context, uint64_t top, uint64_t function, const uint64_t args[6]) {
-  context->sp = swrun_first_frame(top, function, args, float_mode);
+void swrun_prepare(struct swrun_context *context, const struct swrun_start *call) {
+  context->sp = swrun_first_frame(call->top, call->function, call->args, float_mode);
+  context->name = context->error_number = context->exceptions[0] = context->exceptions[1] = 0;
+  context->slack_start = call->slack_start;
+  context->slack_end = call->slack_end;
+  context->slack_open = false;
 }
 
 void swrun_resume(struct swrun_context *context, struct swrun_self *self, bool on_cpe) {

@@ -45,6 +45,13 @@ type Answer struct {
 	Trace                          [11]uint64
 }
 
+// Start is the call with which a Context begins, on the stack below Top. It mirrors struct swrun_start.
+type Start struct {
+	Top, Function        uint64
+	Args                 [6]uint64
+	SlackStart, SlackEnd uint64
+}
+
 // Event is why a context gave control back.
 type Event uint32
 

@@ -42,6 +42,12 @@ struct swrun_context {
   uint64_t exceptions[2];
 };
 
+// How a context begins.
+struct swrun_start {
+  uint64_t top, function, args[6];
+  uint64_t slack_start, slack_end;
+};
+
 struct swrun_area {
   uint64_t start, bytes;
 };
@@ -75,10 +81,10 @@ extern uint64_t swrun_calendar_start; // in seconds
 void swrun_seed_entropy(uint64_t seed, uint64_t rank);
 void swrun_begin(const struct swrun_layout *layout);
 int swrun_open_pages(uint64_t start, uint64_t bytes);
-void swrun_prepare(struct swrun_context *context, uint64_t top, uint64_t function, const uint64_t args[6]);
+void swrun_prepare(struct swrun_context *context, const struct swrun_start *call);
 void swrun_resume(struct swrun_context *context, struct swrun_self *self, bool on_cpe);
 size_t swrun_resume_answering(struct swrun_context *context, struct swrun_self *self, uint64_t trace,
-                              const struct swrun_answer *answers, size_t count);
+                              const struct swrun_start *call, const struct swrun_answer *answers, size_t count);
 uint64_t swrun_introduce(uint64_t self, uint64_t on_cpe, uint64_t main);
 void swrun_run(const char *path, int argc, char **argv);
 void swrun_finish(void);

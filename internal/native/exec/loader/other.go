@@ -19,29 +19,29 @@ func Supported() error {
 
 //revive:disable:exported
 
-func Begin()                                                 {}
-func Main(string, []string) (uint64, []uint64)               { return 0, nil }
-func ExitHandlers() uint64                                   { return 0 }
-func Introduce(_, _, _ uint64) uint64                        { return 0 }
-func (*Context) Prepare(_, _ uint64, _ [6]uint64)            {}
-func (*Context) Resume(*Self, bool)                          {}
-func (*Context) ResumeAnswering(*Self, uint64, []Answer) int { return 0 }
-func SetCPEsAtWork(int)                                      {}
-func Open(layout.Area) error                                 { return Supported() }
-func OpenShared(layout.Area) error                           { return Supported() }
-func MapFile(string, layout.Area) (uint64, error)            { return 0, Supported() }
-func Close(layout.Area)                                      {}
-func Drop(layout.Area)                                       {}
-func SetCalendar(uint64)                                     {}
-func SeedEntropy(uint64, int)                                {}
-func BufferLines()                                           {}
-func SetOutput(*os.File)                                     {}
-func NotifyOfFailure()                                       {}
-func Flush(bool)                                             {}
-func StackLimit() uint64                                     { return 0 }
-func Call(uint64, ...uint64) uint64                          { return 0 }
-func Symbol(string) uint64                                   { return 0 }
-func LastFrames() []Frame                                    { return nil }
+func Begin()                                                         {}
+func Main(string, []string) (uint64, []uint64)                       { return 0, nil }
+func ExitHandlers() uint64                                           { return 0 }
+func Introduce(_, _, _ uint64) uint64                                { return 0 }
+func (*Context) Prepare(*Start)                                      {}
+func (*Context) Resume(*Self, bool)                                  {}
+func (*Context) ResumeAnswering(*Self, uint64, *Start, []Answer) int { return 0 }
+func SetCPEsAtWork(int)                                              {}
+func Open(layout.Area) error                                         { return Supported() }
+func OpenShared(layout.Area) error                                   { return Supported() }
+func MapFile(string, layout.Area) (uint64, error)                    { return 0, Supported() }
+func Close(layout.Area)                                              {}
+func Drop(layout.Area)                                               {}
+func SetCalendar(uint64)                                             {}
+func SeedEntropy(uint64, int)                                        {}
+func BufferLines()                                                   {}
+func SetOutput(*os.File)                                             {}
+func NotifyOfFailure()                                               {}
+func Flush(bool)                                                     {}
+func StackLimit() uint64                                             { return 0 }
+func Call(uint64, ...uint64) uint64                                  { return 0 }
+func Symbol(string) uint64                                           { return 0 }
+func LastFrames() []Frame                                            { return nil }
 
 func TakeMistakes() []Mistake { return nil }
 func FillUnset(layout.Area)   {}

@@ -41,16 +41,16 @@ func (p *Process) follow(r *recording, key, state reuse.Key) (*recording, *lead)
 		}
 		m := &r.moves[i]
 		begun := &r.starts[m.call]
+		var start *loader.Start
 		if int(m.call) == len(p.contexts) {
-			p.contexts = append(p.contexts, loader.Context{SlackStart: begun.slackStart, SlackEnd: begun.slackEnd})
-			p.contexts[m.call].Prepare(begun.top, begun.function, begun.args)
+			start, p.contexts = &begun.Start, slices.Grow(p.contexts, 1)[:m.call+1]
 		}
 		c := &p.contexts[m.call]
 		c.Result, begun.self.Words = m.result, begun.fiber.self.Words
 		changed := false
-		if m.answers == 0 {
+		if m.updateBytes > 0 {
 			changed = p.execute(c, &begun.self, m, true)
-		} else if given := c.ResumeAnswering(&begun.self, cursor, r.answers[m.answer:][:m.answers]); given > 0 {
+		} else if given := c.ResumeAnswering(&begun.self, cursor, start, r.answers[m.answer:][:m.answers]); given > 0 {
 			i += given
 			m, key = &r.moves[i], r.moves[i-1].key
 		}

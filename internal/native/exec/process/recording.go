@@ -37,11 +37,9 @@ type recording struct {
 
 // callStart is the beginning of a call.
 type callStart struct {
-	fiber                *Fiber
-	self                 loader.Self
-	top, function        uint64
-	args                 [6]uint64
-	slackStart, slackEnd uint64
+	fiber *Fiber
+	self  loader.Self
+	loader.Start
 }
 
 // move is one resumption of a call.

@@ -128,13 +128,14 @@ func (p *Process) findRecording(key reuse.Key) *recording {
 }
 
 // start is Context.Prepare, for a call that the model makes.
-func (f *Fiber) start(c *loader.Context, top, function uint64, args [6]uint64) {
+func (f *Fiber) start(c *loader.Context, call loader.Start) {
 	p := f.Process
 	if p.recorder != nil {
-		p.recorder.noteStart(c, callStart{f, f.self, top, function, args, c.SlackStart, c.SlackEnd})
+		p.recorder.noteStart(c, callStart{f, f.self, call})
 	}
+	c.SlackStart, c.SlackEnd = call.SlackStart, call.SlackEnd
 	if p.lead == nil || !p.lead.hasStarted(c) {
-		c.Prepare(top, function, args)
+		c.Prepare(&call)
 	}
 }
 

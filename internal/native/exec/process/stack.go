@@ -134,10 +134,9 @@ func (s *stack) enter(f *Fiber, c *loader.Context, function uint64, args []uint6
 	}
 	s.tellFrames(f, top)
 	f.top = top
-	var registers [6]uint64
-	copy(registers[:], args)
-	c.SlackStart, c.SlackEnd = s.slack().Start, s.slack().End()
-	f.start(c, top, function, registers)
+	call := loader.Start{Top: top, Function: function, SlackStart: s.slack().Start, SlackEnd: s.slack().End()}
+	copy(call.Args[:], args)
+	f.start(c, call)
 	s.user = c
 	return outer
 }
