@@ -31,14 +31,14 @@ func (c *CPE) IPut(main, ldm mem.Span, reply Reply) {
 // IBroadcast is an IGet that one CPE makes for all in its scope. Each gets the
 // data at the same address, and its own reply word goes up.
 func (c *CPE) IBroadcast(scope Scope, ldm, main mem.Span, reply Reply) {
-	c.Sim().StartDMA(cg.DMA{
+	c.transfer(cg.DMA{
 		Site: gofront.Caller(c), Local: ldm, Main: main, Reply: reply.address(), Others: c.Members(scope),
-	})
+	}, false)
 }
 
 // IMulticast is IBroadcast to the caller and any set of CPEs.
 func (c *CPE) IMulticast(cpes uint64, ldm, main mem.Span, reply Reply) {
-	c.Sim().StartDMA(cg.DMA{Site: gofront.Caller(c), Local: ldm, Main: main, Reply: reply.address(), Others: cpes})
+	c.transfer(cg.DMA{Site: gofront.Caller(c), Local: ldm, Main: main, Reply: reply.address(), Others: cpes}, false)
 }
 
 // Fence keeps the CPE's later DMA and RMA from starting until its earlier ones are over. It does not wait:
@@ -51,7 +51,6 @@ func (c *CPE) Wait(reply Reply, count int) {
 	gofront.Of(c).Do(uint64(key), func() { c.Sim().WaitReply(reply.address(), int32(count)) })
 }
 
-// transfer makes a DMA that has no other receivers.
 func (c *CPE) transfer(d cg.DMA, blocking bool) {
 	meter, key := gofront.Of(c), reuse.Key(0)
 	if meter.Traced() {

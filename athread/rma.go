@@ -2,6 +2,7 @@ package athread
 
 import (
 	"github.com/swrun/swrun/internal/gofront"
+	"github.com/swrun/swrun/internal/model/reuse"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/chip"
@@ -14,7 +15,7 @@ import (
 // RMAPut copies src to dst on another CPE of the group. The local reply goes up
 // when src is free again, and the peer's remote reply when the data is there.
 func (c *CPE) RMAPut(peer int, dst, src mem.Span, local, remote Reply) {
-	c.Sim().StartRMA(cg.RMA{
+	c.startRMA(cg.RMA{
 		Site: gofront.Caller(c), Local: src, Remote: dst, Peers: only(peer),
 		LocalReply: local.address(), RemoteReply: remote.address(),
 	})
@@ -23,7 +24,7 @@ func (c *CPE) RMAPut(peer int, dst, src mem.Span, local, remote Reply) {
 // RMAGet copies src on another CPE to dst. The local reply goes up when the
 // data is here, and the peer's remote reply when src has been read.
 func (c *CPE) RMAGet(peer int, dst, src mem.Span, local, remote Reply) {
-	c.Sim().StartRMA(cg.RMA{
+	c.startRMA(cg.RMA{
 		Site: gofront.Caller(c), Get: true, Local: dst, Remote: src, Peers: only(peer),
 		LocalReply: local.address(), RemoteReply: remote.address(),
 	})
@@ -31,7 +32,7 @@ func (c *CPE) RMAGet(peer int, dst, src mem.Span, local, remote Reply) {
 
 // RMABroadcast is RMAPut to every CPE in a scope, the sender too. Dst may be src.
 func (c *CPE) RMABroadcast(scope Scope, dst, src mem.Span, local, remote Reply) {
-	c.Sim().StartRMA(cg.RMA{
+	c.startRMA(cg.RMA{
 		Site: gofront.Caller(c), Local: src, Remote: dst, Peers: c.Members(scope),
 		LocalReply: local.address(), RemoteReply: remote.address(),
 	})
@@ -39,10 +40,18 @@ func (c *CPE) RMABroadcast(scope Scope, dst, src mem.Span, local, remote Reply) 
 
 // RMAMulticast is RMAPut to any set of CPEs.
 func (c *CPE) RMAMulticast(cpes uint64, dst, src mem.Span, local, remote Reply) {
-	c.Sim().StartRMA(cg.RMA{
+	c.startRMA(cg.RMA{
 		Site: gofront.Caller(c), Local: src, Remote: dst, Peers: cpes,
 		LocalReply: local.address(), RemoteReply: remote.address(),
 	})
+}
+
+func (c *CPE) startRMA(r cg.RMA) {
+	meter, key := gofront.Of(c), reuse.Key(0)
+	if meter.Traced() {
+		key = r.Key()
+	}
+	meter.Do(uint64(key), func() { c.Sim().StartRMA(r) })
 }
 
 // only is the set of one CPE, or the empty set if there is no such CPE.

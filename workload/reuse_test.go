@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"testing"
 
@@ -117,6 +118,21 @@ func (p *changing) tiled(c *athread.CPE, hasty int) {
 	c.SyncStarted()
 }
 
+// passing hands a strip to the next CPE.
+func (p *changing) passing(c *athread.CPE) {
+	mine, theirs := athread.Local[float64](c, "mine", strip), athread.Local[float64](c, "theirs", strip)
+	sent, got, at := c.Reply(), c.Reply(), c.Rank()*strip
+	c.Get(mine.Span(0, strip), p.a.Span(at, strip))
+	c.SyncStarted()
+	c.RMAPut((c.ID()+1)%c.Started(), theirs.Span(0, strip), mine.Span(0, strip), sent, got)
+	if c.ID() == p.odd%c.Started() {
+		c.Overhead(1)
+	}
+	c.Wait(sent, 1)
+	c.Wait(got, 1)
+	c.Put(p.a.Span(at, strip), theirs.Span(0, strip))
+}
+
 func (p *changing) step(h *workload.Host, hasty int) {
 	h.Target("smooth", func(th *gomp.Thread) { th.For(0, p.strips, func(s int) { p.smooth(th, s) }, gomp.NoWait) })
 	total := gomp.NewReduction[float64](gomp.Sum)
@@ -131,6 +147,9 @@ func (p *changing) step(h *workload.Host, hasty int) {
 		})
 	}, gomp.Teams(2))
 	h.Spawn("tiled", func(c *athread.CPE) { p.tiled(c, hasty) }, func(*gomp.Thread) {})
+	if h.Chip().RMA.Present {
+		h.Spawn("passing", p.passing, func(*gomp.Thread) {})
+	}
 	h.Serial("serial", func(th *gomp.Thread) {
 		for range 8 {
 			for s := range p.strips {
@@ -141,7 +160,13 @@ func (p *changing) step(h *workload.Host, hasty int) {
 	})
 	h.Metric("total", total.Value())
 	h.Metric("turns", p.turns.Host()[0])
-	h.Metric("a", p.a.Host()[7*strip+3])
+	digest := 0.0
+	for i, x := range p.a.Host() {
+		if !math.IsNaN(x) {
+			digest += float64(i) * x
+		}
+	}
+	h.Metric("a", digest)
 }
 
 func TestReuseChangesNothingInProgramsThatChangeLate(t *testing.T) {

@@ -47,7 +47,7 @@ func (f *follower) takeTurn() bool {
 	t := f.turns[f.turn]
 	f.turn++
 	for ; f.copied < int(t.copies); f.copied++ {
-		f.copies[f.copied].Make()
+		f.copies[f.copied]()
 	}
 	if t.cpe != nobody {
 		f.running = &f.cores[t.cpe].fiber

@@ -26,7 +26,7 @@ const nobody = -1
 
 func (r *recording) bytes() int {
 	return len(r.keys)*int(unsafe.Sizeof(reuse.Key(0))) + len(r.turns)*int(unsafe.Sizeof(turn{})) +
-		len(r.copies)*int(unsafe.Sizeof(cg.Copy{})) + len(r.answers)*int(unsafe.Sizeof(Answer{})) + len(r.trace)
+		len(r.copies)*cg.CopyBytes + len(r.answers)*int(unsafe.Sizeof(Answer{})) + len(r.trace)
 }
 
 // recorder is the tracer that makes a recording while the model runs.

@@ -8,7 +8,6 @@ import (
 	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/model/reuse"
-	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/dma"
 )
 
@@ -28,12 +27,12 @@ type DMA struct {
 
 // Key names all that the model and the checks take from the transfer, and the host's memory that it copies.
 func (d *DMA) Key() reuse.Key {
-	put := uint64(0)
-	if d.Put {
-		put = 1
-	}
-	key := reuse.OfWords([]uint64{uint64(d.Site), put, uint64(d.Reply), d.Others, uint64(d.Deal)})
-	for _, s := range [...]*dma.Span{&d.Local, &d.Main} {
+	return keyOf(d.Site, d.Put, d.Local, d.Main, d.Others, d.Reply, memory.Addr(d.Deal))
+}
+
+func keyOf(site memory.Site, way bool, local, far dma.Span, cpes uint64, reply, more memory.Addr) reuse.Key {
+	key := reuse.Of(way).Then(reuse.OfWords([]uint64{uint64(site), cpes, uint64(reply), uint64(more)}))
+	for _, s := range [...]*dma.Span{&local, &far} {
 		if a := s.Array; a != nil {
 			key = key.Then(reuse.OfWords([]uint64{
 				uint64(a.Addr), uint64(uintptr(unsafe.Pointer(unsafe.SliceData(a.Bytes)))), uint64(len(a.Bytes)),
@@ -106,62 +105,6 @@ func dmaDone(put bool, bytes int64, issued, now engine.Time) Event {
 		done.Kind = Put
 	}
 	return done
-}
-
-// Copy is what a DMA does to memory.
-type Copy struct {
-	packed []byte
-	main   dma.Span
-	put    bool
-}
-
-// Make moves the bytes.
-func (c *Copy) Make() {
-	if c.put {
-		c.main.Scatter(c.packed)
-	} else {
-		c.main.Gather(c.packed)
-	}
-}
-
-func (d *DMA) move(c *Core, others []*Core) {
-	packed := c.LDM.Bytes(d.Local.Addr(), d.Local.Size)
-	if o := c.machine.recording; o != nil && (len(others) > 0 || d.Deal != 0) {
-		o.shared.Store(true)
-	}
-	switch {
-	case d.Deal != 0:
-		d.deal(append(others[:len(others):len(others)], c))
-	case len(others) == 0 || d.Put:
-		if bytes := (Copy{packed, d.Main, d.Put}); c.group.Copying == nil || c.group.Copying(bytes) {
-			bytes.Make()
-		}
-	default:
-		d.Main.Gather(packed)
-		for _, cpe := range others {
-			cpe.LDM.Receive(d.Local.Addr(), packed)
-		}
-	}
-}
-
-func (d *DMA) deal(cpes []*Core) {
-	whole := &memory.Allocation{Bytes: make([]byte, d.Main.Size)}
-	d.Main.Gather(whole.Bytes)
-	for _, cpe := range cpes {
-		share := dma.Span{
-			Array: whole, Offset: int64(cpe.ID%chip.Columns) * d.Deal, Size: d.Local.Size,
-			Block: d.Deal, Gap: (chip.Columns - 1) * d.Deal,
-		}
-		if packed := cpe.LDM.Bytes(d.Local.Addr(), d.Local.Size); d.Put {
-			share.Scatter(packed)
-		} else {
-			share.Gather(packed)
-			cpe.LDM.Receive(d.Local.Addr(), packed)
-		}
-	}
-	if d.Put {
-		d.Main.Scatter(whole.Bytes)
-	}
 }
 
 // members lists the CPEs of a set that are in use.

@@ -11,7 +11,7 @@ import (
 type Group struct {
 	ID   int
 	CPEs []*Core // those in use
-	// Copying, if set, is told of the bytes of each DMA that has no other receivers, and says whether they are to move.
+	// Copying, if set, is told of each Copy of the program's bytes, and says whether it is to be made.
 	Copying func(Copy) bool
 
 	machine    *Machine
@@ -19,6 +19,7 @@ type Group struct {
 	controller *memory.Controller
 	engines    [chip.Clusters]*dma.Engine
 	mesh       *dma.Mesh
+	buffers    buffers
 	barriers   map[Meeting]*barrier
 
 	// starting counts the cores that have been started since one last began.

@@ -96,8 +96,8 @@ type Outcome struct {
 	// written is the main memory that was written, in address order.
 	written []memory.Footprint
 	joins   int
-	// shared says that a DMA has had other receivers, whose bytes no Copy has stood for.
-	shared atomic.Bool
+	// countsInData says that a transfer has counted in what was no reply word, which no Copy does again.
+	countsInData atomic.Bool
 }
 
 // LaunchState names all of the machine's state that a launch depends on.
@@ -124,7 +124,7 @@ func (m *Machine) LaunchState() (s LaunchState, ok bool) {
 		events -= g.timeline.Pending()
 		ldm := reuse.Of(g.CPEs[0].Running() && g.starting == 0)
 		for _, c := range g.CPEs {
-			if c.Check.HasUnwaitedDMA() {
+			if c.Check.HasProgramsClaims() {
 				return s, false
 			}
 			ldm = ldm*0x9e3779b97f4a7c15 + c.LDM.Key()
@@ -209,7 +209,7 @@ func (m *Machine) EndOutcome() bool {
 			cpes = cpes[1:]
 		}
 	}
-	return o.joins == 1 && !o.shared.Load() && o.usage.Compute == 0 && o.usage.Misses == 0
+	return o.joins == 1 && !o.countsInData.Load() && o.usage.Compute == 0 && o.usage.Misses == 0
 }
 
 // noteJoin is told of a launch whose race check has been settled.

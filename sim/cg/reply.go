@@ -42,6 +42,9 @@ func (r *replyCount) String() string {
 func (c *Core) land(cl *check.Claim, now engine.Time) {
 	var count int32
 	if cl.Reply != NoReply {
+		if o := c.machine.recording; o != nil && !c.LDM.MayCount(cl.Reply) {
+			o.countsInData.Store(true)
+		}
 		count = c.LDM.Word(cl.Reply) + 1
 		c.LDM.SetWord(cl.Reply, count)
 	}

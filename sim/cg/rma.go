@@ -1,11 +1,10 @@
 package cg
 
 import (
-	"slices"
-
 	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/engine"
 	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/model/reuse"
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/dma"
 )
@@ -19,6 +18,11 @@ type RMA struct {
 	// Peers has a bit for each remote CPE: one for a get, any number for a put.
 	Peers                   uint64
 	LocalReply, RemoteReply memory.Addr
+}
+
+// Key is that of a DMA.
+func (r *RMA) Key() reuse.Key {
+	return keyOf(r.Site, r.Get, r.Local, r.Remote, r.Peers, r.LocalReply, r.RemoteReply)
 }
 
 // StartRMA hands a transfer to the cluster's engine and returns.
@@ -77,7 +81,12 @@ type rmaEnd struct {
 
 // carry sends bytes to each destination, and counts the transfer as over for its issuer c when the last has them.
 func (c transferPort) carry(now engine.Time, size int64, source rmaEnd, destinations []rmaEnd) {
-	data := slices.Clone(source.cpe.LDM.Bytes(source.addr, size))
+	g, from, buffer := c.group, source.cpe.LDM.Bytes(source.addr, size), c.group.buffers.take()
+	data, move := g.buffers.all[buffer], g.Copy
+	if source.cpe.LDM.IsStatic(source.addr) { // a runtime's own message, which belongs to the model
+		data, move = new([]byte), func(f Copy) { f() }
+	}
+	move(func() { *data = append((*data)[:0], from...) })
 	message, left := c.group.mesh.Send(now, source.cpe.ID, size)
 	c.timeline.At(left, func(now engine.Time) { source.cpe.land(source.claim, now) })
 
@@ -85,10 +94,12 @@ func (c transferPort) carry(now engine.Time, size int64, source rmaEnd, destinat
 	underWay := len(destinations)
 	for _, to := range destinations {
 		c.timeline.At(c.group.mesh.Deliver(message, to.cpe.ID, &entered), func(now engine.Time) {
-			to.cpe.LDM.Receive(to.addr, data)
+			theirs := to.cpe.LDM.Receive(to.addr, size)
+			move(func() { copy(theirs, *data) })
 			to.cpe.land(to.claim, now)
 			underWay--
 			if underWay == 0 {
+				g.buffers.free(buffer)
 				c.endTransfer(now)
 				c.landed.Notify(now)
 			}

@@ -61,12 +61,12 @@ func (p *Pad) viewWord(addr memory.Addr) *int32 {
 	return (*int32)(unsafe.Pointer(&p.View(addr, memory.WordBytes)[0]))
 }
 
-// Receive writes what another core has sent.
-func (p *Pad) Receive(addr memory.Addr, data []byte) {
-	copy(p.Bytes(addr, int64(len(data))), data)
+// Receive is Bytes for those that another core is about to write.
+func (p *Pad) Receive(addr memory.Addr, size int64) []byte {
 	if p.Received != nil {
-		p.Received(addr, int64(len(data)))
+		p.Received(addr, size)
 	}
+	return p.Bytes(addr, size)
 }
 
 func (p *Pad) own(addr memory.Addr, size int64) []byte {
@@ -141,6 +141,20 @@ func (p *Pad) Depth() int { return len(p.stack) }
 
 // Keep makes the blocks that are on the stack last for good.
 func (p *Pad) Keep() { p.kept = len(p.stack) }
+
+// IsStatic reports whether an address lies among those blocks.
+func (p *Pad) IsStatic(addr memory.Addr) bool {
+	return p.kept > 0 && p.stack[p.kept-1].Addr <= addr && addr < p.ceiling()
+}
+
+// MayCount reports whether a word lies in the View, or in a block that a runtime has taken for itself.
+func (p *Pad) MayCount(addr memory.Addr) bool {
+	if p.IsStatic(addr) || p.inView(addr) {
+		return true
+	}
+	block := p.Find(addr)
+	return block != nil && block.Site == 0
+}
 
 // Unwind pops the stack back to an earlier Depth, and returns the range that it freed.
 func (p *Pad) Unwind(depth int) (from, to memory.Addr) {

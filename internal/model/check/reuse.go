@@ -28,3 +28,8 @@ func (c *Core) CancelPost() { c.claims = c.claims[:len(c.claims)-1] }
 func (m *Monitor) HasReports() bool {
 	return slices.ContainsFunc(m.groups, func(g *group) bool { return len(g.reports) > 0 })
 }
+
+// HasProgramsClaims reports whether a transfer reaches into any of the CPE's LDM but a runtime's static words.
+func (c *Core) HasProgramsClaims() bool {
+	return slices.ContainsFunc(c.claims, func(cl *Claim) bool { return !c.subject.LDM.IsStatic(cl.from) })
+}

@@ -1,7 +1,9 @@
 package cores
 
 import (
+	"github.com/swrun/swrun/internal/gofront"
 	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/model/reuse"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/sim/chip"
 )
@@ -52,14 +54,20 @@ func (c *CPE) Slot(i int) mem.Span {
 
 // AwaitSent waits until n more transfers have counted up Scratch.Sent.
 func (c *CPE) AwaitSent(n int) {
-	c.counts.sent += n
-	c.Sim().WaitReply(c.mpe.scratch.Sent.addr, int32(c.counts.sent))
+	c.awaitMore(c.mpe.scratch.Sent, &c.counts.sent, n)
 }
 
 // AwaitResults waits until n more transfers have counted up Scratch.Result.
 func (c *CPE) AwaitResults(n int) {
-	c.counts.result += n
-	c.Sim().WaitReply(c.mpe.scratch.Result.addr, int32(c.counts.result))
+	c.awaitMore(c.mpe.scratch.Result, &c.counts.result, n)
+}
+
+// awaitMore keeps the count in the request, since a reused launch leaves both it and the word as they were.
+func (c *CPE) awaitMore(word Reply, count *int, n int) {
+	gofront.Of(c.Core).Do(uint64(reuse.Key(word.addr).Then(reuse.Key(n))), func() {
+		*count += n
+		c.Sim().WaitReply(word.addr, int32(*count))
+	})
 }
 
 // Part is size bytes of a span, from an offset on.

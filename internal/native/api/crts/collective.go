@@ -83,7 +83,7 @@ func reduce(c call, a *process.Args) uint64 {
 		c.copy(dst, src, size)
 	}
 	c.reduceAll(data, through, func(into, from []byte) {
-		merge(into, from)
+		c.change(func() { merge(into, from) })
 		c.cpe.Overhead(c.cpe.Sim().Runtime().MergeInstructions * len(into) / int(e.bytes))
 	})
 	return 0
@@ -113,6 +113,6 @@ func (c call) buffer(addr uint64, size int64) mem.Span {
 // copy is a memmove, at its price.
 func (c call) copy(to, from uint64, size int64) {
 	to, from = c.fiber.OwnLDM(to), c.fiber.OwnLDM(from)
-	copy(process.Bytes(to, uint64(size)), process.Bytes(from, uint64(size)))
+	c.change(func() { copy(process.Bytes(to, uint64(size)), process.Bytes(from, uint64(size))) })
 	c.Meter.Copy(c.fiber.Core, c.site, to, from, size)
 }

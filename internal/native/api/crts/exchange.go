@@ -27,7 +27,7 @@ func (c call) allToAllInPlace(data, scratch mem.Span) {
 	for turn := 1; turn < chip.CPEs; turn++ {
 		peer := c.cpe.ID() ^ turn
 		c.exchange(peer, cores.Part(data, int64(peer)*unit, unit), scratch, func(into, from []byte) {
-			copy(into, from)
+			c.change(func() { copy(into, from) })
 			c.cpe.Overhead(len(from) / cores.SlotBytes)
 		})
 	}

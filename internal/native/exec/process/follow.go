@@ -87,7 +87,7 @@ func (r *recording) touchesBefore(move int) int {
 // make carries out one of them, and returns its value.
 func (r *recording) make(p *Process, t *touch) uint64 {
 	if t.kind == copies {
-		r.copies[t.value].Make()
+		r.copies[t.value]()
 	}
 	return t.make(p)
 }

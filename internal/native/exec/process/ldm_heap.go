@@ -7,6 +7,7 @@ import (
 	"github.com/swrun/swrun/internal/model/check"
 	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/native/exec/layout"
+	"github.com/swrun/swrun/internal/native/exec/loader"
 	"github.com/swrun/swrun/sim/chip"
 	"github.com/swrun/swrun/sim/finding"
 	"github.com/swrun/swrun/sim/ldm"
@@ -42,7 +43,7 @@ func (f *Fiber) AllocateLDM(size uint64, site memory.Site) uint64 {
 	}
 	block.What, p.ldm.heapReach = "a block of the LDM heap", max(p.ldm.heapReach, f.heapTop())
 	fresh := areaIn(layout.LDMData(f.Rank), block)
-	p.touch(touch{kind: fillsUnset, address: fresh.Start, value: fresh.Bytes})
+	f.ownCore().Group().Copy(func() { loader.FillUnset(fresh) })
 	return fresh.Start
 }
 

@@ -5,7 +5,6 @@ import (
 	"unsafe"
 
 	"github.com/swrun/swrun/internal/model/engine"
-	"github.com/swrun/swrun/internal/model/memory"
 	"github.com/swrun/swrun/internal/model/reuse"
 	"github.com/swrun/swrun/internal/native/exec/loader"
 	"github.com/swrun/swrun/internal/offload/cores"
@@ -86,8 +85,8 @@ func (s *stop) key(trace []uint64) reuse.Key {
 func (r *recording) bytes() int {
 	return len(r.starts)*int(unsafe.Sizeof(callStart{})) +
 		len(r.moves)*int(unsafe.Sizeof(move{})+unsafe.Sizeof(stop{})) +
-		len(r.copies)*int(unsafe.Sizeof(cg.Copy{})+unsafe.Sizeof(memory.Allocation{})) +
-		len(r.touches)*int(unsafe.Sizeof(touch{})) + len(r.answers)*int(unsafe.Sizeof(loader.Answer{}))
+		len(r.copies)*cg.CopyBytes + len(r.touches)*int(unsafe.Sizeof(touch{})) +
+		len(r.answers)*int(unsafe.Sizeof(loader.Answer{}))
 }
 
 // recorder makes a recording while the model runs.

@@ -5,8 +5,6 @@ import (
 	"unsafe"
 
 	"github.com/swrun/swrun/internal/model/reuse"
-	"github.com/swrun/swrun/internal/native/exec/layout"
-	"github.com/swrun/swrun/internal/native/exec/loader"
 	"github.com/swrun/swrun/sim/cg"
 )
 
@@ -16,7 +14,7 @@ type touch struct {
 	kind    touchKind
 	bytes   uint8 // of a word
 	address uint64
-	// value is a word's, the size of a fill, or the index of a copy.
+	// value is a word's, or the index of a copy.
 	value uint64
 }
 
@@ -25,7 +23,6 @@ type touchKind uint8
 const (
 	loadsWord touchKind = iota
 	storesWord
-	fillsUnset
 	copies
 )
 
@@ -41,8 +38,6 @@ func (t *touch) make(p *Process) uint64 {
 		var word [largestWord]byte
 		binary.LittleEndian.PutUint64(word[:], t.value)
 		copy(Bytes(t.address, uint64(t.bytes)), word[:])
-	case fillsUnset:
-		loader.FillUnset(layout.Area{Start: t.address, Bytes: t.value})
 	}
 	return t.value
 }

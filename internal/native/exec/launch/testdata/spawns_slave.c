@@ -1,15 +1,10 @@
 #include <crts.h>
-#include <math.h>
 #include <stdlib.h>
 
 #include "spawns.h"
 
 static __thread_local double buffers[2][TILE];
 static __thread_local crts_rply_t got[2], sent;
-
-static void scale(double *x) {
-  for (int i = 0; i < TILE; i++) x[i] = x[i] > 50 ? 1 : 1.1 * x[i];
-}
 
 void blocking(job *given) {
   job j;
@@ -67,9 +62,19 @@ void calling(job *j) {
   }
 }
 
-/* Its branches follow the data, and every CPE gets what one asks for. */
+/* Every CPE gets what one asks for, hands a tile to the next, and takes part in a sum. */
 void sharing(job *j) {
+  static __thread_local double mine[TILE], sums[2], room[2];
+  got[0] = sent = 0;
   CRTS_dma_bcast_coll(buffers[0], j->from, sizeof buffers[0]);
-  scale(buffers[0]);
-  CRTS_dma_put(j->to + CRTS_tid * TILE, buffers[0], sizeof buffers[0]);
+  CRTS_dma_get(mine, j->from + CRTS_tid * TILE, sizeof mine);
+  CRTS_ssync_array();
+  CRTS_rma_iput(mine, &sent, sizeof mine, (CRTS_tid + 9) % 64, buffers[1], &got[0]);
+  if (CRTS_tid == j->primed % 64) CRTS_dma_get(room, j->from, sizeof room);
+  CRTS_rma_wait_value(&sent, 1);
+  CRTS_rma_wait_value(&got[0], 1);
+  sums[0] = sums[1] = buffers[1][0];
+  CRTS_scoll_redurt(sums, sums, 2, CRTS_double, OP_add, room, 2);
+  for (int i = 0; i < TILE; i++) mine[i] = 0.25 * (buffers[0][i] + buffers[1][i]) + sums[1] / 256;
+  CRTS_dma_put(j->to + CRTS_tid * TILE, mine, sizeof mine);
 }
