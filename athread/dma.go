@@ -52,14 +52,14 @@ func (c *CPE) Wait(reply Reply, count int) {
 }
 
 func (c *CPE) transfer(d cg.DMA, blocking bool) {
-	meter, key := gofront.Of(c), reuse.Key(0)
-	if meter.Traced() {
-		key = d.Key()
-	}
-	if blocking {
-		meter.Do(uint64(key), func() { c.Sim().FinishDMA(d) })
-	} else {
-		meter.Do(uint64(key), func() { c.Sim().StartDMA(d) })
+	switch meter := gofront.Of(c); {
+	case meter.Traced():
+		kept := d // so that only a traced one goes to the heap
+		meter.Do(uint64(d.Key().Then(reuse.Of(blocking))), func() { c.transfer(kept, blocking) })
+	case blocking:
+		c.Sim().FinishDMA(d)
+	default:
+		c.Sim().StartDMA(d)
 	}
 }
 

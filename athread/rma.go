@@ -2,7 +2,6 @@ package athread
 
 import (
 	"github.com/swrun/swrun/internal/gofront"
-	"github.com/swrun/swrun/internal/model/reuse"
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/sim/cg"
 	"github.com/swrun/swrun/sim/chip"
@@ -47,11 +46,12 @@ func (c *CPE) RMAMulticast(cpes uint64, dst, src mem.Span, local, remote Reply) 
 }
 
 func (c *CPE) startRMA(r cg.RMA) {
-	meter, key := gofront.Of(c), reuse.Key(0)
-	if meter.Traced() {
-		key = r.Key()
+	if meter := gofront.Of(c); meter.Traced() {
+		kept := r // as in transfer
+		meter.Do(uint64(r.Key()), func() { c.Sim().StartRMA(kept) })
+	} else {
+		c.Sim().StartRMA(r)
 	}
-	meter.Do(uint64(key), func() { c.Sim().StartRMA(r) })
 }
 
 // only is the set of one CPE, or the empty set if there is no such CPE.

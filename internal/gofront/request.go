@@ -28,7 +28,7 @@ func (r request) key() reuse.Key {
 	return reuse.Key(reflect.ValueOf(r.do).Pointer() | reflect.ValueOf(r.ask).Pointer())
 }
 
-// Traced reports whether the kernel is being traced, so that the keys of its requests count.
+// Traced reports whether the kernel is being traced. If not, a request that begins by charging can be made directly.
 func (c *Core) Traced() bool { return c.trace != nil }
 
 // Ask lets a kernel be reused though it has the model run a request. In a launch that is followed, that is

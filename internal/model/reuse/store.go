@@ -127,7 +127,7 @@ func (s *Store) Tries(work Key) bool {
 
 // Missed notes that such an attempt has failed, after that share of the work.
 func (s *Store) Missed(work Key, share float64) {
-	const eagerAttempts, longestPause = 32, 12
+	const eagerAttempts, longestPause = 32, 24
 	if s.misses == nil || len(s.misses) == mostSightings {
 		s.misses = map[Key]misses{}
 	}

@@ -13,10 +13,10 @@ import (
 )
 
 // Benchmark reports, for each offloaded kernel and as their geometric mean, the
-// host time of simulating it on one thread with checks on, over that of the same
-// arithmetic as plain Go loops. Each time is the least over the iterations.
+// host time of simulating it on one thread with checks on and no reuse, over that of
+// the same arithmetic as plain Go loops. Each time is the least over the iterations.
 func Benchmark(b *testing.B, w workload.Workload, config workload.Config) {
-	config.Threads = 1
+	config.Threads, config.Afresh = 1, true
 	plainConfig := config
 	plainConfig.Untimed = true
 	simulated, plain := map[string]time.Duration{}, map[string]time.Duration{}
