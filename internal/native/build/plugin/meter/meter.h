@@ -27,6 +27,7 @@
 // From builtins.h, which needs the headers of MPC.
 bool is_simple_builtin(tree);
 bool is_inexpensive_builtin(tree);
+unsigned int get_object_alignment(tree);
 
 namespace swrun::meter {
 

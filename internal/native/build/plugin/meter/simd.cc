@@ -2,8 +2,6 @@
 // cuts them down to what the host has.
 #include "meter.h"
 
-#include "builtins.h"
-
 namespace swrun::meter {
 namespace {
 
