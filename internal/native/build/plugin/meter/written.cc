@@ -27,7 +27,8 @@ void Body::add_marked(gimple *stmt, const assembly::Marker &marker) {
     Op &op = ops.back();
     op.bytes = step.bytes;
     op.origin = i >= marker.from && i < marker.to ? Origin::written : Origin::neighbour;
-    op.uniform = !strcmp(step.kind, "branch") && (loop ? loop_exits_from_bb_p(loop, gimple_bb(stmt)) : marker.loops);
+    op.uniform =
+        !strcmp(step.kind, "branch") && (loop ? bool(loop_exits_from_bb_p(loop, gimple_bb(stmt))) : marker.loops);
     for (int written : step.writes)
       writers[written] = result;
   }
