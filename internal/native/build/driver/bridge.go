@@ -102,7 +102,8 @@ const mainOnCPEs = "-Wl,-u,swrun_main_on_cpes,--defsym,main=swrun_main_on_cpes"
 
 // mendLink returns other words for a link that has failed with some messages, or nil.
 func (inv *invocation) mendLink(words []string, messages string, b bridges) []string {
-	if inv.line.vendor.slave && slices.Contains(firstGroups(undefinedSymbol, messages), "main") {
+	lacksMain := slices.Contains(firstGroups(undefinedSymbol, messages), "main")
+	if inv.line.vendor.slave && lacksMain && !slices.Contains(words, mainOnCPEs) {
 		b[slavePrefix+"main"] = false // which must not lead back to main
 		return append(words, mainOnCPEs)
 	}

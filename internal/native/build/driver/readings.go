@@ -3,6 +3,7 @@ package driver
 import (
 	"bytes"
 	"regexp"
+	"slices"
 )
 
 // reading is one way to take a source file. The vendor's compilers took some that GCC's first reading does not.
@@ -38,17 +39,21 @@ func (inv *invocation) otherReadings(source input, messages []byte) []reading {
 	if v.chip == firstChip && oddTransfer.Match(messages) {
 		readings = append(readings, reading{v.chip, []string{"-DSWRUN_SHORT_CALLS"}})
 	}
+	// The first chip's C++ compilers are older than C++11, and looked names up late.
+	old := []string{"-std=gnu++98"}
+	if lacksName.Match(messages) {
+		old = slices.Concat(old, headers, []string{"-include", "unistd.h"})
+	}
+	if bytes.Contains(messages, []byte("later in the translation unit")) {
+		old = append(old, "-fpermissive")
+	}
 	// A command may tell no chip. C++ that leaves slave_ to athread_spawn is for the first.
-	if v.chip == "" && v.mpi {
+	tellsNoChip := v.chip == "" && v.mpi
+	if tellsNoChip {
 		readings = append(readings, reading{chip: firstChip})
 	}
-	// The first chip's C++ compilers are older than C++11, and looked names up late.
-	if inv.isCXX(source) && (v.chip == firstChip || v.chip == "" && v.mpi) && !inv.line.hasPrefix("-std=") {
-		flags := []string{"-std=gnu++98", "-fpermissive"}
-		if lacksName.Match(messages) {
-			flags = append(append(flags, headers...), "-include", "unistd.h")
-		}
-		readings = append(readings, reading{firstChip, flags})
+	if inv.isCXX(source) && (v.chip == firstChip || tellsNoChip) && !inv.line.hasPrefix("-std=") {
+		readings = append(readings, reading{firstChip, old})
 	}
 	return readings
 }
