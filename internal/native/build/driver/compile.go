@@ -107,6 +107,10 @@ func (inv *invocation) runCompiler(ctx context.Context, source input, output str
 	if err != nil {
 		return nil, err
 	}
+	source, args, err = inv.withFortranVectors(ctx, source, args)
+	if err != nil {
+		return nil, err
+	}
 	if inv.line.stage == linking {
 		args = append(args, "-c")
 	}

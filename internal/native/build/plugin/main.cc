@@ -39,6 +39,10 @@ static void read_options(const plugin_name_args &plugin) {
   options.sw5cc = given.count("sw5cc");
   options.big_static = given.count("big-static");
   options.address_align = atoi(given["address-align"].c_str());
+  options.vectors = given.count("vectors");
+  std::istringstream aligned(given["aligned"]); // name:bytes,name:bytes
+  for (std::string name, bytes; std::getline(aligned, name, ':') && std::getline(aligned, bytes, ',');)
+    options.aligned[name] = std::max(options.aligned[name], atoi(bytes.c_str()));
   options.chip = given["chip"];
   options.version = given["version"];
   options.unit = given["unit"];
@@ -152,6 +156,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *running) {
   register_volatile(plugin->base_name);
   (options.verdicts ? register_verdicts : register_metering)(plugin->base_name);
   register_vectors(plugin->base_name);
+  register_fortran_vectors(plugin->base_name);
   register_halves(plugin->base_name);
   return 0;
 }

@@ -21,7 +21,9 @@ struct Options {
   bool fma = false;        // a product that is priced as fused with its sum also rounds so
   bool sw5cc = false;      // the SW26010's own compiler, which is no GCC
   bool big_static = false; // a large local array of Fortran is static
+  bool vectors = false;    // the file is Fortran with vectors
   int address_align = 0;   // of -faddress_align
+  std::map<std::string, int> aligned; // the arrays that have Fortran's align(n)
   std::string chip;        // the one that the object is bound to, if any
   std::string version;     // of the plugin and the glue
   std::string unit;        // tells this object's private symbols from all others
@@ -67,6 +69,10 @@ void write_region(FILE *out, tree function);
 const char *instruction_chain(tree function); // null unless it is an operation of simd.h
 void register_vectors(const char *plugin_name);
 void register_vector_operators(const char *plugin_name);
+
+// fortran_vectors.cc
+tree fortran_vector_in(tree type); // the vector that a structure of the module swrun_vectors stands for, or null
+void register_fortran_vectors(const char *plugin_name);
 
 // halves.cc
 void examine_halves(gimple *statement);

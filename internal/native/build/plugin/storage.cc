@@ -9,20 +9,38 @@ enum { PLACED_UNCACHED = 1, PLACED_CROSS = 2, PLACED_PER_CORE = 4 };
 
 // Where a CPE's array lands is the compiler's choice, and ours should not be
 // the one that makes a vector load trap.
-static int room_for_vectors(tree type) {
+static int room_for_vectors(tree variable) {
+  tree type = TREE_TYPE(variable);
   HOST_WIDE_INT bytes = int_size_in_bytes(type), widest = options.chip == "sw26010" ? 32 : 64;
-  if (!options.slave || lang_GNU_Fortran() || TREE_CODE(type) != ARRAY_TYPE)
+  bool may_hold_vectors = TREE_CODE(type) == ARRAY_TYPE;
+  if (lang_GNU_Fortran()) // of the files that share a block in LDM, any may be the one that defines it
+    may_hold_vectors = DECL_COMMON(variable) ? options.vectors || !places_of(variable).empty()
+                                             : options.vectors && may_hold_vectors;
+  if (!may_hold_vectors || !(options.slave || (options.vectors && flag_openmp)))
     return 0;
   return bytes <= 0 ? widest : std::min(widest, HOST_WIDE_INT_1 << floor_log2(bytes));
+}
+
+// What Fortran's align(n) or a vector type asks of a variable, or of any member of a COMMON block.
+static int alignment_asked(tree decl) {
+  tree type = TREE_TYPE(decl);
+  auto named = DECL_NAME(decl) ? options.aligned.find(IDENTIFIER_POINTER(DECL_NAME(decl))) : options.aligned.end();
+  int asked = named != options.aligned.end() && TREE_CODE(type) == ARRAY_TYPE ? named->second : 0;
+  if (tree vector = fortran_vector_in(strip_array_types(type)))
+    return std::max<int>(asked, int_size_in_bytes(vector));
+  for (tree field = RECORD_OR_UNION_TYPE_P(type) ? TYPE_FIELDS(type) : NULL_TREE; field; field = DECL_CHAIN(field))
+    asked = std::max(asked, alignment_asked(field));
+  return asked;
 }
 
 static const char *const alignment_attribute = "swrun alignment";
 
 void align_address(tree variable) {
   tree type = TREE_TYPE(variable);
-  unsigned bits = std::max(options.address_align, room_for_vectors(type)) * BITS_PER_UNIT;
+  int asked = std::max(options.address_align, lang_GNU_Fortran() ? alignment_asked(variable) : 0);
+  unsigned bits = std::max(asked, room_for_vectors(variable)) * BITS_PER_UNIT;
   if ((AGGREGATE_TYPE_P(type) || VECTOR_TYPE_P(type)) && !DECL_EXTERNAL(variable) && DECL_ALIGN(variable) < bits) {
-    int declared = std::max<int>(DECL_ALIGN_UNIT(variable), options.address_align);
+    int declared = std::max<int>(DECL_ALIGN_UNIT(variable), asked);
     add_attribute(variable, alignment_attribute, std::to_string(declared));
     SET_DECL_ALIGN(variable, bits);
     DECL_USER_ALIGN(variable) = true;
@@ -152,6 +170,8 @@ void place_variables() {
 void place_late_variables() {
   varpool_node *variable;
   FOR_EACH_VARIABLE(variable) {
+    if (lang_GNU_Fortran())
+      align_address(variable->decl);
     if (is_in_ldm_module(variable))
       add_place(variable->decl, "ldm");
     if (std::string section = ldm_section(variable->decl); !section.empty() && !DECL_THREAD_LOCAL_P(variable->decl))

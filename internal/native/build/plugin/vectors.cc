@@ -47,7 +47,7 @@ rtx expand_instruction(tree call, rtx target, rtx subtarget, machine_mode mode, 
 }
 
 void count_as_the_chip_does(void *, void *) {
-  if (!has_simd_header)
+  if (!has_simd_header && !options.vectors)
     return;
   targetm.vectorize.preferred_simd_mode = whole_vector_mode;
   host_expand_builtin = std::exchange(targetm.expand_builtin, expand_instruction);

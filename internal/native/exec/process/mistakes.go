@@ -120,8 +120,8 @@ func (p *Process) reportMistake(core *cg.Core, logged loader.Mistake) {
 			Message: fmt.Sprintf("%v moves a vector of %q, which swrun has aligned but the vendor's compiler may not",
 				core, from.Variable),
 			Notes: []check.Note{{Site: p.Site(from.Position), Message: "it is declared here"}},
-			Fix: fmt.Sprintf("declare it with __attribute__((aligned(%d))), or compile with -faddress_align=%[1]d",
-				logged.Bytes),
+			Fix: fmt.Sprintf("declare it with __attribute__((aligned(%d))) or, in Fortran, align(%[1]d); "+
+				"or compile with -faddress_align=%[1]d", logged.Bytes),
 		})
 	}
 }

@@ -49,10 +49,12 @@ const char *chain_of(gimple *stmt) {
 
 } // namespace
 
-// The type itself if it is a vector, or the vector that a class of simd.h wraps.
+// The type itself if it is a vector, or the vector that a class of simd.h or a structure of Fortran wraps.
 tree vector_in(tree type) {
   if (TREE_CODE(type) != RECORD_TYPE)
     return VECTOR_TYPE_P(type) ? type : NULL_TREE;
+  if (tree vector = fortran_vector_in(type))
+    return vector;
   tree field = first_field(type);
   bool fills = field && TYPE_SIZE(type) && VECTOR_TYPE_P(TREE_TYPE(field)) &&
                tree_int_cst_equal(DECL_SIZE(field), TYPE_SIZE(type));
@@ -69,7 +71,11 @@ int lanes_of(tree type) {
 }
 
 // Whether it is the type through which simd_loadu and simd_storeu reach memory.
-bool may_be_misaligned(tree type) { return vector_in(type) && TYPE_ALIGN_UNIT(type) < int_size_in_bytes(type); }
+// Fortran's variables claim no alignment here, but have it on the chip.
+bool may_be_misaligned(tree type) {
+  bool is_variable = lang_GNU_Fortran() && (!VECTOR_TYPE_P(type) || TYPE_ALIGN_UNIT(type) == 1);
+  return !is_variable && vector_in(type) && TYPE_ALIGN_UNIT(type) < int_size_in_bytes(type);
+}
 
 // A scalar that the SW26010pro's CPEs reach through a pointer must be aligned to its size.
 // Where GCC knows that it may not be, as in a packed structure, the vendor's GCC moves it in parts.

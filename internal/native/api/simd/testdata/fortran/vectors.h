@@ -1,0 +1,1 @@
+      V8REAL(KIND=8) V
