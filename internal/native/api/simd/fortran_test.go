@@ -2,6 +2,7 @@ package simd_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -31,14 +32,16 @@ func TestFortransVectorsAgreeWithArraysAndCostOneInstruction(t *testing.T) {
 func TestFixedFormFortranIsCheckedAtItsOwnLines(t *testing.T) {
 	t.Parallel()
 	nativetest.Need(t, "gfortran")
-	run := []string{"run", "spawn.f90", "--slave", "fixed.f"}
-	result, rec := nativetest.Simulate(t, "testdata/fortran", run...)
+	files := []string{"spawn.f90", "--slave", "fixed.f"}
+	result, rec := nativetest.Simulate(t, "testdata/fortran", "run", files...)
 	if f := rec.Findings; result.Stdout != "  5.0 10.0\n" || len(f) != 1 || f[0].Kind != finding.UnalignedVector ||
 		f[0].File != "fixed.f" || f[0].Line != 9 {
 		t.Error(result)
 	}
-	result, _ = nativetest.Simulate(t, "testdata/fortran", append(run, "--", "shifted")...)
-	if !strings.Contains(result.Stderr, "fixed.f:6") || !strings.Contains(result.Stderr, "past a multiple of 64") {
+	result, rec = nativetest.Simulate(t, "testdata/fortran", "run", append(files, "--", "shifted")...)
+	if !slices.ContainsFunc(rec.Findings, func(f finding.Finding) bool {
+		return f.Kind == finding.Crash && f.Line == 6 && strings.Contains(f.Message, "8 bytes past a multiple of 64")
+	}) {
 		t.Error(result)
 	}
 }

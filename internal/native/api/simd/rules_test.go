@@ -24,6 +24,7 @@ func TestWhatTheVendorForbidsOrLeavesUnclearIsRefusedByName(t *testing.T) {
 			{"l = l == l", onlyThree, onlyThree},
 			{"l = l << 1", "use simd_sllx", "use simd_sllx"},
 			{"w = simd_vlog2xi(w, w, 2)", "simd_vlog2xi: the order", "simd_vlog2xi: the order"},
+			{"simd_loade(d, &f)", "only for halves", "only for halves"},
 			{"simd_vlog3rx(l, l, l, 1)", "not published", "not published"},
 		},
 		"-mhost doublev4 d; intv8 w; int256 l;": {

@@ -151,7 +151,10 @@ func (m *module) addFunctions(v vector) {
 }
 
 func (m *module) addAccesses(v vector) {
-	loads := [][2]string{{"load", "load"}, {"loadu", "loadu"}, {"load_u", "loaddown"}, {"loade", "loade"}}
+	loads := [][2]string{{"load", "load"}, {"loadu", "loadu"}, {"load_u", "loaddown"}}
+	if v.lanes == 4 { // a CPE has it only for halves
+		loads = append(loads, [2]string{"loade", "loade"})
+	}
 	misaligned := map[int]string{4: "storedown", 8: "storeu"}[v.lanes] // the MPE rounds the address down
 	stores := [][2]string{{"store", "store"}, {"storeu", misaligned}, {"store_u", misaligned}}
 	for _, shape := range shapes {

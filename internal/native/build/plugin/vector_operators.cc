@@ -114,6 +114,17 @@ const char *refuse_comparison(int code, const_tree left, const_tree right) {
   return ask_for_call(std::string("swrun_") + name + "_" + vector_name(type));
 }
 
+// simd_loade carries this attribute. Its argument says whether the vendor's guide lacks that form.
+// A warning would be lost in preprocessed text, where the macro's words count as a system header's.
+tree remark_on_loade(tree *, tree, tree arguments, int, bool *dropped) {
+  static bool said;
+  *dropped = true;
+  if (!inhibit_warnings && integer_nonzerop(TREE_VALUE(arguments)) && !std::exchange(said, true))
+    inform(expansion_point_location(input_location),
+           "by the guide to the SW26010pro, CPEs have %<simd_loade%> only for halves; assign the scalar instead");
+  return NULL_TREE;
+}
+
 const char *(*host_invalid_binary_op)(int, const_tree, const_tree);
 
 const char *refuse_operator(int code, const_tree left, const_tree right) {
@@ -133,7 +144,9 @@ const char *refuse_operator(int code, const_tree left, const_tree right) {
 
 void register_vector_operators(const char *plugin_name) {
   static const attribute_spec spec = {"swrun_vector", 1, 1, true, false, false, false, note_vector_type, nullptr};
+  static const attribute_spec loade = {"swrun_loade", 1, 1, true, false, false, false, remark_on_loade, nullptr};
   register_callback(plugin_name, PLUGIN_ATTRIBUTES, [](void *, void *) { register_attribute(&spec); }, nullptr);
+  register_callback(plugin_name, PLUGIN_ATTRIBUTES, [](void *, void *) { register_attribute(&loade); }, nullptr);
   targetm.convert_to_type = convert_as_the_vendor_does;
   host_invalid_binary_op = std::exchange(targetm.invalid_binary_op, refuse_operator);
 }

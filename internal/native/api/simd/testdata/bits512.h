@@ -51,6 +51,8 @@ static void check_halves(void) {
   intv16 backwards;
   simd_loadu(backwards, fields);
   EXPECT(float16v32, float16, simd_vshfh(va, vb, backwards), (i < 16 ? b : a)[(63 - 2 * i) % 32])
+  simd_loade(va, b + 5);
+  EXPECT(float16v32, float16, va, b[5])
   EXPECT_SCALAR(float16, sqrth(a[1] * a[1]), 2.25)
 }
 

@@ -42,7 +42,7 @@ CHAIN(divide_words, ints, simd_vdivw(v, (ints)in[i] + 1))
     for (int k = 0; k < trips; k++) {                                          \
       for (int j = 0; j < BLOCK; j++) simd_load(b[j], (double *)in + (k * BLOCK + j) * LANES) \
       for (int i = 0; i < BLOCK; i++) {                                        \
-        simd_loade(a, factors + k * BLOCK + i);                                \
+        a = factors[k * BLOCK + i];                                            \
         for (int j = 0; j < BLOCK; j++) sums[i][j] = step;                     \
       }                                                                        \
     }                                                                          \

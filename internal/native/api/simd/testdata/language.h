@@ -74,8 +74,10 @@ static void check_memory(void) {
   simd_load(bits, row);
   simd_storeu(bits, row + 3);
   EXPECT_SCALAR(double, row[4], 1)
+#if !SECOND_CHIP || defined __sw_host__
   simd_loade(v, &row[5]);
   DOUBLES(v, 2)
+#endif
 #if SECOND_CHIP
   simd_load_u(v, row + 3 * LANES + 3);
   DOUBLES(v, 3 * LANES + i)

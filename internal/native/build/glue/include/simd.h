@@ -16,6 +16,9 @@
 /* What even a misaligned vector's address must be a multiple of. */
 #define SWRUN_LEAST_ALIGNMENT(Lane) (SWRUN_FIRST_CHIP ? 1 : SWRUN_IS_DOUBLE(Lane) ? 8 : 4)
 
+#define SWRUN_CHECK_LOADE(v) \
+  typedef int swrun_checked __attribute__((__unused__, swrun_loade(SWRUN_WIDE_CPE && sizeof((v)[0]) != 2)));
+
 #ifdef __cplusplus
 extern "C++" {
 #include "swrun_simd/language_cxx.h"

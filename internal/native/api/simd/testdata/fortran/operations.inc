@@ -29,7 +29,11 @@
   EXPECT(v, both(2:LANES + 1))
   call simd_load_u(v, both(LANES + 2))
   EXPECT(v, b)
+#if LANES == 4
   call simd_loade(v, b(3))
+#else
+  v = b(3)
+#endif
   row = one
   row(2) = v
   row = row * va

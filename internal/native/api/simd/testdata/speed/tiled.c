@@ -16,7 +16,7 @@ static void multiply_block(int i, int j) {
   for (int k = 0; k < TILE; k++) {
     for (int v = 0; v < 2; v++) simd_load(across[v], &b[k][j + v * LANES]);
     for (int r = 0; r < BLOCK; r++) {
-      simd_loade(factor, &a[i + r][k]);
+      factor = a[i + r][k];
       for (int v = 0; v < 2; v++) sums[r][v] = simd_vmad(factor, across[v], sums[r][v]);
     }
   }

@@ -33,6 +33,7 @@
 /* A scalar may not fill an int256, but it fills the unsigned type. */
 #define simd_loade(v, p)                                                                           \
   {                                                                                                \
+    SWRUN_CHECK_LOADE(v)                                                                           \
     typedef SWRUN_LANE(v) swrun_any __attribute__((__may_alias__));                                \
     typedef __typeof__(_Generic((swrun_any)0, long: 0ul, default: (SWRUN_LANE(v))0)) swrun_filled  \
         __attribute__((__vector_size__(sizeof(v))));                                               \

@@ -166,6 +166,6 @@ template <class Vector> SWRUN_METHOD Vector swrun_loade(const volatile void *p) 
 #define simd_loadu(v, p) { (v) = swrun_loadu((SWRUN_LIKE(v) *)0, p); }
 #define simd_store(v, p) { swrun_store(v, p); }
 #define simd_storeu(v, p) { swrun_storeu(v, p); }
-#define simd_loade(v, p) { (v) = swrun_loade<SWRUN_LIKE(v)>(p); }
+#define simd_loade(v, p) { SWRUN_CHECK_LOADE(v) (v) = swrun_loade<SWRUN_LIKE(v)>(p); }
 
 #define SWRUN_REFUSE(name) extern int simd_##name(...) SWRUN_UNPUBLISHED;
