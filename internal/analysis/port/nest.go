@@ -91,7 +91,7 @@ func (p *porter) findNests() error {
 	p.mergeTwins()
 	shortest := p.shortest()
 	for _, n := range p.nests { // a trial of these would only cost a compilation
-		if n.isUntried() && n.seconds < leastGain*n.partOf(shortest) {
+		if n.isUntried() && n.seconds < n.leastGain(shortest) {
 			n.leave("it takes too little of the run", "")
 		}
 	}

@@ -10,10 +10,12 @@ import (
 	"github.com/swrun/swrun/record"
 )
 
-// The first three are parts of the ported run or of its steps, which is also what a second port would start from.
+// The first four are parts of the ported run or of its steps, which is also what a second port would start from.
 const (
 	// leastGain is what a directive must save, and leastWholeGain what the patch must.
 	leastGain, leastWholeGain = 0.001, 0.02
+	// leastSetUpGain is what a directive outside the steps must save, since it gains no more in a longer run.
+	leastSetUpGain = 0.01
 	// worthTuning is the time from which a kernel gets more than one trial.
 	worthTuning = 0.002
 	// leastImprovement is the part of a kernel's time that a longer directive must save.
@@ -134,7 +136,7 @@ func (p *porter) adopt(t *trial) {
 func (n *nest) gain(run length) float64 { return n.gainAt(n.bestSeconds, run) }
 
 func (n *nest) gainAt(seconds float64, run length) float64 {
-	if saved := n.seconds + n.penalty - seconds; seconds > 0 && saved >= leastGain*n.partOf(run) {
+	if saved := n.seconds + n.penalty - seconds; seconds > 0 && saved >= n.leastGain(run) {
 		return saved
 	}
 	return 0
@@ -183,6 +185,9 @@ func (p *porter) judge(ctx context.Context, next plan) (*trial, error) {
 	if t.failure == "" {
 		t.learn()
 		return t, nil
+	}
+	if t.othersAreRight {
+		t.learn()
 	}
 	suspects := slices.DeleteFunc(slices.Clone(next), func(r region) bool { return !r[0].isNew() })
 	if len(suspects) == 0 {
@@ -237,14 +242,15 @@ func halves(suspects plan) []plan {
 func (t *trial) learn() {
 	for i, r := range t.plan {
 		c, seconds := r[0], t.seconds[i]
-		if !c.isNew() {
+		if !c.isNew() || t.blames(c.nest) {
 			continue
 		}
 		c.untried = c.untried[1:]
 		switch {
 		case seconds == 0:
 			c.leave("its directive has no effect on the program that the build makes",
-				"Compile its file with -fopenmp, as xcc.py and xfort.py do, and again whenever it changes.")
+				"Compile its file with -fopenmp, as xcc.py and xfort.py do, and again whenever it changes. "+
+					"If several branches of an #if hold this same loop, write its directive by hand.")
 		case c.bestSeconds == 0 || seconds < (1-leastImprovement)*c.bestSeconds:
 			c.best, c.bestSeconds = c.options, seconds
 			c.obstacle = fmt.Sprintf("offloaded, it takes %s of its time on the MPE",

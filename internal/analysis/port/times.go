@@ -20,6 +20,14 @@ func (n *nest) partOf(run length) float64 {
 	return run.steps
 }
 
+// leastGain is the seconds that the nest's directive must save.
+func (n *nest) leastGain(run length) float64 {
+	if n.isSetUp() {
+		return leastSetUpGain * run.whole
+	}
+	return leastGain * run.steps
+}
+
 // lengthOf splits the time of a trial that has passed.
 func (p *porter) lengthOf(t *trial) length {
 	setUp, kernels := p.setUp(), 0.0

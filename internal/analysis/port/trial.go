@@ -25,6 +25,8 @@ type trial struct {
 	// rejection is the first thing that went wrong, and blamed the directives that are known to have caused it.
 	rejection
 	blamed []blame
+	// othersAreRight says that the run has ended as it should, and that all its findings lie in those directives.
+	othersAreRight bool
 	// mended says that the plan has been given what it lacked, and is worth another trial.
 	mended bool
 
@@ -59,7 +61,7 @@ func (p *porter) try(ctx context.Context, next plan) (*trial, error) {
 		p.Progress(fmt.Sprintf("  %.160s", t.failure))
 	} else {
 		speedup := p.lengthOf(&trial{record: p.serial.Record}).steps / p.lengthOf(t).steps
-		p.Progress(fmt.Sprintf("  it is right, and %.2f times as fast, set-up apart", speedup))
+		p.Progress(fmt.Sprintf("  it is right, and %.2f times as fast, any set-up apart", speedup))
 	}
 	return t, ctx.Err()
 }
@@ -76,11 +78,12 @@ func (p *porter) simulate(ctx context.Context, t *trial) {
 		}
 		return
 	}
-	t.record = result.Record
+	how := result.Difference(p.serial, p.retimed)
+	t.record, t.othersAreRight = result.Record, how == ""
 	for _, f := range t.record.Findings {
 		p.blameFinding(t, f)
 	}
-	if how := result.Difference(p.serial, p.retimed); t.failure == "" && how != "" {
+	if t.failure == "" && how != "" {
 		t.failure, t.fix = how, "If that is only rounding, write the directive by hand: swrun advise prints it."
 	}
 	t.seconds = make([]float64, len(t.plan))
@@ -125,11 +128,16 @@ func (p *porter) suspect(t *trial, f rejection, places ...finding.Position) {
 		if i < 0 {
 			continue
 		}
-		if !slices.ContainsFunc(t.blamed, func(b blame) bool { return b.nest == c.nest }) {
+		if !t.blames(c.nest) {
 			t.blamed = append(t.blamed, blame{c, f})
 		}
 		return
 	}
+	t.othersAreRight = false
+}
+
+func (t *trial) blames(n *nest) bool {
+	return slices.ContainsFunc(t.blamed, func(b blame) bool { return b.nest == n })
 }
 
 func (p *porter) blameFinding(t *trial, f finding.Finding) {

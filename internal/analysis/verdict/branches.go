@@ -60,3 +60,42 @@ func (in *activation) alwaysStores(fork int, stores []*access) bool {
 	}
 	return true
 }
+
+// alignSingleTrips rewrites accesses that one trip alone makes, as to a(3) under if (i == 3), to step as the others do.
+func (b *body) alignSingleTrips(o *object) {
+	moving := slices.IndexFunc(o.accesses, func(w *access) bool { return w.write && b.moves(w) })
+	if moving < 0 || len(o.conflicts) > 0 {
+		return
+	}
+	step := b.subscriptOf(o.accesses[moving]).step
+	for _, x := range o.accesses {
+		if b.moves(x) {
+			continue
+		}
+		if zero, ok := step.times(b.tripsFromOwn(x)); ok {
+			x.address = x.address.plus(1, zero)
+		}
+	}
+}
+
+// tripsFromOwn is the trip less the only one that makes an access, or nil if no test around it names one.
+func (b *body) tripsFromOwn(x *access) sum {
+	in := x.in
+	for at := in.Nodes[x.node].block; at > 1 && (in != b.top || b.loop.hasBlock(at)); at = in.Blocks[at].dominator {
+		fork := in.Blocks[at].dominator
+		if len(in.Blocks[at].From) != 1 || in.Nodes[in.last(fork)].Op != "if" {
+			continue
+		}
+		op, left, right := in.comparison(in.last(fork))
+		holds := in.Blocks[fork].To[0] == at
+		if in.Nodes[left].Type != "int" || !(op == "eq_expr" && holds || op == "ne_expr" && !holds) {
+			continue
+		}
+		gap := b.value(in, left).plus(-1, b.value(in, right))
+		sign, rest := gap.split(b.trip)
+		if sign.isConstant() && magnitude(sign.constantPart()) == 1 && b.traitsOf(rest)&varying == 0 {
+			return sum{}.plus(sign.constantPart(), gap)
+		}
+	}
+	return nil
+}

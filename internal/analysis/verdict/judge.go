@@ -120,6 +120,7 @@ func (b *body) judge(j *judgement) {
 }
 
 func (b *body) judgeObject(o *object, j *judgement) {
+	b.alignSingleTrips(o)
 	writes := o.all(true)
 	if o.direct && o.holder.Threadprivate && len(o.accesses) > 0 {
 		if len(writes) > 0 || b.inCallees[o.holder.Key] {
@@ -236,9 +237,11 @@ func (b *body) frameBytes(in *activation) (bytes int64) {
 }
 
 func (j *judgement) chooseClauses(scratchOf func(*loop) []*scratch) {
+	unproved := j.doubt != ""
 	for _, s := range j.scratch {
 		live := j.loop.isUsedAfterwards(s.object, func(l *loop) bool {
-			return slices.ContainsFunc(scratchOf(l), func(other *scratch) bool {
+			// What is in doubt of this entry does not become a known dependence by the loop being entered again.
+			return unproved && l == j.loop && !s.incoming || slices.ContainsFunc(scratchOf(l), func(other *scratch) bool {
 				return other.number == s.number && other.direct == s.direct && other.ownWork
 			})
 		})

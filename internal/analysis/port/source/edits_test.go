@@ -288,6 +288,11 @@ func TestAKernelIsTracedToItsLoop(t *testing.T) {
 	if got := []int{trace(1), trace(4), trace(6), trace(8)}; !slices.Equal(got, []int{1, 1, 3, 4}) {
 		t.Error(got)
 	}
+	const loop = "do i = 1, n\nend do\n"
+	trace = Parse("x.f90", "call fail(1)\n"+loop).Trace("!$omp barrier\ncall fail(2)\n" + loop)
+	if got := trace(4); got != 3 {
+		t.Errorf("after a line with __LINE__ in it, line 4 was %d", got)
+	}
 }
 
 func TestWhatSWGOMPDoesNotServe(t *testing.T) {

@@ -3,6 +3,7 @@ package source
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -10,6 +11,9 @@ import (
 )
 
 var errSharedLine = errors.New("it does not begin its line, so no directive can stand before it")
+
+// portedPart matches what a port may change within a line: the name of a copy, and a number that __LINE__ has given.
+var portedPart = regexp.MustCompile(copySuffix + `|\d+`)
 
 // span is some lines. The zero value is none.
 type span struct{ first, last int }
@@ -164,7 +168,7 @@ func (f *File) Trace(ported string) func(line int) int {
 		}
 		was[n] = lines[at]
 		key := other.key(n, false)
-		if key == keys[at] || strings.ReplaceAll(key, copySuffix, "") == strings.ReplaceAll(keys[at], copySuffix, "") {
+		if key == keys[at] || portedPart.ReplaceAllString(key, "") == portedPart.ReplaceAllString(keys[at], "") {
 			at++
 		}
 	}

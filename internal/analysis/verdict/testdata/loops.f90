@@ -131,7 +131,7 @@ contains
     end do
   end subroutine
   subroutine limited(b, m)
-    integer :: m, p, q
+    integer :: m, p, q, tracer
     real(8) :: b(m,m), slope(m), some(m), early(m)
     do q = 1, m ! parallel: private(slope)
       do p = 1, m
@@ -147,16 +147,30 @@ contains
         b(p,q) = slope(p) + slope(p-1)
       end do
     end do
-    do q = 1, m ! unproved: some
-      do p = 1, m
-        if (b(p,q) > 5) then
-          some(p) = 1
-        else if (b(p,q) > -1d9) then
-          some(p) = 0
-        end if
+    do tracer = 1, 2
+      do q = 1, m ! unproved: some
+        do p = 1, m
+          if (b(p,q) > 5) then
+            some(p) = 1
+          else if (b(p,q) > -1d9) then
+            some(p) = 0
+          end if
+        end do
+        do p = 2, m
+          b(p,q) = some(p) + some(p-1)
+        end do
       end do
-      do p = 2, m
-        b(p,q) = some(p) + some(p-1)
+    end do
+    do q = 1, m ! parallel:
+      do p = 1, m
+        b(p,q) = p
+        if (q == 3) b(p,3) = b(p,3) + 1
+      end do
+    end do
+    do q = 1, m ! unproved: b
+      do p = 1, m
+        b(p,q) = p
+        if (q == 30) b(p,3) = 1
       end do
     end do
     do q = 1, m ! unproved: early
