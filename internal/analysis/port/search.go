@@ -21,7 +21,7 @@ const (
 	// leastImprovement is the part of a kernel's time that a longer directive must save.
 	leastImprovement = 0.01
 	// tuningRounds bounds the trials that only look for a better directive.
-	tuningRounds = 4
+	tuningRounds = 3
 	// poorSpeedup is that below which the loops inside a nest are tried in its place.
 	poorSpeedup = 6
 )
@@ -52,15 +52,13 @@ func (a plan) equals(b plan) bool { return slices.EqualFunc(a, b, slices.Equal) 
 // search tries all loops at once, judges each by its kernel, and returns the trial of the best plan.
 func (p *porter) search(ctx context.Context) (*trial, error) {
 	unported := &trial{record: p.serial.Record}
-	last, run := unported, length{}
+	run := p.lengthOf(unported)
 	var passed []*trial
-	for round := 1; ; round++ {
-		if round <= 2*tuningRounds { // after which only a failure changes the plan, so that the search ends
-			run = p.lengthOf(last)
-		}
+	for round, settled := 1, false; !settled; round++ {
 		next := p.choose(run, round <= tuningRounds)
 		known := slices.ContainsFunc(passed, func(t *trial) bool { return t.plan.equals(next) })
-		if len(next) == 0 || known && !slices.ContainsFunc(slices.Concat(next...), choice.isNew) {
+		hasNew := slices.ContainsFunc(slices.Concat(next...), choice.isNew)
+		if len(next) == 0 || known && !hasNew {
 			break
 		}
 		t, err := p.judge(ctx, next)
@@ -68,9 +66,7 @@ func (p *porter) search(ctx context.Context) (*trial, error) {
 			return nil, err
 		}
 		if t != nil {
-			last, passed = t, append(passed, t)
-		}
-		if t != nil && round < 2*tuningRounds {
+			run, passed, settled = p.lengthOf(t), append(passed, t), !hasNew
 			p.learnPenalties(t)
 		}
 	}

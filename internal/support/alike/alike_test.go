@@ -85,3 +85,16 @@ func TestBinaryFilesDifferOnlyInResults(t *testing.T) {
 		}
 	}
 }
+
+func TestASlowerMachineShowsWhichNumbersAreTimings(t *testing.T) {
+	const was, retimed = "mixing 0.050 ( 5.81 %) sum 1.500\n", "mixing 0.350 ( 5.92 %) sum 1.500\n"
+	for is, agree := range map[string]bool{
+		"mixing 0.081 (13.66 %) sum 1.500\n": true,
+		"mixing 0.081 (13.66 %) sum 1.600\n": false,
+	} {
+		how := Text(WithoutTimings(strings.NewReader(was), strings.NewReader(is), strings.NewReader(retimed)))
+		if (how == "") != agree {
+			t.Errorf("%q: %q", is, how)
+		}
+	}
+}

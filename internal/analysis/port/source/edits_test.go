@@ -320,6 +320,7 @@ func TestScalarsOfABranchThatIsTurnedOff(t *testing.T) {
 	for name, code := range map[string]string{
 		"x.f90": "do i = 1, n\nt = u\nif (off) then\nX = 1; u = 2; s = s + 1; a = 0\nend if\na(i) = t\nend do\n",
 		"x.c":   "for (i = 0; i < n; i++) {\ndouble y; t = u;\nif (off) {\nx = 1; u = 2; s = s + 1; y = 0; }\n}\n",
+		"y.c":   "for (i = 0; i < n; i++) {\nfor (j = 0; j < n; j++) {\nif (off) {\nx = 1; }\n}\n}\n",
 	} {
 		f, v := Parse(name, code), at(1, "t")
 		v.Verdict = record.Parallel

@@ -9,8 +9,8 @@ import (
 )
 
 var (
-	// plainSet matches a statement that sets a bare name, and gives that and the value.
-	plainSet = regexp.MustCompile(`(?s)^[\s{}]*(?:if\s*\([^{]*\)\s*\{\s*)?([A-Za-z_]\w*)\s*=([^=>].*)`)
+	// plainSet matches a statement that sets a bare name. It gives any headings of C's blocks, the name and the value.
+	plainSet = regexp.MustCompile(`(?s)^(.*[{}])?\s*([A-Za-z_]\w*)\s*=([^=>].*)`)
 	ownScope = regexp.MustCompile(`^(?:\w+:)?(?:block$|associate\(|selecttype\()`)
 )
 
@@ -39,10 +39,10 @@ func (f *File) UnlistedScalars(l Loop, v record.LoopVerdict) (names []string) {
 	code := strings.Join(statements, ";")
 	for _, s := range statements {
 		m := plainSet.FindStringSubmatch(s)
-		if m != nil && !slices.Contains(append(identifier.FindAllString(m[2], -1), seen...), m[1]) &&
+		if m != nil && !slices.Contains(append(identifier.FindAllString(m[1]+" "+m[3], -1), seen...), m[2]) &&
 			!doStatement.MatchString(statement{text: s}.skeleton()) &&
-			!regexp.MustCompile(`\b`+m[1]+`\s*[(\[%.]`).MatchString(code) {
-			names = append(names, m[1])
+			!regexp.MustCompile(`\b`+m[2]+`\s*[(\[%.]`).MatchString(code) {
+			names = append(names, m[2])
 		}
 		seen = append(seen, identifier.FindAllString(s, -1)...)
 	}
