@@ -120,6 +120,21 @@ func (p *porter) find(t *trial, file string, line int) (int, choice) {
 	return -1, choice{}
 }
 
+// onlyCaller returns the one loop of a trial that is known to call into a file, if there is just one.
+func (p *porter) onlyCaller(t *trial, at finding.Position) (c choice, found bool) {
+	if p.project.units[at.File] == nil {
+		return c, false
+	}
+	path, _, _ := p.project.place(record.Place{File: at.File, Line: p.lineBefore(t, at.File, at.Line)})
+	callers := slices.DeleteFunc(slices.Concat(t.plan...), func(c choice) bool {
+		return c.path != path && !slices.ContainsFunc(c.callees, func(r record.Place) bool { return r.File == path })
+	})
+	if len(callers) != 1 {
+		return c, false
+	}
+	return callers[0], true
+}
+
 // suspect lays a rejection on the first loop that holds one of the places.
 func (p *porter) suspect(t *trial, f rejection, places ...finding.Position) {
 	t.rejection = cmp.Or(t.rejection, f)
@@ -134,6 +149,10 @@ func (p *porter) suspect(t *trial, f rejection, places ...finding.Position) {
 		return
 	}
 	t.othersAreRight = false
+	// A stack overflows in a callee. A wrong guess here costs a trial with device(1), and rules nothing out.
+	if c, found := p.onlyCaller(t, places[0]); found && f.overflow && !c.options.StackInMain && !t.blames(c.nest) {
+		t.blamed = append(t.blamed, blame{c, f})
+	}
 }
 
 func (t *trial) blames(n *nest) bool {

@@ -98,3 +98,23 @@ func TestASlowerMachineShowsWhichNumbersAreTimings(t *testing.T) {
 		}
 	}
 }
+
+func TestAFieldAtRestMayHoldOtherNoise(t *testing.T) {
+	field := func(scale, noise, last float32) *io.SectionReader {
+		var numbers []float32
+		for i := range 100 {
+			numbers = append(numbers, scale*(1+float32(i)/7))
+		}
+		for i := range 100 {
+			numbers = append(numbers, noise*float32(i+1))
+		}
+		data, _ := binary.Append(nil, binary.BigEndian, append(numbers, last))
+		return io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))
+	}
+	if how := File(field(1, 1e-25, 2e-12), field(1+3e-7, -3e-24, 2.01e-12)); how != "" {
+		t.Error(how)
+	}
+	if File(field(1, 1e-25, 2e-12), field(1+3e-7, 1e-25, 3e-12)) == "" {
+		t.Error("a small result is wrong, unnoticed")
+	}
+}

@@ -70,7 +70,7 @@ func (c *comparison) firstDifference(from, to int) int {
 		if c.was[at] == c.is[at] {
 			continue
 		}
-		if c.view.size > 0 && c.isRounding(at) || c.findView(at) {
+		if c.view.size > 0 && (c.isRounding(at) || c.isNoise(at)) || c.findView(at) {
 			at = c.view.start(at) + c.view.size - 1
 		} else if !c.isStamp(at) {
 			return at
@@ -90,6 +90,11 @@ func (v view) number(data []byte, start int) float64 {
 		return float64(math.Float32frombits(v.order.Uint32(data[start:])))
 	}
 	return math.Float64frombits(v.order.Uint64(data[start:]))
+}
+
+// isNormal is false of what whole numbers read as.
+func (v view) isNormal(size float64) bool {
+	return size >= 0x1p-126 || v.size == 8 && size >= 0x1p-1022
 }
 
 // isLikely is false for most of what text, whole numbers and the wrong bytes of a number read as.
@@ -166,15 +171,15 @@ func (c *comparison) score(v view, at, direction int) (score int) {
 func (c *comparison) isRounding(at int) bool {
 	v, start := c.view, c.view.start(at)
 	was, is := v.number(c.was, start), v.number(c.is, start)
-	tolerance, tiny := doubleRounding, 0x1p-1022
+	tolerance := doubleRounding
 	if v.size == 4 {
-		tolerance, tiny = singleRounding, 0x1p-126
+		tolerance = singleRounding
 	}
 	difference, size := math.Abs(was-is), max(math.Abs(was), math.Abs(is))
-	if difference != 0 && !(size >= tiny) { // whole numbers read so
+	if difference != 0 && !v.isNormal(size) {
 		return false
 	}
-	if difference <= tolerance*size || isLikely(size) && size < noise {
+	if difference <= tolerance*size || isLikely(size) && (size < noise || difference <= cancelled) {
 		return true
 	}
 	for near := start - reach/2; near <= start+reach/2; near += v.size {
@@ -184,6 +189,14 @@ func (c *comparison) isRounding(at int) bool {
 		}
 	}
 	return false
+}
+
+// isNoise is for a view that earlier numbers have shown. A field at rest holds products of rounding errors,
+// which are too small to be likely.
+func (c *comparison) isNoise(at int) bool {
+	v, start := c.view, c.view.start(at)
+	size := max(math.Abs(v.number(c.was, start)), math.Abs(v.number(c.is, start)))
+	return size >= 0x1p-126 && size < noise
 }
 
 // isStamp reports whether a place lies in a date or a time of day, as text or as seconds since 1970.
