@@ -6,5 +6,5 @@ import "embed"
 
 // Sources holds the GCC plugin, the glue that is linked into each program, and the layer for those that use MPI.
 //
-//go:embed plugin glue pmpi
+//go:embed arch/x86_64 arch/aarch64 plugin glue pmpi
 var Sources embed.FS

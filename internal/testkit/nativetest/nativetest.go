@@ -11,7 +11,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -20,6 +19,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/swrun/swrun/internal/native/build/arch"
 	"github.com/swrun/swrun/record"
 )
 
@@ -41,8 +41,8 @@ func Need(t testing.TB, tools ...string) {
 }
 
 func missing(tools []string) string {
-	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" || os.Getenv("CGO_ENABLED") == "0" {
-		return "compiled programs need cgo on x86-64 Linux"
+	if arch.Host().Name == "" || os.Getenv("CGO_ENABLED") == "0" {
+		return "compiled programs need cgo, and Linux on x86-64 or arm64"
 	}
 	for _, tool := range append([]string{"gcc", "g++"}, tools...) {
 		if _, err := exec.LookPath(tool); err != nil {
@@ -81,10 +81,13 @@ var build = sync.OnceValues(func() (string, error) {
 	return binary, nil
 })
 
-// Binary returns the path of swrun, built from this checkout.
+// Binary returns the path of swrun, built from this checkout, unless SWRUN_TEST_BINARY names another.
 func Binary(t testing.TB) string {
 	t.Helper()
 	Need(t)
+	if other := os.Getenv("SWRUN_TEST_BINARY"); other != "" {
+		return other
+	}
 	binary, err := build()
 	if err != nil {
 		t.Fatal(err)

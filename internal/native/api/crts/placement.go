@@ -3,6 +3,7 @@ package crts
 import (
 	"unsafe"
 
+	"github.com/swrun/swrun/internal/native/build/arch"
 	"github.com/swrun/swrun/internal/native/exec/layout"
 	"github.com/swrun/swrun/internal/native/exec/process"
 	"github.com/swrun/swrun/sim/chip"
@@ -68,8 +69,9 @@ func (rt *runtime) place() error {
 		case v.traits&placedThreadLocal == 0:
 			rt.Machine.Bypass(process.Simulated(v.address), int64(v.bytes))
 		default:
+			offset := arch.Host().ThreadLocal(v.address)
 			for rank := range rt.Config.Groups * chip.CPEs {
-				rt.Machine.Bypass(process.Simulated(rt.ThreadLocals(rank)+v.address), int64(v.bytes))
+				rt.Machine.Bypass(process.Simulated(rt.ThreadLocals(rank)+offset), int64(v.bytes))
 			}
 		}
 	}

@@ -10,6 +10,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/swrun/swrun/internal/native/build/arch"
 )
 
 // CPE code names every function with this prefix. The chip has its libraries in
@@ -126,13 +128,14 @@ func (b bridges) learn(undefined []string) bool {
 	return !maps.Equal(b, before)
 }
 
-// write returns the words that add the jumps to a link. They are x86-64 code.
+// write returns the words that add the jumps to a link.
 func (b bridges) write(path string) ([]string, error) {
 	var text strings.Builder
 	for _, symbol := range slices.Sorted(maps.Keys(b)) {
 		if b[symbol] {
 			fmt.Fprintf(&text, "\t.section .text.%s\n", symbol) // so that each is used or not by itself
-			fmt.Fprintf(&text, "\t.globl %[1]q\n\t.hidden %[1]q\n%[1]q:\tjmp %[2]s@PLT\n", symbol, otherSide(symbol))
+			jump := fmt.Sprintf(arch.Host().Jump, otherSide(symbol))
+			fmt.Fprintf(&text, "\t.globl %[1]q\n\t.hidden %[1]q\n%[1]q:\t%[2]s\n", symbol, jump)
 		}
 	}
 	if text.Len() == 0 {

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/swrun/swrun/internal/native/build/arch"
 )
 
 // compileOnly serves -c, -S and -E. Like GCC, it goes on after a file that fails.
@@ -96,7 +98,7 @@ func (inv *invocation) runCompiler(ctx context.Context, source input, output str
 	options = slices.DeleteFunc(slices.Clone(options), func(option string) bool {
 		return inv.isForAnotherLanguage(option, source)
 	})
-	args := slices.Concat(inv.defaultFlags(), inv.vendorDefaults(source), []string{pluginArgument("notes=" + noted)},
+	args := slices.Concat(inv.defaultFlags(source.language), inv.vendorDefaults(source), []string{pluginArgument("notes=" + noted)},
 		options, inv.forcedFlags(source.language), inv.mpiFlags(ctx, source))
 	rewritten, source, more, err := inv.withDirectives(source, args)
 	if err != nil {
@@ -147,9 +149,12 @@ func parseNotes(text string) notes {
 }
 
 // defaultFlags come before the user's options, which may override them.
-func (inv *invocation) defaultFlags() []string {
+func (inv *invocation) defaultFlags(lang language) []string {
 	// Findings need the line numbers of -g1.
 	flags := []string{"-fplugin=" + inv.kit.plugin(), pluginArgument("version=" + inv.kit.version), "-g1"}
+	if lang != langFortran {
+		flags = append(flags, arch.Host().CFlags...)
+	}
 	if inv.kit.gcc.major >= 16 {
 		flags = append(flags, "-Wno-deprecated-openmp") // master is at home on this chip
 	}
@@ -158,6 +163,7 @@ func (inv *invocation) defaultFlags() []string {
 
 func (inv *invocation) forcedFlags(lang language) []string {
 	flags := slices.Concat(meteringFlags, runtimeFlags, lineFlags, offloadFlags, inv.line.vendor.pluginArguments())
+	flags = append(flags, arch.Host().Flags...)
 	if inv.line.offloadParallel {
 		flags = append(flags, pluginArgument("offload-parallel"))
 	}

@@ -3,6 +3,9 @@ package driver
 import (
 	"regexp"
 	"slices"
+	"strings"
+
+	"github.com/swrun/swrun/internal/native/build/arch"
 )
 
 // VerdictsVariable has the driver build for verdicts, if it is set.
@@ -52,7 +55,6 @@ var (
 	hostOption = regexp.MustCompile(
 		`^-(m.*|static.*|s|(no-)?pie|f(no-)?(pic|PIC|pie|PIE)|flto.*|f(no-)?fat-lto-objects|fuse-linker-plugin|` +
 			`fwhole-program|foffload.*|ftree-parallelize-loops=.*|ftrampoline-impl=.*|ftls-model=.*|g0)$`)
-	layoutOption = regexp.MustCompile(`^-m(cmodel=|large-data-threshold=|ms-bitfields)`)
 
 	// compileOnlyOption matches options that at a link would add libgomp, or
 	// start-up code that changes the floating-point mode of swrun itself.
@@ -63,7 +65,8 @@ var (
 )
 
 func isHostOption(option string) bool {
-	return hostOption.MatchString(option) && !layoutOption.MatchString(option)
+	starts := func(prefix string) bool { return strings.HasPrefix(option, prefix) }
+	return hostOption.MatchString(option) && !slices.ContainsFunc(arch.Host().LayoutOptions, starts)
 }
 
 func withoutHostOptions(options []string) []string { return slices.DeleteFunc(options, isHostOption) }

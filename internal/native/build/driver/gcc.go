@@ -10,10 +10,10 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"strconv"
 	"strings"
 
+	"github.com/swrun/swrun/internal/native/build/arch"
 	"github.com/swrun/swrun/internal/support/install"
 )
 
@@ -39,8 +39,8 @@ type gcc struct {
 var gccVersion = regexp.MustCompile(`(?m)^gcc version (\d+)`)
 
 func (d Driver) findGCC(ctx context.Context) (gcc, error) {
-	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
-		return gcc{}, fmt.Errorf("%w: that needs Linux on x86-64; Go workloads run everywhere", ErrNoToolchain)
+	if arch.Host().Name == "" {
+		return gcc{}, fmt.Errorf("%w: that needs Linux on x86-64 or arm64; Go workloads run everywhere", ErrNoToolchain)
 	}
 	if parent := os.Getenv(nestedVariable); parent != "" {
 		return gcc{}, fmt.Errorf("%s starts swrun again; set SWRUN_GCC to the real GCC", parent)
@@ -113,6 +113,16 @@ func (g gcc) tool(name string) string {
 		return g.path
 	}
 	return dir + name
+}
+
+var gccHost = regexp.MustCompile(`--host=((\w+)-\S+)`)
+
+// pluginCompiler is the g++ for the machine that gcc runs on. Under an emulator, gcc may be a cross compiler.
+func (g gcc) pluginCompiler() string {
+	if host := gccHost.FindStringSubmatch(g.identity); host != nil && host[2] != arch.Host().Name {
+		return host[1] + "-g++"
+	}
+	return g.tool("g++")
 }
 
 func (g gcc) has(tool string) bool { return isExecutable(g.tool(tool)) }

@@ -34,7 +34,7 @@ func (d Driver) buildKit(ctx context.Context, k kit) error {
 	}
 	d.Dir = k.dir
 	link := append([]string{"-shared", "-o", k.plugin()}, objectsOf(plugin)...)
-	if _, err := d.output(ctx, k.gcc.tool("g++"), link...); err != nil {
+	if _, err := d.output(ctx, k.gcc.pluginCompiler(), link...); err != nil {
 		return err
 	}
 	if err := d.archive(ctx, k.gcc, k.glue(), objectsOf(glue)...); err != nil {
@@ -51,7 +51,7 @@ func (d Driver) pluginHeaders(ctx context.Context, gcc gcc) (string, error) {
 		return "", gcc.lacks(gcc.path + " has no plugin headers")
 	}
 	probe := append(extraKitFlags(), "-E", "-xc", "-include", "gmp.h", os.DevNull)
-	if _, err := d.output(ctx, gcc.tool("g++"), probe...); err != nil {
+	if _, err := d.output(ctx, gcc.pluginCompiler(), probe...); err != nil {
 		return "", gcc.lacks("gmp.h, which GCC's plugin headers need, was not found")
 	}
 	return gcc.headers, nil

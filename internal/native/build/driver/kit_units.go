@@ -14,14 +14,18 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/swrun/swrun/internal/native/build"
+	"github.com/swrun/swrun/internal/native/build/arch"
 	"github.com/swrun/swrun/internal/support/atomicfile"
 )
 
 var (
-	pluginBuildFlags = strings.Fields("-std=gnu++17 -O1 -fno-rtti -fPIC -Iplugin -Iglue")
+	pluginBuildFlags = strings.Fields("-std=gnu++17 -O1 -fno-rtti -fPIC -Iplugin -Iglue -I" + archFolder())
 	glueBuildFlags   = strings.Fields("-std=gnu11 -O2 -fPIC -fstack-clash-protection -fvisibility=hidden " +
-		"-D_GNU_SOURCE -Iglue -Iglue/include")
+		"-D_GNU_SOURCE -Iglue -Iglue/include -I" + archFolder() + " " +
+		strings.Join(slices.Concat(arch.Host().Flags, arch.Host().CFlags), " "))
 )
+
+func archFolder() string { return "arch/" + arch.Host().Name }
 
 func extraKitFlags() []string { return strings.Fields(os.Getenv("SWRUN_KIT_FLAGS")) }
 
@@ -38,7 +42,7 @@ func (u unit) object() string { return u.source + ".o" }
 // reading GCC's headers takes longer than compiling our code.
 func (k kit) pluginUnits(headers string) ([]unit, error) {
 	var units []unit
-	ours := embedded("plugin/*.h", "plugin/*/*.h", "glue/*.h")
+	ours := embedded("plugin/*.h", "plugin/*/*.h", "glue/*.h", archFolder()+"/processor.h")
 	for _, dir := range slices.Compact(mapped(embedded("plugin/*.cc", "plugin/*/*.cc"), path.Dir)) {
 		var text strings.Builder
 		sources := embedded(dir + "/*.cc")
@@ -46,7 +50,7 @@ func (k kit) pluginUnits(headers string) ([]unit, error) {
 			fmt.Fprintf(&text, "#include %q\n", source)
 		}
 		u := unit{
-			k.gcc.tool("g++"), path.Base(dir) + ".cc",
+			k.gcc.pluginCompiler(), path.Base(dir) + ".cc",
 			append([]string{"-isystem", headers}, pluginBuildFlags...), slices.Concat(sources, ours),
 		}
 		if err := os.WriteFile(filepath.Join(k.dir, u.source), []byte(text.String()), 0o666); err != nil {
@@ -59,14 +63,15 @@ func (k kit) pluginUnits(headers string) ([]unit, error) {
 
 func (k kit) glueUnits() []unit {
 	var units []unit
-	headers := embedded("glue/*.h", "glue/*/*.h", "glue/include/swrun/*.h")
-	for _, source := range embedded("glue/*.[cS]", "glue/*/*.[cS]") {
+	headers := embedded("glue/*.h", "glue/*/*.h", "glue/include/swrun/*.h", archFolder()+"/floating.h")
+	for _, source := range embedded("glue/*.[cS]", "glue/*/*.[cS]", archFolder()+"/*.S") {
 		units = append(units, unit{k.gcc.path, source, glueBuildFlags, append([]string{source}, headers...)})
 	}
 	if k.gcc.has("gfortran") {
 		for _, source := range embedded("glue/modules/*.[fF]90") {
 			units = append(units, unit{
-				k.gcc.path, source, []string{"-O2", "-fPIC", "-frecursive", "-Jglue/include"}, nil,
+				k.gcc.path, source,
+				append([]string{"-O2", "-fPIC", "-frecursive", "-Jglue/include"}, arch.Host().Flags...), nil,
 			})
 		}
 	}

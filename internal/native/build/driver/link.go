@@ -11,6 +11,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/swrun/swrun/internal/native/build/arch"
 )
 
 func (inv *invocation) linkOutput() string { return cmp.Or(inv.line.output, "a.out") }
@@ -72,6 +74,7 @@ func (k kit) boundary() []string { return []string{filepath.Join(k.dir, "glue", 
 func (k kit) runtime() []string {
 	// No code refers to the sections that start the program and describe it, so none may be collected.
 	words := []string{"-Wl,--no-gc-sections,-u,swrun_self"}
+	words = append(words, arch.Host().LinkFlags...)
 	for _, symbol := range k.Linked {
 		words = append(words, "-Wl,-u,"+symbol)
 	}
@@ -80,7 +83,7 @@ func (k kit) runtime() []string {
 	}
 	words = append(words, k.glue(), "-Wl,-Bdynamic,--as-needed")
 	if k.gcc.has("gfortran") {
-		words = append(words, "-lgfortran", "-lquadmath")
+		words = append(words, arch.Host().FortranLibraries...)
 	}
 	return append(words, "-lstdc++", "-latomic", "-lm")
 }

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/swrun/swrun/internal/native/build/arch"
 )
 
 // The MPE's code may define a function that libc or libm has too, such as rand.
@@ -62,11 +64,9 @@ const stub = `	.text
 	.hidden %[1]s.library, slave_%[1]s
 %[1]s.library:
 slave_%[1]s:
-	jmp *2f(%%rip)
-1:	lea 3f(%%rip), %%rdi
-	lea 2f(%%rip), %%rsi
-	jmp swrun_find_in_library
+%[2]s
 	.data
+	.balign 8
 2:	.quad 0
 3:	.string "%[1]s"
 	.section .init_array.00000, "aw"
@@ -81,7 +81,7 @@ slave_%[1]s:
 func (inv *invocation) writeStubs(symbols []string) ([]string, error) {
 	var text strings.Builder
 	for _, symbol := range symbols {
-		fmt.Fprintf(&text, stub, symbol)
+		fmt.Fprintf(&text, stub, symbol, arch.Host().Stub)
 	}
 	path := filepath.Join(inv.scratch, "stubs.s")
 	return []string{"-g0", path, "-ldl"}, os.WriteFile(path, []byte(text.String()), 0o666)

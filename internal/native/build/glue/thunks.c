@@ -26,6 +26,7 @@ static struct slot *new_slot(void) {
       perror("swrun: no memory for passing an internal procedure");
       abort();
     }
+    __builtin___clear_cache(code, code + PAGE);
     unused = (struct slot *)(code + PAGE);
     end = unused + SLOTS;
   }

@@ -35,3 +35,5 @@
 #include "cfgloop.h"
 #include "varasm.h"
 #include "bversion.h"
+
+#include "processor.h"

@@ -1,6 +1,6 @@
 // A guard is the first instruction of a function that other files or pointers
 // can reach. It stops a CPE from entering host code or, where the file was
-// compiled for each side, sends it to the function's twin. This is x86-64 code.
+// compiled for each side, sends it to the function's twin.
 #include "plugin.h"
 
 namespace swrun {
@@ -34,7 +34,7 @@ void write_guard(FILE *out, tree function) {
     return;
   const Guard &guard = found->second;
   std::string label = guard.twin.empty() ? ".Lswrun_guard" + std::to_string(found->first) : guard.twin;
-  fprintf(out, "\tcmpl $0, swrun_on_cpe(%%rip)\n\tjne %s\n", label.c_str());
+  fprintf(out, processor::jump_if_on_cpe, label.c_str());
 
   // What follows is weak, and gives way to a twin from the other side.
   if (!guard.twin.empty())
@@ -44,15 +44,13 @@ void write_guard(FILE *out, tree function) {
     return;
   }
   fprintf(out, "\t.pushsection .text.swrun, \"ax?\", @progbits\n%s:\n", label.c_str());
-  if (const char *library = guard.library.c_str(); *library)
-    fprintf(out, "\tjmp %s\n\t.weak %s\n\t.hidden %s\n%s:\n", library, library, library, library);
-  fprintf(out,
-          "\tleaq 1f(%%rip), %%rdi\n"
-          "\tmovq (%%rsp), %%rsi\n"
-          "\tjmp swrun_host_only_call\n"
-          "1:\t.string %s\n"
-          "\t.popsection\n",
-          assembler_string(guard.name).c_str());
+  if (const char *library = guard.library.c_str(); *library) {
+    fprintf(out, processor::jump, library);
+    fprintf(out, "\t.weak %s\n\t.hidden %s\n%s:\n", library, library, library);
+  }
+  fputs(processor::pass_text_and_caller, out);
+  fprintf(out, processor::jump, "swrun_host_only_call");
+  fprintf(out, "1:\t.string %s\n\t.balign 4\n\t.popsection\n", assembler_string(guard.name).c_str());
 }
 
 } // namespace swrun

@@ -8,6 +8,8 @@ bool file_has_halves;
 
 // The host computes with halves by way of floats. So only their constants and conversions need change.
 void make_halves_bfloat16(void *, void *) {
+  if (!processor::is_the_pattern)
+    error("swrun has %<-mslave-bf16%> only on x86-64, since other hosts convert halves in hardware");
   REAL_MODE_FORMAT(HFmode) = &arm_bfloat_half_format;
   if (!asm_out_file)
     return;

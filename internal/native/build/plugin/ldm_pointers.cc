@@ -53,11 +53,8 @@ static bool write_integer(rtx value, unsigned bytes, int aligned) {
   const char *name = targetm.strip_name_encoding(XSTR(symbol, 0));
   if (!(in_section->common.flags & SECTION_TLS))
     error("swrun cannot keep the LDM address of %qs in a static initialiser; assign it at run time", name);
-  fprintf(asm_out_file,
-          "1:\t.quad 0\n\t.pushsection .swrun.ldm_pointers, \"?\", @progbits\n\t.quad 1b@dtpoff, %s@dtpoff + "
-          "%ld\n\t.popsection\n",
-          name, INTVAL(offset));
-  fprintf(asm_out_file, "\t.reloc 1b, BFD_RELOC_NONE, %s\n", name); // so that the target counts as used
+  fprintf(asm_out_file, "1:\t.quad 0\n\t.pushsection .swrun.ldm_pointers, \"?\", @progbits\n%s%s\t.popsection\n",
+          processor::thread_local_offset("1b", 0).c_str(), processor::thread_local_offset(name, INTVAL(offset)).c_str());
   return true;
 }
 

@@ -147,6 +147,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *running) {
   finalize_early_debug = std::exchange(lang_hooks.finalize_early_debug, cancel_gpu_offload);
   target_prologue = std::exchange(targetm.asm_out.function_prologue, write_prologue);
   register_vendor_language(plugin->base_name);
+  register_same_everywhere(plugin->base_name);
   register_trampolines(plugin->base_name);
   register_countings(plugin->base_name);
   if (!options.verdicts)

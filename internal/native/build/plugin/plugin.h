@@ -135,6 +135,8 @@ void write_vendor_symbols();
 // Each of these registers passes.
 void register_vendor_language(const char *plugin_name);
 void register_idle_loops(const char *plugin_name);
+void register_aligned_locals(const char *plugin_name);
+void register_same_everywhere(const char *plugin_name);
 void register_trampolines(const char *plugin_name);
 void register_countings(const char *plugin_name);
 void register_firstprivate(const char *plugin_name);

@@ -208,10 +208,11 @@ static void write_placement(varpool_node *variable) {
   variable->force_output = true;
   if (flags & PLACED_CROSS)
     fputs("\t.globl swrun_cross_end\n", asm_out_file);
+  std::string symbol = symbol_of(variable);
+  std::string place = flags & PLACED_PER_CORE ? processor::thread_local_offset(symbol, 0) : "\t.quad " + symbol + "\n";
   fprintf(asm_out_file,
-          "\t.pushsection swrun_placed, \"aw\", @progbits\n\t.balign 8\n\t.quad %s%s, %lu, %u\n\t.popsection\n",
-          symbol_of(variable).c_str(), flags & PLACED_PER_CORE ? "@dtpoff" : "", tree_to_uhwi(DECL_SIZE_UNIT(decl)),
-          flags);
+          "\t.pushsection swrun_placed, \"aw\", @progbits\n\t.balign 8\n%s\t.quad %lu, %u\n\t.popsection\n",
+          place.c_str(), tree_to_uhwi(DECL_SIZE_UNIT(decl)), flags);
 }
 
 void write_placements() {

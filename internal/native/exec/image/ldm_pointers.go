@@ -1,6 +1,10 @@
 package image
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+
+	"github.com/swrun/swrun/internal/native/build/arch"
+)
 
 // LDMPointer is a variable in LDM whose initialiser is an LDM address. Both are thread-local offsets.
 type LDMPointer struct{ At, To uint64 }
@@ -12,5 +16,10 @@ func (im *Image) readLDMPointers() error {
 		return nil
 	}
 	im.LDMPointers = make([]LDMPointer, int(section.Size)/binary.Size(LDMPointer{}))
-	return binary.Read(section.Open(), im.file.ByteOrder, im.LDMPointers)
+	err := binary.Read(section.Open(), im.file.ByteOrder, im.LDMPointers)
+	offset := arch.Host().ThreadLocal
+	for i, written := range im.LDMPointers {
+		im.LDMPointers[i] = LDMPointer{offset(written.At), offset(written.To)}
+	}
+	return err
 }

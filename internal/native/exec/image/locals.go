@@ -6,17 +6,18 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"github.com/swrun/swrun/internal/native/build/arch"
 	"github.com/swrun/swrun/sim/finding"
 )
 
 // Base is what a local's place is counted from.
 type Base byte
 
-// The bases, as the DWARF operations that name them.
+// The bases.
 const (
-	CallersSP    Base = 0x91
-	FramePointer Base = 0x76
-	SP           Base = 0x77
+	CallersSP Base = iota
+	FramePointer
+	SP
 )
 
 // Local is a variable with a fixed place in its function's frame.
@@ -28,6 +29,9 @@ type Local struct {
 	// Bytes is its size. Something else in the same place may Reach further.
 	Bytes, Reach int64
 	inScope      bool
+	// See plugin/aligned_locals.cc.
+	clearedBits byte
+	added       uint64
 }
 
 // Locals lists those of the function that holds an address, from all its blocks and inlined
@@ -39,7 +43,7 @@ func (im *Image) Locals(pc uint64) []Local {
 			all := im.findLocals(u, pc)
 			locals = slices.DeleteFunc(slices.Clone(all), func(l Local) bool {
 				return !l.inScope && slices.ContainsFunc(all, func(other Local) bool {
-					return other.inScope && other.Base == l.Base && other.Offset == l.Offset
+					return other.inScope && other.Base == l.Base && other.Address(0) == l.Address(0)
 				})
 			})
 		}
@@ -90,16 +94,36 @@ func (im *Image) readLocals(u *unit, reader *dwarf.Reader, pc uint64, inScope bo
 
 const unknownReach = 1 << 40
 
-// placeOf reads a location that is one operation and its signed LEB128 operand.
+// The operations of DWARF that a place is made of.
+const (
+	opShiftLeft, opShiftRight, opAdd = 0x24, 0x25, 0x23
+	opLiteral, opRegister, opFrame   = 0x30, 0x70, 0x91
+)
+
+// placeOf reads a location that is a base and its signed LEB128 operand, perhaps then aligned and added to.
 func placeOf(entry *dwarf.Entry) (l Local, ok bool) {
 	location, _ := entry.Val(dwarf.AttrLocation).([]byte)
 	if len(location) < 2 {
 		return l, false
 	}
+	host := arch.Host()
+	bases := []byte{CallersSP: opFrame, FramePointer: opRegister + host.FramePointer, SP: opRegister + host.SP}
 	operand, n := binary.Uvarint(location[1:])
-	unused := max(0, 64-7*n)
-	l.Base, l.Offset = Base(location[0]), int64(operand)<<unused>>unused
-	return l, n == len(location)-1 && (l.Base == CallersSP || l.Base == FramePointer || l.Base == SP)
+	unused, rest := max(0, 64-7*n), location[1+max(n, 0):]
+	l.Base, l.Offset = Base(slices.Index(bases, location[0])), int64(operand)<<unused>>unused
+	if len(rest) >= 4 && slices.Equal(rest[1:4], []byte{opShiftRight, rest[0], opShiftLeft}) {
+		l.clearedBits, rest = rest[0]-opLiteral, rest[4:]
+		if len(rest) > 1 && rest[0] == opAdd {
+			l.added, n = binary.Uvarint(rest[1:])
+			rest = rest[1+max(n, 0):]
+		}
+	}
+	return l, len(rest) == 0 && slices.Contains(bases, location[0])
+}
+
+// Address is where the local lies, given the value of its base.
+func (l Local) Address(base uint64) uint64 {
+	return (base+uint64(l.Offset))>>l.clearedBits<<l.clearedBits + l.added
 }
 
 // sizeOf is the bytes of the type at an offset, or 0 if that is no constant. Package dwarf knows only C's arrays.

@@ -138,7 +138,8 @@ def reported():
 
 @in_c
 def logged():
-    mistake = json.loads(text_at(int(gdb.parse_and_eval("$rdi"))))
+    first_argument = "$x0" if gdb.selected_frame().architecture().name() == "aarch64" else "$rdi"
+    mistake = json.loads(text_at(int(gdb.parse_and_eval(first_argument))))
     what = f' of "{mistake["variable"]}"' if "variable" in mistake else ""
     return f"{mistake.get('file')}:{mistake.get('line')}: {mistake['kind']}{what}"
 

@@ -1,4 +1,4 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 // A program reaches another CPE's LDM by setting bit 45 of an address in its
 // own, and that CPE's number from bit 20. Each such window is mapped on first use.

@@ -1,4 +1,4 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 // Answers that are known beforehand, so that a fiber need not switch back for them.
 #include "loader.h"

@@ -1,4 +1,4 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 package loader
 
@@ -50,7 +50,12 @@ var (
 )
 
 // Supported says why this build of swrun cannot run compiled programs, if it cannot.
-func Supported() error { return nil }
+func Supported() error {
+	if kb := syscall.Getpagesize() >> 10; kb != 4 {
+		return fmt.Errorf("C, C++ and Fortran programs need a kernel with pages of 4 KB, and this one has %d KB", kb)
+	}
+	return nil
+}
 
 func area(a layout.Area) C.struct_swrun_area {
 	return C.struct_swrun_area{start: C.uint64_t(a.Start), bytes: C.uint64_t(a.Bytes)}

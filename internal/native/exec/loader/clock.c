@@ -1,4 +1,4 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 // Every clock reads simulated time, and sleeping only moves it on.
 #include <errno.h>

@@ -1,4 +1,4 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 // What swrun debug's script for gdb reads, and where it stops. Go fills the texts.
 #include "mistakes.h"

@@ -1,4 +1,4 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 // The system's entropy is a sequence that the seed and the rank fix, so that runs repeat.
 #include <stdio.h>

@@ -1,4 +1,4 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 // Fibers: Go resumes one, and it runs until it has a request.
 #include <errno.h>
@@ -76,10 +76,10 @@ struct walk {
 
 // Each frame is stored as it is found, for a smashed stack ends the walk with a crash.
 static _Unwind_Reason_Code record_frame(struct _Unwind_Context *frame, void *state) {
-  enum { FRAME_POINTER = 6 }; // as DWARF numbers it
   struct walk *walk = state;
   uint64_t pc = walk->context->frames[walk->depth] = _Unwind_GetIP(frame);
-  swrun_frames[walk->depth] = (struct swrun_frame){pc, _Unwind_GetCFA(frame), _Unwind_GetGR(frame, FRAME_POINTER)};
+  swrun_frames[walk->depth] =
+      (struct swrun_frame){pc, _Unwind_GetCFA(frame), _Unwind_GetGR(frame, swrun_frame_pointer)};
   return ++walk->depth < SWRUN_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 

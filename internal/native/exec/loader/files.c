@@ -1,4 +1,4 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 // Tells the simulator of each file that the program opens to write, so that amdahl can miss it in the baseline.
 #include <errno.h>

@@ -1,4 +1,4 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 // malloc and its family. Small blocks come from slabs that are cut up here;
 // Go places the slabs and every larger block.

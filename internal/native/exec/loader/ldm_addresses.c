@@ -1,4 +1,4 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 // The words of main memory to which CPEs have stored an LDM address in the present spawn.
 #include "mistakes.h"

@@ -129,12 +129,14 @@ struct swrun_stopwatch {
 struct swrun_stopwatch swrun_pause_stopwatch(void);
 void swrun_resume_stopwatch(struct swrun_stopwatch paused);
 
-// The processor's own, in x86_64.c.
+// The processor's own, in x86_64.c or aarch64.c.
+extern const int swrun_frame_pointer; // as DWARF numbers it
 void swrun_switch(uint64_t *save, uint64_t sp);
 uint64_t swrun_first_frame(uint64_t top, uint64_t function, const uint64_t args[6], uint64_t float_mode);
 uint64_t swrun_float_mode(uint64_t sp);
 uint64_t swrun_signal_pc(const ucontext_t *state);
 uint64_t swrun_signal_sp(const ucontext_t *state);
+bool swrun_checks_divisor(const ucontext_t *state);
 void swrun_undo_call(ucontext_t *state);
 void swrun_divert(ucontext_t *state, uint64_t sp);
 extern uint64_t swrun_host_sp;

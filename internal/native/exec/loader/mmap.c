@@ -1,4 +1,4 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 // The pages of the simulated memory. The program's own mappings lie over blocks of its heap, to be part of that.
 #include <errno.h>

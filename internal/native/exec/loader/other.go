@@ -1,4 +1,4 @@
-//go:build !(linux && amd64 && cgo)
+//go:build !(linux && (amd64 || arm64) && cgo)
 
 package loader
 
@@ -6,13 +6,19 @@ import (
 	"errors"
 	"os"
 
+	"github.com/swrun/swrun/internal/native/build/arch"
 	"github.com/swrun/swrun/internal/native/exec/layout"
+	"github.com/swrun/swrun/internal/support/install"
 )
 
 // Supported says why this build of swrun cannot run compiled programs.
 func Supported() error {
-	return errors.New("C, C++ and Fortran programs need swrun on x86-64 Linux, built with cgo: install GCC, " +
-		"then install swrun again with CGO_ENABLED=1")
+	if arch.Host().Name == "" {
+		return errors.New("C, C++ and Fortran programs need Linux on x86-64 or arm64, " +
+			"which may be a virtual machine or WSL 2")
+	}
+	return errors.New("C, C++ and Fortran programs need a swrun that is built with cgo: install GCC, " +
+		"then install swrun again with CGO_ENABLED=1" + install.Hint(install.Compilers))
 }
 
 // Nothing else here is ever called. The documentation is in cgo.go.

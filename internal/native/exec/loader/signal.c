@@ -1,4 +1,4 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 // Signals. One that would kill the program ends its fiber and goes to the
 // simulator, with the calls that led there.
@@ -27,8 +27,9 @@ static void end_fiber(int signal, const siginfo_t *info, ucontext_t *state) {
   struct swrun_context *context = swrun_running;
   if (!unwinding) { // a smashed stack crashes again, and leaves the frames found so far
     context->event = SWRUN_SIGNALLED;
-    context->signal = signal;
-    context->signal_code = info->si_code;
+    bool divided = signal == SIGTRAP && swrun_checks_divisor(state);
+    context->signal = divided ? SIGFPE : signal;
+    context->signal_code = divided ? FPE_INTDIV : info->si_code;
     context->bad_address = (uint64_t)info->si_addr;
     context->caller = swrun_signal_pc(state);
     context->caller_sp = swrun_signal_sp(state);

@@ -1,4 +1,4 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 // Measures the processor time that the host spends in a library, less what the simulator and MPI take meanwhile.
 #include <time.h>

@@ -1,4 +1,4 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 // Threads and processes of the program's own, which the simulator refuses.
 #include <pthread.h>

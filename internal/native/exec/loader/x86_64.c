@@ -3,6 +3,8 @@
 // All that is particular to x86-64: switching stacks, and a signal's registers.
 #include "loader.h"
 
+const int swrun_frame_pointer = 6;
+
 // A suspended context, as swrun_switch leaves it on its stack.
 struct frame {
   uint64_t float_mode; // MXCSR, then the x87 control word
@@ -58,6 +60,12 @@ uint64_t swrun_first_frame(uint64_t top, uint64_t function, const uint64_t args[
 uint64_t swrun_signal_pc(const ucontext_t *state) { return state->uc_mcontext.gregs[REG_RIP]; }
 
 uint64_t swrun_signal_sp(const ucontext_t *state) { return state->uc_mcontext.gregs[REG_RSP]; }
+
+// A division traps by itself.
+bool swrun_checks_divisor(const ucontext_t *state) {
+  (void)state;
+  return false;
+}
 
 // After a call to where there is no code, unwinding has to start from the caller.
 void swrun_undo_call(ucontext_t *state) {

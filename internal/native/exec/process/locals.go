@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/swrun/swrun/internal/model/memory"
+	"github.com/swrun/swrun/internal/native/build/arch"
 	"github.com/swrun/swrun/internal/native/exec/image"
 	"github.com/swrun/swrun/internal/native/exec/layout"
 	"github.com/swrun/swrun/internal/native/exec/loader"
@@ -97,7 +98,6 @@ func (f *Fiber) knownChain(s *stack) *callChain {
 }
 
 func (f *Fiber) unwind(s *stack) *callChain {
-	const addressBytes = 8
 	if f.Rank == finding.MPE { // which is no part of a recorded launch
 		f.context.Frames(&f.self)
 	} else {
@@ -105,15 +105,16 @@ func (f *Fiber) unwind(s *stack) *callChain {
 	}
 	chain, frames := &callChain{}, loader.LastFrames()
 	for i, frame := range frames[:len(frames)-1] {
-		if !layout.Image().Holds(frame.PC) || !s.Holds(frame.SP-addressBytes) {
+		kept := arch.Host().ReturnAddress(frame.SP, frames[max(i, 1)-1].FramePointer)
+		if !layout.Image().Holds(frame.PC) || !s.Holds(kept) {
 			continue
 		}
-		chain.returns = append(chain.returns, returnAddress{int64(frame.SP - addressBytes - s.End()), frame.PC})
+		chain.returns = append(chain.returns, returnAddress{int64(kept - s.End()), frame.PC})
 		bases := map[image.Base]uint64{
 			image.SP: frame.SP, image.FramePointer: frame.FramePointer, image.CallersSP: frames[i+1].SP,
 		}
 		for _, l := range f.Process.Image.Locals(frame.PC - 1) {
-			l.Offset += int64(bases[l.Base] - s.End())
+			l.Offset = int64(l.Address(bases[l.Base]) - s.End())
 			if s.Holds(s.End() + uint64(l.Offset)) {
 				chain.locals = append(chain.locals, l)
 			}

@@ -1,4 +1,4 @@
-// Fits the chip's vectors to x86-64, once they have been metered. GCC would keep
+// Fits the chip's vectors to the host, once they have been metered. GCC would keep
 // any vector wider than 16 bytes on the stack; cut in pieces, it stays in registers.
 #include "meter.h"
 
@@ -97,12 +97,13 @@ tree asm_operand(const char *constraint, tree value) {
 
 // Gives a * b + c if the host has the instruction, and otherwise c.
 tree fuse_if_able(Tracer &tracer, tree able, tree a, tree b, tree c) {
+  const char *vector = processor::vector_register;
   tree sum = make_ssa_name(TREE_TYPE(a));
   vec<tree, va_gc> *outputs = nullptr, *inputs = nullptr;
-  vec_safe_push(outputs, asm_operand("=x", sum));
-  for (auto [constraint, value] : {std::pair{"r", able}, {"x", a}, {"x", b}, {"0", c}})
+  vec_safe_push(outputs, asm_operand((std::string("=") + vector).c_str(), sum));
+  for (auto [constraint, value] : {std::pair{"r", able}, {vector, a}, {vector, b}, {"0", c}})
     vec_safe_push(inputs, asm_operand(constraint, value));
-  std::string text = std::string("test %1, %1; jz 1f; vfmadd231p") + (has_doubles(a) ? "d" : "s") + " %2, %3, %0; 1:";
+  std::string text = processor::multiply_add(has_doubles(a));
   gasm *code = gimple_build_asm_vec(text.c_str(), inputs, outputs, nullptr, nullptr);
   SSA_NAME_DEF_STMT(sum) = code;
   tracer.add(code);

@@ -2,7 +2,11 @@
 #ifndef SWRUN_HALF_H
 #define SWRUN_HALF_H
 
+#if defined __cplusplus && defined __aarch64__ && __GNUC__ < 13
+typedef __fp16 float16; /* there g++ knows it only by ARM's name */
+#else
 __extension__ typedef _Float16 float16;
+#endif
 
 #ifdef __SWRUN_BFLOAT16__
 #define SWRUN_HALF_FRACTION_BITS 7
