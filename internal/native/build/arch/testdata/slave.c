@@ -8,7 +8,7 @@ extern void (*callback)(void);
 __thread_local double row[16] __attribute__((aligned(64))), *second_half = row + 8;
 
 void work(void *unused) {
-  double spare[9000], tile[8];
+  double spare[9000] __attribute__((aligned(64))), tile[8] __attribute__((aligned(64)));
   CRTS_dma_get(spare, in + 16, sizeof tile);
   CRTS_dma_get(tile, in, sizeof tile + 8 * (mistake == 'b'));
   CRTS_dma_get(second_half, in + 8, sizeof tile);
