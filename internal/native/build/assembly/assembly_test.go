@@ -111,7 +111,8 @@ func BenchmarkAssemblyAgainstIntrinsics(b *testing.B) {
 		for i := range least {
 			cmd := nativetest.Command(b, "testdata", "swrun", "run", program, "--", fmt.Sprint(i))
 			result := nativetest.Finish(b, cmd)
-			if outputs[i] = result.Stdout; result.Status != 0 || outputs[i] != outputs[0] {
+			outputs[i] = result.Stdout
+			if result.Status != 0 || outputs[i] != outputs[0] {
 				b.Fatalf("want %q: %v", outputs[0], result)
 			}
 			least[i] = min(least[i], (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds())

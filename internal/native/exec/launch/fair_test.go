@@ -126,7 +126,7 @@ func TestASplitByHandHasTheBaselineOfItsSerialLoop(t *testing.T) {
 	for pair := range slices.Chunk(rec.Kernels, 2) {
 		check(pair[1], pair[0])
 	}
-	result, rec = nativetest.Simulate(t, "testdata", "amdahl", "spawns.c", "--slave", "spawns_slave.c")
+	result, rec = nativetest.Simulate(t, "testdata", "amdahl", "split_spawns.c", "--slave", "split_spawns_slave.c")
 	if len(rec.Kernels) != 4 {
 		t.Fatal(result)
 	}

@@ -1,8 +1,8 @@
 package loader
 
 import (
+	"go/build"
 	"os/exec"
-	"path/filepath"
 	"testing"
 
 	"github.com/swrun/swrun/internal/testkit/nativetest"
@@ -11,9 +11,12 @@ import (
 // The cgo flags leave -Werror out, so that a newer compiler cannot break go install.
 func TestTheRuntimeCompilesWithoutWarnings(t *testing.T) {
 	nativetest.Need(t)
-	sources, _ := filepath.Glob("*.c")
+	here, err := build.ImportDir(".", 0) // which leaves out the files of other processors
+	if err != nil {
+		t.Fatal(err)
+	}
 	cmd := exec.Command("gcc",
-		append([]string{"-D_GNU_SOURCE", "-O2", "-Wall", "-Wextra", "-Werror", "-fsyntax-only"}, sources...)...)
+		append([]string{"-D_GNU_SOURCE", "-O2", "-Wall", "-Wextra", "-Werror", "-fsyntax-only"}, here.CFiles...)...)
 	if out, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}

@@ -18,6 +18,7 @@ func book(t *testing.T, steps func(f *Fiber, work func())) (*Process, *record.Re
 	var p *Process
 	simtest.Run(t, cg.Config{Chip: chip.Default()}, nil, func(m *athread.MPE) {
 		p = &Process{Machine: m.Process().Machine, Host: m, Meter: noLibraries{}, accounts: newAccounts(m)}
+		p.runtime = m.Process()
 		steps(&Fiber{Process: p, Core: m.Sim()}, func() { m.Sim().Idle(1000 * nanosecond) })
 		p.accounts.end = m.Sim().Now()
 	})
