@@ -175,6 +175,20 @@ func TestAStepLeavesTheSetUpOut(t *testing.T) {
 	}
 }
 
+func TestCallsThatPrepareForOneKernelAreNoSteps(t *testing.T) {
+	once := of(func(h *workload.Host) error {
+		out := mem.New[float64](h, "out", 1<<12)
+		for range 3 {
+			h.Target("pad", func(th *gomp.Thread) { addOne(th, out, 0, 64) })
+		}
+		h.Target("solve", func(th *gomp.Thread) { addOne(th, out, 0, out.Len()) })
+		return nil
+	})
+	if s := must(t)(workload.Amdahl(t.Context(), once, workload.Config{})).Steady; s != nil {
+		t.Errorf("%+v", s)
+	}
+}
+
 func TestABaselineThatCrashesGivesNoFigure(t *testing.T) {
 	crashing := of(func(h *workload.Host) error {
 		out := mem.New[float64](h, "out", 64)

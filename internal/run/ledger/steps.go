@@ -43,7 +43,7 @@ type series struct {
 	firstTrip, lastTrip int64
 	firstCall, lastCall int
 	// Work is flops and calls, which unlike time are the same in a baseline.
-	work, workBefore float64
+	work, workBefore, workUntilLast float64
 }
 
 // partSeries takes the calls of one part for trips, where no loop is known.
@@ -72,6 +72,7 @@ func (s *series) call(all *steps, trip int64, work float64) {
 	}
 	s.lastCall, s.lastTrip = all.calls, trip
 	s.work += work
+	s.workUntilLast = all.work + work
 }
 
 // Pass notes that the run, having lasted that long, is in a trip. Only the first note of a trip counts.
@@ -154,6 +155,9 @@ func (l *Ledger) rarestPart(stopped bool) (rarest *series) {
 		s := l.steps.parts[a]
 		if s == nil || s.marks < fewest || 2*(s.lastCall-s.firstCall+1) <= l.steps.calls {
 			continue
+		}
+		if !stopped && s.workUntilLast-s.workBefore < l.steps.work-s.workUntilLast {
+			continue // it only prepares for what follows
 		}
 		if rarest == nil || s.marks < rarest.marks {
 			rarest = &s.series
