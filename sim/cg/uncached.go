@@ -35,7 +35,7 @@ type uncachedPath struct{ *Core }
 // To a lock or a sync word in uncached memory, even a plain one orders the cores.
 func (c uncachedPath) accessUncached(site memory.Site, addr memory.Addr, size int64, write bool) {
 	if c.recorder != nil {
-		recorded{c.Core}.record(memory.Stream{Addr: addr, Size: size, Site: site, Write: write})
+		recorded(c).record(memory.Stream{Addr: addr, Size: size, Site: site, Write: write})
 		return
 	}
 	if size <= registerBytes && c.machine.Bypasses(addr) && c.machine.words[addr] != nil {

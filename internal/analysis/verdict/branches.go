@@ -88,7 +88,8 @@ func (b *body) tripsFromOwn(x *access) sum {
 		}
 		op, left, right := in.comparison(in.last(fork))
 		holds := in.Blocks[fork].To[0] == at
-		if in.Nodes[left].Type != "int" || !(op == "eq_expr" && holds || op == "ne_expr" && !holds) {
+		equal := op == "eq_expr" && holds || op == "ne_expr" && !holds
+		if in.Nodes[left].Type != "int" || !equal {
 			continue
 		}
 		gap := b.value(in, left).plus(-1, b.value(in, right))

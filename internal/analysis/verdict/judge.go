@@ -241,7 +241,10 @@ func (j *judgement) chooseClauses(scratchOf func(*loop) []*scratch) {
 	for _, s := range j.scratch {
 		live := j.loop.isUsedAfterwards(s.object, func(l *loop) bool {
 			// What is in doubt of this entry does not become a known dependence by the loop being entered again.
-			return unproved && l == j.loop && !s.incoming || slices.ContainsFunc(scratchOf(l), func(other *scratch) bool {
+			if unproved && l == j.loop && !s.incoming {
+				return true
+			}
+			return slices.ContainsFunc(scratchOf(l), func(other *scratch) bool {
 				return other.number == s.number && other.direct == s.direct && other.ownWork
 			})
 		})

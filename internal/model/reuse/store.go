@@ -156,8 +156,11 @@ func (s *Store) Afford(cost time.Duration) bool {
 
 func (s *Store) saved(cost time.Duration) { s.debt = max(s.debt-max(cost, 0), 0) }
 
-// About what it takes the host to read or set the state of the MPE's caches, and to meter a word of a trace.
-const StateCost, wordCost = 15 * time.Microsecond, 10 * time.Nanosecond
+// StateCost is about what it takes the host to read or set the state of the MPE's caches.
+const StateCost = 15 * time.Microsecond
+
+// wordCost is about what it takes the host to meter a word of a trace.
+const wordCost = 10 * time.Nanosecond
 
 // stretchCost is about how long a stretch takes to meter. Long loops take the host as long as they do the MPE.
 func stretchCost(words int, elapsed engine.Time) time.Duration {

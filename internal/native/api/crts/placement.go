@@ -24,6 +24,7 @@ func view(c call, a *process.Args) uint64 {
 	object := c.Allocation(a[0])
 	if object == nil {
 		c.fiber.Refuse("swrun can change how a pointer is cached only for a global or a block of the heap")
+		return 0
 	}
 	before := c.views[object.Addr]
 	switch uncached := a[1] != 0; {

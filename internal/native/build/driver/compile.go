@@ -98,8 +98,8 @@ func (inv *invocation) runCompiler(ctx context.Context, source input, output str
 	options = slices.DeleteFunc(slices.Clone(options), func(option string) bool {
 		return inv.isForAnotherLanguage(option, source)
 	})
-	args := slices.Concat(inv.defaultFlags(source.language), inv.vendorDefaults(source), []string{pluginArgument("notes=" + noted)},
-		options, inv.forcedFlags(source.language), inv.mpiFlags(ctx, source))
+	args := slices.Concat(inv.defaultFlags(source.language), inv.vendorDefaults(source),
+		[]string{pluginArgument("notes=" + noted)}, options, inv.forcedFlags(source.language), inv.mpiFlags(ctx, source))
 	rewritten, source, more, err := inv.withDirectives(source, args)
 	if err != nil {
 		return nil, err

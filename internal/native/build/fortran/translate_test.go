@@ -13,7 +13,8 @@ func TestOnlyTheVendorsSyntaxChanges(t *testing.T) {
 		"real, & ! ok\n & ALIGN(32) :: a(8)": "real&!ok&::a(8)",
 		"interface\nsubroutine s(x) ! why\nend\nend interface\ncontains\nsubroutine t": "interfacesubroutines(x);" +
 			"useswrun_vectors8!whyendendinterfacecontainssubroutinet",
-		"end\npure v8real(kind=8) &\nfunction f(x)":                        "endpuretype(swrun_v8real8)&functionf(x);useswrun_vectors8",
+		"end\npure v8real(kind=8) &\nfunction f(x)": "endpuretype(swrun_v8real8)&functionf(x);useswrun_vectors8",
+
 		"print *, (i, i = 1, 9, 2), f(1,2,3,4), '=(1,2,3,4)', (/1,2,3,4/)": "",
 		"10 format (1x, (a, b, c, d))":                                     "",
 		"equivalence (a, b), (c, d, e, f)":                                 "",

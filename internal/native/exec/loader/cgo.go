@@ -52,7 +52,7 @@ var (
 // Supported says why this build of swrun cannot run compiled programs, if it cannot.
 func Supported() error {
 	if kb := syscall.Getpagesize() >> 10; kb != 4 {
-		return fmt.Errorf("C, C++ and Fortran programs need a kernel with pages of 4 KB, and this one has %d KB", kb)
+		return fmt.Errorf("compiled programs need a kernel with pages of 4 KB, and this one has %d KB", kb)
 	}
 	return nil
 }
