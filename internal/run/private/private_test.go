@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -171,5 +172,26 @@ func TestProcessesLeftBehindAreEnded(t *testing.T) {
 	if status, err := os.ReadFile("/proc/" + pid + "/status"); err == nil &&
 		!strings.Contains(string(status), "zombie") {
 		t.Errorf("process %s lives on:\n%s", pid, status)
+	}
+}
+
+func TestOtherChildrenOfTheThreadAreLeftAlone(t *testing.T) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	ended, running := exec.Command("true"), exec.Command("sleep", "60")
+	for _, cmd := range []*exec.Cmd{ended, running} {
+		if err := cmd.Start(); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if out, err := confined(t, folder(t), "cat a", t.TempDir()); out != "one\n" || err != nil {
+		t.Errorf("%q, %v", out, err)
+	}
+	if err := ended.Wait(); err != nil {
+		t.Error(err)
+	}
+	_ = running.Process.Kill()
+	if err := running.Wait(); running.ProcessState == nil || running.ProcessState.Success() {
+		t.Errorf("the run has waited for sleep: %v", err)
 	}
 }

@@ -25,7 +25,7 @@ func (t *tracer) trace() (status syscall.WaitStatus, err error) {
 	defer process.Release() //nolint:errcheck // it has been waited for already
 	t.threads[process.Pid] = nil
 	defer t.killAll()
-	_, status, err = wait()
+	_, status, err = wait(process.Pid, unix.WALL)
 	if err == nil && !status.Stopped() {
 		delete(t.threads, process.Pid)
 		err = ErrNoPtrace
@@ -40,9 +40,15 @@ func (t *tracer) trace() (status syscall.WaitStatus, err error) {
 	return t.follow(process.Pid)
 }
 
-func wait() (thread int, status syscall.WaitStatus, err error) {
+// waitForTraced leaves the thread's other children alone, such as a compiler or the shell's <(...).
+// WCLONE passes them over, and the kernel reports traced ones whatever the flags.
+func waitForTraced() (thread int, status syscall.WaitStatus, err error) {
+	return wait(-1, unix.WCLONE|unix.WNOTHREAD)
+}
+
+func wait(which, flags int) (thread int, status syscall.WaitStatus, err error) {
 	for {
-		thread, err = syscall.Wait4(-1, &status, unix.WALL|unix.WNOTHREAD, nil)
+		thread, err = syscall.Wait4(which, &status, flags, nil)
 		if !errors.Is(err, unix.EINTR) {
 			return thread, status, err
 		}
@@ -51,7 +57,7 @@ func wait() (thread int, status syscall.WaitStatus, err error) {
 
 func (t *tracer) follow(leader int) (syscall.WaitStatus, error) {
 	for {
-		thread, status, err := wait()
+		thread, status, err := waitForTraced()
 		switch {
 		case err != nil:
 			return status, err
@@ -74,7 +80,7 @@ func (t *tracer) killAll() {
 		_ = unix.Kill(thread, unix.SIGKILL) // it may have gone
 	}
 	for {
-		thread, status, err := wait()
+		thread, status, err := waitForTraced()
 		if err != nil {
 			return
 		}
