@@ -208,7 +208,7 @@ func (s *Shadow) Forget(addr memory.Addr, size int64) {
 func (s *Shadow) Evict(c *Clock, addr memory.Addr, size int64) {
 	s.end()
 	c.epoch++
-	from, to := addr&^(rowBytes-1), (addr+memory.Addr(size)+rowBytes-1)&^(rowBytes-1)
+	from, to := addr&^(memory.RowBytes-1), (addr+memory.Addr(size)+memory.RowBytes-1)&^(memory.RowBytes-1)
 	s.eachPage(memory.Range(from, int64(to-from)), func(base memory.Addr) {
 		if p := s.find(base); p != nil {
 			s.evictRows(p, p.party(c), s.mask.rows)

@@ -281,7 +281,7 @@ func (k *Checker) Wrote(addr memory.Addr, size int64) bool {
 	if k.exact {
 		return k.shadow.Wrote(addr, size)
 	}
-	return k.screen.anyIn(addr, addr+memory.Addr(size))
+	return k.screen.written.HasAny(addr, addr+memory.Addr(size))
 }
 
 // Reset is [Shadow.Reset].

@@ -34,12 +34,12 @@ func (m *mask) fill(f memory.Footprint, base memory.Addr) {
 		if from >= base+pageBytes {
 			break
 		}
-		for at := max(from, base) &^ (rowBytes - 1); at < min(to, base+pageBytes); at += rowBytes {
-			row := (at - base) / rowBytes
+		for at := max(from, base) &^ (memory.RowBytes - 1); at < min(to, base+pageBytes); at += memory.RowBytes {
+			row := (at - base) / memory.RowBytes
 			if m.rows&(1<<row) == 0 {
 				m.rows, m.words[row] = m.rows|1<<row, 0
 			}
-			m.words[row] |= memory.Range(from, f.Size).Words(at, at+rowBytes)
+			m.words[row] |= memory.Range(from, f.Size).Words(at, at+memory.RowBytes)
 		}
 	}
 }
@@ -50,7 +50,7 @@ func (m *mask) common(w *words, rows uint16) (offset memory.Addr, found bool) {
 	for ; rows != 0; rows &= rows - 1 {
 		row := firstRow(rows)
 		if both := m.words[row] & w[row]; both != 0 {
-			return memory.Addr(row*rowBytes + bits.TrailingZeros64(both)*memory.WordBytes), true
+			return memory.Addr(row*memory.RowBytes + bits.TrailingZeros64(both)*memory.WordBytes), true
 		}
 	}
 	return 0, false

@@ -6,20 +6,17 @@ import (
 	"github.com/swrun/swrun/internal/model/memory"
 )
 
-const (
-	leafRows = 1 << 16
-	// mostShared bounds the spans that each entry of a journal is compared with.
-	mostShared = 16
-)
+// mostShared bounds the spans that each entry of a journal is compared with.
+const mostShared = 16
 
 // screen finds the pages in which one party of a journal writes a word that
 // another touches. A party is one route of one core; all atomics are one party.
 type screen struct {
-	written [memory.Limit / rowBytes / leafRows]*[leafRows]uint64 // a bit for each word
-	parties [][]*batch                                            // by number
-	writes  []span                                                // of all parties so far
-	shared  []span                                                // whole pages
-	own     []span                                                // reads that hit a write, perhaps their own
+	written memory.WordSet
+	parties [][]*batch // by number
+	writes  []span     // of all parties so far
+	shared  []span     // whole pages
+	own     []span     // reads that hit a write, perhaps their own
 }
 
 // span is contiguous bytes.
@@ -87,7 +84,7 @@ func (s *screen) collect(spans []span, party []*batch, writes bool) []span {
 				size, count = e.footprint().End()-from, 1
 			}
 			for ; count > 0; count, from = count-1, from+memory.Addr(e.pitch) {
-				if writes || s.anyIn(from, from+size) {
+				if writes || s.written.HasAny(from, from+size) {
 					spans = append(spans, span{from, from + size})
 				}
 			}
@@ -96,30 +93,11 @@ func (s *screen) collect(spans []span, party []*batch, writes bool) []span {
 	return spans
 }
 
-// rowsOf returns the rows that some bytes reach into, and their words in the first and the last.
-func rowsOf(from, to memory.Addr) (first, last, head, tail uint64) {
-	first, last = uint64(from)/memory.WordBytes, uint64(to-1)/memory.WordBytes
-	return first / 64, last / 64, ^uint64(0) << (first % 64), ^uint64(0) >> (63 - last%64)
-}
-
-func (s *screen) anyIn(from, to memory.Addr) bool {
-	row, last, words, tail := rowsOf(from, to)
-	for ; row <= last; row, words = row+1, ^uint64(0) {
-		if row == last {
-			words &= tail
-		}
-		if leaf := s.written[row/leafRows]; leaf != nil && leaf[row%leafRows]&words != 0 {
-			return true
-		}
-	}
-	return false
-}
-
 // share lists the pages of the spans that hit a marked word, and reports whether they are still few.
 func (s *screen) share(spans []span) bool {
 	for _, sp := range spans {
 		pages := span{sp.from &^ (pageBytes - 1), (sp.to + pageBytes - 1) &^ (pageBytes - 1)}
-		if s.anyIn(sp.from, sp.to) && !slices.Contains(s.shared, pages) {
+		if s.written.HasAny(sp.from, sp.to) && !slices.Contains(s.shared, pages) {
 			s.shared = append(s.shared, pages)
 			if len(s.shared) > mostShared {
 				return false
@@ -131,21 +109,7 @@ func (s *screen) share(spans []span) bool {
 
 func (s *screen) mark(spans []span, written bool) {
 	for _, sp := range spans {
-		row, last, words, tail := rowsOf(sp.from, sp.to)
-		for ; row <= last; row, words = row+1, ^uint64(0) {
-			if row == last {
-				words &= tail
-			}
-			leaf := &s.written[row/leafRows]
-			if *leaf == nil {
-				*leaf = new([leafRows]uint64)
-			}
-			if written {
-				(*leaf)[row%leafRows] |= words
-			} else {
-				(*leaf)[row%leafRows] &^= words
-			}
-		}
+		s.written.Set(sp.from, sp.to, written)
 	}
 }
 

@@ -8,9 +8,8 @@ import (
 
 // The shadow's own grain, whatever the chip's line size: a row is 64 words.
 const (
-	rowBytes  = 64 * memory.WordBytes
 	pageRows  = 16
-	pageBytes = pageRows * rowBytes
+	pageBytes = pageRows * memory.RowBytes
 	leafPages = 1 << 13
 )
 
@@ -140,8 +139,8 @@ func (s *Shadow) Wrote(addr memory.Addr, size int64) bool {
 	if p == nil {
 		return false
 	}
-	row := addr &^ (rowBytes - 1)
-	return p.written[addr%pageBytes/rowBytes]&memory.Range(addr, size).Words(row, row+rowBytes) != 0
+	row := addr &^ (memory.RowBytes - 1)
+	return p.written[addr%pageBytes/memory.RowBytes]&memory.Range(addr, size).Words(row, row+memory.RowBytes) != 0
 }
 
 // Reset forgets everything. It is for when all that happened so far is ordered

@@ -44,13 +44,13 @@ func (s *Shadow) Lane(c *Clock, site memory.Site, write bool) Lane {
 }
 
 func (l Lane) row(addr memory.Addr) *openRow {
-	return &l.rows[(uint64(addr)/rowBytes+uint64(l.site)*0x9e37)%openRows]
+	return &l.rows[(uint64(addr)/memory.RowBytes+uint64(l.site)*0x9e37)%openRows]
 }
 
 // Add records whole words, the first of them at addr, if their row is open. See Words.
 func (l Lane) Add(addr memory.Addr, words uint64) bool {
 	r := l.row(addr)
-	if r.tag != l.tag|uint64(addr)/rowBytes || r.site != l.site {
+	if r.tag != l.tag|uint64(addr)/memory.RowBytes || r.site != l.site {
 		return false
 	}
 	*r.words |= words
@@ -62,7 +62,7 @@ func (l Lane) Add(addr memory.Addr, words uint64) bool {
 
 // Words returns the words of a row that an access touches, or 0 unless it is whole words of one row.
 func Words(addr memory.Addr, size int64) uint64 {
-	if (int64(addr)|size)%memory.WordBytes != 0 || uint64(addr)%rowBytes+uint64(size) > rowBytes {
+	if (int64(addr)|size)%memory.WordBytes != 0 || uint64(addr)%memory.RowBytes+uint64(size) > memory.RowBytes {
 		return 0
 	}
 	return ^uint64(0) >> (-(uint64(size) / memory.WordBytes) % 64) << (uint64(addr) / memory.WordBytes % 64)
@@ -135,9 +135,9 @@ func (s *Shadow) TouchCached(c *Clock, site memory.Site, addr memory.Addr, size 
 		} else {
 			cut.own.readRows, p.readRows = cut.own.readRows|rows, p.readRows|rows
 		}
-		if lane := s.Lane(c, site, write); bytes == wholeWord && size <= rowBytes/2 {
+		if lane := s.Lane(c, site, write); bytes == wholeWord && size <= memory.RowBytes/2 {
 			open := lane.row(to - 1)
-			open.tag, open.site = lane.tag|uint64(to-1)/rowBytes, site
+			open.tag, open.site = lane.tag|uint64(to-1)/memory.RowBytes, site
 			open.words, open.written = &r.words[last/64], written
 		}
 		addr = to

@@ -29,7 +29,7 @@ func (k *Checker) Written() (ranges []memory.Footprint) {
 func (s *Shadow) writtenSpans() (spans []span) {
 	for _, p := range s.used {
 		for row, words := range p.written {
-			start := p.addr + memory.Addr(row*rowBytes)
+			start := p.addr + memory.Addr(row*memory.RowBytes)
 			for words != 0 {
 				first := bits.TrailingZeros64(words)
 				end := first + bits.TrailingZeros64(^(words >> first))

@@ -2,15 +2,10 @@ package trips
 
 import "github.com/swrun/swrun/internal/model/memory"
 
-const (
-	rowBytes = 64 * memory.WordBytes
-	leafRows = 1 << 16
-)
-
 // Screen tells quickly that the trips of a journal share no word. It keeps
 // nothing between uses, so all the loops of one host thread can have the same. The zero Screen is ready.
 type Screen struct {
-	written [memory.Limit / rowBytes / leafRows]*[leafRows]uint64 // a bit for each word
+	written memory.WordSet
 }
 
 // shares reports whether one trip of a sorted journal may write a word that another touches.
@@ -46,25 +41,13 @@ func eachTrip(journal []entry) func(yield func([]entry) bool) {
 	}
 }
 
-// rowsOf returns the rows that some bytes reach into, and their words in the first and the last.
-func rowsOf(from, to memory.Addr) (first, last, head, tail uint64) {
-	first, last = uint64(from)/memory.WordBytes, uint64(to-1)/memory.WordBytes
-	return first / 64, last / 64, ^uint64(0) << (first % 64), ^uint64(0) >> (63 - last%64)
-}
-
 // hits reports whether any of the writes, or of the reads, has a marked word.
 func (s *Screen) hits(entries []entry, writes bool) bool {
 	for i := range entries {
 		e := &entries[i]
 		for piece := int64(0); piece < e.Count && e.write == writes; piece++ {
-			row, last, words, tail := rowsOf(e.Piece(piece))
-			for ; row <= last; row, words = row+1, ^uint64(0) {
-				if row == last {
-					words &= tail
-				}
-				if leaf := s.written[row/leafRows]; leaf != nil && leaf[row%leafRows]&words != 0 {
-					return true
-				}
+			if s.written.HasAny(e.Piece(piece)) {
+				return true
 			}
 		}
 	}
@@ -75,21 +58,8 @@ func (s *Screen) mark(entries []entry, written bool) {
 	for i := range entries {
 		e := &entries[i]
 		for piece := int64(0); piece < e.Count && e.write; piece++ {
-			row, last, words, tail := rowsOf(e.Piece(piece))
-			for ; row <= last; row, words = row+1, ^uint64(0) {
-				if row == last {
-					words &= tail
-				}
-				leaf := &s.written[row/leafRows]
-				if *leaf == nil {
-					*leaf = new([leafRows]uint64)
-				}
-				if written {
-					(*leaf)[row%leafRows] |= words
-				} else {
-					(*leaf)[row%leafRows] &^= words
-				}
-			}
+			from, to := e.Piece(piece)
+			s.written.Set(from, to, written)
 		}
 	}
 }

@@ -8,7 +8,7 @@ import (
 
 const (
 	pageRows  = 16
-	pageBytes = pageRows * rowBytes
+	pageBytes = pageRows * memory.RowBytes
 	wholeWord = 1<<memory.WordBytes - 1
 	// recentRecords is how many records are found without a search.
 	recentRecords = 1 << 8
@@ -104,7 +104,7 @@ func (s *shadow) find(k key) *record {
 func (s *shadow) touchWords(r *record, from, to memory.Addr) {
 	p := r.page
 	r.moveTo(s.trip)
-	row, last, touched, tail := rowsOf(from, to)
+	row, last, touched, tail := memory.RowsOf(from, to)
 	for ; row <= last; row, touched = row+1, ^uint64(0) {
 		if row == last {
 			touched &= tail
@@ -155,7 +155,7 @@ func (s *shadow) compare(later *record, row, touched uint64) {
 		}
 		if !s.reported[d] {
 			s.reported[d] = true
-			d.Addr = later.base + memory.Addr(row*rowBytes) + memory.Addr(bits.TrailingZeros64(both)*memory.WordBytes)
+			d.Addr = later.base + memory.Addr(row*memory.RowBytes) + memory.Addr(bits.TrailingZeros64(both)*memory.WordBytes)
 			d.Trip = s.trip
 			s.report(d)
 		}
@@ -166,8 +166,8 @@ func (s *shadow) forget(f memory.Footprint) {
 	for base := f.Addr &^ (pageBytes - 1); base < f.End(); base += pageBytes {
 		p := s.pages[base]
 		for row := 0; p != nil && row < pageRows; row++ {
-			start := base + memory.Addr(row*rowBytes)
-			freed := f.Words(start, start+rowBytes)
+			start := base + memory.Addr(row*memory.RowBytes)
+			freed := f.Words(start, start+memory.RowBytes)
 			for _, r := range p.records {
 				r.latest[row] &^= freed
 				r.before[row] &^= freed
