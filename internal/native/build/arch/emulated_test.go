@@ -16,6 +16,9 @@ import (
 
 const root = "../../../../"
 
+// missSeconds is about one miss of the MPE, which another layout of the variables can add to the shortest kernel.
+const missSeconds = 200e-9
+
 // outcome is all that must be the same on both processors, and the times that must be near.
 type outcome struct {
 	exact   string
@@ -64,7 +67,7 @@ func TestArm64AgreesWithThisMachine(t *testing.T) {
 				t.Fatalf("on arm64:\n%v\nhere:\n%v", got, want)
 			}
 			for i, seconds := range want.seconds {
-				if math.Abs(got.seconds[i]-seconds) > 0.02*seconds {
+				if math.Abs(got.seconds[i]-seconds) > max(0.02*seconds, missSeconds) {
 					t.Errorf("time %d is %g s on arm64, and %g s here", i, got.seconds[i], seconds)
 				}
 			}
