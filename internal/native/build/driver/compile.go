@@ -175,7 +175,7 @@ func (inv *invocation) forcedFlags(lang language) []string {
 	}
 	if inv.kit.gcc.major >= 15 {
 		flags = append(flags, deviceQueryFlags15...)
-		flags = append(flags, "-fmalloc-dce=1") // a malloc that is only tested can fail on the chip
+		flags = append(flags, "-fno-malloc-dce") // a malloc that is only tested can fail on the chip
 	}
 	if inv.kit.gcc.major >= 16 {
 		flags = append(flags, deviceQueryFlags16...)

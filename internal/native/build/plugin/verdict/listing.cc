@@ -43,12 +43,21 @@ basic_block start_of_reshaping(basic_block bb) {
   return nullptr;
 }
 
+// Before that, GCC 16 gives an array that is not allocated empty bounds, under a flag of its own.
+bool empties_bounds(basic_block bb) {
+  if (!single_pred_p(bb) || !(single_pred_edge(bb)->flags & EDGE_TRUE_VALUE))
+    return false;
+  tree flag = gimple_cond_lhs(gsi_stmt(gsi_last_bb(single_pred(bb))));
+  tree name = TREE_CODE(flag) == SSA_NAME ? SSA_NAME_IDENTIFIER(flag) : NULL_TREE;
+  return name && startswith(IDENTIFIER_POINTER(name), "unallocated_init_guard.");
+}
+
 std::set<basic_block> blocks_to_leave_out(function *fn) {
   std::set<basic_block> left_out;
   calculate_dominance_info(CDI_POST_DOMINATORS);
   basic_block bb;
   FOR_EACH_BB_FN(bb, fn) {
-    if (reports_failure(bb))
+    if (reports_failure(bb) || empties_bounds(bb))
       left_out.insert(bb);
     for (gimple *stmt : meter::statements_of(bb))
       if (lang_GNU_Fortran() && is_gimple_call(stmt) && meter::callee_of(as_a<gcall *>(stmt)) == "realloc")
