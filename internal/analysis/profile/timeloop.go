@@ -24,6 +24,7 @@ type Loop struct {
 	Time         engine.Time
 
 	outer, longest *Loop
+	inner          []*Loop
 	entries        int64
 	before         engine.Time // in all that the program had reached earlier
 	// The time in innermost loops, and the part of it in those that repeat.
@@ -51,6 +52,25 @@ func (p *Part) TimeLoop(counts LoopCounts, skip func(*Node) bool) (best *Loop) {
 	return best
 }
 
+// WholeTrips is how many trips the loop's time is worth, if its last one leaves half way, as that of ROMS does.
+func (l *Loop) WholeTrips() float64 {
+	trips, missed := float64(l.Trips), float64(l.missedOnce(l.Trips))/float64(l.Time)
+	return 1 / ((1-missed)/trips + missed/(trips-1))
+}
+
+// missedOnce is the time of the loops within l that all but one of so many trips have entered.
+func (l *Loop) missedOnce(trips int64) (time engine.Time) {
+	for _, inner := range l.inner {
+		switch {
+		case inner.entries%trips == 0:
+			time += inner.missedOnce(trips)
+		case inner.entries%(trips-1) == 0:
+			time += inner.Time
+		}
+	}
+	return time
+}
+
 // loops lists the part's loops on the MPE, each before those within it.
 func (p *Part) loops(counts LoopCounts) (loops []*Loop, total engine.Time) {
 	around := map[*Node]*Loop{nil: {}}
@@ -76,6 +96,7 @@ func (p *Part) loops(counts LoopCounts) (loops []*Loop, total engine.Time) {
 		outer := l.outer
 		outer.Time, outer.Flops = outer.Time+l.Time, outer.Flops+l.Flops
 		outer.looping, outer.repeating = outer.looping+l.looping, outer.repeating+l.repeating
+		outer.inner = append(outer.inner, l)
 		if outer.longest == nil || l.Time > outer.longest.Time {
 			outer.longest = l
 		}

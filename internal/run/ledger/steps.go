@@ -201,13 +201,15 @@ func (l *Ledger) FindSteps(r *record.Record, loops profile.LoopCounts) {
 	if found == nil || r.Steady != nil && float64(found.Flops) <= r.Steady.Flops*float64(r.Steady.Steps) {
 		return
 	}
-	at, steps := found.Node.Frame(), float64(found.Trips)
+	at, steps := found.Node.Frame(), found.WholeTrips()
 	r.Steady = &record.Steady{
 		File: at.File, Line: at.Line, Steps: found.Trips,
 		Seconds: found.Time.Seconds() / steps, Flops: float64(found.Flops) / steps,
 	}
 	if first := loops.FirstTrip(at); 0 < first && first < found.Time {
-		r.Steady.Seconds = (found.Time - first).Seconds() / (steps - 1)
+		rest := (found.Time - first).Seconds()
+		// If the first trip is short, it is the one that has missed some loops.
+		r.Steady.Seconds = max(rest/float64(found.Trips-1), min(rest/(steps-1), first.Seconds()))
 	}
 	if l.Estimated > 0 { // it launches nothing, so a baseline differs only by the noise of the estimate
 		r.Steady.EstimatedSeconds = r.Steady.Seconds

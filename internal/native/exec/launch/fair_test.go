@@ -68,6 +68,15 @@ func TestStepsNeedNoLaunch(t *testing.T) {
 	}
 }
 
+func TestALastTripThatLeavesHalfWayIsNoWholeStep(t *testing.T) {
+	t.Parallel()
+	short, long := simulateSteps(t, "run", "-- leaves-half-way 3"), simulateSteps(t, "run", "-- leaves-half-way 13")
+	step := (long.Seconds - short.Seconds) / 10
+	if s := short.Steady; s == nil || !near(s.Seconds, step, 0.1) {
+		t.Errorf("%+v, want %v s", s, step)
+	}
+}
+
 func TestAmdahlComparesFiles(t *testing.T) {
 	t.Parallel()
 	if warnings := simulateSteps(t, "amdahl", "-- files 0").Warnings; len(warnings) > 0 {

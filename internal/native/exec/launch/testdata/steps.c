@@ -50,6 +50,14 @@ int main(int argc, char **argv) {
     set_up();
     for (int step = 0; step < steps; step++) smooth(); // @unported
   }
+  if (!strcmp(argv[1], "leaves-half-way"))
+    for (int step = 0;; step++) {
+      for (int field = 0; field < argc; field++) {
+        for (int i = 0; i < N / 4; i++) b[i] = a[i] + step;
+        if (step < steps) smooth();
+      }
+      if (step == steps) break;
+    }
   if (!strcmp(argv[1], "no-steps"))
     for (int j = 0; j < steps; j++)
       for (int i = 0; i < N / steps; i++) a[j * (N / steps) + i] = sqrt(i + j);
