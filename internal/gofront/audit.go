@@ -9,7 +9,7 @@ func (c *Core) alternativeOf(site gocost.Site, marker string) *pipeline.Alternat
 	scalarLoop := marker == "Run"
 	shape := pipeline.Shape{Body: site.Body, Vector: marker == "SIMD", Innermost: scalarLoop, Counted: scalarLoop}
 	price := func(model pipeline.Model, vector bool) pipeline.SiteCost { return c.costOf(site, model, true, vector) }
-	return shape.Alternative(c.sim.IsMPE(), c.sim.Audit.CPEPipeline(), price)
+	return shape.Alternative(c.sim.IsMPE(), *c.sim.Audit.CPEPipeline(), price)
 }
 
 // audit tells the audit of one run of a marker, but for the trips of its loop.

@@ -6,7 +6,7 @@ import (
 )
 
 // CPEPipeline prices code as a CPE would run it.
-func (a *Auditor) CPEPipeline() pipeline.Model { return a.cpe }
+func (a *Auditor) CPEPipeline() *pipeline.Model { return &a.cpe }
 
 // Reprice notes that work of own cycles here would take other cycles of a
 // CPE's: as it is if this is the MPE, and otherwise on vectors.

@@ -16,7 +16,7 @@ var inputOutput = regexp.MustCompile(
 
 func (t *trace) alternativeOf(s *site) *pipeline.AlternativeCost {
 	if s.alternatives[t.side] == nil {
-		s.alternatives[t.side] = s.shape().Alternative(t.side == mpeSide, t.core.Audit.CPEPipeline(), s.price)
+		s.alternatives[t.side] = s.shape().Alternative(t.side == mpeSide, *t.core.Audit.CPEPipeline(), s.price)
 		s.doesIO = inputOutput.MatchString(s.Callee)
 	}
 	return s.alternatives[t.side]

@@ -71,7 +71,7 @@ func (c call) run(b body, trips int64) {
 
 // price is what a library's loop is about to be charged, of which it tells an audit.
 func (c call) price(b body, trips int64) pipeline.Work {
-	work := c.program.cost(b, c.side, c.core.Pipeline).Trips(int(trips))
+	work := c.program.cost(b, c.side, &c.core.Pipeline).Trips(int(trips))
 	if c.site.quad {
 		work.Cycles += float64(work.Flops) * c.quadCycles(quadFMA) / 2
 	}
@@ -82,10 +82,10 @@ func (c call) price(b body, trips int64) pipeline.Work {
 	return work
 }
 
-func (p *Program) cost(b body, side int, model pipeline.Model) *pipeline.Cost {
+func (p *Program) cost(b body, side int, model *pipeline.Model) *pipeline.Cost {
 	cost := &p.bodies[side][b]
 	if cost.PerTrip == 0 {
-		*cost = b.price(model)
+		*cost = b.price(*model)
 	}
 	return cost
 }
