@@ -14,6 +14,25 @@ type DirectiveOptions struct {
 	Schedule string
 	// StackInMain adds device(1), for private variables that do not fit in LDM.
 	StackInMain bool
+	// Room, unless it is 0, has the program choose device(1) when its resizable arrays take more bytes than this.
+	Room int64
+}
+
+const (
+	// runtimeBytes is the LDM that the runtime and a region's own frame need.
+	runtimeBytes = 8 << 10
+	// mostGrowth is how many times as large a real input may make an array, beside that of a short trial.
+	mostGrowth = 64
+)
+
+// WithStack adds where the loop's private data goes, given the bytes of LDM that the cache leaves.
+func (v LoopVerdict) WithStack(o DirectiveOptions, ldm int64) DirectiveOptions {
+	free := ldm - runtimeBytes - v.PrivateBytes - v.FrameBytes
+	o.StackInMain = free < 0
+	if room := free + v.ResizableBytes; free >= 0 && mostGrowth*v.ResizableBytes > room {
+		o.Room = max(1, room/1000*1000)
+	}
+	return o
 }
 
 // Directive is the line that offloads the loop. It keeps to what SWGOMP 0.2.0 serves, so it has one team.
@@ -78,10 +97,22 @@ func (v LoopVerdict) targetClauses(o DirectiveOptions) string {
 		results = append(results, r.Variable)
 	}
 	text := clause("map(tofrom:", results)
-	if o.StackInMain {
-		text += " device(1)"
+	return text + v.DeviceClause(o)
+}
+
+// DeviceClause is the clause that places the stacks, after a space, or "" if they stay in LDM.
+func (v LoopVerdict) DeviceClause(o DirectiveOptions) string {
+	switch {
+	case o.StackInMain:
+		return " device(1)"
+	case o.Room == 0:
+		return ""
 	}
-	return text
+	tooLarge := fmt.Sprintf("sizeof(%s)>%d", strings.Join(v.Resizable, ")+sizeof("), o.Room)
+	if v.Language == LanguageFortran {
+		return " device(merge(1,0," + tooLarge + "))"
+	}
+	return " device(" + tooLarge + ")"
 }
 
 func clause(opening string, names []string) string {

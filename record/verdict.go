@@ -58,6 +58,9 @@ type LoopVerdict struct {
 	// PrivateBytes is the size of a thread's private variables, and FrameBytes that of its deepest chain of calls.
 	PrivateBytes int64 `json:"private_bytes,omitempty"`
 	FrameBytes   int64 `json:"frame_bytes,omitempty"`
+	// Resizable lists the private arrays whose size the run sets, and ResizableBytes is their part of PrivateBytes.
+	Resizable      []string `json:"resizable,omitempty"`
+	ResizableBytes int64    `json:"resizable_bytes,omitempty"`
 	// Callees lists the program's routines that the loop reaches, directly or not.
 	Callees []Callee `json:"callees,omitempty"`
 

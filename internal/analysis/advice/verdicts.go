@@ -10,8 +10,6 @@ import (
 const (
 	// uneven is the unevenness from which a dynamic schedule repays its cost.
 	uneven = 1.3
-	// runtimeBytes is the LDM that the runtime and a region's own frame need.
-	runtimeBytes = 8 << 10
 	// peeled is how many trips the compiler may have moved out of a loop.
 	peeled = 1.5
 )
@@ -114,8 +112,7 @@ func (r Run) obstacle(l *loop) record.Obstacle {
 
 func (r Run) directive(v *record.LoopVerdict, collapse int) string {
 	config := r.Machine.Config
-	free := int64(config.Chip.LDM.KB-*config.CacheKB)<<10 - runtimeBytes
-	o := record.DirectiveOptions{Collapse: collapse, StackInMain: v.PrivateBytes+v.FrameBytes > free}
+	o := v.WithStack(record.DirectiveOptions{Collapse: collapse}, int64(config.Chip.LDM.KB-*config.CacheKB)<<10)
 	if v.Unevenness >= uneven {
 		o.Schedule = "dynamic"
 	}

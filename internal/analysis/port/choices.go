@@ -23,7 +23,8 @@ func (p *porter) directivesFor(n *nest) (all []record.DirectiveOptions) {
 	v, cpes := n.verdict, float64(p.serial.Record.Settings.CPEs)
 	ldm := int64(p.Options.Machine().Chip.LDM.KB-p.serial.Record.Settings.CacheKB) << 10
 	add := func(o record.DirectiveOptions) {
-		o.Collapse, o.StackInMain = max(o.Collapse, 1), v.PrivateBytes+v.FrameBytes > ldm
+		o = v.WithStack(o, ldm)
+		o.Collapse = max(o.Collapse, 1)
 		if !slices.Contains(all, o) {
 			all = append(all, o)
 		}

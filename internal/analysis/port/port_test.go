@@ -268,3 +268,57 @@ int main(void) {
 		t.Errorf("want faster steps in a run that gains under 2%%: %v", result)
 	}
 }
+
+func TestAPatchHoldsForAnInputWhoseScratchOutgrowsLDM(t *testing.T) {
+	t.Parallel()
+	nativetest.Need(t, "gfortran", "patch")
+	for name, text := range map[string]string{
+		"rows.c": `#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+double sums[64];
+int main(int count, char **words) {
+  int n = atoi(words[1]);
+  double row[n];
+  for (int k = 0; k < 64; k++) {
+    for (int i = 0; i < n; i++)
+      row[i] = sqrt(i + k);
+    for (int i = 1; i < n; i++)
+      sums[k] += row[i] / (1 + row[i - 1]);
+  }
+  printf("%f\n", sums[63]);
+}
+`,
+		"rows.f90": `program rows
+  character(9) :: word
+  real(8) :: sums(64) = 0
+  call get_command_argument(1, word)
+  read (word, *) n
+  call add(n)
+  print '(f12.4)', sums(64)
+contains
+  subroutine add(n)
+    real(8) :: row(n)
+    do k = 1, 64
+      do i = 1, n
+        row(i) = sqrt(dble(i + k))
+      end do
+      do i = 2, n
+        sums(k) = sums(k) + row(i) / (1 + row(i - 1))
+      end do
+    end do
+  end subroutine
+end program
+`,
+	} {
+		dir := nativetest.Dir(t, map[string]string{name: text})
+		result, _ := port(t, dir, name, "--", "2000")
+		mustHold(t, result.Stdout, "sizeof(row)")
+		serial, _ := nativetest.Simulate(t, dir, "run", name, "--", "40000")
+		apply(t, dir, result.Stdout)
+		large, rec := nativetest.Simulate(t, dir, "run", name, "--", "40000")
+		if large.Status != 0 || len(rec.Kernels) == 0 || large.Stdout != serial.Stdout {
+			t.Errorf("want %q: %v", serial.Stdout, large)
+		}
+	}
+}

@@ -25,6 +25,8 @@ type judgement struct {
 	threadprivate            []string
 	callees                  []record.Callee
 	privateBytes, frameBytes int64
+	resizable                []string
+	resizableBytes           int64
 	collapse                 int
 }
 
@@ -249,6 +251,10 @@ func (j *judgement) chooseClauses(scratchOf func(*loop) []*scratch) {
 			})
 		})
 		j.privateBytes += s.bytes
+		if s.holder.Bytes == 0 && s.bytes > 0 && !s.isScalar() {
+			include(&j.resizable, s.name)
+			j.resizableBytes += s.bytes
+		}
 		if s.needsFirst || live && !s.sure {
 			include(&j.Firstprivate, s.name)
 		}

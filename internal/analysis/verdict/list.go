@@ -101,6 +101,7 @@ func (j *judgement) described() record.LoopVerdict {
 	if v.Verdict == record.Parallel || v.Verdict == record.Unproved {
 		v.Clauses, v.Collapse, v.Threadprivate = j.Clauses, j.collapse, j.threadprivate
 		v.PrivateBytes, v.FrameBytes = j.privateBytes, j.frameBytes
+		v.Resizable, v.ResizableBytes = j.resizable, j.resizableBytes
 	}
 	if v.Verdict != record.Carried {
 		v.Carrier = nil
@@ -142,6 +143,7 @@ func restrict(v *record.LoopVerdict, other record.LoopVerdict) {
 		v.Collapse = min(v.Collapse, other.Collapse)
 	}
 	v.PrivateBytes, v.FrameBytes = max(v.PrivateBytes, other.PrivateBytes), max(v.FrameBytes, other.FrameBytes)
+	v.Resizable, v.ResizableBytes = union(v.Resizable, other.Resizable), max(v.ResizableBytes, other.ResizableBytes)
 	v.Callees = union(v.Callees, other.Callees)
 }
 

@@ -43,7 +43,8 @@ func (e *Edits) Declare(line int) {
 // CanShare reports whether the loop can be in one region with others.
 func (p Part) CanShare() bool {
 	v := p.Verdict
-	return len(v.Reductions)+len(v.Lastprivate)+len(v.Threadprivate) == 0 && p.guard == nil && !p.Options.StackInMain
+	return len(v.Reductions)+len(v.Lastprivate)+len(v.Threadprivate) == 0 && p.guard == nil &&
+		v.DeviceClause(p.Options) == ""
 }
 
 // Offload makes one region of a loop, or of several that adjoin and can share it.
@@ -115,11 +116,7 @@ func guarded(condition, lines, otherwise []string) []string {
 // offloadTeam leaves the host's parallel region as it is, with its scalars still shared.
 func (e *Edits) offloadTeam(p Part) {
 	style := e.style(span{p.team.first, p.Last})
-	text := "target defaultmap(tofrom:scalar)"
-	if p.Options.StackInMain {
-		text += " device(1)"
-	}
-	e.before[p.team.first] = style.directive(text)
+	e.before[p.team.first] = style.directive("target defaultmap(tofrom:scalar)" + p.Verdict.DeviceClause(p.Options))
 	if style.fortran {
 		e.after[p.team.last] = style.directive("end target")
 	}

@@ -12,7 +12,7 @@ var (
 	identifier = regexp.MustCompile(`[A-Za-z_]\w*`)
 	keyword    = regexp.MustCompile(`(?i)^\s*(?:do|end|if|call|use|implicit|real|integer)`)
 	// breakable matches a part of a line after which it may be broken.
-	breakable = regexp.MustCompile(`[^ ,]*[ ,]*`)
+	breakable = regexp.MustCompile(`[^ ,+]*[ ,+]*`)
 )
 
 // habits is how a whole file is written.

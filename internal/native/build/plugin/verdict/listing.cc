@@ -460,7 +460,7 @@ std::string Listing::str() const {
   for (const Record &r : records)
     described.push_back(Json().number("block", block_ids.at(r.bb)).list("nodes", r.nodes).number("call", r.call)
                             .flag("enters", r.enters).flag("heads", r.heads).flag("returns", r.returns));
-  std::string name = lang_hooks.decl_printable_name(fn->decl, 1);
+  std::string name = source_name(cgraph_node::get(fn->decl));
   expanded_location at = expand_location(DECL_SOURCE_LOCATION(fn->decl));
   return Json().text("name", name.substr(0, name.find("._omp_"))).text("file", at.file ? at.file : "")
       .number("line", at.line).text("language", lang_GNU_Fortran() ? "fortran" : lang_GNU_CXX() ? "c++" : "c")
