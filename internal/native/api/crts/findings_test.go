@@ -50,6 +50,7 @@ var mistakes = []mistake{
 	{name: "shared_buffer", kind: finding.BadTransfer, says: "shared LDM, which no transfer can reach"},
 	{name: "past_the_heap", kind: finding.OutOfBounds,
 		says: "bytes 32256 to 32768 of a block of the heap, which has 32704", other: "// heap block"},
+	{name: "before_the_heap", kind: finding.OutOfBounds, says: "bytes -8 to 8 of a block", other: "// heap block"},
 	{name: "past_the_word", kind: finding.OutOfBounds, says: `bytes 0 to 16 of "ten_bytes", which has 10`,
 		other: "// odd array"},
 	{name: "past_the_buffer", kind: finding.OutOfBounds, says: `bytes 0 to 520 of "row"`, other: "// static array"},
@@ -103,10 +104,12 @@ func places(f finding.Finding) []finding.Position {
 func TestEachMistakeIsFoundAndItsTwinIsClean(t *testing.T) {
 	t.Parallel()
 	dir := build(t, "sw26010pro", "faults_host.c", "faults_slave.c")
-	r, rec := nativetest.Simulate(t, dir, "run", "--ldm-share-size=4", "--allow=out-of-bounds", "./program", "--",
-		"past_the_heap", "1")
-	if r.Status != 0 || rec.Stopped || len(rec.Findings) != 1 {
-		t.Errorf("an overrun that is allowed: %v", r)
+	for _, name := range []string{"past_the_heap", "before_the_heap"} {
+		r, rec := nativetest.Simulate(t, dir, "run", "--ldm-share-size=4", "--allow=out-of-bounds", "./program", "--",
+			name, "1")
+		if r.Status != 0 || rec.Stopped || len(rec.Findings) != 1 {
+			t.Errorf("an overrun that is allowed: %v", r)
+		}
 	}
 	if r := nativetest.Swrun(t, dir, "run", "--ldm-share-size=4", "--cache=0", "./program", "--", "split_word",
 		"1"); r.Status != 0 {

@@ -3,6 +3,7 @@ package process
 import (
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"sync/atomic"
 
 	"github.com/swrun/swrun/internal/model/check"
@@ -11,6 +12,8 @@ import (
 	"github.com/swrun/swrun/mem"
 	"github.com/swrun/swrun/sim/finding"
 )
+
+const unallocated = "memory that is not allocated"
 
 // Span is the end of a transfer that starts at a host address and reaches over
 // size bytes, with the bounds of the variable or block that it lies in.
@@ -69,6 +72,11 @@ func (f *Fiber) span(addr uint64, size int64, written bool) mem.Span {
 	}
 	offset := int64(Simulated(addr) - array.Addr)
 	have := int64(len(array.Bytes))
+	if (offset < 0 || offset >= have) && !written && size < nullReach &&
+		slices.Contains(f.Process.Config.Allow, finding.OutOfBounds) {
+		f.Process.dropRecording()
+		return strayGet(addr, size, array)
+	}
 	if 0 <= offset && offset < have && size > have-offset && size < nullReach && usable(addr+uint64(size)-1, written) {
 		array.Bytes = Bytes(addr-uint64(offset), uint64(offset+size))[:have] // for --allow out-of-bounds
 	}
@@ -80,6 +88,16 @@ func (f *Fiber) span(addr uint64, size int64, written bool) mem.Span {
 		size -= memory.WordBytes - 1
 	}
 	return owner.withinLocal(MainStack, addr, span, size)
+}
+
+// strayGet lets an allowed get that starts in no array go on, as on the chip, whose heap has no gaps.
+// It gives zeros, but for the part that reaches into the next array.
+func strayGet(addr uint64, size int64, next *memory.Allocation) mem.Span {
+	bytes := make([]byte, size)
+	if gap := int64(next.Addr - Simulated(addr)); 0 < gap && gap < size {
+		copy(bytes[gap:], next.Bytes)
+	}
+	return mem.Span{Array: &memory.Allocation{What: unallocated, Addr: Simulated(addr), Bytes: bytes[:0]}, Size: size}
 }
 
 // libcSpan is Span for libc's own memory, such as a string from strdup. That has no
@@ -118,7 +136,7 @@ func (f *Fiber) mainArray(addr, size uint64) *memory.Allocation {
 	case layout.Image().Holds(addr) && usable(addr+size-1, false):
 		return rest("a constant", addr+size)
 	}
-	return &memory.Allocation{What: "memory that is not allocated", Addr: Simulated(addr)}
+	return &memory.Allocation{What: unallocated, Addr: Simulated(addr)}
 }
 
 // usable reports whether the program could load from addr, or store there.

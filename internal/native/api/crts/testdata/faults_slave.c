@@ -134,6 +134,8 @@ static void past_the_heap(void) {
   CRTS_dma_get(row, on_heap + N * _PEN, 8 * count); // past_the_heap
 }
 
+static void before_the_heap(void) { CRTS_dma_get(row, on_heap - faulty, 16); } // before_the_heap
+
 char ten_bytes[10] __attribute__((aligned(4))); // odd array
 static void past_the_word(void) { CRTS_dma_get(row, ten_bytes, faulty ? 16 : 12); } // past_the_word
 
@@ -266,7 +268,7 @@ void run(const char *name) {
   CASE(not_volatile) CASE(count_never_comes) CASE(poll_never_ends) CASE(spin_never_ends) CASE(early_return) CASE(full_barrier)
   CASE(count_never_ends) CASE(second_poll) CASE(legacy_past_local)
   CASE(empty_tail) CASE(odd_size) CASE(odd_address) CASE(wrong_malloc) CASE(swapped) CASE(local_buffer) CASE(null_source) CASE(shared_buffer)
-  CASE(past_the_heap) CASE(past_the_word) CASE(past_the_buffer) CASE(past_the_local)
+  CASE(past_the_heap) CASE(before_the_heap) CASE(past_the_word) CASE(past_the_buffer) CASE(past_the_local)
   CASE(failed_malloc) CASE(runs_out) CASE(leak) CASE(stack_meets_heap)
   CASE(unflushed) CASE(unflushed_for_dma) CASE(cached_poll) CASE(same_word) CASE(split_word) CASE(overlapping_puts)
   CASE(only_a_barrier) CASE(two_addresses) CASE(same_buffer)
