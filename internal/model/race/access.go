@@ -97,6 +97,9 @@ func (p *party) find(key recordKey) *record {
 
 // mixesRoutes reports whether the core could conflict with itself in this epoch.
 func (p *party) mixesRoutes(key recordKey) bool {
+	if !p.bypasses && key.route.seesOwnCache() {
+		return false
+	}
 	for r := p.records; r != nil && r.epoch == key.epoch; r = r.next {
 		if r.route != key.route && (!r.route.seesOwnCache() || !key.route.seesOwnCache()) {
 			return true

@@ -48,6 +48,7 @@ type party struct {
 	clock               *Clock
 	readRows, wroteRows uint16
 	place               uint16 // in the page's parties, as of its latest lookup
+	bypasses            bool   // it has had a record of a route that does not see its own cache
 	records             *record
 }
 
@@ -130,6 +131,7 @@ func (s *Shadow) newRecord(owner *party, key recordKey) *record {
 	}
 	*r = record{next: owner.records, recordKey: key, at: owner.clock.at}
 	owner.records = r
+	owner.bypasses = owner.bypasses || !key.route.seesOwnCache()
 	return r
 }
 
