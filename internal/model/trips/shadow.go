@@ -155,7 +155,8 @@ func (s *shadow) compare(later *record, row, touched uint64) {
 		}
 		if !s.reported[d] {
 			s.reported[d] = true
-			d.Addr = later.base + memory.Addr(row*memory.RowBytes) + memory.Addr(bits.TrailingZeros64(both)*memory.WordBytes)
+			word := memory.Addr(bits.TrailingZeros64(both))
+			d.Addr = later.base + memory.Addr(row*memory.RowBytes) + word*memory.WordBytes
 			d.Trip = s.trip
 			s.report(d)
 		}

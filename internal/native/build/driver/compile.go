@@ -99,7 +99,8 @@ func (inv *invocation) runCompiler(ctx context.Context, source input, output str
 		return inv.isForAnotherLanguage(option, source)
 	})
 	args := slices.Concat(inv.defaultFlags(source.language), inv.vendorDefaults(source),
-		[]string{pluginArgument("notes=" + noted)}, options, inv.forcedFlags(source.language), inv.mpiFlags(ctx, source))
+		[]string{pluginArgument("notes=" + noted)}, options,
+		inv.forcedFlags(source.language), inv.mpiFlags(ctx, source))
 	rewritten, source, more, err := inv.withDirectives(source, args)
 	if err != nil {
 		return nil, err
