@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/swrun/swrun/internal/model/engine"
@@ -23,10 +24,10 @@ type Loop struct {
 	Trips, Flops int64
 	Time         engine.Time
 
-	outer, longest *Loop
-	inner          []*Loop
-	entries        int64
-	before         engine.Time // in all that the program had reached earlier
+	outer   *Loop
+	inner   []*Loop
+	entries int64
+	before  engine.Time // in all that the program had reached earlier
 	// The time in innermost loops, and the part of it in those that repeat.
 	looping, repeating engine.Time
 }
@@ -40,10 +41,11 @@ const leastOfRun = 100
 func (p *Part) TimeLoop(counts LoopCounts, skip func(*Node) bool) (best *Loop) {
 	loops, total := p.loops(counts)
 	for _, l := range loops {
-		if l.entries != 1 || l.longest == nil || skip(l.Node) {
+		if l.entries != 1 || len(l.inner) == 0 || skip(l.Node) {
 			continue
 		}
-		l.Trips = min(l.Trips, l.longest.entries) // the last trip may only test and leave
+		longest := slices.MaxFunc(l.inner, func(a, b *Loop) int { return cmp.Compare(a.Time, b.Time) })
+		l.Trips = min(l.Trips, longest.entries) // the last trip may only test and leave
 		long := 2*l.Time > total-l.before && l.Time > total/leastOfRun
 		if l.Trips >= 2 && long && 2*l.repeating > l.looping && (best == nil || l.Flops > best.Flops) {
 			best = l
@@ -97,9 +99,6 @@ func (p *Part) loops(counts LoopCounts) (loops []*Loop, total engine.Time) {
 		outer.Time, outer.Flops = outer.Time+l.Time, outer.Flops+l.Flops
 		outer.looping, outer.repeating = outer.looping+l.looping, outer.repeating+l.repeating
 		outer.inner = append(outer.inner, l)
-		if outer.longest == nil || l.Time > outer.longest.Time {
-			outer.longest = l
-		}
 	}
 	return loops, total
 }

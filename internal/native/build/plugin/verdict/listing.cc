@@ -462,7 +462,7 @@ std::string Listing::str() const {
                             .flag("enters", r.enters).flag("heads", r.heads).flag("returns", r.returns));
   std::string name = source_name(cgraph_node::get(fn->decl));
   expanded_location at = expand_location(DECL_SOURCE_LOCATION(fn->decl));
-  return Json().text("name", name.substr(0, name.find("._omp_"))).text("file", at.file ? at.file : "")
+  return Json().text("name", name).text("file", at.file ? at.file : "")
       .number("line", at.line).text("language", lang_GNU_Fortran() ? "fortran" : lang_GNU_CXX() ? "c++" : "c")
       .flag("system", DECL_IN_SYSTEM_HEADER(fn->decl))
       .list("variables", variables).list("nodes", nodes).list("blocks", blocks).list("records", described).str();
