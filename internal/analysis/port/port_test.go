@@ -139,7 +139,7 @@ func TestEachKindOfLoop(t *testing.T) {
 	nativetest.Need(t, "patch")
 	dir := nativetest.Dir(t, filesIn(t, "testdata/kinds"))
 	result, rec := port(t, dir, "loops.c", "shape.c")
-	mustHold(t, result.Stdout, "collapse(", "schedule(", "device(1)", "now_copy", "+#pragma omp declare target",
+	mustHold(t, result.Stdout, "collapse(3)", "schedule(", "device(1)", "now_copy", "+#pragma omp declare target",
 		"-#pragma omp parallel for", "reduction(+:sum)")
 	mustHold(t, result.Stderr, "in recurrence why:", "in scatter why: it is unproved", "--loop loops.c:")
 	isPorted := func(rec *record.Record, routine string) bool {
