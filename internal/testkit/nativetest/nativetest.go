@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -63,6 +64,9 @@ var build = sync.OnceValues(func() (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if err := listSources(filepath.Dir(strings.TrimSpace(string(checkout)))); err != nil {
+		return "", err
+	}
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		cache = os.TempDir()
@@ -80,6 +84,17 @@ var build = sync.OnceValues(func() (string, error) {
 	}
 	return binary, nil
 })
+
+// listSources makes go test drop its cached results when swrun changes. It
+// notes the folders that a test reads, but not what a child process builds from.
+func listSources(checkout string) error {
+	return filepath.WalkDir(checkout, func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && entry.Name() == ".git" {
+			return fs.SkipDir
+		}
+		return err
+	})
+}
 
 // Binary returns the path of swrun, built from this checkout, unless SWRUN_TEST_BINARY names another.
 func Binary(t testing.TB) string {
