@@ -2,6 +2,7 @@ package driver
 
 import (
 	"context"
+	"debug/elf"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -71,7 +72,7 @@ func (d Driver) Build(ctx context.Context, s Sources) (string, error) {
 		return "", err
 	}
 	defer inv.close()
-	setting := []string{inv.kit.dir, executableStamp(d.Self), d.Dir, s.Chip, digest(s.Slave...)}
+	setting := []string{inv.kit.dir, d.Self, buildID(d.Self), d.Dir, s.Chip, digest(s.Slave...)}
 	key := digest(slices.Concat(setting, options, mapped(buildVariables, os.Getenv), s.Host)...)
 	home, err := d.cacheEntry("programs", key)
 	if err != nil {
@@ -86,13 +87,17 @@ func (d Driver) Build(ctx context.Context, s Sources) (string, error) {
 	})
 }
 
-// executableStamp changes when swrun, and so perhaps a flag that it forces, does.
-func executableStamp(path string) string {
-	info, err := os.Stat(path)
-	if err != nil {
-		return path
-	}
-	return fmt.Sprint(path, info.Size(), info.ModTime().UnixNano())
+// buildID changes when swrun, and so perhaps a flag that it forces, does.
+// Its date would not serve: go install renews that of an unchanged program.
+func buildID(path string) string {
+	var id []byte
+	inspect(path, func(file *elf.File) bool {
+		if note := file.Section(".note.go.buildid"); note != nil {
+			id, _ = note.Data()
+		}
+		return true
+	})
+	return string(id)
 }
 
 func stampOf(program string) string { return program + ".stamp" }
