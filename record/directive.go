@@ -96,8 +96,12 @@ func (v LoopVerdict) targetClauses(o DirectiveOptions) string {
 	for _, r := range v.Reductions {
 		results = append(results, r.Variable)
 	}
-	text := clause("map(tofrom:", results)
-	return text + v.DeviceClause(o)
+	// Fortran allows no map of an index that the directive shares out.
+	mayBeIndex := o.Collapse > 1 && len(v.Lastprivate) > 0 || slices.Contains(v.Lastprivate, v.Index)
+	if v.Language == LanguageFortran && mayBeIndex {
+		return " defaultmap(tofrom:scalar)" + v.DeviceClause(o)
+	}
+	return clause("map(tofrom:", results) + v.DeviceClause(o)
 }
 
 // DeviceClause is the clause that places the stacks, after a space, or "" if they stay in LDM.

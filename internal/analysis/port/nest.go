@@ -182,8 +182,14 @@ func (p *porter) consider(n *nest) {
 }
 
 func carriedRemedy(v record.LoopVerdict) string {
-	if v.Carrier == nil || v.Carrier.Variable == "" {
+	switch {
+	case v.Carrier == nil && v.Index == "":
+		return "Write it as plain counted loops, or put a loop over independent points around it."
+	case v.Carrier == nil || v.Carrier.Variable == "":
 		return "Put a loop over independent points around it."
+	case v.Carrier.From == v.Carrier.To:
+		return "If that is a sum, a minimum or a maximum, keep it in a plain local variable until the loop ends. " +
+			"If not, put a loop over independent points around this one."
 	}
 	return fmt.Sprintf("Let each trip write its own part of %s and read no other's, "+
 		"or put a loop over independent points around this one.", v.Carrier.Variable)

@@ -64,7 +64,7 @@ func (p *porter) addRegions(r *record.Record, best *trial) {
 		}
 		for _, c := range region {
 			r.Port[c.verdict.ID-1].Ported = true
-			r.Porting.StepShare = min(1, r.Porting.StepShare+c.verdict.Share)
+			r.Porting.StepShare = min(1, r.Porting.StepShare+p.stepShare(c.nest))
 			if u := p.project.unit(c.verdict.File); u.origin == nil && u.file.HasConditionals(c.site) {
 				r.Warnings = append(r.Warnings, fmt.Sprintf("The loop at %s:%d holds #if lines, "+
 					"and its clauses suit only the code that this build compiles.", c.shown.File, c.shown.Line))
@@ -79,6 +79,22 @@ func (p *porter) addRegions(r *record.Record, best *trial) {
 	}
 }
 
+func (p *porter) isTimeLoop(n *nest) bool {
+	steps := p.serial.Record.Steady
+	return steps != nil && n.verdict.File == steps.File && n.verdict.Line == steps.Line
+}
+
+// stepShare is a loop's part of a time step. Its verdict's share counts what follows the steps too.
+func (p *porter) stepShare(n *nest) float64 {
+	if i := slices.IndexFunc(n.around, p.isTimeLoop); i >= 0 && n.around[i].verdict.Share > 0 {
+		return n.verdict.Share / n.around[i].verdict.Share
+	}
+	if p.isTimeLoop(n) || !slices.ContainsFunc(p.nests, p.isTimeLoop) {
+		return n.verdict.Share
+	}
+	return 0
+}
+
 // addLeft lists the hot loops whose time is their own, and not that of loops inside them that are listed or ported.
 func (p *porter) addLeft(r *record.Record, ported plan) {
 	offloaded, saved := map[*nest]bool{}, map[*nest]float64{}
@@ -91,8 +107,7 @@ func (p *porter) addLeft(r *record.Record, ported plan) {
 	listed := map[*nest]bool{}
 	for _, n := range p.nests {
 		v := n.verdict
-		isTimeLoop := p.serial.Record.Steady != nil && v.Verdict == record.Carried && len(n.inner) > 0 &&
-			v.File == p.serial.Record.Steady.File && v.Line == p.serial.Record.Steady.Line
+		isTimeLoop := p.isTimeLoop(n) && v.Verdict == record.Carried && len(n.inner) > 0
 		isTold := func(outer *nest) bool {
 			return offloaded[outer] || listed[outer] && outer.verdict.Routine == v.Routine &&
 				(outer.verdict.Verdict == v.Verdict || n.bestSeconds == 0 && n.remedy == moreWork)

@@ -24,6 +24,7 @@ type body struct {
 	symbols  map[string]symbol
 	objects  []*object
 	trip     symbol
+	pace     sum // what a trip adds to the loop's index
 
 	findings
 	io          record.Place
@@ -59,9 +60,11 @@ type nest struct {
 	outer *nest
 	depth int
 	trip  symbol
-	// limit is what its test compares with its trip, and traits what that depends on.
+	// limit is its start less its end, or the reverse if it counts down, and traits what that depends on.
 	limit  sum
 	traits traits
+	// start is what the first value of its index depends on.
+	start traits
 }
 
 // access is a load or a store. One whose address is chosen among several counts once for each.
@@ -79,7 +82,14 @@ type access struct {
 	ran           bool  // while the loop was recorded
 }
 
-func (x *access) place() record.Place { return x.in.place(x.node) }
+// place is in the user's code: for an access in a system header, that of the call.
+func (x *access) place() record.Place {
+	in, id := x.in, x.node
+	for in.System && in.caller != nil {
+		in, id = in.caller, in.call
+	}
+	return in.place(id)
+}
 
 // name is the object's in the loop's own routine, if it has one.
 func (x *access) name() string {
@@ -198,10 +208,18 @@ func (b *body) enterLoop(in *activation, l *loop) {
 		if c.down {
 			steps = sum{}.plus(-1, steps)
 		}
+		var start sum
 		if c.phi != 0 {
-			in.values[c.phi] = b.value(in, c.start).plus(1, steps)
+			start = b.value(in, c.start)
+			in.values[c.phi] = start.plus(1, steps)
 		} else {
-			b.countInMemory(in, l, c, steps)
+			start = b.countInMemory(in, l, c, steps)
+		}
+		if c == l.index {
+			n.start = b.traitsOf(start)
+		}
+		if c == l.index && own {
+			b.pace = b.value(in, c.step)
 		}
 	}
 }
@@ -215,6 +233,9 @@ func (b *body) test(in *activation, id int) {
 		_, left, right := in.comparison(id)
 		nest := in.nests[l]
 		step, limit := b.value(in, left).plus(-1, b.value(in, right)).split(nest.trip)
+		if step.isConstant() && step.constantPart() < 0 {
+			limit = sum{}.plus(-1, limit)
+		}
 		if nest.depth == 0 || len(l.exits) == 1 {
 			nest.limit, nest.traits = limit, b.traitsOf(limit)|b.traitsOf(step)
 		}

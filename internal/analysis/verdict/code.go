@@ -34,7 +34,7 @@ type function struct {
 	Blocks    []block
 	Stretches []stretch `json:"records"`
 
-	unit  string
+	identity
 	loops []*loop // the outer ones first
 	sites int     // the accesses and allocations in its records
 }
@@ -109,9 +109,12 @@ type stretch struct {
 	doesIO    bool
 }
 
+// identity tells functions apart. Those compiled from the same text have the same source.
+type identity struct{ unit, symbol, source string }
+
 type listing struct {
-	text     *io.SectionReader // those of a large program take 100 MB, and most never run
-	unit     string
+	text *io.SectionReader // those of a large program take 100 MB, and most never run
+	identity
 	function *function // once it has been read
 }
 
@@ -119,23 +122,26 @@ type listing struct {
 type catalog struct {
 	byKey    map[uint64]*listing
 	bySymbol map[[2]string]*listing // and unit, which is empty for a public one
+	bySource map[string][]*listing  // the instances of a template share a place
 	isIO     func(symbol string) bool
 }
 
 func readCatalog(section *io.SectionReader, isIO func(string) bool) (*catalog, error) {
 	c := &catalog{byKey: map[uint64]*listing{}, bySymbol: map[[2]string]*listing{}, isIO: isIO}
+	c.bySource = map[string][]*listing{}
 	lines := bufio.NewScanner(section)
 	lines.Buffer(nil, math.MaxInt)
 	for start := int64(0); lines.Scan(); start += int64(len(lines.Bytes())) + 1 {
 		line := lines.Bytes()
-		fields := bytes.SplitN(line, []byte("\t"), 5)
+		fields := bytes.SplitN(line, []byte("\t"), 6)
 		key, err := strconv.ParseUint(string(fields[0]), 10, 64)
-		if err != nil || len(fields) < 5 {
+		if err != nil || len(fields) < 6 {
 			return nil, fmt.Errorf("a listing begins with %.40q", line)
 		}
-		symbol, unit := string(fields[1]), string(fields[2])
-		text := io.NewSectionReader(section, start+int64(len(line)-len(fields[4])), int64(len(fields[4])))
-		l := cmp.Or(c.byKey[key], &listing{text: text, unit: unit})
+		symbol, unit, source := string(fields[1]), string(fields[2]), string(fields[4])
+		text := io.NewSectionReader(section, start+int64(len(line)-len(fields[5])), int64(len(fields[5])))
+		l := cmp.Or(c.byKey[key], &listing{text: text, identity: identity{unit, symbol, source}})
+		c.bySource[source] = append(c.bySource[source], l)
 		c.byKey[key], c.bySymbol[[2]string{symbol, unit}] = l, l
 		if len(fields[3]) > 0 {
 			c.bySymbol[[2]string{symbol}] = l
@@ -155,7 +161,7 @@ func (c *catalog) read(l *listing) *function {
 		return nil
 	}
 	if l.function == nil {
-		f, text := &function{unit: l.unit}, make([]byte, l.text.Size())
+		f, text := &function{identity: l.identity}, make([]byte, l.text.Size())
 		if _, err := l.text.ReadAt(text, 0); err != nil || json.Unmarshal(text, f) != nil {
 			return nil
 		}

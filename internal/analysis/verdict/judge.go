@@ -17,8 +17,8 @@ type judgement struct {
 	history *history
 	io      record.Place
 	scratch []*scratch
-	// even has the inner loops whose bounds are the same in every trip.
-	even map[*loop]bool
+	// even has the inner loops whose length is the same in every trip, and rectangular those whose start is too.
+	even, rectangular map[*loop]bool
 	// setsArray says that it stores to a variable of the user's.
 	setsArray bool
 
@@ -45,7 +45,7 @@ func (a *Analysis) judgeAll(c *context) []*judgement {
 			return j.scratch
 		}
 		if idle[l] == nil {
-			idle[l] = &judgement{even: map[*loop]bool{}}
+			idle[l] = &judgement{}
 			if c.histories[l.number].entries == 0 {
 				a.readBody(c, l).judge(idle[l])
 			}
@@ -67,14 +67,21 @@ func (a *Analysis) judgeAll(c *context) []*judgement {
 
 func (a *Analysis) judge(c *context, l *loop) *judgement {
 	h := &c.histories[l.number]
-	j := &judgement{loop: l, history: h, io: h.io, even: map[*loop]bool{}, setsArray: len(l.stores) > 0}
+	j := &judgement{loop: l, history: h, io: h.io, setsArray: len(l.stores) > 0}
 	switch {
 	case h.io.Line > 0:
+	case l.isConcurrent():
+		j.carried = "it is a do concurrent or a forall, which takes no directive"
+	case l.holdsMatmul():
+		j.carried = "a workshare does not share out its matmul"
 	case l.hopeless:
 		j.findings = l.registers(func(*loop) bool { return true })
 	case h.settled != nil:
 		from, to := &a.sites[h.settled.Earlier], &a.sites[h.settled.Later]
-		j.flow(from.name(), from.context.place(from.node), to.context.place(to.node))
+		if from.context.System && !l.isCounted() {
+			j.carried = "it steps an iterator, and a directive needs an index"
+		}
+		j.flow(l, from.name(), from.context.place(from.node), to.context.place(to.node))
 	case h.compared == 0:
 		j.doubts("it never made more than one trip")
 	default:
@@ -90,8 +97,10 @@ func (s *site) name() string {
 }
 
 func (b *body) judge(j *judgement) {
+	j.even, j.rectangular = map[*loop]bool{}, map[*loop]bool{}
 	for inner, n := range b.top.nests {
 		j.even[inner] = n.traits&varying == 0
+		j.rectangular[inner] = (n.traits|n.start)&varying == 0
 	}
 	doubt := b.doubt
 	b.hasGaps = doubt != "" || b.io.Line > 0
@@ -299,7 +308,7 @@ func (j *judgement) isParallel() bool {
 func (j *judgement) countCollapse(all []*judgement) {
 	l := j.loop
 	j.collapse = 1
-	if len(l.inner) != 1 || l.ofArray || l.inner[0].index == nil || !j.even[l.inner[0]] || !l.isPerfect() {
+	if len(l.inner) != 1 || l.ofArray || l.inner[0].index == nil || !j.rectangular[l.inner[0]] || !l.isPerfect() {
 		return
 	}
 	inner := all[l.inner[0].number]
@@ -320,7 +329,7 @@ func (j *judgement) countCollapse(all []*judgement) {
 		}
 	}
 	// Each level must also have the same bounds in all trips of this one.
-	for deeper := l.inner[0]; j.collapse <= inner.collapse && j.even[deeper]; deeper = deeper.inner[0] {
+	for deeper := l.inner[0]; j.collapse <= inner.collapse && j.rectangular[deeper]; deeper = deeper.inner[0] {
 		j.collapse++
 		if len(deeper.inner) == 0 {
 			break

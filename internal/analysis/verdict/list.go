@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/swrun/swrun/record"
 )
@@ -43,15 +44,50 @@ func (a *Analysis) Verdicts() []record.LoopVerdict {
 	verdicts := make([]record.LoopVerdict, len(order))
 	for i, at := range order {
 		verdicts[i] = combine(copies[at], ids)
+		if verdicts[i].Verdict == record.Parallel && a.hasUntriedInstance(copies[at]) {
+			verdicts[i].Verdict = record.Unproved
+			verdicts[i].Reason = "in another instance of its template it never made two trips"
+		}
 	}
 	return verdicts
+}
+
+// hasUntriedInstance reports whether a directive would also go on a copy of the loop that has shown nothing.
+func (a *Analysis) hasUntriedInstance(all []*judgement) bool {
+	first := all[0].loop
+	for _, other := range a.bySource[first.source] {
+		if slices.ContainsFunc(all, func(j *judgement) bool { return j.tells() && j.loop.symbol == other.symbol }) {
+			continue
+		}
+		f := a.read(other)
+		if f != nil && slices.ContainsFunc(f.loops, func(l *loop) bool { return l.position() == first.position() }) {
+			return true
+		}
+	}
+	return false
 }
 
 // isInSource is false of the loops that the compiler makes for itself, as for an intrinsic or a schedule.
 func (l *loop) isInSource() bool {
 	// It makes two of a while loop that has two ways back to its head.
 	split := l.tested == nil && l.outer != nil && l.outer.at == l.at && l.outer.column == l.column
-	return l.at.Line > 0 && (l.tested == nil || l.isCounted()) && !split
+	return l.at.Line > 0 && (l.tested == nil || l.isCounted() || l.isConcurrent() && !l.outer.isConcurrent()) && !split
+}
+
+// isConcurrent is true of a do concurrent and a forall, whose indexes the compiler replaces with its own.
+func (l *loop) isConcurrent() bool {
+	return l != nil && l.Language == record.LanguageFortran && l.tested != nil && l.index == nil &&
+		l.variableOf(l.tested.phi).Role == "count"
+}
+
+// holdsMatmul reports whether an array assignment only ends a statement whose main work is a matrix product.
+func (l *loop) holdsMatmul() bool {
+	isExpansion := func(other *loop) bool {
+		return other.at == l.at && other.tested != nil && !other.isInSource() && !other.isConcurrent()
+	}
+	return l.ofArray && (slices.ContainsFunc(l.loops, isExpansion) || slices.ContainsFunc(l.Nodes, func(n node) bool {
+		return n.Line == l.at.Line && strings.HasPrefix(n.Name, "_gfortran_matmul")
+	}))
 }
 
 func idOf(l *loop, ids map[position]int) int {

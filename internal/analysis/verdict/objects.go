@@ -147,21 +147,22 @@ func (o *object) keep(offset int64, s stored, depth int) {
 	o.latest[offset], o.depths[offset] = s, max(o.depths[offset], depth)
 }
 
-// countInMemory gives an index that lives in memory its value at the start of a trip.
-func (b *body) countInMemory(in *activation, l *loop, c *counter, steps sum) {
+// countInMemory gives an index that lives in memory its value at the start of a trip, and returns its first.
+func (b *body) countInMemory(in *activation, l *loop, c *counter, steps sum) (start sum) {
 	address := b.value(in, c.address)
 	o := b.objectAt(address)
 	offset, fixed := b.offsetIn(o, address)
+	start = b.unique(in, c.update, meaning{traits: varying, name: c.name}).sum()
 	if !fixed {
-		return
+		return start
 	}
-	start := b.unique(in, c.update, meaning{traits: varying, name: c.name}).sum()
 	if first, known := o.latest[offset]; known && reaches(first, in, l.header) {
 		start = first.value
 	} else if in.nests[l].depth == 0 {
 		start = b.startInMemory(in, l, c)
 	}
 	o.keep(offset, stored{start.plus(1, steps), in.Nodes[c.update].Const, in, l.header}, in.nests[l].depth)
+	return start
 }
 
 // startInMemory finds the store that comes just before the loop.

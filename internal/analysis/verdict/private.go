@@ -98,13 +98,13 @@ func (b *body) conflict(c conflict, remark string) {
 	name, from, to := c.earlier.name(), c.earlier.place(), c.later.place()
 	switch c.kind {
 	case trips.Flow:
-		b.flow(name, from, to)
+		b.flow(b.loop, name, from, to)
 	case trips.Anti:
 		b.carry(name, from, to, fmt.Sprintf("%s is read at %s, and a later trip overwrites that at %s%s",
-			called(name), lineOf(from, to), lineOf(to, from), remark))
+			called(name), lineOf(from, b.loop.at), lineOf(to, b.loop.at), remark))
 	default:
 		b.carry(name, from, to, fmt.Sprintf("%s is set at %s, and a later trip overwrites that at %s%s",
-			called(name), lineOf(from, to), lineOf(to, from), remark))
+			called(name), lineOf(from, b.loop.at), lineOf(to, b.loop.at), remark))
 	}
 }
 

@@ -31,6 +31,9 @@ type reduction struct {
 func (l *loop) registerReduction(phi int) string {
 	r := &reduction{loop: l, partial: []int{phi}, chosen: []int{phi}}
 	_, next := l.ends(phi)
+	if operator := l.registerFlag(phi); operator != "" {
+		return operator
+	}
 	if !r.grow() || !r.has(next) {
 		return ""
 	}
@@ -39,13 +42,16 @@ func (l *loop) registerReduction(phi int) string {
 			return ""
 		}
 	}
-	return r.spelled(phi)
+	return l.spelled(r.operator, phi)
 }
 
 // memoryReduction is the same for a variable with these loads and stores.
 func (l *loop) memoryReduction(loads, stores []int) string {
 	r := &reduction{loop: l, partial: slices.Clone(loads), stores: stores}
-	if len(loads) == 0 || !r.grow() || slices.ContainsFunc(r.partial, l.isUsedAfter) {
+	if len(loads) == 0 {
+		return l.memoryFlag(stores)
+	}
+	if !r.grow() || slices.ContainsFunc(r.partial, l.isUsedAfter) {
 		return ""
 	}
 	for _, id := range r.partial { // a copy that outlives its statement could be stored over a later sum
@@ -58,21 +64,21 @@ func (l *loop) memoryReduction(loads, stores []int) string {
 			return ""
 		}
 	}
-	return r.spelled(loads[0])
+	return l.spelled(r.operator, loads[0])
 }
 
-func (r *reduction) spelled(value int) string {
-	kind := r.Nodes[value].Type
+func (l *loop) spelled(operator string, value int) string {
+	kind := l.Nodes[value].Type
 	if kind == "pointer" || kind == "" {
 		return ""
 	}
-	if r.Language != record.LanguageFortran || fortranOperators[r.operator] == "" {
-		return r.operator
+	if l.Language != record.LanguageFortran || fortranOperators[operator] == "" {
+		return operator
 	}
 	if kind == "bool" {
-		return fortranOperators[r.operator+kind]
+		return fortranOperators[operator+kind]
 	}
-	return fortranOperators[r.operator]
+	return fortranOperators[operator]
 }
 
 func (r *reduction) has(id int) bool { return slices.Contains(r.partial, id) }

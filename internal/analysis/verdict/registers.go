@@ -22,9 +22,9 @@ func (f *findings) carry(name string, from, to record.Place, reason string) {
 }
 
 // flow is a value that one trip sets and a later one uses.
-func (f *findings) flow(name string, from, to record.Place) {
+func (f *findings) flow(l *loop, name string, from, to record.Place) {
 	f.carry(name, from, to, fmt.Sprintf("%s carries a value from %s to %s of a later trip",
-		called(name), lineOf(from, to), lineOf(to, from)))
+		called(name), lineOf(from, l.at), lineOf(to, l.at)))
 }
 
 // lastValue is a variable that only some trips set, and that is used after the loop.
@@ -120,7 +120,7 @@ func (l *loop) followOldValue(phi int, even func(*loop) bool, f *findings) {
 					f.lastValue(name, set)
 				}
 			case l.Nodes[use].Op != "phi":
-				f.flow(name, set, l.place(l.placed(use)))
+				f.flow(l, name, set, l.place(l.placed(use)))
 			case !slices.Contains(old, use):
 				old = append(old, use)
 			}

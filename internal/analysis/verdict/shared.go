@@ -135,10 +135,39 @@ func (b *body) fillsDimension(step term, s subscript) bool {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(s.inner, func(inner term) bool {
+	return !b.mayOverrunBlock(step, s) && !slices.ContainsFunc(s.inner, func(inner term) bool {
 		return inner.product == step.product &&
 			(b.isStride(step) || magnitude(inner.factor) == magnitude(step.factor) || !s.ran && isNear(inner, step))
 	})
+}
+
+// unitOf is what 1 in the loop's index adds to an address, if a trip adds more than 1 to the index.
+func (b *body) unitOf(step term) (unit term, known bool) {
+	if len(b.pace) != 1 || b.pace.isConstant() && magnitude(b.pace.constantPart()) == 1 {
+		return term{}, false
+	}
+	quotient, exact := step.over(b.pace[0].product)
+	return term{quotient, step.factor / b.pace[0].factor}, exact && step.factor%b.pace[0].factor == 0
+}
+
+// mayOverrunBlock reports whether an inner loop goes through a trip's block, and has a length of its own.
+func (b *body) mayOverrunBlock(step term, s subscript) bool {
+	unit, known := b.unitOf(step)
+	for n := s.nest; known && n.depth > 0; n = n.outer {
+		inner, _ := s.address.split(n.trip)
+		length := onlyProduct(n.limit)
+		fits := n.limit.isConstant() && b.pace.isConstant() || length[0] != 0 && length == b.pace[0].product
+		if slices.Equal(inner, sum{unit}) && n.traits&varying == 0 && !fits {
+			return true
+		}
+	}
+	return false
+}
+
+// liesWithinTrips reports whether the loop's steps pass a distance, which is then not that of an outer dimension.
+func (b *body) liesWithinTrips(t, step term) bool {
+	steps := magnitude(t.factor) / magnitude(step.factor)
+	return steps > 0 && steps < b.history.trips/max(1, b.history.entries)
 }
 
 func isNear(a, b term) bool {
@@ -146,8 +175,11 @@ func isNear(a, b term) bool {
 	return max(x, y) < sameDimension*min(x, y)
 }
 
-// isShift reports whether a term is some variable number of steps, as in a(i+m).
+// isShift reports whether a term is some variable number of steps, as in a(i+m), or in a(i+1) if i steps by m.
 func (b *body) isShift(t, step term, w, x subscript) bool {
+	if unit, known := b.unitOf(step); known && !b.pace.isConstant() && t.product == unit.product {
+		return 2*magnitude(t.factor) >= magnitude(unit.factor)
+	}
 	quotient, within := t.over(step.product)
 	if !within || quotient[0] == 0 || b.isStride(term{product: quotient}) || b.meanings[quotient[0]].object != nil {
 		return false
@@ -156,13 +188,15 @@ func (b *body) isShift(t, step term, w, x subscript) bool {
 		return true
 	}
 	// In C, the length of a row is a factor elsewhere in the address, or is the loop's number of trips.
-	length, limit := b.meanings[quotient[0]].parts, onlyProduct(b.top.nests[b.loop].limit)
-	isLength := limit == quotient || limit[0] != 0 && limit == onlyProduct(length) ||
+	limit := b.top.nests[b.loop].limit
+	end := onlyProduct(limit)
+	isEnd := end[0] != 0 && limit[len(limit)-1].factor < 0 && slices.Equal(w.step, x.step)
+	isLength := isEnd && (end == quotient || end == onlyProduct(b.meanings[quotient[0]].parts)) ||
 		slices.ContainsFunc(slices.Concat(w.address, x.address), func(other term) bool {
 			rest, exact := other.over(t.product)
 			return exact && rest[0] != 0
 		})
-	return quotient[1] == 0 && isNear(t, step) && !isLength
+	return quotient[1] == 0 && (isNear(t, step) || b.liesWithinTrips(t, step)) && !isLength
 }
 
 // onlyProduct is that of a sum's one term besides a constant, or else empty.

@@ -71,6 +71,9 @@ func TestLoopsInC(t *testing.T) {
 	if v := find("// parallel: private(j)"); v.Collapse != 2 || v.Index != "i" || v.Entries != 1 || v.Trips != 40 {
 		t.Errorf("the perfect nest is %+v", v)
 	}
+	if v := find("for (int tile"); v.Collapse != 1 {
+		t.Errorf("the nest whose inner loop starts at the outer index is %+v", v)
+	}
 	if v := find("// carried: old carries"); v.Carrier.From.Line != v.Line+2 || v.Carrier.To.Line != v.Line+1 {
 		t.Errorf("the carrier is %+v", v.Carrier)
 	}
@@ -98,5 +101,7 @@ func TestLoopsInFortran(t *testing.T) {
 		t.Errorf("the array assignment is %+v", v)
 	}
 }
+
+func TestFortranStatements(t *testing.T) { checkComments(t, "statements.f90") }
 
 func TestLoopsInCPP(t *testing.T) { checkComments(t, "loops.cc") }

@@ -135,6 +135,35 @@ static void pointers(int n, double *flat, double *same) {
   for (int i = 0; i < n; i++) a[i] = rand(); // unproved: calls rand
 }
 
+// Each of these is free of dependences in this run only because of the value of p.
+static void bounds(int n, int p) {
+  for (int i = p; i < N; i++) a[i] += a[3]; // unproved: in another trip
+  for (int i = p; i < N; i++) a[i] = a[N - 1 - i]; // unproved: in another trip
+  for (int i = p; i < N; i++) a[i] = a[i - p]; // unproved: in another trip
+  for (int i = 1; i < N - 1; i += p / 10) a[i] = a[i - 1] + a[i + 1]; // unproved: in another trip
+  for (int i = 0; i < N - 8; i += 2) // unproved: in another trip
+    for (int k = i; k <= i + p / 20; k++) a[k] += i;
+  for (int i = 0; i < N; i += p) // parallel:
+    for (int k = i; k < i + p; k++) a[k] += i;
+  for (int tile = 0; tile < n; tile += 4) // parallel:
+    for (int i = tile; i < tile + 4; i++)
+      for (int j = 0; j < n; j++) grid[i][j] = i;
+}
+
+static int flags(int n) {
+  int found = 0, all = 1, last = n, once = 0;
+  for (int i = 0; i < n; i++) // parallel: reduction(|:found) reduction(&:all)
+    if (b[i] > 7) found = 1;
+    else all = 0;
+  for (int i = 0; i < n; i++) // carried: not every trip sets last
+    if (b[i] > 7) last = 1;
+  for (int i = 0; i < n; i++) { // carried: once
+    if (b[i] > 7) once = 1;
+    a[i] = once;
+  }
+  return found + all + last + once;
+}
+
 int main(int argc, char **argv) {
   int n = N + 1 - argc;
   for (int i = 0; i < N; i++) b[i] = i + 1, index_of[i] = N - 1 - i; // parallel:
@@ -142,5 +171,6 @@ int main(int argc, char **argv) {
   arrays(n, 2 * n);
   scratch_arrays(n);
   pointers(n, grid[0], grid[0]);
-  return argv[0] == NULL;
+  bounds(n, n / 2);
+  return flags(n) == 0 || argv[0] == NULL;
 }

@@ -19,6 +19,10 @@ void add_up(const double *x, int n, double &total) {
   for (int i = 0; i < n; i++) total += x[i]; // parallel: reduction(+:total)
 }
 
+template <typename Trip> void each(int n, Trip trip) {
+  for (int i = 1; i < n; i++) trip(i); // unproved: another instance
+}
+
 int main(int argc, char **) {
   int n = 19 + argc;
   Field f{n, std::vector<double>(n * n)};
@@ -28,5 +32,13 @@ int main(int argc, char **) {
   for (int i = 0; i < n; i++) // parallel:
     for (int j = 0; j < n; j++) f.at(i, j) = x[i] * y[j]; // parallel:
   add_up(x.data(), n, y[0]);
+  each(n, [&](int i) { y[i] = i; });
+  if (argc > 1) each(n, [&](int i) { y[i] += y[i - 1]; });
+  double most = 0, least = 9;
+  for (int i = 0; i < n; i++) most = std::max(most, 2 * y[i]); // parallel: reduction(max:most)
+  for (int i = 0; i < n; i++) least = std::min(y[i], least); // parallel: reduction(min:least)
+  for (int i = 0; i < n; i++) x[i] = most = std::max(most, y[i] * y[i]); // carried: most carries
+  for (int i = 0; i < n; i++) y.at(i) = x.at(i) + least; // parallel:
+  for (double &one : y) one *= 2; // carried: iterator
   for (int i = 0; i < 2; i++) std::cout << sum_of(f.values) << '\n'; // io:
 }

@@ -99,7 +99,8 @@ func (r Recipe) follow(log io.Writer) (program string, err error) {
 	case missing != nil:
 		return "", fmt.Errorf("%q has not made %s", r.Command, r.Program)
 	case !driver.IsProgram(r.Program):
-		return "", fmt.Errorf("%s was not linked by swrun; have the build use xcc.py, xcxx.py or xfort.py", r.Program)
+		return "", fmt.Errorf("%s was not linked by swrun; have the build use xcc.py, xcxx.py or xfort.py, "+
+			"and remake what another compiler has left (make -B)", r.Program)
 	}
 	return r.Program, driver.CheckVersion(r.Program)
 }

@@ -13,7 +13,8 @@ bool reports_failure(basic_block bb) {
     return false;
   std::string name = meter::callee_of(as_a<gcall *>(last));
   for (const char *part : {"_gfortran_runtime_error", "_gfortran_os_error", "__assert_fail", "__builtin_unreachable",
-                           "_ZSt17__throw_", "_ZSt19__throw_", "_ZSt20__throw_", "_ZSt28__throw_"})
+                           "_ZSt17__throw_", "_ZSt19__throw_", "_ZSt20__throw_", "_ZSt24__throw_",
+                           "_ZSt28__throw_"})
     if (startswith(name.c_str(), part))
       return true;
   return false;

@@ -13,10 +13,13 @@ unsigned HOST_WIDE_INT first_key(const std::string &listing) {
   return std::hash<std::string>()(listing) << record_bits | HOST_WIDE_INT_1U << 63;
 }
 
-// A line for each function: its first key, its symbol, its unit, whether other units can call it, and its listing.
+// A line for each function: its first key, its symbol, its unit, whether
+// other units can call it, a hash of its place in the source, and its listing.
 void write_listing(function *fn, unsigned HOST_WIDE_INT key, const std::string &listing) {
+  expanded_location at = expand_location(DECL_SOURCE_LOCATION(fn->decl));
+  size_t place = std::hash<std::string>()((at.file ? lbasename(at.file) : "") + (":" + std::to_string(at.line)));
   std::string line = std::to_string(key) + "\t" + meter::symbol_of(fn->decl) + "\t" + options.unit + "\t" +
-                     (TREE_PUBLIC(fn->decl) ? "public" : "") + "\t" + listing + "\n";
+                     (TREE_PUBLIC(fn->decl) ? "public" : "") + "\t" + std::to_string(place) + "\t" + listing + "\n";
   fprintf(asm_out_file, "\t.pushsection .swrun.listings, \"\", @progbits\n\t.ascii %s\n\t.popsection\n",
           assembler_string(line).c_str());
 }
@@ -53,6 +56,7 @@ struct ListingPass : gimple_opt_pass {
   }
 
   unsigned execute(function *fn) override {
+    open_extremes(fn);
     if (!single_pred_p(single_succ(ENTRY_BLOCK_PTR_FOR_FN(fn))))
       split_edge(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(fn)));
     loop_optimizer_init(LOOPS_NORMAL);

@@ -16,6 +16,9 @@ bool is_descriptor_field(tree ref, const char *name = nullptr);
 Json describe_variable(tree variable);
 Json describe_register(tree name);
 
+// extremes.cc: turns std::min and std::max of numbers into operations, in which a reduction can be seen.
+void open_extremes(function *fn);
+
 // A stretch of a block up to a call. Its record is a key, and then its words.
 struct Record {
   basic_block bb;
