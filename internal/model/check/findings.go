@@ -48,7 +48,7 @@ func (c *Core) reportRace(p Problem, pair accessPair) {
 	}
 	m := c.monitor
 	index := pair != (accessPair{}) && m.use(p.Site).Value == SIMDIndex && m.use(other).Value == SIMDIndex
-	if index || c.repeats(p.Kind, p.Site, other) {
+	if index || c.repeats(p.Kind, p.Site, other) && (p.Warning || !c.hasOnlyWarnedOf(p.Kind, p.Site)) {
 		return
 	}
 	r := &report{Problem: p, other: other, cores: []*Core{c}, pair: pair}
@@ -76,6 +76,13 @@ func (c *Core) repeats(kind finding.Kind, site, other memory.Site) bool {
 		}
 	}
 	return false
+}
+
+// hasOnlyWarnedOf keeps a warning from hiding an error, as that for the load of a[n] += 1 would hide the store's.
+func (c *Core) hasOnlyWarnedOf(kind finding.Kind, site memory.Site) bool {
+	return !slices.ContainsFunc(c.group.reports, func(r *report) bool {
+		return r.Kind == kind && (r.Site == site || r.other == site) && !r.Warning
+	})
 }
 
 func (r *report) include(c *Core) {

@@ -87,6 +87,7 @@ func TestUnsetValuesAndBoundsInC(t *testing.T) {
 		"lost_answer":       wasted(`map\(tofrom: answer\)`),
 		"past_global":       store(`past the end of "global", which has 8000`),
 		"past_heap":         store(`8 bytes past the end of .*heap`),
+		"adds_past_heap":    store(`stores to memory 8 bytes past the end`),
 		"before_heap":       load(`8 bytes before the start`),
 		"past_small_block":  store(`8 bytes past the end .* has 40`),
 		"past_local":        load(`"row", which has 64`),

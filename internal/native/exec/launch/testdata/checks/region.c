@@ -165,6 +165,15 @@ static void past_heap(void) {
   free(block);
 }
 
+static void adds_past_heap(void) {
+  double *block = calloc(N, sizeof *block);
+  int n = N + wrong;
+#pragma omp target teams distribute parallel for
+  for (int i = 0; i < n; i++) block[i] += i; // adds_past_heap
+  out[0] = block[3];
+  free(block);
+}
+
 static void before_heap(void) {
   double *first = calloc(N, sizeof *first), *block = calloc(N, sizeof *block);
   int from = !wrong;
@@ -232,5 +241,5 @@ int main(int argc, char **argv) {
   CASE(private_scalar) CASE(private_bound) CASE(private_sum) CASE(private_array) CASE(private_argument)
   CASE(one_branch) CASE(local_counts) CASE(sized_at_run_time) CASE(copies) CASE(lost_reduction) CASE(lost_answer)
   CASE(past_global) CASE(past_heap) CASE(before_heap) CASE(past_small_block) CASE(past_local) CASE(scatter_heap)
-  CASE(gather_global) CASE(past_by_memset) CASE(rows)
+  CASE(gather_global) CASE(past_by_memset) CASE(adds_past_heap) CASE(rows)
 }
