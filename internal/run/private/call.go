@@ -21,11 +21,23 @@ type call struct {
 	*tracer
 	rule
 	memory
-	thread    int
-	regs      registers
-	original  registers
-	unaided   map[operand]string // the path that the kernel would follow if we did nothing
-	succeeded func()
+	thread   int
+	regs     registers
+	original registers
+	unaided  map[operand]string // the path that the kernel would follow if we did nothing
+	// One of these follows a call that has succeeded, or that has lost a race to create its file.
+	succeeded, existed func()
+}
+
+// ended acts on the kernel's result.
+func (c *call) ended(result uint64) {
+	c.regs.result = result
+	switch {
+	case int64(result) >= 0 && c.succeeded != nil:
+		c.succeeded()
+	case int64(result) == -int64(unix.EEXIST) && c.existed != nil:
+		c.existed()
+	}
 }
 
 // registers are those of a thread that is in a system call.
@@ -137,7 +149,7 @@ func (c *call) open(p place) error {
 	if err != nil {
 		return err
 	}
-	c.succeeded = opened
+	c.succeeded, c.existed = opened, opened
 	return c.point(c.operands[0], path)
 }
 
@@ -149,7 +161,7 @@ func (c *call) makeEntry(p place, o operand) error {
 	if err != nil {
 		return err
 	}
-	c.succeeded = made
+	c.succeeded, c.existed = made, made
 	return c.point(o, path)
 }
 

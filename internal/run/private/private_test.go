@@ -119,6 +119,8 @@ func TestScriptsSeeTheirChangesAndTheUserDoesNot(t *testing.T) {
 		"exclusive":   `set -C; echo x > a; echo x > fresh`,
 		"devices": `echo x > /dev/null; echo piped | cat /dev/stdin; (echo out > /dev/stdout) | cat; ` +
 			`exec 5< a; echo x >> /dev/fd/5`,
+		"racing creation": `for n in $(seq 30); do for p in 1 2 3 4; do ` +
+			`{ mkdir -p r$n; echo x >> r$n/f; } & done; wait; done`,
 		"own pipe": `mkfifo f; echo through > f & cat f; wait; rm f`,
 	} {
 		t.Run(name, func(t *testing.T) {

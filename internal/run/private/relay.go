@@ -163,9 +163,8 @@ func (t *tracer) consider(m *message) error {
 	pending := t.threads[thread]
 	t.threads[thread] = nil
 	if m.stage == leaving {
-		if pending != nil && int64(m.result) >= 0 {
-			pending.regs.result = m.result
-			pending.succeeded()
+		if pending != nil {
+			pending.ended(m.result)
 		}
 		return nil
 	}

@@ -157,10 +157,7 @@ func (c *call) leave() error {
 	if err := unix.PtraceGetRegs(c.thread, &host); err != nil {
 		return err
 	}
-	c.regs.result = *result(&host)
-	if int64(c.regs.result) >= 0 && c.succeeded != nil {
-		c.succeeded()
-	}
+	c.ended(*result(&host))
 	setArguments(&host, c.original.args)
 	*result(&host) = c.regs.result // which may share a register with the first
 	return cmp.Or(unix.PtraceSetRegs(c.thread, &host), unix.PtraceCont(c.thread, 0))

@@ -36,10 +36,15 @@ type tree struct {
 	// folders maps the stand-ins that the command may hold open to the folders that they stand for.
 	folders map[string]*node
 	seen    map[string]string // what seenAs has found since the last rename
+	// reserved has the entries that a call is creating, by path. Calls that race for one must get the same file.
+	reserved map[string]*node
 }
 
 func newTree(store string) *tree {
-	return &tree{root: node{backing: "/"}, store: store, folders: map[string]*node{}, seen: map[string]string{}}
+	return &tree{
+		root: node{backing: "/"}, store: store,
+		folders: map[string]*node{}, seen: map[string]string{}, reserved: map[string]*node{},
+	}
 }
 
 // fresh returns an unused path in the store.
@@ -109,13 +114,23 @@ func (t *tree) create(p place) (path string, made func(), err error) {
 	if err := p.mayChangeEntry(); err != nil {
 		return "", nil, err
 	}
-	n := &node{backing: t.fresh(), owned: true}
-	return n.backing, func() {
-		if n.mode().IsDir() {
-			t.folders[n.backing] = n
-		}
-		p.set(n)
-	}, nil
+	if t.reserved[p.String()] == nil {
+		t.reserved[p.String()] = &node{backing: t.fresh(), owned: true}
+	}
+	n := t.reserved[p.String()]
+	return n.backing, func() { t.enter(p, n) }, nil
+}
+
+// enter puts a reserved entry in the tree, unless another call has done that.
+func (t *tree) enter(p place, n *node) {
+	if t.reserved[p.String()] != n {
+		return
+	}
+	delete(t.reserved, p.String())
+	if n.mode().IsDir() {
+		t.folders[n.backing] = n
+	}
+	p.set(n)
 }
 
 // own returns the path of a private copy of the file at p, made now if need be.
