@@ -73,6 +73,23 @@ func TestReplayRestoresWhatAnAthreadProgramKeepsInLDM(t *testing.T) {
 	recovers(t, nativetest.Dir(t, sumsInLDM), "host.c", "--slave=slave.c", "--runs=5")
 }
 
+const printsTwoWays = `#include <stdio.h>
+double field[2048];
+int main(void) {
+  for (int step = 0; step < 8; step++) {
+#pragma omp target parallel for
+    for (int i = 0; i < 2048; i++) field[i] += i;
+    printf("buffered: %g\n", field[9]);
+    dprintf(1, "at once: %d\n", step);
+  }
+}
+`
+
+func TestReplayKeepsTheOrderOfBufferedAndDirectOutput(t *testing.T) {
+	nativetest.Need(t)
+	recovers(t, nativetest.Dir(t, map[string]string{"two.c": printsTwoWays}), "two.c", "--runs=5", "--within=field")
+}
+
 // Nearly any flip of the stride keeps its kernel from ending.
 const countsToItsEnd = `#include <stdio.h>
 volatile unsigned long stride = 1;

@@ -162,7 +162,8 @@ func execute(folder string, order Order, rank *mpi.Rank) (result Result, finish 
 	result.Outcome, err = p.Run(order.Args)
 	p.Kept.Show()
 	if attempt.guard.Again(p.Machine) {
-		return result, p.Finish, cmp.Or(attempt.handOn(), errStruck)
+		// Its buffers are dropped: flushed now, they would come out in another order than in a whole run.
+		return result, func() {}, cmp.Or(attempt.handOn(), errStruck)
 	}
 	if err != nil {
 		return result, p.Finish, err
