@@ -56,17 +56,35 @@ func TestAMalformedClauseIsACompileErrorAtItsLine(t *testing.T) {
 	dir := nativetest.Dir(t, map[string]string{
 		"one.c":    "void f(void) {\n#pragma omp task replicated(3, sideways)\n{}\n}\n",
 		"two.c":    "void f(void) {\n#pragma omp taskgraph graph_reset(unknown)\n{}\n}\n",
+		"real.c":   "void f(void) {\n#pragma omp task replicated(2.5)\n{}\n}\n",
 		"two.f90":  "implicit none\n!$omp task replicated(2) replica_private(unknown)\n!$omp end task\nend\n",
 		"open.f90": "continue\n!$omp taskgraph\nend\n",
 	})
 	for file, want := range map[string]string{
 		"one.c": "sideways", "two.c": "unknown", "two.f90": "unknown", "open.f90": "end taskgraph",
+		"real.c": "invalid operands",
 	} {
 		result := nativetest.Swrun(t, dir, "cc", "-fopenmp", "-c", file)
 		if said := result.Stderr; result.Status == 0 || !strings.Contains(said, file+":2:") ||
 			!strings.Contains(said, want) {
 			t.Errorf("%s: %v", file, result)
 		}
+	}
+}
+
+const breaksOutOfAGraph = `int main(void) {
+  for (int step = 0; step < 4; step++)
+#pragma omp taskgraph
+    if (step == 0) break;
+}
+`
+
+func TestAJumpOutOfAGraphIsRefused(t *testing.T) {
+	nativetest.Need(t)
+	t.Parallel()
+	result := nativetest.Swrun(t, nativetest.Dir(t, map[string]string{"break.c": breaksOutOfAGraph}), "run", "break.c")
+	if result.Status != 2 || !strings.Contains(result.Stderr, "break.c:3: a break") {
+		t.Error(result)
 	}
 }
 

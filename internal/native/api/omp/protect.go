@@ -56,7 +56,7 @@ func (t *task) protected(
 			t.onThreadOf(thread).protect(site, addresses, data, body)
 			return
 		}
-		t.leaveAlone(site, "its firstprivate data needs more than a copy of its bytes")
+		t.leaveAlone(site, "its firstprivate data holds an array or an object, which the compiler copies by a routine")
 		body(thread)
 	}
 }

@@ -50,6 +50,7 @@ func taskLibrary() map[string]handler {
 	}
 	for name, do := range map[string]func(t *task, a *process.Args){
 		"scheduler":      setScheduler,
+		"taskgraph_left": refuseJump,
 		"task_name":      func(t *task, a *process.Args) { t.modifyNext(gomp.Named(text(a[0], a[1]))) },
 		"replicas":       beginReplicas,
 		"replica_part":   addReplicaPart,

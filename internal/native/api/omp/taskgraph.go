@@ -39,6 +39,10 @@ func beginTaskgraph(t *task, a *process.Args) uint64 {
 	return truth(t.enterGraph(g, frame))
 }
 
+func refuseJump(t *task, _ *process.Args) {
+	t.fiber.Refuse("a break, a return or a goto leaves this taskgraph, which must run to its end")
+}
+
 func endTaskgraph(t *task, _ *process.Args) uint64 {
 	last := len(t.openGraphs) - 1
 	g := t.openGraphs[last]

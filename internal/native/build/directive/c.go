@@ -105,7 +105,7 @@ func replicationInC(clauses []clause) (string, error) {
 		loads += fmt.Sprintf("swrun_replica_load(%d, (void *)&%s), ", i, v.name)
 		stores += fmt.Sprintf("swrun_replica_store(%d, (void *)&%s), ", i, v.name)
 	}
-	return fmt.Sprintf("_Pragma(%s) for (swrun_replicas((%s), %d)%s; swrun_replicas_next();) "+
+	return fmt.Sprintf("_Pragma(%s) for (swrun_replicas(SWRUN_INTEGER((%s)), %d)%s; swrun_replicas_next();) "+
 		"_Pragma(%s) for (int swrun_once = (%s1); swrun_once; %sswrun_once = 0)%s",
 		Quote("omp "+r.outer()), r.count, r.strategy, parts, Quote("omp "+r.inner(own)), loads, stores, shapes), nil
 }

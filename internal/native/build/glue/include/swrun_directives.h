@@ -18,9 +18,19 @@ extern "C" {
 int swrun_taskgraph(unsigned long place, long id, int reset, int condition, const char *function);
 void swrun_taskgraph_end(void);
 
-#define SWRUN_TASKGRAPH(place, id, reset, condition)                                \
-  for (int swrun_in_graph = 1; swrun_in_graph; swrun_taskgraph_end(), swrun_in_graph = 0) \
-    if (!swrun_taskgraph(place, id, !!reset, !!condition, __PRETTY_FUNCTION__)) {   \
+void swrun_taskgraph_left(void);
+
+static __inline__ __attribute__((__always_inline__, __artificial__)) void swrun_check_graph(const int *open) {
+  if (*open) swrun_taskgraph_left();
+}
+
+/* The remainder compiles only for an integer. */
+#define SWRUN_INTEGER(value) ((void)sizeof((value) % 1), (value))
+
+#define SWRUN_TASKGRAPH(place, id, reset, condition)                                             \
+  for (int swrun_in_graph __attribute__((__cleanup__(swrun_check_graph))) = 1; swrun_in_graph;   \
+       swrun_taskgraph_end(), swrun_in_graph = 0)                                                \
+    if (!swrun_taskgraph(place, SWRUN_INTEGER(id), !!reset, !!condition, __PRETTY_FUNCTION__)) { \
     } else
 
 void swrun_replicas(long count, long strategy);

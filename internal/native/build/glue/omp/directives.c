@@ -17,6 +17,8 @@ int swrun_taskgraph_(long place, long id, long reset, long condition) {
 void swrun_taskgraph_end(void) { swrun_call("omp.taskgraph_end"); }
 ALIAS(swrun_taskgraph_end_, swrun_taskgraph_end)
 
+void swrun_taskgraph_left(void) { swrun_call("omp.taskgraph_left"); }
+
 void swrun_replicas(long count, long strategy) { swrun_call("omp.replicas", count, strategy, CALLER); }
 ALIAS(swrun_replicas_, swrun_replicas)
 
