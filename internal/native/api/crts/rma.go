@@ -93,5 +93,9 @@ func send(c call, a *process.Args) uint64 {
 func receive(c call, a *process.Args) uint64 {
 	c.needBus()
 	*process.At[cg.Register](a[1]) = c.cpe.Sim().Buses.Receive(cg.Bus(a[0]))
+	words := process.At[[len(cg.Register{}) / 8]uint64](a[1])
+	for i, word := range words {
+		words[i] = c.fiber.OwnLDM(word) // the sender's address means the same here
+	}
 	return 0
 }

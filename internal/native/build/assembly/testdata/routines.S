@@ -54,6 +54,7 @@ routine twice
 routine relay
 	ldih $gp, 0($27)	!gpdisp!1
 	ldi $gp, 0($gp)		!gpdisp!1
+	ldgp $gp, 0($27)
 	ldi $sp, -FRAME($sp)
 	stl $26, 0($sp)
 	ldih $1, table($gp)	!gprelhigh

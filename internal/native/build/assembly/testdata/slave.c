@@ -11,11 +11,15 @@ static void chip_only(void) {
   if (_MYID % 8 == 0) {
     __asm__ volatile("vldr %0, 0(%2)\n ldder %1, 8(%2)" : "=r"(whole), "=r"(one) : "r"(values) : "memory");
     simd_putr(narrow, 8);
+    __asm__ volatile("br .Lsend%=; putr $31, 8; .Lsend%=: putr %r0, %c1" : : "r"(values), "i"(8));
     return;
   }
   doublev4 wide;
   __asm__ volatile("getr %0; getr %1; getr %2" : "=r"(whole), "=r"(one), "=r"(wide));
   if (whole[0] != _MYID / 8 * 8 + 1 || whole[3] != 4 || one[3] != 2 || wide[2] != 3) puts("wrong: broadcasts");
+  double *address;
+  __asm__ volatile("br .Lsend%=; getr $31; .Lsend%=: getr %0" : "=r"(address));
+  if (*address != _MYID + 1) puts("wrong: an LDM address from another CPE");
 }
 #else
 /* Two rows of a product, with the second step stored. */

@@ -18,7 +18,7 @@ struct Instruction {
   location_t where = UNKNOWN_LOCATION;
   size_t statement = 0; // which of its function's asm statements it is in
 };
-std::vector<Instruction> parse(const std::string &text);
+std::vector<Instruction> parse(const std::string &text, size_t number = 0);
 bool is_in_name(char c);
 // Gives null if the text is no expression, or if `lookup` does not know a name in it.
 tree evaluate(const std::string &text, const std::function<tree(const std::string &)> &lookup = nullptr);

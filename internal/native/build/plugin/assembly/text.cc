@@ -31,6 +31,16 @@ std::string without_block_comments(std::string text) {
   return text;
 }
 
+// Puts the statement's number for %=, and drops the letters of %c0 and %r0, which change only how they are printed.
+std::string with_plain_operands(std::string text, size_t number) {
+  for (size_t at = text.find('%'); at != std::string::npos; at = text.find('%', at + 1))
+    if (text[at + 1] == '=')
+      text.replace(at, 2, std::to_string(number));
+    else if ((text[at + 1] == 'c' || text[at + 1] == 'r') && ISDIGIT(text[at + 2]))
+      text.erase(at + 1, 1);
+  return text;
+}
+
 void add_statement(std::vector<Instruction> &instructions, Instruction next, std::string text) {
   for (size_t end; (end = end_of_name(text)) > 0 && trimmed(text.substr(end))[0] == ':';) {
     next.text = text.substr(0, end);
@@ -53,6 +63,8 @@ void add_statement(std::vector<Instruction> &instructions, Instruction next, std
   }
   for (char &c : next.name)
     c = TOLOWER(c);
+  if (next.name == "ldgp") // the assembler's short form for the two instructions of !gpdisp
+    next.name = "ldi", next.relocation = "gpdisp";
   instructions.push_back(next);
 }
 
@@ -239,7 +251,9 @@ struct Expression {
 
 bool is_in_name(char c) { return ISALNUM(c) || c == '_' || c == '.' || c == '$'; }
 
-std::vector<Instruction> parse(const std::string &text) { return Directives(read_statements(text)).run(); }
+std::vector<Instruction> parse(const std::string &text, size_t number) {
+  return Directives(read_statements(with_plain_operands(text, number))).run();
+}
 
 tree evaluate(const std::string &text, const std::function<tree(const std::string &)> &lookup) {
   Expression expression{text, lookup};

@@ -56,7 +56,7 @@ class Translation {
 public:
   explicit Translation(const std::vector<Statement> &statements) : statements(statements) {
     for (size_t i = 0; i < statements.size(); i++) {
-      std::vector<Instruction> own = parse(gimple_asm_string(statements[i].source));
+      std::vector<Instruction> own = parse(gimple_asm_string(statements[i].source), i);
       locate(own, gimple_location(statements[i].source));
       for (Instruction &next : own)
         next.statement = i;
