@@ -95,6 +95,17 @@ func TestTheSW26010prosInterface(t *testing.T) {
 	}
 }
 
+func TestAConstructorInLDMIsAWarning(t *testing.T) {
+	t.Parallel()
+	dir := nativetest.Dir(t, map[string]string{
+		"tile.cpp": "struct Tile { double cells[8]; int n; Tile(); };\n__thread_local Tile tile;\n",
+	})
+	r := nativetest.Swrun(t, dir, "cc", "--chip=sw26010pro", "-mslave", "-include", "slave.h", "-c", "tile.cpp")
+	if r.Status != 0 || !strings.Contains(r.Stderr, "tile.cpp:2:") || !strings.Contains(r.Stderr, "no CPE runs") {
+		t.Error(r)
+	}
+}
+
 func TestTheSW26010sInterface(t *testing.T) {
 	t.Parallel()
 	dir := build(t, "sw26010", "old_host.c", "old_slave.c")

@@ -29,6 +29,7 @@ func freeAll(c call, _ *process.Args) uint64 {
 func room(c call, a *process.Args) uint64 {
 	free := c.fiber.RoomInLDM()
 	if wantsAddress := a[0] != 0; wantsAddress {
+		c.OpenFreeLDM(free)
 		return free.Start
 	}
 	return free.Bytes

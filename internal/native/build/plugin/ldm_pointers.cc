@@ -32,9 +32,34 @@ static void admit_ldm_pointer(varpool_node *holder, tree target) {
   inform(DECL_SOURCE_LOCATION(holder->decl), "declare both %<__thread_local%>, or assign the address at run time");
 }
 
+static bool initialises(ipa_ref *use, tree variable) {
+  cgraph_node *function = dyn_cast<cgraph_node *>(use->referring);
+  if (!function || symbol_of(function).find("__static_initialization") == std::string::npos)
+    return false;
+  // GCC also walks an array whose elements need no constructor.
+  tree type = TYPE_MAIN_VARIANT(strip_array_types(TREE_TYPE(variable)));
+  for (cgraph_edge *call = function->callees; call && use->use == IPA_REF_ADDR; call = call->next_callee)
+    if (DECL_CXX_CONSTRUCTOR_P(call->callee->decl) && DECL_CONTEXT(call->callee->decl) == type)
+      return true;
+  return use->use == IPA_REF_STORE;
+}
+
+// The vendor's qualifiers only name a section, so nothing there would run it for each CPE either.
+static void warn_of_constructor(varpool_node *variable) {
+  ipa_ref *use;
+  for (unsigned i = 0; variable->iterate_referring(i, use); i++)
+    if (initialises(use, variable->decl)) {
+      warning_at(DECL_SOURCE_LOCATION(variable->decl), 0,
+                 "%qD is in LDM, and no CPE runs its constructor or initialiser; set it in the kernel", variable->decl);
+      return;
+    }
+}
+
 void admit_ldm_pointers() {
   varpool_node *holder;
   FOR_EACH_DEFINED_VARIABLE(holder) {
+    if (is_in_own_ldm(holder))
+      warn_of_constructor(holder);
     ipa_ref *reference;
     for (unsigned i = 0; holder->iterate_reference(i, reference); i++)
       if (tree target = reference->referred->decl;

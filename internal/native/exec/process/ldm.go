@@ -19,6 +19,7 @@ type ldmPlan struct {
 	parts       []staticPart
 	staticBytes uint64
 	heapReach   uint64 // the highest that any CPE's heap has been
+	freeInUse   bool   // the program manages the free part by itself
 }
 
 // staticPart is a range of thread-local offsets, and its offset in LDM.

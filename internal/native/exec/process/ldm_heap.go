@@ -59,6 +59,11 @@ func (f *Fiber) RoomInLDM() layout.Area {
 	return layout.Area{Start: layout.LDMData(f.Rank).Start + f.heapTop(), Bytes: f.roomInLDM(offerMargin)}
 }
 
+// OpenFreeLDM lets transfers use LDM that is not allocated, once the program has asked where that is.
+func (p *Process) OpenFreeLDM(free layout.Area) {
+	p.ldm.freeInUse, p.ldm.heapReach = true, max(p.ldm.heapReach, layout.LDMOffset(free.Start)+free.Bytes)
+}
+
 func (f *Fiber) roomInLDM(margin uint64) uint64 {
 	bottom := f.stackBottom()
 	return (bottom - min(bottom, f.heapTop()+f.margin(margin))) / ldm.Alignment * ldm.Alignment

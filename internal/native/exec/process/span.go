@@ -198,6 +198,9 @@ func (f *Fiber) ldmArray(offset uint64) *memory.Allocation {
 	if _, top := f.pad().Room(); offset >= f.stackBottom() && addr < top {
 		found = array(offset, uint64(top-addr))
 		found.What = "a local variable"
+	} else if p.ldm.freeInUse && offset >= f.heapTop() && offset < f.stackBottom() {
+		found = array(f.heapTop(), f.stackBottom()-f.heapTop())
+		found.What = "the free LDM"
 	}
 	return found
 }

@@ -2,11 +2,14 @@
 // constructors are the conversions of the vendor's compiler. No parameter has a
 // name like N, which programs define as a macro.
 
+#include <initializer_list>
+
 #define SWRUN_METHOD inline __attribute__((__always_inline__, __artificial__))
 
 template <class Lane, int Count> struct swrun_raw {
   typedef Lane type __attribute__((__vector_size__(Count * sizeof(Lane))));
 };
+template <int... Index> struct swrun_lanes {};
 template <bool> struct swrun_only_if {};
 template <> struct swrun_only_if<true> { typedef int type; };
 template <class Lane> constexpr bool swrun_is_real() { return Lane(0.5) != Lane(0); }
@@ -49,6 +52,14 @@ template <class Lane, int Count> struct __attribute__((__may_alias__, __aligned_
   SWRUN_METHOD constexpr swrun_vector(Scalar x)
       : raw(is_one_number ? extended(Lane(x), Lane(long(x) >> 63))
                           : Lane(x) - raw_type{}) {}
+  // Between braces it sets lane 0 alone, as in C.
+  template <class Scalar, typename swrun_if_scalar<Scalar>::type = 0, class = decltype(static_cast<Lane>(Scalar()))>
+  SWRUN_METHOD constexpr swrun_vector(std::initializer_list<Scalar> given)
+      : raw(padded(given.begin(), given.size(), swrun_lanes<__integer_pack(Count)...>())) {}
+  template <class Scalar, int... Index>
+  static SWRUN_METHOD constexpr raw_type padded(const Scalar *given, int count, swrun_lanes<Index...>) {
+    return raw_type{Index < count ? Lane(given[Index]) : Lane(0)...};
+  }
   template <class First, class Second, class... More>
   SWRUN_METHOD constexpr swrun_vector(First a, Second b, More... more)
       : raw(raw_type{Lane(a), Lane(b), Lane(more)...}) {}
@@ -72,12 +83,12 @@ template <class Lane, int Count> struct __attribute__((__may_alias__, __aligned_
   template <class = void> SWRUN_METHOD void operator=(const swrun_vector &v) volatile { raw = v.raw; }
 
   SWRUN_METHOD Lane &operator[](int i) { return ((Lane *)&raw)[i]; }
-  SWRUN_METHOD Lane operator[](int i) const { return raw[i]; }
-  SWRUN_METHOD swrun_vector operator+() const { return raw; }
-  SWRUN_METHOD swrun_vector operator-() const { return -raw; }
-  SWRUN_METHOD swrun_vector operator~() const { return ~raw; }
+  SWRUN_METHOD constexpr Lane operator[](int i) const { return raw[i]; }
+  SWRUN_METHOD constexpr swrun_vector operator+() const { return raw; }
+  SWRUN_METHOD constexpr swrun_vector operator-() const { return -raw; }
+  SWRUN_METHOD constexpr swrun_vector operator~() const { return ~raw; }
 
-  template <class Scalar> static SWRUN_METHOD swrun_vector beside(Scalar x) {
+  template <class Scalar> static SWRUN_METHOD constexpr swrun_vector beside(Scalar x) {
     static_assert(!is_one_number || !sizeof x, "whether a scalar beside an int256 fills its lanes is not published; "
                                                "cast it to int256, or use simd_set_int256");
     return x;
@@ -86,7 +97,7 @@ template <class Lane, int Count> struct __attribute__((__may_alias__, __aligned_
   template <class Scalar, typename swrun_only_if<lanewise && !__is_class(Scalar)>::type = 0, \
             class = decltype(Scalar() * 1)>
 #define SWRUN_OPERATOR(op, lanewise) \
-  friend SWRUN_METHOD swrun_vector operator op(swrun_vector a, swrun_vector b) { return a.raw op b.raw; } \
+  friend SWRUN_METHOD constexpr swrun_vector operator op(swrun_vector a, swrun_vector b) { return a.raw op b.raw; } \
   template <class Other> \
   friend SWRUN_METHOD swrun_vector<decltype(Lane() + Other()), Count> \
   operator op(swrun_vector a, swrun_vector<Other, Count> b) { \
@@ -94,9 +105,9 @@ template <class Lane, int Count> struct __attribute__((__may_alias__, __aligned_
     return wider(a) op wider(b); \
   } \
   SWRUN_FOR_NUMBERS(lanewise) \
-  friend SWRUN_METHOD swrun_vector operator op(swrun_vector a, Scalar b) { return a op beside(b); } \
+  friend SWRUN_METHOD constexpr swrun_vector operator op(swrun_vector a, Scalar b) { return a op beside(b); } \
   SWRUN_FOR_NUMBERS(lanewise) \
-  friend SWRUN_METHOD swrun_vector operator op(Scalar a, swrun_vector b) { return beside(a) op b; } \
+  friend SWRUN_METHOD constexpr swrun_vector operator op(Scalar a, swrun_vector b) { return beside(a) op b; } \
   template <class Operand> SWRUN_METHOD swrun_vector &operator op##=(Operand b) { \
     return *this = swrun_vector(*this op b); \
   }
