@@ -7,6 +7,9 @@ import (
 	"github.com/swrun/swrun/sim/finding"
 )
 
+// sameWork is the factor by which the flops of a serial check may differ from those of its kernels.
+const sameWork = 1.1
+
 // Trip is a trip of a loop that may be the program's time loop.
 type Trip struct {
 	// Loop is the loop's identity. That of a compiled loop is its *profile.Node.
@@ -200,6 +203,9 @@ func (l *Ledger) FindSteps(r *record.Record, loops profile.LoopCounts) {
 	found := l.profile.Outside().TimeLoop(loops, func(n *profile.Node) bool { return l.steps.byLoop[n] != nil })
 	if found == nil || r.Steady != nil && float64(found.Flops) <= r.Steady.Flops*float64(r.Steady.Steps) {
 		return
+	}
+	if ratio := float64(found.Flops) / float64(l.steps.cpeFlops); 1/sameWork < ratio && ratio < sameWork {
+		return // it does the kernels' work again, to check them
 	}
 	at, steps := found.Node.Frame(), found.WholeTrips()
 	r.Steady = &record.Steady{

@@ -68,6 +68,14 @@ func TestStepsNeedNoLaunch(t *testing.T) {
 	}
 }
 
+func TestASerialCheckIsNotTheTimeLoop(t *testing.T) {
+	nativetest.Need(t, "gfortran")
+	t.Parallel()
+	if _, r := nativetest.Simulate(t, "../../../../examples/openmp", "run", "heat.f90"); r.Steady != nil {
+		t.Errorf("the steps are %+v", r.Steady)
+	}
+}
+
 func TestALastTripThatLeavesHalfWayIsNoWholeStep(t *testing.T) {
 	t.Parallel()
 	short, long := simulateSteps(t, "run", "-- leaves-half-way 3"), simulateSteps(t, "run", "-- leaves-half-way 13")
