@@ -43,6 +43,8 @@ func cautions(r *record.Record) (all []string) {
 			"FAILED with "+Count(r.Errors(), "error")+". Mend the program before you trust these figures.")
 	case r.Wrong():
 		all = append(all, "FAILED: the result is wrong. Mend the program before you trust these figures.")
+	case r.Status != 0 && !r.Stopped:
+		all = append(all, fmt.Sprintf("The program exited with status %d, so it may not have done its work.", r.Status))
 	}
 	if r.Stopped {
 		all = append(all, "The run stopped early, and the figures cover only what ran.")

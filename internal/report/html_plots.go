@@ -73,7 +73,8 @@ func roofline(r *record.Record) (v *rooflineView, err error) {
 	roof("vectors", top)
 	roof("scalars", peaks.ScalarFlops/1e9, 3, 2)
 	p.Legend.Add("memory, " + figure(bandwidth) + " GB/s")
-	p.Legend.YOffs = 6
+	// With the text on the right, a wider font does not run into the samples.
+	p.Legend.YOffs, p.Legend.Left, p.Legend.XOffs = 6, true, plotWidth/2
 	p.Add(marks)
 	chart.Log(&p.X, left, max(right, 10*left), 10, "")
 	chart.Log(&p.Y, min(bottom, top/10), 2*top, 10, "")

@@ -96,6 +96,24 @@ func TestAwkwardNamesAndAWrongResult(t *testing.T) {
 	fitsATerminal(t, Run(r))
 }
 
+func TestAFailingExitStatusStandsBesideTheFigures(t *testing.T) {
+	r := sample()
+	r.Status = 7
+	if text := Saved(r); !strings.Contains(text, "exited with status 7") {
+		t.Error(text)
+	}
+}
+
+func TestChineseIsWrapped(t *testing.T) {
+	var out terminal
+	sentence := strings.Repeat("从核先把数据搬进局存，", 9)
+	out.wrap("", 0, sentence)
+	lines := strings.Fields(out.text.String())
+	if strings.Join(lines, "") != sentence || len(lines) != 3 || width(lines[0]) > columns {
+		t.Error(out.text.String())
+	}
+}
+
 func TestARunThatEndedAtOnce(t *testing.T) {
 	golden(t, "halted", Amdahl(&record.Record{Chip: "sw26010", Target: "heat", Stopped: true,
 		Kernels:  []record.Kernel{{Name: "relax", Calls: 1}},

@@ -55,13 +55,29 @@ func (out *terminal) hang(label, text string) { out.wrap(label, width(label), te
 func (out *terminal) wrap(first string, indent int, text string) {
 	line, space := first, ""
 	for word := range strings.FieldsSeq(text) {
-		if width(line+space+word) > columns && width(line) > indent {
-			out.line(line)
-			line, space = strings.Repeat(" ", indent), ""
+		for _, part := range breakable(word) {
+			if width(line+space+part) > columns && width(line) > indent {
+				out.line(line)
+				line, space = strings.Repeat(" ", indent), ""
+			}
+			line, space = line+space+part, ""
 		}
-		line, space = line+space+word, " "
+		space = " "
 	}
 	out.line(line)
+}
+
+// breakable splits a Chinese sentence, which has no spaces, where a line may end. It leaves other words whole.
+func breakable(word string) (parts []string) {
+	if !strings.ContainsAny(word, "，。：；、") {
+		return []string{word}
+	}
+	for state := -1; word != ""; {
+		var part string
+		part, word, _, state = uniseg.FirstLineSegmentInString(word, state)
+		parts = append(parts, part)
+	}
+	return parts
 }
 
 func (out *terminal) table(t table) {
