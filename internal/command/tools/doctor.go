@@ -71,7 +71,7 @@ func checkups() []checkup {
 	return append(all,
 		checkup{"C and C++", d.CheckC},
 		checkup{"Fortran", d.CheckFortran},
-		checkup{"MPI programs", func(context.Context) (string, error) { return d.MPIExec() }},
+		checkup{"MPI programs", d.CheckMPI},
 		checkup{"swrun debug", checkDebugger},
 		checkup{"Extra runs", checkExtraRuns},
 		checkup{"Address space", checkAddresses},
@@ -113,6 +113,6 @@ func checkAddresses(context.Context) (string, error) {
 	if ulimit.Addresses() == ulimit.None {
 		return "ulimit -v is not set", nil
 	}
-	return "", reduced{fmt.Errorf("ulimit -v allows %d MB, of which swrun itself takes about 2,500",
+	return "", reduced{fmt.Errorf("ulimit -v allows %d MB, and a small program needs about 3,500",
 		ulimit.Addresses()>>20)}
 }

@@ -30,6 +30,7 @@ func CheckRoom(bytes uint64) error {
 	if needed <= Addresses() {
 		return nil
 	}
-	return fmt.Errorf("ulimit -v allows %d MB of addresses, and this run needs at least %d MB; raise that limit",
-		Addresses()>>20, needed>>20+1)
+	// More requests may follow, so the advice leaves room for them.
+	return fmt.Errorf("ulimit -v allows %d MB of addresses, and this run needs at least %d MB; raise that limit, "+
+		"to %d MB or more", Addresses()>>20, needed>>20+1, 2*(needed>>20+1))
 }
