@@ -178,6 +178,29 @@ int main(void) {
     a[i] = exp(1. / (i + 1));
 `
 
+const printsItsIndex = `program index
+  real(8) :: a(20000)
+  integer :: i, step
+  do step = 1, 3
+    do i = 1, 20000
+      a(i) = sin(i*.1d0 + step)
+    end do
+    print *, i
+  end do
+  write (*, '(8f9.5)') a(:2000)
+end program
+`
+
+func TestAnIndexThatIsUsedLaterAndOutputAfterTheSteps(t *testing.T) {
+	nativetest.Need(t, "gfortran")
+	t.Parallel()
+	result, rec := port(t, nativetest.Dir(t, map[string]string{"index.f90": printsItsIndex}), "index.f90")
+	mustHold(t, result.Stdout, "lastprivate(i)")
+	if share := rec.Porting.StepShare; 1/(1-share) < rec.Steady.Speedup {
+		t.Errorf("a share of %g cannot give a step %gx", share, rec.Steady.Speedup)
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	t.Parallel()
 	dir := nativetest.Dir(t, map[string]string{
