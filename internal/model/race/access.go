@@ -69,7 +69,7 @@ func (s *Shadow) touchWords(c *Clock, key recordKey, f memory.Footprint) {
 	s.eachPage(f, func(base memory.Addr) {
 		p := s.page(base)
 		own := p.party(c)
-		r := own.find(key)
+		r := own.find(p, key)
 		// A shortcut in a crowd is costly, so it waits for a second access.
 		opens := small && (r != nil || len(p.holders) == 0)
 		// If the record has the words, they were checked, and whoever came since checked against them.
@@ -80,13 +80,23 @@ func (s *Shadow) touchWords(c *Clock, key recordKey, f memory.Footprint) {
 			}
 			r = s.remember(p, own, key)
 		}
+		if own.latest != nil {
+			own.latest.follower = r
+		}
+		own.latest = r
 		if opens {
 			s.open(p, own, r)
 		}
 	})
 }
 
-func (p *party) find(key recordKey) *record {
+// find tries a guess first, since a long kernel has many lines, and goes through them in the same order.
+func (p *party) find(in *page, key recordKey) *record {
+	if p.latest != nil {
+		if r := p.latest.follower; r != nil && r.page == in && r.clock == p.clock && r.recordKey == key {
+			return r
+		}
+	}
 	for r := p.records; r != nil && r.epoch == key.epoch; r = r.next {
 		if r.recordKey == key {
 			return r
@@ -127,7 +137,7 @@ func (s *Shadow) remember(p *page, own *party, key recordKey) *record {
 			older++
 		}
 		if old != r && old.spent(own.clock) {
-			*link, old.next, s.spare = old.next, s.spare, old
+			s.free(link)
 		} else {
 			link = &old.next
 		}
@@ -140,7 +150,7 @@ func (s *Shadow) remember(p *page, own *party, key recordKey) *record {
 			own.backdate(key)
 			s.forgot = true
 		}
-		r = s.newRecord(own, key)
+		r = s.newRecord(p, own, key)
 	}
 	m.addTo(&r.words)
 	p.holders.add(int(own.place), m)

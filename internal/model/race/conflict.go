@@ -62,7 +62,7 @@ func (s *Shadow) check(p *page, own *party, key recordKey) {
 				s.compare(p, own, key, other, r)
 			}
 			if r.spent(other.clock) {
-				*link, r.next, s.spare = r.next, s.spare, r
+				s.free(link)
 			} else {
 				link = &r.next
 			}

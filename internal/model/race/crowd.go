@@ -39,6 +39,7 @@ func (p *party) backdate(key recordKey) {
 	if from != nil {
 		(&mask{from.rows, from.words}).addTo(&into.words)
 		into.rows, into.at, from.rows = into.rows|from.rows, taskStep{}, 0
+		p.mixed = true
 	}
 }
 
@@ -75,7 +76,7 @@ func (p *page) crowded() bool {
 func (s *Shadow) dropFlushed(p *party) {
 	for link := &p.records; *link != nil; {
 		if r := *link; r.epoch <= p.clock.flushed && r.ticket == 0 {
-			*link, r.next, s.spare, r.knew = r.next, s.spare, r, nil
+			s.free(link)
 		} else {
 			link = &r.next
 		}

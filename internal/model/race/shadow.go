@@ -49,12 +49,18 @@ type party struct {
 	readRows, wroteRows uint16
 	place               uint16 // in the page's parties, as of its latest lookup
 	bypasses            bool   // it has had a record of a route that does not see its own cache
+	mixed               bool   // it has had records of several tasks, or any that was not cached
 	records             *record
+	latest              *record // that was looked up
 }
 
 // record is the words of a page that one source line touched in one epoch.
 type record struct {
 	next *record
+	// follower was looked up after it last time. It may have gone since, which its page and clock tell.
+	follower *record
+	page     *page
+	clock    *Clock
 	recordKey
 	rows uint16 // those with any of the words
 	// cachedRows has the rows that this record brought into the core's cache,
@@ -122,17 +128,25 @@ func (p *page) party(c *Clock) *party {
 	return &p.parties[i]
 }
 
-func (s *Shadow) newRecord(owner *party, key recordKey) *record {
+func (s *Shadow) newRecord(p *page, owner *party, key recordKey) *record {
 	r := s.spare
 	if r != nil {
 		s.spare = r.next
 	} else {
 		r = s.records.take()
 	}
-	*r = record{next: owner.records, recordKey: key, at: owner.clock.at}
+	*r = record{next: owner.records, page: p, clock: owner.clock, recordKey: key, at: owner.clock.at}
+	owner.mixed = owner.mixed || key.route != Cached || r.next != nil && r.next.at.task != r.at.task
 	owner.records = r
 	owner.bypasses = owner.bypasses || !key.route.seesOwnCache()
 	return r
+}
+
+// free unlinks a record, and keeps it for reuse.
+func (s *Shadow) free(link **record) {
+	r := *link
+	*link, r.next, s.spare = r.next, s.spare, r
+	r.page, r.knew = nil, nil
 }
 
 // Wrote reports whether any word of a range within one row has been written.

@@ -180,7 +180,7 @@ func (s *shortcuts) open(p *page, own *party, r *record) {
 			}
 		}
 	}
-	for mine := own.records; mine != nil; mine = mine.next {
+	for mine := own.records; own.mixed && mine != nil; mine = mine.next {
 		otherTask := mine.at.task != nil && mine.at.task != r.at.task && (mine.write || r.write)
 		if mine.route != Cached || otherTask {
 			busy |= mine.rows
