@@ -2,7 +2,11 @@
 // constructors are the conversions of the vendor's compiler. No parameter has a
 // name like N, which programs define as a macro.
 
+#pragma push_macro("size")
+#undef size
 #include <initializer_list>
+template <class Scalar> constexpr int swrun_length(std::initializer_list<Scalar> given) { return given.size(); }
+#pragma pop_macro("size")
 
 #define SWRUN_METHOD inline __attribute__((__always_inline__, __artificial__))
 
@@ -55,10 +59,10 @@ template <class Lane, int Count> struct __attribute__((__may_alias__, __aligned_
   // Between braces it sets lane 0 alone, as in C.
   template <class Scalar, typename swrun_if_scalar<Scalar>::type = 0, class = decltype(static_cast<Lane>(Scalar()))>
   SWRUN_METHOD constexpr swrun_vector(std::initializer_list<Scalar> given)
-      : raw(padded(given.begin(), given.size(), swrun_lanes<__integer_pack(Count)...>())) {}
+      : raw(padded(given.begin(), swrun_length(given), swrun_lanes<__integer_pack(Count)...>())) {}
   template <class Scalar, int... Index>
-  static SWRUN_METHOD constexpr raw_type padded(const Scalar *given, int count, swrun_lanes<Index...>) {
-    return raw_type{Index < count ? Lane(given[Index]) : Lane(0)...};
+  static SWRUN_METHOD constexpr raw_type padded(const Scalar *given, int how_many, swrun_lanes<Index...>) {
+    return raw_type{Index < how_many ? Lane(given[Index]) : Lane(0)...};
   }
   template <class First, class Second, class... More>
   SWRUN_METHOD constexpr swrun_vector(First a, Second b, More... more)

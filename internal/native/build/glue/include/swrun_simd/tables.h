@@ -17,9 +17,9 @@ SWRUN_INLINE uintv16 CRTS_get_ptab_addr(unsigned *space) {
   return lanes + (unsigned)(unsigned long)space;
 }
 
-SWRUN_INLINE uintv16 CRTS_ptab_cpy(unsigned *const *tables, int words, int count, unsigned *space) {
+SWRUN_INLINE uintv16 CRTS_ptab_cpy(unsigned *const *tables, int words, int how_many, unsigned *space) {
   int lane, k;
-  for (lane = 0; lane < count; lane++)
+  for (lane = 0; lane < how_many; lane++)
     for (k = 0; k < words; k++) space[16 * k + lane] = tables[lane][k];
   return CRTS_get_ptab_addr(space);
 }
