@@ -69,7 +69,7 @@ static bool enter(struct call *c) {
 
 static long leave(struct call *c, long result) {
   if (c->stage == TO_MAKE_AND_REPORT) {
-    c->stage = LEAVING, c->result = result;
+    c->stage = LEAVING, c->result = result < 0 ? -errno : result;
     exchange(c);
   }
   return result;
