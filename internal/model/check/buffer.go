@@ -43,7 +43,7 @@ func (c *Core) checkBuffers(site memory.Site, f memory.Footprint, write bool) {
 }
 
 func (c *Core) reportBuffer(site memory.Site, addr memory.Addr, write bool, b *Buffer) {
-	if c.repeats(finding.TransferRace, site, b.Site) {
+	if c.repeats(finding.TransferRace, site, b.Site, false) {
 		return
 	}
 	use := "sends"

@@ -111,7 +111,7 @@ func (c *Core) checkClaim(user *Core, site memory.Site, f memory.Footprint, writ
 }
 
 func (c *Core) reportClaim(user *Core, site memory.Site, write bool, cl *Claim) {
-	if user.repeats(finding.TransferRace, site, cl.site) {
+	if user.repeats(finding.TransferRace, site, cl.site, false) {
 		return
 	}
 	buffer := cl.array.String()

@@ -75,7 +75,7 @@ func (m *Monitor) reportConflict(c race.Conflict) {
 	if c.Problem == race.Concurrent && !later.thread.inTeam {
 		e.kind = finding.LatentRace // a team of one may run its tasks in any order, but never together
 	}
-	if later.repeats(e.kind, c.Later.Site, c.Earlier.Site) {
+	if later.repeats(e.kind, c.Later.Site, c.Earlier.Site, false) {
 		return
 	}
 	if c.Problem == race.Unordered && later.isMPE() != earlier.isMPE() {

@@ -56,7 +56,7 @@ func (c *Core) StoreCounter(site memory.Site, addr memory.Addr) {
 }
 
 func (c *Core) reportCounter(site memory.Site, addr memory.Addr, last *counter) {
-	if c.repeats(finding.DataRace, site, last.site) {
+	if c.repeats(finding.DataRace, site, last.site, false) {
 		return
 	}
 	c.Report(Problem{

@@ -48,7 +48,7 @@ func (c *Core) reportRace(p Problem, pair accessPair) {
 	}
 	m := c.monitor
 	index := pair != (accessPair{}) && m.use(p.Site).Value == SIMDIndex && m.use(other).Value == SIMDIndex
-	if index || c.repeats(p.Kind, p.Site, other) && (p.Warning || !c.hasOnlyWarnedOf(p.Kind, p.Site)) {
+	if index || c.repeats(p.Kind, p.Site, other, p.Warning) {
 		return
 	}
 	r := &report{Problem: p, other: other, cores: []*Core{c}, pair: pair}
@@ -68,21 +68,16 @@ func (m *Monitor) ReportAfterRun(p Problem, cores ...*Core) {
 }
 
 // repeats folds a finding into an earlier one between the same two sites, if there is one.
-func (c *Core) repeats(kind finding.Kind, site, other memory.Site) bool {
+// An error is never folded into a warning, such as that for the load of a[n] += 1.
+func (c *Core) repeats(kind finding.Kind, site, other memory.Site, warning bool) bool {
 	for _, r := range c.group.reports {
-		if r.Kind == kind && (r.Site == site && r.other == other || r.Site == other && r.other == site) {
+		sameSites := r.Site == site && r.other == other || r.Site == other && r.other == site
+		if r.Kind == kind && sameSites && (warning || !r.Warning) {
 			r.include(c)
 			return true
 		}
 	}
 	return false
-}
-
-// hasOnlyWarnedOf keeps a warning from hiding an error, as that for the load of a[n] += 1 would hide the store's.
-func (c *Core) hasOnlyWarnedOf(kind finding.Kind, site memory.Site) bool {
-	return !slices.ContainsFunc(c.group.reports, func(r *report) bool {
-		return r.Kind == kind && (r.Site == site || r.other == site) && !r.Warning
-	})
 }
 
 func (r *report) include(c *Core) {
